@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Finds the valid name nearest to a misspelt one. */
+#ifndef MADLAB_CODEC_SUGGEST_H
+#define MADLAB_CODEC_SUGGEST_H
+
+#include <stddef.h>
+
+/* Start with { .typed = text } and offer every valid name. */
+struct ml_suggestion {
+	const char *typed;
+	size_t distance;
+	char hint[160]; /* "; did you mean 'NAME'?", or empty if nothing is near */
+};
+
+void ml_suggest(struct ml_suggestion *suggestion, const char *candidate);
+
+#endif

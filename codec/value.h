@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Fields and their values by name, as people type them. */
+#ifndef MADLAB_CODEC_VALUE_H
+#define MADLAB_CODEC_VALUE_H
+
+#include "codec/schema.h"
+
+/* What "PortInfo.LID", "PortInfoRecord.PortInfo.LID" or "P_KeyTable.P_Key[3]" names. */
+struct ml_path {
+	const struct ml_layout *layout; /* the outermost */
+	const struct ml_field *field;	/* the innermost */
+	struct ml_bits bits; /* from the start of @layout; an array if no index was given */
+};
+
+/* On failure the message suggests the nearest valid name. */
+int ml_path_parse(const struct ml_schema *schema, const char *text, struct ml_path *path,
+		  struct ml_error *error);
+
+/* The name of a whole value, or of a value that is one flag. NULL if it has none. */
+const char *ml_value_name(const struct ml_enum *names, uint64_t value);
+
+/* Decimal or 0x hex, and nothing after it. A leading zero does not mean octal. */
+bool ml_number_parse(const char *text, uint64_t *value);
+
+/* A number, a value name, or flag names joined by '|'. It must fit the field. */
+int ml_value_parse(const struct ml_field *field, const char *text, uint64_t *value,
+		   struct ml_error *error);
+
+/* Parses @text by the field's type (number, string, GID, address, hex bytes) into @image. */
+int ml_path_assign(const struct ml_path *path, struct ml_span image, const char *text,
+		   struct ml_error *error);
+
+#endif

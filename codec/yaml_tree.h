@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* A YAML file as a tree whose nodes know their lines, with limits on depth and aliases. */
+#ifndef MADLAB_CODEC_YAML_TREE_H
+#define MADLAB_CODEC_YAML_TREE_H
+
+#include "codec/bits.h"
+#include "codec/error.h"
+
+enum ml_yaml_kind {
+	ML_YAML_SCALAR,
+	ML_YAML_LIST,
+	ML_YAML_MAP,
+};
+
+struct ml_yaml {
+	enum ml_yaml_kind kind;
+	unsigned int line;
+	const char *file;
+	const char *key;  /* in the map that holds this node, else NULL */
+	const char *text; /* of a scalar, else NULL */
+	size_t count;
+	struct ml_yaml *items; /* of a list or map, in file order */
+};
+
+/* @file is only for messages. Duplicate keys are errors; an empty file is an empty scalar. */
+struct ml_yaml *ml_yaml_parse(const char *file, struct ml_span text, struct ml_error *error);
+void ml_yaml_free(struct ml_yaml *root);
+
+/* The value of @key, in any letter case, or NULL. */
+const struct ml_yaml *ml_yaml_find(const struct ml_yaml *map, const char *key);
+
+/* Each of these fails with "file:line: cause". */
+int ml_yaml_fail(const struct ml_yaml *node, struct ml_error *error, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+int ml_yaml_expect(const struct ml_yaml *node, enum ml_yaml_kind kind, struct ml_error *error);
+int ml_yaml_number(const struct ml_yaml *node, uint64_t max, uint64_t *value,
+		   struct ml_error *error);
+int ml_yaml_bool(const struct ml_yaml *node, bool *value, struct ml_error *error);
+/* Refuses a key that is not in @known, which ends with NULL, and suggests the nearest. */
+int ml_yaml_check_keys(const struct ml_yaml *map, const char *const *known, struct ml_error *error);
+
+#endif

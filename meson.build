@@ -1,0 +1,46 @@
+project(
+  'madlab',
+  'c',
+  version: '0.1.0',
+  license: 'GPL-2.0-only OR BSD-2-Clause',
+  meson_version: '>=0.61',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-Wshadow',
+  '-Wmissing-prototypes',
+  '-Wstrict-prototypes',
+  '-Wvla',
+  '-fvisibility=hidden',
+  '-ffunction-sections',
+  '-fdata-sections',
+  language: 'c',
+)
+add_project_link_arguments('-Wl,--gc-sections', language: 'c')
+
+root = include_directories('.')
+private_libdir = get_option('libdir') / 'madlab'
+
+config = configuration_data()
+config.set_quoted('MADLAB_VERSION', meson.project_version())
+config.set_quoted('MADLAB_BINDIR', get_option('prefix') / get_option('bindir'))
+config.set_quoted('MADLAB_PRIVATE_LIBDIR', get_option('prefix') / private_libdir)
+configure_file(output: 'config.h', configuration: config)
+
+madlab_deps = []
+
+subdir('schemas')
+subdir('codec')
+subdir('dissect')
+subdir('sim')
+subdir('tools')
+
+# Made here so that it lies at the top of the build folder.
+madlab = executable('madlab', madlab_sources, dependencies: [codec_dep, madlab_deps], install: true)
+
+if get_option('tests')
+  subdir('tests')
+endif

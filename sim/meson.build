@@ -1,0 +1,3 @@
+subdir('agents')
+subdir('topology')
+subdir('preload')

@@ -1,0 +1,16 @@
+cmocka_dep = dependency('cmocka')
+
+test_env = environment()
+test_env.prepend('PATH', meson.project_build_root())
+test_env.append('PATH', '/usr/sbin')
+test_env.set('BUILD_DIR', meson.project_build_root())
+test_env.set('SOURCE_DIR', meson.project_source_root())
+
+subdir('codec')
+subdir('schemas')
+subdir('dissect')
+subdir('sim')
+subdir('agents')
+subdir('topology')
+subdir('preload')
+subdir('fuzz')

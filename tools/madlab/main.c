@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <argp.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "codec/bits.h"
+#include "codec/suggest.h"
+#include "config.h"
+#include "tools/madlab/command.h"
+
+const char *argp_program_version = "madlab " MADLAB_VERSION;
+
+static const struct command {
+	const char *name;
+	int (*main)(int argc, char **argv);
+	const char *summary;
+} commands[] = {
+	{ "dissect", dissect_main, "Decode the MADs in captures" },
+	{ "stats", stats_main, "Count the MADs in captures, with latencies" },
+	{ "check", check_main, "Say what went wrong in captures" },
+	{ "encode", encode_main, "Turn JSON lines into a capture" },
+	{ "explain", explain_main, "Describe an attribute, field, value or device" },
+	{ "run", run_main, "Run a program on a simulated fabric" },
+	{ "up", up_main, "Start a fabric that lasts" },
+	{ "down", down_main, "End a lasting fabric" },
+	{ "ls", ls_main, "List lasting fabrics" },
+	{ "ctl", ctl_main, "Change or show a simulated fabric" },
+	{ "query", query_main, "Get or set an attribute, on hardware or under run" },
+	{ "record", record_main, "Capture the MADs of a program" },
+	{ "snapshot", snapshot_main, "Write the attached fabric as a fabric file" },
+	{ "fuzz", fuzz_main, "Feed a program odd replies until it fails" },
+	{ "corpus", corpus_main, "Write seeds and a dictionary for libFuzzer or AFL++" },
+};
+
+struct invocation {
+	const struct command *command;
+	int first_argument;
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct invocation *invocation = state->input;
+	struct ml_suggestion nearest = { .typed = arg };
+
+	if (key == ARGP_KEY_NO_ARGS)
+		argp_state_help(state, stderr,
+				ARGP_HELP_STD_HELP ^ ARGP_HELP_EXIT_OK ^ ARGP_HELP_EXIT_ERR);
+	if (key != ARGP_KEY_ARG)
+		return ARGP_ERR_UNKNOWN;
+
+	for (size_t i = 0; i < ML_COUNT(commands); i++) {
+		if (strcmp(arg, commands[i].name) == 0) {
+			*invocation = (struct invocation){ &commands[i], state->next - 1 };
+			state->next = state->argc;
+			return 0;
+		}
+		ml_suggest(&nearest, commands[i].name);
+	}
+	argp_error(state, "no command '%s'%s", arg, nearest.hint);
+	return EINVAL;
+}
+
+int main(int argc, char **argv)
+{
+	struct argp_option options[ML_COUNT(commands) + 3] = { { .doc = "Commands:" } };
+	const struct argp argp = {
+		.options = options,
+		.parser = parse_option,
+		.args_doc = "COMMAND [ARGUMENT...]",
+		.doc = "Dissect InfiniBand management datagrams and simulate fabrics.\v"
+		       "Examples:\n"
+		       "  madlab run --capture c.pcap -- ibnetdiscover\n"
+		       "  madlab dissect -Y 'PortInfo.LinkSpeedExtActive == NDR' c.pcap\n\n"
+		       "'madlab COMMAND --help' describes a command.",
+	};
+	struct invocation invocation = { 0 };
+	char name[32];
+	int status;
+
+	for (size_t i = 0; i < ML_COUNT(commands); i++) {
+		options[i + 1] = (struct argp_option){ .name = commands[i].name,
+						       .flags = OPTION_DOC | OPTION_NO_USAGE,
+						       .doc = commands[i].summary,
+						       .group = (int)i + 2 };
+	}
+	options[ML_COUNT(commands) + 1] = (struct argp_option){ .doc = "Options:", .group = -1 };
+	argp_err_exit_status = EXIT_USAGE;
+	if (argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &invocation) || !invocation.command)
+		return EXIT_USAGE;
+
+	snprintf(name, sizeof(name), "madlab %s", invocation.command->name);
+	argv[invocation.first_argument] = name;
+	status = invocation.command->main(argc - invocation.first_argument,
+					  argv + invocation.first_argument);
+	if (fflush(stdout) != 0 || ferror(stdout)) {
+		message("cannot write the output: %s", strerror(errno));
+		return EXIT_FAILURE;
+	}
+	return status;
+}

@@ -1,0 +1,3 @@
+subdir('fuzz')
+
+madlab_sources = files(run_command('sh', '-c', 'ls madlab/*.c', check: true).stdout().split())
