@@ -1,1 +1,7 @@
-schema_files = files()
+schema_files = files(
+  'link.yaml',
+  'packet.yaml',
+  'mad.yaml',
+  'sm.yaml',
+  'pm.yaml',
+)
