@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The device catalogue, which schemas/devices.yaml compiles to. */
+#ifndef MADLAB_CODEC_DEVICE_DEVICE_H
+#define MADLAB_CODEC_DEVICE_DEVICE_H
+
+#include "codec/bits.h"
+
+#define ML_DEVICE_IDS 40
+#define ML_DEVICE_VALUES 96
+
+/* The ports that a value is for, as a set. A node's own attributes belong to its end ports. */
+enum ml_scope {
+	ML_END_PORTS = 1,      /* an adapter's or router's ports, and a switch's port 0 */
+	ML_EXTERNAL_PORTS = 2, /* a switch's other ports */
+};
+
+/* One field of an attribute as it reads at power-on. Fields that have none read 0. */
+struct ml_device_value {
+	uint64_t value;
+	struct ml_bits bits;
+	uint16_t attribute;
+	uint8_t mgmt_class; /* CLASS_Subn for both SMP classes */
+	uint8_t scope;
+};
+
+/* Holds no pointers, so that a fabric can keep a copy in shared memory. */
+struct ml_device {
+	char name[32];	   /* "connectx-7" */
+	char title[64];	   /* "ConnectX-7" */
+	char driver[16];   /* "mlx5", as in the local device name mlx5_0 */
+	char firmware[24]; /* "28.39.1002" */
+	char board[24];
+	char hca_type[16];
+	uint32_t oui;
+	uint16_t pci_vendor;
+	uint16_t ids[ML_DEVICE_IDS]; /* the first is what a new node gets */
+	uint16_t id_count;
+	uint16_t max_inline;
+	uint16_t speeds; /* a set of enum ml_speed */
+	uint8_t widths;	 /* a set of enum ml_width */
+	uint8_t node_type;
+	uint8_t ports;	/* not counting a switch's port 0 */
+	uint8_t planes; /* the ports of a companion SMI device; 0 if there is none */
+	bool ethernet;	/* RoCE: no QP0 and no LID */
+	uint16_t value_count;
+	struct ml_device_value values[ML_DEVICE_VALUES]; /* a later one overrides an earlier */
+};
+
+extern const struct ml_device ml_devices[];
+extern const size_t ml_device_count;
+
+/* These return NULL if the catalogue has no such device. */
+const struct ml_device *ml_device_by_name(const char *name);
+const struct ml_device *ml_device_by_id(uint32_t oui, uint16_t id);
+
+#endif

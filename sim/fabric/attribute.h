@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Any attribute of any port, as a wire image. Those never written cost no memory. */
+#ifndef MADLAB_SIM_FABRIC_ATTRIBUTE_H
+#define MADLAB_SIM_FABRIC_ATTRIBUTE_H
+
+#include "codec/value.h"
+#include "sim/fabric/fabric.h"
+
+#define ATTRIBUTE_MAX_SIZE 232
+
+/* Which image: @block tells apart those of one attribute, such as the blocks of a table. */
+struct attribute_key {
+	struct port *port; /* a node's own attributes belong to its end port */
+	const struct ml_layout *layout;
+	uint8_t mgmt_class; /* CLASS_Subn for both SMP classes */
+	uint32_t block;
+};
+
+/* Fills @image with the device's values, what the model derives, and what was written. */
+void attribute_read(struct fabric *fabric, const struct attribute_key *key, struct ml_span image);
+
+/* Keeps what differs from attribute_read(). False if the fabric has no room. */
+bool attribute_write(struct fabric *fabric, const struct attribute_key *key, struct ml_span image);
+
+/* A raw override: writes one field of @image, and keeps it through later training. */
+bool attribute_override(struct fabric *fabric, const struct attribute_key *key,
+			struct ml_bits field, struct ml_span image);
+
+/* Sets in @mask the bits that were written or overridden. False if there are none. */
+bool attribute_written(const struct fabric *fabric, const struct attribute_key *key,
+		       struct ml_span mask);
+
+/* Fills @image with the values that @device gives an attribute in @scope, and zeros. */
+void device_image(const struct ml_device *device, enum ml_scope scope, uint8_t mgmt_class,
+		  uint16_t attribute, struct ml_span image);
+
+static inline void smp_attribute_read(struct fabric *fabric, struct port *port,
+				      const struct ml_layout *layout, uint32_t block,
+				      struct ml_span image)
+{
+	attribute_read(fabric, &(struct attribute_key){ port, layout, CLASS_Subn, block }, image);
+}
+
+/* The block of SLtoVLMappingTable, which belongs to the output port. */
+static inline uint32_t sl_to_vl_block(const struct port *input)
+{
+	return node_is_switch(port_node(input)) ? input->number : 0;
+}
+
+/* How many blocks a port's P_KeyTable, GUIDInfo, or a switch's forwarding table has. */
+uint32_t attribute_block_count(const struct fabric *fabric, const struct port *port,
+			       const struct ml_layout *layout);
+
+#endif

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Port counters. Fields of one name, in any PM attribute, are views of one counter. */
+#ifndef MADLAB_SIM_FABRIC_COUNTERS_H
+#define MADLAB_SIM_FABRIC_COUNTERS_H
+
+#include "codec/schema.h"
+#include "sim/fabric/fabric.h"
+
+/* Whether @field, of a PM attribute, is a counter. */
+bool is_counter(const struct ml_field *field);
+
+/* The count, before it saturates to the field's width. @index picks an array's element. */
+uint64_t counter_get(struct fabric *fabric, const struct port *port, const struct ml_field *field,
+		     unsigned int index);
+
+/* These are false if the fabric has no room. */
+bool counter_set(struct fabric *fabric, struct port *port, const struct ml_field *field,
+		 unsigned int index, uint64_t value);
+bool counter_add(struct fabric *fabric, struct port *port, const struct ml_field *field,
+		 uint64_t amount);
+bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_field *field,
+		   unsigned int index, double per_second);
+
+/* Stops every counter_climb() of the port, keeping the counts. */
+void counters_stop_climbing(struct fabric *fabric, struct port *port);
+
+/* Traffic out of @port and into its peer. It flows while the link is Active, at most at its rate.
+ */
+bool counters_set_traffic(struct fabric *fabric, struct port *port, uint64_t bits_per_second);
+
+/* Books the traffic so far. To be called before the link's state, rate or peer changes. */
+void counters_settle(struct fabric *fabric, struct port *port);
+
+/* Fills in the counters of a PM attribute, saturated, in the variant that the port's FEC gives. */
+void counters_read(struct fabric *fabric, const struct port *port, const struct ml_layout *layout,
+		   struct ml_span image);
+
+#endif

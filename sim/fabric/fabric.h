@@ -1,0 +1,262 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* A fabric: nodes, ports and cables in one shared mapping that every client works on directly. */
+#ifndef MADLAB_SIM_FABRIC_FABRIC_H
+#define MADLAB_SIM_FABRIC_FABRIC_H
+
+#include <limits.h>
+#include <pthread.h>
+
+#include "codec/device/device.h"
+#include "codec/error.h"
+#include "codec/link.h"
+#include "codec/wire.h"
+
+#define FABRIC_MAX_NODES 65536
+#define FABRIC_MAX_PORTS (1 << 20)
+#define NODE_MAX_PORTS 254
+#define NODE_NAME_MAX 255
+
+#define LID_MAX_UNICAST 0xbfff
+#define LID_PERMISSIVE 0xffff
+
+#define NS_PER_MS UINT64_C(1000000)
+#define NS_PER_S UINT64_C(1000000000)
+
+/* An offset in the mapping, which lies at another address in each process. 0 is none. */
+typedef uint32_t ref_t;
+
+#define FEC_AUTO 0xff
+
+/* A limit that a cable puts on its link. An empty set is no limit. */
+struct cable {
+	uint16_t speeds;
+	uint8_t widths;
+};
+
+/* What one end of a link can do. The Supported fields and capability masks follow from it. */
+struct capability {
+	uint16_t speeds; /* a set of enum ml_speed */
+	uint8_t widths;	 /* a set of enum ml_width */
+	uint8_t fec;	 /* a FECModeActive value, or FEC_AUTO for what is usual at the speed */
+};
+
+struct port {
+	uint8_t info[SIZEOF_PortInfo];
+	uint64_t guid;
+	uint64_t mads_sent;
+	uint64_t received_bias; /* see port_mads_received() */
+	ref_t peer;		/* the far end of the cable, whether or not the link is up */
+	ref_t routed_peer;	/* the same, as the built-in manager last saw it; none if down */
+	ref_t counters;
+	ref_t faults;
+	uint32_t times_downed;
+	struct capability capability;
+	struct cable cable;
+	uint8_t number;
+	uint8_t speed, width, fec; /* what the link trained to; ML_SPEEDS and ML_WIDTHS if down */
+	bool unplugged;
+	bool fdr10_disabled;
+	bool has_stored; /* some attribute of this port is in the store */
+	bool lease_running;
+};
+
+struct node {
+	uint8_t info[SIZEOF_NodeInfo];
+	uint8_t description[SIZEOF_NodeDescription];
+	uint64_t guid;
+	ref_t name;
+	ref_t model;
+	ref_t next_in_host; /* a ring of the adapters of one host; none if it is alone */
+	ref_t next;
+	ref_t faults;
+	ref_t switch_state;
+	uint32_t index;
+	uint8_t type;
+	uint8_t port_count;
+	struct port ports[]; /* by number; only a switch uses ports[0] */
+};
+
+struct switch_state {
+	uint8_t info[SIZEOF_SwitchInfo];
+	uint32_t index;	      /* among the switches */
+	ref_t written_blocks; /* of the linear forwarding table, by number */
+	ref_t routes_here;    /* the built-in manager's way here from each switch */
+};
+
+/* A device as a fabric keeps it, with the images that new nodes start from. */
+struct model {
+	ref_t next;
+	uint8_t node_info[SIZEOF_NodeInfo];
+	uint8_t switch_info[SIZEOF_SwitchInfo];
+	uint8_t end_port_info[SIZEOF_PortInfo];
+	uint8_t external_port_info[SIZEOF_PortInfo];
+	struct ml_device device;
+};
+
+/* The start of the mapping. */
+struct fabric_header {
+	char magic[8];
+	char build[56];
+	uint32_t capacity; /* of the mapping */
+	uint32_t backed;   /* bytes that the file holds */
+	uint32_t used;
+	uint32_t lock;
+	uint32_t node_count, switch_count, port_count;
+	ref_t first_node, last_node;
+	ref_t models;
+	ref_t default_node;
+	ref_t lid_owners; /* the end port of each LID, as the built-in manager assigned them */
+	ref_t store;
+	uint32_t store_buckets;
+	ref_t clients;
+	uint32_t client_count, client_cursor;
+	ref_t manager; /* the end port of the built-in manager; none once it has stepped aside */
+	uint32_t route_epoch; /* 0 if the built-in manager never routed */
+	uint32_t top_lid;
+	ref_t flaps;
+	ref_t tamper;
+	uint64_t next_flap; /* fabric_now() of the next timed link change; 0 if none */
+	uint64_t seed;
+	uint64_t started_at; /* fabric_now(); 0 while the fabric is being built */
+	uint32_t dropped;    /* MADs that met a full queue */
+	int32_t capture_errno;
+	bool capturing;
+	bool ended;
+	char source[256]; /* what it was made from, for `madlab ls` */
+	char capture_path[PATH_MAX];
+};
+
+struct pending_trap {
+	ref_t port;
+	uint16_t number;
+	uint16_t changes; /* of trap 144: a set of enum local_change */
+};
+
+/* One process's handle. */
+struct fabric {
+	struct fabric_header *header;
+	size_t mapped;
+	pthread_mutex_t threads; /* held for a whole transaction */
+	unsigned int lock_depth;
+	uint32_t lock_token;
+	bool needs_sweep;
+	int build_fd;
+	struct pending_trap *traps;
+	size_t trap_count, trap_room;
+	char directory[PATH_MAX - 64];
+};
+
+ML_INLINE void *fabric_at(const struct fabric *fabric, ref_t ref)
+{
+	return ref ? (char *)fabric->header + ref : NULL;
+}
+
+ML_INLINE ref_t fabric_ref(const struct fabric *fabric, const void *object)
+{
+	return object ? (ref_t)((const char *)object - (const char *)fabric->header) : 0;
+}
+
+ML_INLINE bool node_is_switch(const struct node *node)
+{
+	return node->type == NodeType_Switch;
+}
+
+/* NULL if the node has no such port. */
+ML_INLINE struct port *node_port(const struct node *node, uint64_t number)
+{
+	if (number > node->port_count || (number == 0 && !node_is_switch(node)))
+		return NULL;
+	return (struct port *)&node->ports[number];
+}
+
+ML_INLINE struct node *port_node(const struct port *port)
+{
+	return (struct node *)((char *)(port - port->number) - offsetof(struct node, ports));
+}
+
+/* The port that holds the LID, the GUID and the masks: port 0 on a switch, else @port. */
+ML_INLINE struct port *end_port(const struct port *port)
+{
+	struct node *node = port_node(port);
+
+	return node_is_switch(node) ? &node->ports[0] : (struct port *)port;
+}
+
+ML_INLINE struct port *port_peer(const struct fabric *fabric, const struct port *port)
+{
+	return fabric_at(fabric, port->peer);
+}
+
+ML_INLINE uint64_t port_get(const struct port *port, struct ml_bits port_info_field)
+{
+	return ml_get(ML_SPAN(port->info), port_info_field);
+}
+
+ML_INLINE void port_set(struct port *port, struct ml_bits port_info_field, uint64_t value)
+{
+	ml_set(ML_SPAN(port->info), port_info_field, value);
+}
+
+/* Whether the physical link is up, whatever its logical state. */
+ML_INLINE bool port_is_linked(const struct port *port)
+{
+	return port->speed != ML_SPEEDS;
+}
+
+/* A MAD is counted once, where it leaves; what a port received is what its peers sent. */
+static inline uint64_t port_mads_received(const struct fabric *fabric, const struct port *port)
+{
+	const struct port *peer = port_peer(fabric, port);
+
+	return port->received_bias +
+	       (peer ? __atomic_load_n(&peer->mads_sent, __ATOMIC_RELAXED) : 0);
+}
+
+static inline const char *node_name(const struct fabric *fabric, const struct node *node)
+{
+	return (const char *)fabric->header + node->name;
+}
+
+static inline const struct model *node_model(const struct fabric *fabric, const struct node *node)
+{
+	return (const struct model *)((const char *)fabric->header + node->model);
+}
+
+static inline const struct ml_device *node_device(const struct fabric *fabric,
+						  const struct node *node)
+{
+	return &node_model(fabric, node)->device;
+}
+
+/* Only for a switch. */
+ML_INLINE struct switch_state *switch_state(const struct fabric *fabric, const struct node *node)
+{
+	return (struct switch_state *)((char *)fabric->header + node->switch_state);
+}
+
+#define for_each_node(node_, fabric)                                                      \
+	for (struct node *node_ = fabric_at(fabric, (fabric)->header->first_node); node_; \
+	     node_ = fabric_at(fabric, node_->next))
+
+/* A switch's port 0 is included. */
+#define for_each_port(port_, node_)                                                       \
+	for (struct port *port_ = (struct port *)&(node_)->ports[!node_is_switch(node_)]; \
+	     port_ <= &(node_)->ports[(node_)->port_count]; port_++)
+
+/* The file of a fabric, in the private directory that also holds its queues. */
+#define FABRIC_FILE "fabric"
+
+/* An empty fabric in @directory, which exists; in memory alone if that is NULL. */
+struct fabric *fabric_create(const char *directory, struct ml_error *error);
+
+/* Keeps no descriptor open. Refuses a fabric of another build, and one that has ended. */
+struct fabric *fabric_open(const char *directory, struct ml_error *error);
+void fabric_close(struct fabric *fabric);
+
+/* Zeroed memory that lasts as long as the fabric. NULL, with errno, if there is no room. */
+void *fabric_alloc(struct fabric *fabric, size_t size);
+
+/* CLOCK_MONOTONIC in nanoseconds. */
+uint64_t fabric_now(void);
+
+#endif

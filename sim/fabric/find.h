@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Nodes and ports by the names that users give them. These search the whole fabric. */
+#ifndef MADLAB_SIM_FABRIC_FIND_H
+#define MADLAB_SIM_FABRIC_FIND_H
+
+#include "sim/fabric/fabric.h"
+
+/* A name, a description, a node or port GUID, or "lid:N". NULL or "" is the default node. */
+struct node *fabric_find_node(const struct fabric *fabric, const char *text,
+			      struct ml_error *error);
+
+/* "NODE/NUMBER", split at the last slash. */
+struct port *fabric_find_port(const struct fabric *fabric, const char *text,
+			      struct ml_error *error);
+
+/* A port, or else a node, in which case *@port is NULL. */
+struct node *fabric_find_target(const struct fabric *fabric, const char *text, struct port **port,
+				struct ml_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Cables, link training and the logical port states. */
+#ifndef MADLAB_SIM_FABRIC_LINK_H
+#define MADLAB_SIM_FABRIC_LINK_H
+
+#include "sim/fabric/fabric.h"
+
+/* Replaces any cable that either port has. Ports must differ, and neither may be a port 0. */
+void link_connect(struct fabric *fabric, struct port *a, struct port *b, struct cable cable);
+
+/* Pulls the cable or puts it back. Before the start, this makes a link that begins down. */
+void link_plug(struct fabric *fabric, struct port *port, bool plugged);
+
+/* Takes the link down, then up to the best that both ends enable and the cable carries. */
+void link_retrain(struct fabric *fabric, struct port *port);
+
+/* Acts on the PortState and PortPhysicalState of a Set. False if they are not legal now. */
+bool link_request_state(struct fabric *fabric, struct port *port, unsigned int state,
+			unsigned int physical_state);
+
+/* The first training of every link. */
+void link_train_all(struct fabric *fabric);
+
+/* Retrains each link whose ends disagree, as they may after a client died in a change. */
+void link_repair_all(struct fabric *fabric);
+
+#endif

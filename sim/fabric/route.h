@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Linear forwarding tables: what a manager wrote, over the built-in manager's shortest paths. */
+#ifndef MADLAB_SIM_FABRIC_ROUTE_H
+#define MADLAB_SIM_FABRIC_ROUTE_H
+
+#include "sim/fabric/fabric.h"
+
+#define NO_ROUTE 0xff
+
+/* The port by which a switch forwards @lid, or NO_ROUTE. */
+unsigned int route_lookup(struct fabric *fabric, const struct node *sw, uint16_t lid);
+
+void route_read_block(struct fabric *fabric, const struct node *sw, uint32_t block,
+		      struct ml_span image);
+bool route_write_block(struct fabric *fabric, struct node *sw, uint32_t block,
+		       struct ml_span image);
+
+/* Whether an end port answers to @lid, given its LMC. */
+bool port_has_lid(const struct port *end, uint16_t lid);
+
+/*
+ * One hop of a LID-routed packet that is at @at: an end port that sends it, or a port by which it
+ * entered a switch. Returns the port that it leaves by, a switch's port 0 if it has arrived, or
+ * NULL if it is lost. It looks at tables alone, not at the state of the link.
+ */
+struct port *route_exit(struct fabric *fabric, const struct port *at, uint16_t lid);
+
+/* The end port to which the built-in manager gave @lid, or NULL. */
+struct port *route_lid_owner(const struct fabric *fabric, uint16_t lid);
+
+#endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Brackets each use of a started fabric, other than through a umad file. */
+#ifndef MADLAB_SIM_UMAD_TRANSACTION_H
+#define MADLAB_SIM_UMAD_TRANSACTION_H
+
+#include "sim/fabric/fabric.h"
+
+/* Keeps this process's other threads out, and plays the link changes that are due. */
+void transaction_begin(struct fabric *fabric);
+
+/* Lets the built-in manager react, and sends the traps that were raised. */
+void transaction_end(struct fabric *fabric);
+
+#endif
