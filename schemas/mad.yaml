@@ -151,6 +151,7 @@
 
 - enum: TrapNumber
   values:
+    0: BadCC_Key
     64: GIDInService
     65: GIDOutOfService
     66: MulticastGroupCreated
@@ -174,6 +175,14 @@
   source: opensm include/iba/ib_types.h
   fields:
     - {name: GID, at: 48, bits: 128, type: gid}
+
+- struct: Trap68
+  doc: "The details of traps 68 and 69: paths were lost or changed."
+  size: 54
+  source: Wireshark epan/dissectors/packet-infiniband.c
+  fields:
+    - {name: ComponentMask, at: 0, bits: 64, type: hex}
+    - {name: WaitForRepath, at: 64, bits: 1}
 
 - struct: Trap128
   doc: "The details of trap 128: a link of this switch changed state."
@@ -265,6 +274,32 @@
     - {name: SwitchLID, at: 384, bits: 16, type: lid}
     - {name: PortNum, at: 400, bits: 8}
 
+- struct: TrapB_Key
+  doc: "The details of trap 259 in the baseboard class: a MAD came with a wrong B_Key."
+  size: 54
+  source: opensm include/iba/ib_types.h
+  fields:
+    - {name: LID, at: 0, bits: 16, type: lid}
+    - {name: Method, at: 16, bits: 8, enum: Method}
+    - {name: AttributeID, at: 32, bits: 16, type: hex}
+    - {name: AttributeModifier, at: 48, bits: 32, type: hex}
+    - {name: QP, at: 88, bits: 24}
+    - {name: B_Key, at: 112, bits: 64, type: key}
+    - {name: GID, at: 176, bits: 128, type: gid}
+
+- struct: TrapCC_Key
+  doc: "The details of trap 0, which only congestion control sends: a MAD came with a wrong CC_Key."
+  size: 54
+  source: opensm include/iba/ib_types.h
+  fields:
+    - {name: SLID, at: 0, bits: 16, type: lid}
+    - {name: Method, at: 16, bits: 8, enum: Method}
+    - {name: AttributeID, at: 32, bits: 16, type: hex}
+    - {name: AttributeModifier, at: 64, bits: 32, type: hex}
+    - {name: QP, at: 104, bits: 24}
+    - {name: CC_Key, at: 128, bits: 64, type: key}
+    - {name: SGID, at: 192, bits: 128, type: gid}
+
 - attribute: Notice
   doc: An event, sent as a Trap or a Report. An SMP has no room for IssuerGID.
   class: all
@@ -275,13 +310,14 @@
     - {name: IsGeneric, at: 0, bits: 1, default: 1}
     - {name: Type, at: 1, bits: 7, enum: NoticeType, default: 4}
     - {name: ProducerType, at: 8, bits: 24, enum: ProducerType, default: 1, when: {IsGeneric: [1]}}
-    - {name: TrapNumber, at: 32, bits: 16, enum: TrapNumber, when: {IsGeneric: [1]}}
+    - {name: TrapNumber, at: 32, bits: 16, enum: TrapNumber, default: 144, when: {IsGeneric: [1]}}
     - {name: VendorID, at: 8, bits: 24, type: hex, when: {IsGeneric: [0]}}
     - {name: DeviceID, at: 32, bits: 16, type: hex, when: {IsGeneric: [0]}}
     - {name: IssuerLID, at: 48, bits: 16, type: lid}
     - {name: NoticeToggle, at: 64, bits: 1}
     - {name: NoticeCount, at: 65, bits: 15}
     - {name: Trap64, at: 80, struct: Trap64, when: {TrapNumber: [64..67]}}
+    - {name: Trap68, at: 80, struct: Trap68, when: {TrapNumber: [68..69]}}
     - {name: Trap128, at: 80, struct: Trap128, when: {TrapNumber: [128]}}
     - {name: Trap129, at: 80, struct: Trap129, when: {TrapNumber: [129..131]}}
     - {name: Trap144, at: 80, struct: Trap144, when: {TrapNumber: [144]}}
@@ -289,7 +325,8 @@
     - {name: Trap256, at: 80, struct: Trap256, when: {TrapNumber: [256]}}
     - {name: Trap257, at: 80, struct: Trap257, when: {TrapNumber: [257..258]}}
     - {name: Trap259, at: 80, struct: Trap259, when: {TrapNumber: [259]}}
-    - {name: DataDetails, at: 80, bits: 432, type: bytes, unless: {TrapNumber: [64..67, 128..131, 144..145, 256..259]}}
+    - {name: TrapCC_Key, at: 80, struct: TrapCC_Key, when: {TrapNumber: [0]}}
+    - {name: DataDetails, at: 80, bits: 432, type: bytes, unless: {TrapNumber: [0, 64..69, 128..131, 144..145, 256..259]}}
     - {name: IssuerGID, at: 512, bits: 128, type: gid}
 
 - attribute: InformInfo

@@ -4,4 +4,11 @@ schema_files = files(
   'mad.yaml',
   'sm.yaml',
   'pm.yaml',
+  'sa.yaml',
+  'cc.yaml',
+  'cm.yaml',
+  'devmgt.yaml',
+  'bm.yaml',
+  'snmp.yaml',
+  'vendor.yaml',
 )

@@ -129,7 +129,7 @@
   class: Perf
   id: 0x0017
   size: 12
-  source: rdma-core libibmad/fields.c; python-rdma codegen/perf.xml
+  source: rdma-core libibmad/fields.c; python-rdma codegen/iba_16_1.xml
   fields:
     - {name: OpCode, at: 0, bits: 8, type: hex}
     - {name: PortSelect, at: 8, bits: 8}
@@ -154,7 +154,7 @@
   class: Perf
   id: 0x0019
   size: 36
-  source: rdma-core libibmad/fields.c; python-rdma codegen/perf.xml
+  source: rdma-core libibmad/fields.c; python-rdma codegen/iba_16_1.xml
   fields:
     - {name: OpCode, at: 0, bits: 8, type: hex}
     - {name: PortSelect, at: 8, bits: 8}
@@ -166,7 +166,7 @@
   class: Perf
   id: 0x001a
   size: 68
-  source: rdma-core libibmad/fields.c; python-rdma codegen/perf.xml
+  source: rdma-core libibmad/fields.c; python-rdma codegen/iba_16_1.xml
   fields:
     - {name: OpCode, at: 0, bits: 8, type: hex}
     - {name: PortSelect, at: 8, bits: 8}
@@ -235,7 +235,7 @@
   class: Perf
   id: 0x001e
   size: 128
-  source: Linux include/rdma/ib_pma.h; python-rdma codegen/perf.xml
+  source: Linux include/rdma/ib_pma.h; python-rdma codegen/iba_16_1.xml
   fields:
     - {name: Tag, at: 0, bits: 16, type: hex}
     - {name: SampleStatus, at: 30, bits: 2, enum: SampleStatus}

@@ -333,21 +333,21 @@
 - struct: RandomForwardingEntry
   doc: One route of a RandomForwardingTable.
   size: 4
-  source: python-rdma codegen/subnet.xml; Wireshark epan/dissectors/packet-infiniband.c
+  source: python-rdma codegen/iba_14.xml; Wireshark epan/dissectors/packet-infiniband.c
   fields:
-    - {name: LID, at: 0, bits: 16, type: lid}
-    - {name: Valid, at: 16, bits: 1}
-    - {name: LMC, at: 17, bits: 3}
-    - {name: Port, at: 24, bits: 8}
+    - {name: LID, at: 0, bits: 16, type: lid, set: true}
+    - {name: Valid, at: 16, bits: 1, set: true}
+    - {name: LMC, at: 17, bits: 3, set: true}
+    - {name: Port, at: 24, bits: 8, set: true}
 
 - attribute: RandomForwardingTable
   doc: A block of routes in no order. The modifier is the block number.
   class: [Subn, SubnDirected]
   id: 0x001a
   size: 64
-  source: python-rdma codegen/subnet.xml; Wireshark epan/dissectors/packet-infiniband.c
+  source: python-rdma codegen/iba_14.xml; Wireshark epan/dissectors/packet-infiniband.c
   fields:
-    - {name: Entry, at: 0, count: 16, struct: RandomForwardingEntry, set: true}
+    - {name: Entry, at: 0, count: 16, struct: RandomForwardingEntry}
 
 - struct: MulticastForwardingTableModifier
   doc: The attribute modifier of MulticastForwardingTable.
@@ -404,7 +404,7 @@
   class: [Subn, SubnDirected]
   id: 0x0030
   size: 64
-  source: python-rdma codegen/subnet.xml; Wireshark epan/dissectors/packet-infiniband.c
+  source: python-rdma codegen/iba_14.xml; Wireshark epan/dissectors/packet-infiniband.c
   fields:
     - {name: NextIndex, at: 0, bits: 16}
     - {name: DiagData, at: 16, bits: 496, type: bytes}
@@ -414,7 +414,7 @@
   class: [Subn, SubnDirected]
   id: 0x0031
   size: 4
-  source: python-rdma codegen/subnet.xml; Wireshark epan/dissectors/packet-infiniband.c
+  source: python-rdma codegen/iba_14.xml; Wireshark epan/dissectors/packet-infiniband.c
   fields:
     - {name: LedMask, at: 0, bits: 1, set: true}
 
