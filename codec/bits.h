@@ -55,6 +55,17 @@ ML_INLINE struct ml_bits ml_element(struct ml_bits array, size_t index)
 	return (struct ml_bits){ .at = at, .width = array.width };
 }
 
+/* For loops that treat a field which is not an array as an array of one. */
+ML_INLINE size_t ml_item_count(struct ml_bits field)
+{
+	return field.count ? field.count : 1;
+}
+
+ML_INLINE struct ml_bits ml_item(struct ml_bits field, size_t index)
+{
+	return field.count ? ml_element(field, index) : field;
+}
+
 /* The position of @inner, a field of the struct that lies at @outer. */
 ML_INLINE struct ml_bits ml_within(struct ml_bits outer, struct ml_bits inner)
 {

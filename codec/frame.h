@@ -7,6 +7,10 @@
 
 #define ML_MAD_SIZE 256
 #define ML_GID_SIZE 16
+#define ML_ICRC_SIZE 4
+#define ML_VCRC_SIZE 2
+#define ML_SMP_VL 15
+#define ML_QP1_QKEY 0x80010000U
 #define ML_CAPTURE_HEADER_SIZE 24
 #define ML_CAPTURE_RECORD_MAX 384
 
@@ -21,6 +25,24 @@ struct ml_address {
 	uint8_t traffic_class, hop_limit;
 	uint8_t sgid[ML_GID_SIZE], dgid[ML_GID_SIZE];
 };
+
+/* The header that a packet starts with, which decides what its ICRC covers. */
+enum ml_framing {
+	ML_FRAMING_IB,	    /* the LRH */
+	ML_FRAMING_ROCE_V1, /* the GRH */
+	ML_FRAMING_ROCE_V2, /* IPv4 or IPv6 */
+};
+
+/* Each takes the packet up to the CRC that it computes. Only ML_FRAMING_IB has a VCRC. */
+uint32_t ml_icrc(enum ml_framing framing, struct ml_span packet);
+uint16_t ml_vcrc(struct ml_span packet);
+
+/* The CRC that @trailer starts with, least significant byte first. Missing bytes read as 0. */
+uint32_t ml_icrc_stored(struct ml_span trailer);
+uint16_t ml_vcrc_stored(struct ml_span trailer);
+
+/* Fills in the CRCs with which @packet ends. */
+void ml_packet_seal(enum ml_framing framing, struct ml_span packet);
 
 /* The pcap file header for ERF records. */
 void ml_capture_header(uint8_t header[ML_CAPTURE_HEADER_SIZE]);

@@ -1,2 +1,70 @@
-codec = static_library('codec', 'error.c', 'suggest.c', include_directories: root)
-codec_dep = declare_dependency(link_with: codec, include_directories: root)
+yaml_dep = dependency('yaml-0.1')
+
+# Static and hidden, because the preload library may need only libc and export only its own calls.
+zlib_dep = declare_dependency(
+  dependencies: cc.find_library('z', static: true, has_headers: 'zlib.h'),
+  link_args: '-Wl,--exclude-libs,libz.a',
+)
+
+# All that needs no generated table, and so can serve the generators.
+codec_base = static_library(
+  'codec_base',
+  'arena.c',
+  'error.c',
+  'loader/check.c',
+  'loader/class.c',
+  'loader/enum.c',
+  'loader/keys.c',
+  'loader/layout.c',
+  'loader/load.c',
+  'loader/rules.c',
+  'schema.c',
+  'set.c',
+  'suggest.c',
+  'value.c',
+  'yaml_parse.c',
+  'yaml_tree.c',
+  include_directories: root,
+  dependencies: yaml_dep,
+)
+codec_base_dep = declare_dependency(link_with: codec_base, include_directories: root)
+
+schemagen = executable(
+  'schemagen',
+  '../tools/schemagen/header.c',
+  '../tools/schemagen/main.c',
+  '../tools/schemagen/tables.c',
+  dependencies: codec_base_dep,
+)
+
+wire_h = custom_target(
+  output: 'wire.h',
+  input: schema_files,
+  command: [schemagen, 'header', '@INPUT@'],
+  capture: true,
+)
+wire_c = custom_target(
+  output: 'wire.c',
+  input: schema_files,
+  command: [schemagen, 'tables', '@INPUT@'],
+  capture: true,
+)
+
+codec = static_library(
+  'codec',
+  'crc.c',
+  'frame.c',
+  'link.c',
+  'rmpp.c',
+  wire_c,
+  wire_h,
+  dependencies: [codec_base_dep, zlib_dep, dependency('threads')],
+)
+codec_dep = declare_dependency(
+  link_with: codec,
+  sources: wire_h,
+  dependencies: [codec_base_dep, zlib_dep],
+)
+
+subdir('device')
+subdir('mutate')

@@ -74,6 +74,7 @@ struct ml_field {
 	const char *name;
 	const char *doc;
 	const char *unit;
+	const char *handle; /* a name of its own, where fields of one layout share @name */
 	struct ml_bits bits;
 	enum ml_type type;
 	enum ml_match match;
@@ -108,6 +109,7 @@ struct ml_layout {
 	uint16_t data_at; /* where in the MAD an attribute starts, if not where its class says */
 	uint16_t field_count;
 	uint16_t variant_count;
+	bool common; /* an attribute of every class that has no other use for its id */
 	const struct ml_field *fields;
 	const char *const *variants; /* layouts that nothing in the MAD tells apart */
 };
@@ -149,6 +151,21 @@ const struct ml_layout *ml_attribute_by_id(const struct ml_class *class, uint16_
 const struct ml_class *ml_class_by_name(const struct ml_schema *schema, const char *name);
 const struct ml_layout *ml_layout_by_name(const struct ml_schema *schema, const char *name);
 const struct ml_enum *ml_enum_by_name(const struct ml_schema *schema, const char *name);
+
+/* The field with this handle, else the first with this name. */
+const struct ml_field *ml_field_by_name(const struct ml_layout *layout, const char *name);
+
+/* Whether ml_get() can read the field, or its elements. */
+static inline bool ml_is_number(const struct ml_field *field)
+{
+	return field->type <= ML_KEY;
+}
+
+/* The word that a schema uses for @type. */
+const char *ml_type_name(enum ml_type type);
+
+/* Writes the fields' defaults into a zeroed @image. */
+void ml_layout_defaults(const struct ml_layout *layout, struct ml_span image);
 
 /* The first class that has @attribute. */
 const struct ml_class *ml_class_of(const struct ml_schema *schema,

@@ -16,6 +16,10 @@ struct ml_path {
 int ml_path_parse(const struct ml_schema *schema, const char *text, struct ml_path *path,
 		  struct ml_error *error);
 
+/* The same for the part of a path that follows the name of @layout: "LID" or "P_Key[3]". */
+int ml_path_parse_in(const struct ml_layout *layout, const char *text, struct ml_path *path,
+		     struct ml_error *error);
+
 /* The name of a whole value, or of a value that is one flag. NULL if it has none. */
 const char *ml_value_name(const struct ml_enum *names, uint64_t value);
 
@@ -26,7 +30,10 @@ bool ml_number_parse(const char *text, uint64_t *value);
 int ml_value_parse(const struct ml_field *field, const char *text, uint64_t *value,
 		   struct ml_error *error);
 
-/* Parses @text by the field's type (number, string, GID, address, hex bytes) into @image. */
+/*
+ * Parses @text by the field's type (number, string, GID, address, hex bytes) into @image.
+ * An array takes its first elements, parted by commas.
+ */
 int ml_path_assign(const struct ml_path *path, struct ml_span image, const char *text,
 		   struct ml_error *error);
 

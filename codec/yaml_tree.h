@@ -26,6 +26,9 @@ struct ml_yaml {
 struct ml_yaml *ml_yaml_parse(const char *file, struct ml_span text, struct ml_error *error);
 void ml_yaml_free(struct ml_yaml *root);
 
+/* Whether nothing was written there, as after "links:" or in an empty file. */
+bool ml_yaml_is_empty(const struct ml_yaml *node);
+
 /* The value of @key, in any letter case, or NULL. */
 const struct ml_yaml *ml_yaml_find(const struct ml_yaml *map, const char *key);
 

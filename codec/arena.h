@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Many small allocations that are freed together. */
+#ifndef MADLAB_CODEC_ARENA_H
+#define MADLAB_CODEC_ARENA_H
+
+#include <stddef.h>
+
+/* Starts zeroed. */
+struct ml_arena {
+	struct ml_arena_block *newest;
+};
+
+/* Zeroed room for @count objects, or NULL if there is no memory. */
+void *ml_arena_alloc(struct ml_arena *arena, size_t count, size_t size);
+char *ml_arena_string(struct ml_arena *arena, const char *text);
+void ml_arena_free(struct ml_arena *arena);
+
+#endif

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Management classes, and which attributes each has. */
+#include "codec/frame.h"
+#include "codec/loader/internal.h"
+#include "codec/suggest.h"
+
+#define MAX_HEADERS 4
+
+static int read_headers(struct loader *loader, struct item *item)
+{
+	const struct ml_yaml *list = ml_yaml_find(item->node, "headers");
+	size_t count = list_length(list);
+	const struct ml_layout **headers = loader_alloc(loader, count, sizeof(void *));
+
+	if (!headers)
+		return -1;
+	if (count > MAX_HEADERS)
+		return loader_fail(loader, list, "more than %d headers", MAX_HEADERS);
+	for (size_t i = 0; i < count; i++) {
+		headers[i] = loader_layout(loader, list_item(list, i));
+		if (!headers[i])
+			return -1;
+		if (headers[i]->kind != ML_LAYOUT_HEADER)
+			return loader_fail(loader, list, "%s is not a header", headers[i]->name);
+	}
+	item->class.headers = headers;
+	item->class.header_count = count;
+	return 0;
+}
+
+static int check_ids_are_free(struct loader *loader, const struct item *item)
+{
+	const struct ml_class *class = &item->class;
+
+	for (size_t i = 0; loader->classes[i] != class; i++) {
+		const struct ml_class *other = loader->classes[i];
+
+		if (other->first_id == class->first_id && other->last_id == class->last_id &&
+		    other->oui == class->oui)
+			return loader_fail(loader, item->node, "%s has the same id as class %s",
+					   class->name, other->name);
+	}
+	return 0;
+}
+
+int loader_read_class(struct loader *loader, struct item *item)
+{
+	static const char *const keys[] = { "class", "doc",	"source",   "id",
+					    "oui",   "version", "headers",  "data-at",
+					    "rmpp",  "methods", "statuses", NULL };
+	const struct ml_yaml *node = item->node, *rmpp = ml_yaml_find(node, "rmpp");
+	struct ml_class *class = &item->class;
+	uint64_t oui = 0, version = 1, data_at = 0;
+	struct ml_range ids;
+
+	if (ml_yaml_check_keys(node, keys, loader->error) || loader_require(loader, node, "id") ||
+	    loader_require(loader, node, "data-at") ||
+	    loader_range(loader, ml_yaml_find(node, "id"), UINT8_MAX, &ids) ||
+	    loader_text(loader, node, "doc", &class->doc) ||
+	    loader_number(loader, node, "oui", 1, 0xffffff, &oui) ||
+	    loader_number(loader, node, "version", 0, UINT8_MAX, &version) ||
+	    loader_number(loader, node, "data-at", 1, ML_MAD_SIZE - 1, &data_at) ||
+	    (rmpp && ml_yaml_bool(rmpp, &class->rmpp, loader->error)) ||
+	    loader_enum(loader, node, "methods", &class->methods) ||
+	    loader_enum(loader, node, "statuses", &class->statuses) || read_headers(loader, item))
+		return -1;
+	class->first_id = ids.first;
+	class->last_id = ids.last;
+	class->oui = oui;
+	class->version = version;
+	class->data_at = data_at;
+	if (!class->methods)
+		class->methods = ml_enum_by_name(&loader->schema, "Method");
+	return check_ids_are_free(loader, item);
+}
+
+/* Keeps the list sorted. The newcomer takes the place of one with its id. */
+static int insert(struct loader *loader, struct ml_class *class, const struct ml_layout *attribute)
+{
+	const struct ml_layout **list =
+		loader_alloc(loader, class->attribute_count + 1, sizeof(void *));
+	size_t from = 0, to = 0;
+
+	if (!list)
+		return -1;
+	while (from < class->attribute_count && class->attributes[from]->id < attribute->id)
+		list[to++] = class->attributes[from++];
+	list[to++] = attribute;
+	for (; from < class->attribute_count; from++) {
+		if (class->attributes[from]->id != attribute->id)
+			list[to++] = class->attributes[from];
+	}
+	class->attributes = list;
+	class->attribute_count = to;
+	return 0;
+}
+
+static int join(struct loader *loader, const struct item *item, struct ml_class *class)
+{
+	const struct ml_layout *attribute = &item->layout;
+	const struct ml_layout *holder = ml_attribute_by_id(class, attribute->id);
+	unsigned int end = (attribute->data_at ?: class->data_at) + attribute->size;
+
+	if (holder && holder != attribute && holder != item->replaced && !holder->common)
+		return loader_fail(loader, item->node, "id 0x%04x of class %s is taken by %s%s",
+				   attribute->id, class->name, holder->name,
+				   holder->size ? "" : "; use that name to give it a layout");
+	if (!class->rmpp && end > ML_MAD_SIZE)
+		return loader_fail(loader, item->node,
+				   "%s overruns a MAD of class %s: it ends at byte %u of %d",
+				   attribute->name, class->name, end, ML_MAD_SIZE);
+	return insert(loader, class, attribute);
+}
+
+static int join_by_name(struct loader *loader, const struct item *item, const struct ml_yaml *node)
+{
+	struct ml_suggestion nearest = { .typed = node->text };
+
+	if (ml_yaml_expect(node, ML_YAML_SCALAR, loader->error))
+		return -1;
+	for (size_t i = 0; i < loader->schema.class_count; i++) {
+		if (strcasecmp(loader->classes[i]->name, node->text) == 0)
+			return join(loader, item, loader->classes[i]);
+	}
+	for (size_t i = 0; i < loader->schema.class_count; i++)
+		ml_suggest(&nearest, loader->classes[i]->name);
+	return loader_fail(loader, node, "no class '%s'%s", node->text, nearest.hint);
+}
+
+static int succeed_replaced(struct loader *loader, const struct item *item)
+{
+	const struct ml_layout *old = item->replaced;
+
+	if (old->id != item->layout.id)
+		return loader_fail(loader, item->node, "%s is built in with id 0x%04x", old->name,
+				   old->id);
+	for (size_t i = 0; i < loader->schema.class_count; i++) {
+		struct ml_class *class = loader->classes[i];
+
+		if (ml_attribute_by_id(class, old->id) == old && join(loader, item, class))
+			return -1;
+	}
+	return 0;
+}
+
+static int make_common(struct loader *loader, struct item *item)
+{
+	for (size_t i = 0; i < loader->schema.layout_count; i++) {
+		const struct ml_layout *other = loader->layouts[i];
+
+		if (other->common && other->id == item->layout.id)
+			return loader_fail(loader, item->node, "id 0x%04x is taken by %s",
+					   other->id, other->name);
+	}
+	item->layout.common = true;
+	return 0;
+}
+
+int loader_join_classes(struct loader *loader, struct item *item)
+{
+	const struct ml_yaml *list = ml_yaml_find(item->node, "class");
+
+	if (item->replaced && succeed_replaced(loader, item))
+		return -1;
+	if (list->text && strcasecmp(list->text, "all") == 0)
+		return make_common(loader, item);
+	if (!list_length(list))
+		return loader_fail(loader, list, "%s is in no class", item->name);
+	for (size_t i = 0; i < list_length(list); i++) {
+		if (join_by_name(loader, item, list_item(list, i)))
+			return -1;
+	}
+	return 0;
+}
+
+int loader_add_common_attributes(struct loader *loader)
+{
+	for (size_t i = 0; i < loader->schema.layout_count; i++) {
+		const struct ml_layout *attribute = loader->layouts[i];
+
+		for (size_t j = 0; attribute->common && j < loader->schema.class_count; j++) {
+			struct ml_class *class = loader->classes[j];
+
+			if (!ml_attribute_by_id(class, attribute->id) &&
+			    insert(loader, class, attribute))
+				return -1;
+		}
+	}
+	return 0;
+}

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What the parts of the schema loader share. Functions that return int fail with -1. */
+#ifndef MADLAB_CODEC_LOADER_INTERNAL_H
+#define MADLAB_CODEC_LOADER_INTERNAL_H
+
+#include "codec/arena.h"
+#include "codec/schema.h"
+#include "codec/yaml_tree.h"
+
+enum item_kind {
+	ITEM_ENUM,
+	ITEM_FLAGS,
+	ITEM_STRUCT,
+	ITEM_HEADER,
+	ITEM_ATTRIBUTE,
+	ITEM_CLASS,
+	ITEM_KINDS,
+};
+
+/* One entry of a file's list. Its name is known before any entry is read further. */
+struct item {
+	enum item_kind kind;
+	const char *name;
+	const struct ml_yaml *node;
+	const struct ml_layout *replaced; /* the base's attribute that had only an id */
+	struct ml_field *fields;
+	union {
+		struct ml_enum names;
+		struct ml_layout layout;
+		struct ml_class class;
+	};
+};
+
+struct loader {
+	struct ml_schema schema; /* first, for ml_schema_free() */
+	const struct ml_enum **enums;
+	const struct ml_layout **layouts;
+	struct ml_class **classes;
+	struct item *items;
+	size_t item_count;
+	struct ml_yaml **files;
+	size_t file_count;
+	struct ml_arena arena;
+	struct ml_error *error;
+};
+
+#define loader_fail(loader, node, ...) (ml_yaml_fail(node, (loader)->error, __VA_ARGS__), -1)
+
+/* keys.c: values of a map's keys. A key that is absent leaves the result as it was. */
+void *loader_alloc(struct loader *loader, size_t count, size_t size);
+int loader_require(struct loader *loader, const struct ml_yaml *map, const char *key);
+int loader_text(struct loader *loader, const struct ml_yaml *map, const char *key,
+		const char **text);
+int loader_identifier(struct loader *loader, const struct ml_yaml *map, const char *key,
+		      const char **name);
+int loader_number(struct loader *loader, const struct ml_yaml *map, const char *key, uint64_t min,
+		  uint64_t max, uint64_t *value);
+int loader_choice(struct loader *loader, const struct ml_yaml *node, const char *const *choices,
+		  size_t count);
+int loader_range(struct loader *loader, const struct ml_yaml *node, uint64_t max,
+		 struct ml_range *range);
+int loader_enum(struct loader *loader, const struct ml_yaml *map, const char *key,
+		const struct ml_enum **names);
+const struct ml_layout *loader_layout(struct loader *loader, const struct ml_yaml *node);
+
+/* A lone value stands for a list of one. */
+static inline size_t list_length(const struct ml_yaml *node)
+{
+	return !node ? 0 : node->kind == ML_YAML_LIST ? node->count : 1;
+}
+
+static inline const struct ml_yaml *list_item(const struct ml_yaml *node, size_t index)
+{
+	return node->kind == ML_YAML_LIST ? &node->items[index] : node;
+}
+
+static inline const struct ml_yaml *field_node(const struct item *item,
+					       const struct ml_field *field)
+{
+	return list_item(ml_yaml_find(item->node, "fields"), field - item->fields);
+}
+
+/* The passes, in the order in which they run over all items. */
+int loader_read_enum(struct loader *loader, struct item *item);
+int loader_read_layout(struct loader *loader, struct item *item);
+int loader_read_class(struct loader *loader, struct item *item);
+int loader_read_fields(struct loader *loader, struct item *item);
+int loader_read_rules(struct loader *loader, struct item *item);
+int loader_check_layout(struct loader *loader, struct item *item);
+int loader_join_classes(struct loader *loader, struct item *item);
+
+int loader_add_common_attributes(struct loader *loader);
+
+/* Whether no MAD can hold both fields. */
+bool loader_exclusive(const struct ml_field *a, const struct ml_field *b);
+
+#endif

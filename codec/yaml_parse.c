@@ -1,0 +1,355 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Builds the tree of yaml_tree.h from libyaml's events. */
+#include <search.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <yaml.h>
+
+#include "codec/arena.h"
+#include "codec/yaml_tree.h"
+
+#define MAX_DEPTH 32
+#define MAX_BYTES (256U << 20)
+#define MAX_ALIASED_NODES 4000000
+#define MERGE_KEY "<<"
+
+struct document {
+	struct ml_yaml root;
+	struct ml_arena arena;
+};
+
+/* An alias shares the nodes of its anchor, but costs whoever walks the tree their number. */
+struct anchor {
+	const char *name;
+	struct ml_yaml node;
+	size_t nodes;
+	unsigned int height;
+};
+
+struct builder {
+	yaml_parser_t parser;
+	yaml_event_t event;
+	const char *file;
+	struct ml_span text;
+	struct ml_arena *arena;
+	struct ml_error *error;
+	void *anchors;
+	struct ml_yaml *pending; /* the items of the lists and maps that are still open */
+	size_t pending_count, pending_room;
+	size_t nodes, aliased_nodes;
+	unsigned int deepest;
+};
+
+static int build_node(struct builder *builder, struct ml_yaml *node, unsigned int depth);
+
+static int out_of_memory(const struct builder *builder)
+{
+	return ml_fail(builder->error, "%s: out of memory", builder->file);
+}
+
+static int syntax_error(const struct builder *builder)
+{
+	const yaml_parser_t *parser = &builder->parser;
+	struct ml_yaml place = { .file = builder->file, .line = parser->problem_mark.line + 1 };
+
+	if (!parser->problem)
+		return out_of_memory(builder);
+	if (parser->error == YAML_READER_ERROR) {
+		for (size_t i = 0; i < MIN(parser->problem_offset, builder->text.size); i++)
+			place.line += builder->text.data[i] == '\n';
+	}
+	if (parser->error == YAML_SCANNER_ERROR &&
+	    parser->problem_mark.index < builder->text.size &&
+	    builder->text.data[parser->problem_mark.index] == '\t')
+		return ml_yaml_fail(&place, builder->error, "YAML is indented by spaces, not tabs");
+	if (parser->context && parser->context_mark.line != parser->problem_mark.line)
+		return ml_yaml_fail(&place, builder->error, "%s %s from line %zu", parser->problem,
+				    parser->context, parser->context_mark.line + 1);
+	return ml_yaml_fail(&place, builder->error, "%s", parser->problem);
+}
+
+static int next_event(struct builder *builder)
+{
+	yaml_event_delete(&builder->event);
+	return yaml_parser_parse(&builder->parser, &builder->event) ? 0 : syntax_error(builder);
+}
+
+static int push(struct builder *builder, const struct ml_yaml *node)
+{
+	if (builder->pending_count == builder->pending_room) {
+		size_t room = builder->pending_room * 2 + 64;
+		struct ml_yaml *grown = reallocarray(builder->pending, room, sizeof(*grown));
+
+		if (!grown)
+			return out_of_memory(builder);
+		builder->pending = grown;
+		builder->pending_room = room;
+	}
+	builder->pending[builder->pending_count++] = *node;
+	return 0;
+}
+
+static int compare_anchors(const void *a, const void *b)
+{
+	return strcmp(((const struct anchor *)a)->name, ((const struct anchor *)b)->name);
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+	return strcmp(a, b);
+}
+
+static void leave_to_arena(void *key)
+{
+	(void)key;
+}
+
+static int define_anchor(struct builder *builder, const struct anchor *anchor)
+{
+	struct anchor *copy = ml_arena_alloc(builder->arena, 1, sizeof(*copy)), **slot;
+
+	if (!copy)
+		return out_of_memory(builder);
+	*copy = *anchor;
+	slot = tsearch(copy, &builder->anchors, compare_anchors);
+	if (!slot)
+		return out_of_memory(builder);
+	**slot = *anchor;
+	return 0;
+}
+
+static int build_alias(struct builder *builder, struct ml_yaml *node, unsigned int depth)
+{
+	struct anchor wanted = { .name = (const char *)builder->event.data.alias.anchor };
+	struct anchor **found = tfind(&wanted, &builder->anchors, compare_anchors);
+
+	if (!found)
+		return ml_yaml_fail(node, builder->error, "no anchor '%s' ends before this alias",
+				    wanted.name);
+	builder->nodes += (*found)->nodes;
+	builder->aliased_nodes += (*found)->nodes;
+	builder->deepest = MAX(builder->deepest, depth + (*found)->height);
+	if (builder->aliased_nodes > MAX_ALIASED_NODES || builder->deepest > MAX_DEPTH)
+		return ml_yaml_fail(node, builder->error, "aliases expand too far");
+	*node = (*found)->node;
+	return 0;
+}
+
+static int build_scalar(struct builder *builder, struct ml_yaml *node)
+{
+	const char *text = (const char *)builder->event.data.scalar.value;
+
+	if (strlen(text) != builder->event.data.scalar.length)
+		return ml_yaml_fail(node, builder->error, "a value holds a NUL character");
+	node->text = ml_arena_string(builder->arena, text);
+	return node->text ? 0 : out_of_memory(builder);
+}
+
+/* 1 if @key is new to the set @keys, 0 if not. */
+static int add_key(struct builder *builder, void **keys, const char *key)
+{
+	if (tfind(key, keys, compare_strings))
+		return 0;
+	return tsearch(key, keys, compare_strings) ? 1 : out_of_memory(builder);
+}
+
+/* "<<: *defaults" adds the entries that the map does not have already. */
+static int merge(struct builder *builder, void **keys, const struct ml_yaml *source)
+{
+	if (source->kind == ML_YAML_SCALAR)
+		return ml_yaml_expect(source, ML_YAML_MAP, builder->error);
+	for (size_t i = 0; i < source->count; i++) {
+		const struct ml_yaml *item = &source->items[i];
+		int added =
+			item->key ? add_key(builder, keys, item->key) : merge(builder, keys, item);
+
+		if (added < 0 || (added && push(builder, item)))
+			return -1;
+	}
+	return 0;
+}
+
+static int build_entry(struct builder *builder, void **keys, struct ml_yaml *value,
+		       unsigned int depth)
+{
+	struct ml_yaml key;
+	int added;
+
+	if (build_node(builder, &key, depth))
+		return -1;
+	if (key.kind != ML_YAML_SCALAR)
+		return ml_yaml_fail(&key, builder->error, "a key must be plain text; quote it");
+	added = add_key(builder, keys, key.text);
+	if (!added)
+		return ml_yaml_fail(&key, builder->error, "duplicate key '%s'", key.text);
+	if (added < 0 || next_event(builder) || build_node(builder, value, depth))
+		return -1;
+	value->key = key.text;
+	value->line = key.line;
+	return 0;
+}
+
+static int push_entries(struct builder *builder, void **keys, unsigned int depth)
+{
+	struct ml_yaml merged = { 0 }, value = { 0 };
+
+	while (next_event(builder) == 0) {
+		if (builder->event.type == YAML_MAPPING_END_EVENT)
+			return merged.key ? merge(builder, keys, &merged) : 0;
+		if (build_entry(builder, keys, &value, depth))
+			break;
+		if (value.key && strcmp(value.key, MERGE_KEY) == 0)
+			merged = value;
+		else if (push(builder, &value))
+			break;
+	}
+	return -1;
+}
+
+static int push_items(struct builder *builder, unsigned int depth)
+{
+	struct ml_yaml item;
+
+	while (next_event(builder) == 0) {
+		if (builder->event.type == YAML_SEQUENCE_END_EVENT)
+			return 0;
+		if (build_node(builder, &item, depth) || push(builder, &item))
+			break;
+	}
+	return -1;
+}
+
+static int build_collection(struct builder *builder, struct ml_yaml *node, unsigned int depth)
+{
+	size_t first = builder->pending_count;
+	void *keys = NULL;
+	int status;
+
+	if (depth >= MAX_DEPTH)
+		return ml_yaml_fail(node, builder->error, "nested more than %d deep", MAX_DEPTH);
+	node->kind = builder->event.type == YAML_MAPPING_START_EVENT ? ML_YAML_MAP : ML_YAML_LIST;
+	status = node->kind == ML_YAML_MAP ? push_entries(builder, &keys, depth + 1)
+					   : push_items(builder, depth + 1);
+	tdestroy(keys, leave_to_arena);
+	if (status)
+		return -1;
+
+	node->count = builder->pending_count - first;
+	node->items = ml_arena_alloc(builder->arena, node->count, sizeof(*node->items));
+	if (!node->items)
+		return out_of_memory(builder);
+	for (size_t i = 0; i < node->count; i++)
+		node->items[i] = builder->pending[first + i];
+	builder->pending_count = first;
+	return 0;
+}
+
+static const char *anchor_of(const yaml_event_t *event)
+{
+	if (event->type == YAML_SCALAR_EVENT)
+		return (const char *)event->data.scalar.anchor;
+	if (event->type == YAML_MAPPING_START_EVENT)
+		return (const char *)event->data.mapping_start.anchor;
+	return (const char *)event->data.sequence_start.anchor;
+}
+
+/* Builds the node that the current event starts. */
+static int build_node(struct builder *builder, struct ml_yaml *node, unsigned int depth)
+{
+	unsigned int deepest_outside = builder->deepest;
+	size_t nodes_before = builder->nodes;
+	struct anchor anchor = { 0 };
+
+	*node = (struct ml_yaml){ .file = builder->file,
+				  .line = builder->event.start_mark.line + 1 };
+	if (builder->event.type == YAML_ALIAS_EVENT)
+		return build_alias(builder, node, depth);
+	if (anchor_of(&builder->event)) {
+		anchor.name = ml_arena_string(builder->arena, anchor_of(&builder->event));
+		if (!anchor.name)
+			return out_of_memory(builder);
+	}
+
+	builder->nodes++;
+	builder->deepest = depth;
+	if (builder->event.type == YAML_SCALAR_EVENT ? build_scalar(builder, node)
+						     : build_collection(builder, node, depth))
+		return -1;
+	anchor.node = *node;
+	anchor.nodes = builder->nodes - nodes_before;
+	anchor.height = builder->deepest - depth;
+	builder->deepest = MAX(builder->deepest, deepest_outside);
+	return anchor.name ? define_anchor(builder, &anchor) : 0;
+}
+
+/* A stray "---" makes an empty document, which is passed over. */
+static int build_root(struct builder *builder, struct ml_yaml *root)
+{
+	struct ml_yaml node;
+
+	*root = (struct ml_yaml){ .file = builder->file, .line = 1, .text = "" };
+	while (next_event(builder) == 0) {
+		if (builder->event.type == YAML_STREAM_END_EVENT)
+			return 0;
+		if (builder->event.type != YAML_DOCUMENT_START_EVENT)
+			continue;
+		if (next_event(builder) || build_node(builder, &node, 0))
+			break;
+		if (ml_yaml_is_empty(&node))
+			continue;
+		if (!ml_yaml_is_empty(root))
+			return ml_yaml_fail(&node, builder->error,
+					    "a second document; the file may hold only one");
+		*root = node;
+	}
+	return -1;
+}
+
+static int build_document(struct builder *builder, struct ml_yaml *root)
+{
+	const char *file = ml_arena_string(builder->arena, builder->file);
+	int status;
+
+	if (builder->text.size > MAX_BYTES)
+		return ml_fail(builder->error, "%s: larger than %u MiB", builder->file,
+			       MAX_BYTES >> 20);
+	if (!file || !yaml_parser_initialize(&builder->parser))
+		return out_of_memory(builder);
+	builder->file = file;
+	yaml_parser_set_input_string(&builder->parser, builder->text.data, builder->text.size);
+	status = build_root(builder, root);
+	yaml_event_delete(&builder->event);
+	yaml_parser_delete(&builder->parser);
+	tdestroy(builder->anchors, leave_to_arena);
+	free(builder->pending);
+	return status;
+}
+
+struct ml_yaml *ml_yaml_parse(const char *file, struct ml_span text, struct ml_error *error)
+{
+	struct builder builder = { .file = file,
+				   .text = text.data ? text : ml_span("", 0),
+				   .error = error };
+	struct document *document = calloc(1, sizeof(*document));
+
+	if (!document) {
+		out_of_memory(&builder);
+		return NULL;
+	}
+	builder.arena = &document->arena;
+	if (build_document(&builder, &document->root)) {
+		ml_yaml_free(&document->root);
+		return NULL;
+	}
+	return &document->root;
+}
+
+void ml_yaml_free(struct ml_yaml *root)
+{
+	struct document *document = (struct document *)root;
+
+	if (!document)
+		return;
+	ml_arena_free(&document->arena);
+	free(document);
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The outputs of schemagen. Each writes to stdout. */
+#ifndef MADLAB_TOOLS_SCHEMAGEN_H
+#define MADLAB_TOOLS_SCHEMAGEN_H
+
+#include "codec/schema.h"
+
+void write_header(const struct ml_schema *schema);
+void write_tables(const struct ml_schema *schema);
+
+/* A string literal that both C and Lua read as @text. */
+void print_quoted(const char *text);
+
+#endif
