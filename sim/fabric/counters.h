@@ -24,14 +24,20 @@ bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_fie
 /* Stops every counter_climb() of the port, keeping the counts. */
 void counters_stop_climbing(struct fabric *fabric, struct port *port);
 
-/* Traffic out of @port and into its peer. It flows while the link is Active, at most at its rate.
- */
+/* Traffic out of @port and into its peer. It flows while the link is Active, up to its rate. */
 bool counters_set_traffic(struct fabric *fabric, struct port *port, uint64_t bits_per_second);
 
 /* Books the traffic so far. To be called before the link's state, rate or peer changes. */
 void counters_settle(struct fabric *fabric, struct port *port);
 
-/* Fills in the counters of a PM attribute, saturated, in the variant that the port's FEC gives. */
+/* Whether PortInfoExtended shows a FEC mode that has its own PortExtendedSpeedsCounters. */
+bool counters_have_rs_fec_layout(struct fabric *fabric, const struct port *port);
+
+/* The variant of a PM attribute that the port's FEC gives. */
+unsigned int counters_variant(struct fabric *fabric, const struct port *port,
+			      const struct ml_layout *layout);
+
+/* Adds the port's counts to those in @image, saturated, in that variant. */
 void counters_read(struct fabric *fabric, const struct port *port, const struct ml_layout *layout,
 		   struct ml_span image);
 

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* The performance management agent. Any attribute with select bits in its schema is served. */
+#include "sim/agents/service.h"
+#include "sim/fabric/counters.h"
+
+#define ALL_PORTS 0xff
+
+/* The ports of one node from @first to @last. */
+struct port_range {
+	struct port *first, *last;
+};
+
+static bool can_select_all_ports(const struct service_call *call)
+{
+	struct attribute_key key = { call->key.port, LAYOUT_ClassPortInfo, CLASS_Perf, 0 };
+	uint8_t info[SIZEOF_ClassPortInfo];
+
+	attribute_read(call->fabric, &key, ML_SPAN(info));
+	return ml_get(ML_SPAN(info), ClassPortInfo_CapabilityMask) &
+	       PerfCapability_IsAllPortSelectSupported;
+}
+
+/* Every attribute has its PortSelect where PortCounters does. Empty if there is no such port. */
+static struct port_range selected_ports(const struct service_call *call)
+{
+	uint64_t number = ml_get(call->data, PortCounters_PortSelect);
+	const struct node *node = port_node(call->key.port);
+	struct port *port = number ? node_port(node, number) : call->key.port;
+
+	if (number == ALL_PORTS && can_select_all_ports(call))
+		return (struct port_range){ node_port(node, 1), node_port(node, node->port_count) };
+	return (struct port_range){ port, port };
+}
+
+static bool clear_selected(const struct service_call *call, struct port *port)
+{
+	unsigned int variant = counters_variant(call->fabric, port, call->key.layout);
+	bool stored = true;
+
+	ml_for_each_field(field, call->key.layout) {
+		unsigned int count = field->bits.count ? field->bits.count : 1;
+		uint64_t selected;
+
+		if (!is_counter(field) || !ml_field_present(field, call->data, variant))
+			continue;
+		selected = ml_get(call->data, field->select->bits) >> field->select_bit;
+		for (unsigned int i = 0; i < count; i++)
+			if (selected >> i & 1)
+				stored &= counter_set(call->fabric, port, field, i, 0);
+	}
+	return stored;
+}
+
+/* Zeroes all but the fields that say what was asked for, which the reply echoes. */
+static void blank_counters(const struct service_call *call)
+{
+	uint8_t buffer[ATTRIBUTE_MAX_SIZE];
+	struct ml_span asked = ml_slice(ML_SPAN(buffer), 0, call->data.size);
+
+	ml_copy(asked, call->data);
+	memset(call->data.data, 0, call->data.size);
+	ml_for_each_field(field, call->key.layout)
+		if (!is_counter(field))
+			ml_set(call->data, field->bits, ml_get(asked, field->bits));
+}
+
+static unsigned int serve_counters(const struct service_call *call)
+{
+	struct port_range ports = selected_ports(call);
+	bool stored = true;
+
+	if (!ports.first)
+		return Status_InvalidValue;
+	for (struct port *port = ports.first; call->is_set && port <= ports.last; port++)
+		stored &= clear_selected(call, port);
+	blank_counters(call);
+	for (struct port *port = ports.first; port <= ports.last; port++)
+		counters_read(call->fabric, port, call->key.layout, call->data);
+	return stored ? Status_OK : Status_Busy;
+}
+
+/* A node has one sampling mechanism, which PortSelect points at a port. */
+static unsigned int serve_samples_control(const struct service_call *call)
+{
+	uint64_t number = ml_get(call->data, PortSamplesControl_PortSelect);
+	unsigned int status;
+
+	if (!selected_ports(call).first)
+		return Status_InvalidValue;
+	status = service_access(call);
+	ml_set(call->data, PortSamplesControl_PortSelect, number);
+	return status;
+}
+
+/* A sample is done at once, and counts nothing. */
+static unsigned int serve_samples_result(const struct service_call *call, struct ml_bits tag)
+{
+	struct attribute_key key = { call->key.port, LAYOUT_PortSamplesControl, CLASS_Perf, 0 };
+	uint8_t control[SIZEOF_PortSamplesControl];
+	unsigned int status = service_get(call);
+
+	attribute_read(call->fabric, &key, ML_SPAN(control));
+	ml_set(call->data, tag, ml_get(ML_SPAN(control), PortSamplesControl_Tag));
+	return status;
+}
+
+static bool has_counters(const struct ml_layout *layout)
+{
+	ml_for_each_field(field, layout)
+		if (is_counter(field))
+			return true;
+	return false;
+}
+
+static unsigned int serve(struct service_call *call)
+{
+	switch (call->key.layout->id) {
+	case ATTR_ClassPortInfo:
+		return service_access(call);
+	case ATTR_PortSamplesControl:
+		return serve_samples_control(call);
+	case ATTR_PortSamplesResult:
+		return serve_samples_result(call, PortSamplesResult_Tag);
+	case ATTR_PortSamplesResultExtended:
+		return serve_samples_result(call, PortSamplesResultExtended_Tag);
+	default:
+		return has_counters(call->key.layout) ? serve_counters(call)
+						      : Status_UnsupportedAttribute;
+	}
+}
+
+enum verdict pma_handle(struct request *request)
+{
+	return service_answer(request, serve);
+}

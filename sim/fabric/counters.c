@@ -1,0 +1,395 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * Nothing ticks. A counter reads as the value last written, plus the events since then, plus what
+ * a steady rate has added by now. One that was never written costs no memory.
+ */
+#include "sim/fabric/counters.h"
+
+#include "sim/fabric/attribute.h"
+#include "sim/fabric/lock.h"
+
+#define WORDS_PER_MAD 72
+#define WORDS_PER_TRAFFIC_PACKET 1024
+#define BITS_PER_WORD 32
+
+/* Traffic is kept in words, under names that no field can have. */
+#define TRAFFIC_OUT "traffic out"
+#define TRAFFIC_IN "traffic in"
+
+struct tally {
+	uint64_t value;
+	uint64_t events; /* how many there had been when @value was written */
+	uint64_t since;
+	double per_second;
+};
+
+/* A writer fills the spare tally and then bumps @version, so it may be killed at any point. */
+struct counter {
+	ref_t next;
+	uint32_t version;
+	struct tally tallies[2];
+	uint8_t index;
+	char name[];
+};
+
+static uint64_t saturating_add(uint64_t a, uint64_t b)
+{
+	return a + b < a ? UINT64_MAX : a + b;
+}
+
+static uint64_t grown(double per_second, uint64_t since, uint64_t now)
+{
+	double amount = now > since ? per_second * (double)(now - since) / NS_PER_S : 0;
+
+	return amount < 0x1p64 ? (uint64_t)amount : UINT64_MAX;
+}
+
+/* The first counter of @port if @counter is NULL. */
+static struct counter *next_counter(const struct fabric *fabric, const struct port *port,
+				    const struct counter *counter)
+{
+	return fabric_at(fabric, counter ? counter->next
+					 : __atomic_load_n(&port->counters, __ATOMIC_ACQUIRE));
+}
+
+static struct counter *find_counter(const struct fabric *fabric, const struct port *port,
+				    const char *name, unsigned int index)
+{
+	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));)
+		if (counter->index == index && !strcmp(counter->name, name))
+			return counter;
+	return NULL;
+}
+
+static struct tally read_tally(const struct counter *counter)
+{
+	struct tally tally = { 0 };
+	uint32_t version;
+
+	if (!counter)
+		return tally;
+	do {
+		version = __atomic_load_n(&counter->version, __ATOMIC_ACQUIRE);
+		tally = counter->tallies[version % 2];
+	} while (version != __atomic_load_n(&counter->version, __ATOMIC_ACQUIRE));
+	return tally;
+}
+
+static void write_tally(struct counter *counter, struct tally tally)
+{
+	counter->tallies[(counter->version + 1) % 2] = tally;
+	__atomic_store_n(&counter->version, counter->version + 1, __ATOMIC_RELEASE);
+}
+
+static bool store_tally(struct fabric *fabric, struct port *port, const char *name,
+			unsigned int index, struct tally tally)
+{
+	struct counter *counter = find_counter(fabric, port, name, index);
+	size_t name_size = strlen(name) + 1;
+
+	if (counter) {
+		write_tally(counter, tally);
+		return true;
+	}
+	if (!tally.value && !tally.events && tally.per_second == 0)
+		return true;
+
+	counter = fabric_alloc(fabric, sizeof(*counter) + name_size);
+	if (!counter)
+		return false;
+	counter->next = port->counters;
+	counter->tallies[0] = tally;
+	counter->index = (uint8_t)index;
+	memcpy(counter->name, name, name_size);
+	__atomic_store_n(&port->counters, fabric_ref(fabric, counter), __ATOMIC_RELEASE);
+	return true;
+}
+
+/* What has flowed out of @port since @out was booked, but not before @not_before. */
+static uint64_t unbooked_words(const struct port *port, struct tally out, uint64_t not_before,
+			       uint64_t now)
+{
+	double limit = ml_link_mbps(port->speed, port->width) * 1e6 / BITS_PER_WORD;
+
+	if (port_get(port, PortInfo_PortState) != PortState_Active)
+		return 0;
+	return grown(out.per_second < limit ? out.per_second : limit,
+		     out.since > not_before ? out.since : not_before, now);
+}
+
+static uint64_t traffic_sent(const struct fabric *fabric, const struct port *port)
+{
+	struct tally out = read_tally(find_counter(fabric, port, TRAFFIC_OUT, 0));
+
+	if (out.per_second == 0)
+		return out.value;
+	return out.value + unbooked_words(port, out, 0, fabric_now());
+}
+
+static uint64_t traffic_received(const struct fabric *fabric, const struct port *port)
+{
+	const struct port *peer = port_peer(fabric, port);
+	struct tally out = read_tally(peer ? find_counter(fabric, peer, TRAFFIC_OUT, 0) : NULL);
+	struct tally in = read_tally(find_counter(fabric, port, TRAFFIC_IN, 0));
+
+	if (!peer || out.per_second == 0)
+		return in.value;
+	return in.value + unbooked_words(peer, out, in.since, fabric_now());
+}
+
+static bool book_traffic(struct fabric *fabric, struct port *port, double new_per_second)
+{
+	struct tally out = read_tally(find_counter(fabric, port, TRAFFIC_OUT, 0));
+	struct port *peer = port_peer(fabric, port);
+	uint64_t now = fabric_now();
+
+	if (peer) {
+		struct tally in = read_tally(find_counter(fabric, peer, TRAFFIC_IN, 0));
+
+		in.value += unbooked_words(port, out, in.since, now);
+		in.since = now;
+		if (!store_tally(fabric, peer, TRAFFIC_IN, 0, in))
+			return false;
+	}
+	out.value += unbooked_words(port, out, 0, now);
+	out.since = now;
+	out.per_second = new_per_second;
+	return store_tally(fabric, port, TRAFFIC_OUT, 0, out);
+}
+
+bool counters_set_traffic(struct fabric *fabric, struct port *port, uint64_t bits_per_second)
+{
+	bool stored;
+
+	fabric_lock(fabric);
+	stored = book_traffic(fabric, port, (double)bits_per_second / BITS_PER_WORD);
+	fabric_unlock(fabric);
+	return stored;
+}
+
+static void settle_sender(struct fabric *fabric, struct port *port)
+{
+	struct counter *out = port ? find_counter(fabric, port, TRAFFIC_OUT, 0) : NULL;
+
+	if (!out)
+		return;
+	fabric_lock(fabric);
+	book_traffic(fabric, port, read_tally(out).per_second);
+	fabric_unlock(fabric);
+}
+
+void counters_settle(struct fabric *fabric, struct port *port)
+{
+	settle_sender(fabric, port);
+	settle_sender(fabric, port_peer(fabric, port));
+}
+
+static uint64_t mads_sent(const struct port *port)
+{
+	return __atomic_load_n(&port->mads_sent, __ATOMIC_RELAXED);
+}
+
+static uint64_t words_sent(const struct fabric *fabric, const struct port *port)
+{
+	return mads_sent(port) * WORDS_PER_MAD + traffic_sent(fabric, port);
+}
+
+static uint64_t words_received(const struct fabric *fabric, const struct port *port)
+{
+	return port_mads_received(fabric, port) * WORDS_PER_MAD + traffic_received(fabric, port);
+}
+
+static uint64_t packets_sent(const struct fabric *fabric, const struct port *port)
+{
+	return mads_sent(port) + traffic_sent(fabric, port) / WORDS_PER_TRAFFIC_PACKET;
+}
+
+static uint64_t packets_received(const struct fabric *fabric, const struct port *port)
+{
+	return port_mads_received(fabric, port) +
+	       traffic_received(fabric, port) / WORDS_PER_TRAFFIC_PACKET;
+}
+
+static uint64_t times_downed(const struct fabric *fabric __attribute__((unused)),
+			     const struct port *port)
+{
+	return port->times_downed;
+}
+
+/* The fields that count events. Of an array it is the first element: everything travels on SL 0. */
+static const struct source {
+	const struct ml_field *field;
+	uint64_t (*count)(const struct fabric *fabric, const struct port *port);
+} sources[] = {
+	{ FIELD_PortCounters_PortXmitData, words_sent },
+	{ FIELD_PortCounters_PortRcvData, words_received },
+	{ FIELD_PortCounters_PortXmitPkts, packets_sent },
+	{ FIELD_PortCounters_PortRcvPkts, packets_received },
+	{ FIELD_PortCounters_LinkDownedCounter, times_downed },
+	{ FIELD_PortCountersExtended_PortXmitData, words_sent },
+	{ FIELD_PortCountersExtended_PortRcvData, words_received },
+	{ FIELD_PortCountersExtended_PortXmitPkts, packets_sent },
+	{ FIELD_PortCountersExtended_PortRcvPkts, packets_received },
+	{ FIELD_PortCountersExtended_PortUnicastXmitPkts, packets_sent },
+	{ FIELD_PortCountersExtended_PortUnicastRcvPkts, packets_received },
+	{ FIELD_PortCountersExtended_LinkDownedCounter, times_downed },
+	{ FIELD_PortXmitDataSL_PortXmitDataSL, words_sent },
+	{ FIELD_PortRcvDataSL_PortRcvDataSL, words_received },
+};
+
+static uint64_t count_events(const struct fabric *fabric, const struct port *port,
+			     const struct ml_field *field, unsigned int index)
+{
+	for (size_t i = 0; !index && i < ML_COUNT(sources); i++)
+		if (sources[i].field == field)
+			return sources[i].count(fabric, port);
+	return 0;
+}
+
+/* Only whole steps are booked, and @since keeps the fraction, or a slow climb would never show. */
+static void book_climb(struct tally *tally)
+{
+	uint64_t steps;
+
+	if (tally->per_second == 0)
+		return;
+	steps = grown(tally->per_second, tally->since, fabric_now());
+	tally->value = saturating_add(tally->value, steps);
+	tally->since += (uint64_t)((double)steps / tally->per_second * NS_PER_S);
+}
+
+static struct tally present_tally(const struct fabric *fabric, const struct port *port,
+				  const struct ml_field *field, unsigned int index)
+{
+	struct tally tally = read_tally(find_counter(fabric, port, field->name, index));
+	uint64_t events = count_events(fabric, port, field, index);
+
+	if (events > tally.events) {
+		tally.value = saturating_add(tally.value, events - tally.events);
+		tally.events = events;
+	}
+	book_climb(&tally);
+	return tally;
+}
+
+bool is_counter(const struct ml_field *field)
+{
+	return field->select;
+}
+
+uint64_t counter_get(struct fabric *fabric, const struct port *port, const struct ml_field *field,
+		     unsigned int index)
+{
+	return present_tally(fabric, port, field, index).value;
+}
+
+bool counter_set(struct fabric *fabric, struct port *port, const struct ml_field *field,
+		 unsigned int index, uint64_t value)
+{
+	struct tally tally;
+	bool stored;
+
+	fabric_lock(fabric);
+	tally = present_tally(fabric, port, field, index);
+	tally.value = value;
+	stored = store_tally(fabric, port, field->name, index, tally);
+	fabric_unlock(fabric);
+	return stored;
+}
+
+bool counter_add(struct fabric *fabric, struct port *port, const struct ml_field *field,
+		 uint64_t amount)
+{
+	bool stored;
+
+	fabric_lock(fabric);
+	stored = counter_set(fabric, port, field, 0,
+			     saturating_add(counter_get(fabric, port, field, 0), amount));
+	fabric_unlock(fabric);
+	return stored;
+}
+
+bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_field *field,
+		   unsigned int index, double per_second)
+{
+	struct tally tally;
+	bool stored;
+
+	fabric_lock(fabric);
+	tally = present_tally(fabric, port, field, index);
+	tally.since = fabric_now();
+	tally.per_second = per_second > 0 ? per_second : 0;
+	stored = store_tally(fabric, port, field->name, index, tally);
+	fabric_unlock(fabric);
+	return stored;
+}
+
+void counters_stop_climbing(struct fabric *fabric, struct port *port)
+{
+	fabric_lock(fabric);
+	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));) {
+		struct tally tally = read_tally(counter);
+
+		if (!strcmp(counter->name, TRAFFIC_OUT))
+			continue;
+		book_climb(&tally);
+		tally.per_second = 0;
+		write_tally(counter, tally);
+	}
+	fabric_unlock(fabric);
+}
+
+bool counters_have_rs_fec_layout(struct fabric *fabric, const struct port *port)
+{
+	uint8_t extended[SIZEOF_PortInfoExtended];
+	uint64_t mode;
+
+	smp_attribute_read(fabric, (struct port *)port, LAYOUT_PortInfoExtended, 0,
+			   ML_SPAN(extended));
+	mode = ml_get(ML_SPAN(extended), PortInfoExtended_FECModeActive);
+	return (ml_get(ML_SPAN(extended), PortInfoExtended_CapabilityMask) &
+		PortExtendedCapability_IsFECModeSupported) &&
+	       (mode == FECMode_RS_528 || mode == FECMode_RS_544);
+}
+
+unsigned int counters_variant(struct fabric *fabric, const struct port *port,
+			      const struct ml_layout *layout)
+{
+	if (layout == LAYOUT_PortExtendedSpeedsCounters &&
+	    counters_have_rs_fec_layout(fabric, port))
+		return VARIANT_PortExtendedSpeedsCounters_rs_fec;
+	return 0;
+}
+
+static void add_saturated(struct ml_span image, const struct ml_field *field, unsigned int index,
+			  uint64_t amount)
+{
+	struct ml_bits bits = field->bits.count ? ml_element(field->bits, index) : field->bits;
+	uint64_t sum = saturating_add(ml_get(image, bits), amount);
+
+	ml_set(image, bits, sum < ml_max(bits) ? sum : ml_max(bits));
+}
+
+/* Visits only what can be other than 0: counts of events, and counters that were written. */
+void counters_read(struct fabric *fabric, const struct port *port, const struct ml_layout *layout,
+		   struct ml_span image)
+{
+	uintptr_t first = (uintptr_t)layout->fields;
+	unsigned int variant;
+
+	for (const struct source *source = sources; source < sources + ML_COUNT(sources); source++)
+		if ((uintptr_t)source->field - first <
+			    layout->field_count * sizeof(struct ml_field) &&
+		    !find_counter(fabric, port, source->field->name, 0))
+			add_saturated(image, source->field, 0, source->count(fabric, port));
+	if (!port->counters)
+		return;
+
+	variant = counters_variant(fabric, port, layout);
+	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));)
+		ml_for_each_field(field, layout)
+			if (is_counter(field) && !strcmp(field->name, counter->name) &&
+			    ml_field_present(field, image, variant))
+				add_saturated(image, field, counter->index,
+					      counter_get(fabric, port, field, counter->index));
+}
