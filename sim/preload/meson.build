@@ -1,0 +1,63 @@
+sysfs = static_library(
+  'sysfs',
+  files('../sysfs/export.c', '../sysfs/host.c', '../sysfs/layout.c', '../sysfs/tree.c'),
+  dependencies: sim_dep,
+  pic: true,
+)
+sysfs_dep = declare_dependency(link_with: sysfs, dependencies: sim_dep)
+
+# libc's headers would rename or wrap the very functions that these libraries define, and they
+# promise that no argument is NULL, which programs do not always keep.
+intercept_args = ['-U_FILE_OFFSET_BITS', '-U_FORTIFY_SOURCE', '-fno-delete-null-pointer-checks']
+intercept_args += cc.get_supported_arguments('-Wno-nonnull-compare', '-Wno-pointer-bool-conversion')
+intercept_link_args = ['-Wl,-Bsymbolic-functions']
+
+preload = shared_library(
+  'madlab-preload',
+  'attach.c',
+  'device.c',
+  'direct.c',
+  'directory.c',
+  'duplicate.c',
+  'epoll.c',
+  'io.c',
+  'lookup.c',
+  'open.c',
+  'path.c',
+  'select.c',
+  'wait.c',
+  c_args: intercept_args,
+  link_args: intercept_link_args,
+  dependencies: sysfs_dep,
+  install: true,
+  install_dir: private_libdir,
+)
+
+# An instrumented library needs its sanitizer's runtime loaded first, whatever the program.
+sanitizer_runtime = ''
+foreach sanitizer, library : {'address': 'libasan.so', 'thread': 'libtsan.so'}
+  if get_option('b_sanitize').contains(sanitizer) and cc.get_id() == 'gcc'
+    sanitizer_runtime = run_command(
+      cc.cmd_array(),
+      '-print-file-name=' + library,
+      check: true,
+    ).stdout().strip()
+  endif
+endforeach
+
+preload_config = configuration_data()
+preload_config.set_quoted('SANITIZER_RUNTIME', sanitizer_runtime)
+preload_config.set_quoted(
+  'LIBRARIES_FROM_BINDIR',
+  run_command(
+    'realpath',
+    '--canonicalize-missing',
+    '--no-symlinks',
+    '--relative-to=' + get_option('prefix') / get_option('bindir'),
+    get_option('prefix') / private_libdir,
+    check: true,
+  ).stdout().strip(),
+)
+configure_file(output: 'places.h', configuration: preload_config)
+
+madlab_deps += sysfs_dep

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* How the madlab command tells its preload libraries what to do. */
+#ifndef MADLAB_SIM_PRELOAD_ENVIRONMENT_H
+#define MADLAB_SIM_PRELOAD_ENVIRONMENT_H
+
+#define ENV_FABRIC "MADLAB_FABRIC" /* the fabric's directory */
+#define ENV_NODE "MADLAB_NODE_REF" /* the local node's ref_t, which spares a search */
+#define ENV_SIM_HOST "SIM_HOST"	   /* ibsim's way to name the node; it outranks ENV_NODE */
+#define ENV_RECORD "MADLAB_RECORD" /* the capture that `madlab record` appends to */
+
+#endif

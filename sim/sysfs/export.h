@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Writes a host's tree as real files. Call these outside a transaction. */
+#ifndef MADLAB_SIM_SYSFS_EXPORT_H
+#define MADLAB_SIM_SYSFS_EXPORT_H
+
+#include "sim/sysfs/tree.h"
+
+/*
+ * `ctl sysfs`: makes @directory stand for /sys on the host of @node, with class/infiniband* in it.
+ * Calling it again updates each file in one step, so a reader never sees half a value.
+ */
+int sysfs_export(struct fabric *fabric, struct node *node, const char *directory,
+		 struct ml_error *error);
+
+/* Brings @entry, and all below it, up to date at @path. New files are made in @scratch first. */
+int sysfs_write(const struct sysfs_entry *entry, const char *path, const char *scratch,
+		struct ml_error *error);
+
+#endif
