@@ -26,6 +26,22 @@ bool attribute_write(struct fabric *fabric, const struct attribute_key *key, str
 bool attribute_override(struct fabric *fabric, const struct attribute_key *key,
 			struct ml_bits field, struct ml_span image);
 
+/* Writes the overrides of @fields, of PortInfo, back into the port; all of them if @count is 0. */
+void port_restore_overrides(const struct fabric *fabric, struct port *port,
+			    const struct ml_bits *fields, size_t count);
+void port_forget_overrides(const struct fabric *fabric, struct port *port,
+			   const struct ml_bits *fields, size_t count);
+
+/* The fields of PortInfo that a switch has on port 0 alone. */
+#define END_PORT_FIELDS                                                                         \
+	PortInfo_M_Key, PortInfo_GIDPrefix, PortInfo_LID, PortInfo_MasterSMLID,                 \
+		PortInfo_CapabilityMask, PortInfo_CapabilityMask2, PortInfo_M_KeyLeasePeriod,   \
+		PortInfo_M_KeyProtectBits, PortInfo_LMC, PortInfo_MasterSMSL, PortInfo_GUIDCap, \
+		PortInfo_SubnetTimeOut, PortInfo_RespTimeValue
+
+/* Whether each port of a switch has its own, or port 0 has it for the node. */
+bool attribute_is_per_port(const struct ml_layout *layout, uint8_t mgmt_class);
+
 /* Sets in @mask the bits that were written or overridden. False if there are none. */
 bool attribute_written(const struct fabric *fabric, const struct attribute_key *key,
 		       struct ml_span mask);

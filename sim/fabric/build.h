@@ -29,6 +29,10 @@ const struct model *fabric_find_model(struct fabric *fabric, const char *name,
 struct node *fabric_add_node(struct fabric *fabric, const struct node_spec *spec,
 			     struct ml_error *error);
 
+/* Makes a node another device: all that follows from the model changes, its addresses stay. */
+int node_set_model(struct fabric *fabric, struct node *node, const struct model *model,
+		   struct ml_error *error);
+
 /* Makes @node a further adapter of the host that holds @first. */
 void fabric_join_host(struct fabric *fabric, struct node *first, struct node *node);
 

@@ -33,5 +33,6 @@ unsigned int usual_fec(enum ml_speed speed);
 /* Fill in what follows from the model, over the device's own values. */
 void derive_port_info_extended(const struct port *port, struct ml_span image);
 void derive_mlnx_ext_port_info(const struct port *port, struct ml_span image);
+void derive_pm_class_port_info(const struct port *port, struct ml_span image);
 
 #endif

@@ -4,7 +4,6 @@
 #define MADLAB_SIM_FABRIC_FABRIC_H
 
 #include <limits.h>
-#include <pthread.h>
 
 #include "codec/device/device.h"
 #include "codec/error.h"
@@ -48,7 +47,7 @@ struct port {
 	ref_t peer;		/* the far end of the cable, whether or not the link is up */
 	ref_t routed_peer;	/* the same, as the built-in manager last saw it; none if down */
 	ref_t counters;
-	ref_t faults;
+	ref_t stored; /* the attributes that were written; see store.h */
 	uint32_t times_downed;
 	struct capability capability;
 	struct cable cable;
@@ -56,8 +55,9 @@ struct port {
 	uint8_t speed, width, fec; /* what the link trained to; ML_SPEEDS and ML_WIDTHS if down */
 	bool unplugged;
 	bool fdr10_disabled;
-	bool has_stored; /* some attribute of this port is in the store */
-	bool lease_running;
+	bool lease_running; /* of the M_Key */
+	bool has_faults;
+	bool had_issm; /* when its lock was last looked at */
 };
 
 struct node {
@@ -68,7 +68,6 @@ struct node {
 	ref_t model;
 	ref_t next_in_host; /* a ring of the adapters of one host; none if it is alone */
 	ref_t next;
-	ref_t faults;
 	ref_t switch_state;
 	uint32_t index;
 	uint8_t type;
@@ -106,43 +105,38 @@ struct fabric_header {
 	ref_t models;
 	ref_t default_node;
 	ref_t lid_owners; /* the end port of each LID, as the built-in manager assigned them */
-	ref_t store;
-	uint32_t store_buckets;
 	ref_t clients;
 	uint32_t client_count, client_cursor;
 	ref_t manager; /* the end port of the built-in manager; none once it has stepped aside */
 	uint32_t route_epoch; /* 0 if the built-in manager never routed */
 	uint32_t top_lid;
-	ref_t flaps;
+	ref_t faults; /* all of them, whatever their target */
 	ref_t tamper;
 	uint64_t next_flap; /* fabric_now() of the next timed link change; 0 if none */
 	uint64_t seed;
 	uint64_t started_at; /* fabric_now(); 0 while the fabric is being built */
-	uint32_t dropped;    /* MADs that met a full queue */
+	uint32_t traps_sent;
+	uint32_t dropped; /* MADs that met a full queue */
 	int32_t capture_errno;
-	bool capturing;
+	uint64_t capture_whole; /* bytes of the capture that are known to be whole records */
+	bool capturing, capture_in_write;
+	bool sweep_due; /* the built-in manager has a change to catch up with */
 	bool ended;
 	char source[256]; /* what it was made from, for `madlab ls` */
 	char capture_path[PATH_MAX];
-};
-
-struct pending_trap {
-	ref_t port;
-	uint16_t number;
-	uint16_t changes; /* of trap 144: a set of enum local_change */
 };
 
 /* One process's handle. */
 struct fabric {
 	struct fabric_header *header;
 	size_t mapped;
-	pthread_mutex_t threads; /* held for a whole transaction */
 	unsigned int lock_depth;
 	uint32_t lock_token;
-	bool needs_sweep;
-	int build_fd;
+	struct switch_graph *graph; /* route.c's cache */
 	struct pending_trap *traps;
 	size_t trap_count, trap_room;
+	uint8_t *records; /* that wait to be written to the capture */
+	size_t records_size, records_room;
 	char directory[PATH_MAX - 64];
 };
 
@@ -255,6 +249,13 @@ void fabric_close(struct fabric *fabric);
 
 /* Zeroed memory that lasts as long as the fabric. NULL, with errno, if there is no room. */
 void *fabric_alloc(struct fabric *fabric, size_t size);
+
+/* Sets how far a built fabric may grow, which is how much its clients map. */
+void fabric_set_capacity(struct fabric *fabric);
+
+/* The path of a file in the fabric's directory: @stem, then '-' and @number. */
+void fabric_path(const struct fabric *fabric, char path[PATH_MAX], const char *stem,
+		 uint64_t number);
 
 /* CLOCK_MONOTONIC in nanoseconds. */
 uint64_t fabric_now(void);

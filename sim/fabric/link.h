@@ -11,6 +11,9 @@ void link_connect(struct fabric *fabric, struct port *a, struct port *b, struct 
 /* Pulls the cable or puts it back. Before the start, this makes a link that begins down. */
 void link_plug(struct fabric *fabric, struct port *port, bool plugged);
 
+/* Changes what the cable carries, and retrains. */
+void link_limit(struct fabric *fabric, struct port *port, struct cable cable);
+
 /* Takes the link down, then up to the best that both ends enable and the cable carries. */
 void link_retrain(struct fabric *fabric, struct port *port);
 

@@ -15,6 +15,9 @@ void route_read_block(struct fabric *fabric, const struct node *sw, uint32_t blo
 bool route_write_block(struct fabric *fabric, struct node *sw, uint32_t block,
 		       struct ml_span image);
 
+/* Goes back to the built-in manager's routes. */
+void route_forget_written(struct fabric *fabric, struct node *sw);
+
 /* Whether an end port answers to @lid, given its LMC. */
 bool port_has_lid(const struct port *end, uint16_t lid);
 

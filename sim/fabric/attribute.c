@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/fabric/attribute.h"
+
+#include <sys/param.h>
+
+#include "sim/fabric/capability.h"
+#include "sim/fabric/counters.h"
+#include "sim/fabric/lock.h"
+#include "sim/fabric/route.h"
+#include "sim/fabric/store.h"
+#include "sim/fabric/tables.h"
+
+static struct store_key store_key(const struct attribute_key *key)
+{
+	return (struct store_key){ key->block, key->layout->id, key->mgmt_class };
+}
+
+static bool is_smp_attribute(const struct attribute_key *key, uint16_t id)
+{
+	return key->mgmt_class == CLASS_Subn && key->layout->id == id;
+}
+
+void device_image(const struct ml_device *device, enum ml_scope scope, uint8_t mgmt_class,
+		  uint16_t attribute, struct ml_span image)
+{
+	memset(image.data, 0, image.size);
+	for (size_t i = 0; i < device->value_count; i++) {
+		const struct ml_device_value *value = &device->values[i];
+
+		if (value->attribute == attribute && value->mgmt_class == mgmt_class &&
+		    (value->scope & scope))
+			ml_set(image, value->bits, value->value);
+	}
+}
+
+bool attribute_is_per_port(const struct ml_layout *layout, uint8_t mgmt_class)
+{
+	if (mgmt_class != CLASS_Subn)
+		return mgmt_class == CLASS_Perf && layout->id != ATTR_ClassPortInfo;
+	switch (layout->id) {
+	case ATTR_PortInfo:
+	case ATTR_PortInfoExtended:
+	case ATTR_MlnxExtPortInfo:
+	case ATTR_P_KeyTable:
+	case ATTR_SLtoVLMappingTable:
+	case ATTR_VLArbitrationTable:
+		return true;
+	default:
+		return false;
+	}
+}
+
+/* The images that every node or port holds in full; an empty span for the rest. */
+static struct ml_span resident_image(const struct fabric *fabric, const struct attribute_key *key)
+{
+	struct node *node = port_node(key->port);
+
+	if (is_smp_attribute(key, ATTR_PortInfo))
+		return ML_SPAN(key->port->info);
+	if (is_smp_attribute(key, ATTR_NodeInfo))
+		return ML_SPAN(node->info);
+	if (is_smp_attribute(key, ATTR_NodeDescription))
+		return ML_SPAN(node->description);
+	if (is_smp_attribute(key, ATTR_SwitchInfo) && node_is_switch(node))
+		return ML_SPAN(switch_state(fabric, node)->info);
+	return ml_span(NULL, 0);
+}
+
+static bool is_forwarding_table(const struct attribute_key *key)
+{
+	return is_smp_attribute(key, ATTR_LinearForwardingTable) &&
+	       node_is_switch(port_node(key->port));
+}
+
+static void derive(struct fabric *fabric, const struct attribute_key *key, struct ml_span image)
+{
+	const struct port *port = key->port;
+
+	if (is_smp_attribute(key, ATTR_PortInfoExtended))
+		derive_port_info_extended(port, image);
+	else if (is_smp_attribute(key, ATTR_MlnxExtPortInfo))
+		derive_mlnx_ext_port_info(port, image);
+	else if (key->mgmt_class == CLASS_Subn)
+		table_defaults(port, key->layout->id, key->block, image);
+	else if (key->mgmt_class == CLASS_Perf && key->layout->id == ATTR_ClassPortInfo)
+		derive_pm_class_port_info(port, image);
+	else if (key->mgmt_class == CLASS_Perf)
+		counters_read(fabric, port, key->layout, image);
+}
+
+void attribute_read(struct fabric *fabric, const struct attribute_key *key, struct ml_span image)
+{
+	struct ml_span resident = resident_image(fabric, key);
+	const struct port *port = key->port;
+	const struct stored *stored;
+
+	image = ml_slice(image, 0, key->layout->size);
+	if (resident.size) {
+		ml_copy(image, resident);
+		if (key->layout->id == ATTR_NodeInfo) {
+			ml_set(image, NodeInfo_PortGUID, end_port(port)->guid);
+			ml_set(image, NodeInfo_LocalPortNum, port->number);
+		}
+		return;
+	}
+	if (is_forwarding_table(key)) {
+		route_read_block(fabric, port_node(port), key->block, image);
+		return;
+	}
+	device_image(node_device(fabric, port_node(port)),
+		     end_port(port) == port ? ML_END_PORTS : ML_EXTERNAL_PORTS, key->mgmt_class,
+		     key->layout->id, image);
+	derive(fabric, key, image);
+	stored = store_find(fabric, port, store_key(key));
+	if (stored)
+		stored_overlay(stored, image);
+}
+
+/* Keeps the bits of @image that @mask has. */
+static bool keep(struct fabric *fabric, const struct attribute_key *key, struct ml_span image,
+		 const uint8_t *mask)
+{
+	struct stored *stored = store_get(fabric, key->port, store_key(key), key->layout->size);
+
+	for (size_t i = 0; stored && i < MIN(image.size, stored->size); i++) {
+		uint8_t *value = &stored_value(stored).data[i];
+
+		*value = (*value & ~mask[i]) | (image.data[i] & mask[i]);
+		stored_mask(stored).data[i] |= mask[i];
+	}
+	return stored;
+}
+
+static bool write_differences(struct fabric *fabric, const struct attribute_key *key,
+			      struct ml_span image)
+{
+	uint8_t differences[ATTRIBUTE_MAX_SIZE] = { 0 }, any = 0;
+
+	attribute_read(fabric, key, ML_SPAN(differences));
+	for (size_t i = 0; i < image.size; i++) {
+		differences[i] ^= image.data[i];
+		any |= differences[i];
+	}
+	return !any || keep(fabric, key, image, differences);
+}
+
+bool attribute_write(struct fabric *fabric, const struct attribute_key *key, struct ml_span image)
+{
+	struct ml_span resident = resident_image(fabric, key);
+	bool written = true;
+
+	image = ml_slice(image, 0, key->layout->size);
+	fabric_lock(fabric);
+	if (resident.size)
+		ml_copy(resident, image);
+	else if (is_forwarding_table(key))
+		written = route_write_block(fabric, port_node(key->port), key->block, image);
+	else
+		written = write_differences(fabric, key, image);
+	fabric_unlock(fabric);
+	return written;
+}
+
+static void fill(struct ml_span mask, struct ml_bits field, bool on)
+{
+	for (size_t element = 0; element < MAX(field.count, 1U); element++) {
+		uint32_t at = field.at + (uint32_t)element * field.stride;
+
+		for (uint32_t bit = 0; bit < field.width; bit++)
+			ml_set(mask, (struct ml_bits){ .at = at + bit, .width = 1 }, on);
+	}
+}
+
+static bool same_bits(struct ml_bits a, struct ml_bits b)
+{
+	return a.at == b.at && a.width == b.width;
+}
+
+/* NodeInfo's GUIDs have other homes too. */
+static bool override_guid(const struct attribute_key *key, struct ml_bits field,
+			  struct ml_span image)
+{
+	if (!is_smp_attribute(key, ATTR_NodeInfo))
+		return false;
+	if (same_bits(field, NodeInfo_NodeGUID))
+		port_node(key->port)->guid = ml_get(image, field);
+	if (!same_bits(field, NodeInfo_PortGUID))
+		return false;
+	end_port(key->port)->guid = ml_get(image, field);
+	return true;
+}
+
+bool attribute_override(struct fabric *fabric, const struct attribute_key *key,
+			struct ml_bits field, struct ml_span image)
+{
+	struct ml_span resident = resident_image(fabric, key);
+	uint8_t mask[ATTRIBUTE_MAX_SIZE] = { 0 };
+	bool kept;
+
+	if (is_forwarding_table(key))
+		return attribute_write(fabric, key, image);
+	fill(ML_SPAN(mask), field, true);
+	fabric_lock(fabric);
+	kept = override_guid(key, field, image) || keep(fabric, key, image, mask);
+	for (size_t i = 0; kept && i < MIN(resident.size, image.size); i++)
+		resident.data[i] = (resident.data[i] & ~mask[i]) | (image.data[i] & mask[i]);
+	fabric_unlock(fabric);
+	return kept;
+}
+
+bool attribute_written(const struct fabric *fabric, const struct attribute_key *key,
+		       struct ml_span mask)
+{
+	const struct stored *stored = store_find(fabric, key->port, store_key(key));
+
+	memset(mask.data, 0, mask.size);
+	if (stored)
+		ml_copy(mask, stored_mask(stored));
+	return stored;
+}
+
+static struct stored *port_info_overrides(const struct fabric *fabric, const struct port *port)
+{
+	return store_find(fabric, port, (struct store_key){ 0, ATTR_PortInfo, CLASS_Subn });
+}
+
+void port_restore_overrides(const struct fabric *fabric, struct port *port,
+			    const struct ml_bits *fields, size_t count)
+{
+	const struct stored *stored = port_info_overrides(fabric, port);
+
+	if (stored && !count)
+		stored_overlay(stored, ML_SPAN(port->info));
+	for (size_t i = 0; stored && i < count; i++) {
+		if (ml_get(stored_mask(stored), fields[i]))
+			port_set(port, fields[i], ml_get(stored_value(stored), fields[i]));
+	}
+}
+
+void port_forget_overrides(const struct fabric *fabric, struct port *port,
+			   const struct ml_bits *fields, size_t count)
+{
+	const struct stored *stored = port_info_overrides(fabric, port);
+
+	for (size_t i = 0; stored && i < count; i++)
+		fill(stored_mask(stored), fields[i], false);
+}

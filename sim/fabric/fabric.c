@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* The mapping: its file, its growth and its allocator. */
+#include "sim/fabric/fabric.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <time.h>
+
+#include "config.h"
+#include "sim/fabric/lock.h"
+#include "sim/fabric/sys.h"
+#include "sim/source_hash.h"
+
+#define MAGIC "madlab\n"
+#define BUILD MADLAB_VERSION "+" SIM_SOURCE_HASH
+
+#define KIB UINT64_C(1024)
+#define MIB (KIB * KIB)
+#define ALIGNMENT 16
+#define MIN_GROWTH (64 * KIB)
+#define MAX_GROWTH (2 * MIB)
+
+/* Address space only: the file grows as it is used. */
+#define BUILD_CAPACITY (256 * MIB)
+#define MAX_CAPACITY (2048 * MIB)
+#define ROOM_FOR_CLIENTS (32 * MIB)
+#define ROOM_PER_PORT (4 * KIB)
+#define ROOM_PER_SWITCH (128 * KIB)
+
+uint64_t fabric_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec;
+}
+
+void fabric_path(const struct fabric *fabric, char path[PATH_MAX], const char *stem,
+		 uint64_t number)
+{
+	snprintf(path, PATH_MAX, "%s/%.32s-%" PRIu64, fabric->directory, stem, number);
+}
+
+static int open_file(const struct fabric *fabric, int flags)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/" FABRIC_FILE, fabric->directory);
+	return sys_open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags);
+}
+
+/* Pages are allocated before they are touched, so a full file system is an error, not SIGBUS. */
+static int back(int fd, uint64_t offset, uint64_t size)
+{
+	int result;
+
+	do
+		result = (int)syscall(SYS_fallocate, fd, 0, offset, size);
+	while (result < 0 && errno == EINTR);
+	return result;
+}
+
+static int map(struct fabric *fabric, int fd, size_t size)
+{
+	int flags = MAP_NORESERVE | (fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED);
+	void *base = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, fd, 0);
+
+	if (base == MAP_FAILED)
+		return -1;
+	fabric->header = base;
+	fabric->mapped = size;
+	return 0;
+}
+
+static struct fabric *new_handle(const char *directory, struct ml_error *error)
+{
+	struct fabric *fabric = calloc(1, sizeof(*fabric));
+
+	if (fabric && strlen(directory) < sizeof(fabric->directory)) {
+		memcpy(fabric->directory, directory, strlen(directory));
+		return fabric;
+	}
+	ml_fail(error, "%s: %s", directory, strerror(fabric ? ENAMETOOLONG : ENOMEM));
+	free(fabric);
+	return NULL;
+}
+
+static int map_new_file(struct fabric *fabric)
+{
+	int fd = open_file(fabric, O_CREAT);
+	int result = fd < 0 || back(fd, 0, MIN_GROWTH) ? -1 : map(fabric, fd, BUILD_CAPACITY);
+
+	sys_close(fd);
+	return result;
+}
+
+struct fabric *fabric_create(const char *directory, struct ml_error *error)
+{
+	struct fabric *fabric = new_handle(directory ? directory : "", error);
+	struct fabric_header *header;
+
+	if (!fabric)
+		return NULL;
+	if (directory ? map_new_file(fabric) : map(fabric, -1, BUILD_CAPACITY)) {
+		ml_fail(error, "cannot make a fabric in %s: %s", directory ? directory : "memory",
+			strerror(errno));
+		fabric_close(fabric);
+		return NULL;
+	}
+	header = fabric->header;
+	memcpy(header->magic, MAGIC, sizeof(MAGIC));
+	memcpy(header->build, BUILD, sizeof(BUILD));
+	header->capacity = BUILD_CAPACITY;
+	header->backed = directory ? MIN_GROWTH : BUILD_CAPACITY;
+	header->used = roundup(sizeof(*header), ALIGNMENT);
+	return fabric;
+}
+
+static int map_existing_file(struct fabric *fabric, int fd, struct ml_error *error)
+{
+	const size_t wanted = offsetof(struct fabric_header, source);
+	const char *directory = fabric->directory;
+	struct fabric_header header = { 0 };
+	ssize_t size = sys_pread(fd, &header, wanted, 0);
+
+	if (memcmp(header.magic, MAGIC, sizeof(MAGIC)) != 0)
+		return ml_fail(error, "%s: not a fabric", directory);
+	if (memcmp(header.build, BUILD, sizeof(BUILD)) != 0)
+		return ml_fail(error, "%s: made by another build of madlab, %.55s; this is " BUILD,
+			       directory, header.build);
+	if (size != (ssize_t)wanted || syscall(SYS_lseek, fd, 0, SEEK_END) < header.backed)
+		return ml_fail(error, "%s: the fabric's file was cut short", directory);
+	if (header.ended)
+		return ml_fail(error, "%s: the fabric has ended", directory);
+	if (!header.started_at)
+		return ml_fail(error, "%s: the fabric has not started", directory);
+	if (map(fabric, fd, header.capacity))
+		return ml_fail(error, "%s: cannot map the fabric: %s", directory, strerror(errno));
+	return 0;
+}
+
+struct fabric *fabric_open(const char *directory, struct ml_error *error)
+{
+	struct fabric *fabric = new_handle(directory, error);
+	int fd;
+
+	if (!fabric)
+		return NULL;
+	fd = open_file(fabric, 0);
+	if (fd < 0)
+		ml_fail(error, "%s: %s", directory,
+			errno == ENOENT ? "the fabric is gone" : strerror(errno));
+	if (fd < 0 || map_existing_file(fabric, fd, error)) {
+		fabric_close(fabric);
+		fabric = NULL;
+	}
+	sys_close(fd);
+	return fabric;
+}
+
+void fabric_close(struct fabric *fabric)
+{
+	if (!fabric)
+		return;
+	if (fabric->header)
+		munmap(fabric->header, fabric->mapped);
+	free(fabric->graph);
+	free(fabric->traps);
+	free(fabric->records);
+	free(fabric);
+}
+
+void fabric_set_capacity(struct fabric *fabric)
+{
+	struct fabric_header *header = fabric->header;
+	uint64_t capacity = header->used + ROOM_FOR_CLIENTS + header->port_count * ROOM_PER_PORT +
+			    header->switch_count * ROOM_PER_SWITCH;
+
+	header->capacity = MIN(roundup(capacity, MIB), MAX_CAPACITY);
+}
+
+static int grow(struct fabric *fabric, uint64_t needed)
+{
+	struct fabric_header *header = fabric->header;
+	uint64_t old = header->backed;
+	uint64_t size = roundup(MAX(needed, old + MIN(old / 2, MAX_GROWTH)), MIN_GROWTH) - old;
+	int fd, result;
+
+	/* The path of an ended fabric may be another fabric's by now. */
+	if (header->ended)
+		return fail_with(ENODEV);
+	fd = open_file(fabric, 0);
+	result = fd < 0 ? -1 : back(fd, old, size);
+	sys_close(fd);
+	if (result)
+		return -1;
+	/* A builder will touch all of it, and one call is cheaper than a fault for each page. */
+	if (!header->started_at && old + size <= fabric->mapped)
+		madvise((char *)header + old, size, MADV_POPULATE_WRITE);
+	header->backed = (uint32_t)(old + size);
+	return 0;
+}
+
+void *fabric_alloc(struct fabric *fabric, size_t size)
+{
+	struct fabric_header *header = fabric->header;
+	void *memory = NULL;
+	uint64_t start, end;
+
+	size = roundup(size, ALIGNMENT);
+	fabric_lock(fabric);
+	/* Atomic even under the lock, which a stopped holder can lose without knowing. */
+	for (uint32_t used = header->used; !memory;) {
+		start = used;
+		end = start + size;
+		errno = ENOMEM;
+		if (end > MIN(header->capacity, fabric->mapped) ||
+		    (end > header->backed && grow(fabric, end)))
+			break;
+		if (__atomic_compare_exchange_n(&header->used, &used, (uint32_t)end, false,
+						__ATOMIC_RELAXED, __ATOMIC_RELAXED))
+			memory = fabric_at(fabric, (ref_t)start);
+	}
+	fabric_unlock(fabric);
+	return memory;
+}

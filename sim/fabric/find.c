@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/fabric/find.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+#include "codec/suggest.h"
+#include "codec/value.h"
+#include "sim/fabric/route.h"
+
+#define LID_PREFIX "lid:"
+#define GUID_PREFIX "guid:"
+#define GUID_DIGITS 16
+
+static const char *after_prefix(const char *text, const char *prefix)
+{
+	return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+static struct node *by_lid(const struct fabric *fabric, const char *text, struct ml_error *error)
+{
+	uint64_t lid;
+
+	if (!ml_number_parse(text, &lid) || lid > LID_MAX_UNICAST) {
+		ml_fail(error, "'%s' is not a unicast LID", text);
+		return NULL;
+	}
+	for_each_node(node, fabric) {
+		for_each_port(port, node) {
+			if (end_port(port) == port && port_has_lid(port, (uint16_t)lid))
+				return node;
+		}
+	}
+	ml_fail(error, "no node has LID %s", text);
+	return NULL;
+}
+
+/* With or without 0x, and with the colons of sysfs. */
+static bool parse_guid(const char *text, uint64_t *guid)
+{
+	char digits[sizeof("0x") + GUID_DIGITS] = "0x";
+	size_t length = strlen(digits);
+
+	text = after_prefix(text, GUID_PREFIX) ?: text;
+	for (text = after_prefix(text, "0x") ?: text; *text && length < sizeof(digits) - 1;
+	     text++) {
+		if (*text != ':')
+			digits[length++] = *text;
+	}
+	return !*text && ml_number_parse(digits, guid);
+}
+
+static struct node *by_guid(const struct fabric *fabric, const char *text)
+{
+	struct node *by_port = NULL;
+	uint64_t guid;
+
+	if (!parse_guid(text, &guid))
+		return NULL;
+	for_each_node(node, fabric) {
+		if (node->guid == guid)
+			return node;
+		for_each_port(port, node) {
+			if (port->guid == guid)
+				by_port = node;
+		}
+	}
+	return by_port;
+}
+
+static void copy_description(const struct node *node, char text[SIZEOF_NodeDescription + 1])
+{
+	memcpy(text, node->description, SIZEOF_NodeDescription);
+	text[SIZEOF_NodeDescription] = '\0';
+}
+
+static struct node *by_name(const struct fabric *fabric, const char *text,
+			    int (*compare)(const char *, const char *))
+{
+	for_each_node(node, fabric) {
+		if (compare(node_name(fabric, node), text) == 0)
+			return node;
+	}
+	return NULL;
+}
+
+/* Sets *@second too if the description is not unique. */
+static struct node *by_description(const struct fabric *fabric, const char *text,
+				   struct node **second)
+{
+	char description[SIZEOF_NodeDescription + 1];
+	struct node *first = NULL;
+
+	for_each_node(node, fabric) {
+		copy_description(node, description);
+		if (strcasecmp(description, text) == 0)
+			*(first ? second : &first) = node;
+	}
+	return first;
+}
+
+static void fail_with_nearest(const struct fabric *fabric, const char *text, struct ml_error *error)
+{
+	char description[SIZEOF_NodeDescription + 1];
+	struct ml_suggestion nearest = { .typed = text };
+
+	for_each_node(node, fabric) {
+		copy_description(node, description);
+		ml_suggest(&nearest, node_name(fabric, node));
+		ml_suggest(&nearest, description);
+	}
+	ml_fail(error, "no node '%s'%s", text, nearest.hint);
+}
+
+struct node *fabric_find_node(const struct fabric *fabric, const char *text, struct ml_error *error)
+{
+	struct node *node, *second = NULL;
+
+	if (!text || !*text) {
+		node = fabric_at(fabric,
+				 fabric->header->default_node ?: fabric->header->first_node);
+		if (!node)
+			ml_fail(error, "the fabric has no nodes");
+		return node;
+	}
+	node = by_name(fabric, text, strcmp);
+	if (!node && after_prefix(text, LID_PREFIX))
+		return by_lid(fabric, after_prefix(text, LID_PREFIX), error);
+	node = node ?: by_name(fabric, text, strcasecmp) ?: by_description(fabric, text, &second);
+	if (second) {
+		ml_fail(error,
+			"'%s' describes several nodes, %s and %s among them; use a name or GUID",
+			text, node_name(fabric, node), node_name(fabric, second));
+		return NULL;
+	}
+	node = node ?: by_guid(fabric, text);
+	if (!node)
+		fail_with_nearest(fabric, text, error);
+	return node;
+}
+
+static const char *port_suffix(const char *text, uint64_t *number)
+{
+	const char *slash = strrchr(text, '/');
+
+	return slash && slash != text && ml_number_parse(slash + 1, number) ? slash : NULL;
+}
+
+struct port *fabric_find_port(const struct fabric *fabric, const char *text, struct ml_error *error)
+{
+	char name[NODE_NAME_MAX + 2];
+	uint64_t number;
+	const char *slash = port_suffix(text, &number);
+	struct node *node;
+
+	if (!slash) {
+		ml_fail(error, "'%s' is not a port; write NODE/NUMBER", text);
+		return NULL;
+	}
+	snprintf(name, sizeof(name), "%.*s", (int)(slash - text), text);
+	node = fabric_find_node(fabric, name, error);
+	if (node && !node_port(node, number))
+		ml_fail(error, "%s has no port %s; its last is %u", name, slash + 1,
+			node->port_count);
+	return node ? node_port(node, number) : NULL;
+}
+
+struct node *fabric_find_target(const struct fabric *fabric, const char *text, struct port **port,
+				struct ml_error *error)
+{
+	struct ml_error as_node;
+	uint64_t number;
+
+	*port = NULL;
+	if (!port_suffix(text, &number))
+		return fabric_find_node(fabric, text, error);
+	*port = fabric_find_port(fabric, text, error);
+	/* A description may end in a slash and a number too. */
+	return *port ? port_node(*port) : fabric_find_node(fabric, text, &as_node);
+}

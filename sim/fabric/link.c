@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/fabric/link.h"
+
+#include <sys/param.h>
+
+#include "sim/fabric/attribute.h"
+#include "sim/fabric/capability.h"
+#include "sim/fabric/counters.h"
+#include "sim/fabric/lock.h"
+#include "sim/fabric/trap.h"
+
+struct training {
+	enum ml_speed speed; /* ML_SPEEDS if the link stays down */
+	enum ml_width width;
+	unsigned int fec;
+};
+
+/* A switch's port 0 and an Ethernet port have no far end in this fabric, and train alone. */
+static struct port *far_end(const struct fabric *fabric, struct port *port)
+{
+	if (port->peer)
+		return port_peer(fabric, port);
+	return port->number == 0 || node_device(fabric, port_node(port))->ethernet ? port : NULL;
+}
+
+static bool is_willing(const struct port *port)
+{
+	return !port->unplugged &&
+	       port_get(port, PortInfo_PortPhysicalState) != PortPhysicalState_Disabled;
+}
+
+static bool is_asleep(const struct port *port)
+{
+	return port_get(port, PortInfo_PortPhysicalState) == PortPhysicalState_Sleep;
+}
+
+static unsigned int enabled_widths(const struct port *port)
+{
+	return ml_port_widths(ML_SPAN(port->info), ML_ENABLED) & port->capability.widths;
+}
+
+static struct training negotiate(const struct port *a, const struct port *b)
+{
+	const struct training down = { ML_SPEEDS, ML_WIDTHS, FECMode_None };
+	unsigned int speeds, widths, fec;
+
+	/* A sleeping port wakes for one that polls. */
+	if (!b || !is_willing(a) || !is_willing(b) || (is_asleep(a) && is_asleep(b)))
+		return down;
+	speeds = port_enabled_speeds(a) & port_enabled_speeds(b);
+	widths = enabled_widths(a) & enabled_widths(b);
+	if (a->cable.speeds)
+		speeds &= a->cable.speeds;
+	if (a->cable.widths)
+		widths &= a->cable.widths;
+	if (!speeds || !widths)
+		return down;
+	/* FEC_AUTO is the greatest value, so an end that asks for a mode gets it. */
+	fec = MIN(a->capability.fec, b->capability.fec);
+	return (struct training){ ml_best_speed(speeds), ml_best_width(widths),
+				  fec == FEC_AUTO ? usual_fec(ml_best_speed(speeds)) : fec };
+}
+
+/* An XDR port shows NDR too, which is all that a manager without XDR can rate. */
+static unsigned int shown_speeds(enum ml_speed speed)
+{
+	return speed == ML_XDR ? 1U << ML_XDR | 1U << ML_NDR : 1U << speed;
+}
+
+static unsigned int first_state(const struct fabric *fabric, const struct port *port)
+{
+	const struct node *node = port_node(port);
+
+	/* No manager moves these through the states. */
+	if (node_device(fabric, node)->ethernet ||
+	    (port->number == 0 &&
+	     !ml_get(ML_SPAN(switch_state(fabric, node)->info), SwitchInfo_EnhancedPort0)))
+		return PortState_Active;
+	return PortState_Init;
+}
+
+static void show_up(const struct fabric *fabric, struct port *port, const struct port *peer)
+{
+	const struct ml_bits active[] = { PortInfo_LinkWidthActive, PortInfo_LinkSpeedActive,
+					  PortInfo_LinkSpeedExtActive,
+					  PortInfo_LinkSpeedExtActive2 };
+
+	ml_port_set_speeds(ML_SPAN(port->info), ML_ACTIVE, shown_speeds(port->speed));
+	ml_port_set_widths(ML_SPAN(port->info), ML_ACTIVE, 1U << port->width);
+	port_set(port, PortInfo_NeighborMTU,
+		 MIN(port_get(port, PortInfo_MTUCap), port_get(peer, PortInfo_MTUCap)));
+	port_set(port, PortInfo_OperationalVLs,
+		 MIN(port_get(port, PortInfo_VLCap), port_get(peer, PortInfo_VLCap)));
+	port_set(port, PortInfo_PortPhysicalState, PortPhysicalState_LinkUp);
+	port_set(port, PortInfo_PortState, first_state(fabric, port));
+	port_restore_overrides(fabric, port, active, ML_COUNT(active));
+}
+
+static void show_down(struct port *port)
+{
+	bool sleeps = port_get(port, PortInfo_LinkDownDefaultState) == LinkDownDefaultState_Sleep;
+	uint64_t physical = port_get(port, PortInfo_PortPhysicalState);
+
+	port_set(port, PortInfo_PortState, PortState_Down);
+	if (physical < PortPhysicalState_Sleep || physical > PortPhysicalState_Disabled)
+		port_set(port, PortInfo_PortPhysicalState,
+			 sleeps ? PortPhysicalState_Sleep : PortPhysicalState_Polling);
+	ml_port_set_speeds(ML_SPAN(port->info), ML_ACTIVE, 1U << ML_SDR);
+	ml_port_set_widths(ML_SPAN(port->info), ML_ACTIVE,
+			   1U << ml_best_width(port->capability.widths));
+}
+
+static void tell_manager(struct fabric *fabric, struct port *port)
+{
+	struct node *node = port_node(port);
+
+	fabric->header->sweep_due = true;
+	if (!node_is_switch(node) || port->number == 0)
+		return;
+	ml_set(ML_SPAN(switch_state(fabric, node)->info), SwitchInfo_PortStateChange, 1);
+	trap_raise(fabric, end_port(port), TrapNumber_LinkStateChange, 0);
+}
+
+static void apply(struct fabric *fabric, struct port *port, const struct port *peer,
+		  struct training training)
+{
+	bool changes = port_is_linked(port) || training.speed != ML_SPEEDS;
+
+	if (port_is_linked(port))
+		port->times_downed++;
+	port->speed = training.speed;
+	port->width = training.width;
+	port->fec = (uint8_t)training.fec;
+	if (port_is_linked(port))
+		show_up(fabric, port, peer);
+	else
+		show_down(port);
+	if (changes)
+		tell_manager(fabric, port);
+}
+
+static void train(struct fabric *fabric, struct port *port)
+{
+	struct port *peer = far_end(fabric, port);
+	struct training training = negotiate(port, peer);
+
+	apply(fabric, port, peer, training);
+	if (peer && peer != port)
+		apply(fabric, peer, port, training);
+}
+
+static void settle_counters(struct fabric *fabric, struct port *port)
+{
+	counters_settle(fabric, port);
+	if (port->peer)
+		counters_settle(fabric, port_peer(fabric, port));
+}
+
+void link_retrain(struct fabric *fabric, struct port *port)
+{
+	if (!fabric->header->started_at)
+		return;
+	fabric_lock(fabric);
+	settle_counters(fabric, port);
+	train(fabric, port);
+	fabric_unlock(fabric);
+}
+
+static void set_peer(struct fabric *fabric, struct port *port, const struct port *peer)
+{
+	uint64_t received = port_mads_received(fabric, port);
+
+	port->peer = fabric_ref(fabric, peer);
+	port->received_bias = received - (peer ? peer->mads_sent : 0);
+}
+
+static void disconnect(struct fabric *fabric, struct port *port)
+{
+	struct port *peer = port_peer(fabric, port);
+
+	if (!peer)
+		return;
+	settle_counters(fabric, port);
+	set_peer(fabric, port, NULL);
+	set_peer(fabric, peer, NULL);
+	link_retrain(fabric, port);
+	link_retrain(fabric, peer);
+}
+
+void link_connect(struct fabric *fabric, struct port *a, struct port *b, struct cable cable)
+{
+	fabric_lock(fabric);
+	disconnect(fabric, a);
+	disconnect(fabric, b);
+	a->cable = b->cable = cable;
+	a->unplugged = b->unplugged = false;
+	set_peer(fabric, a, b);
+	set_peer(fabric, b, a);
+	link_retrain(fabric, a);
+	fabric_unlock(fabric);
+}
+
+void link_plug(struct fabric *fabric, struct port *port, bool plugged)
+{
+	struct port *peer;
+
+	fabric_lock(fabric);
+	peer = port_peer(fabric, port);
+	port->unplugged = !plugged;
+	if (peer)
+		peer->unplugged = !plugged;
+	if (port_is_linked(port) != plugged)
+		link_retrain(fabric, port);
+	fabric_unlock(fabric);
+}
+
+void link_limit(struct fabric *fabric, struct port *port, struct cable cable)
+{
+	fabric_lock(fabric);
+	port->cable = cable;
+	if (port->peer)
+		port_peer(fabric, port)->cable = cable;
+	link_retrain(fabric, port);
+	fabric_unlock(fabric);
+}
+
+static bool advance(struct fabric *fabric, struct port *port, unsigned int state)
+{
+	const struct port *peer = port_peer(fabric, port);
+	uint64_t now = port_get(port, PortInfo_PortState);
+
+	if (now == state)
+		return true;
+	if (now != state - 1)
+		return false;
+	if (state == PortState_Active && peer &&
+	    port_get(peer, PortInfo_PortState) < PortState_Armed)
+		return false;
+	settle_counters(fabric, port);
+	port_set(port, PortInfo_PortState, state);
+	return true;
+}
+
+bool link_request_state(struct fabric *fabric, struct port *port, unsigned int state,
+			unsigned int physical_state)
+{
+	bool legal = true;
+
+	if (state == PortState_Init || state > PortState_Active ||
+	    physical_state > PortPhysicalState_Disabled ||
+	    (physical_state && state > PortState_Down))
+		return false;
+
+	fabric_lock(fabric);
+	if (state > PortState_Down) {
+		legal = advance(fabric, port, state);
+	} else if (state == PortState_Down || physical_state) {
+		/* Port 0 has no physical link to put to sleep or disable. */
+		if (physical_state && port->number)
+			port_set(port, PortInfo_PortPhysicalState, physical_state);
+		link_retrain(fabric, port);
+	}
+	fabric_unlock(fabric);
+	return legal;
+}
+
+void link_train_all(struct fabric *fabric)
+{
+	for_each_node(node, fabric) {
+		for_each_port(port, node) {
+			if (port->peer < fabric_ref(fabric, port))
+				train(fabric, port);
+		}
+	}
+}
+
+static bool looks_linked(const struct port *port)
+{
+	return port_get(port, PortInfo_PortPhysicalState) == PortPhysicalState_LinkUp &&
+	       port_get(port, PortInfo_PortState) > PortState_Down;
+}
+
+static bool is_sound(const struct fabric *fabric, struct port *port)
+{
+	const struct port *peer = far_end(fabric, port);
+
+	if (port_is_linked(port) != looks_linked(port) ||
+	    port_is_linked(port) != (negotiate(port, peer).speed != ML_SPEEDS))
+		return false;
+	if (!port_is_linked(port))
+		return true;
+	return port->speed == peer->speed && port->width == peer->width && port->fec == peer->fec &&
+	       ml_best_width(ml_port_widths(ML_SPAN(port->info), ML_ACTIVE)) == port->width &&
+	       ml_port_speeds(ML_SPAN(port->info), ML_ACTIVE) ==
+		       ml_port_speeds(ML_SPAN(peer->info), ML_ACTIVE);
+}
+
+void link_repair_all(struct fabric *fabric)
+{
+	for_each_node(node, fabric) {
+		for_each_port(port, node) {
+			struct port *peer = port_peer(fabric, port);
+
+			if (peer && peer->peer != fabric_ref(fabric, port))
+				set_peer(fabric, port, NULL);
+			else if (peer)
+				peer->unplugged = port->unplugged;
+			if (!is_sound(fabric, port))
+				train(fabric, port);
+		}
+	}
+	fabric->header->sweep_due = true;
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Raw keys, "Attribute.Field", which read or change one field and nothing that goes with it. */
+#ifndef MADLAB_SIM_FABRIC_RAW_KEY_H
+#define MADLAB_SIM_FABRIC_RAW_KEY_H
+
+#include "sim/fabric/attribute.h"
+
+struct raw_key {
+	struct ml_path path;
+	uint8_t mgmt_class;
+	uint32_t block;
+	unsigned int index; /* of an array's element */
+};
+
+/* The index of a table may run past its first block: LinearForwardingTable.Port[4000]. */
+int raw_key_parse(const char *text, struct raw_key *key, struct ml_error *error);
+
+/* Whether a switch has it on port 0 alone. */
+bool raw_key_is_for_end_port(const struct raw_key *key);
+
+int raw_key_set(struct fabric *fabric, struct port *port, const struct raw_key *key,
+		const char *value, struct ml_error *error);
+int raw_key_get(struct fabric *fabric, struct port *port, const struct raw_key *key, char *text,
+		size_t size, struct ml_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/fabric/store.h"
+
+struct stored *store_find(const struct fabric *fabric, const struct port *port,
+			  struct store_key key)
+{
+	struct stored *stored = fabric_at(fabric, __atomic_load_n(&port->stored, __ATOMIC_ACQUIRE));
+
+	while (stored && (stored->attribute != key.attribute || stored->block != key.block ||
+			  stored->mgmt_class != key.mgmt_class))
+		stored = fabric_at(fabric, stored->next);
+	return stored;
+}
+
+struct stored *store_get(struct fabric *fabric, struct port *port, struct store_key key,
+			 size_t size)
+{
+	struct stored *stored = store_find(fabric, port, key);
+
+	if (stored)
+		return stored;
+	stored = fabric_alloc(fabric, sizeof(*stored) + 2 * size);
+	if (!stored)
+		return NULL;
+	stored->next = port->stored;
+	stored->block = key.block;
+	stored->attribute = key.attribute;
+	stored->mgmt_class = key.mgmt_class;
+	stored->size = (uint8_t)size;
+	__atomic_store_n(&port->stored, fabric_ref(fabric, stored), __ATOMIC_RELEASE);
+	return stored;
+}
+
+void stored_overlay(const struct stored *stored, struct ml_span image)
+{
+	const uint8_t *value = stored_value(stored).data, *mask = stored_mask(stored).data;
+
+	for (size_t i = 0; i < stored->size && i < image.size; i++)
+		image.data[i] = (image.data[i] & ~mask[i]) | (value[i] & mask[i]);
+}

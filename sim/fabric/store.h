@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What was written to a port beyond its resident images: a short list that only grows. */
+#ifndef MADLAB_SIM_FABRIC_STORE_H
+#define MADLAB_SIM_FABRIC_STORE_H
+
+#include "sim/fabric/fabric.h"
+
+struct stored {
+	ref_t next;
+	uint32_t block;
+	uint16_t attribute;
+	uint8_t mgmt_class; /* 0 for the simulator's own records */
+	uint8_t size;
+	uint8_t bytes[]; /* the value, then a mask of the bits that count */
+};
+
+struct store_key {
+	uint32_t block;
+	uint16_t attribute;
+	uint8_t mgmt_class;
+};
+
+static inline struct ml_span stored_value(const struct stored *stored)
+{
+	return ml_span(stored->bytes, stored->size);
+}
+
+static inline struct ml_span stored_mask(const struct stored *stored)
+{
+	return ml_span(stored->bytes + stored->size, stored->size);
+}
+
+struct stored *store_find(const struct fabric *fabric, const struct port *port,
+			  struct store_key key);
+
+/* Finds the entry, or adds one with an empty mask. NULL if there is no room. Hold the lock. */
+struct stored *store_get(struct fabric *fabric, struct port *port, struct store_key key,
+			 size_t size);
+
+/* Lays the bits that count over @image. */
+void stored_overlay(const struct stored *stored, struct ml_span image);
+
+#endif

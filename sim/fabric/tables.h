@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The per-port tables of subnet management, as they are before a manager writes them. */
+#ifndef MADLAB_SIM_FABRIC_TABLES_H
+#define MADLAB_SIM_FABRIC_TABLES_H
+
+#include "sim/fabric/fabric.h"
+
+#define DEFAULT_PKEY 0xffff
+
+/* The first of the two blocks that each VLArbitrationTable has. */
+#define VL_ARBITRATION_LOW 1
+#define VL_ARBITRATION_HIGH 3
+
+/* Fills in the block if @attribute is such a table. */
+void table_defaults(const struct port *port, uint16_t attribute, uint32_t block,
+		    struct ml_span image);
+
+/* The key at @index of an end port's P_KeyTable; 0, which is invalid, past its end. */
+uint16_t port_pkey(struct fabric *fabric, struct port *end, unsigned int index);
+
+/* The index of the key that lets a packet with @pkey in, or -1. */
+int port_match_pkey(struct fabric *fabric, struct port *end, uint16_t pkey);
+
+#endif
