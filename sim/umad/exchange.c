@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/umad/exchange.h"
+
+#include <stdlib.h>
+
+#include "codec/rmpp.h"
+#include "sim/agents/agent.h"
+#include "sim/fabric/lock.h"
+#include "sim/fabric/tables.h"
+#include "sim/umad/capture.h"
+#include "sim/umad/fault.h"
+#include "sim/umad/issm.h"
+#include "sim/umad/tamper.h"
+#include "sim/umad/wire.h"
+
+static bool is_get_or_set(struct ml_span mad)
+{
+	return ml_get(mad, MAD_Method) == Method_Get || ml_get(mad, MAD_Method) == Method_Set;
+}
+
+static bool passes_partition_check(struct fabric *fabric, struct packet *packet)
+{
+	struct port *port = end_port(packet->arrival);
+	int index = port_match_pkey(fabric, port, packet->envelope.address.pkey);
+	uint64_t violations;
+
+	packet->envelope.pkey_index = (uint16_t)index;
+	if (index >= 0)
+		return true;
+	fabric_lock(fabric);
+	violations = port_get(port, PortInfo_P_KeyViolations);
+	if (violations < ml_max(PortInfo_P_KeyViolations))
+		port_set(port, PortInfo_P_KeyViolations, violations + 1);
+	fabric_unlock(fabric);
+	return false;
+}
+
+ML_INLINE bool is_admitted(struct fabric *fabric, struct packet *packet)
+{
+	struct ml_span header = packet_header(packet);
+	const struct ml_address *address = &packet->envelope.address;
+	bool is_smp = mad_is_smp(header);
+
+	if (ml_get(header, MAD_BaseVersion) != 1 || address->dest_qp != !is_smp ||
+	    address->source_qp != !is_smp)
+		return false;
+	if (!is_smp && !passes_partition_check(fabric, packet))
+		return false;
+	return !fabric->header->faults || faults_on_arrival(fabric, packet);
+}
+
+static enum verdict ask_manager(struct request *request)
+{
+	struct ml_span mad = request->mad;
+
+	if (fabric_ref(request->fabric, request->port) != request->fabric->header->manager ||
+	    mad_is_response(mad))
+		return PASSED;
+	if (mad_is_smp(mad))
+		return manager_handle_smp(request);
+	if (ml_get(mad, MAD_MgmtClass) != CLASS_SubnAdm)
+		return PASSED;
+	if (ml_rmpp_is_active(mad) && ml_get(mad, RMPP_RMPPType) != RMPPType_Data)
+		return CONSUMED;
+	return sa_handle(request);
+}
+
+ML_INLINE enum verdict ask_device(struct request *request, struct ml_span header)
+{
+	switch (ml_get(header, MAD_MgmtClass)) {
+	case CLASS_Subn:
+	case CLASS_SubnDirected:
+		/* IsSM is only as fresh as the last look at the lock of its holder. */
+		if (request->port->had_issm && ml_get(header, MAD_AttributeID) == ATTR_PortInfo)
+			issm_refresh(request->fabric, request->port);
+		return sma_handle(request);
+	case CLASS_Perf:
+		return is_get_or_set(header) ? pma_handle(request) : PASSED;
+	case CLASS_CC:
+		return is_get_or_set(header) ? cc_handle(request) : PASSED;
+	case CLASS_MlnxCR:
+	case CLASS_Mlnx:
+		return is_get_or_set(header) ? vendor_handle(request) : PASSED;
+	default:
+		return PASSED;
+	}
+}
+
+static enum verdict answer_with_status(struct request *request, unsigned int status)
+{
+	if (request->mad.size > ML_MAD_SIZE)
+		request->mad.size = ML_MAD_SIZE;
+	if (ml_rmpp_is_active(request->mad))
+		ml_set(request->mad, RMPP_RMPPFlags, 0);
+	return answer(request, status);
+}
+
+static enum verdict force_status(struct request *request, unsigned int status)
+{
+	uint64_t method = ml_get(request->mad, MAD_Method);
+
+	answer_with_status(request, status);
+	if (method != Method_Set)
+		ml_set(request->mad, MAD_Method, method | METHOD_RESPONSE);
+	return ANSWERED;
+}
+
+/* Makes the packet the answer that an agent left in @request. */
+ML_INLINE void turn_around(struct fabric *fabric, struct packet *packet,
+			   const struct request *request)
+{
+	struct envelope *envelope = &packet->envelope;
+
+	if (request->long_reply.data) {
+		free(packet->allocation);
+		packet->allocation = request->long_reply.data;
+		packet->mad = request->long_reply;
+	} else {
+		packet->mad.size = ML_MAD_SIZE;
+	}
+	envelope->whole = request->long_reply.data;
+	packet->from = request->port;
+	packet->forced_status = 0;
+	address_reverse(&envelope->address);
+	if (envelope->address.source_qp)
+		envelope->address.pkey = port_pkey(fabric, request->port, envelope->pkey_index);
+	if (mad_is_directed(packet_header(packet)))
+		ml_set(packet_header(packet), MAD_D, 1);
+}
+
+static __attribute__((noinline)) void capture_copies(struct fabric *fabric,
+						     const struct packet *packet)
+{
+	for (unsigned int i = 0; i <= packet->copies; i++)
+		capture_add(fabric, packet);
+}
+
+/* A response is captured as it arrives, a request as it leaves: what the requester's port sees. */
+ML_INLINE void receive_response(struct fabric *fabric, struct packet *packet, bool for_program)
+{
+	bool directed = mad_is_directed(packet_header(packet));
+
+	if (for_program && fabric->header->tamper)
+		tamper_reply(fabric, &packet->mad);
+	if (fabric->header->capturing)
+		capture_copies(fabric, packet);
+	if (directed && ml_get(packet->mad, MAD_HopPointer) == 1)
+		ml_set(packet->mad, MAD_HopPointer, 0);
+}
+
+ML_INLINE enum outcome hand_over(struct fabric *fabric, struct packet *packet,
+				 struct client *client, const struct client *self, int capture_fd)
+{
+	packet->envelope.due = packet->delay ? fabric_now() + packet->delay : 0;
+	if (client == self)
+		return RETURNED;
+	/* The receiver may answer at once, and its record must come after ours. */
+	capture_flush(fabric, capture_fd);
+	for (unsigned int i = 0; i <= packet->copies; i++)
+		client_post(fabric, client, packet);
+	return SENT;
+}
+
+ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, struct client *self,
+			      int capture_fd)
+{
+	while (wire_carry(fabric, packet) && is_admitted(fabric, packet)) {
+		struct ml_span header = packet_header(packet);
+		struct request request = { fabric,	    end_port(packet->arrival),
+					   packet->arrival, &packet->envelope.address,
+					   packet->mad,	    { NULL, 0 } };
+		struct client *client = NULL;
+		enum verdict verdict = PASSED;
+
+		packet->envelope.key = mad_reply_key(header);
+		if (packet->envelope.key.is_response) {
+			client = client_find(fabric, packet, self);
+			receive_response(fabric, packet, client);
+			if (!client && mad_is_smp(header))
+				sma_handle(&request);
+			return client ? hand_over(fabric, packet, client, self, capture_fd) : SENT;
+		}
+
+		if (packet->forced_status && ml_get(header, MAD_Method) != Method_Trap)
+			verdict = force_status(&request, packet->forced_status);
+		if (verdict == PASSED)
+			verdict = ask_device(&request, header);
+		if (verdict == PASSED)
+			verdict = ask_manager(&request);
+		if (verdict == PASSED) {
+			client = client_find(fabric, packet, self);
+			if (client)
+				return hand_over(fabric, packet, client, self, capture_fd);
+			if (packet->envelope.local)
+				return UNCLAIMED;
+			if (is_get_or_set(header))
+				verdict = answer_with_status(&request, Status_UnsupportedAttribute);
+		}
+		if (verdict != ANSWERED)
+			break;
+		turn_around(fabric, packet, &request);
+		if (!wire_depart(packet))
+			break;
+	}
+	return SENT;
+}
+
+enum outcome exchange(struct fabric *fabric, struct packet *packet, struct client *self,
+		      int capture_fd)
+{
+	enum outcome outcome;
+
+	if (!wire_depart(packet))
+		return REFUSED;
+	if (fabric->header->capturing && !mad_is_response(packet->mad))
+		capture_add(fabric, packet);
+	outcome = travel(fabric, packet, self, capture_fd);
+	if (fabric->records_size)
+		capture_flush(fabric, capture_fd);
+	return outcome;
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Sends a packet, and each answer that a device gives on the spot, until one reaches a program. */
+#ifndef MADLAB_SIM_UMAD_EXCHANGE_H
+#define MADLAB_SIM_UMAD_EXCHANGE_H
+
+#include "sim/umad/client.h"
+
+enum outcome {
+	SENT,	   /* it was lost, consumed, or posted to another client */
+	RETURNED,  /* the packet now holds what arrived for the sender's own file */
+	UNCLAIMED, /* an SMP of no hops that nobody wants, for which nothing ever comes back */
+	REFUSED,   /* its directed route is not one that the kernel would send */
+};
+
+/* @self is the sender, or NULL for a device. The caller frees the packet's allocation. */
+enum outcome exchange(struct fabric *fabric, struct packet *packet, struct client *self,
+		      int capture_fd);
+
+#endif

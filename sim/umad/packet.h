@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* A MAD, or a whole RMPP message, on its way. */
+#ifndef MADLAB_SIM_UMAD_PACKET_H
+#define MADLAB_SIM_UMAD_PACKET_H
+
+#include "codec/frame.h"
+#include "sim/fabric/fabric.h"
+
+#define METHOD_RESPONSE 0x80
+#define LAST_OUI_CLASS 0x4f
+#define BM_MODIFIER_RESPONSE 1
+
+/* What finds the send that a response answers. A fuzzed header no longer tells. */
+struct reply_key {
+	uint64_t tid;
+	uint8_t mgmt_class;
+	bool is_response;
+};
+
+/* All that the receiving file needs besides the bytes. */
+struct envelope {
+	struct ml_address address;
+	struct reply_key key;
+	uint64_t due; /* fabric_now() before which it has not arrived; 0 for at once */
+	uint16_t pkey_index;
+	uint8_t agent;
+	uint8_t generation; /* of the client that it is meant for */
+	bool whole;	    /* an RMPP message that the sender's kernel would cut up */
+	bool local;	    /* a directed SMP of no hops, which never leaves its node */
+};
+
+struct packet {
+	struct envelope envelope;
+	struct ml_span mad; /* 256 bytes unless whole */
+	void *allocation;   /* what holds a long reply */
+	struct port *from;  /* an end port */
+	struct port *arrival;
+	uint64_t delay;
+	unsigned int copies; /* beyond the first */
+	uint16_t forced_status;
+};
+
+ML_INLINE bool class_has_oui(uint64_t mgmt_class)
+{
+	return mgmt_class >= CLASS_VendorHigh && mgmt_class <= LAST_OUI_CLASS;
+}
+
+ML_INLINE bool mad_is_smp(struct ml_span mad)
+{
+	return ml_get(mad, MAD_MgmtClass) == CLASS_Subn ||
+	       ml_get(mad, MAD_MgmtClass) == CLASS_SubnDirected;
+}
+
+ML_INLINE bool mad_is_directed(struct ml_span mad)
+{
+	return ml_get(mad, MAD_MgmtClass) == CLASS_SubnDirected;
+}
+
+ML_INLINE bool mad_is_response(struct ml_span mad)
+{
+	uint64_t method = ml_get(mad, MAD_Method);
+
+	return (method & METHOD_RESPONSE) || method == Method_TrapRepress ||
+	       (ml_get(mad, MAD_MgmtClass) == CLASS_BM &&
+		(ml_get(mad, MAD_AttributeModifier) & BM_MODIFIER_RESPONSE));
+}
+
+ML_INLINE struct reply_key mad_reply_key(struct ml_span mad)
+{
+	return (struct reply_key){ ml_get(mad, MAD_TransactionID),
+				   (uint8_t)ml_get(mad, MAD_MgmtClass), mad_is_response(mad) };
+}
+
+/* The header alone. Its constant size lets the compiler drop the bounds checks. */
+ML_INLINE struct ml_span packet_header(const struct packet *packet)
+{
+	return ml_span(packet->mad.data, SIZEOF_RMPP);
+}
+
+/* Makes @address that of an answer to it. */
+static inline void address_reverse(struct ml_address *address)
+{
+	const struct ml_address old = *address;
+
+	address->slid = old.dlid;
+	address->dlid = old.slid;
+	address->source_qp = old.dest_qp;
+	address->dest_qp = old.source_qp;
+	if (old.has_grh) {
+		memcpy(address->sgid, old.dgid, ML_GID_SIZE);
+		memcpy(address->dgid, old.sgid, ML_GID_SIZE);
+	}
+}
+
+#endif

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/umad/transaction.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "sim/fabric/subnet.h"
+#include "sim/fabric/tables.h"
+#include "sim/fabric/trap.h"
+#include "sim/umad/exchange.h"
+#include "sim/umad/fault.h"
+
+static pthread_mutex_t threads = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_threads(void)
+{
+	pthread_mutex_lock(&threads);
+}
+
+static void unlock_threads(void)
+{
+	pthread_mutex_unlock(&threads);
+}
+
+/* A child must not begin life in the middle of another thread's transaction. */
+static __attribute__((constructor)) void guard_forks(void)
+{
+	pthread_atfork(lock_threads, unlock_threads, unlock_threads);
+}
+
+static void send_trap(struct fabric *fabric, struct port *port, struct ml_span mad)
+{
+	struct packet packet = {
+		.envelope.address = { .slid = (uint16_t)port_get(port, PortInfo_LID),
+				      .dlid = (uint16_t)port_get(port, PortInfo_MasterSMLID),
+				      .pkey = DEFAULT_PKEY },
+		.mad = mad,
+		.from = port,
+	};
+
+	if (port->number == 0 || port_get(port, PortInfo_PortState) == PortState_Active)
+		exchange(fabric, &packet, NULL, -1);
+	free(packet.allocation);
+}
+
+static __attribute__((noinline)) void react(struct fabric *fabric)
+{
+	int saved = errno;
+
+	if (fabric->header->sweep_due && fabric->header->manager)
+		subnet_sweep(fabric);
+	/* A TrapRepress with a wrong key raises a trap in its turn; that one waits for next time.
+	 */
+	for (size_t left = fabric->trap_count; left; left--) {
+		uint8_t mad[ML_MAD_SIZE] = { 0 };
+
+		send_trap(fabric, trap_take(fabric, ML_SPAN(mad)), ML_SPAN(mad));
+	}
+	errno = saved;
+}
+
+ML_INLINE void catch_up(struct fabric *fabric)
+{
+	if (fabric->trap_count || (fabric->header->sweep_due && fabric->header->manager))
+		react(fabric);
+}
+
+void transaction_begin(struct fabric *fabric)
+{
+	lock_threads();
+	if (fabric->header->next_flap)
+		faults_play_flaps(fabric);
+	catch_up(fabric);
+}
+
+void transaction_end(struct fabric *fabric)
+{
+	catch_up(fabric);
+	unlock_threads();
+}

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/umad/wire.h"
+
+#include "codec/rmpp.h"
+#include "sim/fabric/route.h"
+#include "sim/umad/fault.h"
+
+/* Hardware ends a loop by a packet's lifetime. */
+#define MAX_SWITCH_HOPS 512
+
+struct journey {
+	struct fabric *fabric;
+	struct packet *packet;
+	uint32_t segments;
+	bool is_smp;
+};
+
+/* Returns the far end of the link, or NULL if the packet does not get there. */
+ML_INLINE struct port *cross(const struct journey *journey, struct port *exit)
+{
+	struct port *entry = exit ? port_peer(journey->fabric, exit) : NULL;
+
+	if (!entry || !port_is_linked(exit))
+		return NULL;
+	if (!journey->is_smp && (port_get(exit, PortInfo_PortState) != PortState_Active ||
+				 port_get(entry, PortInfo_PortState) < PortState_Armed))
+		return NULL;
+	if ((exit->has_faults || entry->has_faults) &&
+	    !faults_on_link(journey->fabric, exit, journey->packet))
+		return NULL;
+	__atomic_add_fetch(&exit->mads_sent, journey->segments, __ATOMIC_RELAXED);
+	return entry;
+}
+
+static struct port *follow_lid(const struct journey *journey, struct port *at, uint16_t lid)
+{
+	if (port_has_lid(at, lid))
+		return at;
+	for (unsigned int hops = 0; hops < MAX_SWITCH_HOPS; hops++) {
+		struct port *exit = route_exit(journey->fabric, at, lid);
+
+		if (exit && exit->number == 0)
+			return port_has_lid(exit, lid) ? at : NULL;
+		at = cross(journey, exit);
+		if (!at)
+			return NULL;
+		if (journey->is_smp && lid == LID_PERMISSIVE)
+			return at;
+		if (!node_is_switch(port_node(at)))
+			return port_has_lid(at, lid) ? at : NULL;
+	}
+	return NULL;
+}
+
+ML_INLINE struct ml_span smp_of(const struct packet *packet)
+{
+	return ml_span(packet->mad.data, ML_MAD_SIZE);
+}
+
+/* The LID at which the directed part begins, or ends. It is permissive if no LID part is there. */
+ML_INLINE uint16_t lid_before(struct ml_span smp)
+{
+	return (uint16_t)(ml_get(smp, MAD_D) ? ml_get(smp, DirectedRoute_DrDLID)
+					     : ml_get(smp, DirectedRoute_DrSLID));
+}
+
+ML_INLINE uint16_t lid_after(struct ml_span smp)
+{
+	return (uint16_t)(ml_get(smp, MAD_D) ? ml_get(smp, DirectedRoute_DrSLID)
+					     : ml_get(smp, DirectedRoute_DrDLID));
+}
+
+/* The first step of the directed part, at the sender or at the switch that a LID part reached. */
+ML_INLINE bool begin_directed(struct ml_span smp, const struct port *at)
+{
+	uint64_t hops = ml_get(smp, MAD_HopCount), first;
+	bool returning = ml_get(smp, MAD_D);
+
+	if (hops >= DirectedRoute_InitialPath.count ||
+	    ml_get(smp, MAD_HopPointer) != (returning ? hops + 1 : 0))
+		return false;
+	first = returning ? ml_get(smp, ml_element(DirectedRoute_ReturnPath, hops))
+			  : ml_get(smp, ml_element(DirectedRoute_InitialPath, 1));
+	ml_set(smp, MAD_HopPointer, returning ? hops : 1);
+	return !hops || node_is_switch(port_node(at)) || first == at->number;
+}
+
+bool wire_depart(struct packet *packet)
+{
+	struct ml_span smp = smp_of(packet);
+
+	if (!mad_is_directed(packet_header(packet)) || lid_before(smp) != LID_PERMISSIVE)
+		return true;
+	packet->envelope.address.slid = packet->envelope.address.dlid = LID_PERMISSIVE;
+	packet->envelope.local = !ml_get(smp, MAD_HopCount) && lid_after(smp) == LID_PERMISSIVE;
+	return begin_directed(smp, packet->from);
+}
+
+/* Only the first hop may leave an adapter. */
+ML_INLINE struct port *hop(const struct journey *journey, struct port *at, uint64_t exit,
+			   bool first)
+{
+	const struct node *node = port_node(at);
+
+	return cross(journey, node_is_switch(node) ? node_port(node, exit) : first ? at : NULL);
+}
+
+ML_INLINE struct port *follow_path(const struct journey *journey, struct port *at,
+				   struct ml_span smp)
+{
+	uint64_t hops = ml_get(smp, MAD_HopCount);
+
+	if (ml_get(smp, MAD_D)) {
+		for (uint64_t i = hops; at && i > 0; i--)
+			at = hop(journey, at, ml_get(smp, ml_element(DirectedRoute_ReturnPath, i)),
+				 i == hops);
+		/* As it is on the last link. The receiver takes the last step. */
+		ml_set(smp, MAD_HopPointer, hops > 0);
+		return at;
+	}
+	for (uint64_t i = 1; at && i <= hops; i++) {
+		at = hop(journey, at, ml_get(smp, ml_element(DirectedRoute_InitialPath, i)),
+			 i == 1);
+		ml_set(smp, ml_element(DirectedRoute_ReturnPath, i), at ? at->number : 0);
+	}
+	ml_set(smp, MAD_HopPointer, hops + 1);
+	return at;
+}
+
+ML_INLINE struct port *carry_directed(const struct journey *journey)
+{
+	struct ml_address *address = &journey->packet->envelope.address;
+	struct ml_span smp = smp_of(journey->packet);
+	struct port *at = journey->packet->from;
+
+	if (lid_before(smp) != LID_PERMISSIVE) {
+		at = follow_lid(journey, at, address->dlid);
+		if (!at || !begin_directed(smp, at) ||
+		    (ml_get(smp, MAD_HopCount) && !node_is_switch(port_node(at))))
+			return NULL;
+		address->slid = address->dlid = LID_PERMISSIVE;
+	}
+	at = follow_path(journey, at, smp);
+	if (!at || lid_after(smp) == LID_PERMISSIVE)
+		return at;
+	if (ml_get(smp, MAD_HopCount) && !node_is_switch(port_node(at)))
+		return NULL;
+	ml_set(smp, MAD_HopPointer, ml_get(smp, MAD_D) ? 0 : ml_get(smp, MAD_HopCount) + 1);
+	address->slid = (uint16_t)port_get(end_port(at), PortInfo_LID);
+	address->dlid = lid_after(smp);
+	return follow_lid(journey, end_port(at), address->dlid);
+}
+
+bool wire_carry(struct fabric *fabric, struct packet *packet)
+{
+	const struct journey journey = { fabric, packet,
+					 packet->envelope.whole ? ml_rmpp_segment_count(packet->mad)
+								: 1,
+					 packet->envelope.address.source_qp == 0 };
+
+	if (mad_is_directed(packet_header(packet)))
+		packet->arrival = carry_directed(&journey);
+	else
+		packet->arrival = follow_lid(&journey, packet->from, packet->envelope.address.dlid);
+	return packet->arrival;
+}
