@@ -3,7 +3,7 @@
 #ifndef MADLAB_CODEC_DEVICE_DEVICE_H
 #define MADLAB_CODEC_DEVICE_DEVICE_H
 
-#include "codec/bits.h"
+#include "codec/link.h"
 
 #define ML_DEVICE_IDS 40
 #define ML_DEVICE_VALUES 96
@@ -21,6 +21,7 @@ struct ml_device_value {
 	uint16_t attribute;
 	uint8_t mgmt_class; /* CLASS_Subn for both SMP classes */
 	uint8_t scope;
+	bool derived; /* worked out or inherited, not seen on this device */
 };
 
 /* Holds no pointers, so that a fabric can keep a copy in shared memory. */
@@ -52,5 +53,11 @@ extern const size_t ml_device_count;
 /* These return NULL if the catalogue has no such device. */
 const struct ml_device *ml_device_by_name(const char *name);
 const struct ml_device *ml_device_by_id(uint32_t oui, uint16_t id);
+
+/* The device that stands for any of @node_type. Its name is that type's word in a `type` key. */
+const struct ml_device *ml_generic_device(uint8_t node_type);
+
+/* The slowest InfiniBand device of a known make that reaches @speed, else the generic one. */
+const struct ml_device *ml_device_for_speed(uint8_t node_type, enum ml_speed speed);
 
 #endif

@@ -1,0 +1,343 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "codec/device/read.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+#include "codec/suggest.h"
+#include "codec/value.h"
+#include "codec/wire.h"
+
+#define MAX_PORTS 254
+#define MAX_PLANES 8
+
+struct reader {
+	struct ml_device *device;
+	bool derived;
+	struct ml_error *error;
+};
+
+static const char *const type_names[] = {
+	[NodeType_CA] = "adapter",
+	[NodeType_Switch] = "switch",
+	[NodeType_Router] = "router",
+};
+
+static int copy_text(const struct ml_yaml *node, const char *text, struct ml_span to,
+		     struct ml_error *error)
+{
+	if (!text)
+		return ml_yaml_expect(node, ML_YAML_SCALAR, error);
+	if (strlen(text) >= to.size)
+		return ml_yaml_fail(node, error, "'%s' is longer than %zu bytes", text,
+				    to.size - 1);
+	memset(to.data, 0, to.size);
+	ml_copy(to, ml_span(text, strlen(text)));
+	return 0;
+}
+
+/* A scalar stands for a list of one. */
+static const struct ml_yaml *items_of(const struct ml_yaml *node, size_t *count)
+{
+	*count = node->kind == ML_YAML_LIST ? node->count : 1;
+	return node->kind == ML_YAML_LIST ? node->items : node;
+}
+
+static int read_choice(const struct ml_yaml *node, const char *what, const char *const *names,
+		       size_t count, struct ml_error *error)
+{
+	struct ml_suggestion nearest = { .typed = node->text };
+
+	if (ml_yaml_expect(node, ML_YAML_SCALAR, error))
+		return -1;
+	for (size_t i = 0; i < count; i++) {
+		if (!names[i])
+			continue;
+		if (strcasecmp(node->text, names[i]) == 0)
+			return (int)i;
+		ml_suggest(&nearest, names[i]);
+	}
+	return ml_yaml_fail(node, error, "no %s '%s'%s", what, node->text, nearest.hint);
+}
+
+/* A name stands for everything up to it, and a list for just its members. */
+static int read_set(const struct ml_yaml *node, const char *const *names, size_t name_count,
+		    struct ml_error *error)
+{
+	size_t count;
+	const struct ml_yaml *items = items_of(node, &count);
+	int set = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		int member = read_choice(&items[i], node->key, names, name_count, error);
+
+		if (member < 0)
+			return -1;
+		set |= node->kind == ML_YAML_LIST ? 1 << member : (2 << member) - 1;
+	}
+	return set ? set : ml_yaml_fail(node, error, "the list is empty");
+}
+
+static int read_speeds(struct reader *reader, const struct ml_yaml *node)
+{
+	const char *names[ML_SPEEDS];
+	int set;
+
+	for (enum ml_speed speed = 0; speed < ML_SPEEDS; speed++)
+		names[speed] = ml_speed_name(speed);
+	set = read_set(node, names, ML_COUNT(names), reader->error);
+	reader->device->speeds = (uint16_t)set;
+	return set < 0 ? -1 : 0;
+}
+
+static int read_widths(struct reader *reader, const struct ml_yaml *node)
+{
+	const char *names[ML_WIDTHS];
+	int set;
+
+	for (enum ml_width width = 0; width < ML_WIDTHS; width++)
+		names[width] = ml_width_name(width);
+	set = read_set(node, names, ML_COUNT(names), reader->error);
+	reader->device->widths = (uint8_t)set;
+	return set < 0 ? -1 : 0;
+}
+
+static int read_type(struct reader *reader, const struct ml_yaml *node)
+{
+	int type = read_choice(node, "type", type_names, ML_COUNT(type_names), reader->error);
+
+	reader->device->node_type = (uint8_t)type;
+	return type < 0 ? -1 : 0;
+}
+
+static int read_ids(struct reader *reader, const struct ml_yaml *node)
+{
+	size_t count;
+	const struct ml_yaml *items = items_of(node, &count);
+	uint64_t id;
+
+	if (count > ML_DEVICE_IDS)
+		return ml_yaml_fail(node, reader->error, "a device has at most %d ids",
+				    ML_DEVICE_IDS);
+	memset(reader->device->ids, 0, sizeof(reader->device->ids));
+	for (size_t i = 0; i < count; i++) {
+		if (ml_yaml_number(&items[i], UINT16_MAX, &id, reader->error))
+			return -1;
+		reader->device->ids[i] = (uint16_t)id;
+	}
+	reader->device->id_count = (uint16_t)count;
+	return 0;
+}
+
+#define TEXT_READER(member)                                                         \
+	static int read_##member(struct reader *reader, const struct ml_yaml *node) \
+	{                                                                           \
+		return copy_text(node, node->text, ML_SPAN(reader->device->member), \
+				 reader->error);                                    \
+	}
+
+#define NUMBER_READER(member, max)                                                  \
+	static int read_##member(struct reader *reader, const struct ml_yaml *node) \
+	{                                                                           \
+		uint64_t value;                                                     \
+                                                                                    \
+		if (ml_yaml_number(node, max, &value, reader->error))               \
+			return -1;                                                  \
+		reader->device->member = (typeof(reader->device->member))value;     \
+		return 0;                                                           \
+	}
+
+TEXT_READER(title)
+TEXT_READER(driver)
+TEXT_READER(firmware)
+TEXT_READER(board)
+TEXT_READER(hca_type)
+NUMBER_READER(oui, ml_max(NodeInfo_VendorID))
+NUMBER_READER(pci_vendor, UINT16_MAX)
+NUMBER_READER(max_inline, UINT16_MAX)
+NUMBER_READER(ports, MAX_PORTS)
+NUMBER_READER(planes, MAX_PLANES)
+
+static int read_ethernet(struct reader *reader, const struct ml_yaml *node)
+{
+	return ml_yaml_bool(node, &reader->device->ethernet, reader->error);
+}
+
+/* "Attribute.Field", after "Class." where several classes have the attribute. */
+static const struct ml_class *parse_field(const char *key, struct ml_path *path,
+					  struct ml_error *error)
+{
+	const char *dot = strchrnul(key, '.');
+	const struct ml_class *class = NULL;
+	char first[32];
+
+	snprintf(first, sizeof(first), "%.*s", (int)(dot - key), key);
+	if (*dot && strchr(dot + 1, '.'))
+		class = ml_class_by_name(&ml_builtin_schema, first);
+	if (ml_path_parse(&ml_builtin_schema, class ? dot + 1 : key, path, error))
+		return NULL;
+	if (!class && path->layout == LAYOUT_ClassPortInfo) {
+		ml_fail(error, "name the class too, as in 'Perf.%s'", key);
+		return NULL;
+	}
+	if (!class)
+		class = ml_class_of(&ml_builtin_schema, path->layout);
+	if (!class || ml_attribute_by_id(class, path->layout->id) != path->layout)
+		ml_fail(error, "%s is not an attribute of that class", path->layout->name);
+	else if (!path->field || path->bits.count || path->bits.width > 64)
+		ml_fail(error, "%s is not a single number", key);
+	else
+		return class;
+	return NULL;
+}
+
+static bool same_place(const struct ml_device_value *a, const struct ml_device_value *b)
+{
+	return a->mgmt_class == b->mgmt_class && a->attribute == b->attribute &&
+	       a->bits.at == b->bits.at && a->bits.width == b->bits.width && a->scope == b->scope;
+}
+
+/* A @scope of 0 is the default: the end ports for PortInfo, and every port for the rest. */
+static int read_value(struct reader *reader, const struct ml_yaml *node, uint8_t scope)
+{
+	struct ml_device_value value = { .derived = reader->derived, .scope = scope };
+	struct ml_device *device = reader->device;
+	struct ml_error *error = reader->error;
+	const struct ml_class *class;
+	struct ml_path path;
+	size_t slot = 0;
+
+	if (ml_yaml_expect(node, ML_YAML_SCALAR, error))
+		return -1;
+	class = parse_field(node->key, &path, error);
+	if (!class || ml_value_parse(path.field, node->text, &value.value, error))
+		return ml_yaml_fail(node, error, "%s", error->message);
+	value.bits = path.bits;
+	value.attribute = path.layout->id;
+	value.mgmt_class = class->first_id == CLASS_SubnDirected ? CLASS_Subn : class->first_id;
+	if (!scope)
+		value.scope =
+			ML_END_PORTS | (path.layout == LAYOUT_PortInfo ? 0 : ML_EXTERNAL_PORTS);
+
+	while (slot < device->value_count && !same_place(&device->values[slot], &value))
+		slot++;
+	if (slot == ML_DEVICE_VALUES)
+		return ml_yaml_fail(node, error, "a device has at most %d values",
+				    ML_DEVICE_VALUES);
+	if (slot == device->value_count)
+		device->value_count++;
+	device->values[slot] = value;
+	return 0;
+}
+
+static int read_external_ports(struct reader *reader, const struct ml_yaml *map)
+{
+	if (ml_yaml_expect(map, ML_YAML_MAP, reader->error))
+		return -1;
+	for (size_t i = 0; i < map->count; i++) {
+		if (read_value(reader, &map->items[i], ML_EXTERNAL_PORTS))
+			return -1;
+	}
+	return 0;
+}
+
+static int read_keys(struct reader *reader, const struct ml_yaml *map);
+
+static int read_derived(struct reader *reader, const struct ml_yaml *map)
+{
+	return read_keys(&(struct reader){ reader->device, true, reader->error }, map);
+}
+
+static const struct {
+	const char *name;
+	int (*read)(struct reader *reader, const struct ml_yaml *node);
+} keys[] = {
+	{ "like", NULL }, /* read before the rest */
+	{ "title", read_title },
+	{ "type", read_type },
+	{ "oui", read_oui },
+	{ "pci-vendor", read_pci_vendor },
+	{ "ids", read_ids },
+	{ "ports", read_ports },
+	{ "planes", read_planes },
+	{ "speed", read_speeds },
+	{ "width", read_widths },
+	{ "ethernet", read_ethernet },
+	{ "max-inline", read_max_inline },
+	{ "driver", read_driver },
+	{ "firmware", read_firmware },
+	{ "board", read_board },
+	{ "hca-type", read_hca_type },
+	{ "external-ports", read_external_ports },
+	{ "derived", read_derived },
+};
+
+static int read_key(struct reader *reader, const struct ml_yaml *node)
+{
+	struct ml_suggestion nearest = { .typed = node->key };
+
+	if (strchr(node->key, '.'))
+		return read_value(reader, node, 0);
+	for (size_t i = 0; i < ML_COUNT(keys); i++) {
+		if (strcasecmp(node->key, keys[i].name) == 0)
+			return keys[i].read ? keys[i].read(reader, node) : 0;
+		ml_suggest(&nearest, keys[i].name);
+	}
+	return ml_yaml_fail(node, reader->error, "unknown key '%s'%s", node->key, nearest.hint);
+}
+
+static int read_keys(struct reader *reader, const struct ml_yaml *map)
+{
+	if (ml_yaml_expect(map, ML_YAML_MAP, reader->error))
+		return -1;
+	for (size_t i = 0; i < map->count; i++) {
+		if (read_key(reader, &map->items[i]))
+			return -1;
+	}
+	return 0;
+}
+
+/* Starts from the device that `like` names, or else from the generic one of its `type`. */
+static int inherit(const struct ml_yaml *entry, struct ml_device *devices, size_t known,
+		   struct ml_error *error)
+{
+	const struct ml_yaml *like = ml_yaml_find(entry, "like");
+	const struct ml_yaml *parent = like ? like : ml_yaml_find(entry, "type");
+	struct ml_device *device = &devices[known];
+	struct ml_suggestion nearest = { 0 };
+
+	if (!parent)
+		return ml_yaml_fail(entry, error, "device '%s' needs 'like' or 'type'", entry->key);
+	if (ml_yaml_expect(parent, ML_YAML_SCALAR, error))
+		return -1;
+	memset(device, 0, sizeof(*device));
+	nearest.typed = parent->text;
+	while (known-- > 0) {
+		ml_suggest(&nearest, devices[known].name);
+		if (strcasecmp(devices[known].name, parent->text) != 0)
+			continue;
+		*device = devices[known];
+		for (size_t i = 0; i < device->value_count; i++)
+			device->values[i].derived = true;
+		return 0;
+	}
+	return like ? ml_yaml_fail(like, error, "no device '%s'%s", like->text, nearest.hint) : 0;
+}
+
+int ml_device_read(const struct ml_yaml *entry, struct ml_device *devices, size_t known,
+		   struct ml_error *error)
+{
+	struct reader reader = { .device = &devices[known], .error = error };
+	struct ml_device *device = reader.device;
+
+	if (ml_yaml_expect(entry, ML_YAML_MAP, error) || inherit(entry, devices, known, error) ||
+	    copy_text(entry, entry->key, ML_SPAN(device->name), error) ||
+	    copy_text(entry, entry->key, ML_SPAN(device->title), error) ||
+	    read_keys(&reader, entry))
+		return -1;
+	if (!device->ports)
+		return ml_yaml_fail(entry, error, "device '%s' has no ports", device->name);
+	if (!device->driver[0] || strchr(device->driver, '/'))
+		return ml_yaml_fail(entry, error, "'%s' cannot name a driver", device->driver);
+	return 0;
+}
