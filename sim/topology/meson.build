@@ -1,0 +1,31 @@
+builtin_fabric = custom_target(
+  output: 'builtin.inc',
+  input: 'builtin.yaml',
+  command: ['sh', '-c', 'od -An -v -tu1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],
+  capture: true,
+)
+
+topology = static_library(
+  'topology',
+  'dump/build.c',
+  'dump/dump.c',
+  'dump/list.c',
+  'dump/net.c',
+  'file/file.c',
+  'file/links.c',
+  'file/nodes.c',
+  'file/range.c',
+  'file/settings.c',
+  'generate/dragonfly.c',
+  'generate/fat_tree.c',
+  'generate/generate.c',
+  'generate/plan.c',
+  'generate/torus.c',
+  'index.c',
+  'load.c',
+  'loader.c',
+  builtin_fabric,
+  dependencies: codec_dep,
+)
+topology_dep = declare_dependency(link_with: topology, dependencies: codec_dep)
+madlab_deps += topology_dep

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * The lines of `ibnetdiscover -p`, one for each port, which tell of no node GUID or device:
+ *
+ *	CA 139  1 0x0002c903004e26b1 4x QDR - SW 142 36 0x0008f10500108c9e ( 'host' - 'leaf' )
+ *	SW 142 35 0x0008f10500108c9e 4x ???                                  'leaf'
+ */
+#include <sys/param.h>
+
+#include "sim/topology/dump/records.h"
+
+#define BETWEEN_DESCRIPTIONS "' - '"
+
+struct list_end {
+	struct list_end *next, *peer;
+	struct dump_node *node;
+	const char *description;
+	uint64_t guid;
+	unsigned int lid, number, line;
+	struct dump_rate rate;
+	uint8_t type;
+};
+
+static bool take_end(struct cursor *line, struct list_end *end)
+{
+	if (take_word(line, "sw"))
+		end->type = NodeType_Switch;
+	else if (take_word(line, "ca"))
+		end->type = NodeType_CA;
+	else if (take_word(line, "rt"))
+		end->type = NodeType_Router;
+	return end->type && take_decimal(line, &end->lid) && take_decimal(line, &end->number) &&
+	       take_word(line, "0x") && take_hex(line, &end->guid) && end->number >= 1 &&
+	       end->number <= NODE_MAX_PORTS;
+}
+
+/* @far is NULL for a port without a link. */
+static void take_descriptions(struct cursor *line, struct list_end *near, struct list_end *far)
+{
+	char *close, *between;
+
+	take_char(line, '(');
+	close = take_char(line, '\'') ? find_last(line, '\'') : NULL;
+	if (!close)
+		return;
+	between = memmem(line->at, close - line->at, BETWEEN_DESCRIPTIONS,
+			 strlen(BETWEEN_DESCRIPTIONS));
+	if (far && between) {
+		near->description = take_until(line, between);
+		line->at = between + strlen(BETWEEN_DESCRIPTIONS);
+		far->description = take_until(line, close);
+	} else {
+		near->description = take_until(line, close);
+	}
+}
+
+static struct list_end *keep_end(struct dump *dump, struct list_scanner *scanner,
+				 const struct list_end *end)
+{
+	struct list_end *kept = ml_arena_alloc(&dump->arena, 1, sizeof(*kept));
+
+	if (!kept || (!index_find(&scanner->port_guids, end->guid) &&
+		      !index_add(&scanner->port_guids, end->guid, kept))) {
+		loader_fail(dump->loader, dump->line, "out of memory");
+		return NULL;
+	}
+	*kept = *end;
+	kept->line = dump->line;
+	*(scanner->last ? &scanner->last->next : &scanner->first) = kept;
+	scanner->last = kept;
+	return kept;
+}
+
+int list_scan_line(struct dump *dump, struct list_scanner *scanner, struct cursor line)
+{
+	struct list_end near = { 0 }, far = { 0 };
+	bool linked;
+
+	if (*line.at == '[' || !take_end(&line, &near) || !dump_take_rate(&line, &near.rate))
+		return 0;
+	linked = take_char(&line, '-');
+	if (linked && !take_end(&line, &far)) {
+		loader_warn(dump->loader, dump->line, "the line is cut short; left out");
+		return 1;
+	}
+	take_descriptions(&line, &near, linked ? &far : NULL);
+	if (!linked)
+		near.rate = (struct dump_rate){ 0 };
+	if (!keep_end(dump, scanner, &near))
+		return -1;
+	if (linked) {
+		struct list_end *kept = scanner->last;
+
+		kept->peer = keep_end(dump, scanner, &far);
+		if (!kept->peer)
+			return -1;
+	}
+	return 1;
+}
+
+/*
+ * Older adapters count their port GUIDs up from the node's. Newer ones are a node for each port,
+ * with the port's GUID, which is even or follows that of a sibling.
+ */
+static uint64_t guess_node_guid(const struct list_scanner *scanner, const struct list_end *end)
+{
+	uint64_t base = end->guid - end->number;
+
+	if (end->type == NodeType_Switch || index_find(&scanner->port_guids, base))
+		return end->guid;
+	if (end->number == 1 && end->guid % 2 == 0) {
+		const struct list_end *next = index_find(&scanner->port_guids, end->guid + 1);
+
+		return next && next->number == 2 ? base : end->guid;
+	}
+	return base;
+}
+
+static int gather_node(struct dump *dump, const struct list_scanner *scanner, struct list_end *end)
+{
+	uint64_t guid = guess_node_guid(scanner, end);
+	char name[GUID_NAME_SIZE];
+
+	dump->line = end->line;
+	end->node = index_find_name(&dump->names, guid_name(name, end->type, guid));
+	if (!end->node) {
+		struct dump_node node = { .name = ml_arena_string(&dump->arena, name),
+					  .guid = guid,
+					  .type = end->type };
+
+		if (!node.name)
+			return loader_fail(dump->loader, dump->line, "out of memory");
+		end->node = dump_add_node(dump, &node);
+		if (!end->node)
+			return -1;
+	}
+	if (end->description)
+		end->node->description = end->description;
+	end->node->port_count = MAX(end->node->port_count, end->number);
+	end->node->lid = end->lid <= LID_MAX_UNICAST ? end->lid : 0;
+	return 0;
+}
+
+int list_gather_nodes(struct dump *dump, const struct list_scanner *scanner)
+{
+	for (struct list_end *end = scanner->first; end; end = end->next) {
+		if (gather_node(dump, scanner, end))
+			return -1;
+	}
+	for (const struct list_end *end = scanner->first; end; end = end->next) {
+		struct dump_port port = {
+			.peer_name = end->peer ? end->peer->node->name : NULL,
+			.peer_number = end->peer ? end->peer->number : 0,
+			.guid = end->guid,
+			.lid = end->lid <= LID_MAX_UNICAST ? end->lid : 0,
+			.rate = end->rate,
+			.number = end->number,
+		};
+
+		dump->line = end->line;
+		if (dump_add_port(dump, end->node, &port))
+			return -1;
+	}
+	return 0;
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Reads madlab's own fabric files. docs/fabrics.md describes them. */
+#ifndef MADLAB_SIM_TOPOLOGY_FILE_FILE_H
+#define MADLAB_SIM_TOPOLOGY_FILE_FILE_H
+
+#include "sim/topology/loader.h"
+
+#define FABRIC_FILE_VERSION 1
+#define LINK_SEPARATOR " -- "
+
+#define NOT_A_FABRIC "not a fabric file, ibnetdiscover output, an ibsim net file or a capture"
+
+int fabric_file_load(struct loader *loader, struct ml_span text);
+
+#endif

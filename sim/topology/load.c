@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/topology/load.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+
+#include "sim/topology/dump/dump.h"
+#include "sim/topology/file/file.h"
+#include "sim/topology/generate/generate.h"
+
+#define MAX_TEXT_MIB 256
+#define FIRST_READ 65536
+
+static const uint8_t builtin_fabric[] = {
+#include "sim/topology/builtin.inc"
+};
+
+int topology_read(FILE *stream, const char *name, struct ml_span *text, struct ml_error *error)
+{
+	const char *cause = NULL;
+
+	*text = (struct ml_span){ 0 };
+	for (size_t room = FIRST_READ; !cause; room *= 2) {
+		uint8_t *grown = realloc(text->data, room + 1);
+
+		if (!grown) {
+			cause = "out of memory";
+			break;
+		}
+		text->data = grown;
+		text->size += fread(grown + text->size, 1, room - text->size, stream);
+		grown[text->size] = 0;
+		if (ferror(stream))
+			cause = strerror(errno);
+		else if (text->size < room)
+			return 0;
+		else if (room >= MAX_TEXT_MIB << 20)
+			cause = "a fabric's file is limited to 256 MiB";
+	}
+	free(text->data);
+	*text = (struct ml_span){ 0 };
+	return ml_fail(error, "%s: %s", name, cause);
+}
+
+static int parse_utf8(struct loader *loader, struct ml_span text)
+{
+	int found = dump_load(loader, text);
+
+	if (found == 0 && memchr(text.data, 0, text.size))
+		return loader_fail(loader, 0, NOT_A_FABRIC);
+	if (found < 0 || (found == 0 && fabric_file_load(loader, text)))
+		return -1;
+	return loader_finish(loader);
+}
+
+/* PowerShell's ">" writes UTF-16. */
+static int parse_utf16(struct loader *loader, struct ml_span text)
+{
+	size_t room = text.size * 2, left = room;
+	char *utf8 = calloc(room + 1, 1), *in = (char *)text.data, *out = utf8;
+	iconv_t converter = iconv_open("UTF-8", "UTF-16");
+	bool opened = (intptr_t)converter != -1;
+	int status;
+
+	if (!utf8 || !opened || iconv(converter, &in, &text.size, &out, &left) == (size_t)-1)
+		status = loader_fail(loader, 0, "cannot read it as UTF-16: %s", strerror(errno));
+	else
+		status = parse_utf8(loader, ml_span(utf8, room - left));
+	if (opened)
+		iconv_close(converter);
+	free(utf8);
+	return status;
+}
+
+int topology_parse(struct fabric *fabric, const char *name, struct ml_span text,
+		   const struct topology_log *log, struct ml_error *error)
+{
+	struct loader loader = { .fabric = fabric, .source = name, .log = log, .error = error };
+	uint64_t mark = text.size >= 2 ? ml_load(text.data, 2) : 0;
+
+	if (mark == 0xfffe || mark == 0xfeff)
+		return parse_utf16(&loader, text);
+	return parse_utf8(&loader, text);
+}
+
+static int load_file(struct fabric *fabric, const char *path, const struct topology_log *log,
+		     struct ml_error *error)
+{
+	FILE *file = fopen(path, "re");
+	struct ml_span text;
+	int status;
+
+	if (!file)
+		return ml_fail(error, "%s: %s", path, strerror(errno));
+	status = topology_read(file, path, &text, error);
+	fclose(file);
+	if (status == 0)
+		status = topology_parse(fabric, path, text, log, error);
+	free(text.data);
+	return status;
+}
+
+int topology_load(struct fabric *fabric, const char *source, const struct topology_log *log,
+		  struct ml_error *error)
+{
+	struct loader loader = { .fabric = fabric, .source = source, .log = log, .error = error };
+
+	if (!source) {
+		loader.source = "the built-in fabric";
+		return fabric_file_load(&loader, ML_SPAN(builtin_fabric));
+	}
+	if (topology_is_generator(source))
+		return generate(&loader);
+	return load_file(fabric, source, log, error);
+}

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/topology/loader.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+#define MAX_WARNINGS 100
+
+static void format_at(const struct loader *loader, unsigned int line, struct ml_error *to,
+		      const char *format, va_list args) __attribute__((format(printf, 4, 0)));
+
+/* Names come from files and from the wire, so they are escaped for the terminal. */
+static void format_at(const struct loader *loader, unsigned int line, struct ml_error *to,
+		      const char *format, va_list args)
+{
+	char cause[sizeof(to->message)];
+
+	vsnprintf(cause, sizeof(cause), format, args);
+	for (char *at = cause; *at; at++) {
+		if ((uint8_t)*at < ' ' || *at == '\x7f')
+			*at = '?';
+	}
+	if (line)
+		ml_fail(to, "%s:%u: %s", loader->source, line, cause);
+	else
+		ml_fail(to, "%s: %s", loader->source, cause);
+}
+
+void loader_warn(struct loader *loader, unsigned int line, const char *format, ...)
+{
+	struct ml_error warning;
+	va_list args;
+
+	if (!loader->log || ++loader->warnings > MAX_WARNINGS)
+		return;
+	va_start(args, format);
+	format_at(loader, line, &warning, format, args);
+	va_end(args);
+	loader->log->warn(warning.message);
+}
+
+int loader_fail(const struct loader *loader, unsigned int line, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	format_at(loader, line, loader->error, format, args);
+	va_end(args);
+	return -1;
+}
+
+struct search {
+	const struct fabric *fabric;
+	const struct node **queue;
+	bool *reached;
+	size_t count;
+};
+
+static void reach(struct search *search, const struct node *node)
+{
+	if (search->reached[node->index])
+		return;
+	search->reached[node->index] = true;
+	search->queue[search->count++] = node;
+}
+
+/* Only switches forward, but a program may send from any adapter of its host. */
+static void search_from(struct search *search, const struct node *origin)
+{
+	size_t local;
+
+	for (const struct node *node = origin; node && !search->reached[node->index];
+	     node = fabric_at(search->fabric, node->next_in_host))
+		reach(search, node);
+	local = search->count;
+	for (size_t i = 0; i < search->count; i++) {
+		if (i >= local && !node_is_switch(search->queue[i]))
+			continue;
+		for_each_port(port, search->queue[i]) {
+			if (port->peer)
+				reach(search, port_node(port_peer(search->fabric, port)));
+		}
+	}
+}
+
+static const struct node *origin_of(const struct fabric *fabric)
+{
+	if (fabric->header->default_node)
+		return fabric_at(fabric, fabric->header->default_node);
+	for_each_node(node, fabric) {
+		if (node->type == NodeType_CA)
+			return node;
+	}
+	return fabric_at(fabric, fabric->header->first_node);
+}
+
+static void warn_unreachable(struct loader *loader, const struct node *node,
+			     const struct node *origin)
+{
+	const char *name = node_name(loader->fabric, node);
+	const char *from = node_name(loader->fabric, origin);
+	const char *description = (const char *)node->description;
+
+	if (strncmp(name, description, sizeof(node->description)) == 0)
+		loader_warn(loader, 0, "%s is unreachable from %s", name, from);
+	else
+		loader_warn(loader, 0, "%s (\"%.*s\") is unreachable from %s", name,
+			    (int)sizeof(node->description), description, from);
+}
+
+static int check_reach(struct loader *loader)
+{
+	const struct fabric *fabric = loader->fabric;
+	const struct node *origin = origin_of(fabric);
+	struct search search = {
+		.fabric = fabric,
+		.queue = calloc(fabric->header->node_count, sizeof(struct node *)),
+		.reached = calloc(fabric->header->node_count, sizeof(bool)),
+	};
+	int status = search.queue && search.reached ? 0 : loader_fail(loader, 0, "out of memory");
+
+	if (status == 0 && !node_device(fabric, origin)->ethernet) {
+		search_from(&search, origin);
+		for_each_node(node, fabric) {
+			if (!search.reached[node->index] && !node_device(fabric, node)->ethernet)
+				warn_unreachable(loader, node, origin);
+		}
+	}
+	free(search.queue);
+	free(search.reached);
+	return status;
+}
+
+int loader_finish(struct loader *loader)
+{
+	unsigned long count;
+
+	if (!loader->fabric->header->node_count)
+		return loader_fail(loader, 0, "there are no nodes in it");
+	if (check_reach(loader))
+		return -1;
+	count = loader->warnings;
+	loader->warnings = 0;
+	if (count > MAX_WARNINGS)
+		loader_warn(loader, 0, "%lu more warnings", count - MAX_WARNINGS);
+	return 0;
+}
+
+const char *guid_name(char name[GUID_NAME_SIZE], uint8_t node_type, uint64_t guid)
+{
+	int letter = node_type == NodeType_Switch ? 'S' : node_type == NodeType_Router ? 'R' : 'H';
+
+	snprintf(name, GUID_NAME_SIZE, "%c-%016llx", letter, (unsigned long long)guid);
+	return name;
+}
+
+const struct ml_device *device_identify(uint8_t node_type, uint32_t oui, uint16_t id,
+					unsigned int port_count)
+{
+	const struct ml_device *first = ml_device_by_id(oui, id);
+
+	if (!first || first->node_type != node_type || first->ethernet)
+		return ml_generic_device(node_type);
+	/* A split switch has the id of a whole one. */
+	for (const struct ml_device *other = first; other < ml_devices + ml_device_count; other++) {
+		if (other->oui == oui && other->ids[0] == id && other->ports == port_count)
+			return other;
+	}
+	return first;
+}
+
+unsigned int set_with_best(unsigned int set, unsigned int best)
+{
+	unsigned int up_to_best = (2U << best) - 1;
+	unsigned int above_set = set ? ~0U << (32 - __builtin_clz(set)) : ~0U;
+
+	return ((set | above_set) & up_to_best) | 1U << best;
+}
