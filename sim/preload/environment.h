@@ -7,5 +7,6 @@
 #define ENV_NODE "MADLAB_NODE_REF" /* the local node's ref_t, which spares a search */
 #define ENV_SIM_HOST "SIM_HOST"	   /* ibsim's way to name the node; it outranks ENV_NODE */
 #define ENV_RECORD "MADLAB_RECORD" /* the capture that `madlab record` appends to */
+#define ENV_RECORD_FAILURE "MADLAB_RECORD_FAILURE" /* a file that takes errno if that fails */
 
 #endif

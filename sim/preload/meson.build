@@ -25,10 +25,25 @@ preload = shared_library(
   'open.c',
   'path.c',
   'select.c',
+  'verbs_device.c',
+  'verbs_query.c',
   'wait.c',
   c_args: intercept_args,
   link_args: intercept_link_args,
-  dependencies: sysfs_dep,
+  dependencies: [sysfs_dep, dependency('libibverbs').partial_dependency(compile_args: true)],
+  install: true,
+  install_dir: private_libdir,
+)
+
+recorder = shared_library(
+  'madlab-record',
+  'record/calls.c',
+  'record/observer.c',
+  'record/output.c',
+  'record/port.c',
+  c_args: intercept_args,
+  link_args: intercept_link_args,
+  dependencies: codec_dep,
   install: true,
   install_dir: private_libdir,
 )

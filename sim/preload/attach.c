@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/preload/attach.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "sim/fabric/find.h"
+#include "sim/preload/environment.h"
+
+static char directory[PATH_MAX];
+static unsigned long node_ref;
+static struct host host;
+static struct ml_error failure;
+
+static void read_environment(void)
+{
+	snprintf(directory, sizeof(directory), "%s", getenv(ENV_FABRIC) ?: "");
+	node_ref = strtoul(getenv(ENV_NODE) ?: "0", NULL, 0);
+}
+
+const char *attached_directory(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, read_environment);
+	return directory;
+}
+
+/* The program may clear its environment before it first touches a device. */
+__attribute__((constructor)) static void remember_environment(void)
+{
+	attached_directory();
+}
+
+static struct node *find_local_node(const struct fabric *fabric)
+{
+	const char *name = getenv(ENV_SIM_HOST);
+
+	if ((!name || !name[0]) && node_ref && node_ref < fabric->header->used)
+		return fabric_at(fabric, (ref_t)node_ref);
+	return fabric_find_node(fabric, name, &failure);
+}
+
+static void attach(void)
+{
+	struct fabric *fabric;
+	struct node *node;
+
+	if (!attached_directory()[0]) {
+		ml_fail(&failure, "no fabric is given; start this program with 'madlab run'");
+		return;
+	}
+	fabric = fabric_open(directory, &failure);
+	if (!fabric)
+		return;
+	node = find_local_node(fabric);
+	if (!node) {
+		ml_fail(&failure, ENV_SIM_HOST ": %s", failure.message);
+		fabric_close(fabric);
+		return;
+	}
+	host_init(&host, fabric, node);
+	ml_fail(&failure, "the fabric has ended");
+}
+
+const struct host *attached_host_quietly(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	int saved = errno;
+
+	pthread_once(&once, attach);
+	errno = saved;
+	return host.fabric && !host.fabric->header->ended ? &host : NULL;
+}
+
+const struct host *attached_host(void)
+{
+	const struct host *found = attached_host_quietly();
+
+	if (!found)
+		complain_once(failure.message);
+	return found;
+}
+
+void complain_once(const char *message)
+{
+	static bool complained;
+
+	if (!__atomic_exchange_n(&complained, true, __ATOMIC_RELAXED))
+		dprintf(STDERR_FILENO, "madlab: %s\n", message);
+}

@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Open umad and issm devices, and the table that finds one by descriptor without a lock. */
+#ifndef MADLAB_SIM_PRELOAD_DEVICE_H
+#define MADLAB_SIM_PRELOAD_DEVICE_H
+
+#include <sys/single_threaded.h>
+
+#include "sim/sysfs/tree.h"
+#include "sim/umad/file.h"
+
+/* Linux's default ceiling. The table is address space; only the pages in use cost memory. */
+#define MAX_DESCRIPTORS (1 << 20)
+
+/* These are reused and never freed, so a lookup that races with close() touches valid memory. */
+struct device {
+	struct umad_file *umad; /* NULL for issm */
+	struct fabric *fabric;
+	struct port *issm_port;
+	unsigned int holds; /* one for each descriptor, and for each call in progress */
+	unsigned int descriptors;
+	bool in_use;
+	bool always_watched;
+	struct device *next;
+};
+
+struct descriptor_table {
+	unsigned int top; /* above every descriptor that was ever entered */
+	struct device *devices[MAX_DESCRIPTORS];
+	struct device *private_to[MAX_DESCRIPTORS]; /* the program must not see or disturb these */
+};
+
+extern struct descriptor_table descriptor_table;
+
+int device_open(const struct sysfs_entry *entry, int flags);
+
+/* After the kernel refused a call on @fd: whether it proves to be a umad file from before exec. */
+bool device_adopt(int fd);
+
+/* Records that @fd now refers to @device, or to none. */
+void descriptor_assign(int fd, struct device *device);
+
+/* Moves a private descriptor away from number @fd, which the program wants. */
+int descriptor_vacate(int fd);
+
+/* False in a child of vfork(), which shares the table but not the descriptors. */
+bool descriptor_table_is_ours(void);
+
+/* Lets the private descriptors survive exec exactly if one of the program's does. */
+void device_follow_inheritance(struct device *device);
+void descriptor_flags_changed(int fd);
+
+void device_release(struct device *device);
+
+/* Says that the fabric has ended and fails with EIO, as after the removal of a real device. */
+int device_fail_ended(void);
+
+static inline unsigned int descriptor_top(void)
+{
+	return __atomic_load_n(&descriptor_table.top, __ATOMIC_RELAXED);
+}
+
+static inline struct device *descriptor_device(int fd)
+{
+	if ((unsigned int)fd >= descriptor_top())
+		return NULL;
+	return __atomic_load_n(&descriptor_table.devices[fd], __ATOMIC_ACQUIRE);
+}
+
+static inline bool descriptor_is_private(int fd)
+{
+	return (unsigned int)fd < descriptor_top() &&
+	       __atomic_load_n(&descriptor_table.private_to[fd], __ATOMIC_RELAXED);
+}
+
+static inline void device_put(struct device *device)
+{
+	if ((__libc_single_threaded ? --device->holds
+				    : __atomic_sub_fetch(&device->holds, 1, __ATOMIC_ACQ_REL)) == 0)
+		device_release(device);
+}
+
+struct device *device_get_shared(int fd);
+
+/* The device behind @fd, kept open until device_put(). NULL for any other descriptor. */
+static inline struct device *device_get(int fd)
+{
+	struct device *device = descriptor_device(fd);
+
+	if (!device)
+		return NULL;
+	if (!__libc_single_threaded)
+		return device_get_shared(fd);
+	device->holds++;
+	return device;
+}
+
+/* The same, for umad devices alone. */
+static inline struct device *umad_get(int fd)
+{
+	struct device *device = device_get(fd);
+
+	if (!device || device->umad)
+		return device;
+	device_put(device);
+	return NULL;
+}
+
+static inline bool device_has_ended(const struct device *device)
+{
+	return __atomic_load_n(&device->fabric->header->ended, __ATOMIC_RELAXED);
+}
+
+/* Whether a read would return without waiting. */
+static inline bool device_is_ready(const struct device *device)
+{
+	return device_has_ended(device) || umad_file_readable(device->umad);
+}
+
+#endif

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <stdlib.h>
+
+#include "tools/madlab/command.h"
+#include "tools/madlab/lab.h"
+
+struct up_options {
+	struct lab_options lab;
+	const char *name;
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct up_options *options = state->input;
+
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = &options->lab;
+	else if (key == ARGP_KEY_ARG && !options->name)
+		options->name = arg;
+	else if (key == ARGP_KEY_NO_ARGS)
+		argp_error(state, "the fabric needs a name");
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static const struct argp argp = {
+	.parser = parse_option,
+	.children = (const struct argp_child[]){ { .argp = &lab_argp }, { 0 } },
+	.args_doc = "NAME",
+	.doc = "Start a fabric that lasts until 'madlab down NAME'.\v"
+	       "No process serves it, apart from opensm with --sm. The node of -n becomes the "
+	       "default for 'madlab run --in NAME'.\n\n"
+	       "Examples:\n"
+	       "  madlab up lab -f cluster.topo\n"
+	       "  madlab run --in lab -- iblinkinfo\n"
+	       "  madlab down lab",
+};
+
+static int bring_up(const struct up_options *options)
+{
+	struct ml_error error, ignored;
+	struct lab lab;
+
+	if (lab_create(&lab, options->name, &options->lab, &error) < 0)
+		return report(&error);
+	if (options->lab.node)
+		lab.fabric->header->default_node = fabric_ref(lab.fabric, lab.node);
+	if (runtime_publish(&lab.home, &error) < 0) {
+		lab_destroy(&lab, &ignored);
+		return report(&error);
+	}
+	fabric_close(lab.fabric);
+	return EXIT_SUCCESS;
+}
+
+int up_main(int argc, char **argv)
+{
+	struct up_options options = { 0 };
+	int status =
+		argp_parse(&argp, argc, argv, 0, NULL, &options) ? EXIT_USAGE : bring_up(&options);
+
+	free(options.lab.settings);
+	return status;
+}
