@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/madlab/quantity.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Keeps every result inside 64 bits, with room for sums. */
+#define LARGEST 1e17
+
+struct unit {
+	const char *name;
+	double factor;
+};
+
+/* @units ends with a NULL name. The first spelt exactly wins, as GB/s and Gb/s differ by case. */
+static bool parse(const char *text, const struct unit *units, double *value)
+{
+	const struct unit *found = NULL;
+	char *suffix;
+	double number = strtod(text, &suffix);
+
+	if (suffix == text || !(number >= 0))
+		return false;
+	suffix += strspn(suffix, " ");
+	for (; units->name; units++) {
+		if (strcmp(suffix, units->name) == 0 ||
+		    (!found && strcasecmp(suffix, units->name) == 0))
+			found = units;
+	}
+	*value = found ? number * found->factor : 0;
+	return found ? *value <= LARGEST : number == 0 && !*suffix;
+}
+
+int parse_duration(const char *text, uint64_t *ns, struct ml_error *error)
+{
+	static const struct unit units[] = {
+		{ "ns", 1 },   { "us", 1e3 },	{ "ms", 1e6 },	 { "s", 1e9 },
+		{ "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 }, { NULL, 0 },
+	};
+	double value;
+
+	if (!parse(text, units, &value))
+		return ml_fail(error, "'%s' is not a time, such as 50ms or 2s", text);
+	*ns = (uint64_t)value;
+	return 0;
+}
+
+int parse_bit_rate(const char *text, uint64_t *bits_per_second, struct ml_error *error)
+{
+	static const struct unit units[] = {
+		{ "b/s", 1 }, { "kb/s", 1e3 }, { "Mb/s", 1e6 }, { "Gb/s", 1e9 }, { "Tb/s", 1e12 },
+		{ "bps", 1 }, { "kbps", 1e3 }, { "Mbps", 1e6 }, { "Gbps", 1e9 }, { "Tbps", 1e12 },
+		{ "B/s", 8 }, { "kB/s", 8e3 }, { "MB/s", 8e6 }, { "GB/s", 8e9 }, { "M", 1e6 },
+		{ "G", 1e9 }, { NULL, 0 },
+	};
+	double value;
+
+	if (!parse(text, units, &value))
+		return ml_fail(error, "'%s' is not a rate, such as 100Gb/s", text);
+	*bits_per_second = (uint64_t)value;
+	return 0;
+}
+
+int parse_frequency(const char *text, double *per_second, struct ml_error *error)
+{
+	static const struct unit units[] = {
+		{ "", 1 }, { "/s", 1 }, { "/min", 1.0 / 60 }, { "/h", 1.0 / 3600 }, { NULL, 0 },
+	};
+
+	if (!parse(text, units, per_second))
+		return ml_fail(error, "'%s' is not a frequency, such as 10/s", text);
+	return 0;
+}
+
+int parse_chance(const char *text, double *chance, struct ml_error *error)
+{
+	static const struct unit units[] = { { "", 1 }, { "%", 0.01 }, { NULL, 0 } };
+
+	if (!parse(text, units, chance) || *chance > 1)
+		return ml_fail(error, "'%s' is not a chance from 0 to 1, such as 0.1 or 10%%",
+			       text);
+	return 0;
+}
