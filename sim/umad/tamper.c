@@ -1,8 +1,151 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/umad/tamper.h"
 
+#include <unistd.h>
+
+#include "sim/fabric/lock.h"
+
+/* More replies of one kind than this tell the fuzzer nothing new, and would crowd others out. */
+#define LOGGED_PER_KIND 256
+
+struct tamper *tamper_start(struct fabric *fabric)
+{
+	struct tamper *tamper = fabric_alloc(fabric, sizeof(*tamper));
+
+	fabric->header->tamper = fabric_ref(fabric, tamper);
+	return tamper;
+}
+
+void tamper_reset(struct tamper *tamper)
+{
+	memset(tamper, 0, offsetof(struct tamper, edits));
+}
+
+static size_t logged_size(size_t mad_size)
+{
+	return (sizeof(struct logged_reply) + mad_size + 7) & ~(size_t)7;
+}
+
+const struct logged_reply *tamper_next_logged(const struct tamper *tamper,
+					      const struct logged_reply *previous)
+{
+	const char *start = (const char *)tamper->log;
+	const char *next = previous ? (const char *)previous + logged_size(previous->size) : start;
+
+	return next < start + tamper->log_size ? (const struct logged_reply *)next : NULL;
+}
+
+static void log_reply(struct tamper *tamper, struct kind_count which, struct ml_span reply)
+{
+	struct logged_reply *logged = (void *)((char *)tamper->log + tamper->log_size);
+
+	if (which.count > LOGGED_PER_KIND ||
+	    tamper->log_size + logged_size(reply.size) > sizeof(tamper->log))
+		return;
+	*logged = (struct logged_reply){ which.kind, which.count, reply.size };
+	memcpy(logged->mad, reply.data, reply.size);
+	tamper->log_size += logged_size(reply.size);
+}
+
+static uint32_t tally_index(const struct tally *tally, uint32_t kind)
+{
+	uint32_t i = 0;
+
+	while (i < tally->kind_count && tally->kinds[i].kind != kind)
+		i++;
+	return i;
+}
+
+uint32_t tally_count(const struct tally *tally, uint32_t kind)
+{
+	uint32_t i = tally_index(tally, kind);
+
+	return i < tally->kind_count ? tally->kinds[i].count : 0;
+}
+
+/* The count is 0 for a kind that found no room. */
+static struct kind_count count_reply(struct tally *tally, struct ml_span reply)
+{
+	uint32_t kind = ml_get(reply, MAD_Method) << 24 | ml_get(reply, MAD_MgmtClass) << 16 |
+			ml_get(reply, MAD_AttributeID);
+	uint32_t i = tally_index(tally, kind);
+
+	tally->replies++;
+	if (i == TAMPER_MAX_KINDS)
+		return (struct kind_count){ kind, 0 };
+	if (i == tally->kind_count)
+		tally->kinds[tally->kind_count++].kind = kind;
+	tally->kinds[i].count++;
+	return tally->kinds[i];
+}
+
+static void note_process(struct tamper *tamper)
+{
+	pid_t process = getpid();
+
+	if (process == tamper->process)
+		return;
+	tamper->process = process;
+	tamper->process_count++;
+	if (!tamper->per_process)
+		return;
+	tamper->tally = (struct tally){ 0 };
+	for (uint32_t i = 0; i < tamper->edit_count; i++)
+		tamper->edits[i].hit_kind = 0;
+}
+
+static bool is_due(const struct tamper_edit *edit, struct kind_count which, uint32_t number)
+{
+	if (edit->onwards && edit->hit_kind == which.kind)
+		return true;
+	if (!edit->kind)
+		return edit->ordinal == number;
+	return edit->kind == which.kind && edit->ordinal == which.count;
+}
+
+static bool find_bits(struct tamper_edit *edit, const char *name, struct ml_span reply)
+{
+	struct ml_site site;
+
+	if (!ml_site_find(&ml_builtin_schema, reply, name, &site))
+		return false;
+	edit->edit.bits = site.bits;
+	return true;
+}
+
+static void apply_edits(struct tamper *tamper, struct kind_count which, struct ml_span *reply)
+{
+	uint16_t due[TAMPER_MAX_EDITS];
+	size_t count = 0;
+
+	/* All are found first, since one edit may hide the field of another. */
+	for (uint32_t i = 0; i < tamper->edit_count; i++) {
+		struct tamper_edit *edit = &tamper->edits[i];
+
+		if (!is_due(edit, which, tamper->tally.replies) ||
+		    (tamper->by_name && !find_bits(edit, tamper->names[i], *reply)))
+			continue;
+		if (!edit->hit)
+			edit->hit = tamper->tally.replies;
+		edit->hit_kind = which.kind;
+		due[count++] = i;
+	}
+	for (size_t i = 0; i < count; i++)
+		ml_edit_apply(&tamper->edits[due[i]].edit, reply);
+}
+
 void tamper_reply(struct fabric *fabric, struct ml_span *reply)
 {
-	(void)fabric;
-	(void)reply;
+	struct tamper *tamper = fabric_at(fabric, fabric->header->tamper);
+	struct kind_count which;
+
+	fabric_lock(fabric);
+	note_process(tamper);
+	which = count_reply(&tamper->tally, *reply);
+	if (tamper->logging && which.count)
+		log_reply(tamper, which, *reply);
+	apply_edits(tamper, which, reply);
+	if (tamper->capture_limit && tamper->tally.replies > tamper->capture_limit)
+		fabric->header->capturing = false;
+	fabric_unlock(fabric);
 }

@@ -3,7 +3,71 @@
 #ifndef MADLAB_SIM_UMAD_TAMPER_H
 #define MADLAB_SIM_UMAD_TAMPER_H
 
+#include <sys/types.h>
+
+#include "codec/mutate/edit.h"
 #include "sim/fabric/fabric.h"
+
+#define TAMPER_MAX_EDITS 1024
+#define TAMPER_MAX_KINDS 64
+#define TAMPER_LOG_SIZE (2 << 20)
+
+/* Replies of one kind have the same method, class and attribute. No kind is 0. */
+struct kind_count {
+	uint32_t kind;
+	uint32_t count;
+};
+
+/* How many replies a program got, in all and of each kind. */
+struct tally {
+	uint32_t replies;
+	uint32_t kind_count;
+	struct kind_count kinds[TAMPER_MAX_KINDS];
+};
+
+struct tamper_edit {
+	struct ml_edit edit;
+	uint32_t kind;	  /* 0 if @ordinal counts the replies of every kind */
+	uint32_t ordinal; /* of the reply to change, from 1 */
+	bool onwards;	  /* later replies of its kind are changed too */
+	uint32_t hit;	  /* set to the number of the reply that it first changed */
+	uint32_t hit_kind;
+};
+
+/* A reply as it was before any edit. The next one starts at a multiple of 8 bytes. */
+struct logged_reply {
+	uint32_t kind, ordinal;
+	uint64_t size;
+	uint8_t mad[];
+};
+
+/* What the fuzzer asks for and what it learns, in the fabric's memory. */
+struct tamper {
+	bool by_name;		/* an edit's bits are those of the site that @names has for it */
+	bool logging;		/* fill @log, while there is room */
+	bool per_process;	/* each process counts from 1, so that a debugger can start again */
+	uint32_t capture_limit; /* replies; a program that asks for ever would fill the disk */
+	pid_t process;
+	uint32_t process_count;
+	uint32_t edit_count;
+	uint32_t log_size;
+	struct tally tally;
+	struct tamper_edit edits[TAMPER_MAX_EDITS];
+	char names[TAMPER_MAX_EDITS][ML_SITE_NAME_MAX];
+	uint64_t log[TAMPER_LOG_SIZE / sizeof(uint64_t)];
+};
+
+/* Has replies pass through tamper_reply() from now on. NULL if the fabric has no room. */
+struct tamper *tamper_start(struct fabric *fabric);
+
+/* Forgets the last run, and its edits. */
+void tamper_reset(struct tamper *tamper);
+
+/* The first if @previous is NULL; NULL after the last. */
+const struct logged_reply *tamper_next_logged(const struct tamper *tamper,
+					      const struct logged_reply *previous);
+
+uint32_t tally_count(const struct tally *tally, uint32_t kind);
 
 /*
  * May change @reply, a MAD or a whole RMPP message, and shorten it. The program gets it whatever

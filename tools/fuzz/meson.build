@@ -1,0 +1,39 @@
+fuzz = static_library(
+  'fuzz',
+  'campaign.c',
+  'case.c',
+  'directory.c',
+  'findings.c',
+  'job.c',
+  'knowledge.c',
+  'outcome.c',
+  'plan.c',
+  'replay.c',
+  'save.c',
+  'shrink.c',
+  'target.c',
+  dependencies: [sim_dep, topology_dep, dependency('threads')],
+)
+madlab_deps += declare_dependency(link_with: fuzz)
+
+shared_module(
+  'madlab-probe',
+  'probe.c',
+  include_directories: root,
+  dependencies: [
+    dependency('libibumad').partial_dependency(compile_args: true),
+    cc.find_library('dl'),
+  ],
+  override_options: 'b_sanitize=none',
+  install: true,
+  install_dir: private_libdir,
+)
+
+# Shared, so that one file serves libFuzzer at link time and AFL++ at run time.
+mutator = shared_library(
+  'madlab-mutator',
+  'mutator.c',
+  dependencies: codec_dep,
+  override_options: 'b_lundef=false',
+  install: true,
+)

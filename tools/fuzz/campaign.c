@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/fuzz/campaign.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "tools/fuzz/directory.h"
+#include "tools/fuzz/job.h"
+#include "tools/madlab/command.h"
+
+#define PLAIN_RUNS 3
+#define SUSPECT_BASE_MS 40
+#define HANG_BASE_MS 2000
+#define SLOWDOWN 8
+#define CAPTURED_BEYOND_PLAIN 1000
+#define TICK_NS (50 * NS_PER_MS)
+#define STATUS_TICKS 4
+
+bool campaign_fail(struct campaign *campaign, const struct ml_error *error)
+{
+	pthread_mutex_lock(&campaign->lock);
+	if (!campaign->failed)
+		campaign->error = *error;
+	campaign->failed = campaign->ending = campaign->interrupted = true;
+	pthread_mutex_unlock(&campaign->lock);
+	return false;
+}
+
+void campaign_clear_status(struct campaign *campaign)
+{
+	if (campaign->status_shown)
+		fputs("\r\033[K", stderr);
+	campaign->status_shown = false;
+}
+
+static void print_figures(const struct campaign *campaign, FILE *file)
+{
+	double seconds = (double)(fabric_now() - campaign->started_at) / NS_PER_S;
+	unsigned long long runs = campaign->runs;
+
+	fprintf(file, "%llu runs in %.1f s (%.0f/s), %zu behaviours: %u crash%s, %u hang%s", runs,
+		seconds, (double)runs / seconds, campaign->plan.knowledge->route_count,
+		campaign->crashes, campaign->crashes == 1 ? "" : "es", campaign->hangs,
+		campaign->hangs == 1 ? "" : "s");
+}
+
+static void show_status(struct campaign *campaign)
+{
+	pthread_mutex_lock(&campaign->lock);
+	campaign_clear_status(campaign);
+	print_figures(campaign, stderr);
+	campaign->status_shown = true;
+	pthread_mutex_unlock(&campaign->lock);
+}
+
+static void print_summary(const struct campaign *campaign)
+{
+	const struct knowledge *knowledge = campaign->plan.knowledge;
+	size_t spots = 0, values = 0, walked = 0;
+	unsigned int repeats = 0;
+
+	for (const struct reply *reply = knowledge->replies;
+	     reply < knowledge->replies + knowledge->reply_count; reply++) {
+		spots += reply->spot_count;
+		for (size_t i = 0; i < reply->spot_count; i++) {
+			values += reply->spots[i].odd.count;
+			walked += reply->spots[i].walked;
+		}
+	}
+	for (size_t i = 0; i < campaign->findings.count; i++) {
+		if (campaign->findings.list[i].ending != EXITED)
+			repeats += campaign->findings.list[i].hits - 1;
+	}
+	printf("Walked %zu of %zu odd values, for %zu fields of %zu repl%s.\n", walked, values,
+	       spots, knowledge->reply_count, knowledge->reply_count == 1 ? "y" : "ies");
+	print_figures(campaign, stdout);
+	printf(", %u duplicate%s.\n", repeats, repeats == 1 ? "" : "s");
+}
+
+static int check_plain_run(const struct job *job, uint32_t limit_ms, struct ml_error *error)
+{
+	const char *program = job->target->command[0], *said = job->target->err;
+
+	if (job->outcome.ending == HUNG)
+		return ml_fail(error, "%s does not end within %g s even on a healthy fabric",
+			       program, limit_ms / 1000.0);
+	if (job->outcome.ending == CRASHED)
+		return ml_fail(error, "%s fails even on a healthy fabric: %s", program,
+			       job->outcome.failure.what);
+	if (!job->outcome.tally.replies)
+		return ml_fail(error, "%s gets no replies, so there is nothing to change%s%.*s",
+			       program, said[0] ? "; it said: " : "", (int)strcspn(said, "\n"),
+			       said);
+	return 0;
+}
+
+/* Returns how many ms the run took, or -1. */
+static int64_t run_plain(struct job *job, struct ml_error *error)
+{
+	uint32_t limit_ms = job->campaign->options->hang_ms ?: PLAIN_RUN_LIMIT_MS;
+	uint64_t start = fabric_now();
+
+	target_reset(job->target);
+	job->target->tamper->logging = true;
+	if (target_run(job->target, RUN_FAST, limit_ms, &job->outcome, error) < 0)
+		return -1;
+	if (strcmp(job->outcome.failure.what, LEAK) == 0 && !job->target->ignores_leaks) {
+		message("%s leaks even on a healthy fabric, so leaks are ignored",
+			job->target->command[0]);
+		target_ignore_leaks(job->target);
+		return run_plain(job, error);
+	}
+	if (check_plain_run(job, limit_ms, error) < 0)
+		return -1;
+	knowledge_add_features(job->campaign->plan.knowledge, &job->outcome);
+	return (int64_t)((fabric_now() - start) / NS_PER_MS);
+}
+
+static int learn(struct job *job, struct ml_error *error)
+{
+	struct campaign *campaign = job->campaign;
+	struct knowledge *knowledge = campaign->plan.knowledge;
+	int64_t best_ms = INT64_MAX;
+
+	for (int i = 0; i < PLAIN_RUNS; i++) {
+		int64_t ms = run_plain(job, error);
+
+		if (ms < 0)
+			return -1;
+		best_ms = MIN(best_ms, ms);
+	}
+	campaign->hang_ms =
+		campaign->options->hang_ms ?: HANG_BASE_MS + (uint64_t)best_ms * SLOWDOWN;
+	campaign->suspect_ms = MIN(SUSPECT_BASE_MS + best_ms * SLOWDOWN, campaign->hang_ms);
+	memcpy(campaign->plain_err, job->target->err, sizeof(campaign->plain_err));
+	campaign->capture_limit = job->outcome.tally.replies * SLOWDOWN + CAPTURED_BEYOND_PLAIN;
+	if (!knowledge_add_replies(knowledge,
+				   knowledge_add_route(knowledge, &job->trial, &job->outcome),
+				   job->target->tamper))
+		return ml_fail(error, "%s", strerror(ENOMEM));
+	if (!knowledge->reply_count)
+		return ml_fail(
+			error,
+			"the replies that %s gets are too large to change; use a smaller fabric",
+			job->target->command[0]);
+	return 0;
+}
+
+static void supervise(struct campaign *campaign, const sigset_t *stops)
+{
+	const struct timespec tick = { .tv_nsec = TICK_NS };
+	uint64_t time_ms = campaign->options->time_ms;
+	bool on_terminal = isatty(STDERR_FILENO);
+
+	for (unsigned int ticks = 0; !campaign->ending; ticks++) {
+		if (on_terminal && ticks % STATUS_TICKS == 0)
+			show_status(campaign);
+		if (sigtimedwait(stops, NULL, &tick) > 0)
+			campaign->ending = campaign->interrupted = true;
+		if (time_ms && fabric_now() - campaign->started_at >= time_ms * NS_PER_MS)
+			campaign->ending = true;
+	}
+}
+
+static void run_jobs(struct campaign *campaign, struct job *jobs)
+{
+	struct ml_error error;
+	size_t started = 0;
+	sigset_t stops;
+
+	/* They stay blocked to the end, so that a second Ctrl-C cannot cut a case short. */
+	sigemptyset(&stops);
+	sigaddset(&stops, SIGINT);
+	sigaddset(&stops, SIGTERM);
+	sigaddset(&stops, SIGHUP);
+	sigaddset(&stops, SIGPIPE);
+	pthread_sigmask(SIG_BLOCK, &stops, NULL);
+	for (; started < campaign->options->jobs; started++) {
+		int cause = pthread_create(&jobs[started].thread, NULL, job_main, &jobs[started]);
+
+		if (cause) {
+			ml_fail(&error, "cannot start a job: %s", strerror(cause));
+			campaign_fail(campaign, &error);
+			break;
+		}
+	}
+	supervise(campaign, &stops);
+	while (started)
+		pthread_join(jobs[--started].thread, NULL);
+	campaign_clear_status(campaign);
+}
+
+static int conduct(struct campaign *campaign, struct job *jobs, struct ml_error *error)
+{
+	const struct campaign_options *options = campaign->options;
+
+	for (size_t i = 0; i < options->jobs; i++)
+		jobs[i].campaign = campaign;
+	jobs->target = target_create(options->command, &options->lab, error);
+	if (!jobs->target || learn(jobs, error) < 0 ||
+	    make_directory(options->directory, error) < 0)
+		return -1;
+	for (size_t i = 1; i < options->jobs; i++) {
+		jobs[i].target = target_clone(jobs->target, error);
+		if (!jobs[i].target)
+			return -1;
+	}
+	run_jobs(campaign, jobs);
+	print_summary(campaign);
+	*error = campaign->error;
+	return campaign->failed ? -1 : (int)(campaign->crashes + campaign->hangs);
+}
+
+int campaign_run(const struct campaign_options *options, struct ml_error *error)
+{
+	struct campaign *campaign = calloc(1, sizeof(*campaign));
+	struct knowledge *knowledge = calloc(1, sizeof(*knowledge));
+	struct job *jobs = calloc(options->jobs, sizeof(*jobs));
+	int found = ml_fail(error, "%s", strerror(ENOMEM));
+
+	if (campaign && knowledge && jobs) {
+		campaign->options = options;
+		campaign->started_at = fabric_now();
+		campaign->plan =
+			(struct plan){ .knowledge = knowledge, .random = { options->lab.seed } };
+		pthread_mutex_init(&campaign->lock, NULL);
+		found = conduct(campaign, jobs, error);
+	}
+	for (size_t i = options->jobs; jobs && i-- > 0;)
+		target_destroy(jobs[i].target);
+	knowledge_free(knowledge);
+	free(campaign);
+	free(jobs);
+	return found;
+}

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/fuzz/case.h"
+
+#include <argz.h>
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "codec/value.h"
+#include "sim/topology/load.h"
+
+#define ONWARDS " onwards"
+
+void case_print_changes(FILE *file, const struct trial *trial, const struct tamper *tamper,
+			const char *prefix)
+{
+	for (unsigned int i = 0; i < trial->count; i++) {
+		const struct change *change = &trial->changes[i];
+		char value[ML_EDIT_TEXT_MAX];
+
+		if (!tamper->edits[i].hit)
+			continue;
+		ml_edit_format(&change->spot->site, change->value, value);
+		fprintf(file, "%sreply %u%s, %s = %s\n", prefix, tamper->edits[i].hit,
+			change->onwards ? ONWARDS : "", change->spot->name, value);
+	}
+}
+
+static void print_quoted(FILE *file, const char *prefix, const char *text)
+{
+	fprintf(file, "%s'", prefix);
+	for (; *text; text++) {
+		if (*text == '\'')
+			fputc('\'', file);
+		fputc(iscntrl((uint8_t)*text) ? ' ' : *text, file);
+	}
+	fputs("'\n", file);
+}
+
+static void print_lab(FILE *file, const struct lab_options *lab)
+{
+	const char *setting = NULL;
+	char path[PATH_MAX];
+
+	if (lab->source)
+		print_quoted(file, "fabric: ", realpath(lab->source, path) ?: lab->source);
+	if (lab->node)
+		print_quoted(file, "node: ", lab->node);
+	if (lab->cold)
+		fputs("cold: true\n", file);
+	if (lab->seed)
+		fprintf(file, "seed: %" PRIu64 "\n", lab->seed);
+	if (lab->settings)
+		fputs("set:\n", file);
+	while ((setting = argz_next(lab->settings, lab->settings_size, setting)))
+		print_quoted(file, "  - ", setting);
+}
+
+int case_write(const char *path, const struct case_header *header, const struct trial *trial,
+	       const struct tamper *tamper, struct ml_error *error)
+{
+	FILE *file = fopen(path, "we");
+
+	if (!file)
+		return ml_fail(error, "cannot write %s: %s", path, strerror(errno));
+	fputs("# To run it again: madlab fuzz --replay THIS-FILE -- COMMAND\n", file);
+	if (!header->recurred)
+		fputs("# It did not fail when it was run again for the log and the capture.\n",
+		      file);
+	fputs("changes:\n", file);
+	case_print_changes(file, trial, tamper, "  - ");
+	print_quoted(file, "failure: ", header->failure->what);
+	if (header->failure->said[0])
+		print_quoted(file, "said: ", header->failure->said);
+	fputs("command:\n", file);
+	for (char *const *word = header->command; *word; word++)
+		print_quoted(file, "  - ", *word);
+	print_lab(file, header->lab);
+	if (header->hang_ms)
+		fprintf(file, "timeout-ms: %u\n", header->hang_ms);
+	if (header->ignores_leaks)
+		fputs("ignore-leaks: true\n", file);
+	if (tamper->process_count > 1)
+		fputs("several-processes: true\n", file);
+	return fclose(file) ? ml_fail(error, "cannot write %s: %s", path, strerror(errno)) : 0;
+}
+
+static bool parse_change(const char *text, struct tamper_edit *edit, char name[ML_SITE_NAME_MAX])
+{
+	char number[ML_EDIT_TEXT_MAX], value[ML_EDIT_TEXT_MAX];
+	uint64_t ordinal;
+	int used = 0;
+
+	_Static_assert(ML_SITE_NAME_MAX == 128 && ML_EDIT_TEXT_MAX == 32, "the widths below");
+	if (sscanf(text, "reply %31[0-9]%n", number, &used) != 1 ||
+	    !ml_number_parse(number, &ordinal) || !ordinal || ordinal > UINT32_MAX)
+		return false;
+	text += used;
+	edit->ordinal = ordinal;
+	edit->onwards = strncmp(text, ONWARDS, strlen(ONWARDS)) == 0;
+	text += edit->onwards ? strlen(ONWARDS) : 0;
+	return sscanf(text, " , %127[]A-Za-z0-9_.[-] = %31s%n", name, value, &used) == 2 &&
+	       !text[used] && ml_edit_parse(value, &edit->edit.value);
+}
+
+static int read_changes(struct case_file *file, const struct ml_yaml *list, struct ml_error *error)
+{
+	if (ml_yaml_is_empty(list))
+		return 0;
+	if (ml_yaml_expect(list, ML_YAML_LIST, error) < 0)
+		return -1;
+	if (list->count > TAMPER_MAX_EDITS)
+		return ml_yaml_fail(list, error, "more than %d changes", TAMPER_MAX_EDITS);
+	for (size_t i = 0; i < list->count; i++) {
+		const struct ml_yaml *item = &list->items[i];
+
+		if (!item->text || !parse_change(item->text, &file->edits[i], file->names[i]))
+			return ml_yaml_fail(
+				item, error,
+				"a change reads like 'reply 14, PortInfo.NeighborMTU = 7'");
+	}
+	file->edit_count = list->count;
+	return 0;
+}
+
+static int read_settings(struct lab_options *lab, const struct ml_yaml *list,
+			 struct ml_error *error)
+{
+	if (ml_yaml_expect(list, ML_YAML_LIST, error) < 0)
+		return -1;
+	for (size_t i = 0; i < list->count; i++) {
+		if (ml_yaml_expect(&list->items[i], ML_YAML_SCALAR, error) < 0)
+			return -1;
+		if (argz_add(&lab->settings, &lab->settings_size, list->items[i].text) != 0)
+			return ml_yaml_fail(list, error, "%s", strerror(ENOMEM));
+	}
+	return 0;
+}
+
+static int read_text(const struct ml_yaml *node, const char **text, struct ml_error *error)
+{
+	*text = node->text;
+	return ml_yaml_expect(node, ML_YAML_SCALAR, error);
+}
+
+static int read_key(struct case_file *file, const struct ml_yaml *node, struct ml_error *error)
+{
+	if (strcasecmp(node->key, "changes") == 0)
+		return read_changes(file, node, error);
+	if (strcasecmp(node->key, "fabric") == 0)
+		return read_text(node, &file->lab.source, error);
+	if (strcasecmp(node->key, "node") == 0)
+		return read_text(node, &file->lab.node, error);
+	if (strcasecmp(node->key, "cold") == 0)
+		return ml_yaml_bool(node, &file->lab.cold, error);
+	if (strcasecmp(node->key, "seed") == 0)
+		return ml_yaml_number(node, UINT64_MAX, &file->lab.seed, error);
+	if (strcasecmp(node->key, "set") == 0)
+		return read_settings(&file->lab, node, error);
+	if (strcasecmp(node->key, "timeout-ms") == 0)
+		return ml_yaml_number(node, UINT32_MAX, &file->hang_ms, error);
+	if (strcasecmp(node->key, "ignore-leaks") == 0)
+		return ml_yaml_bool(node, &file->ignores_leaks, error);
+	if (strcasecmp(node->key, "several-processes") == 0)
+		return ml_yaml_bool(node, &file->several_processes, error);
+	return 0; /* the rest is for people */
+}
+
+static int read_keys(struct case_file *file, struct ml_error *error)
+{
+	static const char *const keys[] = { "changes",	  "failure",	  "said",
+					    "command",	  "fabric",	  "node",
+					    "cold",	  "seed",	  "set",
+					    "timeout-ms", "ignore-leaks", "several-processes",
+					    NULL };
+	const struct ml_yaml *map = file->yaml;
+
+	if (map->kind != ML_YAML_MAP || !ml_yaml_find(map, "changes"))
+		return ml_yaml_fail(map, error, "not a case: it has no 'changes'");
+	if (ml_yaml_check_keys(map, keys, error) < 0)
+		return -1;
+	for (size_t i = 0; i < map->count; i++) {
+		if (read_key(file, &map->items[i], error) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static struct ml_yaml *read_yaml(const char *path, struct ml_error *error)
+{
+	FILE *file = fopen(path, "re");
+	struct ml_yaml *root = NULL;
+	struct ml_span text;
+
+	if (!file) {
+		ml_fail(error, "%s: %s", path, strerror(errno));
+		return NULL;
+	}
+	if (topology_read(file, path, &text, error) == 0)
+		root = ml_yaml_parse(path, text, error);
+	free(text.data);
+	fclose(file);
+	return root;
+}
+
+struct case_file *case_read(const char *path, struct ml_error *error)
+{
+	struct case_file *file = calloc(1, sizeof(*file));
+
+	if (!file) {
+		ml_fail(error, "%s: %s", path, strerror(ENOMEM));
+		return NULL;
+	}
+	file->yaml = read_yaml(path, error);
+	if (file->yaml && read_keys(file, error) == 0)
+		return file;
+	case_free(file);
+	return NULL;
+}
+
+void case_free(struct case_file *file)
+{
+	if (!file)
+		return;
+	ml_yaml_free(file->yaml);
+	free(file->lab.settings);
+	free(file);
+}

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/fuzz/findings.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* What a program says may vary without end, and so may the fields that lead to one place. */
+#define MOST_PER_FIELDS 3
+#define MOST_PER_PLACE 64
+
+static bool was_fed(const struct trial *trial, uint64_t number)
+{
+	for (unsigned int i = 0; i < trial->count; i++) {
+		if (trial->changes[i].value == number)
+			return true;
+	}
+	return false;
+}
+
+static uint64_t said_shape(const char *said, const struct trial *trial)
+{
+	uint64_t hash = 0;
+
+	while (*said) {
+		char *end = (char *)said + 1;
+		uint64_t token = isdigit((uint8_t)*said) ? strtoull(said, &end, 0) : (uint8_t)*said;
+
+		hash = hash * 131 +
+		       (isdigit((uint8_t)*said) && was_fed(trial, token) ? 1 : token + 2);
+		said = end;
+	}
+	return hash;
+}
+
+static struct finding describe(const struct trial *trial, const struct outcome *outcome)
+{
+	return (struct finding){ .ending = outcome->ending,
+				 .failure = outcome->failure,
+				 .fields = trial_fields(trial),
+				 .said_shape = said_shape(outcome->failure.said, trial),
+				 .hits = 1 };
+}
+
+/*
+ * Two faults taken for one would lose a finding, so a common place is not enough. The last words
+ * must agree, and then the fields, the callers, or a number in the words, such as an assertion's
+ * line. Callers prove nothing if they may have been merged and there are no words.
+ */
+static bool is_same(const struct finding *a, const struct finding *b)
+{
+	const char *said = a->failure.said;
+
+	if (a->said_shape != b->said_shape && strcmp(said, b->failure.said) != 0)
+		return false;
+	if (a->fields == b->fields)
+		return true;
+	if (a->ending == HUNG)
+		return false;
+	if (a->failure.stack == b->failure.stack)
+		return a->failure.stack_is_exact || said[0];
+	return strpbrk(said, "0123456789");
+}
+
+bool findings_repeat(struct findings *findings, const struct trial *trial,
+		     const struct outcome *outcome)
+{
+	const struct finding new = describe(trial, outcome);
+	unsigned int same_place = 0, same_fields = 0;
+
+	for (struct finding *old = findings->list; old < findings->list + findings->count; old++) {
+		if (old->ending != new.ending || old->failure.place != new.failure.place ||
+		    strcmp(old->failure.what, new.failure.what) != 0)
+			continue;
+		same_fields += old->fields == new.fields && old->failure.stack == new.failure.stack;
+		if (is_same(old, &new) || same_fields == MOST_PER_FIELDS ||
+		    ++same_place == MOST_PER_PLACE) {
+			old->hits++;
+			return true;
+		}
+	}
+	return false;
+}
+
+struct finding *findings_add(struct findings *findings, const struct trial *trial,
+			     const struct outcome *outcome)
+{
+	if (findings->count == MAX_FINDINGS)
+		return NULL;
+	findings->list[findings->count] = describe(trial, outcome);
+	return &findings->list[findings->count++];
+}

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/fuzz/job.h"
+
+#include <errno.h>
+
+#include "tools/fuzz/shrink.h"
+
+/* Runs that end in a timeout may have one part in this many of the time. */
+#define HANG_SHARE 4
+#define HANG_ALLOWANCE_MS 1000
+
+void job_load(struct job *job, const struct trial *trial)
+{
+	struct tamper *tamper = job->target->tamper;
+
+	target_reset(job->target);
+	for (unsigned int i = 0; i < trial->count; i++) {
+		const struct change *change = &trial->changes[i];
+
+		tamper->edits[tamper->edit_count++] = (struct tamper_edit){
+			.edit = { change->spot->site.bits, change->value },
+			.kind = change->spot->reply->kind,
+			.ordinal = change->spot->reply->ordinal,
+			.onwards = change->onwards,
+		};
+	}
+}
+
+bool job_run(struct job *job, enum run_mode mode, uint32_t limit_ms, struct outcome *outcome)
+{
+	struct ml_error error;
+
+	if (target_run(job->target, mode, limit_ms, outcome, &error) < 0)
+		return campaign_fail(job->campaign, &error);
+	job->campaign->runs++;
+	job->campaign->timeouts += outcome->ending == HUNG;
+	return true;
+}
+
+static bool try(struct job *job, const struct trial *trial, struct outcome *outcome)
+{
+	if (job->campaign->interrupted)
+		return false;
+	job_load(job, trial);
+	return job_run(job, RUN_FAST, job->campaign->suspect_ms, outcome);
+}
+
+static bool fails_alike(void *context, const struct trial *trial)
+{
+	struct job *job = context;
+	struct outcome outcome;
+
+	if (!try(job, trial, &outcome) || outcome.ending != job->outcome.ending ||
+	    outcome.failure.stack != job->outcome.failure.stack ||
+	    strcmp(outcome.failure.what, job->outcome.failure.what) != 0)
+		return false;
+	job->outcome = outcome;
+	return true;
+}
+
+static void triage(struct job *job)
+{
+	struct campaign *campaign = job->campaign;
+	struct finding *finding = NULL;
+
+	shrink(&job->trial, fails_alike, job);
+	/* What the program says in every run says nothing about this failure. */
+	if (strstr(campaign->plain_err, job->outcome.failure.said))
+		job->outcome.failure.said[0] = '\0';
+	pthread_mutex_lock(&campaign->lock);
+	knowledge_add_trigger(campaign->plan.knowledge, &job->trial, job->outcome.ending == HUNG);
+	if (!findings_repeat(&campaign->findings, &job->trial, &job->outcome))
+		finding = findings_add(&campaign->findings, &job->trial, &job->outcome);
+	pthread_mutex_unlock(&campaign->lock);
+
+	if (finding && !job_save(job)) {
+		pthread_mutex_lock(&campaign->lock);
+		finding->ending = EXITED;
+		pthread_mutex_unlock(&campaign->lock);
+	}
+}
+
+struct novelty {
+	struct job *job;
+	uint32_t feature;
+};
+
+static bool is_as_new(void *context, const struct trial *trial)
+{
+	const struct novelty *novelty = context;
+	struct outcome outcome;
+
+	return !novelty->job->campaign->ending && try(novelty->job, trial, &outcome) &&
+	       outcome.ending == EXITED && outcome_has_feature(&outcome, novelty->feature);
+}
+
+/* Runs the trial once more, to see the replies that it leads to. */
+static void keep_as_route(struct job *job, bool may_lead_to_replies)
+{
+	struct campaign *campaign = job->campaign;
+	struct knowledge *knowledge = campaign->plan.knowledge;
+	struct ml_error error;
+	struct route *route;
+	bool added = true;
+
+	job_load(job, &job->trial);
+	job->target->tamper->logging = may_lead_to_replies;
+	if (!job_run(job, RUN_FAST, campaign->suspect_ms, &job->outcome) ||
+	    job->outcome.ending != EXITED)
+		return;
+	pthread_mutex_lock(&campaign->lock);
+	route = knowledge_add_route(knowledge, &job->trial, &job->outcome);
+	if (route)
+		added = knowledge_add_replies(knowledge, route, job->target->tamper);
+	pthread_mutex_unlock(&campaign->lock);
+	if (!added) {
+		ml_fail(&error, "%s", strerror(ENOMEM));
+		campaign_fail(campaign, &error);
+	}
+}
+
+static bool feeds_text(const struct trial *trial)
+{
+	for (unsigned int i = 0; i < trial->count; i++) {
+		if (ml_is_filled(trial->changes[i].spot->site.bits))
+			return true;
+	}
+	return false;
+}
+
+/* New lines of output are cheap to come by, so they count only for a few changes of numbers. */
+static void keep_if_new(struct job *job)
+{
+	struct campaign *campaign = job->campaign;
+	bool is_new_path;
+	int feature;
+
+	if (job->trial.count > ROUTE_MAX_CHANGES || feeds_text(&job->trial))
+		job->outcome.feature_count = job->outcome.path_feature_count;
+	pthread_mutex_lock(&campaign->lock);
+	feature = knowledge_add_features(campaign->plan.knowledge, &job->outcome);
+	pthread_mutex_unlock(&campaign->lock);
+	if (feature < 0)
+		return;
+	is_new_path = (unsigned int)feature < job->outcome.path_feature_count;
+	shrink(&job->trial, is_as_new, &(struct novelty){ job, job->outcome.features[feature] });
+	keep_as_route(job, is_new_path);
+}
+
+/* A busy machine can make one run slow. */
+static bool try_patiently(struct job *job)
+{
+	return try(job, &job->trial, &job->outcome) &&
+	       (job->outcome.ending != HUNG || try(job, &job->trial, &job->outcome));
+}
+
+static void follow_up(struct job *job)
+{
+	if (job->outcome.ending == EXITED)
+		keep_if_new(job);
+	else
+		triage(job);
+}
+
+/* If the program asked again, it may not survive getting the same answer every time. */
+static void take_step(struct job *job)
+{
+	struct change step = job->trial.changes[job->trial.count - 1];
+	const struct reply *reply = step.spot->reply;
+	bool asked_again = job->outcome.ending == EXITED &&
+			   tally_count(&job->outcome.tally, reply->kind) >
+				   tally_count(&reply->route->tally, reply->kind);
+
+	pthread_mutex_lock(&job->campaign->lock);
+	knowledge_judge(&step, &job->outcome);
+	pthread_mutex_unlock(&job->campaign->lock);
+	follow_up(job);
+	if (!asked_again)
+		return;
+	step.onwards = true;
+	job->trial.count = 0;
+	trial_add_route(&job->trial, reply->route);
+	trial_add(&job->trial, step);
+	if (try_patiently(job))
+		follow_up(job);
+}
+
+static bool hangs_cost_too_much(const struct campaign *campaign)
+{
+	uint64_t spent_ms =
+		(fabric_now() - campaign->started_at) / NS_PER_MS * campaign->options->jobs;
+
+	return campaign->timeouts * campaign->suspect_ms >
+	       HANG_ALLOWANCE_MS + spent_ms / HANG_SHARE;
+}
+
+void *job_main(void *context)
+{
+	struct job *job = context;
+	struct campaign *campaign = job->campaign;
+
+	while (!campaign->ending) {
+		bool is_step;
+
+		pthread_mutex_lock(&campaign->lock);
+		campaign->plan.avoid_hangs = hangs_cost_too_much(campaign);
+		is_step = plan_next(&campaign->plan, &job->trial);
+		pthread_mutex_unlock(&campaign->lock);
+		if (!job->trial.count || !try_patiently(job))
+			continue;
+		if (is_step)
+			take_step(job);
+		else
+			follow_up(job);
+		if (campaign->options->runs && campaign->runs >= campaign->options->runs)
+			campaign->ending = true;
+	}
+	return NULL;
+}

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* One of a campaign's threads, and what they share. */
+#ifndef MADLAB_TOOLS_FUZZ_JOB_H
+#define MADLAB_TOOLS_FUZZ_JOB_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "tools/fuzz/campaign.h"
+#include "tools/fuzz/findings.h"
+#include "tools/fuzz/plan.h"
+#include "tools/fuzz/target.h"
+
+struct campaign {
+	const struct campaign_options *options;
+	uint64_t started_at;
+	uint32_t suspect_ms; /* a run that takes this long is stopped, and may be a hang */
+	uint32_t hang_ms;
+	uint32_t capture_limit;
+	char plain_err[OUTPUT_KEPT + 1]; /* of a run with no changes */
+	atomic_bool ending;		 /* no new trials */
+	atomic_bool interrupted;	 /* no more shrinking either */
+	atomic_ullong runs, timeouts;
+
+	pthread_mutex_t lock; /* for all below, and the terminal */
+	struct plan plan;
+	struct findings findings;
+	unsigned int crashes, hangs;
+	bool status_shown;
+	bool failed;
+	struct ml_error error;
+};
+
+struct job {
+	struct campaign *campaign;
+	struct target *target;
+	pthread_t thread;
+	struct trial trial;
+	struct outcome outcome;
+};
+
+/* Ends the campaign with @error, unless it has one already. Returns false. */
+bool campaign_fail(struct campaign *campaign, const struct ml_error *error);
+
+/* Takes the status line off the terminal. Call it with the lock held. */
+void campaign_clear_status(struct campaign *campaign);
+
+/* Resets the job's fabric, and has it make the changes of @trial. */
+void job_load(struct job *job, const struct trial *trial);
+
+/* Runs what is loaded. False, with the campaign failed, if that cannot be done. */
+bool job_run(struct job *job, enum run_mode mode, uint32_t limit_ms, struct outcome *outcome);
+
+/* Saves the job's trial, which is new. False if it is no failure after all. */
+bool job_save(struct job *job);
+
+/* The thread's function. */
+void *job_main(void *job);
+
+#endif

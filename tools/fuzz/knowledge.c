@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/fuzz/knowledge.h"
+
+#include <stdlib.h>
+
+#define REPLIES_PER_KIND 16
+#define DETOUR_REPLIES_PER_KIND 3
+/* A run that gets this much longer is too slow to be part of every trial. */
+#define HARMLESS_GROWTH 4
+
+void knowledge_free(struct knowledge *knowledge)
+{
+	for (size_t i = 0; knowledge && i < knowledge->reply_count; i++) {
+		struct reply *reply = &knowledge->replies[i];
+
+		for (size_t j = 0; j < reply->spot_count; j++)
+			free(reply->spots[j].name);
+		free(reply->spots);
+		free(reply->mad.data);
+	}
+	free(knowledge);
+}
+
+int knowledge_add_features(struct knowledge *knowledge, const struct outcome *outcome)
+{
+	int first = -1;
+
+	for (unsigned int i = 0; i < outcome->feature_count; i++) {
+		uint32_t bit = outcome->features[i] % FEATURE_BITS;
+
+		if (first < 0 && !(knowledge->features[bit / 8] & 1 << bit % 8))
+			first = (int)i;
+		knowledge->features[bit / 8] |= 1 << bit % 8;
+	}
+	return first;
+}
+
+struct route *knowledge_add_route(struct knowledge *knowledge, const struct trial *trial,
+				  const struct outcome *outcome)
+{
+	struct route *route = &knowledge->routes[knowledge->route_count];
+
+	if (trial->count > ROUTE_MAX_CHANGES || knowledge->route_count == MAX_ROUTES)
+		return NULL;
+	*route = (struct route){ .count = trial->count,
+				 .status = outcome->status,
+				 .output = outcome->output,
+				 .tally = outcome->tally };
+	memcpy(route->changes, trial->changes, trial->count * sizeof(*trial->changes));
+	knowledge->route_count++;
+	return route;
+}
+
+/* The kernel hands over whole MADs, so only the length of an RMPP message can be odd. */
+static bool is_spot(const struct ml_site *site, struct ml_span mad)
+{
+	if (!site->field)
+		return site->class && site->class->rmpp &&
+		       (ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_Active);
+	return site->role == ML_SITE_DATA || !site->is_inner;
+}
+
+static void survey(void *context, const struct ml_site *site)
+{
+	struct reply *reply = context;
+
+	reply->spot_count += is_spot(site, reply->mad);
+	if (site->field && site->field->names)
+		reply->look = reply->look * 31 + ml_get(reply->mad, site->bits);
+}
+
+static void add_spot(void *context, const struct ml_site *site)
+{
+	struct reply *reply = context;
+	char name[ML_SITE_NAME_MAX];
+	struct spot *spot;
+
+	if (!is_spot(site, reply->mad))
+		return;
+	ml_site_name(site, name);
+	spot = &reply->spots[reply->spot_count];
+	*spot = (struct spot){ .site = *site, .reply = reply, .name = strdup(name) };
+	spot->site.parent = NULL;
+	ml_odd_values(site, reply->mad, &spot->odd);
+	reply->spot_count += spot->name != NULL;
+}
+
+/* Two ports with one LID or GUID are a lie that no single reply can tell. */
+static void borrow_addresses(struct reply *reply, const struct reply *other)
+{
+	for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count; spot++) {
+		const struct ml_field *field = spot->site.field;
+		uint64_t value = ml_get(other->mad, spot->site.bits);
+
+		if (field && (field->type == ML_LID || field->type == ML_GUID) &&
+		    !ml_is_filled(spot->site.bits) && spot->odd.count < ML_ODD_MAX &&
+		    value != ml_get(reply->mad, spot->site.bits))
+			spot->odd.values[spot->odd.count++] = value;
+	}
+}
+
+static bool add_reply(struct knowledge *knowledge, struct route *route,
+		      const struct logged_reply *logged, bool even_if_alike)
+{
+	struct reply new = { .kind = logged->kind, .ordinal = logged->ordinal, .route = route };
+	unsigned int most = route->count ? DETOUR_REPLIES_PER_KIND : REPLIES_PER_KIND;
+	const struct reply *sibling = NULL;
+	struct reply *reply;
+
+	new.mad = ml_span(logged->mad, logged->size);
+	ml_sites_visit(&ml_builtin_schema, new.mad, survey, &new);
+	for (reply = knowledge->replies; reply < knowledge->replies + knowledge->reply_count;
+	     reply++) {
+		if (reply->kind != new.kind)
+			continue;
+		if (reply->ordinal == new.ordinal || (reply->look == new.look && !even_if_alike))
+			return true;
+		sibling = reply;
+		new.rank++;
+	}
+	if (knowledge->reply_count == MAX_REPLIES || new.rank >= most)
+		return true;
+
+	*reply = new;
+	reply->mad.data = malloc(new.mad.size);
+	reply->spots = calloc(new.spot_count, sizeof(*reply->spots));
+	reply->spot_count = 0;
+	knowledge->reply_count++;
+	if (!reply->mad.data || !reply->spots)
+		return false;
+	ml_copy(reply->mad, new.mad);
+	ml_sites_visit(&ml_builtin_schema, reply->mad, add_spot, reply);
+	if (sibling)
+		borrow_addresses(reply, sibling);
+	return reply->spot_count == new.spot_count;
+}
+
+/* Replies that look unlike all others of their kind come first, and so get the low ranks. */
+bool knowledge_add_replies(struct knowledge *knowledge, struct route *route,
+			   const struct tamper *tamper)
+{
+	for (int even_if_alike = 0; even_if_alike <= 1; even_if_alike++) {
+		const struct logged_reply *logged = NULL;
+
+		while ((logged = tamper_next_logged(tamper, logged))) {
+			if (!add_reply(knowledge, route, logged, even_if_alike))
+				return false;
+		}
+	}
+	return true;
+}
+
+static unsigned int value_index(const struct spot *spot, uint64_t value)
+{
+	unsigned int i = 0;
+
+	while (i < spot->odd.count && spot->odd.values[i] != value)
+		i++;
+	return i;
+}
+
+enum verdict_of_value spot_verdict(const struct spot *spot, uint64_t value)
+{
+	unsigned int i = value_index(spot, value);
+
+	return i < spot->odd.count ? spot->verdicts[i] : UNTRIED;
+}
+
+static void set_verdict(const struct change *change, enum verdict_of_value verdict)
+{
+	struct spot *spot = change->spot;
+	unsigned int i = value_index(spot, change->value);
+
+	if (i < spot->odd.count)
+		spot->verdicts[i] = verdict;
+	spot->harmless += verdict == HARMLESS;
+	spot->is_touchy |= verdict != HARMLESS;
+	spot->is_noticed |= verdict != HARMLESS;
+}
+
+static bool stays_on(const struct route *route, const struct outcome *outcome)
+{
+	for (uint32_t i = 0; i < route->tally.kind_count; i++) {
+		if (tally_count(&outcome->tally, route->tally.kinds[i].kind) <
+		    route->tally.kinds[i].count)
+			return false;
+	}
+	return outcome->status == route->status &&
+	       outcome->tally.replies <= route->tally.replies * HARMLESS_GROWTH;
+}
+
+void knowledge_judge(const struct change *change, const struct outcome *outcome)
+{
+	const struct route *route = change->spot->reply->route;
+
+	if (outcome->ending != EXITED)
+		set_verdict(change, FATAL);
+	else
+		set_verdict(change, stays_on(route, outcome) ? HARMLESS : DETOUR);
+	change->spot->is_noticed |= outcome->output != route->output;
+}
+
+void knowledge_add_trigger(struct knowledge *knowledge, const struct trial *trial, bool hangs)
+{
+	struct trigger *trigger = knowledge->triggers, *end = trigger + knowledge->trigger_count;
+	uint64_t key = trial_fields(trial);
+
+	if (trial->count == 1 && !trial->changes[0].onwards)
+		set_verdict(&trial->changes[0], FATAL);
+	while (trigger < end && trigger->key != key)
+		trigger++;
+	if (trigger == end) {
+		if (knowledge->trigger_count == MAX_TRIGGERS || trial->count > TRIGGER_MAX_FIELDS)
+			return;
+		*trigger = (struct trigger){ .key = key, .count = trial->count };
+		for (unsigned int i = 0; i < trial->count; i++)
+			trigger->fields[i] = trial->changes[i].spot->site.field;
+		knowledge->trigger_count++;
+	}
+	trigger->hits++;
+	trigger->hangs |= hangs;
+}

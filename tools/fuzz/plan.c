@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/fuzz/plan.h"
+
+#define LAST_LEVEL 9
+/* A spot whose first values were all harmless is trusted with the rest. */
+#define TRUSTED_AFTER 4
+#define REPLY_DRAWS 8
+
+static bool has_hung(const struct knowledge *knowledge, const struct ml_field *field)
+{
+	for (size_t i = 0; i < knowledge->trigger_count; i++) {
+		const struct trigger *trigger = &knowledge->triggers[i];
+
+		if (trigger->hangs && trigger->count == 1 && trigger->fields[0] == field)
+			return true;
+	}
+	return false;
+}
+
+static bool is_allowed(const struct plan *plan, const struct spot *spot)
+{
+	return !plan->avoid_hangs || !has_hung(plan->knowledge, spot->site.field);
+}
+
+/* 0 for a spot's first few values in the first reply of a kind; more for what promises less. */
+static unsigned int level_of_next(const struct spot *spot)
+{
+	unsigned int rank = spot->reply->rank;
+
+	return (spot->walked >= TRUSTED_AFTER) + (spot->walked >= 12 && !spot->is_noticed) +
+	       (spot->walked >= 32) + (rank >= 1) + (rank >= 4) +
+	       (spot->site.role == ML_SITE_DELIVERY ? 2 : 0) + (spot->site.is_inner ? 3 : 0);
+}
+
+static struct spot *walk(struct plan *plan)
+{
+	struct knowledge *knowledge = plan->knowledge;
+
+	if (plan->replies_seen != knowledge->reply_count) {
+		plan->replies_seen = knowledge->reply_count;
+		plan->level = plan->reply = plan->spot = 0;
+	}
+	for (; plan->level <= LAST_LEVEL; plan->level++, plan->reply = 0) {
+		for (; plan->reply < knowledge->reply_count; plan->reply++, plan->spot = 0) {
+			const struct reply *reply = &knowledge->replies[plan->reply];
+
+			for (; plan->spot < reply->spot_count; plan->spot++) {
+				struct spot *spot = &reply->spots[plan->spot];
+
+				if (spot->walked < spot->odd.count &&
+				    level_of_next(spot) <= plan->level && is_allowed(plan, spot))
+					return spot;
+			}
+		}
+	}
+	return NULL;
+}
+
+/* Half the time the plain one; else with a liking for those that led to new replies. */
+static const struct route *pick_route(struct plan *plan)
+{
+	const struct knowledge *knowledge = plan->knowledge;
+	struct ml_random *random = &plan->random;
+
+	if (ml_random_one_in(random, 2))
+		return knowledge->routes;
+	if (ml_random_one_in(random, 2))
+		return knowledge->replies[ml_random_below(random, knowledge->reply_count)].route;
+	return &knowledge->routes[ml_random_below(random, knowledge->route_count)];
+}
+
+static bool is_on(const struct route *route, const struct reply *reply)
+{
+	return reply->ordinal <= tally_count(&route->tally, reply->kind);
+}
+
+/* With a liking for low ranks. */
+static const struct reply *pick_reply(struct plan *plan, const struct route *route)
+{
+	const struct knowledge *knowledge = plan->knowledge;
+	const struct reply *reply;
+	unsigned int draws = 0;
+
+	do
+		reply = &knowledge->replies[ml_random_below(&plan->random, knowledge->reply_count)];
+	while ((!is_on(route, reply) || reply->rank > draws) && ++draws < REPLY_DRAWS);
+	return reply;
+}
+
+/* By weight, and with a liking for spots that the program is known to read. */
+static struct spot *pick_spot(struct plan *plan, const struct reply *reply)
+{
+	struct spot *chosen = reply->spots;
+	uint32_t total = 0;
+
+	for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count; spot++) {
+		uint32_t weight = spot->site.weight * (spot->is_noticed ? 4 : 1);
+
+		total += weight;
+		if (ml_random_below(&plan->random, total) < weight)
+			chosen = spot;
+	}
+	return chosen;
+}
+
+static struct change pick_change(struct plan *plan, struct spot *spot)
+{
+	return (struct change){
+		.spot = spot,
+		.value = ml_pick_value(&spot->site, spot->reply->mad, &spot->odd, &plan->random),
+	};
+}
+
+static void add_contradiction(struct plan *plan, struct trial *trial, const struct change *change)
+{
+	const struct reply *reply = change->spot->reply;
+	struct ml_edit lie;
+
+	if (!ml_contradict(&change->spot->site, change->value, reply->mad, &plan->random, &lie))
+		return;
+	for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count; spot++) {
+		if (spot->site.bits.at == lie.bits.at && spot->site.bits.width == lie.bits.width &&
+		    spot_verdict(spot, lie.value) != FATAL && is_allowed(plan, spot))
+			trial_add(trial, (struct change){ spot, lie.value, change->onwards });
+	}
+}
+
+/* One to three changes of any sort, mostly to one reply. */
+static void change_few(struct plan *plan, const struct route *route, struct trial *trial)
+{
+	const struct reply *reply = pick_reply(plan, route);
+
+	for (uint32_t left = 1 + ml_random_below(&plan->random, 3); left; left--) {
+		struct change change = pick_change(plan, pick_spot(plan, reply));
+
+		if (spot_verdict(change.spot, change.value) == FATAL ||
+		    !is_allowed(plan, change.spot))
+			continue;
+		change.onwards = ml_random_one_in(&plan->random, 8);
+		trial_add(trial, change);
+		if (ml_random_one_in(&plan->random, 2))
+			add_contradiction(plan, trial, &change);
+		if (ml_random_one_in(&plan->random, 4))
+			reply = pick_reply(plan, route);
+	}
+}
+
+static bool is_quiet(const struct change *change, bool detours_too)
+{
+	const struct spot *spot = change->spot;
+
+	switch (spot_verdict(spot, change->value)) {
+	case HARMLESS:
+		return true;
+	case DETOUR:
+		return detours_too;
+	case UNTRIED:
+		return !spot->is_touchy &&
+		       (spot->harmless >= TRUSTED_AFTER || spot->harmless >= spot->odd.count);
+	default:
+		return false;
+	}
+}
+
+static void change_reply(struct plan *plan, const struct reply *reply, unsigned int sixteenths,
+			 bool detours_too, struct trial *trial)
+{
+	for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count; spot++) {
+		bool is_data = spot->site.role == ML_SITE_DATA && !spot->site.bits.count;
+		struct change change;
+
+		if (ml_random_below(&plan->random, is_data ? 16 : 128) >= sixteenths)
+			continue;
+		change = pick_change(plan, spot);
+		if (is_quiet(&change, detours_too) &&
+		    trial->count < TAMPER_MAX_EDITS - ROUTE_MAX_CHANGES)
+			trial_add(trial, change);
+	}
+}
+
+/*
+ * A fault that needs two fields may give no sign when only one is changed, and there are too many
+ * pairs to try one by one. Changing hundreds of fields, each to a value that is harmless alone,
+ * tries thousands of pairs in a run; shrinking then finds the one that mattered.
+ */
+static void change_many(struct plan *plan, const struct route *route, struct trial *trial)
+{
+	static const unsigned int densities[] = { 15, 12, 8, 8, 4, 2 };
+	const struct knowledge *knowledge = plan->knowledge;
+	unsigned int sixteenths = densities[ml_random_below(&plan->random, ML_COUNT(densities))];
+	const struct reply *focus = pick_reply(plan, route);
+	bool others_too = !ml_random_one_in(&plan->random, 4);
+
+	change_reply(plan, focus, sixteenths, ml_random_one_in(&plan->random, 2), trial);
+	for (size_t i = 1; others_too && i < knowledge->reply_count; i++) {
+		size_t index = (focus - knowledge->replies + i) % knowledge->reply_count;
+
+		if (is_on(route, &knowledge->replies[index]))
+			change_reply(plan, &knowledge->replies[index], sixteenths, false, trial);
+	}
+}
+
+static void drop_field(struct trial *trial, const struct ml_field *field)
+{
+	unsigned int kept = 0;
+
+	for (unsigned int i = 0; i < trial->count; i++) {
+		if (trial->changes[i].spot->site.field != field)
+			trial->changes[kept++] = trial->changes[i];
+	}
+	trial->count = kept;
+}
+
+/* The more often a combination has been found, the less often a trial may hold it. */
+static void avoid_triggers(struct plan *plan, struct trial *trial)
+{
+	for (size_t i = 0; i < plan->knowledge->trigger_count; i++) {
+		const struct trigger *trigger = &plan->knowledge->triggers[i];
+
+		if (trigger->count > 1 && ((trigger->hangs && plan->avoid_hangs) ||
+					   !ml_random_one_in(&plan->random, trigger->hits)))
+			drop_field(trial,
+				   trigger->fields[ml_random_below(&plan->random, trigger->count)]);
+	}
+}
+
+bool plan_next(struct plan *plan, struct trial *trial)
+{
+	struct spot *spot = walk(plan);
+	const struct route *route;
+
+	trial->count = 0;
+	if (spot && (plan->level == 0 || ml_random_one_in(&plan->random, 2))) {
+		trial_add_route(trial, spot->reply->route);
+		trial_add(trial, (struct change){ spot, spot->odd.values[spot->walked++], false });
+		return true;
+	}
+	route = pick_route(plan);
+	if (ml_random_one_in(&plan->random, 4))
+		change_few(plan, route, trial);
+	else
+		change_many(plan, route, trial);
+	trial_add_route(trial, route);
+	avoid_triggers(plan, trial);
+	return false;
+}

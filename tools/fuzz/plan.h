@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Chooses the next trial: each odd value of each field in turn, and combinations of them. */
+#ifndef MADLAB_TOOLS_FUZZ_PLAN_H
+#define MADLAB_TOOLS_FUZZ_PLAN_H
+
+#include "tools/fuzz/knowledge.h"
+
+struct plan {
+	struct knowledge *knowledge;
+	struct ml_random random;
+	bool avoid_hangs; /* they have had their share of the time */
+	/* Where the walk is. It goes over all spots once for each level of promise. */
+	unsigned int level;
+	size_t reply, spot;
+	size_t replies_seen;
+};
+
+/* True for a step of the walk: the trial's last change is then the only one beyond a route. */
+bool plan_next(struct plan *plan, struct trial *trial);
+
+#endif

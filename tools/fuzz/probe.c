@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * Preloaded into the program under test. It stops the program before main() and forks it for each
+ * run, which saves loading it again; reports the stack of a crash; and cuts timeouts short.
+ */
+#include "tools/fuzz/probe.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <execinfo.h>
+#include <infiniband/umad.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "codec/bits.h"
+
+#define EXPORT __attribute__((visibility("default")))
+
+#define FRAMES 16
+#define WAIT_SLICE_MS 20
+#define OUTPUT_MAX (16 << 20)
+#define HURRIED_SEND_MS 1
+#define HURRIED_WAIT_MS 10
+
+static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS };
+static bool is_served;
+
+/* Unwinding a smashed stack faults too. The handler then comes back here with what it has. */
+static void report_signal(int number, siginfo_t *info, void *context)
+{
+	static void *frames[FRAMES];
+	static int first;
+	int count = 0;
+
+	(void)context;
+	if (!first) {
+		char line[80];
+
+		first = number;
+		count = snprintf(line, sizeof(line), PROBE_REPORT "%d at address %#lx\n", number,
+				 info->si_code > 0 ? (unsigned long)info->si_addr : 0);
+		if (write(STDERR_FILENO, line, count) > 0)
+			backtrace(frames, FRAMES);
+	}
+	for (size_t i = 0; i < ML_COUNT(fatal_signals); i++)
+		signal(fatal_signals[i], SIG_DFL);
+	for (count = 0; count < FRAMES && frames[count]; count++)
+		;
+	if (count)
+		backtrace_symbols_fd(frames + 1, count - 1, STDERR_FILENO);
+	if (is_served)
+		prctl(PR_SET_DUMPABLE, 0); /* no core file, and no crash reporter */
+	raise(first);
+}
+
+/* A sanitizer's handlers, and later the program's own, take precedence. */
+static void catch_fatal_signals(void)
+{
+	static char stack[1 << 16];
+	struct sigaction old, action = { .sa_sigaction = report_signal,
+					 .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER };
+	stack_t current;
+	void *frame;
+
+	backtrace(&frame, 1); /* loads the unwinder, which a handler must not do */
+	if (sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE))
+		sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
+	for (size_t i = 0; i < ML_COUNT(fatal_signals); i++) {
+		if (sigaction(fatal_signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+			sigaction(fatal_signals[i], &action, NULL);
+	}
+}
+
+/* The output goes to memory, which a program that prints in a loop would fill. */
+static bool trim_output(int fd)
+{
+	struct stat status;
+
+	return fstat(fd, &status) == 0 && status.st_size > OUTPUT_MAX &&
+	       ftruncate(fd, OUTPUT_MAX) == 0;
+}
+
+static struct probe_result await(pid_t pid, uint32_t limit_ms, const sigset_t *child_signal)
+{
+	const struct timespec slice = { .tv_nsec = WAIT_SLICE_MS * 1000000L };
+	struct probe_result result = { .pid = pid };
+	siginfo_t info = { 0 };
+
+	for (uint32_t waited = 0; !info.si_pid && !result.timed_out;) {
+		if (sigtimedwait(child_signal, NULL, &slice) < 0 && errno == EAGAIN) {
+			trim_output(STDOUT_FILENO);
+			trim_output(STDERR_FILENO);
+			waited += WAIT_SLICE_MS;
+		}
+		waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT);
+		result.timed_out = !info.si_pid && waited >= limit_ms;
+	}
+	/* Until the child is reaped, its id cannot pass to another process or group. */
+	kill(-pid, SIGKILL);
+	kill(pid, SIGKILL);
+	waitpid(pid, &result.status, 0);
+	return result;
+}
+
+/* Returns in each child. */
+static void serve(void)
+{
+	sigset_t child_signal, mask;
+	uint32_t limit_ms;
+
+	sigemptyset(&child_signal);
+	sigaddset(&child_signal, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &child_signal, &mask);
+	while (read(PROBE_SOCKET, &limit_ms, sizeof(limit_ms)) == sizeof(limit_ms)) {
+		pid_t pid = fork();
+		struct probe_result result = { .pid = -errno };
+
+		if (pid == 0) {
+			close(PROBE_SOCKET);
+			setpgid(0, 0);
+			prctl(PR_SET_PDEATHSIG, SIGKILL);
+			sigprocmask(SIG_SETMASK, &mask, NULL);
+			return;
+		}
+		if (pid > 0)
+			result = await(pid, limit_ms, &child_signal);
+		if (write(PROBE_SOCKET, &result, sizeof(result)) < 0)
+			break;
+	}
+	_exit(EXIT_SUCCESS);
+}
+
+/* Looked up when called, since a program may load libibumad late. */
+static void *real(const char *name)
+{
+	void *function = dlsym(RTLD_NEXT, name);
+
+	return function ?: dlsym(dlopen("libibumad.so.3", RTLD_LAZY), name);
+}
+
+#define REAL(name)                                    \
+	({                                            \
+		static __typeof__(name) *function;    \
+		function ?: (function = real(#name)); \
+	})
+
+/* The fabric answers at once or never, so a longer wait would only be lost time. */
+static int shortened(int timeout_ms, int most)
+{
+	return timeout_ms > most ? most : timeout_ms;
+}
+
+EXPORT int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, int retries)
+{
+	return REAL(umad_send)(portid, agentid, umad, length,
+			       shortened(timeout_ms, HURRIED_SEND_MS), retries);
+}
+
+EXPORT int umad_recv(int portid, void *umad, int *length, int timeout_ms)
+{
+	return REAL(umad_recv)(portid, umad, length, shortened(timeout_ms, HURRIED_WAIT_MS));
+}
+
+EXPORT int umad_poll(int portid, int timeout_ms)
+{
+	return REAL(umad_poll)(portid, shortened(timeout_ms, HURRIED_WAIT_MS));
+}
+
+__attribute__((constructor)) static void start(void)
+{
+	const char *server = getenv(PROBE_SERVER_VARIABLE);
+
+	is_served = server;
+	catch_fatal_signals();
+	if (server && strtol(server, NULL, 10) == getpid())
+		serve();
+}

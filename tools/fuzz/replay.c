@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Runs a program once, with the changes of a saved case. */
+#include <stdlib.h>
+#include <sys/wait.h>
+
+#include "sim/umad/capture.h"
+#include "tools/fuzz/campaign.h"
+#include "tools/fuzz/case.h"
+#include "tools/fuzz/target.h"
+#include "tools/madlab/command.h"
+
+static bool names_debugger(char *const *command)
+{
+	static const char *const debuggers[] = { "gdb", "gdbserver", "cgdb", "lldb", "ddd" };
+
+	for (; *command; command++) {
+		const char *name = basename(*command);
+
+		for (size_t i = 0; i < ML_COUNT(debuggers); i++) {
+			if (strcspn(name, "- ") == strlen(debuggers[i]) &&
+			    strncmp(name, debuggers[i], strlen(debuggers[i])) == 0)
+				return true;
+		}
+	}
+	return false;
+}
+
+/* What the command line gives wins over what the case has. */
+static struct lab_options choose_lab(const struct lab_options *saved,
+				     const struct lab_options *given)
+{
+	struct lab_options lab = given->settings ? *given : *saved;
+
+	lab.source = given->source ?: saved->source;
+	lab.node = given->node ?: saved->node;
+	lab.seed = given->seeded ? given->seed : saved->seed;
+	lab.cold = given->cold || saved->cold;
+	lab.capture = given->capture;
+	return lab;
+}
+
+static void load(struct target *target, const struct case_file *file)
+{
+	struct tamper *tamper = target->tamper;
+
+	target->ignores_leaks = file->ignores_leaks;
+	tamper->by_name = true;
+	tamper->per_process = !file->several_processes;
+	tamper->edit_count = file->edit_count;
+	memcpy(tamper->edits, file->edits, file->edit_count * sizeof(*file->edits));
+	memcpy(tamper->names, file->names, file->edit_count * sizeof(*file->names));
+}
+
+static void warn_of_misses(const struct tamper *tamper, const struct case_file *file)
+{
+	for (uint32_t i = 0; i < file->edit_count; i++) {
+		if (!tamper->edits[i].hit)
+			message("the program got no reply %u with %s", file->edits[i].ordinal,
+				file->names[i]);
+	}
+}
+
+static int run_watched(struct target *target, uint32_t limit_ms, struct ml_error *error)
+{
+	struct outcome outcome;
+
+	if (target_run(target, RUN_READABLE, limit_ms, &outcome, error) < 0)
+		return -1;
+	fputs(target->out, stdout);
+	fflush(stdout);
+	fputs(target->err, stderr);
+	if (outcome.ending == EXITED)
+		message("not reproduced: %s exited with status %d", target->command[0],
+			WEXITSTATUS(outcome.status));
+	else
+		message("reproduced: %s", outcome.failure.what);
+	return outcome.ending != EXITED;
+}
+
+static int run_case(const struct case_file *file, const struct campaign_options *options,
+		    struct ml_error *error)
+{
+	struct lab_options lab = choose_lab(&file->lab, &options->lab);
+	struct target *target = target_create(options->command, &lab, error);
+	int found;
+
+	if (!target)
+		return -1;
+	load(target, file);
+	if (names_debugger(options->command))
+		found = target_run_attended(target, error) < 0 ? -1 : 0;
+	else
+		found = run_watched(target, options->hang_ms ?: file->hang_ms ?: PLAIN_RUN_LIMIT_MS, error);
+	if (found >= 0)
+		warn_of_misses(target->tamper, file);
+	if (found >= 0 && capture_check(target->lab.fabric, error) < 0)
+		found = -1;
+	target_destroy(target);
+	return found;
+}
+
+int replay_case(const char *path, const struct campaign_options *options, struct ml_error *error)
+{
+	struct case_file *file = case_read(path, error);
+	int found = file ? run_case(file, options, error) : -1;
+
+	case_free(file);
+	return found;
+}

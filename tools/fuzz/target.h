@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The program under test, on a fabric of its own that is as new for every run. */
+#ifndef MADLAB_TOOLS_FUZZ_TARGET_H
+#define MADLAB_TOOLS_FUZZ_TARGET_H
+
+#include "tools/fuzz/outcome.h"
+#include "tools/madlab/lab.h"
+
+#define OUTPUT_KEPT (64 << 10)
+
+enum run_mode {
+	RUN_FAST,
+	RUN_READABLE, /* sanitizers look up symbols, which is slow */
+	RUN_MODES,
+};
+
+/* The program, stopped before main() by the probe. */
+struct server {
+	pid_t pid;
+	int socket;
+};
+
+struct target {
+	char *const *command;
+	bool ignores_leaks;
+	struct lab lab;
+	struct tamper *tamper;
+	struct ml_span pristine; /* the fabric, up to where the tamper lies */
+	bool owns_pristine;
+	struct server servers[RUN_MODES];
+	int out_fd, err_fd;
+	char out[OUTPUT_KEPT + 1]; /* the start of the last run's stdout */
+	char err[OUTPUT_KEPT + 1]; /* the end of its stderr */
+};
+
+struct target *target_create(char *const *command, const struct lab_options *options,
+			     struct ml_error *error);
+
+/* Copies the fabric rather than loading it again. @original must outlive the copy. */
+struct target *target_clone(const struct target *original, struct ml_error *error);
+void target_destroy(struct target *target);
+
+/* Makes the fabric as new. The caller then fills in the tamper, and may start a capture. */
+void target_reset(struct target *target);
+
+/* A server ends with the thread that started it, which is that of the mode's first run. */
+int target_run(struct target *target, enum run_mode mode, uint32_t limit_ms,
+	       struct outcome *outcome, struct ml_error *error);
+
+/* From now on, a leak is no failure. */
+void target_ignore_leaks(struct target *target);
+
+/* Runs the program on the terminal, as 'madlab run' would. Returns its exit status, or -1. */
+int target_run_attended(struct target *target, struct ml_error *error);
+
+#endif

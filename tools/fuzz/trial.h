@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The replies that a program is known to ask for, and a set of changes to them. */
+#ifndef MADLAB_TOOLS_FUZZ_TRIAL_H
+#define MADLAB_TOOLS_FUZZ_TRIAL_H
+
+#include "codec/mutate/odd.h"
+#include "sim/umad/tamper.h"
+
+/* What one value at one spot did to the program, with nothing else changed. */
+enum verdict_of_value {
+	UNTRIED,
+	HARMLESS, /* it asked for the same replies and ended in the same way */
+	DETOUR,
+	FATAL,
+};
+
+/* A site in one reply. */
+struct spot {
+	struct ml_site site;
+	const struct reply *reply;
+	char *name;
+	struct ml_odd_values odd;
+	uint8_t verdicts[ML_ODD_MAX];
+	unsigned int walked;   /* how many of @odd have been handed out */
+	unsigned int harmless; /* how many were */
+	bool is_touchy;	       /* some value was not harmless */
+	bool is_noticed;       /* some value changed what the program did or printed */
+};
+
+struct reply {
+	uint32_t kind, ordinal;
+	struct ml_span mad;
+	uint64_t look;	   /* a hash of its named values, by which replies of a kind differ */
+	unsigned int rank; /* among those of its kind; the lower, the sooner it is walked */
+	const struct route *route;
+	struct spot *spots;
+	size_t spot_count;
+};
+
+struct change {
+	struct spot *spot;
+	uint64_t value;
+	bool onwards;
+};
+
+struct trial {
+	unsigned int count;
+	struct change changes[TAMPER_MAX_EDITS];
+};
+
+#define ROUTE_MAX_CHANGES 6
+
+/* A few changes that made the program do something new. The first route has none. */
+struct route {
+	unsigned int count;
+	struct change changes[ROUTE_MAX_CHANGES];
+	int status;
+	uint64_t output;
+	struct tally tally;
+};
+
+static inline void trial_add(struct trial *trial, struct change change)
+{
+	if (trial->count < TAMPER_MAX_EDITS)
+		trial->changes[trial->count++] = change;
+}
+
+static inline void trial_add_route(struct trial *trial, const struct route *route)
+{
+	for (unsigned int i = 0; i < route->count; i++)
+		trial_add(trial, route->changes[i]);
+}
+
+/* Stands for the fields that a trial changes, in any order and in whichever replies. */
+static inline uint64_t trial_fields(const struct trial *trial)
+{
+	uint64_t sum = 0;
+
+	for (unsigned int i = 0; i < trial->count; i++)
+		sum += ml_random_next(
+			&(struct ml_random){ (uintptr_t)trial->changes[i].spot->site.field });
+	return sum;
+}
+
+#endif
