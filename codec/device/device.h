@@ -43,6 +43,7 @@ struct ml_device {
 	uint8_t ports;	/* not counting a switch's port 0 */
 	uint8_t planes; /* the ports of a companion SMI device; 0 if there is none */
 	bool ethernet;	/* RoCE: no QP0 and no LID */
+	bool is_users;	/* from a fabric file, not the catalogue */
 	uint16_t value_count;
 	struct ml_device_value values[ML_DEVICE_VALUES]; /* a later one overrides an earlier */
 };

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "sim/fabric/attribute.h"
+
 #define MAX_WARNINGS 100
 
 static void format_at(const struct loader *loader, unsigned int line, struct ml_error *to,
@@ -175,4 +177,17 @@ unsigned int set_with_best(unsigned int set, unsigned int best)
 	unsigned int above_set = set ? ~0U << (32 - __builtin_clz(set)) : ~0U;
 
 	return ((set | above_set) & up_to_best) | 1U << best;
+}
+
+bool override_field(struct fabric *fabric, struct port *port, const struct ml_layout *layout,
+		    struct ml_bits field, uint64_t value)
+{
+	struct attribute_key key = { port, layout, CLASS_Subn, 0 };
+	uint8_t image[ATTRIBUTE_MAX_SIZE];
+
+	attribute_read(fabric, &key, ML_SPAN(image));
+	if (ml_get(ML_SPAN(image), field) == value)
+		return true;
+	ml_set(ML_SPAN(image), field, value);
+	return attribute_override(fabric, &key, field, ML_SPAN(image));
 }

@@ -33,4 +33,8 @@ const struct ml_device *device_identify(uint8_t node_type, uint32_t oui, uint16_
 /* A device's set of speeds or widths, cut back or extended so that its best is @best. */
 unsigned int set_with_best(unsigned int set, unsigned int best);
 
+/* Overrides a number of an SMP attribute, unless it has that value. False if there is no room. */
+bool override_field(struct fabric *fabric, struct port *port, const struct ml_layout *layout,
+		    struct ml_bits field, uint64_t value);
+
 #endif

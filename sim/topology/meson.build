@@ -24,8 +24,14 @@ topology = static_library(
   'index.c',
   'load.c',
   'loader.c',
+  'show/dot.c',
+  'show/json.c',
+  'show/settings.c',
+  'show/show.c',
+  'show/table.c',
+  'show/yaml.c',
   builtin_fabric,
-  dependencies: codec_dep,
+  dependencies: sim_dep,
 )
-topology_dep = declare_dependency(link_with: topology, dependencies: codec_dep)
+topology_dep = declare_dependency(link_with: topology, dependencies: sim_dep)
 madlab_deps += topology_dep

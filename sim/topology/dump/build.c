@@ -26,22 +26,40 @@ static void set_addresses(struct port *port, uint64_t guid, uint16_t lid, uint8_
 	port_set(port, PortInfo_LMC, lmc);
 }
 
-static void describe_node(const struct fabric *fabric, const struct dump_node *record)
+static bool describe_port(struct fabric *fabric, struct node *node, const struct dump_port *line)
+{
+	struct port *port = node_port(node, line->number);
+
+	/* Until set_capabilities(), a port's cable holds the rate that its line gave. */
+	port->cable.speeds |= line->rate.speed;
+	port->cable.widths |= line->rate.width;
+	if (!node_is_switch(node))
+		set_addresses(port, line->guid, line->lid, line->lmc);
+	return !line->vl_cap ||
+	       override_field(fabric, port, LAYOUT_PortInfo, PortInfo_VLCap, line->vl_cap);
+}
+
+/* False if the fabric has no room. */
+static bool describe_node(struct fabric *fabric, const struct dump_node *record)
 {
 	struct node *node = record->node;
+	struct port *end = end_port(node_port(node, 1));
 
-	if (record->id || record->oui) {
-		ml_set(ML_SPAN(node->info), NodeInfo_VendorID, record->oui);
-		ml_set(ML_SPAN(node->info), NodeInfo_DeviceID, record->id);
-	}
 	if (record->system_guid)
 		ml_set(ML_SPAN(node->info), NodeInfo_SystemImageGUID, record->system_guid);
-	if (!node_is_switch(node))
-		return;
-	set_addresses(&node->ports[0], record->port0_guid, record->lid, record->lmc);
-	if (record->port0_kind != PORT0_UNKNOWN)
-		ml_set(ML_SPAN(switch_state(fabric, node)->info), SwitchInfo_EnhancedPort0,
-		       record->port0_kind == PORT0_ENHANCED);
+	if (node_is_switch(node))
+		set_addresses(end, record->port0_guid, record->lid, record->lmc);
+	for (const struct dump_port *line = record->ports; line; line = line->next) {
+		if (!describe_port(fabric, node, line))
+			return false;
+	}
+	if ((record->id || record->oui) &&
+	    (!override_field(fabric, end, LAYOUT_NodeInfo, NodeInfo_VendorID, record->oui) ||
+	     !override_field(fabric, end, LAYOUT_NodeInfo, NodeInfo_DeviceID, record->id)))
+		return false;
+	return !node_is_switch(node) || record->port0_kind == PORT0_UNKNOWN ||
+	       override_field(fabric, end, LAYOUT_SwitchInfo, SwitchInfo_EnhancedPort0,
+			      record->port0_kind == PORT0_ENHANCED);
 }
 
 static int add_node(struct dump *dump, struct index *guids, struct dump_node *record)
@@ -63,7 +81,6 @@ static int add_node(struct dump *dump, struct index *guids, struct dump_node *re
 		return loader_fail(loader, record->line, "%s", loader->error->message);
 	if (!index_add(guids, record->node->guid, record))
 		return loader_fail(loader, record->line, "out of memory");
-	describe_node(loader->fabric, record);
 	return 0;
 }
 
@@ -99,19 +116,6 @@ static void connect_port(struct dump *dump, const struct dump_node *record,
 			    record->name, line->number, line->peer_name, line->peer_number);
 	else
 		link_connect(fabric, port, peer, (struct cable){ 0 });
-}
-
-/* Until set_capabilities(), a port's `cable` holds the rate that its line gave. */
-static void read_port(const struct dump_node *record, const struct dump_port *line)
-{
-	struct port *port = node_port(record->node, line->number);
-
-	port->cable.speeds |= line->rate.speed;
-	port->cable.widths |= line->rate.width;
-	if (line->vl_cap)
-		port_set(port, PortInfo_VLCap, line->vl_cap);
-	if (!node_is_switch(record->node))
-		set_addresses(port, line->guid, line->lid, line->lmc);
 }
 
 /* What an end supports: up to its own rate, and the peer's if that is lower, or they could not
@@ -169,7 +173,7 @@ static void reverse_ports(struct dump_node *record)
 	}
 }
 
-static void add_links(struct dump *dump)
+static int add_links(struct dump *dump)
 {
 	for (struct dump_node *record = dump->first; record; record = record->next) {
 		reverse_ports(record);
@@ -178,11 +182,13 @@ static void add_links(struct dump *dump)
 				connect_port(dump, record, line);
 		}
 	}
-	for (struct dump_node *record = dump->first; record; record = record->next) {
-		for (const struct dump_port *line = record->ports; line; line = line->next)
-			read_port(record, line);
+	for (const struct dump_node *record = dump->first; record; record = record->next) {
+		if (!describe_node(dump->loader->fabric, record))
+			return loader_fail(dump->loader, record->line,
+					   "no room for the fabric: %m");
 	}
 	set_capabilities(dump->loader->fabric);
+	return 0;
 }
 
 int dump_build(struct dump *dump)
@@ -195,7 +201,7 @@ int dump_build(struct dump *dump)
 	for (struct dump_node *record = dump->first; record && status == 0; record = record->next)
 		status = add_node(dump, &guids, record);
 	if (status == 0) {
-		add_links(dump);
+		status = add_links(dump);
 		origin = index_find(&guids, dump->origin);
 		fabric->header->default_node = origin ? fabric_ref(fabric, origin->node) : 0;
 	}

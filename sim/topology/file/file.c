@@ -97,6 +97,7 @@ static int read_devices(struct file_reader *reader, const struct ml_yaml *map)
 		size_t slot = ml_device_count + i;
 
 		status = ml_device_read(&map->items[i], devices, slot, reader->error);
+		devices[slot].is_users = true;
 		if (status == 0 && !fabric_add_model(reader->fabric, &devices[slot], reader->error))
 			status = file_locate(reader, &map->items[i]);
 	}

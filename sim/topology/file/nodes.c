@@ -116,10 +116,10 @@ static int add_node(struct file_reader *reader, const struct ml_yaml *entry,
 
 static int read_entry(struct file_reader *reader, const struct ml_yaml *entry)
 {
-	static const char *const own[] = {
-		"ports", "guid", "system-guid", "description", "description-hex",
-		"host",	 "lid",	 "lmc",		NULL
-	};
+	static const char *const own[] = { "ports",	  "guid",	 "port-guid",
+					   "system-guid", "description", "description-hex",
+					   "host",	  "lid",	 "lmc",
+					   NULL };
 	char name[RANGE_TEXT_SIZE], buffer[RANGE_TEXT_SIZE];
 	struct node_spec spec = { .name = name };
 	struct node_text description;
@@ -136,8 +136,8 @@ static int read_entry(struct file_reader *reader, const struct ml_yaml *entry)
 	for (size_t i = 0; i < range.count; i++) {
 		range_name(&range, i, name);
 		spec.description = text_for(&description, i, range.count, buffer);
-		if (settings_number(reader, entry, "guid", i * (spec.port_count + 1U), UINT64_MAX,
-				    &spec.guid) ||
+		if (settings_number(reader, entry, "guid", i * guid_step(spec.port_count),
+				    UINT64_MAX, &spec.guid) ||
 		    add_node(reader, entry, &spec))
 			return -1;
 	}

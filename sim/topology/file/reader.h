@@ -49,6 +49,12 @@ const char *settings_text(const struct file_reader *reader, const struct ml_yaml
 int settings_number(const struct file_reader *reader, const struct ml_yaml *map, const char *key,
 		    uint64_t step, uint64_t max, uint64_t *value);
 
+/* From the GUID of one node of a range to that of the next, past those of its ports. */
+static inline uint64_t guid_step(unsigned int port_count)
+{
+	return port_count + 1;
+}
+
 int file_read_nodes(struct file_reader *reader, const struct ml_yaml *nodes);
 int file_read_hosts(struct file_reader *reader, const struct ml_yaml *nodes);
 int file_read_links(struct file_reader *reader, const struct ml_yaml *links);

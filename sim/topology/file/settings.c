@@ -94,7 +94,7 @@ static int configure(const struct file_reader *reader, const struct ml_yaml *set
 	return status ? file_locate(reader, setting) : 0;
 }
 
-/* A node's `lid` and `lmc` are those of its first end port. */
+/* A node's `lid`, `lmc` and `port-guid` are those of its first end port. */
 static int apply_addresses(const struct file_reader *reader, const struct ml_yaml *map,
 			   const struct subject *subject)
 {
@@ -107,7 +107,9 @@ static int apply_addresses(const struct file_reader *reader, const struct ml_yam
 	port_set(port, PortInfo_LID, lid);
 	port_set(port, PortInfo_LMC, lmc);
 	if (!subject->port)
-		return 0;
+		return settings_number(reader, map, "port-guid",
+				       subject->index * guid_step(subject->node->port_count),
+				       UINT64_MAX, &port->guid);
 	return settings_number(reader, map, "guid", subject->index, UINT64_MAX, &port->guid);
 }
 

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/topology/show.h"
+
+#include <strings.h>
+#include <sys/param.h>
+
+#include "codec/suggest.h"
+#include "codec/value.h"
+#include "sim/topology/show/writer.h"
+
+void show_text(FILE *out, struct ml_span text, enum ml_text_style style)
+{
+	char escaped[ML_ESCAPED_SIZE(SHOW_TEXT_MAX)];
+
+	fwrite(escaped, 1, ml_escape(escaped, ml_slice(text, 0, SHOW_TEXT_MAX), style), out);
+}
+
+void show_quoted(FILE *out, struct ml_span text)
+{
+	putc('"', out);
+	show_text(out, text, ML_TEXT_JSON);
+	putc('"', out);
+}
+
+struct ml_span name_of(const struct fabric *fabric, const struct node *node)
+{
+	return ml_span(node_name(fabric, node), strlen(node_name(fabric, node)));
+}
+
+struct ml_span description_of(const struct node *node)
+{
+	return ml_span(node->description,
+		       strnlen((const char *)node->description, sizeof(node->description)));
+}
+
+struct port *first_end_port(const struct node *node)
+{
+	return end_port(node_port(node, 1));
+}
+
+const struct port *link_from(const struct fabric *fabric, const struct port *port)
+{
+	return port->peer > fabric_ref(fabric, port) ? port_peer(fabric, port) : NULL;
+}
+
+const char *link_state_name(const struct port *port, const struct port *peer)
+{
+	const char *name = ml_value_name(ENUM_PortState, MIN(port_get(port, PortInfo_PortState),
+							     port_get(peer, PortInfo_PortState)));
+
+	return name ? name : "?";
+}
+
+int topology_show(struct fabric *fabric, const char *format, FILE *out, struct ml_error *error)
+{
+	static const struct {
+		const char *name;
+		int (*write)(struct fabric *fabric, FILE *out);
+	} formats[] = {
+		{ "table", show_table },
+		{ "yaml", show_yaml },
+		{ "json", show_json },
+		{ "dot", show_dot },
+	};
+	struct ml_suggestion nearest = { .typed = format };
+
+	for (size_t i = 0; i < ML_COUNT(formats); i++) {
+		if (strcasecmp(format, formats[i].name) == 0)
+			return formats[i].write(fabric, out) ? ml_fail(error, "out of memory") : 0;
+		ml_suggest(&nearest, formats[i].name);
+	}
+	return ml_fail(error, "'%s' is not a format (table, yaml, json or dot)%s", format,
+		       nearest.hint);
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What the writers of fabrics share. */
+#ifndef MADLAB_SIM_TOPOLOGY_SHOW_WRITER_H
+#define MADLAB_SIM_TOPOLOGY_SHOW_WRITER_H
+
+#include <stdio.h>
+
+#include "codec/text.h"
+#include "sim/fabric/fabric.h"
+
+/* Text is at most as long as a name with a backslash before each character. */
+#define SHOW_TEXT_MAX (2 * NODE_NAME_MAX)
+
+void show_text(FILE *out, struct ml_span text, enum ml_text_style style);
+
+/* In double quotes, for JSON or YAML. */
+void show_quoted(FILE *out, struct ml_span text);
+
+struct ml_span name_of(const struct fabric *fabric, const struct node *node);
+struct ml_span description_of(const struct node *node);
+
+/* Port 0 of a switch, or port 1. */
+struct port *first_end_port(const struct node *node);
+
+/* The far end, for one of a cable's two ends. NULL for the other, and without a cable. */
+const struct port *link_from(const struct fabric *fabric, const struct port *port);
+
+/* "Down", "Init", "Armed" or "Active": the lower of the ends' states. */
+const char *link_state_name(const struct port *port, const struct port *peer);
+
+/* These fail only if memory runs out. */
+int show_table(struct fabric *fabric, FILE *out);
+int show_yaml(struct fabric *fabric, FILE *out);
+int show_json(struct fabric *fabric, FILE *out);
+int show_dot(struct fabric *fabric, FILE *out);
+
+#endif
