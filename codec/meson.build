@@ -10,6 +10,7 @@ zlib_dep = declare_dependency(
 codec_base = static_library(
   'codec_base',
   'arena.c',
+  'describe.c',
   'error.c',
   'loader/check.c',
   'loader/class.c',
@@ -32,7 +33,9 @@ codec_base_dep = declare_dependency(link_with: codec_base, include_directories: 
 schemagen = executable(
   'schemagen',
   '../tools/schemagen/header.c',
+  '../tools/schemagen/lua.c',
   '../tools/schemagen/main.c',
+  '../tools/schemagen/reference.c',
   '../tools/schemagen/tables.c',
   dependencies: codec_base_dep,
 )
@@ -66,5 +69,26 @@ codec_dep = declare_dependency(
   dependencies: [codec_base_dep, zlib_dep],
 )
 
+custom_target(
+  output: 'madlab.lua',
+  input: ['../tools/schemagen/plugin.lua', schema_files],
+  command: ['sh', '-c', 'cat "$1" && shift && exec "$0" lua "$@"', schemagen, '@INPUT@'],
+  capture: true,
+  install: true,
+  install_dir: get_option('libdir') / 'wireshark/plugins',
+)
+
+attribute_reference = custom_target(
+  output: 'attributes.md',
+  input: schema_files,
+  command: [schemagen, 'reference', '@INPUT@'],
+  capture: true,
+)
+run_target(
+  'update-reference',
+  command: ['cp', attribute_reference, meson.project_source_root() / 'docs'],
+)
+
+subdir('public')
 subdir('device')
 subdir('mutate')

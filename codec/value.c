@@ -120,15 +120,28 @@ int ml_path_parse_in(const struct ml_layout *layout, const char *text, struct ml
 	}
 }
 
+const struct ml_layout *ml_layout_find(const struct ml_schema *schema, const char *name,
+				       struct ml_error *error)
+{
+	const struct ml_layout *layout = ml_layout_by_name(schema, name);
+	struct ml_suggestion nearest = { .typed = name };
+
+	if (layout)
+		return layout;
+	for (size_t i = 0; i < schema->layout_count; i++)
+		ml_suggest(&nearest, schema->layouts[i]->name);
+	ml_fail(error, "no attribute, header or struct '%s'%s", name, nearest.hint);
+	return NULL;
+}
+
 int ml_path_parse(const struct ml_schema *schema, const char *text, struct ml_path *path,
 		  struct ml_error *error)
 {
-	char word[WORD_MAX];
-	struct ml_suggestion nearest = { .typed = word };
 	const struct ml_layout *layout;
+	char word[WORD_MAX];
 
 	text = take_word(word, text, ".");
-	layout = ml_layout_by_name(schema, word);
+	layout = ml_layout_find(schema, word, error);
 	if (layout && *text)
 		return ml_path_parse_in(layout, text + 1, path, error);
 	if (layout)
@@ -143,9 +156,7 @@ int ml_path_parse(const struct ml_schema *schema, const char *text, struct ml_pa
 				       "'%s' needs its attribute or header; did you mean '%s.%s'?",
 				       word, schema->layouts[i]->name, field->name);
 	}
-	for (size_t i = 0; i < schema->layout_count; i++)
-		ml_suggest(&nearest, schema->layouts[i]->name);
-	return ml_fail(error, "no attribute or header '%s'%s", word, nearest.hint);
+	return -1;
 }
 
 const char *ml_value_name(const struct ml_enum *names, uint64_t value)
@@ -161,7 +172,7 @@ const char *ml_value_name(const struct ml_enum *names, uint64_t value)
 	return NULL;
 }
 
-static const struct ml_name *nth_name(const struct ml_enum *names, size_t n)
+const struct ml_name *ml_nth_name(const struct ml_enum *names, size_t n)
 {
 	if (!names || n >= (size_t)names->value_count + names->bit_count)
 		return NULL;
@@ -178,7 +189,7 @@ static int parse_term(const struct ml_field *field, const char *text, uint64_t *
 
 	if (known && *value <= ml_max(field->bits))
 		return 0;
-	for (size_t i = 0; (name = nth_name(field->names, i)); i++) {
+	for (size_t i = 0; (name = ml_nth_name(field->names, i)); i++) {
 		if (strcasecmp(name->name, text) != 0)
 			continue;
 		*value = name->value;
@@ -192,7 +203,7 @@ static int parse_term(const struct ml_field *field, const char *text, uint64_t *
 	if (!field->names)
 		return ml_fail(error, "%s takes a number of %u bits, not '%s'", field->name,
 			       field->bits.width, text);
-	for (size_t i = 0; (name = nth_name(field->names, i)); i++)
+	for (size_t i = 0; (name = ml_nth_name(field->names, i)); i++)
 		ml_suggest(&nearest, name->name);
 	return ml_fail(error, "%s has no value '%s'%s", field->name, text, nearest.hint);
 }
@@ -202,7 +213,7 @@ int ml_value_parse(const struct ml_field *field, const char *text, uint64_t *val
 {
 	bool is_flags = !field->names || field->names->bit_count;
 	uint64_t all = 0, term = 0;
-	char word[WORD_MAX];
+	char word[WORD_MAX] = "";
 
 	do {
 		text = take_word(word, text, is_flags ? "|" : "");

@@ -12,7 +12,9 @@ struct ml_path {
 	struct ml_bits bits; /* from the start of @layout; an array if no index was given */
 };
 
-/* On failure the message suggests the nearest valid name. */
+/* On failure the messages of these suggest the nearest valid name. */
+const struct ml_layout *ml_layout_find(const struct ml_schema *schema, const char *name,
+				       struct ml_error *error);
 int ml_path_parse(const struct ml_schema *schema, const char *text, struct ml_path *path,
 		  struct ml_error *error);
 
@@ -22,6 +24,9 @@ int ml_path_parse_in(const struct ml_layout *layout, const char *text, struct ml
 
 /* The name of a whole value, or of a value that is one flag. NULL if it has none. */
 const char *ml_value_name(const struct ml_enum *names, uint64_t value);
+
+/* Counts through the whole values and then the flags. NULL past the last, or if @names is. */
+const struct ml_name *ml_nth_name(const struct ml_enum *names, size_t n);
 
 /* Decimal or 0x hex, and nothing after it. A leading zero does not mean octal. */
 bool ml_number_parse(const char *text, uint64_t *value);

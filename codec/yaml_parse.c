@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Builds the tree of yaml_tree.h from libyaml's events. */
+#include <errno.h>
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <yaml.h>
@@ -342,6 +344,39 @@ struct ml_yaml *ml_yaml_parse(const char *file, struct ml_span text, struct ml_e
 		return NULL;
 	}
 	return &document->root;
+}
+
+/* Stops soon after the size that the parser refuses. */
+static bool read_stream(FILE *stream, struct ml_span *text)
+{
+	for (size_t room = BUFSIZ; !feof(stream) && text->size <= MAX_BYTES;
+	     room = MIN(room * 2, MAX_BYTES + 1)) {
+		uint8_t *grown = realloc(text->data, room);
+
+		if (!grown)
+			return false;
+		text->data = grown;
+		text->size += fread(grown + text->size, 1, room - text->size, stream);
+		if (ferror(stream))
+			return false;
+	}
+	return true;
+}
+
+struct ml_yaml *ml_yaml_load(const char *path, struct ml_error *error)
+{
+	FILE *stream = fopen(path, "re");
+	struct ml_yaml *root = NULL;
+	struct ml_span text = { 0 };
+
+	if (stream && read_stream(stream, &text))
+		root = ml_yaml_parse(path, text, error);
+	else
+		ml_fail(error, "%s: %s", path, strerror(errno));
+	if (stream)
+		fclose(stream);
+	free(text.data);
+	return root;
 }
 
 void ml_yaml_free(struct ml_yaml *root)

@@ -116,8 +116,8 @@ static int join_by_name(struct loader *loader, const struct item *item, const st
 {
 	struct ml_suggestion nearest = { .typed = node->text };
 
-	if (ml_yaml_expect(node, ML_YAML_SCALAR, loader->error))
-		return -1;
+	if (!node->text)
+		return ml_yaml_expect(node, ML_YAML_SCALAR, loader->error);
 	for (size_t i = 0; i < loader->schema.class_count; i++) {
 		if (strcasecmp(loader->classes[i]->name, node->text) == 0)
 			return join(loader, item, loader->classes[i]);

@@ -144,17 +144,12 @@ int loader_enum(struct loader *loader, const struct ml_yaml *map, const char *ke
 
 const struct ml_layout *loader_layout(struct loader *loader, const struct ml_yaml *node)
 {
-	struct ml_suggestion nearest = { .typed = node->text };
 	const struct ml_layout *layout;
 
 	if (ml_yaml_expect(node, ML_YAML_SCALAR, loader->error))
 		return NULL;
-	layout = ml_layout_by_name(&loader->schema, node->text);
-	if (layout)
-		return layout;
-	for (size_t i = 0; i < loader->schema.layout_count; i++)
-		ml_suggest(&nearest, loader->layouts[i]->name);
-	ml_yaml_fail(node, loader->error, "no struct, header or attribute '%s'%s", node->text,
-		     nearest.hint);
-	return NULL;
+	layout = ml_layout_find(&loader->schema, node->text, loader->error);
+	if (!layout)
+		ml_yaml_fail(node, loader->error, "%s", loader->error->message);
+	return layout;
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Reads the files, names their items, and runs the passes over them. */
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "codec/loader.h"
@@ -33,28 +31,6 @@ static const char *const kind_keys[ITEM_KINDS] = {
 	[ITEM_HEADER] = "header", [ITEM_ATTRIBUTE] = "attribute", [ITEM_CLASS] = "class",
 };
 
-static struct ml_yaml *read_file(const char *path, struct ml_error *error)
-{
-	FILE *file = fopen(path, "re");
-	struct ml_yaml *root = NULL;
-	char *text = NULL;
-	size_t room = 0;
-	ssize_t size;
-
-	if (!file) {
-		ml_fail(error, "%s: %s", path, strerror(errno));
-		return NULL;
-	}
-	size = getdelim(&text, &room, '\0', file);
-	if (ferror(file))
-		ml_fail(error, "%s: %s", path, strerror(errno));
-	else
-		root = ml_yaml_parse(path, ml_span(text, size < 0 ? 0 : size), error);
-	free(text);
-	fclose(file);
-	return root;
-}
-
 static int read_files(struct loader *loader, const char *const *paths, size_t count)
 {
 	size_t items = 0;
@@ -63,7 +39,7 @@ static int read_files(struct loader *loader, const char *const *paths, size_t co
 	if (!loader->files)
 		return -1;
 	for (size_t i = 0; i < count; i++) {
-		struct ml_yaml *root = read_file(paths[i], loader->error);
+		struct ml_yaml *root = ml_yaml_load(paths[i], loader->error);
 
 		if (!root)
 			return -1;

@@ -12,6 +12,8 @@ static const struct output {
 } outputs[] = {
 	{ "header", write_header },
 	{ "tables", write_tables },
+	{ "reference", write_reference },
+	{ "lua", write_lua },
 };
 
 void print_quoted(const char *text)
