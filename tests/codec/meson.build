@@ -1,0 +1,31 @@
+foreach unit : ['bits', 'frame', 'link', 'loader', 'properties', 'rmpp', 'set', 'value', 'yaml']
+  test(
+    'codec-' + unit,
+    executable('test-' + unit, unit + '.c', dependencies: [codec_dep, cmocka_dep]),
+    env: test_env,
+    suite: 'codec',
+    timeout: 120,
+  )
+endforeach
+
+test(
+  'codec-public',
+  executable('test-public', 'public.c', include_directories: root, dependencies: [libmadlab_dep, cmocka_dep]),
+  env: test_env,
+  suite: 'codec',
+)
+
+example = executable('example-portinfo', '../../examples/portinfo.c', dependencies: libmadlab_dep)
+sample_capture = executable('sample-capture', 'sample_capture.c', dependencies: [codec_dep, cmocka_dep])
+
+foreach script : ['explain', 'generated', 'library']
+  test(
+    'codec-' + script,
+    find_program(script + '.sh'),
+    protocol: 'tap',
+    env: test_env,
+    depends: [madlab, example, sample_capture, attribute_reference],
+    suite: 'codec',
+    timeout: 120,
+  )
+endforeach
