@@ -41,6 +41,8 @@ subdir('tools')
 # Made here so that it lies at the top of the build folder.
 madlab = executable('madlab', madlab_sources, dependencies: [codec_dep, madlab_deps], install: true)
 
+subdir('man')
+
 if get_option('tests')
   subdir('tests')
 endif
