@@ -42,7 +42,7 @@ int loader_text(struct loader *loader, const struct ml_yaml *map, const char *ke
 		line[length++] = iscntrl((unsigned char)*c) ? ' ' : *c;
 	while (length && line[length - 1] == ' ')
 		line[--length] = '\0';
-	*text = line;
+	*text = length ? line : NULL;
 	return 0;
 }
 
