@@ -28,6 +28,9 @@ static void strip_ignored(const struct port *port, struct ml_span wanted, bool k
 
 	for (size_t i = 0; end_port(port) != port && i < ML_COUNT(end_port_fields); i++)
 		ml_set(wanted, end_port_fields[i], port_get(port, end_port_fields[i]));
+	/* Port 0 of some switches claims no data VLs, and opensm gives it one regardless. */
+	if (!port_get(port, PortInfo_VLCap))
+		ml_set(wanted, PortInfo_OperationalVLs, 0);
 	if (knows_extended)
 		return;
 	ml_set(wanted, PortInfo_LinkSpeedExtEnabled, 0);

@@ -119,8 +119,9 @@ static void format_value(const struct ml_field *field, struct ml_span image, str
 			 char *text, size_t size)
 {
 	struct ml_span bytes = ml_bytes(image, bits);
-	bool is_hex = field->type == ML_HEX || field->type == ML_GUID || field->type == ML_KEY ||
-		      (field->names && field->names->bit_count && bits.width > 8);
+	bool is_hex = field->names ? field->names->bit_count && bits.width > 8
+				   : field->type == ML_HEX || field->type == ML_GUID ||
+					     field->type == ML_KEY;
 
 	if (field->type == ML_STRING) {
 		snprintf(text, size, "%.*s", (int)bytes.size, (const char *)bytes.data);
