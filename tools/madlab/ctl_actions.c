@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "codec/suggest.h"
+#include "codec/text.h"
 #include "sim/fabric/build.h"
 #include "sim/fabric/capability.h"
 #include "sim/fabric/configure.h"
@@ -11,6 +12,7 @@
 #include "sim/fabric/find.h"
 #include "sim/fabric/link.h"
 #include "sim/sysfs/export.h"
+#include "sim/topology/show.h"
 #include "sim/umad/issm.h"
 #include "sim/umad/transaction.h"
 #include "tools/madlab/ctl.h"
@@ -135,7 +137,7 @@ static int get_action(const struct ctl *ctl, char **words, struct ml_error *erro
 {
 	struct port *port;
 	struct node *node = fabric_find_target(ctl->fabric, words[0], &port, error);
-	char text[512];
+	char text[512], escaped[ML_ESCAPED_SIZE(sizeof(text))];
 
 	if (!node)
 		return -1;
@@ -144,8 +146,9 @@ static int get_action(const struct ctl *ctl, char **words, struct ml_error *erro
 	while (*++words) {
 		if (port_describe(ctl->fabric, port, *words, text, sizeof(text), error))
 			return -1;
+		ml_escape(escaped, ml_span(text, strlen(text)), ML_TEXT_TERMINAL);
 		if (!ctl->rehearsal)
-			puts(text);
+			puts(escaped);
 	}
 	return 0;
 }
@@ -160,6 +163,13 @@ static int traffic_action(const struct ctl *ctl, char **words, struct ml_error *
 	if (!ctl->rehearsal && !counters_set_traffic(ctl->fabric, port, rate))
 		return ctl_no_room(error);
 	return 0;
+}
+
+static int show_action(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	const char *format = words[0] ?: ctl->format ?: "table";
+
+	return ctl->rehearsal ? 0 : topology_show(ctl->fabric, format, stdout, error);
 }
 
 static int sysfs_action(const struct ctl *ctl, char **words, struct ml_error *error)
@@ -183,6 +193,7 @@ static const struct action {
 	{ "get", "PORT KEY...", get_action, 2, MANY, false },
 	{ "fault", "NODE|PORT [attr=NAME] FAULT...", ctl_fault, 2, MANY, false },
 	{ "traffic", "PORT RATE", traffic_action, 2, 2, false },
+	{ "show", "[FORMAT]", show_action, 0, 1, false },
 	{ "sysfs", "DIR", sysfs_action, 1, 1, true },
 	{ "script", "FILE", ctl_script, 1, 1, true },
 };
