@@ -7,6 +7,9 @@
 check "docs/attributes.md is current (else run 'ninja update-reference')" \
 	"diff '$SOURCE_DIR/docs/attributes.md' '$BUILD_DIR/codec/attributes.md'"
 
+# Keeps an installed copy of the plugin out.
+export HOME=$PWD WIRESHARK_PLUGIN_DIR=$PWD
+
 # shark FILTER FIELD...
 shark() {
 	local field fields=()
