@@ -9,7 +9,7 @@
 #include "config.h"
 #include "tools/madlab/command.h"
 
-const char *argp_program_version = "madlab " MADLAB_VERSION;
+__attribute__((visibility("default"))) const char *argp_program_version = "madlab " MADLAB_VERSION;
 
 static const struct command {
 	const char *name;
