@@ -1,0 +1,38 @@
+dissect_deps = [codec_dep, dependency('libarchive'), dependency('libpcap'), dependency('jansson')]
+
+dissect = static_library(
+  'dissect',
+  'analysis/dissector.c',
+  'analysis/end.c',
+  'analysis/name_map.c',
+  'analysis/nodes.c',
+  'analysis/port.c',
+  'analysis/reassembly.c',
+  'analysis/table.c',
+  'analysis/transactions.c',
+  'capture/erf.c',
+  'capture/hexdump.c',
+  'capture/links.c',
+  'capture/packet.c',
+  'capture/pcap.c',
+  'capture/pcapng.c',
+  'capture/reader.c',
+  'capture/source.c',
+  'capture/writer.c',
+  'filter/column.c',
+  'filter/frame.c',
+  'filter/lexer.c',
+  'filter/match.c',
+  'filter/parse.c',
+  'print/columns.c',
+  'print/details.c',
+  'print/json.c',
+  'print/printer.c',
+  'print/summary.c',
+  'print/tree.c',
+  'text.c',
+  'words.c',
+  dependencies: dissect_deps,
+)
+dissect_dep = declare_dependency(link_with: dissect, dependencies: dissect_deps)
+madlab_deps += dissect_dep

@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* A packet, with what earlier packets say about it. */
+#ifndef MADLAB_DISSECT_ANALYSIS_DISSECTION_H
+#define MADLAB_DISSECT_ANALYSIS_DISSECTION_H
+
+#include "dissect/analysis/end.h"
+#include "dissect/analysis/table.h"
+
+/* What to keep track of. Each costs time, so an output asks only for what it shows. */
+enum ml_tracking {
+	ML_TRACK_TRANSACTIONS = 1 << 0,
+	ML_TRACK_RMPP = 1 << 1,
+	ML_TRACK_NODES = 1 << 2,
+	ML_TRACK_VIEWS = 1 << 3,
+	/* Tells apart equal directed paths from different requesters. */
+	ML_TRACK_REQUESTERS = 1 << 4,
+};
+
+#define ML_DESCRIPTION_SIZE 64
+
+/* Its key is its GUID, or until that is known the place where it answered. */
+struct ml_node {
+	struct ml_entry entry;
+	uint64_t guid;	   /* 0 if unknown */
+	const char *alias; /* from the node name map */
+	uint32_t capabilities;
+	uint16_t capabilities2;
+	bool has_capabilities; /* those of port 0 */
+	uint8_t type;	       /* 0 if unknown */
+	uint8_t description_length;
+	bool description_is_plain; /* needs no escapes */
+	char description[ML_DESCRIPTION_SIZE];
+};
+
+/* The images of the attribute: one, or the records of a table. */
+struct ml_images {
+	struct ml_span bytes;
+	uint32_t count;
+	uint32_t stride;
+	bool is_table;
+	bool is_reassembled;
+	uint8_t variant;
+	bool variant_is_assumed;
+};
+
+enum ml_role {
+	ML_ROLE_OTHER, /* expects no answer: a Send, an RMPP ACK or a later segment */
+	ML_ROLE_REQUEST,
+	ML_ROLE_RESPONSE,
+};
+
+struct ml_dissection {
+	struct ml_packet packet;
+	int64_t relative_ns; /* since the first packet */
+	enum ml_role role;
+	struct ml_images images;
+	struct ml_span payload; /* data that no layout describes, or an RMPP segment's share */
+
+	/* With ML_TRACK_TRANSACTIONS or ML_TRACK_NODES. */
+	struct ml_end from, to;
+
+	/* With ML_TRACK_TRANSACTIONS. */
+	uint64_t request;   /* the frame that this one answers or repeats, or 0 */
+	uint32_t retries;   /* of that request so far */
+	int64_t latency_ns; /* of a response, from the first try */
+
+	/* With ML_TRACK_RMPP. */
+	const char *rmpp_fault;
+
+	/* With ML_TRACK_NODES. NULL if nothing is known. */
+	const struct ml_node *from_node, *to_node;
+
+	/* With ML_TRACK_VIEWS: a struct that spells out the modifier or the service ID, if any. */
+	struct ml_layer view;
+};
+
+ML_INLINE struct ml_span ml_image(const struct ml_images *images, size_t index)
+{
+	return ml_slice(images->bytes, index * images->stride, images->stride);
+}
+
+/* What an answer or a record says of one node or port. */
+struct ml_fact {
+	const struct ml_layout *layout; /* NodeInfo, PortInfo or SMInfo */
+	struct ml_span image;
+	struct ml_end end;
+	const struct ml_node *node;
+	unsigned int port;
+};
+
+/* What a MAD is. */
+struct ml_title {
+	const struct ml_class *class;
+	const struct ml_layout *attribute;
+	uint16_t attribute_id;
+	uint8_t class_id, method;
+};
+
+ML_INLINE struct ml_title ml_title_of(const struct ml_packet *packet)
+{
+	return (struct ml_title){ packet->class, packet->attribute,
+				  ml_get(packet->mad, MAD_AttributeID),
+				  ml_get(packet->mad, MAD_MgmtClass),
+				  ml_get(packet->mad, MAD_Method) };
+}
+
+/* Equal titles have equal keys. */
+ML_INLINE uint64_t ml_title_key(const struct ml_title *title)
+{
+	uint64_t oui = title->class ? title->class->oui : 0;
+
+	return oui << 32 | (uint32_t)title->attribute_id << 16 | title->class_id << 8 |
+	       title->method;
+}
+
+struct ml_request {
+	struct ml_entry entry;
+	uint64_t frame, unix_ns;
+	uint64_t requester;
+	struct ml_title title;
+	uint32_t retries;
+	uint32_t modifier;
+	struct ml_saved_end target;
+};
+
+struct ml_transfer {
+	struct ml_entry entry;
+	uint64_t first_frame, last_frame;
+	struct ml_title title;
+	struct ml_saved_end sender;
+	uint32_t in_order;	/* segments from 1 with none missing */
+	uint32_t last;		/* the number of the last segment, or 0 */
+	uint32_t stated_length; /* in the first segment */
+	uint32_t length;	/* what the last segment makes it */
+	size_t size;		/* of the data, once the last segment is known */
+	bool is_over;
+	uint32_t room; /* in segments */
+	size_t bytes_held;
+	uint8_t *data;
+	bool *seen;
+};
+
+/* What no single packet shows. Each member is optional. */
+struct ml_observer {
+	void (*unanswered)(void *context, const struct ml_request *request);
+	void (*unfinished)(void *context, const struct ml_transfer *transfer);
+	void (*fact)(void *context, const struct ml_dissection *dissection,
+		     const struct ml_fact *fact);
+	void *context;
+};
+
+#endif

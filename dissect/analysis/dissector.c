@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/analysis/dissector.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "codec/rmpp.h"
+#include "codec/wire.h"
+#include "dissect/analysis/reassembly.h"
+#include "dissect/analysis/transactions.h"
+
+#define SA_OFFSET_UNIT 8
+
+struct ml_dissector {
+	struct ml_dissector_options options;
+	struct ml_transactions transactions;
+	struct ml_reassembly reassembly;
+	struct ml_nodes nodes;
+	const struct ml_layout **modifiers; /* by an attribute's index */
+	uint64_t earlier_records, first_unix_ns;
+	struct ml_dissection dissection;
+};
+
+/* The struct that spells out the modifier of PortInfo is named PortInfoModifier, and so on. */
+static int find_modifiers(struct ml_dissector *dissector)
+{
+	static const char suffix[] = "Modifier";
+	const struct ml_schema *schema = dissector->options.schema;
+
+	dissector->modifiers = calloc(schema->layout_count, sizeof(const struct ml_layout *));
+	if (!dissector->modifiers)
+		return -1;
+	for (size_t i = 0; i < schema->layout_count; i++) {
+		const char *name = schema->layouts[i]->name, *end = strstr(name, suffix);
+		const struct ml_layout *attribute;
+		char stem[128];
+
+		if (!end || end[strlen(suffix)])
+			continue;
+		snprintf(stem, sizeof(stem), "%.*s", (int)(end - name), name);
+		attribute = ml_layout_by_name(schema, stem);
+		if (attribute)
+			dissector->modifiers[attribute->index] = schema->layouts[i];
+	}
+	return 0;
+}
+
+struct ml_dissector *ml_dissector_new(const struct ml_dissector_options *options,
+				      struct ml_error *error)
+{
+	struct ml_dissector *dissector = calloc(1, sizeof(*dissector));
+
+	ml_fail(error, "out of memory");
+	if (!dissector)
+		return NULL;
+	dissector->options = *options;
+	dissector->options.schema = options->schema ?: &ml_builtin_schema;
+	dissector->nodes = (struct ml_nodes){
+		.name_map = options->name_map,
+		.observer = &dissector->options.observer,
+		.by_requester = options->tracking & ML_TRACK_REQUESTERS,
+	};
+	if (ml_transactions_init(&dissector->transactions, &dissector->options.observer) ||
+	    ml_reassembly_init(&dissector->reassembly, &dissector->options.observer) ||
+	    ml_nodes_init(&dissector->nodes) || find_modifiers(dissector)) {
+		ml_dissector_free(dissector);
+		return NULL;
+	}
+	return dissector;
+}
+
+void ml_dissector_free(struct ml_dissector *dissector)
+{
+	if (!dissector)
+		return;
+	ml_table_destroy(&dissector->transactions.waiting);
+	ml_reassembly_destroy(&dissector->reassembly);
+	ml_nodes_destroy(&dissector->nodes);
+	free(dissector->modifiers);
+	free(dissector);
+}
+
+static bool has_layout(const struct ml_packet *packet)
+{
+	return packet->attribute && packet->attribute->size;
+}
+
+static void set_image(struct ml_dissection *dissection, struct ml_span data)
+{
+	if (has_layout(&dissection->packet))
+		dissection->images = (struct ml_images){ .bytes = data,
+							 .count = data.size != 0,
+							 .stride = data.size };
+	else if (!dissection->payload.size)
+		dissection->payload = data;
+}
+
+/* Takes the data of a whole RMPP message, or of as much as was captured. */
+static void set_message(struct ml_dissection *dissection, struct ml_span data)
+{
+	const struct ml_packet *packet = &dissection->packet;
+	size_t stride = ml_get(packet->mad, SA_AttributeOffset) * SA_OFFSET_UNIT, rest;
+
+	set_image(dissection, data);
+	if (!has_layout(packet) || ml_get(packet->mad, MAD_MgmtClass) != CLASS_SubnAdm ||
+	    !ml_is_response(packet->mad))
+		return;
+	stride = stride ?: (size_t)roundup(packet->attribute->size, SA_OFFSET_UNIT);
+	rest = data.size % stride;
+	dissection->images.is_table = true;
+	dissection->images.stride = stride;
+	dissection->images.count = data.size / stride + (rest >= packet->attribute->size ||
+							 (rest && packet->mad.size < ML_MAD_SIZE));
+}
+
+static void find_rmpp_images(struct ml_dissector *dissector, struct ml_dissection *dissection)
+{
+	struct ml_span mad = dissection->packet.mad, message = { 0 };
+
+	if (dissector->options.tracking & (ML_TRACK_RMPP | ML_TRACK_NODES))
+		message = ml_reassemble(&dissector->reassembly, dissection);
+	if (ml_get(mad, RMPP_RMPPType) != RMPPType_Data)
+		return;
+	if (ml_is_only_segment(mad)) {
+		set_message(dissection, ml_rmpp_segment_data(mad));
+	} else if (mad.size < ML_MAD_SIZE && ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_First) {
+		set_message(dissection, dissection->packet.data);
+	} else {
+		dissection->payload = dissection->packet.data;
+		if (message.size) {
+			set_message(dissection, message);
+			dissection->images.is_reassembled = true;
+		}
+	}
+}
+
+/* The first variant, unless there is something in a field that only a later one has room for. */
+static void assume_variant(const struct ml_layout *layout, struct ml_images *images)
+{
+	size_t first_end = 0;
+
+	ml_for_each_field(field, layout) {
+		if (field->variant <= 1)
+			first_end = MAX(first_end, field->bits.at + ml_extent(field->bits));
+	}
+	ml_for_each_field(field, layout) {
+		if (field->bits.at >= first_end && ml_get(images->bytes, field->bits))
+			images->variant = field->variant - 1;
+	}
+	images->variant_is_assumed = true;
+}
+
+static struct ml_layer find_view(const struct ml_dissector *dissector,
+				 const struct ml_packet *packet)
+{
+	struct ml_span id = { 0 };
+
+	if (packet->attribute == LAYOUT_ConnectRequest)
+		id = ml_bytes(packet->data, ConnectRequest_ServiceID);
+	else if (packet->attribute == LAYOUT_ServiceIDResReq)
+		id = ml_bytes(packet->data, ServiceIDResReq_ServiceID);
+	if (ml_get(id, IPServiceID_Prefix) == FIELD_IPServiceID_Prefix->default_value)
+		return (struct ml_layer){ LAYOUT_IPServiceID, id };
+	return (struct ml_layer){ dissector->modifiers[packet->attribute->index],
+				  ml_bytes(packet->mad, MAD_AttributeModifier) };
+}
+
+static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissection)
+{
+	const struct ml_packet *packet = &dissection->packet;
+	unsigned int tracking = dissector->options.tracking;
+	bool is_rmpp = ml_is_rmpp(packet->class, packet->mad);
+
+	dissection->role = ml_role_of(packet->mad, is_rmpp);
+	dissection->images = (struct ml_images){ 0 };
+	dissection->payload = ml_span(NULL, 0);
+	dissection->request = dissection->retries = 0;
+	dissection->rmpp_fault = NULL;
+	dissection->view.layout = NULL;
+	if (tracking & (ML_TRACK_TRANSACTIONS | ML_TRACK_NODES) || (is_rmpp && tracking))
+		ml_packet_ends(packet, dissection->role == ML_ROLE_RESPONSE, &dissection->from,
+			       &dissection->to);
+	if (is_rmpp)
+		find_rmpp_images(dissector, dissection);
+	else
+		set_image(dissection, packet->data);
+	if (dissection->images.count && packet->attribute->variant_count)
+		assume_variant(packet->attribute, &dissection->images);
+	if (tracking & ML_TRACK_TRANSACTIONS)
+		ml_transactions_track(&dissector->transactions, dissection);
+	if (tracking & ML_TRACK_NODES)
+		ml_nodes_track(&dissector->nodes, dissection);
+	if (tracking & ML_TRACK_VIEWS && packet->attribute)
+		dissection->view = find_view(dissector, packet);
+}
+
+int ml_dissector_next(struct ml_dissector *dissector, struct ml_reader *reader,
+		      const struct ml_dissection **dissection, struct ml_error *error)
+{
+	struct ml_record *record = &dissector->dissection.packet.record;
+	int status = ml_reader_next(reader, &dissector->dissection.packet, error);
+
+	if (!dissector->earlier_records)
+		dissector->first_unix_ns = ml_reader_totals(reader)->first_unix_ns;
+	if (status <= 0) {
+		dissector->earlier_records += ml_reader_totals(reader)->records;
+		return status;
+	}
+	record->number += dissector->earlier_records;
+	dissector->dissection.relative_ns = (int64_t)(record->unix_ns - dissector->first_unix_ns);
+	dissect(dissector, &dissector->dissection);
+	*dissection = &dissector->dissection;
+	return 1;
+}
+
+void ml_dissector_finish(struct ml_dissector *dissector)
+{
+	ml_table_drain(&dissector->transactions.waiting);
+	ml_table_drain(&dissector->reassembly.transfers);
+}
+
+const struct ml_nodes *ml_dissector_nodes(const struct ml_dissector *dissector)
+{
+	return &dissector->nodes;
+}

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/analysis/name_map.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "dissect/analysis/table.h"
+
+#define MAX_NAMES 262144
+#define BLANKS " \t\r\n"
+
+struct alias {
+	struct ml_entry entry;
+	char *name;
+};
+
+struct ml_name_map {
+	struct ml_table aliases;
+};
+
+static void free_name(void *context, void *entry)
+{
+	(void)context;
+	free(((struct alias *)entry)->name);
+}
+
+static int add_line(struct ml_name_map *map, const char *line, struct ml_error *error)
+{
+	struct alias *alias;
+	uint64_t guid;
+	size_t length;
+	char *name;
+
+	line += strspn(line, BLANKS);
+	if (!*line || *line == '#')
+		return 0;
+	errno = 0;
+	guid = strtoull(line, &name, 16);
+	if (errno || !isxdigit((unsigned char)*line) || !isblank((unsigned char)*name))
+		return ml_fail(error,
+			       "expected a GUID and a name, as in 0x0002c90300001234 \"leaf 1\"");
+	name += strspn(name, BLANKS);
+	length = *name == '"' ? strcspn(++name, "\"\r\n") : strcspn(name, "#");
+	while (length && isspace((unsigned char)name[length - 1]))
+		length--;
+	if (!length || length > ML_LONGEST_ALIAS)
+		return ml_fail(error, "a name must have 1 to %d bytes", ML_LONGEST_ALIAS);
+	/* The first name wins, as in the diagnostics. */
+	if (ml_table_find(&map->aliases, guid))
+		return 0;
+	if (map->aliases.count == MAX_NAMES)
+		return ml_fail(error, "more than %d names", MAX_NAMES);
+	alias = ml_table_add(&map->aliases, guid);
+	alias->name = strndup(name, length);
+	return alias->name ? 0 : ml_fail(error, "out of memory");
+}
+
+static int add_lines(struct ml_name_map *map, struct ml_source *source, struct ml_error *error)
+{
+	unsigned int number = 0;
+	char *line = NULL;
+	size_t size = 0;
+	int status = 0;
+
+	while (!status && getline(&line, &size, ml_source_stream(source)) > 0) {
+		number++;
+		status = add_line(map, ml_skip_bom(line), error);
+	}
+	free(line);
+	if (status)
+		return ml_fail(error, "%s:%u: %s", ml_source_name(source), number, error->message);
+	return ml_source_check(source, error);
+}
+
+struct ml_name_map *ml_name_map_read(const struct ml_input *input, struct ml_error *error)
+{
+	struct ml_source *source = ml_source_open(input, error);
+	struct ml_name_map *map = source ? calloc(1, sizeof(*map)) : NULL;
+
+	if (!source)
+		return NULL;
+	ml_fail(error, "%s: out of memory", input->path);
+	if (map) {
+		map->aliases = (struct ml_table){ .entry_size = sizeof(struct alias),
+						  .capacity = MAX_NAMES,
+						  .forget = free_name };
+		if (ml_table_init(&map->aliases) || add_lines(map, source, error)) {
+			ml_name_map_free(map);
+			map = NULL;
+		}
+	}
+	ml_source_close(source);
+	return map;
+}
+
+void ml_name_map_free(struct ml_name_map *map)
+{
+	if (!map)
+		return;
+	ml_table_drain(&map->aliases);
+	ml_table_destroy(&map->aliases);
+	free(map);
+}
+
+const char *ml_name_map_find(const struct ml_name_map *map, uint64_t guid)
+{
+	const struct alias *alias = map ? ml_table_find(&map->aliases, guid) : NULL;
+
+	return alias ? alias->name : NULL;
+}

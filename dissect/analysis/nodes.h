@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Learns from answers and SA records which node is at which LID or path, and what it is like. */
+#ifndef MADLAB_DISSECT_ANALYSIS_NODES_H
+#define MADLAB_DISSECT_ANALYSIS_NODES_H
+
+#include "dissect/analysis/dissection.h"
+#include "dissect/analysis/name_map.h"
+
+#define ML_MAX_NODES 49152
+#define ML_MAX_PLACES 131072
+
+struct ml_nodes {
+	struct ml_table nodes, places, fec_modes;
+	const struct ml_name_map *name_map;
+	const struct ml_observer *observer;
+	bool by_requester;
+	uint32_t requester; /* of the current packet: the kernel's half of its transaction ID */
+};
+
+/* Set @name_map, @observer and @by_requester before. */
+int ml_nodes_init(struct ml_nodes *nodes);
+void ml_nodes_destroy(struct ml_nodes *nodes);
+
+/* Learns from the packet, then sets its nodes and, if it depends on FEC, its variant. */
+void ml_nodes_track(struct ml_nodes *nodes, struct ml_dissection *dissection);
+
+/* These return NULL if nothing is known. */
+const struct ml_node *ml_node_at(const struct ml_nodes *nodes, const struct ml_end *end);
+const struct ml_node *ml_node_by_key(const struct ml_nodes *nodes, uint64_t key);
+
+/* Its name in the map, or else its description. Empty if it has neither or @node is NULL. */
+struct ml_span ml_node_name(const struct ml_node *node);
+
+/* Whether a port has a LID of its own, as far as is known. @node may be NULL. */
+bool ml_is_end_port(const struct ml_node *node, unsigned int port);
+
+bool ml_is_unicast_lid(unsigned int lid);
+
+#endif

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/analysis/port.h"
+
+#include "codec/value.h"
+#include "codec/wire.h"
+#include "dissect/analysis/nodes.h"
+
+struct masks {
+	uint32_t first;
+	uint16_t second;
+};
+
+/* A switch's port 0 holds the masks for all its ports. */
+static bool find_masks(struct ml_span info, const struct ml_node *node, unsigned int port,
+		       struct masks *masks)
+{
+	*masks = (struct masks){ ml_get(info, PortInfo_CapabilityMask),
+				 ml_get(info, PortInfo_CapabilityMask2) };
+	if (ml_is_end_port(node, port) || (masks->first && !(node && node->type)))
+		return true;
+	if (!node || !node->has_capabilities)
+		return false;
+	*masks = (struct masks){ node->capabilities, node->capabilities2 };
+	return true;
+}
+
+static struct masks needed_by(enum ml_speed speed, enum ml_width width)
+{
+	static const uint16_t second[ML_SPEEDS + 1] = {
+		[ML_HDR] = PortCapability2_IsLinkSpeedHDRSupported,
+		[ML_NDR] = PortCapability2_IsLinkSpeedNDRSupported,
+		[ML_XDR] = PortCapability2_IsExtendedSpeeds2Supported |
+			   PortCapability2_IsLinkSpeedXDRSupported,
+	};
+	struct masks needed = { .second = second[speed] };
+
+	if (speed >= ML_FDR && speed < ML_SPEEDS)
+		needed.first |= PortCapability_IsExtendedSpeedsSupported;
+	if (width == ML_2X)
+		needed.second |= PortCapability2_IsLinkWidth2xSupported;
+	if (needed.second)
+		needed.first |= PortCapability_IsCapabilityMask2Supported;
+	return needed;
+}
+
+static const char *lowest_flag(const struct ml_enum *names, uint64_t flags)
+{
+	return ml_value_name(names, flags & -flags);
+}
+
+struct ml_port_link ml_port_link(struct ml_span port_info, const struct ml_node *node,
+				 unsigned int port)
+{
+	unsigned int legacy = ml_get(port_info, PortInfo_LinkSpeedActive) &
+			      (LinkSpeed_SDR | LinkSpeed_DDR | LinkSpeed_QDR);
+	struct ml_port_link link = {
+		.width = ml_best_width(ml_port_widths(port_info, ML_ACTIVE)),
+		.claimed = ml_best_speed(ml_port_speeds(port_info, ML_ACTIVE)),
+	};
+	struct masks has, lacks = needed_by(link.claimed, link.width);
+
+	link.speed = link.claimed;
+	if (!find_masks(port_info, node, port, &has))
+		return link;
+	lacks.first &= ~has.first;
+	lacks.second &= ~has.second;
+	if (lacks.first)
+		link.missing = lowest_flag(ENUM_PortCapability, lacks.first);
+	else if (lacks.second)
+		link.missing = lowest_flag(ENUM_PortCapability2, lacks.second);
+	if (lacks.first & PortCapability_IsExtendedSpeedsSupported && legacy)
+		link.speed = ml_best_speed(legacy);
+	return link;
+}
+
+struct ml_span ml_packet_port(const struct ml_dissection *dissection, struct ml_port_link *link)
+{
+	const struct ml_packet *packet = &dissection->packet;
+	struct ml_span image = dissection->images.bytes, none = { 0 };
+
+	if (dissection->images.count != 1 || dissection->role != ML_ROLE_RESPONSE ||
+	    ml_mad_status(packet->mad) || image.size < packet->attribute->size)
+		return none;
+	if (packet->attribute == LAYOUT_PortInfo) {
+		*link = ml_port_link(image, dissection->from_node, ml_modifier_port(packet->mad));
+		return image;
+	}
+	if (packet->attribute != LAYOUT_PortInfoRecord)
+		return none;
+	*link = ml_port_link(ml_bytes(image, PortInfoRecord_PortInfo), NULL,
+			     ml_get(image, PortInfoRecord_PortNum));
+	return ml_bytes(image, PortInfoRecord_PortInfo);
+}
+
+bool ml_port_has_link(struct ml_span port_info, const struct ml_port_link *link)
+{
+	return ml_get(port_info, PortInfo_PortState) != PortState_Down &&
+	       (link->speed != ML_SPEEDS || link->width != ML_WIDTHS);
+}

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/analysis/reassembly.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "codec/rmpp.h"
+#include "codec/wire.h"
+
+#define MAX_TRANSFERS 4096
+#define MAX_BYTES ((size_t)ML_MAX_RMPP_MIB << 20)
+#define SEGMENT_LENGTH (ML_MAD_SIZE - SIZEOF_RMPP)
+#define RMPP_VERSION 1
+
+/* No window is this wide, so a segment further ahead is not kept. */
+#define MAX_AHEAD (16 * ML_RMPP_WINDOW)
+
+#define QUOTE(text) #text
+#define TOO_BIG(mib) "the message exceeds the limit of " QUOTE(mib) " MiB"
+
+bool ml_is_rmpp(const struct ml_class *class, struct ml_span mad)
+{
+	return class && class->rmpp && ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_Active &&
+	       ml_get(mad, RMPP_RMPPType) != RMPPType_None;
+}
+
+bool ml_is_only_segment(struct ml_span mad)
+{
+	const uint64_t both = RMPPFlags_First | RMPPFlags_Last;
+
+	return ml_get(mad, RMPP_RMPPType) == RMPPType_Data &&
+	       (ml_get(mad, RMPP_RMPPFlags) & both) == both;
+}
+
+/* The entry stays, so that late repeats are not taken for a new transfer. */
+static void end_transfer(struct ml_reassembly *reassembly, struct ml_transfer *transfer)
+{
+	reassembly->bytes_held -= transfer->bytes_held;
+	free(transfer->data);
+	free(transfer->seen);
+	transfer->data = NULL;
+	transfer->seen = NULL;
+	transfer->bytes_held = 0;
+	transfer->is_over = true;
+}
+
+static void give_up(void *context, void *entry)
+{
+	struct ml_reassembly *reassembly = context;
+	const struct ml_observer *observer = reassembly->observer;
+	struct ml_transfer *transfer = entry;
+
+	if (!transfer->is_over && observer->unfinished)
+		observer->unfinished(observer->context, transfer);
+	end_transfer(reassembly, transfer);
+}
+
+int ml_reassembly_init(struct ml_reassembly *reassembly, const struct ml_observer *observer)
+{
+	reassembly->observer = observer;
+	reassembly->transfers = (struct ml_table){ .entry_size = sizeof(struct ml_transfer),
+						   .capacity = MAX_TRANSFERS,
+						   .forget = give_up,
+						   .context = reassembly };
+	return ml_table_init(&reassembly->transfers);
+}
+
+void ml_reassembly_destroy(struct ml_reassembly *reassembly)
+{
+	struct ml_transfer *transfer = NULL;
+
+	while ((transfer = ml_table_next(&reassembly->transfers, transfer)))
+		end_transfer(reassembly, transfer);
+	ml_table_destroy(&reassembly->transfers);
+	free(reassembly->finished);
+}
+
+static void give_up_others(struct ml_reassembly *reassembly, const struct ml_transfer *kept)
+{
+	struct ml_transfer *next = ml_table_next(&reassembly->transfers, NULL);
+
+	while (next && reassembly->bytes_held > MAX_BYTES) {
+		struct ml_transfer *transfer = next;
+
+		next = ml_table_next(&reassembly->transfers, transfer);
+		if (transfer != kept)
+			ml_table_forget(&reassembly->transfers, transfer);
+	}
+}
+
+static bool make_room(struct ml_reassembly *reassembly, struct ml_transfer *transfer,
+		      uint32_t segments, size_t share)
+{
+	size_t room = MIN(2 * (size_t)segments, MAX_BYTES / share);
+	void *grown;
+
+	if (segments <= transfer->room)
+		return true;
+	if (segments > room)
+		return false;
+	reassembly->bytes_held += room * share - transfer->bytes_held;
+	transfer->bytes_held = room * share;
+	give_up_others(reassembly, transfer);
+	grown = realloc(transfer->data, room * share);
+	if (!grown)
+		return false;
+	transfer->data = grown;
+	grown = realloc(transfer->seen, room);
+	if (!grown)
+		return false;
+	transfer->seen = grown;
+	memset(transfer->seen + transfer->room, 0, room - transfer->room);
+	transfer->room = room;
+	return true;
+}
+
+static uint64_t key_of(struct ml_span mad, const struct ml_end *sender)
+{
+	return ml_hash(ml_hash(ml_get(mad, MAD_TransactionID), ml_get(mad, MAD_MgmtClass)),
+		       sender->place);
+}
+
+static struct ml_transfer *transfer_for(struct ml_reassembly *reassembly,
+					const struct ml_dissection *dissection, uint32_t number)
+{
+	uint64_t key = key_of(dissection->packet.mad, &dissection->from);
+	struct ml_transfer *transfer = ml_table_find(&reassembly->transfers, key);
+
+	if (transfer && !(transfer->is_over && number == 1))
+		return transfer;
+	if (transfer)
+		ml_table_remove(&reassembly->transfers, transfer);
+	transfer = ml_table_add(&reassembly->transfers, key);
+	transfer->first_frame = dissection->packet.record.number;
+	transfer->title = ml_title_of(&dissection->packet);
+	ml_end_save(&transfer->sender, &dissection->from);
+	return transfer;
+}
+
+static void store(struct ml_transfer *transfer, struct ml_span mad, struct ml_span share,
+		  uint32_t number)
+{
+	size_t before = number - 1;
+
+	memcpy(transfer->data + before * share.size, share.data, share.size);
+	transfer->seen[before] = true;
+	while (transfer->in_order < transfer->room && transfer->seen[transfer->in_order])
+		transfer->in_order++;
+	if (number == 1)
+		transfer->stated_length = ml_get(mad, RMPP_PayloadLength);
+	if (ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_Last) {
+		transfer->last = number;
+		transfer->length = before * SEGMENT_LENGTH + ml_get(mad, RMPP_PayloadLength);
+		transfer->size = before * share.size + ml_rmpp_segment_data(mad).size;
+	}
+}
+
+static struct ml_span add_segment(struct ml_reassembly *reassembly,
+				  struct ml_dissection *dissection, uint32_t number)
+{
+	const struct ml_packet *packet = &dissection->packet;
+	struct ml_transfer *transfer = transfer_for(reassembly, dissection, number);
+	struct ml_span share = ml_from(packet->mad, packet->class->data_at);
+	struct ml_span message = { 0 };
+
+	transfer->last_frame = packet->record.number;
+	if (transfer->is_over || !share.size || number > transfer->in_order + MAX_AHEAD)
+		return message;
+	if (!make_room(reassembly, transfer, number, share.size)) {
+		dissection->rmpp_fault = TOO_BIG(ML_MAX_RMPP_MIB);
+		end_transfer(reassembly, transfer);
+		return message;
+	}
+	store(transfer, packet->mad, share, number);
+	if (!transfer->last || transfer->in_order < transfer->last)
+		return message;
+	if (transfer->stated_length && transfer->stated_length != transfer->length)
+		dissection->rmpp_fault = "the segments do not add up to the length in the first";
+	message = ml_span(transfer->data, transfer->size);
+	free(reassembly->finished);
+	reassembly->finished = transfer->data;
+	transfer->data = NULL;
+	end_transfer(reassembly, transfer);
+	return message;
+}
+
+static const char *header_fault(const struct ml_packet *packet)
+{
+	struct ml_span mad = packet->mad;
+	uint64_t flags = ml_get(mad, RMPP_RMPPFlags), number = ml_get(mad, RMPP_SegmentNumber);
+	uint64_t length = ml_get(mad, RMPP_PayloadLength);
+
+	if (ml_get(mad, RMPP_RMPPVersion) != RMPP_VERSION)
+		return "the RMPP version is not 1";
+	switch (ml_get(mad, RMPP_RMPPType)) {
+	case RMPPType_Data:
+		break;
+	case RMPPType_Ack:
+		return ml_get(mad, RMPP_NewWindowLast) < number
+			       ? "an ACK ends the window before its own segment"
+			       : NULL;
+	case RMPPType_Stop:
+		return "the receiver stopped the transfer";
+	case RMPPType_Abort:
+		return "the transfer was aborted";
+	default:
+		return "the RMPP type is unknown";
+	}
+	if (!number || (number == 1) != !!(flags & RMPPFlags_First))
+		return "the First flag and the segment number disagree";
+	if (flags & RMPPFlags_Last &&
+	    (length > SEGMENT_LENGTH || length + SIZEOF_RMPP < packet->class->data_at))
+		return "the last segment has an impossible length";
+	return NULL;
+}
+
+static void abort_transfer(struct ml_reassembly *reassembly, struct ml_span mad,
+			   const struct ml_end *sender)
+{
+	struct ml_transfer *transfer = ml_table_find(&reassembly->transfers, key_of(mad, sender));
+
+	if (transfer)
+		end_transfer(reassembly, transfer);
+}
+
+struct ml_span ml_reassemble(struct ml_reassembly *reassembly, struct ml_dissection *dissection)
+{
+	struct ml_span mad = dissection->packet.mad;
+	uint64_t type = ml_get(mad, RMPP_RMPPType), number = ml_get(mad, RMPP_SegmentNumber);
+
+	if (mad.size < ML_MAD_SIZE)
+		return ml_span(NULL, 0);
+	dissection->rmpp_fault = header_fault(&dissection->packet);
+	if (type == RMPPType_Data && number && !ml_is_only_segment(mad))
+		return add_segment(reassembly, dissection, number);
+	if (type == RMPPType_Stop || type == RMPPType_Abort) {
+		abort_transfer(reassembly, mad, &dissection->from);
+		abort_transfer(reassembly, mad, &dissection->to);
+	}
+	return ml_span(NULL, 0);
+}

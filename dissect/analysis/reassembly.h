@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Joins RMPP segments, in any order and with repeats, into messages. */
+#ifndef MADLAB_DISSECT_ANALYSIS_REASSEMBLY_H
+#define MADLAB_DISSECT_ANALYSIS_REASSEMBLY_H
+
+#include "dissect/analysis/dissection.h"
+
+/* The most data held, in one message or in all unfinished ones together. */
+#define ML_MAX_RMPP_MIB 16
+
+struct ml_reassembly {
+	struct ml_table transfers;
+	const struct ml_observer *observer;
+	size_t bytes_held;
+	uint8_t *finished; /* the data of the last message */
+};
+
+/* Whether @mad is an RMPP packet, which an Active flag alone does not make it. */
+bool ml_is_rmpp(const struct ml_class *class, struct ml_span mad);
+
+/* Whether an RMPP packet holds all of its message. */
+bool ml_is_only_segment(struct ml_span mad);
+
+int ml_reassembly_init(struct ml_reassembly *reassembly, const struct ml_observer *observer);
+void ml_reassembly_destroy(struct ml_reassembly *reassembly);
+
+/* Takes an RMPP packet. If that ends a longer message, its data is valid until the next does. */
+struct ml_span ml_reassemble(struct ml_reassembly *reassembly, struct ml_dissection *dissection);
+
+#endif

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What the reader needs of each file format. */
+#ifndef MADLAB_DISSECT_CAPTURE_CONTAINER_H
+#define MADLAB_DISSECT_CAPTURE_CONTAINER_H
+
+#include "dissect/capture/reader.h"
+
+/* How much of a file tells its format. */
+#define ML_CONTAINER_HEAD 16
+
+struct ml_container {
+	const struct ml_read_options *options;
+	struct ml_source *source;
+	FILE *stream;
+	uint64_t records; /* read so far */
+	void *state;	  /* the format's own: @state_size bytes, zeros at first */
+};
+
+/* Messages need not name the file. At the end of the stream, the reader words them itself. */
+struct ml_container_format {
+	enum ml_capture_format format;
+	size_t state_size;
+	bool (*recognise)(struct ml_span head);
+	int (*open)(struct ml_container *container, struct ml_error *error); /* optional */
+	/* 1 for a record, 0 at the end, -1 on failure. */
+	int (*next)(struct ml_container *container, struct ml_record *record,
+		    struct ml_error *error);
+	void (*close)(struct ml_container *container); /* optional */
+};
+
+extern const struct ml_container_format ml_pcap_format, ml_pcap_ns_format, ml_pcapng_format,
+	ml_erf_format, ml_hex_format;
+
+/* Reads exactly @size bytes: 1 if so, 0 if the stream had ended, -1 if it ends among them. */
+static inline int ml_container_read(struct ml_container *container, void *buffer, size_t size)
+{
+	size_t got = fread_unlocked(buffer, 1, size, container->stream);
+
+	if (got == size)
+		return 1;
+	return got ? -1 : 0;
+}
+
+#endif

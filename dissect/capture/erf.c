@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* ERF headers, and files that are ERF records with nothing around them. */
+#include <sys/param.h>
+
+#include "codec/wire.h"
+#include "dissect/capture/container.h"
+
+uint64_t ml_erf_time(struct ml_span erf)
+{
+	uint64_t time = __builtin_bswap64(ml_get(erf, ERF_Timestamp));
+	uint64_t half = UINT64_C(1) << 31;
+
+	return (time >> 32) * ML_NS_PER_SECOND + (((uint32_t)time * ML_NS_PER_SECOND + half) >> 32);
+}
+
+void ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size)
+{
+	uint64_t fraction = howmany(unix_ns % ML_NS_PER_SECOND << 32, ML_NS_PER_SECOND);
+
+	memset(erf.data, 0, SIZEOF_ERF);
+	ml_set(erf, ERF_Timestamp, __builtin_bswap64(unix_ns / ML_NS_PER_SECOND << 32 | fraction));
+	ml_set(erf, ERF_Type, type);
+	ml_set(erf, ERF_Flags, FIELD_ERF_Flags->default_value);
+	ml_set(erf, ERF_RecordLength, erf.size);
+	ml_set(erf, ERF_WireLength, wire_size);
+}
+
+static bool recognise(struct ml_span head)
+{
+	unsigned int type = ml_get(head, ERF_Type);
+
+	return (type == ERFType_InfiniBand || type == ERFType_InfiniBandLink ||
+		type == ERFType_Ethernet) &&
+	       head.size >= SIZEOF_ERF && ml_get(head, ERF_RecordLength) >= SIZEOF_ERF;
+}
+
+static int next_record(struct ml_container *container, struct ml_record *record,
+		       struct ml_error *error)
+{
+	uint8_t *bytes = container->state;
+	int status = ml_container_read(container, bytes, SIZEOF_ERF);
+	unsigned int size;
+
+	if (status <= 0)
+		return status;
+	size = ml_get(ml_span(bytes, SIZEOF_ERF), ERF_RecordLength);
+	if (size < SIZEOF_ERF)
+		return ml_fail(error, "the ERF record length, %u, is less than its header", size);
+	if (ml_container_read(container, bytes + SIZEOF_ERF, size - SIZEOF_ERF) <= 0)
+		return -1;
+	record->bytes = ml_span(bytes, size);
+	record->wire_size = size;
+	record->link_type = ML_LINK_ERF;
+	record->unix_ns = 0;
+	return 1;
+}
+
+const struct ml_container_format ml_erf_format = {
+	.format = ML_FORMAT_ERF,
+	.state_size = UINT16_MAX,
+	.recognise = recognise,
+	.next = next_record,
+};

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The layers in front of the MAD. */
+#ifndef MADLAB_DISSECT_CAPTURE_LINKS_H
+#define MADLAB_DISSECT_CAPTURE_LINKS_H
+
+#include "dissect/capture/packet.h"
+
+/* Adds the layers up to the DETH, and sets the address, the MAD and the CRCs. */
+enum ml_decoded ml_decode_links(struct ml_packet *packet);
+
+#endif

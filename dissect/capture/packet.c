@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/capture/packet.h"
+
+#include "dissect/capture/links.h"
+
+void ml_decoder_init(struct ml_decoder *decoder, const struct ml_schema *schema)
+{
+	*decoder = (struct ml_decoder){ .schema = schema };
+	for (size_t id = 0; id < ML_COUNT(decoder->classes); id++)
+		decoder->classes[id] = ml_class_by_id(schema, id, 0);
+	for (size_t i = 0; i < schema->class_count; i++) {
+		const struct ml_class *class = schema->classes[i];
+
+		for (size_t id = class->first_id; class->oui && id <= class->last_id; id++)
+			decoder->depends_on_oui[id] = true;
+	}
+}
+
+struct ml_span ml_mad_data(struct ml_span mad, const struct ml_class *class,
+			   const struct ml_layout *attribute)
+{
+	if (ml_is_smp(mad))
+		mad = ml_slice(mad, 0, DirectedRoute_InitialPath.at / 8);
+	if (attribute && attribute->data_at)
+		return ml_from(mad, attribute->data_at);
+	return ml_from(mad, class ? class->data_at : SIZEOF_MAD);
+}
+
+static void decode_mad(const struct ml_decoder *decoder, struct ml_packet *packet)
+{
+	struct ml_span mad = packet->mad;
+	uint8_t id = ml_get(mad, MAD_MgmtClass);
+	const struct ml_class *class = decoder->classes[id];
+
+	if (decoder->depends_on_oui[id])
+		class = ml_class_by_id(decoder->schema, id, ml_get(mad, Vendor_OUI));
+	packet->class = class;
+	packet->attribute = ml_fits(mad, MAD_AttributeID)
+				    ? ml_attribute_by_id(class, ml_get(mad, MAD_AttributeID))
+				    : NULL;
+	packet->data = ml_mad_data(mad, class, packet->attribute);
+	packet->layers[packet->layer_count++] = (struct ml_layer){ LAYOUT_MAD, mad };
+	for (size_t i = 0; class && i < class->header_count; i++)
+		packet->layers[packet->layer_count++] = (struct ml_layer){ class->headers[i], mad };
+}
+
+enum ml_decoded ml_decode(const struct ml_decoder *decoder, struct ml_packet *packet)
+{
+	enum ml_decoded decoded;
+
+	packet->address = (struct ml_address){ 0 };
+	packet->lrh = packet->grh = packet->ip = ml_span(NULL, 0);
+	packet->layer_count = packet->first_wire_layer = 0;
+	decoded = ml_decode_links(packet);
+	if (decoded == ML_DECODED_MAD)
+		decode_mad(decoder, packet);
+	return decoded;
+}
+
+unsigned int ml_packet_bad_crcs(const struct ml_packet *packet)
+{
+	const uint8_t *start = packet->lrh.data ?: packet->grh.data ?: packet->ip.data;
+	enum ml_framing framing = packet->grh.size ? ML_FRAMING_ROCE_V1 : ML_FRAMING_ROCE_V2;
+	uint32_t icrc = ml_icrc_stored(packet->icrc);
+	uint16_t vcrc = ml_vcrc_stored(packet->vcrc);
+	unsigned int bad = 0;
+
+	if (packet->icrc.size < ML_ICRC_SIZE || (!icrc && !vcrc))
+		return 0;
+	if (icrc != ml_icrc(packet->lrh.size ? ML_FRAMING_IB : framing,
+			    ml_span(start, packet->icrc.data - start)))
+		bad |= ML_BAD_ICRC;
+	if (packet->vcrc.size == ML_VCRC_SIZE &&
+	    vcrc != ml_vcrc(ml_span(start, packet->vcrc.data - start)))
+		bad |= ML_BAD_VCRC;
+	return bad;
+}

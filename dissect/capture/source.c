@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/capture/source.h"
+
+#include <archive.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Few system calls, yet both buffers stay in the cache. */
+#define BLOCK_SIZE (128 * 1024)
+#define STREAM_BUFFER_SIZE (16 * 1024)
+
+struct ml_source {
+	struct ml_input input;
+	const char *name;
+	int fd;
+	off_t file_size; /* 0 unless it is a regular file */
+	off_t file_read;
+	uint64_t size;
+	struct archive *archive;
+	struct ml_span pending; /* decompressed, and not yet in the stream */
+	bool ended, failed;
+	FILE *stream;
+	char block[BLOCK_SIZE];
+	char stream_buffer[STREAM_BUFFER_SIZE];
+};
+
+static la_ssize_t read_file(struct archive *archive, void *context, const void **block)
+{
+	struct ml_source *source = context;
+	ssize_t size;
+
+	if (!source->file_size && source->input.before_wait)
+		source->input.before_wait(source->input.context);
+	size = TEMP_FAILURE_RETRY(read(source->fd, source->block, sizeof(source->block)));
+	if (size < 0)
+		archive_set_error(archive, errno, "%s", strerror(errno));
+	else
+		source->file_read += size;
+	*block = source->block;
+	return size;
+}
+
+static ssize_t read_stream(void *context, char *buffer, size_t size)
+{
+	struct ml_source *source = context;
+
+	while (!source->pending.size && !source->ended) {
+		const void *block = NULL;
+		size_t block_size = 0;
+		la_int64_t offset;
+		int status = archive_read_data_block(source->archive, &block, &block_size, &offset);
+
+		source->ended = status != ARCHIVE_OK;
+		source->failed = source->ended && status != ARCHIVE_EOF;
+		source->pending = ml_span(block, source->ended ? 0 : block_size);
+	}
+	size = MIN(size, source->pending.size);
+	if (!size)
+		return 0;
+	ml_copy(ml_span(buffer, size), source->pending);
+	source->pending = ml_from(source->pending, size);
+	source->size += size;
+	return (ssize_t)size;
+}
+
+static int forget_stream(void *context)
+{
+	((struct ml_source *)context)->stream = NULL;
+	return 0;
+}
+
+static int open_file(struct ml_source *source, struct ml_error *error)
+{
+	struct stat status;
+
+	if (strcmp(source->input.path, "-") == 0) {
+		source->name = "standard input";
+		source->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+	} else {
+		source->fd = open(source->input.path, O_RDONLY | O_CLOEXEC);
+	}
+	if (source->fd < 0 || fstat(source->fd, &status) < 0)
+		return ml_fail(error, "%s: %s", source->name, strerror(errno));
+	if (S_ISREG(status.st_mode))
+		source->file_size = status.st_size;
+	return 0;
+}
+
+static int open_archive(struct ml_source *source, struct ml_error *error)
+{
+	struct ml_span bytes = source->input.bytes;
+	struct archive_entry *entry;
+	int status;
+
+	source->archive = archive_read_new();
+	if (!source->archive)
+		return ml_fail(error, "%s: out of memory", source->name);
+	archive_read_support_filter_all(source->archive);
+	archive_read_support_format_raw(source->archive);
+	archive_read_support_format_empty(source->archive);
+	if (bytes.data)
+		status = archive_read_open_memory(source->archive, bytes.data, bytes.size);
+	else
+		status = archive_read_open(source->archive, source, NULL, read_file, NULL);
+	if (status == ARCHIVE_OK)
+		status = archive_read_next_header(source->archive, &entry);
+	source->ended = status != ARCHIVE_OK;
+	source->failed = source->ended && status != ARCHIVE_EOF;
+	return ml_source_check(source, error);
+}
+
+static int open_stream(struct ml_source *source, struct ml_error *error)
+{
+	cookie_io_functions_t functions = { .read = read_stream, .close = forget_stream };
+
+	source->stream = fopencookie(source, "r", functions);
+	if (!source->stream)
+		return ml_fail(error, "%s: out of memory", source->name);
+	setvbuf(source->stream, source->stream_buffer, _IOFBF, sizeof(source->stream_buffer));
+	__fsetlocking(source->stream, FSETLOCKING_BYCALLER);
+	return 0;
+}
+
+struct ml_source *ml_source_open(const struct ml_input *input, struct ml_error *error)
+{
+	struct ml_source *source = calloc(1, sizeof(*source));
+
+	if (!source) {
+		ml_fail(error, "%s: out of memory", input->path);
+		return NULL;
+	}
+	source->input = *input;
+	source->name = input->path;
+	source->fd = -1;
+	if ((!input->bytes.data && open_file(source, error)) || open_archive(source, error) ||
+	    open_stream(source, error)) {
+		ml_source_close(source);
+		return NULL;
+	}
+	return source;
+}
+
+void ml_source_close(struct ml_source *source)
+{
+	if (!source)
+		return;
+	if (source->stream)
+		fclose(source->stream);
+	archive_read_free(source->archive);
+	if (source->fd >= 0)
+		close(source->fd);
+	free(source);
+}
+
+FILE *ml_source_stream(const struct ml_source *source)
+{
+	return source->stream;
+}
+
+const char *ml_source_name(const struct ml_source *source)
+{
+	return source->name;
+}
+
+uint64_t ml_source_size(const struct ml_source *source)
+{
+	return source->size;
+}
+
+int ml_source_progress(const struct ml_source *source)
+{
+	return source->file_size ? (int)MIN(100, source->file_read * 100 / source->file_size) : -1;
+}
+
+int ml_source_check(const struct ml_source *source, struct ml_error *error)
+{
+	const char *cause;
+
+	if (!source->failed)
+		return 0;
+	cause = archive_error_string(source->archive);
+	if (!cause)
+		cause = "the compressed data is damaged or cut short";
+	if (!source->size)
+		return ml_fail(error, "%s: %s", source->name, cause);
+	return ml_fail(error, "%s: after %llu bytes: %s", source->name,
+		       (unsigned long long)source->size, cause);
+}
+
+const char *ml_skip_bom(const char *text)
+{
+	static const char bom[] = "\xef\xbb\xbf";
+
+	return strncmp(text, bom, strlen(bom)) == 0 ? text + strlen(bom) : text;
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* A file, pipe or buffer as a stream of decompressed bytes. */
+#ifndef MADLAB_DISSECT_CAPTURE_SOURCE_H
+#define MADLAB_DISSECT_CAPTURE_SOURCE_H
+
+#include <stdio.h>
+
+#include "codec/bits.h"
+#include "codec/error.h"
+
+struct ml_input {
+	const char *path;     /* "-" is the standard input */
+	struct ml_span bytes; /* if not NULL, what to read; @path is then only for messages */
+	/* Optional. Called before a read that may have to wait, as on a pipe. */
+	void (*before_wait)(void *context);
+	void *context;
+};
+
+struct ml_source;
+
+struct ml_source *ml_source_open(const struct ml_input *input, struct ml_error *error);
+void ml_source_close(struct ml_source *source);
+
+/* The source owns the stream, but fclose() on it is allowed, since libpcap insists. */
+FILE *ml_source_stream(const struct ml_source *source);
+const char *ml_source_name(const struct ml_source *source);
+
+/* The bytes decompressed so far: at the end of the stream, its length. */
+uint64_t ml_source_size(const struct ml_source *source);
+
+/* The percentage of the file that has been read, or -1 if its size is unknown. */
+int ml_source_progress(const struct ml_source *source);
+
+/* Fails, with the cause, if reading or decompressing did. */
+int ml_source_check(const struct ml_source *source, struct ml_error *error);
+
+/* Skips the byte order mark that some editors put in front of UTF-8. */
+const char *ml_skip_bom(const char *text);
+
+#endif

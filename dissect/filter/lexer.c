@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/filter/lexer.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void set_token(struct ml_lexer *lexer, enum ml_token_kind kind, const char *text,
+		      size_t length)
+{
+	if (length >= sizeof(lexer->token)) {
+		kind = ML_TOKEN_BAD;
+		text = "a word or string that is too long";
+		length = strlen(text);
+	}
+	lexer->kind = kind;
+	snprintf(lexer->token, sizeof(lexer->token), "%.*s", (int)length, text);
+}
+
+/* One | joins flags within a word; two dots make a range. */
+static bool is_in_word(const char *c)
+{
+	if (*c == '|' || *c == '.')
+		return c[1] != *c;
+	return isalnum((unsigned char)*c) || (*c && strchr("_-+:/[]", *c));
+}
+
+/* A backslash starts \xNN, or makes the next character plain. */
+static char take_character(struct ml_lexer *lexer)
+{
+	const char *c = lexer->rest++;
+
+	if (c[0] != '\\' || !c[1])
+		return c[0];
+	if (c[1] != 'x' || !isxdigit((unsigned char)c[2]) || !isxdigit((unsigned char)c[3]))
+		return *lexer->rest++;
+	lexer->rest = c + 4;
+	return (char)strtoul((char[]){ c[2], c[3], '\0' }, NULL, 16);
+}
+
+static void read_string(struct ml_lexer *lexer)
+{
+	static const char unclosed[] = "a string with no closing quote";
+	char quote = *lexer->rest++, text[sizeof(lexer->token)];
+	size_t length = 0;
+
+	for (; *lexer->rest && *lexer->rest != quote; length++) {
+		text[length % sizeof(text)] = take_character(lexer);
+	}
+	if (!*lexer->rest) {
+		set_token(lexer, ML_TOKEN_BAD, unclosed, strlen(unclosed));
+		return;
+	}
+	lexer->rest++;
+	set_token(lexer, ML_TOKEN_STRING, text, length);
+}
+
+static size_t sign_length(const char *text)
+{
+	static const char *const signs[] = {
+		"===", "!==", "==", "!=", "<=", ">=", "&&", "||", ".."
+	};
+	size_t length = 1;
+
+	for (size_t i = 0; i < ML_COUNT(signs); i++) {
+		if (strncmp(text, signs[i], strlen(signs[i])) == 0)
+			return strlen(signs[i]);
+	}
+	/* A message quotes the sign, so it must not be half a character. */
+	while (!isascii(text[0]) && !isascii(text[length]))
+		length++;
+	return length;
+}
+
+void ml_lexer_advance(struct ml_lexer *lexer)
+{
+	const char *start = lexer->rest += strspn(lexer->rest, " \t\r\n");
+	size_t length = 0;
+
+	lexer->column = start - lexer->text + 1;
+	if (*start == '"' || *start == '\'') {
+		read_string(lexer);
+		return;
+	}
+	while (is_in_word(start + length))
+		length++;
+	if (length || !*start) {
+		set_token(lexer, length ? ML_TOKEN_WORD : ML_TOKEN_END, start, length);
+	} else {
+		length = sign_length(start);
+		set_token(lexer, ML_TOKEN_SIGN, start, length);
+	}
+	lexer->rest += length;
+}
+
+bool ml_lexer_accept(struct ml_lexer *lexer, const char *sign, const char *word)
+{
+	const char *wanted = lexer->kind == ML_TOKEN_SIGN ? sign : word;
+
+	if ((lexer->kind != ML_TOKEN_SIGN && lexer->kind != ML_TOKEN_WORD) || !wanted ||
+	    strcasecmp(lexer->token, wanted) != 0)
+		return false;
+	ml_lexer_advance(lexer);
+	return true;
+}
+
+int ml_lexer_expected(const struct ml_lexer *lexer, const char *what, struct ml_error *error)
+{
+	if (lexer->kind == ML_TOKEN_END)
+		return ml_fail(error, "expected %s, but the filter ends", what);
+	if (lexer->kind == ML_TOKEN_BAD)
+		return ml_fail(error, "expected %s, not %s", what, lexer->token);
+	return ml_fail(error, "expected %s, not '%s'%s", what, lexer->token,
+		       strcmp(lexer->token, "=") == 0 ? "; did you mean '=='?" : "");
+}

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What the forms of output share. Like ml_put(), their functions take and return a position. */
+#ifndef MADLAB_DISSECT_PRINT_INTERNAL_H
+#define MADLAB_DISSECT_PRINT_INTERNAL_H
+
+#include "dissect/filter/column.h"
+#include "dissect/print/printer.h"
+
+#define ML_PRINT_BUFFER (128 * 1024)
+
+/* Room past the buffer for any one field, escaped, or for a summary line. */
+#define ML_PRINT_SPILL (64 * 1024)
+
+#define ML_MEMO_BITS 11
+
+/* Text that was made before. Most fields have few values, so few are ever formatted twice. */
+struct ml_memo {
+	const void *owner;
+	uint64_t key;
+	size_t length;
+	char text[552];
+};
+
+struct ml_printer {
+	struct ml_print_options options;
+	FILE *stream;
+	struct ml_arena arena;
+	struct ml_column *columns;
+	char *end; /* of what waits in @buffer */
+	char buffer[ML_PRINT_BUFFER + ML_PRINT_SPILL];
+	struct ml_memo memos[1 << ML_MEMO_BITS];
+};
+
+char *ml_print_drain(struct ml_printer *printer, const char *p);
+
+/* Call this before each field: it makes sure of ML_PRINT_SPILL bytes. */
+ML_INLINE char *ml_print_room(struct ml_printer *printer, char *p)
+{
+	return p > printer->buffer + ML_PRINT_BUFFER ? ml_print_drain(printer, p) : p;
+}
+
+ML_INLINE struct ml_memo *ml_memo_for(struct ml_printer *printer, const void *owner, uint64_t key)
+{
+	uint64_t hash = ((uintptr_t)owner + (key ^ key >> 32) * 0x10001) * 0x9e3779b97f4a7c15;
+
+	return &printer->memos[hash >> (64 - ML_MEMO_BITS)];
+}
+
+/* Writes what @owner has for @key, or returns NULL if that is not known. */
+ML_INLINE char *ml_recall(struct ml_printer *printer, char *p, const void *owner, uint64_t key)
+{
+	const struct ml_memo *memo = ml_memo_for(printer, owner, key);
+
+	if (memo->owner != owner || memo->key != key)
+		return NULL;
+	return ml_put_padded(p, memo->text, memo->length);
+}
+
+/* Keeps the text from @start to @end, which it returns. */
+char *ml_remember(struct ml_printer *printer, const void *owner, uint64_t key, const char *start,
+		  char *end);
+
+/* Parameters of ANSI's Select Graphic Rendition. */
+#define ML_PLAIN "0"
+#define ML_BOLD "1"
+#define ML_DIM "2"
+#define ML_RED "31"
+#define ML_GREEN "32"
+#define ML_YELLOW "33"
+#define ML_CYAN "36"
+
+#define ML_STYLE(printer, p, style) ((printer)->options.colour ? ML_PUT(p, "\033[" style "m") : (p))
+
+char *ml_print_summary(struct ml_printer *printer, char *p, const struct ml_dissection *dissection);
+char *ml_print_details(struct ml_printer *printer, char *p, const struct ml_dissection *dissection);
+char *ml_print_tree(struct ml_printer *printer, char *p, const struct ml_dissection *dissection);
+char *ml_print_tree_image(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+			  struct ml_span image, unsigned int variant);
+char *ml_print_json(struct ml_printer *printer, char *p, const struct ml_dissection *dissection);
+char *ml_print_json_image(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+			  struct ml_span image, unsigned int variant);
+char *ml_print_columns(struct ml_printer *printer, char *p, const struct ml_dissection *dissection);
+
+#endif

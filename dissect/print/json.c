@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * -T json: an object on one line, from which encode can rebuild the packet. Each member is written
+ * with a comma after it, and close_with() takes the last one back.
+ */
+#include "dissect/print/internal.h"
+
+/* What a double holds exactly, and so what survives jq and JavaScript. */
+#define WIDEST_NUMBER 53
+
+/* A copy of a layer, in which each field is zeroed once printed: the rest is reserved bits. */
+struct leftover {
+	const struct ml_layout *layout;
+	struct ml_span bytes;
+};
+
+ML_INLINE char *close_with(char *p, char bracket)
+{
+	p -= p[-1] == ',';
+	*p++ = bracket;
+	return ML_PUT(p, ",");
+}
+
+static char *put_key(struct ml_printer *printer, char *p, const char *name)
+{
+	char *end = ml_recall(printer, p, name, 0);
+
+	if (end)
+		return end;
+	end = ml_put_text(ML_PUT(p, "\""), ml_span(name, strnlen(name, ML_LONGEST_NAME)),
+			  ML_TEXT_JSON);
+	return ml_remember(printer, name, 0, p, ML_PUT(end, "\":"));
+}
+
+ML_INLINE char *put_number(char *p, const struct ml_field *field, uint64_t value)
+{
+	if (field->bits.width <= WIDEST_NUMBER)
+		return ML_PUT(ml_put_decimal(p, value), ",");
+	return ML_PUT(ml_put_hex(ML_PUT(p, "\""), value, field->bits.width), "\",");
+}
+
+static char *put_hex_member(struct ml_printer *printer, char *p, const char *name,
+			    struct ml_span bytes)
+{
+	p = put_key(printer, ml_print_room(printer, p), name);
+	return ML_PUT(ml_put_hex_bytes(ML_PUT(p, "\""), bytes), "\",");
+}
+
+static char *put_object(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+			struct ml_span image, struct ml_span left, unsigned int variant);
+
+static char *put_item(struct ml_printer *printer, char *p, const struct ml_field *field,
+		      struct ml_bits bits, struct ml_span image, struct ml_span left)
+{
+	struct ml_span bytes = ml_bytes(image, bits);
+
+	left = ml_bytes(left, bits);
+	if (field->layout)
+		return put_object(printer, p, field->layout, bytes, left, 0);
+	/* JSON cannot hold a string that is not UTF-8, so its bytes count as reserved too. */
+	if (field->type == ML_STRING)
+		left = ml_slice(left, 0, ml_is_utf8(ml_string(bytes)) ? ml_string(bytes).size : 0);
+	if (left.size)
+		memset(left.data, 0, left.size);
+	return ML_PUT(ml_put_bytes(ML_PUT(p, "\""), field, bytes, ML_TEXT_JSON), "\",");
+}
+
+static char *put_array(struct ml_printer *printer, char *p, const struct ml_field *field,
+		       struct ml_span image, struct ml_span left)
+{
+	size_t count = ml_shown_count(field, image);
+
+	*p++ = '[';
+	for (size_t i = 0; i < count; i++) {
+		struct ml_bits bits = ml_element(field->bits, i);
+
+		p = ml_print_room(printer, p);
+		if (ml_is_number(field)) {
+			p = put_number(p, field, ml_get(image, bits));
+			ml_set(left, bits, 0);
+		} else {
+			p = put_item(printer, p, field, bits, image, left);
+		}
+	}
+	return close_with(p, ']');
+}
+
+static char *put_object(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+			struct ml_span image, struct ml_span left, unsigned int variant)
+{
+	*p++ = '{';
+	ml_for_each_field(field, layout) {
+		uint64_t value;
+
+		if (!ml_is_captured(field, image) || !ml_is_there(field, image, variant))
+			continue;
+		p = ml_print_room(printer, p);
+		if (field->bits.count) {
+			p = put_array(printer, put_key(printer, p, field->name), field, image,
+				      left);
+			continue;
+		}
+		if (!ml_is_number(field)) {
+			p = put_key(printer, p, field->name);
+			p = put_item(printer, p, field, field->bits, image, left);
+			continue;
+		}
+		value = ml_get(image, field->bits);
+		if (value)
+			ml_set(left, field->bits, 0);
+		p = ml_recall(printer, p, field, value)
+			    ?: ml_remember(
+				       printer, field, value, p,
+				       put_number(put_key(printer, p, field->name), field, value));
+	}
+	return close_with(p, '}');
+}
+
+static char *put_frame(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
+{
+	p = ML_PUT(p, "\"frame\":{");
+	for (const struct ml_frame_field *field = ml_frame_fields; field->name; field++) {
+		char room[ML_WORDS_MAX];
+		struct ml_value value;
+		bool is_epoch;
+
+		if (!field->in_json || !field->get(dissection, &value, room))
+			continue;
+		p = put_key(printer, p, field->name);
+		switch (field->kind) {
+		case ML_FRAME_NUMBER:
+			p = ml_put_decimal(p, value.number);
+			break;
+		case ML_FRAME_TIME:
+			/* A date in nanoseconds has too many digits for a number. */
+			is_epoch = strcmp(field->name, "time") == 0;
+			p = ml_put_seconds(is_epoch ? ML_PUT(p, "\"") : p, (int64_t)value.number, 0,
+					   9);
+			p = is_epoch ? ML_PUT(p, "\"") : p;
+			break;
+		case ML_FRAME_TEXT:
+			p = ML_PUT(ml_put_text(ML_PUT(p, "\""), value.bytes, ML_TEXT_JSON), "\"");
+			break;
+		case ML_FRAME_FLAG:
+			p = ML_PUT(p, "true");
+		}
+		*p++ = ',';
+	}
+	return close_with(p, '}');
+}
+
+/* How many layers further in have the same layout, as in a tunnel. */
+static unsigned int repeats(const struct ml_packet *packet, size_t index)
+{
+	unsigned int count = 0;
+
+	for (size_t i = index + 1; !packet->lrh.size && i < packet->layer_count; i++)
+		count += packet->layers[i].layout == packet->layers[index].layout;
+	return count;
+}
+
+static char *put_images(struct ml_printer *printer, char *p, const struct ml_dissection *dissection,
+			struct ml_span left)
+{
+	const struct ml_layout *attribute = dissection->packet.attribute;
+	const struct ml_images *images = &dissection->images;
+
+	p = put_key(printer, p, attribute->name);
+	if (images->is_table)
+		*p++ = '[';
+	for (size_t i = 0; i < images->count; i++)
+		p = put_object(printer, p, attribute, ml_image(images, i),
+			       ml_from(left, i * images->stride), images->variant);
+	return images->is_table ? close_with(p, ']') : p;
+}
+
+static char *put_data(struct ml_printer *printer, char *p, const struct ml_dissection *dissection,
+		      struct ml_span left)
+{
+	const struct ml_packet *packet = &dissection->packet;
+	const struct ml_images *images = &dissection->images;
+	struct ml_span payload = dissection->payload;
+
+	if (payload.size) {
+		p = put_hex_member(printer, p, "payload", payload);
+		memset(left.data + (payload.data - packet->mad.data), 0, payload.size);
+	}
+	if (!images->count && !images->is_table)
+		return p;
+	if (images->is_reassembled || !images->count)
+		return put_images(printer, p, dissection, ml_span(NULL, 0));
+	return put_images(printer, p, dissection,
+			  ml_from(left, images->bytes.data - packet->mad.data));
+}
+
+static char *put_reserved(struct ml_printer *printer, char *p, const struct leftover *leftovers,
+			  size_t count)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < count; i++) {
+		struct ml_span bytes = ml_without_trailing_zeros(leftovers[i].bytes);
+
+		if (!bytes.size)
+			continue;
+		p = put_hex_member(printer, any ? p : ML_PUT(p, "\"reserved\":{"),
+				   leftovers[i].layout->name, bytes);
+		any = true;
+	}
+	return any ? close_with(p, '}') : p;
+}
+
+char *ml_print_json(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
+{
+	const struct ml_packet *packet = &dissection->packet;
+	uint8_t copies[ML_MAX_LAYERS][ML_MAD_SIZE];
+	struct leftover leftovers[ML_MAX_LAYERS];
+	struct ml_span left = { 0 };
+	bool in_mad = false;
+	size_t count = 0;
+
+	p = put_frame(printer, ML_PUT(p, "{"), dissection);
+	for (size_t i = packet->first_wire_layer; i < packet->layer_count; i++) {
+		const struct ml_layer *layer = &packet->layers[i];
+		unsigned int outer = in_mad ? 0 : repeats(packet, i);
+
+		/* The class's headers share the bytes of the MAD. */
+		if (!in_mad) {
+			left = ml_slice(ML_SPAN(copies[i]), 0, outer ? 0 : layer->bytes.size);
+			ml_copy(left, layer->bytes);
+			leftovers[count++] = (struct leftover){ layer->layout, left };
+			in_mad = layer->layout == LAYOUT_MAD;
+		}
+		p = put_key(printer, p, layer->layout->name);
+		if (outer)
+			p = ML_PUT(ml_put_decimal(ML_PUT(p - 2, "_"), outer + 1), "\":");
+		p = put_object(printer, p, layer->layout, layer->bytes, left, 0);
+	}
+	p = put_data(printer, p, dissection, left);
+	p = close_with(put_reserved(printer, p, leftovers, count), '}');
+	p[-1] = '\n';
+	return p;
+}
+
+char *ml_print_json_image(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+			  struct ml_span image, unsigned int variant)
+{
+	*p++ = '{';
+	if (layout->size)
+		p = put_object(printer, put_key(printer, p, layout->name), layout, image,
+			       ml_span(NULL, 0), variant);
+	else
+		p = put_hex_member(printer, p, "payload", ml_slice(image, 0, ML_MAD_SIZE));
+	p = close_with(p, '}');
+	p[-1] = '\n';
+	return p;
+}

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <stdlib.h>
+
+#include "dissect/print/internal.h"
+
+static const char *const default_columns[] = {
+	"frame.number",		 "frame.time_relative", "frame.source",
+	"frame.source_name",	 "frame.destination",	"frame.destination_name",
+	"frame.class",		 "frame.method",	"frame.attribute",
+	"MAD.AttributeModifier", "MAD.TransactionID",	"MAD.Status",
+	"frame.latency",	 "frame.link",
+};
+
+static int compile_columns(struct ml_printer *printer, struct ml_error *error)
+{
+	struct ml_print_options *options = &printer->options;
+
+	if (options->output == ML_OUTPUT_CSV && !options->column_count) {
+		options->columns = default_columns;
+		options->column_count = ML_COUNT(default_columns);
+	}
+	printer->columns = ml_arena_alloc(&printer->arena, options->column_count + 1,
+					  sizeof(*printer->columns));
+	if (!printer->columns)
+		return ml_fail(error, "out of memory");
+	for (size_t i = 0; i < options->column_count; i++) {
+		struct ml_column *column = &printer->columns[i];
+
+		if (ml_column_compile(column, options->schema, options->columns[i], &printer->arena,
+				      error))
+			return -1;
+		if (!column->field && !column->frame)
+			return ml_fail(error, "%s is not a field; name one of the fields in it",
+				       options->columns[i]);
+	}
+	return 0;
+}
+
+struct ml_printer *ml_printer_new(const struct ml_print_options *options, FILE *stream,
+				  struct ml_error *error)
+{
+	struct ml_printer *printer = calloc(1, sizeof(*printer));
+
+	if (!printer) {
+		ml_fail(error, "out of memory");
+		return NULL;
+	}
+	printer->options = *options;
+	printer->options.schema = options->schema ?: &ml_builtin_schema;
+	printer->stream = stream;
+	printer->end = printer->buffer;
+	if (compile_columns(printer, error)) {
+		ml_printer_free(printer);
+		return NULL;
+	}
+	return printer;
+}
+
+void ml_printer_free(struct ml_printer *printer)
+{
+	if (!printer)
+		return;
+	ml_printer_flush(printer);
+	ml_arena_free(&printer->arena);
+	free(printer);
+}
+
+char *ml_print_drain(struct ml_printer *printer, const char *p)
+{
+	fwrite(printer->buffer, 1, p - printer->buffer, printer->stream);
+	fflush(printer->stream);
+	return printer->buffer;
+}
+
+void ml_printer_flush(struct ml_printer *printer)
+{
+	printer->end = ml_print_drain(printer, printer->end);
+}
+
+char *ml_remember(struct ml_printer *printer, const void *owner, uint64_t key, const char *start,
+		  char *end)
+{
+	struct ml_memo *memo = ml_memo_for(printer, owner, key);
+	size_t length = end - start;
+
+	if (length <= sizeof(memo->text)) {
+		memo->owner = owner;
+		memo->key = key;
+		memo->length = length;
+		ml_put_padded(memo->text, start, length);
+	}
+	return end;
+}
+
+unsigned int ml_printer_tracking(const struct ml_printer *printer)
+{
+	unsigned int tracking = 0;
+
+	if (printer->options.output < ML_OUTPUT_FIELDS)
+		tracking = ML_TRACK_TRANSACTIONS | ML_TRACK_RMPP | ML_TRACK_NODES;
+	if (printer->options.output == ML_OUTPUT_TREE)
+		tracking |= ML_TRACK_VIEWS;
+	for (size_t i = 0; i < printer->options.column_count; i++)
+		tracking |= printer->columns[i].tracking;
+	return tracking;
+}
+
+void ml_print_start(struct ml_printer *printer)
+{
+	const struct ml_print_options *options = &printer->options;
+
+	for (size_t i = 0; options->output == ML_OUTPUT_CSV && i < options->column_count; i++) {
+		printer->end =
+			ml_put_name(ml_print_room(printer, printer->end), options->columns[i]);
+		*printer->end++ = i + 1 < options->column_count ? ',' : '\n';
+	}
+}
+
+void ml_print_packet(struct ml_printer *printer, const struct ml_dissection *dissection)
+{
+	static char *(*const print[])(struct ml_printer *, char *, const struct ml_dissection *) = {
+		[ML_OUTPUT_SUMMARY] = ml_print_summary, [ML_OUTPUT_TREE] = ml_print_tree,
+		[ML_OUTPUT_JSON] = ml_print_json,	[ML_OUTPUT_FIELDS] = ml_print_columns,
+		[ML_OUTPUT_CSV] = ml_print_columns,
+	};
+
+	printer->end = print[printer->options.output](printer, ml_print_room(printer, printer->end),
+						      dissection);
+}
+
+void ml_print_image(struct ml_printer *printer, const struct ml_layout *layout,
+		    struct ml_span image, unsigned int variant)
+{
+	char *p = ml_print_room(printer, printer->end);
+
+	if (printer->options.output == ML_OUTPUT_JSON)
+		printer->end = ml_print_json_image(printer, p, layout, image, variant);
+	else
+		printer->end = ml_print_tree_image(printer, p, layout, image, variant);
+}

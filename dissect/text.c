@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/text.h"
+
+#include <arpa/inet.h>
+#include <sys/param.h>
+
+#define MAX_DIGITS 20
+
+static const char hex_digits[] = "0123456789abcdef";
+
+char *ml_put_name(char *p, const char *name)
+{
+	return ml_put(p, name, strnlen(name, ML_LONGEST_NAME));
+}
+
+ML_INLINE unsigned int digit_count(uint64_t value)
+{
+	unsigned int count = 1;
+
+	for (uint64_t power = 10; count < MAX_DIGITS && value >= power; power *= 10)
+		count++;
+	return count;
+}
+
+/* Exactly @count digits, two at a time. */
+ML_INLINE char *put_digits(char *p, uint64_t value, unsigned int count)
+{
+#define TEN_PAIRS(t) t "0" t "1" t "2" t "3" t "4" t "5" t "6" t "7" t "8" t "9"
+	static const char pairs[] =
+		TEN_PAIRS("0") TEN_PAIRS("1") TEN_PAIRS("2") TEN_PAIRS("3") TEN_PAIRS("4")
+			TEN_PAIRS("5") TEN_PAIRS("6") TEN_PAIRS("7") TEN_PAIRS("8") TEN_PAIRS("9");
+	unsigned int left = count;
+
+	for (; left >= 2; left -= 2, value /= 100)
+		memcpy(p + left - 2, &pairs[value % 100 * 2], 2);
+	if (left)
+		*p = (char)('0' + value);
+	return p + count;
+}
+
+char *ml_put_long_decimal(char *p, uint64_t value)
+{
+	return put_digits(p, value, digit_count(value));
+}
+
+char *ml_put_aligned(char *p, uint64_t value, unsigned int width)
+{
+	unsigned int count = digit_count(value);
+
+	memset(p, ' ', MAX_DIGITS);
+	return put_digits(p + (width > count ? width - count : 0), value, count);
+}
+
+char *ml_put_hex(char *p, uint64_t value, unsigned int bits)
+{
+	unsigned int count = howmany(bits ?: 64U - __builtin_clzll(value | 1), 4);
+
+	p = ML_PUT(p, "0x");
+	for (unsigned int i = count; i-- > 0; value >>= 4)
+		p[i] = hex_digits[value & 0xf];
+	return p + count;
+}
+
+char *ml_put_hex_bytes(char *p, struct ml_span bytes)
+{
+	for (size_t i = 0; i < bytes.size; i++) {
+		uint8_t byte = bytes.data[i];
+
+		*p++ = hex_digits[byte >> 4];
+		*p++ = hex_digits[byte & 0xf];
+	}
+	return p;
+}
+
+ML_INLINE uint64_t put_sign(char **p, int64_t value)
+{
+	if (value >= 0)
+		return value;
+	*(*p)++ = '-';
+	return -(uint64_t)value;
+}
+
+char *ml_put_seconds(char *p, int64_t ns, unsigned int width, unsigned int decimals)
+{
+	const uint64_t second = 1000000000, magnitude = put_sign(&p, ns);
+
+	p = ml_put_aligned(p, magnitude / second, ns < 0 ? 0 : width);
+	*p++ = '.';
+	if (decimals == 6)
+		return put_digits(p, magnitude % second / 1000, 6);
+	return put_digits(p, magnitude % second, 9);
+}
+
+char *ml_put_duration(char *p, int64_t ns)
+{
+	static const char units[][4] = { " us", " ms", " s" };
+	uint64_t magnitude = put_sign(&p, ns), tenths = (magnitude + 50) / 100;
+	size_t unit = 0;
+
+	if (magnitude < 1000)
+		return ML_PUT(ml_put_decimal(p, magnitude), " ns");
+	for (; tenths >= 10000 && unit < ML_COUNT(units) - 1; unit++)
+		tenths = (tenths + 500) / 1000;
+	p = ml_put_decimal(p, tenths / 10);
+	*p++ = '.';
+	*p++ = (char)('0' + tenths % 10);
+	memcpy(p, units[unit], sizeof(units[unit]));
+	return p + (units[unit][2] ? 3 : 2);
+}
+
+char *ml_put_ipv4(char *p, uint32_t address)
+{
+	for (int shift = 24; shift >= 0; shift -= 8) {
+		p = ml_put_decimal(p, (uint8_t)(address >> shift));
+		*p++ = '.';
+	}
+	return p - 1;
+}
+
+/* As inet_ntop(), whose sprintf() calls would cost more than the rest of a PathRecord. */
+char *ml_put_gid(char *p, const uint8_t *gid)
+{
+	struct in6_addr address;
+	size_t gap = 0, gap_length = 0, run = 0;
+
+	memcpy(&address, gid, sizeof(address));
+	if (IN6_IS_ADDR_V4MAPPED(&address))
+		return ml_put_ipv4(ML_PUT(p, "::ffff:"), ntohl(address.s6_addr32[3]));
+	for (size_t i = 0; i < ML_COUNT(address.s6_addr16); i++) {
+		run = address.s6_addr16[i] ? 0 : run + 1;
+		if (run > MAX(gap_length, 1)) {
+			gap_length = run;
+			gap = i + 1 - run;
+		}
+	}
+	for (size_t i = 0; i < ML_COUNT(address.s6_addr16); i++) {
+		char hex[8], *end = ml_put_hex(hex, ntohs(address.s6_addr16[i]), 0);
+
+		if (gap_length && i == gap) {
+			p = ML_PUT(p, "::");
+			i += gap_length - 1;
+			continue;
+		}
+		if (i && i != gap + gap_length)
+			*p++ = ':';
+		memcpy(p, hex + 2, 4);
+		p += end - hex - 2;
+	}
+	return p;
+}
+
+char *ml_put_ip(char *p, const uint8_t *address)
+{
+	struct in6_addr ip;
+
+	memcpy(&ip, address, sizeof(ip));
+	if (IN6_IS_ADDR_V4MAPPED(&ip) || IN6_IS_ADDR_V4COMPAT(&ip))
+		return ml_put_ipv4(p, ntohl(ip.s6_addr32[3]));
+	return ml_put_gid(p, address);
+}
+
+char *ml_put_text(char *p, struct ml_span text, enum ml_text_style style)
+{
+	return ml_is_plain(text) ? ml_put(p, text.data, text.size) : p + ml_escape(p, text, style);
+}
+
+bool ml_is_plain(struct ml_span text)
+{
+	for (size_t i = 0; i < text.size; i++) {
+		uint8_t byte = text.data[i];
+
+		if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\' || byte == '&')
+			return false;
+	}
+	return true;
+}
+
+struct ml_span ml_string(struct ml_span bytes)
+{
+	return ml_slice(bytes, 0, bytes.size ? strnlen((char *)bytes.data, bytes.size) : 0);
+}
+
+struct ml_span ml_without_trailing_zeros(struct ml_span bytes)
+{
+	while (bytes.size >= 8 && !ml_load(bytes.data + bytes.size - 8, 8))
+		bytes.size -= 8;
+	while (bytes.size && !bytes.data[bytes.size - 1])
+		bytes.size--;
+	return bytes;
+}

@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/words.h"
+
+#include <arpa/inet.h>
+#include <ctype.h>
+#include <sys/param.h>
+
+#include "codec/suggest.h"
+#include "codec/value.h"
+#include "dissect/analysis/nodes.h"
+
+/* The low byte of a status holds two flags and a code; the high byte belongs to the class. */
+#define STATUS_FLAGS (Status_Busy | Status_Redirect)
+#define CLASS_STATUS_SHIFT 8
+
+char *ml_put_end(char *p, const struct ml_end *end)
+{
+	if (end->kind == ML_END_GID)
+		return ml_put_ip(p, end->bytes);
+	if (end->kind == ML_END_LID)
+		return ml_put_decimal(ML_PUT(p, "lid:"), end->lid);
+	if (end->lid != ML_PERMISSIVE_LID)
+		p = ML_PUT(ml_put_decimal(ML_PUT(p, "lid:"), end->lid), "+");
+	p = ML_PUT(p, "dr:0");
+	for (unsigned int hop = 1; hop <= end->hops; hop++)
+		p = ml_put_decimal(ML_PUT(p, ","), end->bytes[hop]);
+	return p;
+}
+
+char *ml_put_named_end(char *p, const struct ml_end *end, const struct ml_node *node)
+{
+	p = ml_put_end(p, end);
+	if (!node || (!node->alias && !node->description_length))
+		return p;
+	p = ML_PUT(p, " \"");
+	if (!node->alias && node->description_is_plain)
+		p = ml_put_padded(p, node->description, node->description_length);
+	else
+		p = ml_put_text(p, ml_node_name(node), ML_TEXT_TERMINAL);
+	return ML_PUT(p, "\"");
+}
+
+static char *put_name_or_hex(char *p, const char *name, uint64_t value, unsigned int bits)
+{
+	return name ? ml_put_name(p, name) : ml_put_hex(p, value, bits);
+}
+
+char *ml_put_class(char *p, const struct ml_class *class, unsigned int id)
+{
+	return put_name_or_hex(p, class ? class->name : NULL, id, MAD_MgmtClass.width);
+}
+
+static const char *method_name(const struct ml_class *class, unsigned int method)
+{
+	return ml_value_name(class ? class->methods : NULL, method)
+		       ?: ml_value_name(ENUM_Method, method);
+}
+
+char *ml_put_method(char *p, const struct ml_class *class, unsigned int method)
+{
+	return put_name_or_hex(p, method_name(class, method), method, MAD_Method.width);
+}
+
+char *ml_put_attribute(char *p, const struct ml_layout *attribute, unsigned int id)
+{
+	return put_name_or_hex(p, attribute ? attribute->name : NULL, id, MAD_AttributeID.width);
+}
+
+char *ml_put_status(char *p, const struct ml_class *class, unsigned int status)
+{
+	const unsigned int parts[] = {
+		status & Status_Busy,
+		status & Status_Redirect,
+		(uint8_t)status & ~STATUS_FLAGS,
+		status & ~UINT8_MAX,
+	};
+	const char *start = p;
+
+	if (!status)
+		return ml_put_name(p, ml_value_name(ENUM_Status, status));
+	for (size_t i = 0; i < ML_COUNT(parts); i++) {
+		const char *name = ml_value_name(ENUM_Status, parts[i]);
+
+		if (!parts[i])
+			continue;
+		if (parts[i] > UINT8_MAX && class)
+			name = ml_value_name(class->statuses, parts[i] >> CLASS_STATUS_SHIFT);
+		p = put_name_or_hex(p == start ? p : ML_PUT(p, "|"), name, parts[i],
+				    MAD_Status.width);
+	}
+	return p;
+}
+
+char *ml_put_title(char *p, const struct ml_title *title)
+{
+	const struct ml_class *class = title->class;
+
+	/* The specification has one set of method names for both SMP classes. */
+	if (title->class_id == CLASS_SubnDirected)
+		p = ML_PUT(p, "Subn");
+	else
+		p = ml_put_class(class ? p : ML_PUT(p, "Class "), class, title->class_id);
+	if (!class || !method_name(class, title->method))
+		*p++ = ' ';
+	p = ml_put_method(p, class, title->method);
+	return ML_PUT(ml_put_attribute(ML_PUT(p, "("), title->attribute, title->attribute_id), ")");
+}
+
+char *ml_put_link(char *p, enum ml_width width, enum ml_speed speed)
+{
+	unsigned int mbps = ml_link_mbps(speed, width);
+
+	p = ml_put_name(ML_PUT(ml_put_name(p, ml_width_name(width)), " "), ml_speed_name(speed));
+	if (!mbps)
+		return p;
+	p = ml_put_decimal(ML_PUT(p, ", "), mbps / 1000);
+	if (mbps % 1000)
+		p = ml_put_decimal(ML_PUT(p, "."), mbps % 1000 / 100);
+	return ML_PUT(p, " Gb/s");
+}
+
+char *ml_put_number(char *p, const struct ml_field *field, uint64_t value)
+{
+	bool is_mask = field->names && field->names->bit_count && field->bits.width > 8;
+
+	if (is_mask || (field->type != ML_UINT && field->type != ML_LID))
+		return ml_put_hex(p, value, field->bits.width);
+	return ml_put_decimal(p, value);
+}
+
+char *ml_put_names(char *p, const struct ml_enum *names, uint64_t value, const char *separator)
+{
+	const char *name = ml_value_name(names, value), *start = p;
+
+	if (name)
+		return ml_put_name(p, name);
+	for (size_t i = 0; names && i < names->bit_count; i++) {
+		if (!(value & names->bits[i].value))
+			continue;
+		p = ml_put_name(p == start ? p : ml_put_name(p, separator), names->bits[i].name);
+		value &= ~names->bits[i].value;
+	}
+	return value && p != start ? ml_put_hex(ml_put_name(p, separator), value, 0) : p;
+}
+
+char *ml_put_bytes(char *p, const struct ml_field *field, struct ml_span bytes,
+		   enum ml_text_style style)
+{
+	struct in6_addr ip;
+
+	switch (field->type) {
+	case ML_IP:
+		/* Unlike ml_put_ip(), this keeps apart two addresses that differ. */
+		memcpy(&ip, bytes.data, sizeof(ip));
+		return IN6_IS_ADDR_V4COMPAT(&ip) ? ml_put_ip(p, bytes.data)
+						 : ml_put_gid(p, bytes.data);
+	case ML_GID:
+		return ml_put_gid(p, bytes.data);
+	case ML_STRING:
+		return ml_put_text(p, ml_string(bytes), style);
+	default:
+		return ml_put_hex_bytes(p, bytes);
+	}
+}
+
+size_t ml_shown_count(const struct ml_field *field, struct ml_span image)
+{
+	size_t count = field->bits.count;
+
+	if (ml_is_path(field)) {
+		size_t used = ml_without_trailing_zeros(ml_bytes(image, field->bits)).size;
+
+		count = MIN(count, MAX(used, ml_get(image, MAD_HopCount) + 1));
+	}
+	while (count && !ml_fits(image, ml_element(field->bits, count - 1)))
+		count--;
+	return count;
+}
+
+static bool is_named(struct ml_suggestion *typed, const char *name)
+{
+	if (strcasecmp(typed->typed, name) == 0)
+		return true;
+	ml_suggest(typed, name);
+	return false;
+}
+
+static bool find_in(const struct ml_enum *names, struct ml_suggestion *typed, unsigned int shift,
+		    uint64_t *value)
+{
+	const struct ml_name *name;
+
+	for (size_t i = 0; (name = ml_nth_name(names, i)); i++) {
+		*value = name->value << shift;
+		if (is_named(typed, name->name))
+			return true;
+	}
+	return false;
+}
+
+static bool find_in_class(const struct ml_class *class, const struct ml_field *field,
+			  struct ml_suggestion *typed, uint64_t *value)
+{
+	if (field == FIELD_MAD_MgmtClass) {
+		*value = class->first_id;
+		return is_named(typed, class->name);
+	}
+	if (field == FIELD_MAD_Method)
+		return find_in(class->methods, typed, 0, value);
+	if (field != FIELD_MAD_AttributeID)
+		return find_in(ENUM_Status, typed, 0, value) ||
+		       find_in(class->statuses, typed, CLASS_STATUS_SHIFT, value);
+	for (size_t i = 0; i < class->attribute_count; i++) {
+		*value = class->attributes[i]->id;
+		if (is_named(typed, class->attributes[i]->name))
+			return true;
+	}
+	return false;
+}
+
+int ml_parse_number(const struct ml_schema *schema, const struct ml_field *field, const char *text,
+		    uint64_t *value, struct ml_error *error)
+{
+	struct ml_suggestion typed = { .typed = text };
+	struct in_addr ip;
+
+	if ((field == FIELD_IPv4_Source || field == FIELD_IPv4_Destination) &&
+	    inet_pton(AF_INET, text, &ip) == 1) {
+		*value = ntohl(ip.s_addr);
+		return 0;
+	}
+	if (!ml_depends_on_class(field) || isdigit((unsigned char)*text))
+		return ml_value_parse(field, text, value, error);
+	for (size_t i = 0; i < schema->class_count; i++) {
+		if (find_in_class(schema->classes[i], field, &typed, value))
+			return 0;
+	}
+	return ml_fail(error, "%s has no value '%s'%s", field->name, text, typed.hint);
+}
+
+bool ml_parse_seconds(const char *text, int64_t *ns)
+{
+	static const char *const units[] = { "ns", "us", "ms", "s" };
+	bool negative = *text == '-';
+	const char *digits = text + negative, *unit = digits + strspn(digits, "0123456789.");
+	const char *point = memchr(digits, '.', unit - digits) ?: unit;
+	int64_t scale = 1, whole = 0;
+
+	for (size_t i = 0; strcmp(*unit ? unit : "s", units[i]) != 0; i++, scale *= 1000) {
+		if (i == ML_COUNT(units) - 1)
+			return false;
+	}
+	for (const char *c = digits; c < point; c++) {
+		if (__builtin_mul_overflow(whole, 10, &whole) ||
+		    __builtin_add_overflow(whole, *c - '0', &whole))
+			return false;
+	}
+	if (unit - digits == (point < unit) || __builtin_mul_overflow(whole, scale, ns))
+		return false;
+	for (const char *c = point + 1; c < unit; c++) {
+		scale /= 10;
+		if (*c == '.' || __builtin_add_overflow(*ns, (*c - '0') * scale, ns))
+			return false;
+	}
+	*ns = negative ? -*ns : *ns;
+	return true;
+}

@@ -1,0 +1,281 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/madlab/captures.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "codec/loader.h"
+#include "codec/value.h"
+#include "tools/madlab/command.h"
+
+#define PACKETS_PER_PROGRESS_CHECK 16384
+#define PROGRESS_INTERVAL_NS 500000000
+
+enum {
+	OPTION_SCHEMA = 0x200,
+	OPTION_NODE_NAME_MAP,
+	OPTION_LINK_TYPE,
+	OPTION_ATTRIBUTE,
+};
+
+void add_argument(struct argp_state *state, const char ***list, size_t *count, const char *argument)
+{
+	if (!*list)
+		*list = calloc(state->argc, sizeof(**list));
+	if (*list)
+		(*list)[(*count)++] = argument;
+	else
+		argp_failure(state, EXIT_FAILURE, ENOMEM, "%s", argument);
+}
+
+static error_t parse_schema_option(int key, char *arg, struct argp_state *state)
+{
+	struct schema_option *option = state->input;
+
+	if (key != OPTION_SCHEMA)
+		return ARGP_ERR_UNKNOWN;
+	add_argument(state, &option->paths, &option->count, arg);
+	return 0;
+}
+
+const struct argp schema_argp = {
+	.options =
+		(const struct argp_option[]){
+			{ "schema", OPTION_SCHEMA, "FILE", 0,
+			  "Add the attributes that a YAML file describes; may be repeated", 0 },
+			{ 0 },
+		},
+	.parser = parse_schema_option,
+};
+
+const struct ml_schema *schema_option_load(struct schema_option *option, struct ml_error *error)
+{
+	if (!option->count)
+		return &ml_builtin_schema;
+	option->loaded = ml_schema_load(&ml_builtin_schema, option->paths, option->count, error);
+	return option->loaded;
+}
+
+void schema_option_free(struct schema_option *option)
+{
+	ml_schema_free(option->loaded);
+	free(option->paths);
+}
+
+static uint32_t parse_link_type(const char *text, struct argp_state *state)
+{
+	static const struct ml_name names[] = {
+		{ ML_LINK_INFINIBAND, "infiniband" },
+		{ ML_LINK_ERF, "erf" },
+		{ ML_LINK_ETHERNET, "ethernet" },
+	};
+	uint64_t number;
+
+	for (size_t i = 0; i < ML_COUNT(names); i++) {
+		if (strcasecmp(text, names[i].name) == 0)
+			return names[i].value;
+	}
+	if (ml_number_parse(text, &number) && number && number <= UINT16_MAX)
+		return number;
+	argp_error(state, "--link-type takes infiniband, erf, ethernet or a number, not '%s'",
+		   text);
+	return 0;
+}
+
+static error_t parse_capture_option(int key, char *arg, struct argp_state *state)
+{
+	struct captures *captures = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &captures->schema_option;
+		return 0;
+	case 'r':
+	case ARGP_KEY_ARG:
+		add_argument(state, &captures->paths, &captures->count, arg);
+		return 0;
+	case OPTION_NODE_NAME_MAP:
+		captures->name_map_path = arg;
+		return 0;
+	case OPTION_LINK_TYPE:
+		captures->read.link_type = parse_link_type(arg, state);
+		return 0;
+	case OPTION_ATTRIBUTE:
+		captures->attribute_name = arg;
+		return 0;
+	case ARGP_KEY_END:
+		if (!captures->count)
+			argp_error(state, "name a capture file, or - for the standard input");
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+const struct argp captures_argp = {
+	.options =
+		(const struct argp_option[]){
+			{ "read", 'r', "FILE", 0, "Read FILE, as if it were an argument", 0 },
+			{ "node-name-map", OPTION_NODE_NAME_MAP, "FILE", 0,
+			  "Name nodes by GUID, from a file as the diagnostics use", 0 },
+			{ "link-type", OPTION_LINK_TYPE, "TYPE", 0,
+			  "Override the link type: infiniband, erf, ethernet or a number", 0 },
+			{ "attribute", OPTION_ATTRIBUTE, "NAME", 0,
+			  "The attribute in a hex dump that has no MAD header", 0 },
+			{ 0 },
+		},
+	.parser = parse_capture_option,
+	.children = (const struct argp_child[]){ { .argp = &schema_argp }, { 0 } },
+};
+
+int captures_prepare(struct captures *captures, struct ml_error *error)
+{
+	struct ml_read_options *read = &captures->read;
+
+	read->schema = schema_option_load(&captures->schema_option, error);
+	if (!read->schema)
+		return -1;
+	if (captures->attribute_name) {
+		read->attribute = ml_layout_find(read->schema, captures->attribute_name, error);
+		if (!read->attribute)
+			return -1;
+		if (!ml_class_of(read->schema, read->attribute))
+			return ml_fail(error, "%s is not an attribute", read->attribute->name);
+	}
+	if (!captures->name_map_path)
+		return 0;
+	captures->name_map =
+		ml_name_map_read(&(struct ml_input){ .path = captures->name_map_path }, error);
+	return captures->name_map ? 0 : -1;
+}
+
+void captures_free(struct captures *captures)
+{
+	ml_dissector_free(captures->dissector);
+	ml_name_map_free(captures->name_map);
+	schema_option_free(&captures->schema_option);
+	free(captures->paths);
+}
+
+struct progress {
+	bool wanted, shown;
+	uint64_t due_ns;
+};
+
+static void show_progress(struct progress *progress, const struct ml_reader *reader)
+{
+	int percent = ml_source_progress(ml_reader_source(reader));
+	struct timespec now;
+	uint64_t ns;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	ns = now.tv_sec * ML_NS_PER_SECOND + now.tv_nsec;
+	if (ns < progress->due_ns || percent < 0)
+		return;
+	if (progress->due_ns) {
+		fprintf(stderr, "\rmadlab: %d%%, %llu MADs", percent,
+			(unsigned long long)ml_reader_totals(reader)->mads);
+		progress->shown = true;
+	}
+	progress->due_ns = ns + PROGRESS_INTERVAL_NS;
+}
+
+/* 1 if the visitor stopped it, 0 at the end, -1 on failure. */
+static int visit_packets(struct captures *captures, struct ml_reader *reader,
+			 const struct captures_visitor *visitor, struct ml_error *error)
+{
+	struct progress progress = {
+		.wanted = isatty(STDERR_FILENO) &&
+			  !(visitor->prints_packets && isatty(STDOUT_FILENO)),
+	};
+	const struct ml_dissection *dissection;
+	int status;
+
+	captures->format = ml_reader_totals(reader)->format;
+	while ((status = ml_dissector_next(captures->dissector, reader, &dissection, error)) > 0 &&
+	       visitor->packet(visitor->observer.context, dissection)) {
+		if (++captures->mads % PACKETS_PER_PROGRESS_CHECK == 0 && progress.wanted)
+			show_progress(&progress, reader);
+	}
+	if (progress.shown)
+		fputs("\r\033[K", stderr);
+	captures->records += ml_reader_totals(reader)->records;
+	return status;
+}
+
+static void say_if_no_mads(const struct ml_reader *reader)
+{
+	const struct ml_read_totals *totals = ml_reader_totals(reader);
+	const char *name = ml_source_name(ml_reader_source(reader));
+	struct ml_error note;
+
+	if (totals->mads)
+		return;
+	ml_fail(&note, "%s: no MADs in %llu packet%s", name, (unsigned long long)totals->records,
+		totals->records == 1 ? "" : "s");
+	if (totals->unknown_link_type)
+		ml_fail(&note, "%s; link type %u is unknown, see --link-type", note.message,
+			totals->unknown_link_type);
+	report(&note);
+}
+
+int captures_read(struct captures *captures, const struct captures_visitor *visitor)
+{
+	const struct ml_dissector_options options = { captures->read.schema, visitor->tracking,
+						      captures->name_map, visitor->observer };
+	int status = 0, exit_status = EXIT_SUCCESS;
+	struct ml_error error;
+
+	captures->dissector = ml_dissector_new(&options, &error);
+	if (!captures->dissector)
+		return report(&error);
+	for (size_t i = 0; i < captures->count && status <= 0; i++) {
+		const struct ml_input input = { .path = captures->paths[i],
+						.before_wait = visitor->flush,
+						.context = visitor->observer.context };
+		struct ml_reader *reader = ml_reader_open(&input, &captures->read, &error);
+
+		status = reader ? visit_packets(captures, reader, visitor, &error) : -1;
+		if (visitor->flush)
+			visitor->flush(visitor->observer.context);
+		if (status < 0)
+			exit_status = report(&error);
+		else
+			say_if_no_mads(reader);
+		ml_reader_close(reader);
+	}
+	return exit_status;
+}
+
+static bool find_regular_file(const char *path, int stream, struct stat *status)
+{
+	return (strcmp(path, "-") == 0 ? fstat(stream, status) : stat(path, status)) == 0 &&
+	       S_ISREG(status->st_mode);
+}
+
+int refuse_to_overwrite(const char *output, const char *const *paths, size_t count,
+			struct ml_error *error)
+{
+	struct stat written, input;
+
+	if (!find_regular_file(output, STDOUT_FILENO, &written))
+		return 0;
+	for (size_t i = 0; i < count; i++) {
+		if (paths[i] && find_regular_file(paths[i], STDIN_FILENO, &input) &&
+		    input.st_dev == written.st_dev && input.st_ino == written.st_ino)
+			return ml_fail(error, "%s: this is also an input; refusing to overwrite it",
+				       output);
+	}
+	return 0;
+}
+
+bool wants_colour(void)
+{
+	const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+	return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+	       !(terminal && strcmp(terminal, "dumb") == 0);
+}
