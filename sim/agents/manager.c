@@ -32,6 +32,8 @@ enum verdict manager_handle_smp(struct request *request)
 	}
 	if (method != Method_Get && method != Method_Set)
 		return PASSED;
+	if (ml_get(request->mad, MAD_ClassVersion) != FIELD_MAD_ClassVersion->default_value)
+		return answer(request, Status_BadVersion);
 
 	/* It hands over only to a manager that opens an issm device, so a Set changes nothing. */
 	manager_sm_info(&subnet, ml_slice(request->mad, DATA_AT_Subn, SIZEOF_SMInfo));

@@ -134,7 +134,6 @@ static enum verdict answer_query(struct request *request, const struct ml_layout
 	struct ml_span modifier = ml_bytes(request->mad, MAD_AttributeModifier);
 	struct sa_query query = {
 		.subnet = { request->fabric, request->port },
-		.asked = ml_slice(request->mad, DATA_AT_SubnAdm, layout->size),
 		.components = ml_get(request->mad, SA_ComponentMask),
 		.is_get = ml_get(request->mad, MAD_Method) == SAMethod_Get,
 		.is_trusted = ml_get(request->mad, SA_SM_Key) == SM_KEY,
@@ -142,8 +141,9 @@ static enum verdict answer_query(struct request *request, const struct ml_layout
 	};
 	enum verdict verdict;
 
-	sa_filter_init(&query.filter, layout, query.asked, query.components,
-		       ml_get(modifier, PortInfoRecordModifier_MatchMaskBits));
+	sa_filter_init(&query.filter, layout, ml_from(request->mad, DATA_AT_SubnAdm),
+		       query.components, ml_get(modifier, PortInfoRecordModifier_MatchMaskBits));
+	query.asked = ML_SPAN(query.filter.wanted);
 	if (layout == LAYOUT_PathRecord)
 		sa_collect_paths(&query);
 	else if (layout == LAYOUT_MCMemberRecord)
@@ -168,12 +168,7 @@ enum verdict sa_handle(struct request *request)
 		ml_attribute_by_id(class, (uint16_t)ml_get(request->mad, MAD_AttributeID));
 	uint64_t method = ml_get(request->mad, MAD_Method), key = ml_get(request->mad, SA_SM_Key);
 
-	/* A program that runs on the manager's port may be waiting for these. */
-	if (method & METHOD_RESPONSE || method == SAMethod_Report)
-		return PASSED;
-	if (ml_get(request->mad, RMPP_RMPPFlags) & RMPPFlags_Active &&
-	    ml_get(request->mad, RMPP_RMPPType) > RMPPType_Data)
-		return CONSUMED;
+	/* Of all requests, only this gets no answer. */
 	if (key && key != SM_KEY)
 		return CONSUMED;
 

@@ -7,7 +7,7 @@
 #include "sim/agents/manager.h"
 
 /* The most that a reply may hold, in bytes. A longer table gets SAStatus_NoResources. */
-#define SA_TABLE_MAX (64U << 20)
+#define SA_TABLE_MAX (256U << 20)
 
 /* What a MAD has room for. */
 #define SA_RECORD_MAX 200
