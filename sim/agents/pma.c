@@ -92,15 +92,15 @@ static unsigned int serve_samples_control(const struct service_call *call)
 	return status;
 }
 
-/* A sample is done at once, and counts nothing. */
-static unsigned int serve_samples_result(const struct service_call *call, struct ml_bits tag)
+/* A sample is done at once, and counts nothing. Both kinds of result start with the Tag. */
+static unsigned int serve_samples_result(const struct service_call *call)
 {
 	struct attribute_key key = { call->key.port, LAYOUT_PortSamplesControl, CLASS_Perf, 0 };
 	uint8_t control[SIZEOF_PortSamplesControl];
 	unsigned int status = service_get(call);
 
 	attribute_read(call->fabric, &key, ML_SPAN(control));
-	ml_set(call->data, tag, ml_get(ML_SPAN(control), PortSamplesControl_Tag));
+	ml_set(call->data, PortSamplesResult_Tag, ml_get(ML_SPAN(control), PortSamplesControl_Tag));
 	return status;
 }
 
@@ -120,9 +120,8 @@ static unsigned int serve(struct service_call *call)
 	case ATTR_PortSamplesControl:
 		return serve_samples_control(call);
 	case ATTR_PortSamplesResult:
-		return serve_samples_result(call, PortSamplesResult_Tag);
 	case ATTR_PortSamplesResultExtended:
-		return serve_samples_result(call, PortSamplesResultExtended_Tag);
+		return serve_samples_result(call);
 	default:
 		return has_counters(call->key.layout) ? serve_counters(call)
 						      : Status_UnsupportedAttribute;
