@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "sim/fabric/find.h"
@@ -83,6 +84,16 @@ const struct host *attached_host(void)
 	if (!found)
 		complain_once(failure.message);
 	return found;
+}
+
+/* Valgrind's leak check reads all memory, and takes a SIGBUS for each word past the file's end. */
+__attribute__((destructor)) static void hide_unused_mapping(void)
+{
+	if (host.fabric && strstr(getenv("LD_PRELOAD") ?: "", "/vgpreload_")) {
+		size_t backed = host.fabric->header->backed;
+
+		mprotect((char *)host.fabric->header + backed, host.fabric->mapped - backed, PROT_NONE);
+	}
 }
 
 void complain_once(const char *message)

@@ -10,9 +10,6 @@
 #include "sim/umad/issm.h"
 #include "sim/umad/transaction.h"
 
-/* Above the numbers that shells let scripts use. */
-#define FIRST_SPARE_DESCRIPTOR 32
-
 /* opensm, for one, would retry and log for ever. */
 #define MAX_CALLS_AFTER_END 100
 #define EXIT_FABRIC_ENDED 125

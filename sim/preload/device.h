@@ -11,6 +11,9 @@
 /* Linux's default ceiling. The table is address space; only the pages in use cost memory. */
 #define MAX_DESCRIPTORS (1 << 20)
 
+/* Where private descriptors go: above the numbers that shells let scripts use. */
+#define FIRST_SPARE_DESCRIPTOR 32
+
 /* These are reused and never freed, so a lookup that races with close() touches valid memory. */
 struct device {
 	struct umad_file *umad; /* NULL for issm */
@@ -33,7 +36,7 @@ extern struct descriptor_table descriptor_table;
 
 int device_open(const struct sysfs_entry *entry, int flags);
 
-/* After the kernel refused a call on @fd: whether it proves to be a umad file from before exec. */
+/* Whether @fd proves to be a umad file from before exec. */
 bool device_adopt(int fd);
 
 /* Records that @fd now refers to @device, or to none. */

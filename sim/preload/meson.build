@@ -20,6 +20,7 @@ preload = shared_library(
   'directory.c',
   'duplicate.c',
   'epoll.c',
+  'inherit.c',
   'io.c',
   'lookup.c',
   'open.c',

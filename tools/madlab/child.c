@@ -92,7 +92,7 @@ int child_preload(const char *library, bool first, struct ml_error *error)
 	if (strchr(path, ' ')) {
 		*strrchr(path, '/') = '\0';
 		item = library;
-		if (list_add("LD_LIBRARY_PATH", path, false, error) < 0)
+		if (list_add("LD_LIBRARY_PATH", path, true, error) < 0)
 			return -1;
 	}
 	if (list_add("LD_PRELOAD", item, first, error) < 0 ||
