@@ -32,15 +32,12 @@ static struct ml_span draft_with(struct sa_query *query, struct port *port,
 static void add_node(struct sa_query *query, struct port *end)
 {
 	const struct node *node = port_node(end);
-	struct ml_span record, info;
+	struct ml_span record;
 
 	if (!sa_filter_allows(&query->filter, ml_within(NodeRecord_NodeInfo, NodeInfo_NodeGUID),
 			      ml_get(ML_SPAN(node->info), NodeInfo_NodeGUID)))
 		return;
 	record = draft_with(query, end, FIELD_NodeRecord_NodeInfo, 0);
-	info = ml_bytes(record, NodeRecord_NodeInfo);
-	ml_set(info, NodeInfo_PortGUID, end->guid);
-	ml_set(info, NodeInfo_LocalPortNum, end->number);
 	ml_copy(ml_bytes(record, NodeRecord_NodeDescription), ML_SPAN(node->description));
 	sa_offer(query, record);
 }
@@ -96,7 +93,9 @@ static void add_ports(struct sa_query *query, struct port *end)
 	for (struct port *port = end; port <= last_port_of(end); port++) {
 		struct ml_span record;
 
-		if (!sa_filter_allows(&filter, PortInfoRecord_PortNum, port->number))
+		if (!sa_filter_allows(&filter, PortInfoRecord_PortNum, port->number) ||
+		    !sa_filter_allows(&filter, ml_within(PortInfoRecord_PortInfo, PortInfo_LID),
+				      port_get(port, PortInfo_LID)))
 			continue;
 		record = draft_with(query, port, FIELD_PortInfoRecord_PortInfo, 0);
 		ml_set(record, PortInfoRecord_PortNum, port->number);
@@ -114,7 +113,7 @@ static void add_links(struct sa_query *query, struct port *end)
 		const struct port *peer = fabric_at(query->subnet.fabric, port->routed_peer);
 		struct ml_span record;
 
-		if (!peer)
+		if (!peer || !sa_filter_allows(&query->filter, LinkRecord_ToLID, port_lid(peer)))
 			continue;
 		record = sa_draft(query);
 		ml_set(record, LinkRecord_FromLID, port_lid(port));
