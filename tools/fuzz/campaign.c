@@ -14,7 +14,7 @@
 
 #define PLAIN_RUNS 3
 #define SUSPECT_BASE_MS 40
-#define HANG_BASE_MS 2000
+#define HANG_BASE_MS 1500
 #define SLOWDOWN 8
 #define CAPTURED_BEYOND_PLAIN 1000
 #define TICK_NS (50 * NS_PER_MS)
@@ -106,7 +106,7 @@ static int64_t run_plain(struct job *job, struct ml_error *error)
 
 	target_reset(job->target);
 	job->target->tamper->logging = true;
-	if (target_run(job->target, RUN_FAST, limit_ms, &job->outcome, error) < 0)
+	if (target_run(job->target, RUN_THOROUGH, limit_ms, &job->outcome, error) < 0)
 		return -1;
 	if (strcmp(job->outcome.failure.what, LEAK) == 0 && !job->target->ignores_leaks) {
 		message("%s leaks even on a healthy fabric, so leaks are ignored",

@@ -8,6 +8,7 @@
 /* Runs that end in a timeout may have one part in this many of the time. */
 #define HANG_SHARE 4
 #define HANG_ALLOWANCE_MS 1000
+#define THOROUGH_ONE_IN 32
 
 void job_load(struct job *job, const struct trial *trial)
 {
@@ -42,7 +43,7 @@ static bool try(struct job *job, const struct trial *trial, struct outcome *outc
 	if (job->campaign->interrupted)
 		return false;
 	job_load(job, trial);
-	return job_run(job, RUN_FAST, job->campaign->suspect_ms, outcome);
+	return job_run(job, job->mode, job->campaign->suspect_ms, outcome);
 }
 
 static bool fails_alike(void *context, const struct trial *trial)
@@ -94,7 +95,7 @@ static bool is_as_new(void *context, const struct trial *trial)
 	       outcome.ending == EXITED && outcome_has_feature(&outcome, novelty->feature);
 }
 
-/* Runs the trial once more, to see the replies that it leads to. */
+/* Runs the trial once more, to see the replies that it leads to and whether it leaks. */
 static void keep_as_route(struct job *job, bool may_lead_to_replies)
 {
 	struct campaign *campaign = job->campaign;
@@ -105,8 +106,12 @@ static void keep_as_route(struct job *job, bool may_lead_to_replies)
 
 	job_load(job, &job->trial);
 	job->target->tamper->logging = may_lead_to_replies;
-	if (!job_run(job, RUN_FAST, campaign->suspect_ms, &job->outcome) ||
-	    job->outcome.ending != EXITED)
+	job->mode = RUN_THOROUGH;
+	if (!job_run(job, job->mode, campaign->suspect_ms, &job->outcome))
+		return;
+	if (job->outcome.ending == CRASHED)
+		triage(job);
+	if (job->outcome.ending != EXITED)
 		return;
 	pthread_mutex_lock(&campaign->lock);
 	route = knowledge_add_route(knowledge, &job->trial, &job->outcome);
@@ -205,6 +210,9 @@ void *job_main(void *context)
 		pthread_mutex_lock(&campaign->lock);
 		campaign->plan.avoid_hangs = hangs_cost_too_much(campaign);
 		is_step = plan_next(&campaign->plan, &job->trial);
+		job->mode = !is_step && ml_random_one_in(&campaign->plan.random, THOROUGH_ONE_IN)
+				    ? RUN_THOROUGH
+				    : RUN_FAST;
 		pthread_mutex_unlock(&campaign->lock);
 		if (!job->trial.count || !try_patiently(job))
 			continue;

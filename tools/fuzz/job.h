@@ -35,6 +35,7 @@ struct job {
 	struct campaign *campaign;
 	struct target *target;
 	pthread_t thread;
+	enum run_mode mode; /* of the trial, and of those that shrink it */
 	struct trial trial;
 	struct outcome outcome;
 };

@@ -171,6 +171,11 @@ static int prepare(const struct target *target, const char *sanitizer_options,
 
 static int become_server(const struct target *target, enum run_mode mode, int socket)
 {
+	static const char *const sanitizer_options[RUN_MODES] = {
+		[RUN_FAST] = "log_path=stderr:color=never:symbolize=0:detect_leaks=0",
+		[RUN_THOROUGH] = "log_path=stderr:color=never:symbolize=0",
+		[RUN_READABLE] = "log_path=stderr:color=never",
+	};
 	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
 	struct ml_error error;
 	sigset_t none;
@@ -188,10 +193,7 @@ static int become_server(const struct target *target, enum run_mode mode, int so
 		return EXIT_RUN_FAILED;
 	/* Symbols are then bound once, and not in every run. */
 	setenv("LD_BIND_NOW", "1", false);
-	if (prepare(target,
-		    mode == RUN_FAST ? "log_path=stderr:color=never:symbolize=0"
-				     : "log_path=stderr:color=never",
-		    &error) < 0)
+	if (prepare(target, sanitizer_options[mode], &error) < 0)
 		return report(&error);
 	return child_exec(target->command);
 }

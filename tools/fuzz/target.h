@@ -10,7 +10,8 @@
 
 enum run_mode {
 	RUN_FAST,
-	RUN_READABLE, /* sanitizers look up symbols, which is slow */
+	RUN_THOROUGH, /* LeakSanitizer scans the heap at the end, which takes longer than the run */
+	RUN_READABLE, /* and sanitizers look up symbols, which is slower still */
 	RUN_MODES,
 };
 

@@ -114,7 +114,7 @@ static const struct argp argp = {
 			{ "jobs", 'j', "N", 0, "Runs at a time (default: one for each processor)",
 			  0 },
 			{ "timeout", OPTION_TIMEOUT, "SECONDS", 0,
-			  "A run this long is a hang (default: 2 s and eight plain runs)", 0 },
+			  "A run this long is a hang (default: 1.5 s and eight plain runs)", 0 },
 			{ "replay", OPTION_REPLAY, "CASE", 0,
 			  "Make one run with the changes of a case", 0 },
 			{ 0 },
