@@ -15,9 +15,9 @@ static const struct fill {
 	bool terminated;
 	bool once;
 } fills[ML_FILL_RANDOM] = {
-	[ML_FILL_UNTERMINATED] = { "unterminated", "A" },
+	[ML_FILL_UNTERMINATED] = { "unterminated", "A", .terminated = false },
 	[ML_FILL_ZEROS] = { "zeros", "", .once = true },
-	[ML_FILL_ONES] = { "ones", "\xff" },
+	[ML_FILL_ONES] = { "ones", "\xff", .terminated = false },
 	[ML_FILL_FORMAT] = { "format", "%s%n", .terminated = true },
 	[ML_FILL_LONGEST] = { "longest", "A", .terminated = true },
 	[ML_FILL_CONTROL] = { "control", "\033[2J\r\n\t\b\a\x7f", .terminated = true },

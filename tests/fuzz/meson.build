@@ -4,9 +4,34 @@ test(
   suite: 'fuzz',
 )
 
-executable(
-  'faulty-client',
-  'faulty_client.c',
-  'faulty.c',
-  dependencies: [codec_dep, dependency('libibumad')],
-)
+clients = [
+  executable(
+    'faulty-client',
+    'faulty_client.c',
+    'faulty.c',
+    dependencies: [codec_dep, dependency('libibumad')],
+  ),
+]
+if not get_option('b_sanitize').contains('thread') and cc.has_link_argument('-fsanitize=address')
+  clients += executable(
+    'overrun-client',
+    'overrun_client.c',
+    c_args: '-fsanitize=address',
+    link_args: '-fsanitize=address',
+    dependencies: dependency('libibmad'),
+  )
+endif
+
+foreach name : ['fuzz', 'engines']
+  test(
+    name,
+    files(name + '.sh'),
+    env: test_env,
+    depends: [madlab, preload, probe, mutator, clients],
+    protocol: 'tap',
+    suite: 'fuzz',
+    timeout: 600,
+  )
+endforeach
+
+subdir('targets')

@@ -20,12 +20,19 @@
 #define TICK_NS (50 * NS_PER_MS)
 #define STATUS_TICKS 4
 
+static void interrupt(struct campaign *campaign)
+{
+	campaign->ending = true;
+	campaign->interrupted = true;
+}
+
 bool campaign_fail(struct campaign *campaign, const struct ml_error *error)
 {
 	pthread_mutex_lock(&campaign->lock);
 	if (!campaign->failed)
 		campaign->error = *error;
-	campaign->failed = campaign->ending = campaign->interrupted = true;
+	campaign->failed = true;
+	interrupt(campaign);
 	pthread_mutex_unlock(&campaign->lock);
 	return false;
 }
@@ -160,7 +167,7 @@ static void supervise(struct campaign *campaign, const sigset_t *stops)
 		if (on_terminal && ticks % STATUS_TICKS == 0)
 			show_status(campaign);
 		if (sigtimedwait(stops, NULL, &tick) > 0)
-			campaign->ending = campaign->interrupted = true;
+			interrupt(campaign);
 		if (time_ms && fabric_now() - campaign->started_at >= time_ms * NS_PER_MS)
 			campaign->ending = true;
 	}
@@ -176,7 +183,8 @@ static void run_jobs(struct campaign *campaign, struct job *jobs)
 	sigemptyset(&stops);
 	sigaddset(&stops, SIGINT);
 	sigaddset(&stops, SIGTERM);
-	sigaddset(&stops, SIGHUP);
+	if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* not under nohup */
+		sigaddset(&stops, SIGHUP);
 	sigaddset(&stops, SIGPIPE);
 	pthread_sigmask(SIG_BLOCK, &stops, NULL);
 	for (; started < campaign->options->jobs; started++) {
@@ -198,13 +206,13 @@ static int conduct(struct campaign *campaign, struct job *jobs, struct ml_error 
 {
 	const struct campaign_options *options = campaign->options;
 
-	for (size_t i = 0; i < options->jobs; i++)
-		jobs[i].campaign = campaign;
+	jobs->campaign = campaign;
 	jobs->target = target_create(options->command, &options->lab, error);
 	if (!jobs->target || learn(jobs, error) < 0 ||
 	    make_directory(options->directory, error) < 0)
 		return -1;
 	for (size_t i = 1; i < options->jobs; i++) {
+		jobs[i].campaign = campaign;
 		jobs[i].target = target_clone(jobs->target, error);
 		if (!jobs[i].target)
 			return -1;

@@ -16,7 +16,7 @@ fuzz = static_library(
 )
 madlab_deps += declare_dependency(link_with: fuzz)
 
-shared_module(
+probe = shared_module(
   'madlab-probe',
   'probe.c',
   include_directories: root,
@@ -30,9 +30,10 @@ shared_module(
 )
 
 # Shared, so that one file serves libFuzzer at link time and AFL++ at run time.
+mutator_source = files('mutator.c')
 mutator = shared_library(
   'madlab-mutator',
-  'mutator.c',
+  mutator_source,
   dependencies: codec_dep,
   override_options: 'b_lundef=false',
   install: true,

@@ -102,7 +102,7 @@ static bool fail_to_write(struct job *job, const char *path)
 
 bool job_save(struct job *job)
 {
-	struct outcome outcome;
+	struct outcome outcome = { 0 };
 	struct paths paths;
 	FILE *log = claim_paths(job, &paths);
 	bool is_failure;

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Lines of what --set takes, with their names of nodes, fields and values. */
+#include <stdlib.h>
+
+#include "sim/fabric/configure.h"
+#include "sim/umad/transaction.h"
+#include "tests/fuzz/targets/target.h"
+#include "tools/madlab/lab.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct fabric *fabric = fresh_lab()->fabric;
+	char *text = as_text(data, size), *rest = text;
+	struct ml_error error;
+
+	for (const char *line; (line = strsep(&rest, "\n"));) {
+		transaction_begin(fabric);
+		fabric_configure(fabric, line, &error);
+		transaction_end(fabric);
+	}
+	free(text);
+	return 0;
+}
