@@ -19,6 +19,11 @@ add_project_arguments(
   '-fdata-sections',
   language: 'c',
 )
+# gcc clears mid-sized structs with `rep stos`, which takes longer to start than a MAD to route.
+add_project_arguments(
+  cc.get_supported_arguments('-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign'),
+  language: 'c',
+)
 add_project_link_arguments('-Wl,--gc-sections', language: 'c')
 
 root = include_directories('.')

@@ -156,6 +156,10 @@ struct fabric *fabric_open(const char *directory, struct ml_error *error)
 	if (fd < 0 || map_existing_file(fabric, fd, error)) {
 		fabric_close(fabric);
 		fabric = NULL;
+	} else if (fabric->header->lock) {
+		/* Its holder may have died in a change, which taking the lock puts right. */
+		fabric_lock(fabric);
+		fabric_unlock(fabric);
 	}
 	sys_close(fd);
 	return fabric;

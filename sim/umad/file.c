@@ -39,7 +39,8 @@ ML_INLINE void enter(struct umad_file *file)
 static void set_timer(struct umad_file *file)
 {
 	struct file_state *state = file->state;
-	uint64_t flap = file->fabric->header->next_flap, due = state->next_deadline;
+	uint64_t flap = file->fabric->header->next_flap;
+	uint64_t due = first_due(file) ? first_due(file)->deadline : 0;
 	struct itimerspec setting = { 0 };
 
 	if (flap && (!due || flap < due))
@@ -279,7 +280,7 @@ ML_INLINE void collect(struct umad_file *file, bool thorough)
 	if (state->posts_seen != __atomic_load_n(&file->client->posted, __ATOMIC_ACQUIRE) ||
 	    (thorough && !state->ready.first))
 		file_drain_inbox(file);
-	if (state->next_deadline && fabric_now() >= state->next_deadline)
+	if (first_due(file))
 		file_run_deadlines(file);
 }
 

@@ -47,7 +47,6 @@ struct file_state {
 	uint32_t watchers;
 	uint32_t posts_seen;
 	uint32_t waiting_count;
-	uint64_t next_deadline; /* no entry's is earlier; 0 if none has one */
 	uint64_t timer_set_to;
 	int fds[UMAD_PRIVATE_FDS]; /* for whoever inherits the file */
 	struct list ready;	   /* to be read */
@@ -142,12 +141,30 @@ ML_INLINE void list_remove(struct umad_file *file, struct list *list, struct ent
 		list->last = previous;
 }
 
-static inline void entry_set_deadline(struct umad_file *file, struct entry *entry,
-				      uint64_t deadline)
+/* Keeps @list in the order of its deadlines, which mostly come in that order. */
+static inline void list_schedule(struct umad_file *file, struct list *list, struct entry *entry,
+				 uint64_t deadline)
 {
+	uint32_t *link = &list->first;
+
 	entry->deadline = deadline;
-	if (!file->state->next_deadline || deadline < file->state->next_deadline)
-		file->state->next_deadline = deadline;
+	if (!list->first || entry_at(file, list->last)->deadline <= deadline) {
+		list_append(file, list, entry);
+		return;
+	}
+	while (entry_at(file, *link)->deadline <= deadline)
+		link = &entry_at(file, *link)->next;
+	entry->next = *link;
+	*link = entry_index(file, entry);
+}
+
+/* The waiting send or delayed message whose deadline comes first, or NULL. */
+ML_INLINE struct entry *first_due(const struct umad_file *file)
+{
+	struct entry *send = entry_at(file, file->state->waiting.first);
+	struct entry *delayed = entry_at(file, file->state->delayed.first);
+
+	return send && (!delayed || send->deadline < delayed->deadline) ? send : delayed;
 }
 
 /* registration.c */

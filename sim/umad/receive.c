@@ -142,8 +142,7 @@ void file_accept(struct umad_file *file, struct entry *entry)
 		return;
 	}
 	if (envelope->due) {
-		entry_set_deadline(file, entry, envelope->due);
-		list_append(file, &file->state->delayed, entry);
+		list_schedule(file, &file->state->delayed, entry, envelope->due);
 		return;
 	}
 	if (is_rmpp && agent->kernel_rmpp && !envelope->whole) {
@@ -196,38 +195,19 @@ void file_grow_inbox(struct umad_file *file)
 	file->inbox_grown = true;
 }
 
-static struct entry *earliest(const struct umad_file *file, const struct list *list)
-{
-	struct entry *first = NULL;
-
-	for_each_entry(entry, file, list) {
-		if (!first || entry->deadline < first->deadline)
-			first = entry;
-	}
-	return first;
-}
-
 /* In the order of their deadlines, so that a late look changes nothing. */
 void file_run_deadlines(struct umad_file *file)
 {
-	struct file_state *state = file->state;
 	uint64_t now = fabric_now();
+	struct entry *entry;
 
-	for (;;) {
-		struct entry *send = earliest(file, &state->waiting);
-		struct entry *delayed = earliest(file, &state->delayed);
-		struct entry *next =
-			send && (!delayed || send->deadline < delayed->deadline) ? send : delayed;
-
-		state->next_deadline = next ? next->deadline : 0;
-		if (!next || next->deadline > now)
-			return;
-		if (next == send) {
-			file_retry(file, send);
+	while ((entry = first_due(file)) && entry->deadline <= now) {
+		if (entry->letter.envelope.due) {
+			list_remove(file, &file->state->delayed, entry);
+			entry->letter.envelope.due = 0;
+			file_accept(file, entry);
 		} else {
-			list_remove(file, &state->delayed, delayed);
-			delayed->letter.envelope.due = 0;
-			file_accept(file, delayed);
+			file_retry(file, entry);
 		}
 	}
 }

@@ -155,8 +155,8 @@ static int start_waiting(struct umad_file *file, const struct ib_user_mad_hdr *h
 	}
 	send->header = *header;
 	send->progress = header->retries;
-	entry_set_deadline(file, send, fabric_now() + header->timeout_ms * NS_PER_MS);
-	list_append(file, &file->state->waiting, send);
+	list_schedule(file, &file->state->waiting, send,
+		      fabric_now() + header->timeout_ms * NS_PER_MS);
 	if (++file->state->waiting_count == MANY_WAITING)
 		file_grow_inbox(file);
 	return 0;
@@ -185,7 +185,9 @@ void file_retry(struct umad_file *file, struct entry *send)
 	}
 	/* From the last deadline, not from now: the program may not have looked for a while. */
 	send->progress--;
-	send->deadline += header.timeout_ms * NS_PER_MS;
+	list_remove(file, &file->state->waiting, send);
+	list_schedule(file, &file->state->waiting, send,
+		      send->deadline + header.timeout_ms * NS_PER_MS);
 	message = entry_load(file, send);
 	if (ml_set(message, MAD_TransactionID, tid))
 		file_transmit(file, &header, message, is_whole(file, &header, message));
