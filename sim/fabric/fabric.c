@@ -111,11 +111,11 @@ struct fabric *fabric_create(const char *directory, struct ml_error *error)
 		return NULL;
 	}
 	header = fabric->header;
-	memcpy(header->magic, MAGIC, sizeof(MAGIC));
-	memcpy(header->build, BUILD, sizeof(BUILD));
-	header->capacity = BUILD_CAPACITY;
-	header->backed = directory ? MIN_GROWTH : BUILD_CAPACITY;
-	header->used = roundup(sizeof(*header), ALIGNMENT);
+	*header = (struct fabric_header){ .magic = MAGIC,
+					  .build = BUILD,
+					  .capacity = BUILD_CAPACITY,
+					  .backed = directory ? MIN_GROWTH : BUILD_CAPACITY,
+					  .used = roundup(sizeof(*header), ALIGNMENT) };
 	return fabric;
 }
 

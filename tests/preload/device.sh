@@ -83,7 +83,7 @@ else
 	skip perftest 'needs user namespaces'
 fi
 
-if [[ -x $MADLAB_NEW_RDMA_CORE/sbin/smpquery ]]; then
+if [[ $MADLAB_NEW_RDMA_CORE ]]; then
 	PATH=$MADLAB_NEW_RDMA_CORE/sbin:$MADLAB_NEW_RDMA_CORE/bin:$PATH
 	check 'newer tools use both halves of a pair' \
 		'on xdr sh -c "smpquery -D nodedesc 0 && perfquery && saquery NR && ibnetdiscover"' 'xdr.*PortXmitData.*NodeRecord.*4xXDR'

@@ -17,8 +17,10 @@ check 'issm sets IsSM' 'tool smpquery portinfo 1 1' 'IsSM\n'
 check 'a table of many segments' 'on ndr saquery NR | grep -c "Record dump"' '^8\n'
 check 'is captured with its ACKs' \
 	'madlab dissect -T fields -e RMPP.RMPPType -Y "MAD.MgmtClass == 3" "$scratch/c.pcap" | tr -d "\n"' '1211+2$'
-check 'osmtest makes an inventory' 'tool osmtest -f c -i inventory -l osmtest.log' 'PASS'
-check 'and validates it' 'tool osmtest -f v -i inventory -l osmtest.log' 'PASS'
+# osmtest reads a request's status after it has freed it, which meson's MALLOC_PERTURB_ would show.
+osmtest() { MALLOC_PERTURB_='' tool osmtest -i inventory -l osmtest.log "$@"; }
+check 'osmtest makes an inventory' 'osmtest -f c' 'PASS'
+check 'and validates it' 'osmtest -f v' 'PASS'
 check 'trap 128' 'ctl link leaf/1 down && eventually "grep -q num:128 manager.log"'
 check 'is repressed' 'eventually "madlab dissect $scratch/c.pcap | grep -q TrapRepress"'
 check 'and the link comes back' 'ctl link leaf/1 up && eventually "is hdr/1 PortInfo.PortState 4"'

@@ -61,30 +61,41 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	return EINVAL;
 }
 
+/* As options they would be sorted, or set apart by blank lines. */
+static char *list_commands(int key, const char *text, void *input)
+{
+	char *help = NULL;
+	size_t size;
+	FILE *stream = key == ARGP_KEY_HELP_PRE_DOC ? open_memstream(&help, &size) : NULL;
+
+	(void)input;
+	if (!stream)
+		return (char *)text;
+	fprintf(stream, "%s\n\n Commands:", text);
+	for (size_t i = 0; i < ML_COUNT(commands); i++)
+		fprintf(stream, "\n  %-10s%s", commands[i].name, commands[i].summary);
+	fclose(stream);
+	return help;
+}
+
+static const struct argp argp = {
+	.options = (const struct argp_option[]){ { .doc = "Options:", .group = -1 }, { 0 } },
+	.parser = parse_option,
+	.args_doc = "COMMAND [ARGUMENT...]",
+	.doc = "Dissect InfiniBand management datagrams and simulate fabrics.\v"
+	       "Examples:\n"
+	       "  madlab run --capture c.pcap -- ibnetdiscover\n"
+	       "  madlab dissect -Y 'PortInfo.LinkSpeedExtActive == NDR' c.pcap\n\n"
+	       "'madlab COMMAND --help' describes a command.",
+	.help_filter = list_commands,
+};
+
 int main(int argc, char **argv)
 {
-	struct argp_option options[ML_COUNT(commands) + 3] = { { .doc = "Commands:" } };
-	const struct argp argp = {
-		.options = options,
-		.parser = parse_option,
-		.args_doc = "COMMAND [ARGUMENT...]",
-		.doc = "Dissect InfiniBand management datagrams and simulate fabrics.\v"
-		       "Examples:\n"
-		       "  madlab run --capture c.pcap -- ibnetdiscover\n"
-		       "  madlab dissect -Y 'PortInfo.LinkSpeedExtActive == NDR' c.pcap\n\n"
-		       "'madlab COMMAND --help' describes a command.",
-	};
 	struct invocation invocation = { 0 };
 	char name[32];
 	int status;
 
-	for (size_t i = 0; i < ML_COUNT(commands); i++) {
-		options[i + 1] = (struct argp_option){ .name = commands[i].name,
-						       .flags = OPTION_DOC | OPTION_NO_USAGE,
-						       .doc = commands[i].summary,
-						       .group = (int)i + 2 };
-	}
-	options[ML_COUNT(commands) + 1] = (struct argp_option){ .doc = "Options:", .group = -1 };
 	argp_err_exit_status = EXIT_USAGE;
 	if (argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &invocation) || !invocation.command)
 		return EXIT_USAGE;
