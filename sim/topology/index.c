@@ -37,10 +37,10 @@ static void place(struct index *index, struct index_entry entry)
 {
 	struct index_entry *slot = first_slot(index, entry.key);
 
-	while (slot->value)
+	while (slot->value && (entry.name || slot->key != entry.key))
 		slot = next_slot(index, slot);
+	index->count += !slot->value;
 	*slot = entry;
-	index->count++;
 }
 
 static bool add(struct index *index, struct index_entry entry)

@@ -13,7 +13,10 @@ struct index {
 	size_t count, room;
 };
 
-/* These are false if memory ran out. @name must outlive the index, and @value is not NULL. */
+/*
+ * These are false if memory ran out. A number that is there already gets the new @value, which is
+ * not NULL. @name must outlive the index.
+ */
 bool index_add(struct index *index, uint64_t number, void *value);
 bool index_add_name(struct index *index, const char *name, void *value);
 

@@ -30,8 +30,13 @@ topology = static_library(
   'show/show.c',
   'show/table.c',
   'show/yaml.c',
+  'survey/build.c',
+  'survey/collect.c',
+  'survey/link.c',
+  'survey/report.c',
+  'survey/resolve.c',
   builtin_fabric,
   dependencies: sim_dep,
 )
 topology_dep = declare_dependency(link_with: topology, dependencies: sim_dep)
-madlab_deps += topology_dep
+madlab_deps += [topology_dep, dependency('libibumad')]
