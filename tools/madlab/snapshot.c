@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <stdlib.h>
+
+#include "codec/value.h"
+#include "sim/topology/show.h"
+#include "tools/madlab/command.h"
+#include "tools/madlab/discover.h"
+#include "tools/madlab/fabric_source.h"
+
+/* SMPs have no flow control, and a switch drops those that it has no room for. */
+#define DEFAULT_WINDOW 8
+
+enum {
+	OPTION_NO_COUNTERS = 0x100
+};
+
+struct snapshot_options {
+	struct mad_options mad;
+	struct discover_options discover;
+};
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct snapshot_options *options = state->input;
+	uint64_t window;
+
+	if (key == ARGP_KEY_INIT) {
+		state->child_inputs[0] = &options->mad;
+	} else if (key == OPTION_NO_COUNTERS) {
+		options->discover.skip_counters = true;
+	} else if (key == 'o') {
+		if (!ml_number_parse(arg, &window) || window < 1 || window > DISCOVER_MAX_WINDOW)
+			argp_error(state, "--outstanding takes a number from 1 to %d",
+				   DISCOVER_MAX_WINDOW);
+		options->discover.window = (unsigned int)window;
+	} else {
+		return ARGP_ERR_UNKNOWN;
+	}
+	return 0;
+}
+
+static const struct argp argp = {
+	.options =
+		(const struct argp_option[]){
+			{ "outstanding", 'o', "N", 0,
+			  "How many requests may be under way at once (8)", 0 },
+			{ "no-counters", OPTION_NO_COUNTERS, NULL, 0, "Leave out the port counters",
+			  0 },
+			{ 0 },
+		},
+	.parser = parse_option,
+	.doc = "Write the attached fabric to stdout as a fabric file.\v"
+	       "It only sends Gets, on real hardware or under 'madlab run'. The file has what "
+	       "ibnetdiscover drops: supported and enabled speeds and widths, capability masks, FEC and "
+	       "counters. It has no keys. Nodes that do not answer are named on stderr.\n\n"
+	       "Examples:\n"
+	       "  madlab snapshot >cluster.yaml\n"
+	       "  madlab run -f cluster.yaml -- iblinkinfo\n"
+	       "  madlab snapshot -C mlx5_1 -t 200 --no-counters",
+	.children = (const struct argp_child[]){ { &mad_options_argp, 0, NULL, 0 }, { 0 } },
+};
+
+static int survey_subnet(const struct snapshot_options *options, struct survey *survey,
+			 struct ml_error *error)
+{
+	struct mad_port port;
+	int status;
+
+	if (mad_port_open(&port, &options->mad, error))
+		return -1;
+	status = discover(&port, &options->discover, survey, error);
+	mad_port_close(&port);
+	return status;
+}
+
+static int write_fabric(struct survey *survey, struct ml_error *error)
+{
+	struct fabric *fabric = fabric_create(NULL, error);
+	int status;
+
+	if (!fabric)
+		return -1;
+	status = survey_build(survey, fabric, "snapshot", &fabric_warnings, error);
+	if (status == 0)
+		status = topology_show(fabric, "yaml", stdout, error);
+	fabric_close(fabric);
+	return status;
+}
+
+int snapshot_main(int argc, char **argv)
+{
+	struct snapshot_options options = { .discover.window = DEFAULT_WINDOW };
+	struct ml_error error = { "out of memory" };
+	struct survey *survey;
+	bool failed;
+
+	if (argp_parse(&argp, argc, argv, 0, NULL, &options))
+		return EXIT_USAGE;
+	survey = survey_new();
+	failed = !survey || survey_subnet(&options, survey, &error) || write_fabric(survey, &error);
+	survey_free(survey);
+	return failed ? report(&error) : EXIT_SUCCESS;
+}
