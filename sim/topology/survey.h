@@ -7,8 +7,8 @@
 
 struct survey;
 
-/* NULL if there is no memory. */
-struct survey *survey_new(void);
+/* NULL if there is no memory. Counters that are not wanted are not missed. */
+struct survey *survey_new(bool wants_counters);
 void survey_free(struct survey *survey);
 
 /* Takes any MAD, and keeps the latest answer to each question. Keys are never kept. */

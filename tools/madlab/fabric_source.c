@@ -52,7 +52,7 @@ static int survey_capture(struct survey *survey, struct ml_reader *reader, struc
 static int load_capture(struct fabric *fabric, const struct ml_input *input, struct ml_error *error)
 {
 	struct ml_reader *reader = ml_reader_open(input, NULL, error);
-	struct survey *survey = survey_new();
+	struct survey *survey = survey_new(true);
 	int status = reader ? 0 : -1;
 
 	if (status == 0)

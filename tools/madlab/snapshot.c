@@ -96,7 +96,7 @@ int snapshot_main(int argc, char **argv)
 
 	if (argp_parse(&argp, argc, argv, 0, NULL, &options))
 		return EXIT_USAGE;
-	survey = survey_new();
+	survey = survey_new(!options.discover.skip_counters);
 	failed = !survey || survey_subnet(&options, survey, &error) || write_fabric(survey, &error);
 	survey_free(survey);
 	return failed ? report(&error) : EXIT_SUCCESS;

@@ -96,13 +96,16 @@ static int add_node(struct loader *loader, struct seen_node *seen)
 static bool is_fixed(const struct seen_port *seen, const struct ml_field *field)
 {
 	const struct ml_field *const passing[] = {
-		FIELD_NodeInfo_LocalPortNum,	    FIELD_NodeInfo_PortGUID,
-		FIELD_PortInfo_LocalPortNum,	    FIELD_PortInfo_PortState,
-		FIELD_PortInfo_PortPhysicalState,   FIELD_PortInfo_LinkWidthActive,
-		FIELD_PortInfo_LinkSpeedActive,	    FIELD_PortInfo_LinkSpeedExtActive,
-		FIELD_PortInfo_LinkSpeedExtActive2,
+		FIELD_NodeInfo_LocalPortNum,	   FIELD_NodeInfo_PortGUID,
+		FIELD_PortInfo_LocalPortNum,	   FIELD_PortInfo_PortState,
+		FIELD_PortInfo_LinkWidthActive,	   FIELD_PortInfo_LinkSpeedActive,
+		FIELD_PortInfo_LinkSpeedExtActive, FIELD_PortInfo_LinkSpeedExtActive2,
 	};
 
+	/* Unlike the other states, this one lasts until somebody ends it. */
+	if (field == FIELD_PortInfo_PortPhysicalState)
+		return !seen->peer && ml_get(seen_image(seen, SEEN_PORT_INFO), field->bits) ==
+					      PortPhysicalState_Disabled;
 	for (size_t i = 0; i < ML_COUNT(passing); i++) {
 		if (field == passing[i])
 			return false;

@@ -39,9 +39,13 @@ static enum topic find_topic(uint8_t mgmt_class, uint16_t attribute)
 	return topic;
 }
 
-struct survey *survey_new(void)
+struct survey *survey_new(bool wants_counters)
 {
-	return calloc(1, sizeof(struct survey));
+	struct survey *survey = calloc(1, sizeof(*survey));
+
+	if (survey)
+		survey->wants_counters = wants_counters;
+	return survey;
 }
 
 void survey_free(struct survey *survey)

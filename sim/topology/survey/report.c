@@ -76,8 +76,10 @@ static bool leads_nowhere(const struct seen_port *port)
 
 void survey_report(const struct survey *survey, struct loader *loader)
 {
-	for (size_t i = 0; i < ML_COUNT(gaps); i++)
-		report_gap(survey, loader, &gaps[i]);
+	for (size_t i = 0; i < ML_COUNT(gaps); i++) {
+		if (survey->wants_counters || gaps[i].applies != lacks_counters)
+			report_gap(survey, loader, &gaps[i]);
+	}
 	if (survey->unplaced)
 		loader_warn(loader, 0,
 			    "left out %zu answers from nodes whose NodeInfo was not seen",

@@ -82,7 +82,7 @@ struct survey {
 	uint64_t time;
 	uint32_t place_count;
 	size_t unplaced; /* answers from places that match no node */
-	bool out_of_memory;
+	bool wants_counters, out_of_memory;
 };
 
 void *survey_alloc(struct survey *survey, size_t size);
