@@ -212,7 +212,6 @@ infiniscale-iv:
   ports: 36
   speed: qdr
   derived:
-    width: [1x, 4x, 8x, 12x]
     firmware: 7.4.3000
     board: MT_0D00110003
     hca-type: MT48438
@@ -226,7 +225,6 @@ switchx:
   speed: fdr
   SwitchInfo.EnhancedPort0: 1
   derived:
-    width: [1x, 4x]
     firmware: 9.4.5070
     board: MT_1010110020
     hca-type: MT51000
