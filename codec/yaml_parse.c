@@ -191,16 +191,26 @@ static int build_entry(struct builder *builder, void **keys, struct ml_yaml *val
 	return 0;
 }
 
+/* In quotes it is a key like any other. */
+static bool is_merge_key(const yaml_event_t *event)
+{
+	return event->type == YAML_SCALAR_EVENT &&
+	       event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+	       strcmp((const char *)event->data.scalar.value, MERGE_KEY) == 0;
+}
+
 static int push_entries(struct builder *builder, void **keys, unsigned int depth)
 {
 	struct ml_yaml merged = { 0 }, value = { 0 };
 
 	while (next_event(builder) == 0) {
+		bool is_merge = is_merge_key(&builder->event);
+
 		if (builder->event.type == YAML_MAPPING_END_EVENT)
 			return merged.key ? merge(builder, keys, &merged) : 0;
 		if (build_entry(builder, keys, &value, depth))
 			break;
-		if (value.key && strcmp(value.key, MERGE_KEY) == 0)
+		if (is_merge)
 			merged = value;
 		else if (push(builder, &value))
 			break;

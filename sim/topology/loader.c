@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/topology/loader.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -133,13 +134,48 @@ static int check_reach(struct loader *loader)
 	return status;
 }
 
+static void claim_lids(struct loader *loader, ref_t *owners, const struct port *port)
+{
+	uint64_t lid = port_get(port, PortInfo_LID), count = 1U << port_get(port, PortInfo_LMC);
+
+	for (uint64_t at = lid & ~(count - 1); lid && count-- && at <= LID_MAX_UNICAST; at++) {
+		const struct port *owner = fabric_at(loader->fabric, owners[at]);
+
+		if (owner) {
+			loader_warn(loader, 0, "%s/%u and %s/%u both have LID %" PRIu64,
+				    node_name(loader->fabric, port_node(owner)), owner->number,
+				    node_name(loader->fabric, port_node(port)), port->number, at);
+			return;
+		}
+		owners[at] = fabric_ref(loader->fabric, port);
+	}
+}
+
+/* Real fabrics have such clashes too, so they are no error. The manager settles them. */
+static int check_lids(struct loader *loader)
+{
+	ref_t *owners = calloc(LID_MAX_UNICAST + 1, sizeof(*owners));
+
+	if (!owners)
+		return loader_fail(loader, 0, "out of memory");
+	for_each_node(node, loader->fabric) {
+		for_each_port(port, node) {
+			if (end_port(port) != port)
+				break;
+			claim_lids(loader, owners, port);
+		}
+	}
+	free(owners);
+	return 0;
+}
+
 int loader_finish(struct loader *loader)
 {
 	unsigned long count;
 
 	if (!loader->fabric->header->node_count)
 		return loader_fail(loader, 0, "there are no nodes in it");
-	if (check_reach(loader))
+	if (check_lids(loader) || check_reach(loader))
 		return -1;
 	count = loader->warnings;
 	loader->warnings = 0;

@@ -19,7 +19,7 @@ void loader_warn(struct loader *loader, unsigned int line, const char *format, .
 int loader_fail(const struct loader *loader, unsigned int line, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 
-/* Warns of the nodes that the default node cannot reach, and of warnings left out. */
+/* Warns of shared LIDs, of nodes that the default node cannot reach, and of warnings left out. */
 int loader_finish(struct loader *loader);
 
 /* The name that ibnetdiscover gives a node, such as "H-0002c90300000100". */

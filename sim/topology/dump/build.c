@@ -118,8 +118,7 @@ static void connect_port(struct dump *dump, const struct dump_node *record,
 		link_connect(fabric, port, peer, (struct cable){ 0 });
 }
 
-/* What an end supports: up to its own rate, and the peer's if that is lower, or they could not
- * meet. */
+/* An end supports up to its own rate, and the peer's if that is lower, so that they can meet. */
 static unsigned int supported(unsigned int device, unsigned int own, unsigned int peer,
 			      unsigned int fallback)
 {

@@ -218,12 +218,17 @@ static int scan_port(struct dump *dump, const struct net_scanner *scanner, struc
 	uint64_t peer_guid;
 
 	/* A shell prompt, a job number or a time stamp starts with a bracket too. */
-	if (!node || !take_port_number(&line, &number))
+	if (!take_port_number(&line, &number))
 		return 0;
 	take_guid_in_parentheses(&line, &port.guid);
 	skip_blanks(&line);
 	if (*line.at != '"')
 		return 0;
+	if (!node) {
+		loader_warn(dump->loader, dump->line, "port %u has no node above it; left out",
+			    number);
+		return 0;
+	}
 	port.peer_name = take_quoted(&line);
 	skip_blanks(&line);
 	if (!port.peer_name || (*line.at == '[' && !take_port_number(&line, &peer_number))) {
@@ -257,6 +262,7 @@ static void scan_guid(struct net_scanner *scanner, struct cursor line, uint8_t t
 		return;
 	}
 	scanner->guid_given = true;
+	scanner->current = NULL;
 }
 
 static bool take_assignment(struct cursor line, const char *name, uint64_t *value)

@@ -11,8 +11,9 @@
 
 #define MAX_DEVICES 256
 #define MAX_NAMES_EXPANDED (8 * RANGE_MAX_NAMES)
+#define MAX_SETTINGS (8 << 20)
 
-typedef int apply_fn(const struct file_reader *reader, const struct ml_yaml *map,
+typedef int apply_fn(struct file_reader *reader, const struct ml_yaml *map,
 		     const struct subject *subject);
 
 int file_locate(const struct file_reader *reader, const struct ml_yaml *at)
@@ -105,6 +106,18 @@ static int read_devices(struct file_reader *reader, const struct ml_yaml *map)
 	return status;
 }
 
+/* Ranges and aliases multiply the work that a short file asks for. */
+static int apply_capabilities(struct file_reader *reader, const struct ml_yaml *map,
+			      const struct subject *subject)
+{
+	reader->settings += map->count * (subject->port ? 1 : subject->node->port_count);
+	if (reader->settings > MAX_SETTINGS)
+		return ml_yaml_fail(map, reader->error,
+				    "the file's ports are over the limit of %d settings in all",
+				    MAX_SETTINGS);
+	return settings_apply_capabilities(reader, map, subject);
+}
+
 /* Applies each entry of `nodes` or `ports` to everything that its key names. */
 static int apply_section(struct file_reader *reader, const struct ml_yaml *section, bool are_ports,
 			 apply_fn *apply)
@@ -135,7 +148,7 @@ static int apply_section(struct file_reader *reader, const struct ml_yaml *secti
 
 static int read_node_capabilities(struct file_reader *reader, const struct ml_yaml *nodes)
 {
-	return apply_section(reader, nodes, false, settings_apply_capabilities);
+	return apply_section(reader, nodes, false, apply_capabilities);
 }
 
 static int read_port_capabilities(struct file_reader *reader, const struct ml_yaml *ports)
@@ -146,7 +159,7 @@ static int read_port_capabilities(struct file_reader *reader, const struct ml_ya
 		if (settings_check(reader, &ports->items[i], own))
 			return -1;
 	}
-	return apply_section(reader, ports, true, settings_apply_capabilities);
+	return apply_section(reader, ports, true, apply_capabilities);
 }
 
 static int read_node_fields(struct file_reader *reader, const struct ml_yaml *nodes)
@@ -212,6 +225,9 @@ int fabric_file_load(struct loader *loader, struct ml_span text)
 	struct ml_yaml *root = ml_yaml_parse(loader->source, text, loader->error);
 	int status = root ? read_sections(&reader, root) : -1;
 
+	/* What YAML makes of some other text would only mislead. */
+	if (!root && !strcasestr((const char *)text.data, "nodes:"))
+		loader_fail(loader, 0, NOT_A_FABRIC);
 	index_free(&reader.nodes);
 	index_free(&reader.guids);
 	ml_yaml_free(root);

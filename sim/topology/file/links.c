@@ -102,6 +102,11 @@ static struct port *free_port(const struct file_reader *reader, const struct ml_
 	return NULL;
 }
 
+static bool is_ethernet(const struct fabric *fabric, const struct port *port)
+{
+	return node_device(fabric, port_node(port))->ethernet;
+}
+
 static int read_link(struct file_reader *reader, const struct ml_yaml *item)
 {
 	struct range side[2] = { 0 };
@@ -122,6 +127,10 @@ static int read_link(struct file_reader *reader, const struct ml_yaml *item)
 		if (a == b)
 			return ml_yaml_fail(spec.ends, reader->error, "%s/%u is linked to itself",
 					    node_name(reader->fabric, port_node(a)), a->number);
+		if (is_ethernet(reader->fabric, a) != is_ethernet(reader->fabric, b))
+			return ml_yaml_fail(
+				spec.ends, reader->error,
+				"an Ethernet port cannot be linked to an InfiniBand port");
 		link_connect(reader->fabric, a, b, spec.cable);
 		if (spec.down)
 			link_plug(reader->fabric, a, false);

@@ -12,7 +12,7 @@ struct file_reader {
 	struct fabric *fabric;
 	struct ml_error *error;
 	struct index nodes, guids;
-	size_t names_expanded;
+	size_t names_expanded, settings;
 };
 
 /* Puts the file and line of @at in front of the error that a call has just made. Returns -1. */
@@ -38,7 +38,7 @@ struct subject {
 
 int settings_apply_capabilities(const struct file_reader *reader, const struct ml_yaml *map,
 				const struct subject *subject);
-int settings_apply_raw(const struct file_reader *reader, const struct ml_yaml *map,
+int settings_apply_raw(struct file_reader *reader, const struct ml_yaml *map,
 		       const struct subject *subject);
 
 /* The text of a scalar, or a list as capabilities spell an exact set. NULL on failure. */

@@ -128,7 +128,7 @@ int settings_apply_capabilities(const struct file_reader *reader, const struct m
 	return apply_addresses(reader, map, subject);
 }
 
-int settings_apply_raw(const struct file_reader *reader, const struct ml_yaml *map,
+int settings_apply_raw(struct file_reader *reader, const struct ml_yaml *map,
 		       const struct subject *subject)
 {
 	for (const struct ml_yaml *item = map->items; item < map->items + map->count; item++) {
