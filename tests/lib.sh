@@ -60,12 +60,17 @@ exits() {
 	(($? == $1))
 }
 
-# eventually COMMAND repeats the shell COMMAND until it succeeds, for up to a minute.
+# eventually COMMAND repeats the shell COMMAND until it succeeds: for up to a minute, or briefly once
+# a check has failed.
 eventually() {
-	local deadline=$((SECONDS + 60))
+	local deadline=$((SECONDS + (failures ? 5 : 60)))
 
 	until eval "$1" >/dev/null 2>&1; do
 		((SECONDS < deadline)) || return 1
 		sleep 0.05
 	done
+}
+
+is_sanitizer_build() {
+	[[ $(madlab run -- printenv LD_PRELOAD) == *san.so* ]]
 }

@@ -10,6 +10,10 @@ sysfs_dep = declare_dependency(link_with: sysfs, dependencies: sim_dep)
 # promise that no argument is NULL, which programs do not always keep.
 intercept_args = ['-U_FILE_OFFSET_BITS', '-U_FORTIFY_SOURCE', '-fno-delete-null-pointer-checks']
 intercept_args += cc.get_supported_arguments('-Wno-nonnull-compare', '-Wno-pointer-bool-conversion')
+if get_option('b_sanitize').contains('address')
+  # The frames that pthread_cancel() skips would stay poisoned.
+  intercept_args += cc.get_supported_arguments('--param=asan-stack=0')
+endif
 intercept_link_args = ['-Wl,-Bsymbolic-functions']
 
 preload = shared_library(
@@ -49,7 +53,7 @@ recorder = shared_library(
   install_dir: private_libdir,
 )
 
-# An instrumented library needs its sanitizer's runtime loaded first, whatever the program.
+# An instrumented library needs its sanitizer's runtime loaded before libc, whatever the program.
 sanitizer_runtime = ''
 foreach sanitizer, library : {'address': 'libasan.so', 'thread': 'libtsan.so'}
   if get_option('b_sanitize').contains(sanitizer) and cc.get_id() == 'gcc'

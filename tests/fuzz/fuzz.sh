@@ -38,7 +38,7 @@ check 'each planted crash is found once' 'faults_in found/crash*.case; ls found/
 	'^1 2 3 4 5 6 7 8 10 11 12\n12\n'
 check 'a retry loop is a hang' 'cat found/hang-01.case' 'reply 6 onwards, MAD.Status = 1\nfailure'
 check 'a case names its one field' 'cat $(grep -l "fault 1.$" found/*.case)' \
-	'changes:\n  - reply 2, PortInfo.NeighborMTU = 7\nfailure: .SIGSEGV'
+	'changes:\n  - reply 2, PortInfo.NeighborMTU = 7\nfailure: .(SIG)?SEGV'
 check 'a fault of two fields is shrunk to those' 'grep reply $(grep -l "fault 12" found/*.case) | sort' \
 	'^[^\n]*LinkDownedCounter = 255\n[^\n]*SymbolErrorCounter = 65535\n$'
 check 'the capture holds the changed reply' \
@@ -66,7 +66,9 @@ check 'a lost request costs no real timeout' \
 change_case 'reply 2, PortInfo.NeighborMTU = 7' >crash.case
 check "a script's child counts" \
 	'exits 3 madlab fuzz --replay crash.case -- bash -c "faulty-client; true"' 'reproduced: SIGSEGV|SEGV'
-if gdb -batch -ex run true 2>&1 | grep -q 'exited normally'; then
+if is_sanitizer_build; then
+	skip 'a case replays under gdb' 'gdb cannot load a sanitizer'
+elif gdb -batch -ex run true 2>&1 | grep -q 'exited normally'; then
 	check 'a case replays under gdb, twice' \
 		'madlab fuzz --replay crash.case -- gdb -batch -ex run -ex run faulty-client' \
 		'received signal SIGSEGV.*received signal SIGSEGV'

@@ -18,7 +18,7 @@ same() {
 needs() {
 	if ! command -v "$1" >/dev/null; then
 		skip "$2" "$1 is not installed"
-	elif [[ $(madlab run -- printenv LD_PRELOAD) == *san.so* ]]; then
+	elif is_sanitizer_build; then
 		skip "$2" 'a sanitizer build'
 	else
 		check "${@:2}"

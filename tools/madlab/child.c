@@ -65,16 +65,13 @@ static int find_library(const char *library, char found[PATH_MAX], struct ml_err
 	return ml_fail(error, "cannot find %s in %s/" LIBRARIES_FROM_BINDIR, library, self);
 }
 
-/* The runtime goes in front of everything; the tools' own leaks are not our concern. */
+/*
+ * The runtime goes behind us: its write() checks the buffer after the call, by when opensm's
+ * receiver has the reply and has freed it. The tools' own leaks are not our concern.
+ */
 static int preload_sanitizer(struct ml_error *error)
 {
-	const char *rest = getenv("LD_PRELOAD");
-	char *old = strstr(rest, ":" SANITIZER_RUNTIME);
-	size_t length = strlen(":" SANITIZER_RUNTIME);
-
-	if (old)
-		memmove(old, old + length, strlen(old + length) + 1);
-	return list_add("LD_PRELOAD", SANITIZER_RUNTIME, true, error)
+	return list_add("LD_PRELOAD", SANITIZER_RUNTIME, false, error)
 		       ?: list_add("ASAN_OPTIONS", "detect_leaks=0", false, error);
 }
 
