@@ -245,8 +245,7 @@ static int assign_address(const struct ml_field *field, struct ml_span to, const
 	return 0;
 }
 
-/* Pairs of hex digits, which colons or blanks may part. Fills what it can of @to; -1 if bad. */
-static ssize_t parse_hex_bytes(const char *text, struct ml_span to)
+ssize_t ml_hex_parse(const char *text, struct ml_span to)
 {
 	size_t count = 0;
 
@@ -270,7 +269,7 @@ static int assign_bytes(const struct ml_field *field, struct ml_span to, const c
 			struct ml_error *error)
 {
 	bool is_string = field->type == ML_STRING;
-	ssize_t size = is_string ? (ssize_t)strlen(text) : parse_hex_bytes(text, ml_span(NULL, 0));
+	ssize_t size = is_string ? (ssize_t)strlen(text) : ml_hex_parse(text, ml_span(NULL, 0));
 
 	if (size < 0)
 		return ml_fail(error, "%s takes pairs of hex digits, not '%.60s'", field->name,
@@ -279,7 +278,7 @@ static int assign_bytes(const struct ml_field *field, struct ml_span to, const c
 		return ml_fail(error, "%s holds %zu bytes, not %zd", field->name, to.size, size);
 	store_padded(to, ml_span(text, is_string ? (size_t)size : 0));
 	if (!is_string)
-		parse_hex_bytes(text, to);
+		ml_hex_parse(text, to);
 	return 0;
 }
 

@@ -3,6 +3,8 @@
 #ifndef MADLAB_CODEC_VALUE_H
 #define MADLAB_CODEC_VALUE_H
 
+#include <sys/types.h>
+
 #include "codec/schema.h"
 
 /* What "PortInfo.LID", "PortInfoRecord.PortInfo.LID" or "P_KeyTable.P_Key[3]" names. */
@@ -30,6 +32,9 @@ const struct ml_name *ml_nth_name(const struct ml_enum *names, size_t n);
 
 /* Decimal or 0x hex, and nothing after it. A leading zero does not mean octal. */
 bool ml_number_parse(const char *text, uint64_t *value);
+
+/* Pairs of hex digits, which colons or blanks may part. Fills what it can of @to; -1 if bad. */
+ssize_t ml_hex_parse(const char *text, struct ml_span to);
 
 /* A number, a value name, or flag names joined by '|'. It must fit the field. */
 int ml_value_parse(const struct ml_field *field, const char *text, uint64_t *value,
