@@ -9,9 +9,8 @@
 #include "codec/value.h"
 #include "dissect/analysis/nodes.h"
 
-/* The low byte of a status holds two flags and a code; the high byte belongs to the class. */
+/* The low byte of a status holds two flags and a code. */
 #define STATUS_FLAGS (Status_Busy | Status_Redirect)
-#define CLASS_STATUS_SHIFT 8
 
 char *ml_put_end(char *p, const struct ml_end *end)
 {
@@ -27,9 +26,8 @@ char *ml_put_end(char *p, const struct ml_end *end)
 	return p;
 }
 
-char *ml_put_named_end(char *p, const struct ml_end *end, const struct ml_node *node)
+char *ml_put_node_name(char *p, const struct ml_node *node)
 {
-	p = ml_put_end(p, end);
 	if (!node || (!node->alias && !node->description_length))
 		return p;
 	p = ML_PUT(p, " \"");
@@ -38,6 +36,11 @@ char *ml_put_named_end(char *p, const struct ml_end *end, const struct ml_node *
 	else
 		p = ml_put_text(p, ml_node_name(node), ML_TEXT_TERMINAL);
 	return ML_PUT(p, "\"");
+}
+
+char *ml_put_named_end(char *p, const struct ml_end *end, const struct ml_node *node)
+{
+	return ml_put_node_name(ml_put_end(p, end), node);
 }
 
 static char *put_name_or_hex(char *p, const char *name, uint64_t value, unsigned int bits)
@@ -84,7 +87,7 @@ char *ml_put_status(char *p, const struct ml_class *class, unsigned int status)
 		if (!parts[i])
 			continue;
 		if (parts[i] > UINT8_MAX && class)
-			name = ml_value_name(class->statuses, parts[i] >> CLASS_STATUS_SHIFT);
+			name = ml_value_name(class->statuses, parts[i] >> ML_CLASS_STATUS_SHIFT);
 		p = put_name_or_hex(p == start ? p : ML_PUT(p, "|"), name, parts[i],
 				    MAD_Status.width);
 	}
@@ -167,11 +170,9 @@ size_t ml_shown_count(const struct ml_field *field, struct ml_span image)
 {
 	size_t count = field->bits.count;
 
-	if (ml_is_path(field)) {
-		size_t used = ml_without_trailing_zeros(ml_bytes(image, field->bits)).size;
-
-		count = MIN(count, MAX(used, ml_get(image, MAD_HopCount) + 1));
-	}
+	/* opensm leaves whatever was on its stack after the last hop. */
+	if (ml_is_path(field))
+		count = MIN(count, ml_get(image, MAD_HopCount) + 1);
 	while (count && !ml_fits(image, ml_element(field->bits, count - 1)))
 		count--;
 	return count;
@@ -209,7 +210,7 @@ static bool find_in_class(const struct ml_class *class, const struct ml_field *f
 		return find_in(class->methods, typed, 0, value);
 	if (field != FIELD_MAD_AttributeID)
 		return find_in(ENUM_Status, typed, 0, value) ||
-		       find_in(class->statuses, typed, CLASS_STATUS_SHIFT, value);
+		       find_in(class->statuses, typed, ML_CLASS_STATUS_SHIFT, value);
 	for (size_t i = 0; i < class->attribute_count; i++) {
 		*value = class->attributes[i]->id;
 		if (is_named(typed, class->attributes[i]->name))

@@ -10,10 +10,14 @@
 /* Room for what any one function here writes, ml_put_names() and ml_put_bytes() apart. */
 #define ML_WORDS_MAX 2048
 
+/* The high byte of a status belongs to the class. */
+#define ML_CLASS_STATUS_SHIFT 8
+
 /* "lid:4", "dr:0,1,3", "lid:4+dr:0,1", a GID or an IP address. */
 char *ml_put_end(char *p, const struct ml_end *end);
 
-/* The address and, if it is known, the node's name in quotes. @node may be NULL. */
+/* A blank and the name in quotes if it is known, alone or after the address. @node may be NULL. */
+char *ml_put_node_name(char *p, const struct ml_node *node);
 char *ml_put_named_end(char *p, const struct ml_end *end, const struct ml_node *node);
 
 /* These write a number where there is no name. @class and @attribute may be NULL. */

@@ -69,6 +69,7 @@ struct ml_dissection {
 
 	/* With ML_TRACK_NODES. NULL if nothing is known. */
 	const struct ml_node *from_node, *to_node;
+	const struct ml_nodes *nodes; /* all that is known so far */
 
 	/* With ML_TRACK_VIEWS: a struct that spells out the modifier or the service ID, if any. */
 	struct ml_layer view;
@@ -86,6 +87,7 @@ struct ml_fact {
 	struct ml_end end;
 	const struct ml_node *node;
 	unsigned int port;
+	bool is_guess; /* @node is where this path led for another requester */
 };
 
 /* What a MAD is. */

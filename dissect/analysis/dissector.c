@@ -9,8 +9,6 @@
 #include "dissect/analysis/reassembly.h"
 #include "dissect/analysis/transactions.h"
 
-#define SA_OFFSET_UNIT 8
-
 struct ml_dissector {
 	struct ml_dissector_options options;
 	struct ml_transactions transactions;
@@ -99,13 +97,13 @@ static void set_image(struct ml_dissection *dissection, struct ml_span data)
 static void set_message(struct ml_dissection *dissection, struct ml_span data)
 {
 	const struct ml_packet *packet = &dissection->packet;
-	size_t stride = ml_get(packet->mad, SA_AttributeOffset) * SA_OFFSET_UNIT, rest;
+	size_t stride, rest;
 
 	set_image(dissection, data);
 	if (!has_layout(packet) || ml_get(packet->mad, MAD_MgmtClass) != CLASS_SubnAdm ||
 	    !ml_is_response(packet->mad))
 		return;
-	stride = stride ?: (size_t)roundup(packet->attribute->size, SA_OFFSET_UNIT);
+	stride = ml_record_stride(packet->mad, packet->attribute);
 	rest = data.size % stride;
 	dissection->images.is_table = true;
 	dissection->images.stride = stride;

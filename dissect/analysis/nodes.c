@@ -61,6 +61,12 @@ const struct ml_node *ml_node_at(const struct ml_nodes *nodes, const struct ml_e
 	return find(nodes, end);
 }
 
+bool ml_node_is_guess(const struct ml_nodes *nodes, const struct ml_end *end)
+{
+	return depends_on_requester(nodes, end) &&
+	       !ml_table_find(&nodes->places, ml_hash(end->place, nodes->requester));
+}
+
 const struct ml_node *ml_node_by_key(const struct ml_nodes *nodes, uint64_t key)
 {
 	return ml_table_find(&nodes->nodes, key);
@@ -195,8 +201,10 @@ static void learn(struct ml_nodes *nodes, const struct ml_dissection *dissection
 	default:
 		return;
 	}
-	if (nodes->observer->fact)
-		nodes->observer->fact(nodes->observer->context, dissection, &fact);
+	if (!nodes->observer->fact)
+		return;
+	fact.is_guess = ml_node_is_guess(nodes, &fact.end);
+	nodes->observer->fact(nodes->observer->context, dissection, &fact);
 }
 
 static void learn_record(struct ml_nodes *nodes, const struct ml_dissection *dissection,
@@ -267,6 +275,7 @@ void ml_nodes_track(struct ml_nodes *nodes, struct ml_dissection *dissection)
 	bool is_answer = dissection->role == ML_ROLE_RESPONSE || dissection->images.is_reassembled;
 	const struct ml_node *holder;
 
+	dissection->nodes = nodes;
 	nodes->requester = ml_get(packet->mad, MAD_TransactionID) >> 32;
 	if (is_answer && dissection->images.count && !ml_mad_status(packet->mad))
 		learn_answer(nodes, dissection);

@@ -28,6 +28,9 @@ void ml_nodes_track(struct ml_nodes *nodes, struct ml_dissection *dissection);
 const struct ml_node *ml_node_at(const struct ml_nodes *nodes, const struct ml_end *end);
 const struct ml_node *ml_node_by_key(const struct ml_nodes *nodes, uint64_t key);
 
+/* Whether only other requesters have shown where this path leads. */
+bool ml_node_is_guess(const struct ml_nodes *nodes, const struct ml_end *end);
+
 /* Its name in the map, or else its description. Empty if it has neither or @node is NULL. */
 struct ml_span ml_node_name(const struct ml_node *node);
 

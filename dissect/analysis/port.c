@@ -60,8 +60,11 @@ struct ml_port_link ml_port_link(struct ml_span port_info, const struct ml_node 
 	struct masks has, lacks = needed_by(link.claimed, link.width);
 
 	link.speed = link.claimed;
+	link.believed = (1U << ML_SPEEDS) - 1;
 	if (!find_masks(port_info, node, port, &has))
 		return link;
+	if (!(has.first & PortCapability_IsExtendedSpeedsSupported))
+		link.believed = (1U << ML_FDR) - 1;
 	lacks.first &= ~has.first;
 	lacks.second &= ~has.second;
 	if (lacks.first)

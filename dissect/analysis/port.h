@@ -10,6 +10,7 @@ struct ml_port_link {
 	enum ml_width width;
 	enum ml_speed speed;   /* what a reader who heeds IsExtendedSpeedsSupported sees */
 	enum ml_speed claimed; /* the best that any speed field says */
+	unsigned int believed; /* the set of speeds that such a reader can see */
 	const char *missing;   /* a capability that @claimed or @width needs and lacks, or NULL */
 };
 

@@ -32,6 +32,13 @@ bool ml_is_only_segment(struct ml_span mad)
 	       (ml_get(mad, RMPP_RMPPFlags) & both) == both;
 }
 
+size_t ml_record_stride(struct ml_span mad, const struct ml_layout *attribute)
+{
+	size_t units = ml_get(mad, SA_AttributeOffset);
+
+	return (units ?: (size_t)howmany(attribute->size, ML_SA_OFFSET_UNIT)) * ML_SA_OFFSET_UNIT;
+}
+
 /* The entry stays, so that late repeats are not taken for a new transfer. */
 static void end_transfer(struct ml_reassembly *reassembly, struct ml_transfer *transfer)
 {

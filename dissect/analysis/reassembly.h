@@ -21,6 +21,10 @@ bool ml_is_rmpp(const struct ml_class *class, struct ml_span mad);
 /* Whether an RMPP packet holds all of its message. */
 bool ml_is_only_segment(struct ml_span mad);
 
+/* The bytes from one record of an SA table to the next. */
+#define ML_SA_OFFSET_UNIT 8
+size_t ml_record_stride(struct ml_span mad, const struct ml_layout *attribute);
+
 int ml_reassembly_init(struct ml_reassembly *reassembly, const struct ml_observer *observer);
 void ml_reassembly_destroy(struct ml_reassembly *reassembly);
 

@@ -42,6 +42,13 @@ ML_INLINE uint64_t ml_hash(uint64_t hash, uint64_t value)
 	return hash ^ hash >> 32;
 }
 
+ML_INLINE uint64_t ml_hash_name(uint64_t hash, const char *name)
+{
+	while (*name)
+		hash = ml_hash(hash, (uint8_t)*name++);
+	return hash;
+}
+
 ML_INLINE void *ml_table_at(const struct ml_table *table, uint32_t index)
 {
 	return index ? table->entries + (index - 1) * table->entry_size : NULL;
@@ -83,6 +90,8 @@ ML_INLINE void *ml_table_next(const struct ml_table *table, const void *entry)
 {
 	return ml_table_at(table, entry ? ((const struct ml_entry *)entry)->newer : table->oldest);
 }
+
+#define ML_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Pointers to the @table->count entries, in order, for the caller to free. */
 void **ml_table_sort(const struct ml_table *table, int (*compare)(const void *a, const void *b));

@@ -18,11 +18,27 @@ ML_INLINE struct ml_span push(struct ml_packet *packet, struct ml_span *rest,
 	struct ml_span bytes = ml_slice(*rest, 0, size);
 
 	packet->layers[packet->layer_count++] = (struct ml_layer){ layout, bytes };
-	*rest = ml_from(*rest, size);
+	*rest = ml_span(bytes.data + bytes.size, rest->size - bytes.size);
 	return bytes;
 }
 
 #define PUSH(packet, rest, name) push(packet, rest, LAYOUT_##name, SIZEOF_##name)
+
+size_t ml_layer_size(const struct ml_layout *layout, struct ml_span bytes)
+{
+	if (layout == LAYOUT_IPv4)
+		return MAX(SIZEOF_IPv4, ml_get(bytes, IPv4_HeaderLength) * WORD);
+	if (layout == LAYOUT_IPv6Extension)
+		return (1 + ml_get(bytes, IPv6Extension_Length)) * SIZEOF_IPv6Extension;
+	if (layout == LAYOUT_GRE)
+		return SIZEOF_GRE +
+		       WORD * (ml_get(bytes, GRE_HasChecksum) + ml_get(bytes, GRE_HasKey) +
+			       ml_get(bytes, GRE_HasSequence));
+	return layout->size;
+}
+
+#define PUSH_WITH_OPTIONS(packet, rest, name) \
+	push(packet, rest, LAYOUT_##name, ml_layer_size(LAYOUT_##name, *(rest)))
 
 /* @stated is what the layer below says of the length from the BTH through the ICRC. */
 static bool decode_transport(struct ml_packet *packet, struct ml_span rest, long stated)
@@ -88,11 +104,9 @@ enum {
 
 static unsigned int decode_gre(struct ml_packet *packet, struct ml_span *rest)
 {
-	struct ml_span gre = PUSH(packet, rest, GRE);
+	struct ml_span gre = PUSH_WITH_OPTIONS(packet, rest, GRE);
 	unsigned int type = ml_get(gre, GRE_EtherType);
 
-	*rest = ml_from(*rest, WORD * (ml_get(gre, GRE_HasChecksum) + ml_get(gre, GRE_HasKey) +
-				       ml_get(gre, GRE_HasSequence)));
 	if (type == EtherType_ERSPAN2 && !ml_get(gre, GRE_HasSequence))
 		return EtherType_Bridged;
 	return type;
@@ -135,12 +149,10 @@ static void map_ipv4(uint8_t gid[ML_GID_SIZE], struct ml_span address)
 
 static unsigned int decode_ipv4(struct ml_packet *packet, struct ml_span *rest)
 {
-	struct ml_span ip = packet->ip = PUSH(packet, rest, IPv4);
-	size_t size = ml_get(ip, IPv4_HeaderLength) * WORD;
+	struct ml_span ip = packet->ip = PUSH_WITH_OPTIONS(packet, rest, IPv4);
 
-	if (size < SIZEOF_IPv4 || ml_get(ip, IPv4_FragmentOffset))
+	if (ml_get(ip, IPv4_HeaderLength) * WORD < SIZEOF_IPv4 || ml_get(ip, IPv4_FragmentOffset))
 		return NOTHING;
-	*rest = ml_from(*rest, size - SIZEOF_IPv4);
 	map_ipv4(packet->address.sgid, ml_bytes(ip, IPv4_Source));
 	map_ipv4(packet->address.dgid, ml_bytes(ip, IPv4_Destination));
 	return decode_ip_payload(packet, rest, ml_get(ip, IPv4_Protocol));
@@ -155,13 +167,9 @@ static unsigned int decode_ipv6(struct ml_packet *packet, struct ml_span *rest)
 	ml_copy(ML_SPAN(packet->address.dgid), ml_bytes(ip, IPv6_Destination));
 	while (packet->layer_count < MAX_WRAPPERS &&
 	       (next == IPProtocol_HopByHop || next == IPProtocol_Routing ||
-		next == IPProtocol_DestinationOptions)) {
-		struct ml_span extension = PUSH(packet, rest, IPv6Extension);
-
-		*rest = ml_from(*rest,
-				ml_get(extension, IPv6Extension_Length) * SIZEOF_IPv6Extension);
-		next = ml_get(extension, IPv6Extension_NextHeader);
-	}
+		next == IPProtocol_DestinationOptions))
+		next = ml_get(PUSH_WITH_OPTIONS(packet, rest, IPv6Extension),
+			      IPv6Extension_NextHeader);
 	return decode_ip_payload(packet, rest, next);
 }
 
@@ -216,22 +224,21 @@ static bool decode_roce(struct ml_packet *packet, struct ml_span rest, unsigned 
 static bool decode_erf(struct ml_packet *packet, struct ml_span rest)
 {
 	struct ml_span erf = PUSH(packet, &rest, ERF);
+	unsigned int type = ml_get(erf, ERF_Type);
 	bool more = ml_get(erf, ERF_More);
 
 	packet->record.unix_ns = ml_erf_time(erf) ?: packet->record.unix_ns;
 	for (; more; rest = ml_from(rest, SIZEOF_ERFExtension))
 		more = ml_get(rest, ERFExtension_More);
 	packet->first_wire_layer = packet->layer_count;
+	if (type == ERFType_Ethernet)
+		rest = ml_from(rest, SIZEOF_ERFEthernet);
 	/* RecordLength is no bound: in some files it exceeds what was stored. */
-	switch (ml_get(erf, ERF_Type)) {
-	case ERFType_InfiniBand:
-		return decode_infiniband(
-			packet, ml_slice(rest, 0, ml_get(erf, ERF_WireLength) ?: rest.size));
-	case ERFType_Ethernet:
-		return decode_roce(packet, ml_from(rest, SIZEOF_ERFEthernet), EtherType_Bridged);
-	default:
-		return false;
-	}
+	packet->wire_size = ml_get(erf, ERF_WireLength) ?: rest.size;
+	packet->wire = ml_slice(rest, 0, packet->wire_size);
+	if (type == ERFType_Ethernet)
+		return decode_roce(packet, packet->wire, EtherType_Bridged);
+	return type == ERFType_InfiniBand && decode_infiniband(packet, packet->wire);
 }
 
 enum ml_decoded ml_decode_links(struct ml_packet *packet)

@@ -8,4 +8,7 @@
 /* Adds the layers up to the DETH, and sets the address, the MAD and the CRCs. */
 enum ml_decoded ml_decode_links(struct ml_packet *packet);
 
+/* The size of the layer that @bytes starts with, options included. */
+size_t ml_layer_size(const struct ml_layout *layout, struct ml_span bytes);
+
 #endif

@@ -49,6 +49,8 @@ enum ml_decoded ml_decode(const struct ml_decoder *decoder, struct ml_packet *pa
 	enum ml_decoded decoded;
 
 	packet->address = (struct ml_address){ 0 };
+	packet->wire = packet->record.bytes;
+	packet->wire_size = packet->record.wire_size;
 	packet->lrh = packet->grh = packet->ip = ml_span(NULL, 0);
 	packet->layer_count = packet->first_wire_layer = 0;
 	decoded = ml_decode_links(packet);
@@ -74,4 +76,13 @@ unsigned int ml_packet_bad_crcs(const struct ml_packet *packet)
 	    vcrc != ml_vcrc(ml_span(start, packet->vcrc.data - start)))
 		bad |= ML_BAD_VCRC;
 	return bad;
+}
+
+bool ml_packet_is_sealed(const struct ml_packet *packet)
+{
+	struct ml_span trailer = ml_packet_trailer(packet);
+
+	return packet->mad.size == ML_MAD_SIZE && packet->icrc.data == trailer.data &&
+	       trailer.size == ML_ICRC_SIZE + (packet->lrh.size ? ML_VCRC_SIZE : 0) &&
+	       ml_icrc_stored(trailer) && !ml_packet_bad_crcs(packet);
 }

@@ -18,6 +18,8 @@ struct ml_layer {
 /* The spans point into the record. Those of absent parts are empty. */
 struct ml_packet {
 	struct ml_record record;
+	struct ml_span wire;	      /* the record without an ERF header and padding */
+	uint32_t wire_size;	      /* more than @wire holds if the packet was cut */
 	struct ml_address address;    /* RoCE has no LIDs; version 2 has IP addresses for GIDs */
 	struct ml_span mad;	      /* less than ML_MAD_SIZE if the packet was cut */
 	struct ml_span data;	      /* the part of @mad that holds the attribute */
@@ -80,5 +82,14 @@ enum ml_bad_crc {
 
 /* The set of CRCs that are wrong. Those that were not captured, or are all zeros, pass. */
 unsigned int ml_packet_bad_crcs(const struct ml_packet *packet);
+
+/* What follows the MAD: as a rule its CRCs. */
+ML_INLINE struct ml_span ml_packet_trailer(const struct ml_packet *packet)
+{
+	return ml_from(packet->wire, packet->mad.data + packet->mad.size - packet->wire.data);
+}
+
+/* Whether the packet ends with a whole MAD and its right CRCs. */
+bool ml_packet_is_sealed(const struct ml_packet *packet);
 
 #endif

@@ -108,7 +108,8 @@ static void write_interface(struct ml_writer *writer, uint32_t link_type)
 static int start_pcap(struct ml_writer *writer, uint32_t link_type, struct ml_error *error)
 {
 	pcap_t *pcap = pcap_open_dead_with_tstamp_precision(
-		link_type == ML_LINK_RAW_IP ? DLT_RAW : (int)link_type, ML_RECORD_MAX,
+		link_type == ML_LINK_RAW_IP ? DLT_RAW : (int)link_type,
+		link_type == ML_LINK_ERF ? UINT16_MAX : ML_RECORD_MAX,
 		writer->format == ML_FORMAT_PCAP_NS ? PCAP_TSTAMP_PRECISION_NANO
 						    : PCAP_TSTAMP_PRECISION_MICRO);
 

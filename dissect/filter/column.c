@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "codec/suggest.h"
 #include "codec/value.h"
 
 #define LONGEST_PATH 256
@@ -107,17 +106,11 @@ static void find_embedded(struct search *search, const struct ml_layout *layout,
 
 static int compile_frame_field(struct ml_column *column, const char *name, struct ml_error *error)
 {
-	struct ml_suggestion nearest = { .typed = name };
-
-	for (const struct ml_frame_field *field = ml_frame_fields; field->name; field++) {
-		if (strcasecmp(field->name, name) == 0) {
-			column->frame = field;
-			column->tracking = field->tracking;
-			return 0;
-		}
-		ml_suggest(&nearest, field->name);
-	}
-	return ml_fail(error, "frame has no field '%s'%s", name, nearest.hint);
+	column->frame = ml_frame_field_find(name, error);
+	if (!column->frame)
+		return -1;
+	column->tracking = column->frame->tracking;
+	return 0;
 }
 
 /* Checks @name, and cuts off the name of a flag if it ends with one. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/filter/frame.h"
 
+#include "codec/suggest.h"
 #include "dissect/analysis/nodes.h"
 #include "dissect/analysis/port.h"
 
@@ -45,8 +46,8 @@ static char *put_node_name(char *p, const struct ml_node *node)
 NUMBER(number, true, d->packet.record.number)
 NUMBER(time, true, d->packet.record.unix_ns)
 NUMBER(time_relative, true, d->relative_ns)
-NUMBER(len, true, d->packet.record.wire_size)
-NUMBER(cap_len, true, d->packet.record.bytes.size)
+NUMBER(len, true, d->packet.wire_size)
+NUMBER(cap_len, true, d->packet.wire.size)
 NUMBER(truncated, d->packet.mad.size < ML_MAD_SIZE, 1)
 NUMBER(bad_icrc, ml_packet_bad_crcs(&d->packet) & ML_BAD_ICRC, 1)
 NUMBER(bad_vcrc, ml_packet_bad_crcs(&d->packet) & ML_BAD_VCRC, 1)
@@ -111,3 +112,17 @@ const struct ml_frame_field ml_frame_fields[] = {
 	{ "variant_assumed", ML_FRAME_FLAG, ML_TRACK_NODES, true, get_variant_assumed },
 	{ 0 },
 };
+
+const struct ml_frame_field *ml_frame_field_find(const char *name, struct ml_error *error)
+{
+	struct ml_suggestion nearest = { .typed = name };
+
+	for (const struct ml_frame_field *field = ml_frame_fields; field->name; field++) {
+		if (strcasecmp(field->name, name) == 0)
+			return field;
+	}
+	for (const struct ml_frame_field *field = ml_frame_fields; field->name; field++)
+		ml_suggest(&nearest, field->name);
+	ml_fail(error, "frame has no field '%s'%s", name, nearest.hint);
+	return NULL;
+}

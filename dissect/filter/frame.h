@@ -31,4 +31,7 @@ struct ml_frame_field {
 /* Ends with one that has no name. */
 extern const struct ml_frame_field ml_frame_fields[];
 
+/* By its name after "frame.", in any letter case. */
+const struct ml_frame_field *ml_frame_field_find(const char *name, struct ml_error *error);
+
 #endif

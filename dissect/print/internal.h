@@ -28,6 +28,7 @@ struct ml_printer {
 	struct ml_column *columns;
 	char *end; /* of what waits in @buffer */
 	char buffer[ML_PRINT_BUFFER + ML_PRINT_SPILL];
+	uint8_t copy[ML_RECORD_MAX]; /* of the packet, for JSON */
 	struct ml_memo memos[1 << ML_MEMO_BITS];
 };
 

@@ -11,8 +11,11 @@
 /* A copy of a layer, in which each field is zeroed once printed: the rest is reserved bits. */
 struct leftover {
 	const struct ml_layout *layout;
+	unsigned int repeats;
 	struct ml_span bytes;
 };
+
+#define HEX_CHUNK 4096
 
 ML_INLINE char *close_with(char *p, char bracket)
 {
@@ -39,11 +42,19 @@ ML_INLINE char *put_number(char *p, const struct ml_field *field, uint64_t value
 	return ML_PUT(ml_put_hex(ML_PUT(p, "\""), value, field->bits.width), "\",");
 }
 
-static char *put_hex_member(struct ml_printer *printer, char *p, const char *name,
-			    struct ml_span bytes)
+/* In a tunnel the innermost layer of a kind is "IPv4", the next one out "IPv4_2", and so on. */
+static char *put_layer_key(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+			   unsigned int repeats)
 {
-	p = put_key(printer, ml_print_room(printer, p), name);
-	return ML_PUT(ml_put_hex_bytes(ML_PUT(p, "\""), bytes), "\",");
+	p = put_key(printer, p, layout->name);
+	return repeats ? ML_PUT(ml_put_decimal(ML_PUT(p - 2, "_"), repeats + 1), "\":") : p;
+}
+
+static char *put_hex(struct ml_printer *printer, char *p, struct ml_span bytes)
+{
+	for (*p++ = '"'; bytes.size; bytes = ml_from(bytes, HEX_CHUNK))
+		p = ml_put_hex_bytes(ml_print_room(printer, p), ml_slice(bytes, 0, HEX_CHUNK));
+	return ML_PUT(p, "\",");
 }
 
 static char *put_object(struct ml_printer *printer, char *p, const struct ml_layout *layout,
@@ -118,6 +129,8 @@ static char *put_object(struct ml_printer *printer, char *p, const struct ml_lay
 
 static char *put_frame(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
 {
+	const struct ml_packet *packet = &dissection->packet;
+
 	p = ML_PUT(p, "\"frame\":{");
 	for (const struct ml_frame_field *field = ml_frame_fields; field->name; field++) {
 		char room[ML_WORDS_MAX];
@@ -145,6 +158,10 @@ static char *put_frame(struct ml_printer *printer, char *p, const struct ml_diss
 			p = ML_PUT(p, "true");
 		}
 		*p++ = ',';
+	}
+	if (packet->mad.size < ML_MAD_SIZE || packet->wire.size != packet->wire_size) {
+		p = ml_put_decimal(ML_PUT(p, "\"len\":"), packet->wire_size);
+		p = ml_put_decimal(ML_PUT(p, ",\"cap_len\":"), packet->wire.size);
 	}
 	return close_with(p, '}');
 }
@@ -182,7 +199,7 @@ static char *put_data(struct ml_printer *printer, char *p, const struct ml_disse
 	struct ml_span payload = dissection->payload;
 
 	if (payload.size) {
-		p = put_hex_member(printer, p, "payload", payload);
+		p = put_hex(printer, ML_PUT(p, "\"payload\":"), payload);
 		memset(left.data + (payload.data - packet->mad.data), 0, payload.size);
 	}
 	if (!images->count && !images->is_table)
@@ -203,8 +220,9 @@ static char *put_reserved(struct ml_printer *printer, char *p, const struct left
 
 		if (!bytes.size)
 			continue;
-		p = put_hex_member(printer, any ? p : ML_PUT(p, "\"reserved\":{"),
-				   leftovers[i].layout->name, bytes);
+		p = put_layer_key(printer, any ? p : ML_PUT(p, "\"reserved\":{"),
+				  leftovers[i].layout, leftovers[i].repeats);
+		p = put_hex(printer, p, bytes);
 		any = true;
 	}
 	return any ? close_with(p, '}') : p;
@@ -213,12 +231,13 @@ static char *put_reserved(struct ml_printer *printer, char *p, const struct left
 char *ml_print_json(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
 {
 	const struct ml_packet *packet = &dissection->packet;
-	uint8_t copies[ML_MAX_LAYERS][ML_MAD_SIZE];
+	struct ml_span copy = ml_slice(ML_SPAN(printer->copy), 0, packet->wire.size);
 	struct leftover leftovers[ML_MAX_LAYERS];
 	struct ml_span left = { 0 };
 	bool in_mad = false;
 	size_t count = 0;
 
+	ml_copy(copy, packet->wire);
 	p = put_frame(printer, ML_PUT(p, "{"), dissection);
 	for (size_t i = packet->first_wire_layer; i < packet->layer_count; i++) {
 		const struct ml_layer *layer = &packet->layers[i];
@@ -226,17 +245,17 @@ char *ml_print_json(struct ml_printer *printer, char *p, const struct ml_dissect
 
 		/* The class's headers share the bytes of the MAD. */
 		if (!in_mad) {
-			left = ml_slice(ML_SPAN(copies[i]), 0, outer ? 0 : layer->bytes.size);
-			ml_copy(left, layer->bytes);
-			leftovers[count++] = (struct leftover){ layer->layout, left };
+			left = ml_slice(copy, layer->bytes.data - packet->wire.data,
+					layer->bytes.size);
+			leftovers[count++] = (struct leftover){ layer->layout, outer, left };
 			in_mad = layer->layout == LAYOUT_MAD;
 		}
-		p = put_key(printer, p, layer->layout->name);
-		if (outer)
-			p = ML_PUT(ml_put_decimal(ML_PUT(p - 2, "_"), outer + 1), "\":");
+		p = put_layer_key(printer, p, layer->layout, outer);
 		p = put_object(printer, p, layer->layout, layer->bytes, left, 0);
 	}
 	p = put_data(printer, p, dissection, left);
+	if (!ml_packet_is_sealed(packet))
+		p = put_hex(printer, ML_PUT(p, "\"trailer\":"), ml_packet_trailer(packet));
 	p = close_with(put_reserved(printer, p, leftovers, count), '}');
 	p[-1] = '\n';
 	return p;
@@ -250,7 +269,7 @@ char *ml_print_json_image(struct ml_printer *printer, char *p, const struct ml_l
 		p = put_object(printer, put_key(printer, p, layout->name), layout, image,
 			       ml_span(NULL, 0), variant);
 	else
-		p = put_hex_member(printer, p, "payload", ml_slice(image, 0, ML_MAD_SIZE));
+		p = put_hex(printer, ML_PUT(p, "\"payload\":"), ml_slice(image, 0, ML_MAD_SIZE));
 	p = close_with(p, '}');
 	p[-1] = '\n';
 	return p;

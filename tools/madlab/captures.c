@@ -131,6 +131,27 @@ const struct argp captures_argp = {
 	.children = (const struct argp_child[]){ { .argp = &schema_argp }, { 0 } },
 };
 
+static error_t parse_text_or_json(int key, char *arg, struct argp_state *state)
+{
+	bool *as_json = state->input;
+
+	if (key != 'T')
+		return ARGP_ERR_UNKNOWN;
+	*as_json = strcasecmp(arg, "json") == 0;
+	if (!*as_json && strcasecmp(arg, "text") != 0)
+		argp_error(state, "-T takes text or json, not '%s'", arg);
+	return 0;
+}
+
+const struct argp text_or_json_argp = {
+	.options =
+		(const struct argp_option[]){
+			{ "format", 'T', "FORMAT", 0, "text (the default) or json", 0 },
+			{ 0 },
+		},
+	.parser = parse_text_or_json,
+};
+
 int captures_prepare(struct captures *captures, struct ml_error *error)
 {
 	struct ml_read_options *read = &captures->read;
@@ -270,6 +291,12 @@ int refuse_to_overwrite(const char *output, const char *const *paths, size_t cou
 				       output);
 	}
 	return 0;
+}
+
+int report_no_memory(void)
+{
+	message("out of memory");
+	return EXIT_FAILURE;
 }
 
 bool wants_colour(void)

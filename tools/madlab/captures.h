@@ -37,6 +37,9 @@ struct captures {
 /* An argp child for the files and how to read them, whose input is a struct captures. */
 extern const struct argp captures_argp;
 
+/* An argp child for -T text or -T json, whose input is a bool that is true for JSON. */
+extern const struct argp text_or_json_argp;
+
 /* Loads the schemas and the node name map. */
 int captures_prepare(struct captures *captures, struct ml_error *error);
 void captures_free(struct captures *captures);
@@ -57,6 +60,9 @@ int captures_read(struct captures *captures, const struct captures_visitor *visi
 /* Fails if @output is one of the files at @paths, under any name. "-" stands for the streams. */
 int refuse_to_overwrite(const char *output, const char *const *paths, size_t count,
 			struct ml_error *error);
+
+/* As report(). */
+int report_no_memory(void);
 
 /* Whether the standard output is a terminal and NO_COLOR does not forbid colour. */
 bool wants_colour(void);

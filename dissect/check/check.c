@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Hands packets to the groups of checks, and makes those that concern a packet or a transaction. */
+#include "dissect/check/check.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "codec/value.h"
+#include "dissect/check/internal.h"
+#include "dissect/words.h"
+
+/* A storm is this many retries to one address, none far behind the one before. */
+#define STORM_RETRIES 10
+#define STORM_GAP_SECONDS 5
+#define MAX_STORMS 16384
+
+struct storm {
+	struct ml_entry entry;
+	uint64_t last_ns, count;
+	uint64_t frames[STORM_RETRIES];
+};
+
+struct ml_check {
+	struct ml_findings findings;
+	struct ml_ports ports;
+	struct ml_managers managers;
+	struct ml_counters counters;
+	struct ml_table storms;
+	uint64_t last_ns, still_open;
+	int64_t slowest_ns; /* of the answers that needed no retry */
+};
+
+struct ml_check *ml_check_new(void)
+{
+	struct ml_check *check = calloc(1, sizeof(*check));
+
+	if (!check)
+		return NULL;
+	check->storms =
+		(struct ml_table){ .entry_size = sizeof(struct storm), .capacity = MAX_STORMS };
+	if (ml_findings_init(&check->findings) || ml_ports_init(&check->ports) ||
+	    ml_managers_init(&check->managers) || ml_counters_init(&check->counters) ||
+	    ml_table_init(&check->storms)) {
+		ml_check_free(check);
+		return NULL;
+	}
+	return check;
+}
+
+void ml_check_free(struct ml_check *check)
+{
+	if (!check)
+		return;
+	ml_table_destroy(&check->findings.table);
+	ml_ports_destroy(&check->ports);
+	ml_table_destroy(&check->managers.table);
+	ml_counters_destroy(&check->counters);
+	ml_table_destroy(&check->storms);
+	free(check);
+}
+
+static const char *title_text(char text[ML_WORDS_MAX], struct ml_title title)
+{
+	*ml_put_title(text, &title) = '\0';
+	return text;
+}
+
+/* A finding about the sender of a packet, with its receiver as the second subject. */
+static struct ml_occurrence about_sender(enum ml_finding_kind kind, uint64_t detail,
+					 const struct ml_dissection *dissection)
+{
+	return (struct ml_occurrence){ kind,
+				       ml_hash(dissection->from.place, detail),
+				       { dissection->packet.record.number },
+				       { ml_subject(&dissection->from, dissection->from_node),
+					 ml_subject(&dissection->to, dissection->to_node) } };
+}
+
+static void unanswered(void *context, const struct ml_request *request)
+{
+	struct ml_check *check = context;
+	const struct ml_occurrence occurrence = {
+		ML_UNANSWERED,
+		ml_hash(request->target.end.place, ml_title_key(&request->title)),
+		{ request->frame },
+		{ { .end = &request->target.end } },
+	};
+	char title[ML_WORDS_MAX];
+
+	if (!request->retries && check->last_ns - request->unix_ns < (uint64_t)check->slowest_ns)
+		check->still_open++;
+	else if (request->retries)
+		ml_find(&check->findings, &occurrence, ML_FIRST " did not answer %s in %u tries",
+			title_text(title, request->title), request->retries + 1);
+	else
+		ml_find(&check->findings, &occurrence, ML_FIRST " did not answer %s",
+			title_text(title, request->title));
+}
+
+static void unfinished(void *context, const struct ml_transfer *transfer)
+{
+	const struct ml_occurrence occurrence = {
+		ML_BROKEN_RMPP,
+		ml_hash(transfer->sender.end.place, ml_title_key(&transfer->title)),
+		{ transfer->first_frame, transfer->last_frame },
+		{ { .end = &transfer->sender.end } },
+	};
+	char title[ML_WORDS_MAX];
+
+	ml_find(&((struct ml_check *)context)->findings, &occurrence,
+		"%s from " ML_FIRST " was never completed: segment %u is missing",
+		title_text(title, transfer->title), transfer->in_order + 1);
+}
+
+static void take_fact(void *context, const struct ml_dissection *dissection,
+		      const struct ml_fact *fact)
+{
+	struct ml_check *check = context;
+
+	ml_ports_take_fact(&check->ports, &check->findings, dissection, fact);
+	ml_managers_take_fact(&check->managers, &check->findings, dissection, fact);
+}
+
+struct ml_observer ml_check_observer(struct ml_check *check)
+{
+	return (struct ml_observer){ unanswered, unfinished, take_fact, check };
+}
+
+static void check_retry(struct ml_check *check, const struct ml_dissection *dissection)
+{
+	struct storm *storm = ml_table_find_or_add(&check->storms, dissection->to.place);
+	struct ml_occurrence occurrence = about_sender(ML_RETRY_STORM, 0, dissection);
+	const struct ml_record *record = &dissection->packet.record;
+
+	if (record->unix_ns > storm->last_ns + STORM_GAP_SECONDS * ML_NS_PER_SECOND)
+		storm->count = 0;
+	storm->last_ns = record->unix_ns;
+	storm->frames[MIN(storm->count, STORM_RETRIES - 1)] = record->number;
+	if (++storm->count < STORM_RETRIES)
+		return;
+	occurrence.key = dissection->to.place;
+	for (size_t i = storm->count > STORM_RETRIES ? STORM_RETRIES - 1 : 0; i < STORM_RETRIES;
+	     i++) {
+		occurrence.frames[0] = storm->frames[i];
+		ml_find(&check->findings, &occurrence,
+			"requests to " ML_SECOND
+			" are sent again and again, so it is slow to answer "
+			"or the way to it loses MADs");
+	}
+}
+
+/* Some statuses are ordinary answers: look elsewhere, there is none, or this device has no FDR10.
+ */
+static bool is_error(const struct ml_packet *packet, unsigned int status)
+{
+	if (status == Status_Redirect)
+		return false;
+	if (packet->attribute == LAYOUT_MlnxExtPortInfo)
+		return status != Status_UnsupportedAttribute;
+	if (ml_get(packet->mad, MAD_MgmtClass) != CLASS_SubnAdm)
+		return true;
+	return status != SAStatus_NoRecords << ML_CLASS_STATUS_SHIFT ||
+	       packet->attribute == LAYOUT_PathRecord;
+}
+
+static void check_status(struct ml_check *check, const struct ml_dissection *dissection,
+			 unsigned int status)
+{
+	struct ml_title title = ml_title_of(&dissection->packet);
+	struct ml_occurrence occurrence =
+		about_sender(ML_ERROR_STATUS, ml_hash(ml_title_key(&title), status), dissection);
+	char text[ML_WORDS_MAX], name[ML_WORDS_MAX];
+
+	*ml_put_status(name, title.class, status) = '\0';
+	ml_find(&check->findings, &occurrence, ML_FIRST " answered %s with the status %s (0x%04x)",
+		title_text(text, title), name, status);
+}
+
+static void check_crcs(struct ml_check *check, const struct ml_dissection *dissection)
+{
+	static const char *const sentences[] = {
+		[ML_BAD_ICRC] = "ICRC, so it was damaged before the last link or never sealed",
+		[ML_BAD_VCRC] = "VCRC, so it was damaged on the last link",
+		[ML_BAD_ICRC | ML_BAD_VCRC] = "ICRC and VCRC, so it was damaged on the last link",
+	};
+	unsigned int bad = ml_packet_bad_crcs(&dissection->packet);
+	struct ml_occurrence occurrence;
+
+	if (!bad)
+		return;
+	occurrence = about_sender(ML_BAD_CRC, bad, dissection);
+	ml_find(&check->findings, &occurrence,
+		"a packet from " ML_FIRST " to " ML_SECOND " has a wrong %s", sentences[bad]);
+}
+
+static void check_rmpp(struct ml_check *check, const struct ml_dissection *dissection)
+{
+	uint64_t status = ml_get(dissection->packet.mad, RMPP_RMPPStatus);
+	struct ml_occurrence occurrence = about_sender(
+		ML_BROKEN_RMPP, ml_hash((uintptr_t)dissection->rmpp_fault, status), dissection);
+	const char *name = status ? ml_value_name(ENUM_RMPPStatus, status) : NULL;
+	char title[ML_WORDS_MAX];
+
+	ml_find(&check->findings, &occurrence, "in %s from " ML_FIRST ", %s%s%s",
+		title_text(title, ml_title_of(&dissection->packet)), dissection->rmpp_fault,
+		name ? ": " : "", name ?: "");
+}
+
+static void check_trap(struct ml_check *check, const struct ml_dissection *dissection)
+{
+	struct ml_span notice = dissection->images.bytes, trap = ml_bytes(notice, Notice_Trap256);
+	struct ml_end port = ml_lid_end(ml_get(notice, Notice_IssuerLID));
+	struct ml_end sender = ml_lid_end(ml_get(trap, Trap256_LID));
+	const struct ml_class *class = dissection->packet.class;
+	struct ml_occurrence occurrence = { ML_M_KEY,
+					    ml_hash(port.place, sender.place),
+					    { dissection->packet.record.number },
+					    { { .end = &port }, { .end = &sender } } };
+	char method[ML_WORDS_MAX];
+
+	if (!ml_field_present(FIELD_Notice_Trap256, notice, 0) || !ml_fits(trap, Trap256_Method))
+		return;
+	*ml_put_method(method, class, ml_get(trap, Trap256_Method)) = '\0';
+	ml_find(&check->findings, &occurrence,
+		ML_FIRST " reports by trap 256 that a %s %s had a wrong M_Key", method,
+		ml_is_unicast_lid(sender.lid) ? "from " ML_SECOND : "by a directed route");
+}
+
+static void check_rejection(struct ml_check *check, const struct ml_dissection *dissection)
+{
+	static const struct rejection {
+		const struct ml_layout *layout;
+		const struct ml_field *reason;
+		const char *what;
+	} rejections[] = {
+		{ LAYOUT_ConnectReject, FIELD_ConnectReject_Reason, "a connection with" },
+		{ LAYOUT_ServiceIDResReqResp, FIELD_ServiceIDResReqResp_Status,
+		  "a service look-up by" },
+		{ LAYOUT_AlternatePathResponse, FIELD_AlternatePathResponse_APStatus,
+		  "an alternate path to" },
+	};
+
+	for (const struct rejection *r = rejections; r < rejections + ML_COUNT(rejections); r++) {
+		unsigned int reason = ml_get(dissection->images.bytes, r->reason->bits);
+		struct ml_occurrence occurrence;
+
+		if (dissection->packet.attribute != r->layout ||
+		    !ml_fits(dissection->images.bytes, r->reason->bits) ||
+		    (!reason && r->layout != LAYOUT_ConnectReject))
+			continue;
+		occurrence = about_sender(
+			ML_CM_REJECT, ml_hash(dissection->to.place, r->layout->id << 16 | reason),
+			dissection);
+		occurrence.frames[1] = dissection->request;
+		ml_find(&check->findings, &occurrence,
+			ML_FIRST " rejected %s " ML_SECOND " for the reason %s (%u)", r->what,
+			ml_value_name(r->reason->names, reason) ?: "unknown", reason);
+	}
+}
+
+void ml_check_packet(struct ml_check *check, const struct ml_dissection *dissection)
+{
+	const struct ml_packet *packet = &dissection->packet;
+	unsigned int status = ml_mad_status(packet->mad),
+		     class = ml_get(packet->mad, MAD_MgmtClass);
+	bool is_response = dissection->role == ML_ROLE_RESPONSE;
+
+	check->last_ns = packet->record.unix_ns;
+	check_crcs(check, dissection);
+	if (dissection->rmpp_fault)
+		check_rmpp(check, dissection);
+	if (dissection->request && !is_response)
+		check_retry(check, dissection);
+	if (dissection->request && is_response && !dissection->retries)
+		check->slowest_ns = MAX(check->slowest_ns, dissection->latency_ns);
+	if (is_response && status && is_error(packet, status))
+		check_status(check, dissection, status);
+	if (status || !dissection->images.count)
+		return;
+	if (packet->attribute == LAYOUT_Notice && dissection->role == ML_ROLE_REQUEST)
+		check_trap(check, dissection);
+	else if (class == CLASS_CM)
+		check_rejection(check, dissection);
+	else if (class == CLASS_Perf && is_response)
+		ml_counters_take_packet(&check->counters, &check->findings, dissection);
+	ml_ports_take_packet(&check->ports, &check->findings, dissection);
+	ml_managers_take_packet(&check->managers, dissection);
+}
+
+int ml_check_print(struct ml_check *check, const struct ml_nodes *nodes, FILE *out, bool as_json,
+		   struct ml_check_totals *totals)
+{
+	*totals = (struct ml_check_totals){ check->findings.table.count, check->findings.left_out,
+					    check->still_open };
+	return ml_findings_print(&check->findings, nodes, out, as_json);
+}

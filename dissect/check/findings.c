@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/check/findings.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "dissect/words.h"
+
+#define FRAMES_KEPT 6
+#define LONGEST_SENTENCE 256
+
+static const char *const kind_names[] = {
+	[ML_UNANSWERED] = "unanswered",
+	[ML_RETRY_STORM] = "retry-storm",
+	[ML_ERROR_STATUS] = "error-status",
+	[ML_BAD_CRC] = "bad-crc",
+	[ML_BROKEN_RMPP] = "broken-rmpp",
+	[ML_SLOW_LINK] = "slow-link",
+	[ML_CAPABILITY] = "capability",
+	[ML_DUPLICATE_LID] = "duplicate-lid",
+	[ML_DUPLICATE_GUID] = "duplicate-guid",
+	[ML_TWO_MASTERS] = "two-masters",
+	[ML_M_KEY] = "m-key",
+	[ML_ERROR_COUNTER] = "error-counter",
+	[ML_CM_REJECT] = "cm-reject",
+};
+
+struct subject {
+	uint64_t node;
+	bool has_end;
+	struct ml_saved_end saved;
+};
+
+struct finding {
+	struct ml_entry entry;
+	enum ml_finding_kind kind;
+	uint64_t frame_count, frames[FRAMES_KEPT], latest[2];
+	struct subject subjects[2];
+	char sentence[LONGEST_SENTENCE];
+};
+
+int ml_findings_init(struct ml_findings *findings)
+{
+	findings->table = (struct ml_table){ .entry_size = sizeof(struct finding),
+					     .capacity = ML_MAX_FINDINGS };
+	return ml_table_init(&findings->table);
+}
+
+/* Keeps the lowest frames, in order. */
+static void add_frame(struct finding *finding, uint64_t frame)
+{
+	size_t kept = MIN(finding->frame_count, FRAMES_KEPT), at = 0;
+
+	while (at < kept && finding->frames[at] < frame)
+		at++;
+	if (!frame || frame == finding->latest[0] || frame == finding->latest[1] ||
+	    (at < kept && finding->frames[at] == frame))
+		return;
+	finding->latest[finding->frame_count++ % 2] = frame;
+	if (at == FRAMES_KEPT)
+		return;
+	memmove(&finding->frames[at + 1], &finding->frames[at],
+		(FRAMES_KEPT - at - 1) * sizeof(frame));
+	finding->frames[at] = frame;
+}
+
+void ml_find(struct ml_findings *findings, const struct ml_occurrence *occurrence,
+	     const char *format, ...)
+{
+	uint64_t key = ml_hash(occurrence->key, occurrence->kind);
+	struct finding *finding = ml_table_find(&findings->table, key);
+	va_list arguments;
+
+	if (!finding && findings->table.count == ML_MAX_FINDINGS) {
+		findings->left_out++;
+		return;
+	}
+	if (!finding) {
+		finding = ml_table_add(&findings->table, key);
+		finding->kind = occurrence->kind;
+		for (size_t i = 0; i < ML_COUNT(finding->subjects); i++) {
+			const struct ml_subject *given = &occurrence->subjects[i];
+
+			finding->subjects[i].node = given->node;
+			finding->subjects[i].has_end = given->end;
+			if (given->end)
+				ml_end_save(&finding->subjects[i].saved, given->end);
+		}
+		va_start(arguments, format);
+		vsnprintf(finding->sentence, sizeof(finding->sentence), format, arguments);
+		va_end(arguments);
+	}
+	add_frame(finding, occurrence->frames[0]);
+	add_frame(finding, occurrence->frames[1]);
+}
+
+static char *put_subject(char *p, const struct subject *subject, const struct ml_nodes *nodes)
+{
+	const struct ml_node *node = ml_node_by_key(nodes, subject->node);
+	struct ml_end lid = ml_lid_end(subject->node);
+
+	if (subject->has_end) {
+		if (!node || !node->guid)
+			node = ml_node_at(nodes, &subject->saved.end);
+		return ml_put_named_end(p, &subject->saved.end, node);
+	}
+	if (node && node->guid)
+		return ml_put_node_name(ml_put_hex(ML_PUT(p, "guid:"), node->guid, 64), node);
+	if (subject->node == lid.place)
+		return ml_put_named_end(p, &lid, node);
+	return ml_put_node_name(ML_PUT(p, "a node of unknown GUID"), node);
+}
+
+static void print_sentence(const struct finding *finding, const struct ml_nodes *nodes, FILE *out,
+			   bool as_json)
+{
+	for (const char *rest = finding->sentence; *rest;) {
+		char words[ML_WORDS_MAX], escaped[ML_ESCAPED_SIZE(ML_WORDS_MAX)];
+		struct ml_span text = ml_span(rest, strcspn(rest, ML_FIRST ML_SECOND));
+
+		rest += text.size;
+		if (!text.size) {
+			const struct subject *subject = &finding->subjects[*rest++ == *ML_SECOND];
+
+			text = ml_span(words, put_subject(words, subject, nodes) - words);
+		}
+		if (as_json)
+			text = ml_span(escaped, ml_escape(escaped, text, ML_TEXT_JSON));
+		fwrite(text.data, 1, text.size, out);
+	}
+}
+
+static void print_frames(const struct finding *finding, FILE *out, const char *separator)
+{
+	for (size_t i = 0; i < MIN(finding->frame_count, FRAMES_KEPT); i++)
+		fprintf(out, "%s%" PRIu64, i ? separator : "", finding->frames[i]);
+}
+
+static void print_text(const struct finding *finding, const struct ml_nodes *nodes, FILE *out)
+{
+	fprintf(out, "%s: frame%s ", kind_names[finding->kind],
+		finding->frame_count > 1 ? "s" : "");
+	print_frames(finding, out, ", ");
+	if (finding->frame_count > FRAMES_KEPT)
+		fprintf(out, " and %" PRIu64 " more", finding->frame_count - FRAMES_KEPT);
+	fputs(": ", out);
+	print_sentence(finding, nodes, out, false);
+	fputs(".\n", out);
+}
+
+static void print_json(const struct finding *finding, const struct ml_nodes *nodes, FILE *out)
+{
+	fprintf(out, "{\"finding\":\"%s\",\"frames\":[", kind_names[finding->kind]);
+	print_frames(finding, out, ",");
+	fprintf(out, "],\"frame_count\":%" PRIu64 ",\"text\":\"", finding->frame_count);
+	print_sentence(finding, nodes, out, true);
+	fputs(".\"}\n", out);
+}
+
+static int by_first_frame(const void *first, const void *second)
+{
+	const struct finding *a = first, *b = second;
+
+	return ML_COMPARE(a->frames[0], b->frames[0]) ?: ML_COMPARE(a->kind, b->kind) ?: ML_COMPARE(a, b);
+}
+
+int ml_findings_print(const struct ml_findings *findings, const struct ml_nodes *nodes, FILE *out,
+		      bool as_json)
+{
+	void **sorted = ml_table_sort(&findings->table, by_first_frame);
+
+	if (!sorted)
+		return -1;
+	for (size_t i = 0; i < findings->table.count; i++)
+		(as_json ? print_json : print_text)(sorted[i], nodes, out);
+	free(sorted);
+	return 0;
+}

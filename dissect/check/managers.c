@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Two subnet managers that are master at once, as opposed to one after the other. */
+#include <inttypes.h>
+
+#include "dissect/check/internal.h"
+
+#define MAX_MANAGERS 1024
+
+/* Its key is the GUID in its SMInfo. */
+struct manager {
+	struct ml_entry entry;
+	uint64_t frame, node;
+	unsigned int state;
+	struct ml_saved_end address;
+};
+
+int ml_managers_init(struct ml_managers *managers)
+{
+	managers->table =
+		(struct ml_table){ .entry_size = sizeof(struct manager), .capacity = MAX_MANAGERS };
+	return ml_table_init(&managers->table);
+}
+
+/* A Set hands over, and a poll that must be repeated leads to a takeover. */
+void ml_managers_take_packet(struct ml_managers *managers, const struct ml_dissection *dissection)
+{
+	if (dissection->packet.attribute == LAYOUT_SMInfo && dissection->role == ML_ROLE_REQUEST &&
+	    (dissection->retries || ml_get(dissection->packet.mad, MAD_Method) == Method_Set))
+		managers->master = 0;
+}
+
+static void report(struct ml_findings *findings, const struct manager *a, const struct manager *b)
+{
+	const struct ml_occurrence occurrence = {
+		ML_TWO_MASTERS,
+		ml_hash(0, a->entry.key) + ml_hash(0, b->entry.key),
+		{ a->frame, b->frame },
+		{ { &a->address.end, a->node }, { &b->address.end, b->node } },
+	};
+
+	ml_find(findings, &occurrence,
+		ML_FIRST " (GUID 0x%016" PRIx64 ") and " ML_SECOND " (GUID 0x%016" PRIx64
+			 ") both say that they are the master, with no handover between",
+		a->entry.key, b->entry.key);
+}
+
+static void take_sm_info(struct ml_managers *managers, struct ml_findings *findings, uint64_t frame,
+			 const struct ml_fact *fact)
+{
+	uint64_t guid = ml_get(fact->image, SMInfo_GUID);
+	struct manager *manager = ml_table_find_or_add(&managers->table, guid);
+	const struct manager *master = ml_table_find(&managers->table, managers->master);
+	bool was_waiting = manager->frame && manager->state != SMState_Master;
+
+	manager->frame = frame;
+	manager->node = fact->node->entry.key;
+	manager->state = ml_get(fact->image, SMInfo_SMState);
+	ml_end_save(&manager->address, &fact->end);
+	if (manager->state != SMState_Master)
+		return;
+	if (managers->master && master && master != manager && master->state == SMState_Master &&
+	    !was_waiting)
+		report(findings, master, manager);
+	managers->master = guid;
+}
+
+void ml_managers_take_fact(struct ml_managers *managers, struct ml_findings *findings,
+			   const struct ml_dissection *dissection, const struct ml_fact *fact)
+{
+	const struct manager *master;
+
+	if (fact->layout == LAYOUT_SMInfo)
+		take_sm_info(managers, findings, dissection->packet.record.number, fact);
+	if (fact->layout != LAYOUT_PortInfo || !managers->master ||
+	    !ml_is_end_port(fact->node, fact->port) ||
+	    ml_get(fact->image, PortInfo_CapabilityMask) & PortCapability_IsSM)
+		return;
+	master = ml_table_find(&managers->table, managers->master);
+	if (master && master->node == fact->node->entry.key)
+		managers->master = 0;
+}

@@ -1,0 +1,355 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* What PortInfo and NodeInfo give away: slow links, contradictions, and LIDs or GUIDs used twice.
+ */
+#include <inttypes.h>
+
+#include "dissect/analysis/port.h"
+#include "dissect/check/internal.h"
+#include "dissect/words.h"
+
+#define MAX_PORTS 262144
+#define MAX_ADDRESSES 65536
+
+struct abilities {
+	uint16_t speeds;
+	uint8_t widths;
+};
+
+struct port {
+	struct ml_entry entry;
+	uint64_t node, peer; /* keys */
+	uint64_t frame, cable_frame;
+	uint32_t cable_sweep; /* a hash of who saw the cable, and in which discovery */
+	struct abilities supported, enabled;
+	uint16_t lid, lid_count;
+	uint8_t number, speed, width;
+	bool has_link;
+};
+
+/* Who last claimed a LID or a port GUID, which is its key. */
+struct claim {
+	struct ml_entry entry;
+	uint64_t node, frame;
+};
+
+/* What one answer is checked with. */
+struct sight {
+	struct ml_ports *ports;
+	struct ml_findings *findings;
+	const struct ml_dissection *dissection;
+	uint64_t frame;
+};
+
+int ml_ports_init(struct ml_ports *ports)
+{
+	ports->ports =
+		(struct ml_table){ .entry_size = sizeof(struct port), .capacity = MAX_PORTS };
+	ports->lids = ports->guids =
+		(struct ml_table){ .entry_size = sizeof(struct claim), .capacity = MAX_ADDRESSES };
+	return ml_table_init(&ports->ports) ?: ml_table_init(&ports->lids) ?: ml_table_init(&ports->guids);
+}
+
+void ml_ports_destroy(struct ml_ports *ports)
+{
+	ml_table_destroy(&ports->ports);
+	ml_table_destroy(&ports->lids);
+	ml_table_destroy(&ports->guids);
+}
+
+static struct port *port_of(struct ml_ports *ports, const struct ml_node *node, unsigned int number)
+{
+	struct port *port = ml_table_find_or_add(&ports->ports, ml_hash(node->entry.key, number));
+
+	port->node = node->entry.key;
+	port->number = number;
+	return port;
+}
+
+static struct abilities common(struct abilities a, struct abilities b)
+{
+	return (struct abilities){ a.speeds & b.speeds, a.widths & b.widths };
+}
+
+static unsigned int best_mbps(struct abilities abilities)
+{
+	return ml_link_mbps(ml_best_speed(abilities.speeds), ml_best_width(abilities.widths));
+}
+
+static const char *link_text(char text[ML_WORDS_MAX], enum ml_width width, enum ml_speed speed)
+{
+	*ml_put_link(text, width, speed) = '\0';
+	return text;
+}
+
+static void check_link(const struct sight *sight, const struct port *port)
+{
+	const struct port *peer =
+		port->peer ? ml_table_find(&sight->ports->ports, port->peer) : NULL;
+	unsigned int mbps = ml_link_mbps(port->speed, port->width);
+	char active[ML_WORDS_MAX], best[ML_WORDS_MAX];
+	struct abilities supported;
+
+	/* If the ends disagree, one was read before the link last trained. */
+	if (!peer || peer->peer != port->entry.key || !port->has_link || !peer->has_link ||
+	    port->speed != peer->speed || port->width != peer->width)
+		return;
+	supported = common(port->supported, peer->supported);
+	if (!mbps || mbps >= best_mbps(supported))
+		return;
+	ml_find(sight->findings,
+		&(struct ml_occurrence){ ML_SLOW_LINK,
+					 ml_hash(port->entry.key + peer->entry.key, mbps),
+					 { peer->frame, port->frame },
+					 { { .node = peer->node }, { .node = port->node } } },
+		"the link from " ML_FIRST " port %u to " ML_SECOND
+		" port %u runs at %s, though both ends support %s; %s",
+		peer->number, port->number, link_text(active, port->width, port->speed),
+		link_text(best, ml_best_width(supported.widths), ml_best_speed(supported.speeds)),
+		mbps < best_mbps(common(port->enabled, peer->enabled)) ? "suspect the cable"
+								       : "no more is enabled");
+}
+
+/* A port with two cables in one discovery is two ports, of nodes that share a GUID. */
+static void plug(const struct sight *sight, struct port *port, const struct port *peer,
+		 uint32_t sweep)
+{
+	const struct port *old =
+		port->peer ? ml_table_find(&sight->ports->ports, port->peer) : NULL;
+
+	if (old && old != peer && sweep && sweep == port->cable_sweep)
+		ml_find(sight->findings,
+			&(struct ml_occurrence){
+				ML_DUPLICATE_GUID,
+				port->node,
+				{ port->cable_frame, sight->frame },
+				{ { .node = old->node }, { .node = peer->node } } },
+			"two nodes have the GUID 0x%016" PRIx64
+			": its port %u is cabled both to " ML_FIRST " port %u and to " ML_SECOND
+			" port %u",
+			port->node, port->number, old->number, peer->number);
+	port->peer = peer->entry.key;
+	port->cable_frame = sight->frame;
+	port->cable_sweep = sweep;
+}
+
+/* @sweep is 0 if the cable says nothing about GUIDs. */
+static void connect(const struct sight *sight, const struct ml_node *a, unsigned int a_port,
+		    const struct ml_node *b, unsigned int b_port, uint32_t sweep)
+{
+	struct port *near, *far;
+
+	if (!a || !b || !a_port || !b_port)
+		return;
+	near = port_of(sight->ports, a, a_port);
+	far = port_of(sight->ports, b, b_port);
+	plug(sight, near, far, a->guid && b->guid ? sweep : 0);
+	plug(sight, far, near, a->guid && b->guid ? sweep : 0);
+	check_link(sight, far);
+}
+
+/* A directed answer names the port that the request came in by, and its path the other end. */
+static void learn_cable(const struct sight *sight, const struct ml_fact *fact, unsigned int arrival)
+{
+	uint64_t requester = ml_get(sight->dissection->packet.mad, MAD_TransactionID) >> 32;
+	struct ml_end before;
+
+	if (fact->end.kind != ML_END_PATH || !fact->end.hops || fact->is_guess)
+		return;
+	before = ml_previous_hop(&fact->end);
+	if (ml_node_is_guess(sight->dissection->nodes, &before))
+		return;
+	connect(sight, ml_node_at(sight->dissection->nodes, &before),
+		fact->end.bytes[fact->end.hops], fact->node, arrival,
+		fact->layout == LAYOUT_NodeInfo ? ml_hash(sight->ports->sweep, requester) | 1 : 0);
+}
+
+/* Returns the earlier claim if another node made it, and otherwise one with no frame. */
+static struct claim claim(const struct sight *sight, struct ml_table *table, uint64_t key,
+			  const struct ml_node *node)
+{
+	struct claim *kept = ml_table_find_or_add(table, key), old = *kept;
+
+	kept->node = node->entry.key;
+	kept->frame = sight->frame;
+	return old.node == kept->node ? (struct claim){ 0 } : old;
+}
+
+static struct ml_occurrence clash(const struct sight *sight, enum ml_finding_kind kind,
+				  const struct claim *old, const struct ml_node *node)
+{
+	return (struct ml_occurrence){ kind,
+				       ml_hash(0, old->node) + ml_hash(0, node->entry.key),
+				       { old->frame, sight->frame },
+				       { { .node = old->node }, { .node = node->entry.key } } };
+}
+
+/* Only what @node claimed, or if that is 0 whatever anybody did. */
+static void release_lids(struct ml_ports *ports, unsigned int first, unsigned int count,
+			 uint64_t node)
+{
+	for (unsigned int lid = first; lid < first + count; lid++) {
+		struct claim *old = ml_table_find(&ports->lids, lid);
+
+		if (old && (!node || old->node == node))
+			ml_table_remove(&ports->lids, old);
+	}
+}
+
+static void claim_lids(const struct sight *sight, const struct ml_node *node, unsigned int first,
+		       unsigned int count)
+{
+	for (unsigned int lid = first; ml_is_unicast_lid(first) && lid < first + count; lid++) {
+		struct claim old = claim(sight, &sight->ports->lids, lid, node);
+		struct ml_occurrence occurrence = clash(sight, ML_DUPLICATE_LID, &old, node);
+
+		if (old.frame)
+			ml_find(sight->findings, &occurrence,
+				ML_FIRST
+				" and " ML_SECOND
+				" both have LID %u, so only one of them can be reached by it",
+				lid);
+	}
+}
+
+static void take_node_info(const struct sight *sight, const struct ml_fact *fact)
+{
+	uint64_t guid = ml_get(fact->image, NodeInfo_PortGUID);
+	struct ml_occurrence occurrence;
+	struct claim old;
+
+	if (fact->end.kind == ML_END_PATH && !fact->end.hops)
+		sight->ports->sweep++;
+	learn_cable(sight, fact, fact->port);
+	if (!fact->node->guid)
+		return;
+	if (sight->dissection->packet.attribute == LAYOUT_NodeRecord)
+		claim_lids(sight, fact->node, fact->end.lid, 1);
+	old = claim(sight, &sight->ports->guids, guid, fact->node);
+	occurrence = clash(sight, ML_DUPLICATE_GUID, &old, fact->node);
+	if (guid && old.frame)
+		ml_find(sight->findings, &occurrence,
+			ML_FIRST " and " ML_SECOND " both have the port GUID 0x%016" PRIx64, guid);
+}
+
+static struct ml_occurrence about_port(const struct sight *sight, enum ml_finding_kind kind,
+				       const struct ml_fact *fact)
+{
+	return (struct ml_occurrence){ kind,
+				       ml_hash(fact->node->entry.key, fact->port),
+				       { sight->frame },
+				       { ml_subject(&fact->end, fact->node) } };
+}
+
+static void check_capabilities(const struct sight *sight, const struct ml_fact *fact,
+			       const struct port *port, const struct ml_port_link *link)
+{
+	struct ml_occurrence occurrence = about_port(sight, ML_CAPABILITY, fact);
+	const struct abilities *supported = &port->supported;
+	char text[ML_WORDS_MAX];
+
+	if (link->missing) {
+		/* One mask serves all the ports of a switch. */
+		occurrence.key = ml_hash(fact->node->entry.key, (uintptr_t)link->missing);
+		ml_find(sight->findings, &occurrence,
+			ML_FIRST " port %u says that it runs at %s, but %s is clear, so software "
+				 "that heeds that bit misreads the link",
+			fact->port, link_text(text, link->width, link->claimed), link->missing);
+	} else if (fact->port && ml_link_mbps(link->speed, link->width) && best_mbps(*supported) &&
+		   !(supported->speeds >> link->speed & supported->widths >> link->width & 1)) {
+		ml_find(sight->findings, &occurrence,
+			ML_FIRST " port %u says that it runs at %s, which it does not support",
+			fact->port, link_text(text, link->width, link->speed));
+	}
+}
+
+static struct abilities read_abilities(struct ml_span info, enum ml_link_role role,
+				       const struct ml_port_link *link)
+{
+	return (struct abilities){ ml_port_speeds(info, role) & link->believed,
+				   ml_port_widths(info, role) };
+}
+
+static void check_lids(const struct sight *sight, const struct ml_fact *fact, struct port *port)
+{
+	unsigned int lid = ml_get(fact->image, PortInfo_LID);
+	unsigned int count = 1U << ml_get(fact->image, PortInfo_LMC);
+
+	if (!fact->node->guid || fact->is_guess || !ml_is_end_port(fact->node, fact->port))
+		return;
+	/* Another port of an adapter may be in another subnet. */
+	if (fact->port && fact->port != ml_get(fact->image, PortInfo_LocalPortNum))
+		return;
+	if (lid != port->lid || count != port->lid_count)
+		release_lids(sight->ports, port->lid, port->lid_count, port->node);
+	port->lid = lid;
+	port->lid_count = count;
+	if (ml_get(fact->image, PortInfo_PortState) != PortState_Down)
+		claim_lids(sight, fact->node, lid, count);
+}
+
+static void take_port_info(const struct sight *sight, const struct ml_fact *fact)
+{
+	struct ml_port_link link = ml_port_link(fact->image, fact->node, fact->port);
+	unsigned int violations = ml_get(fact->image, PortInfo_M_KeyViolations);
+	struct ml_occurrence occurrence = about_port(sight, ML_M_KEY, fact);
+	struct port *port = port_of(sight->ports, fact->node, fact->port);
+
+	if (violations && ml_is_end_port(fact->node, fact->port))
+		ml_find(sight->findings, &occurrence,
+			ML_FIRST " has counted %u SMP%s with a wrong M_Key", violations,
+			violations == 1 ? "" : "s");
+	check_lids(sight, fact, port);
+	port->frame = sight->frame;
+	port->has_link = ml_port_has_link(fact->image, &link);
+	if (!port->has_link)
+		return;
+	port->speed = link.claimed;
+	port->width = link.width;
+	port->supported = read_abilities(fact->image, ML_SUPPORTED, &link);
+	port->enabled = read_abilities(fact->image, ML_ENABLED, &link);
+	check_capabilities(sight, fact, port, &link);
+	check_link(sight, port);
+	/* ibportstate asks the far end for nothing but PortInfo. */
+	if (!fact->node->guid)
+		learn_cable(sight, fact, ml_get(fact->image, PortInfo_LocalPortNum));
+}
+
+void ml_ports_take_fact(struct ml_ports *ports, struct ml_findings *findings,
+			const struct ml_dissection *dissection, const struct ml_fact *fact)
+{
+	const struct sight sight = { ports, findings, dissection,
+				     dissection->packet.record.number };
+
+	if (fact->layout == LAYOUT_NodeInfo)
+		take_node_info(&sight, fact);
+	else if (fact->layout == LAYOUT_PortInfo)
+		take_port_info(&sight, fact);
+}
+
+static void take_link_record(const struct sight *sight, struct ml_span record)
+{
+	struct ml_end from = ml_lid_end(ml_get(record, LinkRecord_FromLID));
+	struct ml_end to = ml_lid_end(ml_get(record, LinkRecord_ToLID));
+	const struct ml_nodes *nodes = sight->dissection->nodes;
+
+	connect(sight, ml_node_at(nodes, &from), ml_get(record, LinkRecord_FromPort),
+		ml_node_at(nodes, &to), ml_get(record, LinkRecord_ToPort), 0);
+}
+
+void ml_ports_take_packet(struct ml_ports *ports, struct ml_findings *findings,
+			  const struct ml_dissection *dissection)
+{
+	const struct sight sight = { ports, findings, dissection,
+				     dissection->packet.record.number };
+	const struct ml_packet *packet = &dissection->packet;
+	const struct ml_images *images = &dissection->images;
+
+	/* A manager that hands out a LID has taken it from its last owner. */
+	if (packet->attribute == LAYOUT_PortInfo && ml_get(packet->mad, MAD_Method) == Method_Set)
+		release_lids(ports, ml_get(images->bytes, PortInfo_LID),
+			     1U << ml_get(images->bytes, PortInfo_LMC), 0);
+	if (packet->attribute != LAYOUT_LinkRecord || !images->is_table)
+		return;
+	for (size_t i = 0; i < images->count; i++)
+		take_link_record(&sight, ml_image(images, i));
+}

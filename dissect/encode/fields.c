@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Writes the members of a JSON object into the fields of a layout. */
+#include <inttypes.h>
+
+#include "codec/suggest.h"
+#include "codec/value.h"
+#include "dissect/encode/internal.h"
+#include "dissect/words.h"
+
+/* Above this, a number with a point or an exponent may have been rounded. */
+#define LARGEST_EXACT_REAL 0x1p53
+
+json_t *ml_member(json_t *object, const char *name)
+{
+	json_t *value = json_object_get(object, name);
+	const char *key;
+
+	if (value)
+		return value;
+	json_object_foreach(object, key, value) {
+		if (strcasecmp(key, name) == 0)
+			return value;
+	}
+	return NULL;
+}
+
+struct ml_part ml_draft_part(const struct ml_draft *draft, const struct ml_layout *layout)
+{
+	for (size_t i = 0; i < draft->part_count; i++) {
+		if (draft->parts[i].layout == layout)
+			return draft->parts[i];
+	}
+	return (struct ml_part){ .layout = layout, .key = layout->name };
+}
+
+ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, json_t *value,
+		      struct ml_span to)
+{
+	ssize_t size;
+
+	if (!value)
+		return 0;
+	size = json_is_string(value) ? ml_hex_parse(json_string_value(value), to) : -1;
+	if (size < 0)
+		return ml_fail(draft->error, "%s takes a string of pairs of hex digits", name);
+	if ((size_t)size > to.size)
+		return ml_fail(draft->error, "%s holds %zu bytes, not %zd", name, to.size, size);
+	return size;
+}
+
+int ml_encode_reserved(const struct ml_draft *draft, const struct ml_part *part)
+{
+	json_t *value = ml_member(draft->reserved, part->key);
+
+	return ml_encode_hex(draft, "reserved", value, part->bytes) < 0 ? -1 : 0;
+}
+
+void ml_derive(const struct ml_draft *draft, const struct ml_part *part,
+	       const struct ml_field *field, uint64_t value)
+{
+	if (!draft->is_exact && !ml_member(part->value, field->name))
+		ml_set(part->bytes, field->bits, value);
+}
+
+static int to_number(const struct ml_draft *draft, const struct ml_field *field, json_t *value,
+		     uint64_t *number)
+{
+	double real = json_number_value(value);
+	char text[32];
+
+	if (json_is_string(value))
+		return ml_parse_number(draft->schema, field, json_string_value(value), number,
+				       draft->error);
+	if (json_is_boolean(value))
+		*number = json_is_true(value);
+	else if (json_is_integer(value) && real >= 0)
+		*number = json_integer_value(value);
+	else if (json_is_real(value) && real >= 0 && real < LARGEST_EXACT_REAL &&
+		 real == (double)(uint64_t)real)
+		*number = (uint64_t)real;
+	else
+		return ml_fail(draft->error, "%s takes a whole number from 0, or a string",
+			       field->name);
+	if (*number <= ml_max(field->bits))
+		return 0;
+	/* It may be a name, as 4096 is of an MTU. */
+	snprintf(text, sizeof(text), "%" PRIu64, *number);
+	return ml_value_parse(field, text, number, draft->error);
+}
+
+static int put_string(const struct ml_draft *draft, const struct ml_field *field,
+		      struct ml_span bytes, json_t *value)
+{
+	size_t length = json_string_length(value);
+
+	/* Text that is not UTF-8 came whole with the reserved bits. */
+	if (bytes.data[0])
+		return 0;
+	if (length > bytes.size)
+		return ml_fail(draft->error, "%s holds %zu bytes, not %zu", field->name, bytes.size,
+			       length);
+	ml_copy(bytes, ml_span(json_string_value(value), length + 1));
+	return 0;
+}
+
+static int put_item(const struct ml_draft *draft, const struct ml_field *field, struct ml_bits bits,
+		    struct ml_span image, json_t *value)
+{
+	struct ml_span bytes = ml_bytes(image, bits);
+	uint64_t number = field->default_value;
+
+	if (field->layout)
+		return ml_encode_fields(
+			draft, &(struct ml_part){ field->layout, field->name, value, bytes });
+	if (!value && (draft->is_exact || ml_get(image, bits)))
+		return 0;
+	if (value && !ml_fits(image, bits))
+		return ml_fail(draft->error, "this MAD has no room for %s", field->name);
+	if (ml_is_number(field)) {
+		if (value && to_number(draft, field, value, &number))
+			return -1;
+		ml_set(image, bits, number);
+		return 0;
+	}
+	if (!value)
+		return 0;
+	if (!json_is_string(value))
+		return ml_fail(draft->error, "%s takes a string", field->name);
+	if (field->type == ML_STRING)
+		return put_string(draft, field, bytes, value);
+	return ml_path_assign(&(struct ml_path){ .field = field, .bits = bits }, image,
+			      json_string_value(value), draft->error);
+}
+
+static int put_field(const struct ml_draft *draft, const struct ml_field *field,
+		     struct ml_span image, json_t *value)
+{
+	if (!field->bits.count)
+		return put_item(draft, field, field->bits, image, value);
+	if (json_is_string(value) && ml_is_number(field))
+		return ml_path_assign(&(struct ml_path){ .field = field, .bits = field->bits },
+				      image, json_string_value(value), draft->error);
+	if (value && (!json_is_array(value) || json_array_size(value) > field->bits.count))
+		return ml_fail(draft->error, "%s takes an array of up to %u values", field->name,
+			       field->bits.count);
+	for (size_t i = 0; i < field->bits.count; i++) {
+		json_t *item = json_array_get(value, i);
+
+		if (!item && !field->layout && !field->default_value)
+			break;
+		if (put_item(draft, field, ml_element(field->bits, i), image, item))
+			return -1;
+	}
+	return 0;
+}
+
+/* The one that the frame names, or else the one whose fields are given. */
+static unsigned int choose_variant(const struct ml_draft *draft, const struct ml_part *part)
+{
+	const struct ml_layout *layout = part->layout;
+
+	for (unsigned int i = 0; draft->variant && i < layout->variant_count; i++) {
+		if (strcasecmp(draft->variant, layout->variants[i]) == 0)
+			return i;
+	}
+	ml_for_each_field(field, layout) {
+		if (field->variant && ml_member(part->value, field->name))
+			return field->variant - 1;
+	}
+	return 0;
+}
+
+/* 1 if the field took a member, 0 if not, -1 on failure. */
+static int put_member(const struct ml_draft *draft, const struct ml_part *part,
+		      const struct ml_field *field, unsigned int variant)
+{
+	const struct ml_field *selector = field->condition ? field->condition->selector : NULL;
+	json_t *value;
+
+	if (selector && selector > field && put_member(draft, part, selector, variant) < 0)
+		return -1;
+	if (!ml_is_there(field, part->bytes, variant))
+		return 0;
+	value = ml_member(part->value, field->name);
+	return put_field(draft, field, part->bytes, value) ? -1 : value != NULL;
+}
+
+/* Fails unless @key names a field that is there. */
+static int check_key(const struct ml_draft *draft, const struct ml_part *part, const char *key,
+		     unsigned int variant)
+{
+	struct ml_suggestion nearest = { .typed = key };
+	const struct ml_field *absent = NULL;
+
+	ml_for_each_field(field, part->layout) {
+		if (strcasecmp(field->name, key) != 0)
+			ml_suggest(&nearest, field->name);
+		else if (ml_is_there(field, part->bytes, variant))
+			return 0;
+		else
+			absent = field;
+	}
+	if (!absent)
+		return ml_fail(draft->error, "%s has no field '%s'%s", part->layout->name, key,
+			       nearest.hint);
+	if (absent->variant && absent->variant != variant + 1)
+		return ml_fail(draft->error, "%s is not in the %s layout of %s", absent->name,
+			       part->layout->variants[variant], part->layout->name);
+	return ml_fail(draft->error, "%s has no %s with this %s", part->layout->name, absent->name,
+		       absent->condition->selector->name);
+}
+
+int ml_encode_fields(const struct ml_draft *draft, const struct ml_part *part)
+{
+	unsigned int variant = part->layout->variant_count ? choose_variant(draft, part) : 0;
+	size_t taken = 0;
+	const char *key;
+	json_t *value;
+
+	if (part->value && !json_is_object(part->value))
+		return ml_fail(draft->error, "%s takes an object of fields", part->key);
+	ml_for_each_field(field, part->layout) {
+		int status = put_member(draft, part, field, variant);
+
+		if (status < 0)
+			return -1;
+		taken += status;
+	}
+	if (taken >= json_object_size(part->value))
+		return 0;
+	json_object_foreach(part->value, key, value) {
+		if (check_key(draft, part, key, variant))
+			return -1;
+	}
+	return ml_fail(draft->error, "%s names a field twice", part->key);
+}

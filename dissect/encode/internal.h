@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What the parts of the encoder share. */
+#ifndef MADLAB_DISSECT_ENCODE_INTERNAL_H
+#define MADLAB_DISSECT_ENCODE_INTERNAL_H
+
+#include <jansson.h>
+
+#include "dissect/capture/packet.h"
+
+#define ML_MAX_KEY 160
+
+/* A member of the packet's object that is named after a layout. */
+struct ml_part {
+	const struct ml_layout *layout;
+	const char *key;
+	json_t *value; /* NULL if the object leaves the part out */
+	struct ml_span bytes;
+};
+
+/* One object, sorted out. */
+struct ml_draft {
+	const struct ml_schema *schema;
+	struct ml_error *error;
+	json_t *reserved, *payload, *trailer;
+	const char *variant;
+	bool is_exact; /* the packet was cut short, so what is missing gets no default */
+	size_t part_count;
+	struct ml_part parts[ML_MAX_LAYERS];
+};
+
+/* The request that a response answers unless it says otherwise. */
+struct ml_exchange {
+	uint64_t id;
+	uint16_t requester, target;
+	bool is_open;
+};
+
+/* In any letter case. NULL if @object, which may be NULL, has no such member. */
+json_t *ml_member(json_t *object, const char *name);
+
+/* The part with @layout, or one without a value. */
+struct ml_part ml_draft_part(const struct ml_draft *draft, const struct ml_layout *layout);
+
+/* Writes the hex digits in @value, which may be NULL, to the start of @to. The count, or -1. */
+ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, json_t *value,
+		      struct ml_span to);
+
+/* Both write into zeroed bytes: first the reserved bits, and then the fields or their defaults. */
+int ml_encode_reserved(const struct ml_draft *draft, const struct ml_part *part);
+int ml_encode_fields(const struct ml_draft *draft, const struct ml_part *part);
+
+/* Sets a field that follows from others, unless the object gives it. */
+void ml_derive(const struct ml_draft *draft, const struct ml_part *part,
+	       const struct ml_field *field, uint64_t value);
+
+/* A MAD, or a table to be cut into RMPP segments. The caller frees its data, on failure too. */
+struct ml_message {
+	struct ml_span bytes;
+	bool needs_segments;
+};
+
+int ml_encode_message(const struct ml_draft *draft, struct ml_exchange *exchange,
+		      struct ml_message *message);
+
+/* Whether @layout can come before the MAD. */
+bool ml_is_link_layer(const struct ml_layout *layout);
+
+/* Builds the packet for @mad in @room, which holds ML_RECORD_MAX, and sets the record's bytes. */
+int ml_encode_layers(const struct ml_draft *draft, struct ml_exchange *exchange, struct ml_span mad,
+		     uint8_t *room, struct ml_record *record);
+
+#endif

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/stats/latency.h"
+
+#include <stddef.h>
+#include <sys/param.h>
+
+#define PER_DECADE 1000
+
+static size_t bucket_of(uint64_t ns)
+{
+	size_t decade = 0;
+
+	for (; ns >= PER_DECADE; ns /= 10)
+		decade++;
+	return MIN(decade * PER_DECADE + ns, ML_LATENCY_BUCKETS - 1);
+}
+
+static uint64_t least_in(size_t bucket)
+{
+	uint64_t ns = bucket % PER_DECADE;
+
+	for (size_t decade = bucket / PER_DECADE; decade; decade--)
+		ns *= 10;
+	return ns;
+}
+
+void ml_latency_sum_add(struct ml_latency_sum *sum, const struct ml_latency_sum *more)
+{
+	sum->count += more->count;
+	sum->total += more->total;
+	sum->max = MAX(sum->max, more->max);
+}
+
+uint64_t ml_latency_mean(const struct ml_latency_sum *sum)
+{
+	return sum->count ? MIN((uint64_t)(sum->total / (double)sum->count), sum->max) : 0;
+}
+
+void ml_latencies_add(struct ml_latencies *latencies, uint64_t ns)
+{
+	latencies->min = latencies->sum.count ? MIN(latencies->min, ns) : ns;
+	ml_latency_sum_add(&latencies->sum, &(struct ml_latency_sum){ 1, ns, (double)ns });
+	latencies->buckets[bucket_of(ns)]++;
+}
+
+uint64_t ml_latencies_percentile(const struct ml_latencies *latencies, unsigned int per_mille)
+{
+	uint64_t rank = howmany(latencies->sum.count * per_mille, 1000), seen = 0;
+	size_t bucket = 0;
+
+	if (rank == latencies->sum.count)
+		return latencies->sum.max;
+	while ((seen += latencies->buckets[bucket]) < rank)
+		bucket++;
+	return MAX(least_in(bucket), latencies->min);
+}
+
+uint64_t ml_latencies_between(const struct ml_latencies *latencies, uint64_t first, uint64_t end)
+{
+	uint64_t count = 0;
+
+	for (size_t bucket = bucket_of(first), stop = bucket_of(end); bucket < stop; bucket++)
+		count += latencies->buckets[bucket];
+	return count;
+}

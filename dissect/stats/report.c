@@ -1,0 +1,348 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Prints statistics as text or as one JSON object. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "dissect/stats/stats.h"
+#include "dissect/words.h"
+
+#define BAR_WIDTH 40
+#define MAX_BARS 12
+
+struct bar {
+	uint64_t first, end, count;
+};
+
+struct tally {
+	struct ml_entry entry;
+	const struct ml_kind_count *example;
+	uint64_t count;
+};
+
+static char *put_class(char *p, const struct ml_kind_count *kind)
+{
+	return ml_put_class(p, kind->title.class, kind->title.class_id);
+}
+
+static char *put_method(char *p, const struct ml_kind_count *kind)
+{
+	return ml_put_method(p, kind->title.class, kind->title.method);
+}
+
+/* A number means nothing without its class. */
+static char *put_attribute(char *p, const struct ml_kind_count *kind)
+{
+	if (!kind->title.attribute)
+		p = ML_PUT(put_class(p, kind), " ");
+	return ml_put_attribute(p, kind->title.attribute, kind->title.attribute_id);
+}
+
+static char *put_status(char *p, const struct ml_kind_count *kind)
+{
+	return ml_put_status(p, kind->title.class, kind->status);
+}
+
+static const struct grouping {
+	const char *heading, *key;
+	char *(*put)(char *p, const struct ml_kind_count *kind);
+} groupings[] = {
+	{ "Class", "classes", put_class },
+	{ "Method", "methods", put_method },
+	{ "Attribute", "attributes", put_attribute },
+	{ "Status", "statuses", put_status },
+};
+
+static const char *duration(char text[ML_PUT_SLACK], uint64_t ns)
+{
+	*ml_put_duration(text, (int64_t)MIN(ns, INT64_MAX)) = '\0';
+	return text;
+}
+
+static void print_json_text(FILE *out, const char *before, struct ml_span text)
+{
+	char escaped[ML_ESCAPED_SIZE(ML_WORDS_MAX)];
+
+	ml_escape(escaped, text, ML_TEXT_JSON);
+	fprintf(out, "%s\"%s\"", before, escaped);
+}
+
+static void print_totals(const struct ml_stats *stats, const struct ml_stats_report *report)
+{
+	const struct {
+		const char *key, *label;
+		uint64_t value;
+	} totals[] = {
+		{ "mads", "MADs", stats->mads },
+		{ "requests", "Requests", stats->requests },
+		{ "retries", "  retries of them", stats->retries },
+		{ "unanswered", "  unanswered", stats->unanswered },
+		{ "responses", "Responses", stats->responses },
+		{ "unmatched", "  to no request seen", stats->unmatched },
+	};
+	uint64_t ns = stats->last_ns - stats->first_ns;
+	char text[ML_PUT_SLACK];
+
+	if (report->as_json)
+		fprintf(report->out, "{\"duration_ns\":%" PRIu64, ns);
+	else
+		fprintf(report->out, "%-20s %10s\n", "Duration", duration(text, ns));
+	for (size_t i = 0; i < ML_COUNT(totals); i++) {
+		if (report->as_json)
+			fprintf(report->out, ",\"%s\":%" PRIu64, totals[i].key, totals[i].value);
+		else
+			fprintf(report->out, "%-20s %10" PRIu64 "\n", totals[i].label,
+				totals[i].value);
+	}
+}
+
+static int by_count(const void *first, const void *second)
+{
+	const struct tally *a = first, *b = second;
+
+	return ML_COMPARE(b->count, a->count) ?: ML_COMPARE(a, b);
+}
+
+static void print_tally(const struct ml_stats *stats, const struct ml_stats_report *report,
+			struct ml_span name, uint64_t count, bool is_first)
+{
+	if (report->as_json) {
+		print_json_text(report->out, is_first ? "" : ",", name);
+		fprintf(report->out, ":%" PRIu64, count);
+	} else {
+		fprintf(report->out, "  %-34.*s %10" PRIu64 " %5.1f%%\n", (int)name.size, name.data,
+			count, 100.0 * (double)count / (double)stats->mads);
+	}
+}
+
+/* Kinds that have the same name count together. */
+static void **tally_kinds(const struct ml_stats *stats, const struct grouping *grouping,
+			  struct ml_table *tallies)
+{
+	const struct ml_kind_count *kind = NULL;
+
+	if (ml_table_init(tallies))
+		return NULL;
+	while ((kind = ml_table_next(&stats->kinds, kind))) {
+		char name[ML_WORDS_MAX];
+		struct tally *tally;
+
+		*grouping->put(name, kind) = '\0';
+		tally = ml_table_find_or_add(tallies, ml_hash_name(0, name));
+		tally->example = kind;
+		tally->count += kind->count;
+	}
+	return ml_table_sort(tallies, by_count);
+}
+
+static int print_grouping(const struct ml_stats *stats, const struct ml_stats_report *report,
+			  const struct grouping *grouping)
+{
+	struct ml_table tallies = { .entry_size = sizeof(struct tally),
+				    .capacity = stats->kinds.capacity };
+	void **sorted = tally_kinds(stats, grouping, &tallies);
+	int status = sorted ? 0 : -1;
+
+	if (report->as_json)
+		fprintf(report->out, ",\"%s\":{", grouping->key);
+	else
+		fprintf(report->out, "\n%s\n", grouping->heading);
+	for (size_t i = 0; sorted && i < tallies.count; i++) {
+		const struct tally *tally = sorted[i];
+		char name[ML_WORDS_MAX];
+
+		print_tally(stats, report,
+			    ml_span(name, grouping->put(name, tally->example) - name), tally->count,
+			    !i);
+	}
+	if (stats->other_kinds)
+		print_tally(stats, report, ml_span("others", strlen("others")), stats->other_kinds,
+			    false);
+	fputs(report->as_json ? "}" : "", report->out);
+	free(sorted);
+	ml_table_destroy(&tallies);
+	return status;
+}
+
+static void print_percentiles(const struct ml_latencies *latencies,
+			      const struct ml_stats_report *report)
+{
+	const struct {
+		const char *name;
+		uint64_t ns;
+	} figures[] = {
+		{ "min", latencies->min },
+		{ "p50", ml_latencies_percentile(latencies, 500) },
+		{ "p90", ml_latencies_percentile(latencies, 900) },
+		{ "p99", ml_latencies_percentile(latencies, 990) },
+		{ "p99.9", ml_latencies_percentile(latencies, 999) },
+		{ "max", latencies->sum.max },
+		{ "mean", ml_latency_mean(&latencies->sum) },
+	};
+	char text[ML_PUT_SLACK];
+
+	fputs(report->as_json ? ",\"latency_ns\":{" : "\nLatency\n", report->out);
+	for (size_t i = 0; latencies->sum.count && i < ML_COUNT(figures); i++) {
+		if (report->as_json)
+			fprintf(report->out, "%s\"%s\":%" PRIu64, i ? "," : "", figures[i].name,
+				figures[i].ns);
+		else
+			fprintf(report->out, "  %-6s %10s\n", figures[i].name,
+				duration(text, figures[i].ns));
+	}
+	fputs(report->as_json ? "}" : "", report->out);
+}
+
+/* The next of 1, 2, 5, 10 and so on, or with @by_decades of 1, 10, 100. */
+static uint64_t next_edge(uint64_t edge, bool by_decades)
+{
+	uint64_t digit = edge;
+
+	while (digit >= 10)
+		digit /= 10;
+	if (!edge || by_decades)
+		return edge * 10 ?: 1;
+	return digit == 2 ? edge / 2 * 5 : edge * 2;
+}
+
+/* Returns the number of bars that the range takes, but fills in no more than @room. */
+static size_t make_bars(const struct ml_latencies *latencies, bool by_decades, struct bar *bars,
+			size_t room)
+{
+	uint64_t first = 0, end;
+	size_t count = 0;
+
+	for (; latencies->sum.count && first <= latencies->sum.max; first = end) {
+		end = next_edge(first, by_decades);
+		if (end <= latencies->min)
+			continue;
+		if (count < room)
+			bars[count] = (struct bar){ first, end,
+						    ml_latencies_between(latencies, first, end) };
+		count++;
+	}
+	return count;
+}
+
+static void print_histogram(const struct ml_latencies *latencies,
+			    const struct ml_stats_report *report)
+{
+	struct bar bars[2 * MAX_BARS];
+	size_t count = make_bars(latencies, make_bars(latencies, false, NULL, 0) > MAX_BARS, bars,
+				 ML_COUNT(bars));
+	char first[ML_PUT_SLACK], end[ML_PUT_SLACK], marks[BAR_WIDTH + 1] = " ";
+	uint64_t highest = 1;
+
+	memset(marks + 1, '#', BAR_WIDTH);
+	for (size_t i = 0; i < count; i++)
+		highest = MAX(highest, bars[i].count);
+	fputs(report->as_json ? ",\"histogram\":[" : "\n", report->out);
+	for (const struct bar *bar = bars; bar < bars + count; bar++) {
+		if (report->as_json)
+			fprintf(report->out,
+				"%s{\"from_ns\":%" PRIu64 ",\"below_ns\":%" PRIu64
+				",\"count\":%" PRIu64 "}",
+				bar == bars ? "" : ",", bar->first, bar->end, bar->count);
+		else
+			fprintf(report->out, "  %8s to %8s %10" PRIu64 "%.*s\n",
+				duration(first, bar->first), duration(end, bar->end), bar->count,
+				bar->count ? 1 + (int)howmany(bar->count * BAR_WIDTH, highest) : 0,
+				marks);
+	}
+	fputs(report->as_json ? "]" : "", report->out);
+}
+
+static int by_slowness(const void *first, const void *second)
+{
+	const struct ml_node_count *a = first, *b = second;
+
+	return ML_COMPARE(!a->latency.count, !b->latency.count)
+		       ?: ML_COMPARE(ml_latency_mean(&b->latency), ml_latency_mean(&a->latency))
+		       ?: ML_COMPARE(a, b);
+}
+
+static int by_requests(const void *first, const void *second)
+{
+	const struct ml_node_count *a = first, *b = second;
+
+	return ML_COMPARE(b->sent + b->received, a->sent + a->received) ?: ML_COMPARE(a, b);
+}
+
+static void print_node_text(FILE *out, const struct ml_node_count *count,
+			    const struct ml_node *node)
+{
+	char name[ML_WORDS_MAX], mean[ML_PUT_SLACK] = "-", max[ML_PUT_SLACK] = "-";
+
+	if (count->latency.count) {
+		duration(mean, ml_latency_mean(&count->latency));
+		duration(max, count->latency.max);
+	}
+	*ml_put_named_end(name, &count->address.end, node) = '\0';
+	fprintf(out, "  %9" PRIu64 " %9" PRIu64 " %10" PRIu64 " %9s %9s  %s\n", count->sent,
+		count->received, count->unanswered, mean, max, name);
+}
+
+static void print_node_json(FILE *out, const struct ml_node_count *count,
+			    const struct ml_node *node)
+{
+	char address[ML_WORDS_MAX];
+
+	print_json_text(out, "{\"address\":",
+			ml_span(address, ml_put_end(address, &count->address.end) - address));
+	if (ml_node_name(node).size)
+		print_json_text(out, ",\"name\":", ml_node_name(node));
+	if (node && node->guid)
+		fprintf(out, ",\"guid\":\"0x%016" PRIx64 "\"", node->guid);
+	fprintf(out, ",\"sent\":%" PRIu64 ",\"received\":%" PRIu64 ",\"unanswered\":%" PRIu64,
+		count->sent, count->received, count->unanswered);
+	if (count->latency.count)
+		fprintf(out, ",\"mean_ns\":%" PRIu64 ",\"max_ns\":%" PRIu64,
+			ml_latency_mean(&count->latency), count->latency.max);
+	fputc('}', out);
+}
+
+static int print_nodes(const struct ml_stats *stats, const struct ml_stats_report *report,
+		       bool slowest)
+{
+	void **sorted = ml_table_sort(&stats->nodes, slowest ? by_slowness : by_requests);
+
+	if (!sorted)
+		return -1;
+	if (report->as_json)
+		fprintf(report->out, ",\"%s\":[", slowest ? "slowest" : "busiest");
+	else
+		fprintf(report->out, "\n%s nodes\n  %9s %9s %10s %9s %9s  node\n",
+			slowest ? "Slowest" : "Busiest", "sent", "received", "unanswered", "mean",
+			"max");
+	for (size_t i = 0; i < MIN(report->top, stats->nodes.count); i++) {
+		const struct ml_node_count *count = sorted[i];
+
+		if (slowest && !count->latency.count)
+			break;
+		fputs(report->as_json && i ? "," : "", report->out);
+		(report->as_json ? print_node_json : print_node_text)(
+			report->out, count, ml_node_by_key(report->nodes, count->entry.key));
+	}
+	fputs(report->as_json ? "]" : "", report->out);
+	free(sorted);
+	return 0;
+}
+
+int ml_stats_print(const struct ml_stats *stats, const struct ml_stats_report *report)
+{
+	print_totals(stats, report);
+	for (size_t i = 0; i < ML_COUNT(groupings); i++) {
+		if (print_grouping(stats, report, &groupings[i]))
+			return -1;
+	}
+	if (report->as_json || stats->latencies.sum.count) {
+		print_percentiles(&stats->latencies, report);
+		print_histogram(&stats->latencies, report);
+		if (print_nodes(stats, report, true))
+			return -1;
+	}
+	if (print_nodes(stats, report, false))
+		return -1;
+	fputs(report->as_json ? "}\n" : "", report->out);
+	return 0;
+}

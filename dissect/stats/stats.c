@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/stats/stats.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#define MAX_KINDS 16384
+#define MAX_ADDRESSES 65536
+
+struct ml_stats *ml_stats_new(void)
+{
+	struct ml_stats *stats = calloc(1, sizeof(*stats));
+
+	if (!stats)
+		return NULL;
+	stats->kinds = (struct ml_table){ .entry_size = sizeof(struct ml_kind_count),
+					  .capacity = MAX_KINDS };
+	stats->nodes = (struct ml_table){ .entry_size = sizeof(struct ml_node_count),
+					  .capacity = MAX_ADDRESSES };
+	if (ml_table_init(&stats->kinds) || ml_table_init(&stats->nodes)) {
+		ml_stats_free(stats);
+		return NULL;
+	}
+	return stats;
+}
+
+void ml_stats_free(struct ml_stats *stats)
+{
+	if (!stats)
+		return;
+	ml_table_destroy(&stats->kinds);
+	ml_table_destroy(&stats->nodes);
+	free(stats);
+}
+
+/* A node goes by its LID where it has one. NULL if there is no room. */
+static struct ml_node_count *count_for(struct ml_stats *stats, const struct ml_end *end,
+				       const struct ml_node *node)
+{
+	uint64_t key = node ? node->entry.key : end->place;
+	struct ml_node_count *count = ml_table_find(&stats->nodes, key);
+
+	if (count && (end->kind != ML_END_LID || count->address.end.kind == ML_END_LID))
+		return count;
+	if (!count && stats->nodes.count == MAX_ADDRESSES)
+		return NULL;
+	count = count ?: ml_table_add(&stats->nodes, key);
+	ml_end_save(&count->address, end);
+	return count;
+}
+
+static void add(struct ml_node_count *count, const struct ml_node_count *more)
+{
+	if (!count)
+		return;
+	count->sent += more->sent;
+	count->received += more->received;
+	count->unanswered += more->unanswered;
+	ml_latency_sum_add(&count->latency, &more->latency);
+}
+
+static void unanswered(void *context, const struct ml_request *request)
+{
+	struct ml_stats *stats = context;
+
+	stats->unanswered++;
+	add(count_for(stats, &request->target.end, NULL),
+	    &(struct ml_node_count){ .received = request->retries + 1, .unanswered = 1 });
+}
+
+struct ml_observer ml_stats_observer(struct ml_stats *stats)
+{
+	return (struct ml_observer){ .unanswered = unanswered, .context = stats };
+}
+
+static void count_kind(struct ml_stats *stats, const struct ml_packet *packet)
+{
+	struct ml_title title = ml_title_of(packet);
+	unsigned int status = ml_mad_status(packet->mad);
+	uint64_t key = ml_hash(ml_title_key(&title), status);
+	struct ml_kind_count *kind = ml_table_find(&stats->kinds, key);
+
+	if (!kind && stats->kinds.count == MAX_KINDS) {
+		stats->other_kinds++;
+		return;
+	}
+	if (!kind) {
+		kind = ml_table_add(&stats->kinds, key);
+		kind->title = title;
+		kind->status = status;
+	}
+	kind->count++;
+}
+
+/* A request counts for its target only now, since the answer may be what tells who that is. */
+static void count_answer(struct ml_stats *stats, const struct ml_dissection *dissection)
+{
+	struct ml_node_count *count = count_for(stats, &dissection->from, dissection->from_node);
+	uint64_t ns = MAX(dissection->latency_ns, 0);
+
+	ml_latencies_add(&stats->latencies, ns);
+	if (!count)
+		return;
+	count->received += dissection->retries + 1;
+	ml_latency_sum_add(&count->latency, &(struct ml_latency_sum){ 1, ns, (double)ns });
+}
+
+void ml_stats_packet(struct ml_stats *stats, const struct ml_dissection *dissection)
+{
+	uint64_t ns = dissection->packet.record.unix_ns;
+	struct ml_node_count *sender;
+
+	stats->first_ns = stats->mads++ ? MIN(stats->first_ns, ns) : ns;
+	stats->last_ns = MAX(stats->last_ns, ns);
+	count_kind(stats, &dissection->packet);
+	if (dissection->role == ML_ROLE_REQUEST) {
+		*(dissection->request ? &stats->retries : &stats->requests) += 1;
+		sender = count_for(stats, &dissection->from, dissection->from_node);
+		if (sender)
+			sender->sent++;
+	} else if (dissection->role == ML_ROLE_RESPONSE) {
+		stats->responses++;
+		if (dissection->request)
+			count_answer(stats, dissection);
+		else
+			stats->unmatched++;
+	}
+}
+
+void ml_stats_finish(struct ml_stats *stats, const struct ml_nodes *nodes)
+{
+	struct ml_node_count *next = ml_table_next(&stats->nodes, NULL);
+
+	while (next) {
+		struct ml_node_count *count = next, old = *count;
+		const struct ml_node *node = ml_node_at(nodes, &count->address.end);
+
+		next = ml_table_next(&stats->nodes, count);
+		if (!node || count->entry.key != count->address.end.place ||
+		    count->entry.key == node->entry.key)
+			continue;
+		ml_end_save(&old.address, &count->address.end);
+		ml_table_remove(&stats->nodes, count);
+		add(count_for(stats, &old.address.end, node), &old);
+	}
+}
