@@ -94,16 +94,18 @@ int raw_key_set(struct fabric *fabric, struct port *port, const struct raw_key *
 		const char *value, struct ml_error *error)
 {
 	const struct ml_path *path = &key->path;
+	bool counts = key->mgmt_class == CLASS_Perf && is_counter(path->field);
 	uint8_t image[ATTRIBUTE_MAX_SIZE] = { 0 };
 	struct attribute_key where;
 	bool kept;
 
 	if (locate(port, key, &where, error))
 		return -1;
-	attribute_read(fabric, &where, ML_SPAN(image));
+	if (!counts)
+		attribute_read(fabric, &where, ML_SPAN(image));
 	if (ml_path_assign(path, ML_SPAN(image), value, error))
 		return -1;
-	if (key->mgmt_class == CLASS_Perf && is_counter(path->field))
+	if (counts)
 		kept = counter_set(fabric, port, path->field, key->index,
 				   ml_get(ML_SPAN(image), path->bits));
 	else
