@@ -356,8 +356,12 @@ int discover(struct mad_port *port, const struct discover_options *options, stru
 	int status = 0;
 
 	look_beyond(&walk, NULL, 0);
-	while (status == 0 && (walk.first || walk.under_way_count))
+	while (status == 0 && (walk.first || walk.under_way_count)) {
 		status = send_questions(&walk, error) ? -1 : take_reply(&walk, error);
+		if (walk.nodes.count > FABRIC_MAX_NODES)
+			status =
+				ml_fail(error, "a fabric is limited to %d nodes", FABRIC_MAX_NODES);
+	}
 	for (struct visit *visit = walk.silent; status == 0 && visit; visit = visit->next_silent)
 		report_silent(&walk, visit);
 	if (status == 0 && !walk.nodes.count)
