@@ -14,6 +14,8 @@
 #define MAX_BYTES (256U << 20)
 #define MAX_ALIASED_NODES 4000000
 #define MERGE_KEY "<<"
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define NOT_A_BLANK "the line has a no-break space, which YAML does not take as a blank"
 
 struct document {
 	struct ml_yaml root;
@@ -49,10 +51,31 @@ static int out_of_memory(const struct builder *builder)
 	return ml_fail(builder->error, "%s: out of memory", builder->file);
 }
 
+/* Blanks that look like spaces, of which libyaml's messages give no hint. */
+static const char *unseen_cause(struct ml_span text, unsigned int line)
+{
+	bool in_indent = true;
+
+	for (size_t i = 0; i < text.size && line; i++) {
+		if (text.data[i] == '\n')
+			line--;
+		else if (line > 1)
+			continue;
+		else if (in_indent && text.data[i] == '\t')
+			return "YAML is indented by spaces, not tabs";
+		else if (i + 1 < text.size && memcmp(text.data + i, NO_BREAK_SPACE, 2) == 0)
+			return NOT_A_BLANK;
+		else
+			in_indent &= text.data[i] == ' ';
+	}
+	return NULL;
+}
+
 static int syntax_error(const struct builder *builder)
 {
 	const yaml_parser_t *parser = &builder->parser;
 	struct ml_yaml place = { .file = builder->file, .line = parser->problem_mark.line + 1 };
+	const char *cause;
 
 	if (!parser->problem)
 		return out_of_memory(builder);
@@ -60,10 +83,9 @@ static int syntax_error(const struct builder *builder)
 		for (size_t i = 0; i < MIN(parser->problem_offset, builder->text.size); i++)
 			place.line += builder->text.data[i] == '\n';
 	}
-	if (parser->error == YAML_SCANNER_ERROR &&
-	    parser->problem_mark.index < builder->text.size &&
-	    builder->text.data[parser->problem_mark.index] == '\t')
-		return ml_yaml_fail(&place, builder->error, "YAML is indented by spaces, not tabs");
+	cause = unseen_cause(builder->text, place.line);
+	if (cause)
+		return ml_yaml_fail(&place, builder->error, "%s", cause);
 	if (parser->context && parser->context_mark.line != parser->problem_mark.line)
 		return ml_yaml_fail(&place, builder->error, "%s %s from line %zu", parser->problem,
 				    parser->context, parser->context_mark.line + 1);
@@ -171,6 +193,14 @@ static int merge(struct builder *builder, void **keys, const struct ml_yaml *sou
 	return 0;
 }
 
+/* Empty for anything but a scalar without quotes. */
+static const char *unquoted_text(const yaml_event_t *event)
+{
+	if (event->type != YAML_SCALAR_EVENT || event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
+		return "";
+	return (const char *)event->data.scalar.value;
+}
+
 static int build_entry(struct builder *builder, void **keys, struct ml_yaml *value,
 		       unsigned int depth)
 {
@@ -181,6 +211,8 @@ static int build_entry(struct builder *builder, void **keys, struct ml_yaml *val
 		return -1;
 	if (key.kind != ML_YAML_SCALAR)
 		return ml_yaml_fail(&key, builder->error, "a key must be plain text; quote it");
+	if (strstr(unquoted_text(&builder->event), NO_BREAK_SPACE))
+		return ml_yaml_fail(&key, builder->error, NOT_A_BLANK);
 	added = add_key(builder, keys, key.text);
 	if (!added)
 		return ml_yaml_fail(&key, builder->error, "duplicate key '%s'", key.text);
@@ -191,20 +223,12 @@ static int build_entry(struct builder *builder, void **keys, struct ml_yaml *val
 	return 0;
 }
 
-/* In quotes it is a key like any other. */
-static bool is_merge_key(const yaml_event_t *event)
-{
-	return event->type == YAML_SCALAR_EVENT &&
-	       event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-	       strcmp((const char *)event->data.scalar.value, MERGE_KEY) == 0;
-}
-
 static int push_entries(struct builder *builder, void **keys, unsigned int depth)
 {
 	struct ml_yaml merged = { 0 }, value = { 0 };
 
 	while (next_event(builder) == 0) {
-		bool is_merge = is_merge_key(&builder->event);
+		bool is_merge = strcmp(unquoted_text(&builder->event), MERGE_KEY) == 0;
 
 		if (builder->event.type == YAML_MAPPING_END_EVENT)
 			return merged.key ? merge(builder, keys, &merged) : 0;

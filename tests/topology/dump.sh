@@ -28,6 +28,7 @@ try_damage() {
 	damaged 'terminal codes' 'sed "s/^/\x1b[0m\x1b[?2004l/"'
 	damaged 'no last newline' 'head -c -1'
 	damaged 'letter case' 'sed -E "s/^(Switch|Ca|vendid|devid|caguid)/\U&/; s/^(SW|CA) /\L&/; s/[SDQFEHN]DR\b/\L&/"'
+	damaged 'typographic quotes and dashes' 'sed "s/\"/\xe2\x80\x9d/g; s/\x27/\xe2\x80\x99/g; s/ - / \xe2\x80\x93 /g"'
 	damaged gzip gzip
 	[[ $clean == *-p ]] && return
 	damaged 'tabs as spaces' expand

@@ -82,6 +82,35 @@ static void skip_margin(struct cursor *line)
 	}
 }
 
+/* The ASCII for a quote or a dash of Unicode's General Punctuation at @at, else 0. */
+static char plain_mark(const char *at)
+{
+	static const char last_bytes[] = "\x93\x94\x98\x99\x9c\x9d\xb3", marks[] = "--''\"\"\"";
+	const char *found =
+		at[0] == '\xe2' && at[1] == '\x80' && at[2] ? strchr(last_bytes, at[2]) : NULL;
+
+	return found ? marks[found - last_bytes] : 0;
+}
+
+/*
+ * Blogs and word processors curl every quote, so in a line that has straight ones the curly ones
+ * are a description's own. This makes a copy, since the text may yet prove to be YAML.
+ */
+static int straighten(struct dump *dump, struct cursor *line)
+{
+	char *copy, *to;
+
+	if (!find_first(line, '\xe2') || find_first(line, '"') || find_first(line, '\''))
+		return 0;
+	copy = to = ml_arena_alloc(&dump->arena, line->end - line->at + 1, 1);
+	if (!copy)
+		return loader_fail(dump->loader, dump->line, "out of memory");
+	for (const char *at = line->at; at < line->end; at += plain_mark(at) ? 3 : 1)
+		*to++ = (char)(plain_mark(at) ?: *at);
+	*line = (struct cursor){ copy, to };
+	return 0;
+}
+
 static int scan(struct dump *dump, struct list_scanner *list, struct ml_span text)
 {
 	char *at = (char *)text.data, *end = at + text.size;
@@ -97,6 +126,8 @@ static int scan(struct dump *dump, struct list_scanner *list, struct ml_span tex
 		at = line.end + 1;
 		dump->line++;
 		skip_margin(&line);
+		if (straighten(dump, &line))
+			return -1;
 		taken = list_scan_line(dump, list, line);
 		if (taken < 0 || (!taken && net_scan_line(dump, &net, line)))
 			return -1;

@@ -10,6 +10,7 @@
 #include "sim/topology/dump/records.h"
 
 #define BETWEEN_DESCRIPTIONS "' - '"
+#define EN_DASH "\xe2\x80\x93"
 
 struct list_end {
 	struct list_end *next, *peer;
@@ -78,7 +79,7 @@ int list_scan_line(struct dump *dump, struct list_scanner *scanner, struct curso
 
 	if (*line.at == '[' || !take_end(&line, &near) || !dump_take_rate(&line, &near.rate))
 		return 0;
-	linked = take_char(&line, '-');
+	linked = take_char(&line, '-') || take_word(&line, EN_DASH);
 	if (linked && !take_end(&line, &far)) {
 		loader_warn(dump->loader, dump->line, "the line is cut short; left out");
 		return 1;

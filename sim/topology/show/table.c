@@ -63,7 +63,7 @@ int show_table(struct fabric *fabric, FILE *out)
 		print_node(&table, node);
 
 	port_width = table.name_width + (int)strlen(PORT_SUFFIX);
-	fprintf(out, "\n%-*s  %-*s  STATE   WIDTH  SPEED  GB/S  FEC\n", port_width, "PORT",
+	fprintf(out, "\n%-*s  %-*s  STATE   WIDTH  SPEED  Gb/s  FEC\n", port_width, "PORT",
 		port_width, "PEER");
 	for_each_node(node, fabric) {
 		for_each_port(port, node) {
