@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "codec/mutate/odd.h"
 
+#include "codec/device/device.h"
 #include "codec/wire.h"
 
 #define FIRST_MULTICAST_LID 0xc000
@@ -117,6 +118,13 @@ static void add_of_class(const struct list *list, const struct ml_site *site)
 		    class->attributes[class->attribute_count * i / MISMATCHED_ATTRIBUTES]->id);
 }
 
+/* Tools choose their quirks by device. */
+static void add_device_ids(const struct list *list)
+{
+	for (size_t i = 0; i < ml_device_count; i++)
+		add(list, ml_devices[i].ids[0]);
+}
+
 static void add_lengths(const struct list *list, const struct ml_site *site, struct ml_span mad)
 {
 	size_t data_at = site->class ? site->class->data_at : SIZEOF_MAD;
@@ -154,6 +162,8 @@ static void add_numbers(const struct list *list, const struct ml_site *site, str
 		add_flags(list, field->names, site->bits.width);
 	else if (field->names)
 		add_named(list, field->names, 0);
+	if (field == FIELD_NodeInfo_DeviceID)
+		add_device_ids(list);
 	add_limits(list, site, mad);
 	if (field->type == ML_LID)
 		add_around(list, FIRST_MULTICAST_LID);

@@ -92,7 +92,8 @@ __attribute__((destructor)) static void hide_unused_mapping(void)
 	if (host.fabric && strstr(getenv("LD_PRELOAD") ?: "", "/vgpreload_")) {
 		size_t backed = host.fabric->header->backed;
 
-		mprotect((char *)host.fabric->header + backed, host.fabric->mapped - backed, PROT_NONE);
+		mprotect((char *)host.fabric->header + backed, host.fabric->mapped - backed,
+			 PROT_NONE);
 	}
 }
 

@@ -7,6 +7,7 @@
 
 #include <cmocka.h>
 
+#include "codec/device/device.h"
 #include "codec/frame.h"
 #include "codec/mutate/odd.h"
 #include "codec/mutate/seed.h"
@@ -119,6 +120,7 @@ static void odd_values_follow_the_schema(void **state)
 	mad = seed_of(seed, CLASS_Subn, LAYOUT_NodeInfo, 0);
 	ml_set(ml_from(mad, DATA_AT_Subn), NodeInfo_NumPorts, 40);
 	assert_true(offers(mad, "NodeInfo.LocalPortNum", 41));
+	assert_true(offers(mad, "NodeInfo.DeviceID", ml_device_by_name("switchx")->ids[0]));
 
 	mad = seed_of(seed, CLASS_SubnAdm, LAYOUT_NodeRecord, 1);
 	assert_true(offers(mad, "NodeRecord[2].NodeDescription.NodeString", ML_FILL_UNTERMINATED));
