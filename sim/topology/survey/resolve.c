@@ -113,7 +113,8 @@ static struct seen_port *subject_of(const struct answer *answer)
 {
 	struct seen_port *arrival = answer->place->arrival;
 
-	if (!arrival)
+	/* A requester is made up also where its own NodeInfo made no sense. */
+	if (!arrival || (answer->topic == SEEN_NODE_INFO && !arrival->node->guid))
 		return NULL;
 	if (answer->topic < SEEN_PORT_INFO)
 		return seen_first_end(arrival->node);
