@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # ibnetdiscover's output and ibsim's net files as fabrics.
-# shellcheck disable=SC2016 source=tests/topology/lib.sh
+# shellcheck disable=SC2016,SC2034 source=tests/topology/lib.sh
 . "$SOURCE_DIR/tests/topology/lib.sh"
 pasted=$SOURCE_DIR/tests/topology/pasted.topo
 
@@ -59,13 +59,13 @@ linked_ports() { port_list "$1" | grep -a ' - .. '; }
 # No dump can say that a node lies about its speed.
 grep -v liar "$zoo" >honest.yaml
 try_forms system honest.yaml
-if [[ $MADLAB_NEW_RDMA ]]; then
+if [[ $MADLAB_NEW_RDMA_CORE ]]; then
 	sed 's/core: {device: quantum-2/core: {device: quantum-3/; s/first: {device: connectx-7/first: {device: connectx-8/' \
 		honest.yaml >xdr.yaml
-	PATH=$MADLAB_NEW_RDMA/sbin:$PATH try_forms new xdr.yaml
+	PATH=$MADLAB_NEW_RDMA_CORE/sbin:$PATH try_forms new xdr.yaml
 	check 'XDR came through' 'get new first/1 speed; get new-p first/1 speed' '^xdr\nxdr\n$'
 else
-	skip 'a newer rdma-core' 'MADLAB_NEW_RDMA does not name its prefix'
+	skip 'a newer rdma-core' 'MADLAB_NEW_RDMA_CORE does not name its prefix'
 fi
 
 check 'a pasted log loads without a word' 'on "$pasted" true 2>&1 | wc -c' '^0\n$'

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # Twins of a fabric, through a capture and through snapshot.
-# shellcheck disable=SC2016 source=tests/topology/lib.sh
+# shellcheck disable=SC2016,SC2034 source=tests/topology/lib.sh
 . "$SOURCE_DIR/tests/topology/lib.sh"
 
 record() { on "$1" madlab record -w "$2" -- "${@:3}" >/dev/null; }
@@ -93,6 +93,9 @@ check 'the last state of a link counts' 'madlab run --capture moved.pcap -- sh -
 	shown moved.pcap' 'ndr2/1 -- leaf2/9' 'leaf1/2 --'
 check 'keys in a capture are dropped' 'madlab run --set leaf1:PortInfo.M_Key=0x5ec2e7 \
 	--capture key.pcap -- ibnetdiscover >/dev/null && get key.pcap leaf1 PortInfo.M_Key' '\n0x0+\n$'
+check "a sniffer's capture, without the requester's own SMPs" \
+	'madlab dissect -Y "MAD.HopCount > 0" -w wire.pcap zoo.pcap &&
+	on wire.pcap ibnetdiscover -p | grep -c " - "' '\n42\n$'
 check 'an unseen neighbour is named' 'madlab run --capture part.pcap -- sh -c \
 	"madlab ctl fault spine silent && ibnetdiscover -t 10" >/dev/null 2>&1; on part.pcap true' \
 	'leaf1/33 is up, but the node beyond it was not seen'
