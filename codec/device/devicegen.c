@@ -49,8 +49,10 @@ static void print_device(const struct ml_device *device)
 static int compile(const struct ml_yaml *root, struct ml_error *error)
 {
 	struct ml_device *devices = calloc(root->count + 1, sizeof(*devices));
-	int status = devices ? ml_yaml_expect(root, ML_YAML_MAP, error) : ml_fail(error, "%m");
+	int status = ml_yaml_expect(root, ML_YAML_MAP, error);
 
+	if (!devices)
+		err(1, "cannot compile the catalogue");
 	puts("#include \"codec/device/device.h\"\n\nconst struct ml_device ml_devices[] = {");
 	for (size_t i = 0; status == 0 && i < root->count; i++) {
 		status = ml_device_read(&root->items[i], devices, i, error);
@@ -64,19 +66,11 @@ static int compile(const struct ml_yaml *root, struct ml_error *error)
 
 int main(int argc, char **argv)
 {
-	FILE *file = argc == 2 ? fopen(argv[1], "r") : NULL;
-	struct ml_error error;
-	struct ml_yaml *root;
-	char *text = NULL;
-	size_t room = 0;
+	struct ml_error error = { "give the catalogue's file" };
+	struct ml_yaml *root = argc == 2 ? ml_yaml_load(argv[1], &error) : NULL;
 
-	if (!file || getdelim(&text, &room, '\0', file) < 0)
-		err(1, "cannot read the catalogue");
-	fclose(file);
-	root = ml_yaml_parse(argv[1], ml_span(text, strlen(text)), &error);
 	if (!root || compile(root, &error))
 		errx(1, "%s", error.message);
 	ml_yaml_free(root);
-	free(text);
 	return 0;
 }

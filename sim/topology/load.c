@@ -40,7 +40,8 @@ int topology_read(FILE *stream, const char *name, struct ml_span *text, struct m
 	}
 	free(text->data);
 	*text = (struct ml_span){ 0 };
-	return ml_fail(error, "%s: %s", name, cause);
+	ml_fail(error, "%s: %s", name, cause);
+	return -1;
 }
 
 static int parse_utf8(struct loader *loader, struct ml_span text)

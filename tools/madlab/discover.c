@@ -229,9 +229,7 @@ static struct mad_request request_for(const struct question *question)
 static void on_answer(struct walk *walk, const struct question *question, struct ml_span mad)
 {
 	const struct ml_layout *attribute = question->attribute;
-	struct ml_span data =
-		ml_slice(mad, attribute == LAYOUT_ClassPortInfo ? DATA_AT_Perf : DATA_AT_Subn,
-			 attribute->size);
+	struct ml_span data = ml_slice(mad, DATA_AT_Subn, attribute->size);
 
 	survey_add_mad(walk->survey, question->visit->lid, 0, mad);
 	if (attribute == LAYOUT_NodeInfo)
@@ -241,7 +239,7 @@ static void on_answer(struct walk *walk, const struct question *question, struct
 	else if (attribute == LAYOUT_PortInfo)
 		on_port_info(walk, question, data);
 	else if (attribute == LAYOUT_ClassPortInfo)
-		on_perf_class(walk, question->visit, data);
+		on_perf_class(walk, question->visit, ml_from(mad, DATA_AT_Perf));
 }
 
 static void on_no_answer(struct walk *walk, const struct question *question, bool timed_out)

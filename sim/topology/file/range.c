@@ -107,7 +107,8 @@ char *range_name(const struct range *range, size_t index, char name[RANGE_TEXT_S
 		if (*at == '[') {
 			const char *group = at;
 
-			at = parse_group(group, &count);
+			parse_group(group, &count);
+			at += strcspn(group, "]");
 			period /= count;
 			to += print_member(to, name + RANGE_TEXT_SIZE - to, group,
 					   index / period % count);

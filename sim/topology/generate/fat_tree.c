@@ -80,9 +80,10 @@ static int three_levels(struct plan *plan)
 		return -1;
 	for (unsigned int leaf = 0; leaf < leaves; leaf++)
 		link_up(plan, leaf, leaf % pod_leaves, leaves + leaf / pod_leaves * half, half);
-	for (unsigned int spine = 0; spine < spines; spine++)
-		link_up(plan, leaves + spine, spine / half, leaves + spines + spine % half * row,
-			row);
+	for (unsigned int pod = 0; pod < pods; pod++) {
+		for (unsigned int n = 0; n < half; n++)
+			link_up(plan, leaves + pod * half + n, pod, leaves + spines + n * row, row);
+	}
 	return plan_add_hosts(plan, leaves);
 }
 

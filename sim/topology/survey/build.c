@@ -120,6 +120,8 @@ bool survey_override(struct fabric *fabric, const struct seen_port *seen, enum t
 	struct attribute_key key = { built_port(seen), topic_layout(topic), topic_class(topic), 0 };
 	struct ml_span image = seen_image(seen, topic);
 
+	if (!image.size)
+		return true;
 	ml_for_each_field(field, key.layout) {
 		if (ml_get(image, field->bits) != ml_get(expected, field->bits) &&
 		    is_fixed(seen, field) && !attribute_override(fabric, &key, field->bits, image))

@@ -6,6 +6,8 @@
 
 #define MAX_HOPS 63
 
+_Static_assert(DATA_AT_Perf == DATA_AT_Subn, "answers of both classes are read alike");
+
 const struct ml_layout *topic_layout(enum topic topic)
 {
 	const struct ml_layout *const layouts[TOPICS] = {
@@ -219,7 +221,7 @@ void survey_add_mad(struct survey *survey, uint16_t slid, uint16_t dlid, struct 
 	bool directed = mgmt_class == CLASS_SubnDirected;
 	enum topic topic =
 		find_topic(directed ? CLASS_Subn : mgmt_class, ml_get(mad, MAD_AttributeID));
-	struct ml_span data = ml_from(mad, mgmt_class == CLASS_Perf ? DATA_AT_Perf : DATA_AT_Subn);
+	struct ml_span data = ml_from(mad, DATA_AT_Subn);
 
 	if (topic == TOPICS || (directed && mad.size < SIZEOF_DirectedRoute))
 		return;
