@@ -9,6 +9,9 @@
 
 #define MAX_WARNINGS 100
 
+/* Into the byte after the OUI, which is 0 in a made-up GUID. */
+#define GUID_SIDESTEP (UINT64_C(1) << 32)
+
 static void format_at(const struct loader *loader, unsigned int line, struct ml_error *to,
 		      const char *format, va_list args) __attribute__((format(printf, 4, 0)));
 
@@ -190,6 +193,20 @@ const char *guid_name(char name[GUID_NAME_SIZE], uint8_t node_type, uint64_t gui
 
 	snprintf(name, GUID_NAME_SIZE, "%c-%016llx", letter, (unsigned long long)guid);
 	return name;
+}
+
+void avoid_guids(struct node *node, const struct index *taken)
+{
+	struct ml_span info = ML_SPAN(node->info);
+
+	while (index_find(taken, node->guid)) {
+		if (ml_get(info, NodeInfo_SystemImageGUID) == node->guid)
+			ml_set(info, NodeInfo_SystemImageGUID, node->guid + GUID_SIDESTEP);
+		node->guid += GUID_SIDESTEP;
+		ml_set(info, NodeInfo_NodeGUID, node->guid);
+		for_each_port(port, node)
+			port->guid += GUID_SIDESTEP;
+	}
 }
 
 const struct ml_device *device_identify(uint8_t node_type, uint32_t oui, uint16_t id,

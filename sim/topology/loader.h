@@ -3,6 +3,7 @@
 #ifndef MADLAB_SIM_TOPOLOGY_LOADER_H
 #define MADLAB_SIM_TOPOLOGY_LOADER_H
 
+#include "sim/topology/index.h"
 #include "sim/topology/load.h"
 
 struct loader {
@@ -25,6 +26,9 @@ int loader_finish(struct loader *loader);
 /* The name that ibnetdiscover gives a node, such as "H-0002c90300000100". */
 #define GUID_NAME_SIZE 19
 const char *guid_name(char name[GUID_NAME_SIZE], uint8_t node_type, uint64_t guid);
+
+/* Moves a node's made-up GUIDs aside if @taken has its own, as a twin of a simulation may. */
+void avoid_guids(struct node *node, const struct index *taken);
 
 /* The catalogue's device of that id and type, else the generic one. */
 const struct ml_device *device_identify(uint8_t node_type, uint32_t oui, uint16_t id,

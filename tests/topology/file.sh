@@ -40,6 +40,9 @@ check 'hosts' 'SIM_HOST=r2n3 on short.yaml ibstat -l' 'mlx5_0\nmlx5_1\n$'
 check 'an unreachable node is named' 'on short.yaml true' '^madlab: warning: short.yaml: c is unreachable from a\n$'
 check 'a LID that two ports share' 'echo "{nodes: {a: {lid: 4, lmc: 1}, b: {lid: 5}}, links: [a/1 -- b/1]}" >lid.yaml &&
 	get lid.yaml b PortInfo.LID' '^madlab: warning: lid.yaml: a/1 and b/1 both have LID 5\n1\n$'
+check 'a node added to a shown file gets a GUID of its own' \
+	'madlab run -- madlab ctl show yaml | sed "/^nodes:/a\  new:" >more.yaml && echo "  - new/1 -- leaf1/9" >>more.yaml &&
+	on more.yaml ibnetdiscover | grep ^caguid | sort -u | wc -l' '^5\n$'
 
 wrong() { refused "$1" f.yaml "nodes:\n  sw: quantum\n$2" "f.yaml:$3"; }
 wrong 'a section' 'link: []' "3: unknown key 'link'; did you mean 'links'"

@@ -99,12 +99,12 @@ static int add_node(struct file_reader *reader, const struct ml_yaml *entry,
 	node = fabric_add_node(reader->fabric, spec, reader->error);
 	if (!node)
 		return file_locate(reader, entry);
-	twin = index_find(&reader->guids, node->guid);
+	twin = index_find(&reader->guids, spec->guid);
 	if (twin)
 		return ml_yaml_fail(entry, reader->error, "%s and %s both have GUID 0x%016" PRIx64,
 				    node_name(reader->fabric, twin), spec->name, node->guid);
 	if (!index_add_name(&reader->nodes, node_name(reader->fabric, node), node) ||
-	    !index_add(&reader->guids, node->guid, node))
+	    (spec->guid && !index_add(&reader->guids, spec->guid, node)))
 		return ml_yaml_fail(entry, reader->error, "out of memory");
 
 	system_guid = node->guid;
@@ -149,6 +149,10 @@ int file_read_nodes(struct file_reader *reader, const struct ml_yaml *nodes)
 	for (size_t i = 0; i < nodes->count; i++) {
 		if (read_entry(reader, &nodes->items[i]))
 			return -1;
+	}
+	for_each_node(node, reader->fabric) {
+		if (index_find(&reader->guids, node->guid) != node)
+			avoid_guids(node, &reader->guids);
 	}
 	return 0;
 }

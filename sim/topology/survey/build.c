@@ -104,8 +104,9 @@ static bool is_fixed(const struct seen_port *seen, const struct ml_field *field)
 
 	/* Unlike the other states, this one lasts until somebody ends it. */
 	if (field == FIELD_PortInfo_PortPhysicalState)
-		return !seen->peer && ml_get(seen_image(seen, SEEN_PORT_INFO), field->bits) ==
-					      PortPhysicalState_Disabled;
+		return !seen->peer &&
+		       ml_get(seen_image(seen, SEEN_PORT_INFO), PortInfo_PortPhysicalState) ==
+			       PortPhysicalState_Disabled;
 	for (size_t i = 0; i < ML_COUNT(passing); i++) {
 		if (field == passing[i])
 			return false;
@@ -221,6 +222,8 @@ int survey_build(struct survey *survey, struct fabric *fabric, const char *name,
 	for (struct seen_node *seen = survey->first_node; seen; seen = seen->next) {
 		if (add_node(&loader, seen))
 			return -1;
+		if (!seen->guid)
+			avoid_guids(seen->node, &survey->guids);
 	}
 	if (!link_and_finish(survey, fabric))
 		return loader_fail(&loader, 0, "no room for the fabric: %m");
