@@ -1,6 +1,5 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-# shellcheck disable=SC2016
 # The performance management agent, through perfquery and ibqueryerrors.
 # shellcheck source=tests/agents/fabric.sh
 . "$SOURCE_DIR/tests/agents/fabric.sh"

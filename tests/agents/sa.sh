@@ -1,6 +1,5 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-# shellcheck disable=SC2016
 # The built-in manager. Its answers are then compared with those of opensm on the same fabric.
 # shellcheck source=tests/agents/fabric.sh
 . "$SOURCE_DIR/tests/agents/fabric.sh"

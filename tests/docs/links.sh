@@ -12,7 +12,6 @@ anchors() {
 	prose "$1" | sed -n 's/^##* //p' | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
 }
 
-# shellcheck disable=SC2016
 links_resolve() {
 	local link file broken=0
 	local -A anchors_of

@@ -4,7 +4,6 @@
 # shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 
-# shellcheck disable=SC2016
 console() {
 	printf '%s\n' '<!-- file: saved.txt -->' '```yaml' 'a: 1' '```' '```console' "$@" '```' >page.md
 	"$SOURCE_DIR/tests/docs/run-page" page.md

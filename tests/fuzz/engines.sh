@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # The custom mutator, in libFuzzer and in AFL++.
-# shellcheck disable=SC2016 source=tests/lib.sh
+# shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 
 libraries=$BUILD_DIR/tools/fuzz

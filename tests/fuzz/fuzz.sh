@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # madlab fuzz and madlab corpus, on a client with planted faults and on real tools.
-# shellcheck disable=SC2016 source=tests/lib.sh
+# shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 PATH=$BUILD_DIR/tests/fuzz:$PATH
 

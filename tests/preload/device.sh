@@ -1,14 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # The local device, as shells, Python, the diagnostics and the verbs tools see it.
-# shellcheck disable=SC2016 source=tests/lib.sh
+# shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 
-# shellcheck disable=SC2034 # used by the commands of checks
-{
-	python=/usr/bin/python3
-	port=/sys/class/infiniband/mlx5_0/ports/1
-}
+python=/usr/bin/python3
+port=/sys/class/infiniband/mlx5_0/ports/1
 madlab up lab -f "$SOURCE_DIR/tests/preload/lab.yaml" || exit 1
 
 on() {

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # Real hardware, other users, other builds and full disks. Each case has a namespace of its own.
-# shellcheck disable=SC2016 source=tests/lib.sh
+# shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 
 base=$MADLAB_RUNTIME_DIR/madlab-$(id -u)

@@ -1,10 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # Ordinary programs behave under run as they do without it.
-# shellcheck disable=SC2016 source=tests/lib.sh
+# shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 
-# shellcheck disable=SC2034 # used by the commands of checks
 python=/usr/bin/python3
 
 # same NAME COMMAND passes if the shell COMMAND prints the same with and without madlab.

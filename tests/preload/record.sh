@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # record, under run. What it writes is compared with the simulator's own capture, through tshark.
-# shellcheck disable=SC2016 source=tests/lib.sh
+# shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 
 # packets FILE [FIELD]... prints one line for each packet.

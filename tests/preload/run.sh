@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # run, up, down and ls: the command line, exit statuses, signals and cleaning up.
-# shellcheck disable=SC2016 source=tests/lib.sh
+# shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 
 fabric=$SOURCE_DIR/tests/preload/lab.yaml

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # The real opensm, and the tools that talk to it and to each other across processes.
-# shellcheck source=tests/sim/lib.sh disable=SC2016
+# shellcheck source=tests/sim/lib.sh
 . "$SOURCE_DIR/tests/sim/lib.sh"
 
 printf '%s\n' 'sminfo_polling_timeout 200' 'polling_retry_number 2' >standby.conf

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # The SMA and routing, through smpquery, smpdump and ibportstate.
-# shellcheck source=tests/sim/lib.sh disable=SC2016
+# shellcheck source=tests/sim/lib.sh
 . "$SOURCE_DIR/tests/sim/lib.sh"
 
 fresh

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # No client, however it ends or stalls, can wedge a fabric or tear its capture.
-# shellcheck source=tests/sim/lib.sh disable=SC2016
+# shellcheck source=tests/sim/lib.sh
 . "$SOURCE_DIR/tests/sim/lib.sh"
 capture=$scratch/c.pcap
 

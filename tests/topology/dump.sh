@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # ibnetdiscover's output and ibsim's net files as fabrics.
-# shellcheck disable=SC2016,SC2034 source=tests/topology/lib.sh
+# shellcheck source=tests/topology/lib.sh
 . "$SOURCE_DIR/tests/topology/lib.sh"
 pasted=$SOURCE_DIR/tests/topology/pasted.topo
 

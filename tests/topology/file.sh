@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # Fabric files, and the devices in them.
-# shellcheck disable=SC2016 source=tests/topology/lib.sh
+# shellcheck source=tests/topology/lib.sh
 . "$SOURCE_DIR/tests/topology/lib.sh"
 
 get() { on "$1" madlab ctl get "${@:2}" | xargs; }

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # The generators, as ibnetdiscover and opensm see them.
-# shellcheck disable=SC2016 source=tests/topology/lib.sh
+# shellcheck source=tests/topology/lib.sh
 . "$SOURCE_DIR/tests/topology/lib.sh"
 
 # Prints the hosts, the switches, the links between switches, and the rates.

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # query, on the built-in fabric: ndr1 (LID 1) and ndr2 on leaf1 (5), hdr1 (3) on leaf2 (6).
-# shellcheck disable=SC2016 source=tests/topology/lib.sh
+# shellcheck source=tests/topology/lib.sh
 . "$SOURCE_DIR/tests/topology/lib.sh"
 
 fresh() {

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # What ibnetdiscover and ibportstate make of HDR, NDR and XDR links.
-# shellcheck disable=SC2016,SC2034 source=tests/topology/lib.sh
+# shellcheck source=tests/topology/lib.sh
 . "$SOURCE_DIR/tests/topology/lib.sh"
 fabric=$SOURCE_DIR/examples/speeds.yaml
 

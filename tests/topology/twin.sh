@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # Twins of a fabric, through a capture and through snapshot.
-# shellcheck disable=SC2016,SC2034 source=tests/topology/lib.sh
+# shellcheck source=tests/topology/lib.sh
 . "$SOURCE_DIR/tests/topology/lib.sh"
 
 record() { on "$1" madlab record -w "$2" -- "${@:3}" >/dev/null; }
