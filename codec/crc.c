@@ -8,7 +8,9 @@
 
 #define VCRC_POLYNOMIAL 0xd008 /* 0x100b, reflected */
 #define SLICES 8
-#define LONGEST_HEADERS 128 /* a stand-in LRH, IPv4 with options, UDP and the BTH */
+
+/* Any headers and a whole MAD, since zlib takes longer to start and end than to cross one. */
+#define COPIED_SIZE 384
 
 static uint16_t vcrc_tables[SLICES][256];
 
@@ -81,7 +83,7 @@ static struct ml_span mask_ip_and_udp(struct ml_span ip)
 uint32_t ml_icrc(enum ml_framing framing, struct ml_span packet)
 {
 	size_t stand_in = framing == ML_FRAMING_IB ? 0 : SIZEOF_LRH;
-	uint8_t copy[LONGEST_HEADERS];
+	uint8_t copy[COPIED_SIZE];
 	struct ml_span headers = ml_slice(ML_SPAN(copy), 0, stand_in + packet.size);
 	struct ml_span rest = ml_from(packet, headers.size - stand_in);
 	struct ml_span bth = ml_from(headers, SIZEOF_LRH);
