@@ -42,6 +42,16 @@ char *ml_put_names(char *p, const struct ml_enum *names, uint64_t value, const c
 char *ml_put_bytes(char *p, const struct ml_field *field, struct ml_span bytes,
 		   enum ml_text_style style);
 
+/* ml_get() for a position out of a table, where one wide load beats a branch on the width. */
+ML_INLINE uint64_t ml_get_any(struct ml_span image, struct ml_bits field)
+{
+	size_t at = field.at / 8, skip = field.at % 8;
+
+	if (at + sizeof(uint64_t) > image.size || field.width - 1U >= 64 - skip)
+		return ml_get(image, field);
+	return ml_load(image.data + at, sizeof(uint64_t)) << skip >> (64 - field.width);
+}
+
 /* ml_field_present(), without a call for the many fields that have no condition. */
 ML_INLINE bool ml_is_there(const struct ml_field *field, struct ml_span image, unsigned int variant)
 {

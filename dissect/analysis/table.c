@@ -2,11 +2,23 @@
 #include "dissect/analysis/table.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
+
+/* Buckets come into use as entries do, so that a table with few entries stays in the cache. */
+#define FIRST_BUCKET_BITS 6
+#define BUCKETS_PER_ENTRY 2
+
+static size_t bucket_count(const struct ml_table *table)
+{
+	return UINT64_C(1) << (64 - table->shift);
+}
 
 int ml_table_init(struct ml_table *table)
 {
-	table->shift = __builtin_clzll(table->capacity - 1);
-	table->buckets = calloc(UINT64_C(1) << (64 - table->shift), sizeof(*table->buckets));
+	size_t most = (size_t)BUCKETS_PER_ENTRY << (64 - __builtin_clzll(table->capacity - 1));
+
+	table->shift = 64 - FIRST_BUCKET_BITS;
+	table->buckets = calloc(MAX(most, bucket_count(table)), sizeof(*table->buckets));
 	table->entries = calloc(table->capacity, table->entry_size);
 	return table->buckets && table->entries ? 0 : -1;
 }
@@ -22,13 +34,28 @@ static struct ml_entry *at(const struct ml_table *table, uint32_t index)
 	return (struct ml_entry *)(table->entries + (index - 1) * table->entry_size);
 }
 
+static void double_buckets(struct ml_table *table)
+{
+	table->shift--;
+	memset(table->buckets, 0, bucket_count(table) * sizeof(*table->buckets));
+	for (uint32_t index = table->oldest; index; index = at(table, index)->newer) {
+		uint32_t *bucket = ml_table_bucket(table, at(table, index)->key);
+
+		at(table, index)->chain = *bucket;
+		*bucket = index;
+	}
+}
+
 void *ml_table_add(struct ml_table *table, uint64_t key)
 {
-	uint32_t *bucket = ml_table_bucket(table, key), index;
 	struct ml_entry *entry;
+	uint32_t *bucket, index;
 
 	if (table->count == table->capacity)
 		ml_table_forget(table, at(table, table->oldest));
+	if (table->count * BUCKETS_PER_ENTRY >= bucket_count(table))
+		double_buckets(table);
+	bucket = ml_table_bucket(table, key);
 	/* The last one freed is still in the cache. */
 	index = table->unused ?: ++table->used;
 	entry = at(table, index);

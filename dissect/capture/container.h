@@ -5,13 +5,9 @@
 
 #include "dissect/capture/reader.h"
 
-/* How much of a file tells its format. */
-#define ML_CONTAINER_HEAD 16
-
 struct ml_container {
 	const struct ml_read_options *options;
 	struct ml_source *source;
-	FILE *stream;
 	uint64_t records; /* read so far */
 	void *state;	  /* the format's own: @state_size bytes, zeros at first */
 };
@@ -30,15 +26,5 @@ struct ml_container_format {
 
 extern const struct ml_container_format ml_pcap_format, ml_pcap_ns_format, ml_pcapng_format,
 	ml_erf_format, ml_hex_format;
-
-/* Reads exactly @size bytes: 1 if so, 0 if the stream had ended, -1 if it ends among them. */
-static inline int ml_container_read(struct ml_container *container, void *buffer, size_t size)
-{
-	size_t got = fread_unlocked(buffer, 1, size, container->stream);
-
-	if (got == size)
-		return 1;
-	return got ? -1 : 0;
-}
 
 #endif

@@ -38,16 +38,18 @@ static int next_record(struct ml_container *container, struct ml_record *record,
 		       struct ml_error *error)
 {
 	uint8_t *bytes = container->state;
-	int status = ml_container_read(container, bytes, SIZEOF_ERF);
-	unsigned int size;
+	struct ml_span header = ml_source_take(container->source, SIZEOF_ERF, bytes), rest;
+	unsigned int size = ml_get(header, ERF_RecordLength);
 
-	if (status <= 0)
-		return status;
-	size = ml_get(ml_span(bytes, SIZEOF_ERF), ERF_RecordLength);
+	if (header.size < SIZEOF_ERF)
+		return header.size ? -1 : 0;
 	if (size < SIZEOF_ERF)
 		return ml_fail(error, "the ERF record length, %u, is less than its header", size);
-	if (ml_container_read(container, bytes + SIZEOF_ERF, size - SIZEOF_ERF) <= 0)
+	memmove(bytes, header.data, SIZEOF_ERF);
+	rest = ml_source_take(container->source, size - SIZEOF_ERF, bytes + SIZEOF_ERF);
+	if (rest.size < size - SIZEOF_ERF)
 		return -1;
+	memmove(bytes + SIZEOF_ERF, rest.data, rest.size);
 	record->bytes = ml_span(bytes, size);
 	record->wire_size = size;
 	record->link_type = ML_LINK_ERF;

@@ -172,7 +172,7 @@ static bool read_dump(struct ml_container *container)
 	hex->repeat = false;
 	if (hex->held)
 		add_row(hex);
-	while (fgets(line, sizeof(line), container->stream)) {
+	while (fgets(line, sizeof(line), ml_source_stream(container->source))) {
 		hex->line++;
 		if (!add_line(hex, ml_skip_bom(line)))
 			break;

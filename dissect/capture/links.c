@@ -236,9 +236,15 @@ static bool decode_erf(struct ml_packet *packet, struct ml_span rest)
 	/* RecordLength is no bound: in some files it exceeds what was stored. */
 	packet->wire_size = ml_get(erf, ERF_WireLength) ?: rest.size;
 	packet->wire = ml_slice(rest, 0, packet->wire_size);
-	if (type == ERFType_Ethernet)
-		return decode_roce(packet, packet->wire, EtherType_Bridged);
-	return type == ERFType_InfiniBand && decode_infiniband(packet, packet->wire);
+	if (type == ERFType_InfiniBand && decode_infiniband(packet, packet->wire))
+		return true;
+	if (type != ERFType_InfiniBand && type != ERFType_Ethernet)
+		return false;
+	/* On an Ethernet port, ibdump calls its frames InfiniBand too. */
+	packet->layer_count = packet->first_wire_layer;
+	packet->lrh = packet->grh = ml_span(NULL, 0);
+	packet->address = (struct ml_address){ 0 };
+	return decode_roce(packet, packet->wire, EtherType_Bridged);
 }
 
 enum ml_decoded ml_decode_links(struct ml_packet *packet)

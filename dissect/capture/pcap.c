@@ -35,7 +35,7 @@ static int open_pcap(struct ml_container *container, struct ml_error *error)
 	struct pcap_state *state = container->state;
 	char cause[PCAP_ERRBUF_SIZE];
 
-	state->pcap = pcap_fopen_offline_with_tstamp_precision(container->stream,
+	state->pcap = pcap_fopen_offline_with_tstamp_precision(ml_source_stream(container->source),
 							       PCAP_TSTAMP_PRECISION_NANO, cause);
 	if (!state->pcap)
 		return ml_fail(error, "%s", cause);

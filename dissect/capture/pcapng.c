@@ -13,6 +13,7 @@
 struct interface {
 	uint32_t link_type, snap_length;
 	uint64_t ticks_per_second, offset_seconds;
+	uint64_t ns_per_tick; /* 0 unless that is a whole number */
 };
 
 struct pcapng {
@@ -26,9 +27,14 @@ struct pcapng {
 /* Takes a number of @size bytes off the front of @span. */
 ML_INLINE uint64_t take(const struct pcapng *file, struct ml_span *span, unsigned int size)
 {
-	uint64_t value = ml_get(*span, (struct ml_bits){ .width = size * 8 });
+	uint64_t value;
 
-	*span = ml_from(*span, size);
+	if (span->size < size) {
+		span->size = 0;
+		return 0;
+	}
+	value = ml_load(span->data, size);
+	*span = ml_span(span->data + size, span->size - size);
 	return file->little_endian ? __builtin_bswap64(value) >> (64 - size * 8) : value;
 }
 
@@ -42,20 +48,26 @@ static int read_body(struct ml_container *container, size_t already, uint32_t le
 		     struct ml_error *error)
 {
 	struct pcapng *file = container->state;
-	size_t size = length - 3 * WORD, kept = MIN(size, sizeof(file->block) - WORD);
-	struct ml_span trailer = ml_span(file->block + kept, WORD);
+	size_t size = length - 2 * WORD - already, kept = MIN(size, sizeof(file->block));
+	struct ml_span trailer;
+	uint8_t word[WORD];
 
 	if (length % WORD || length < 3 * WORD + already)
 		return ml_fail(error, "a pcapng block has the impossible length %u", length);
-	if (ml_container_read(container, file->block + already, kept + WORD - already) <= 0)
+	file->rest = ml_source_take(container->source, kept, file->block);
+	if (file->rest.size < kept)
 		return -1;
-	for (size_t skipped = kept; skipped < size; skipped += WORD) {
-		if (ml_container_read(container, trailer.data, WORD) <= 0)
+	file->rest.size -= WORD;
+	trailer = ml_span(file->rest.data + file->rest.size, WORD);
+	if (kept < size)
+		file->rest.data = memmove(file->block, file->rest.data, kept);
+	for (; kept < size; kept += WORD) {
+		trailer = ml_source_take(container->source, WORD, word);
+		if (trailer.size < WORD)
 			return -1;
 	}
 	if (take(file, &trailer, WORD) != length)
 		return ml_fail(error, "the lengths at the two ends of a pcapng block differ");
-	file->rest = ml_span(file->block, kept);
 	return 1;
 }
 
@@ -63,11 +75,12 @@ static int read_body(struct ml_container *container, size_t already, uint32_t le
 static int start_section(struct ml_container *container, struct ml_error *error)
 {
 	struct pcapng *file = container->state;
+	struct ml_span mark = ml_source_take(container->source, WORD, file->block);
 	uint32_t order;
 
-	if (ml_container_read(container, file->block, WORD) <= 0)
+	if (mark.size < WORD)
 		return -1;
-	order = ml_load(file->block, WORD);
+	order = ml_load(mark.data, WORD);
 	if (order != PCAPNG_BYTE_ORDER && order != __builtin_bswap32(PCAPNG_BYTE_ORDER))
 		return ml_fail(error, "a pcapng section has no byte order mark");
 	file->little_endian = order != PCAPNG_BYTE_ORDER;
@@ -79,11 +92,11 @@ static int read_block(struct ml_container *container, uint32_t *type, struct ml_
 {
 	struct pcapng *file = container->state;
 	uint8_t bytes[2 * WORD];
-	struct ml_span head = ML_SPAN(bytes);
-	int status = ml_container_read(container, bytes, sizeof(bytes));
+	struct ml_span head = ml_source_take(container->source, sizeof(bytes), bytes);
 
-	if (status <= 0)
-		return status;
+	if (head.size < sizeof(bytes))
+		return head.size ? -1 : 0;
+	head = ml_span(memmove(bytes, head.data, sizeof(bytes)), sizeof(bytes));
 	*type = take(file, &head, WORD);
 	if (*type == PCAPNG_SECTION && start_section(container, error))
 		return -1;
@@ -125,46 +138,52 @@ static int add_interface(struct pcapng *file, struct ml_error *error)
 	}
 	if (!interface.ticks_per_second)
 		return ml_fail(error, "an interface has an impossible time resolution");
+	if (ML_NS_PER_SECOND % interface.ticks_per_second == 0)
+		interface.ns_per_tick = ML_NS_PER_SECOND / interface.ticks_per_second;
 	file->interfaces[file->interface_count++] = interface;
 	return 0;
 }
 
 static uint64_t unix_ns(const struct interface *interface, uint64_t ticks)
 {
-	uint64_t rate = interface->ticks_per_second;
-	uint64_t seconds = ticks / rate + interface->offset_seconds;
-	double fraction = (double)(ticks % rate) * ((double)ML_NS_PER_SECOND / (double)rate);
+	uint64_t rate = interface->ticks_per_second, ns = ticks * interface->ns_per_tick;
 
-	return seconds * ML_NS_PER_SECOND + (uint64_t)fraction;
+	if (!interface->ns_per_tick)
+		ns = ticks / rate * ML_NS_PER_SECOND +
+		     (uint64_t)((double)(ticks % rate) * ((double)ML_NS_PER_SECOND / (double)rate));
+	return interface->offset_seconds * ML_NS_PER_SECOND + ns;
 }
 
 static int read_packet(struct pcapng *file, uint32_t type, struct ml_record *record,
 		       struct ml_error *error)
 {
 	uint64_t index = 0, ticks = 0, size = 0;
+	struct ml_span rest = file->rest;
 	const struct interface *interface;
 
+	if (rest.size < (type == PCAPNG_SIMPLE_PACKET ? 1 : 5) * WORD)
+		return ml_fail(error, "its block is too short");
 	if (type == PCAPNG_ENHANCED_PACKET) {
-		index = take(file, &file->rest, WORD);
+		index = take(file, &rest, WORD);
 	} else if (type == PCAPNG_OBSOLETE_PACKET) {
-		index = take(file, &file->rest, 2);
-		take(file, &file->rest, 2);
+		index = take(file, &rest, 2);
+		take(file, &rest, 2);
 	}
 	if (index >= file->interface_count)
 		return ml_fail(error, "its interface, %u, was never described",
 			       (unsigned int)index);
 	interface = &file->interfaces[index];
 	if (type != PCAPNG_SIMPLE_PACKET) {
-		ticks = take(file, &file->rest, WORD) << 32;
-		ticks |= take(file, &file->rest, WORD);
-		size = take(file, &file->rest, WORD);
+		ticks = take(file, &rest, WORD) << 32;
+		ticks |= take(file, &rest, WORD);
+		size = take(file, &rest, WORD);
 	}
-	record->wire_size = take(file, &file->rest, WORD);
+	record->wire_size = take(file, &rest, WORD);
 	if (type == PCAPNG_SIMPLE_PACKET)
 		size = MIN(record->wire_size, interface->snap_length ?: UINT32_MAX);
-	if (size > MIN(file->rest.size, ML_RECORD_MAX))
+	if (size > MIN(rest.size, ML_RECORD_MAX))
 		return ml_fail(error, "its length, %u, is too great", (unsigned int)size);
-	record->bytes = ml_slice(file->rest, 0, size);
+	record->bytes = ml_slice(rest, 0, size);
 	record->link_type = interface->link_type;
 	record->unix_ns = unix_ns(interface, ticks);
 	return 1;

@@ -13,21 +13,17 @@ struct ml_reader {
 	struct ml_decoder decoder;
 };
 
-static const struct ml_container_format *recognise(FILE *stream)
+static const struct ml_container_format *recognise(struct ml_source *source)
 {
 	/* ERF and hex dumps have no magic number, so they come last. */
 	static const struct ml_container_format *const formats[] = {
 		&ml_pcap_format, &ml_pcap_ns_format, &ml_pcapng_format,
 		&ml_erf_format,	 &ml_hex_format,
 	};
-	uint8_t head[ML_CONTAINER_HEAD];
-	size_t size = fread(head, 1, sizeof(head), stream);
+	struct ml_span head = ml_source_head(source);
 
-	/* glibc takes back any number of bytes. */
-	for (size_t i = size; i-- > 0;)
-		ungetc(head[i], stream);
-	for (size_t i = 0; size && i < ML_COUNT(formats); i++) {
-		if (formats[i]->recognise(ml_span(head, size)))
+	for (size_t i = 0; head.size && i < ML_COUNT(formats); i++) {
+		if (formats[i]->recognise(head))
 			return formats[i];
 	}
 	return NULL;
@@ -41,7 +37,7 @@ bool ml_is_capture(const struct ml_input *input)
 
 	if (!source)
 		return false;
-	format = recognise(ml_source_stream(source));
+	format = recognise(source);
 	ml_source_close(source);
 	return format && format != &ml_hex_format;
 }
@@ -57,7 +53,7 @@ static int explain(const struct ml_reader *reader, struct ml_error *error)
 		return -1;
 	if (reader->format == &ml_hex_format)
 		return ml_fail(error, "%s: %s", name, error->message);
-	if (!feof(container->stream))
+	if (!ml_source_has_ended(container->source))
 		return ml_fail(error, "%s: packet %llu: %s", name, records + 1, error->message);
 	return ml_fail(error,
 		       "%s: truncated: the file ends at byte %llu, after %llu whole packet%s", name,
@@ -71,8 +67,7 @@ static int open_container(struct ml_reader *reader, struct ml_error *error)
 	const char *name = ml_source_name(container->source);
 
 	container->options = &reader->options;
-	container->stream = ml_source_stream(container->source);
-	reader->format = recognise(container->stream);
+	reader->format = recognise(container->source);
 	if (!reader->format) {
 		if (ml_source_check(container->source, error))
 			return -1;

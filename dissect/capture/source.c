@@ -22,7 +22,9 @@ struct ml_source {
 	off_t file_read;
 	uint64_t size;
 	struct archive *archive;
-	struct ml_span pending; /* decompressed, and not yet in the stream */
+	struct ml_span pending; /* decompressed, and not yet taken */
+	struct ml_span put_off; /* what follows, while the head is pending */
+	uint8_t head[ML_SOURCE_HEAD];
 	bool ended, failed;
 	FILE *stream;
 	char block[BLOCK_SIZE];
@@ -45,27 +47,73 @@ static la_ssize_t read_file(struct archive *archive, void *context, const void *
 	return size;
 }
 
-static ssize_t read_stream(void *context, char *buffer, size_t size)
+/* False at the end. */
+static bool refill(struct ml_source *source)
 {
-	struct ml_source *source = context;
-
 	while (!source->pending.size && !source->ended) {
 		const void *block = NULL;
 		size_t block_size = 0;
 		la_int64_t offset;
-		int status = archive_read_data_block(source->archive, &block, &block_size, &offset);
+		int status;
 
+		if (source->put_off.size) {
+			source->pending = source->put_off;
+			source->put_off.size = 0;
+			break;
+		}
+		status = archive_read_data_block(source->archive, &block, &block_size, &offset);
 		source->ended = status != ARCHIVE_OK;
 		source->failed = source->ended && status != ARCHIVE_EOF;
 		source->pending = ml_span(block, source->ended ? 0 : block_size);
+		source->size += source->pending.size;
 	}
-	size = MIN(size, source->pending.size);
-	if (!size)
+	return source->pending.size;
+}
+
+ML_INLINE struct ml_span take_pending(struct ml_source *source, size_t size)
+{
+	struct ml_span bytes = ml_slice(source->pending, 0, size);
+
+	source->pending = ml_span(bytes.data + bytes.size, source->pending.size - bytes.size);
+	return bytes;
+}
+
+static struct ml_span gather(struct ml_source *source, size_t size, uint8_t *room)
+{
+	size_t got = 0;
+
+	while (got < size && refill(source)) {
+		struct ml_span bytes = take_pending(source, size - got);
+
+		memcpy(room + got, bytes.data, bytes.size);
+		got += bytes.size;
+	}
+	return ml_span(room, got);
+}
+
+struct ml_span ml_source_take(struct ml_source *source, size_t size, uint8_t *room)
+{
+	if (size && size <= source->pending.size)
+		return take_pending(source, size);
+	return gather(source, size, room);
+}
+
+struct ml_span ml_source_head(struct ml_source *source)
+{
+	struct ml_span head = gather(source, sizeof(source->head), source->head);
+
+	source->put_off = source->pending;
+	source->pending = head;
+	return head;
+}
+
+static ssize_t read_stream(void *context, char *buffer, size_t size)
+{
+	struct ml_source *source = context;
+
+	if (!refill(source))
 		return 0;
-	ml_copy(ml_span(buffer, size), source->pending);
-	source->pending = ml_from(source->pending, size);
-	source->size += size;
-	return (ssize_t)size;
+	return (ssize_t)gather(source, MIN(size, source->pending.size), (uint8_t *)buffer).size;
 }
 
 static int forget_stream(void *context)
@@ -165,6 +213,11 @@ FILE *ml_source_stream(const struct ml_source *source)
 const char *ml_source_name(const struct ml_source *source)
 {
 	return source->name;
+}
+
+bool ml_source_has_ended(const struct ml_source *source)
+{
+	return source->ended && !source->pending.size;
 }
 
 uint64_t ml_source_size(const struct ml_source *source)

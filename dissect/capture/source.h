@@ -21,9 +21,22 @@ struct ml_source;
 struct ml_source *ml_source_open(const struct ml_input *input, struct ml_error *error);
 void ml_source_close(struct ml_source *source);
 
+/* The first bytes, which tell the format, without taking them. It must be the first read. */
+#define ML_SOURCE_HEAD 16
+struct ml_span ml_source_head(struct ml_source *source);
+
+/*
+ * The next @size bytes, or fewer at the end, valid until the next read. They are copied to @room
+ * only if they span two blocks. Use either this or the stream.
+ */
+struct ml_span ml_source_take(struct ml_source *source, size_t size, uint8_t *room);
+
 /* The source owns the stream, but fclose() on it is allowed, since libpcap insists. */
 FILE *ml_source_stream(const struct ml_source *source);
 const char *ml_source_name(const struct ml_source *source);
+
+/* Whether a read has met the end. */
+bool ml_source_has_ended(const struct ml_source *source);
 
 /* The bytes decompressed so far: at the end of the stream, its length. */
 uint64_t ml_source_size(const struct ml_source *source);

@@ -177,7 +177,7 @@ static bool follow(const struct walk *walk, const struct step *step, const struc
 	count = step->bits.count ? ml_shown_count(field, image) : 1;
 	for (size_t i = 0; i < count; i++) {
 		struct ml_bits bits = ml_item(step->bits, i);
-		struct ml_value value = { field, ml_get(image, bits), ml_bytes(image, bits) };
+		struct ml_value value = { field, ml_get_any(image, bits), ml_bytes(image, bits) };
 
 		if (walk->column->flag)
 			value.number = (value.number & walk->column->flag) != 0;

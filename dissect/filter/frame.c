@@ -85,8 +85,8 @@ static bool get_link(const struct ml_dissection *d, struct ml_value *value, char
 
 const struct ml_frame_field ml_frame_fields[] = {
 	{ "number", ML_FRAME_NUMBER, 0, true, get_number },
-	{ "time", ML_FRAME_TIME, 0, true, get_time },
-	{ "time_epoch", ML_FRAME_TIME, 0, false, get_time },
+	{ "time", ML_FRAME_DATE, 0, true, get_time },
+	{ "time_epoch", ML_FRAME_DATE, 0, false, get_time },
 	{ "time_relative", ML_FRAME_TIME, 0, false, get_time_relative },
 	{ "len", ML_FRAME_NUMBER, 0, false, get_len },
 	{ "cap_len", ML_FRAME_NUMBER, 0, false, get_cap_len },

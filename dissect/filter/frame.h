@@ -15,6 +15,7 @@ struct ml_value {
 enum ml_frame_kind {
 	ML_FRAME_NUMBER,
 	ML_FRAME_TIME, /* signed nanoseconds */
+	ML_FRAME_DATE, /* the same, since 1970 */
 	ML_FRAME_TEXT,
 	ML_FRAME_FLAG, /* 1 if it holds, and absent otherwise */
 };
@@ -27,6 +28,11 @@ struct ml_frame_field {
 	/* False if the packet has no such value. Text may be put in @room, of ML_WORDS_MAX. */
 	bool (*get)(const struct ml_dissection *dissection, struct ml_value *value, char *room);
 };
+
+ML_INLINE bool ml_is_time(const struct ml_frame_field *field)
+{
+	return field && (field->kind == ML_FRAME_TIME || field->kind == ML_FRAME_DATE);
+}
 
 /* Ends with one that has no name. */
 extern const struct ml_frame_field ml_frame_fields[];

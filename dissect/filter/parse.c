@@ -183,7 +183,7 @@ static void set_type(struct ml_test *test)
 
 	test->is_string = frame ? frame->kind == ML_FRAME_TEXT : field && field->type == ML_STRING;
 	test->is_number = frame ? frame->kind != ML_FRAME_TEXT : field && ml_is_number(field);
-	test->bias = frame && frame->kind == ML_FRAME_TIME ? ML_TIME_BIAS : 0;
+	test->bias = ml_is_time(frame) ? ML_TIME_BIAS : 0;
 }
 
 /* A flag or a masked field, if nothing compares it, is tested for not being 0. */

@@ -30,7 +30,7 @@ static char *put_value(char *p, const struct cell *cell, const struct ml_value *
 
 	if (frame && frame->kind == ML_FRAME_TEXT)
 		return ml_put_text(p, value->bytes, ML_TEXT_TERMINAL);
-	if (frame && frame->kind == ML_FRAME_TIME)
+	if (ml_is_time(frame))
 		return ml_put_seconds(p, (int64_t)value->number, 0, 9);
 	if (frame || cell->column->flag)
 		return ml_put_decimal(p, value->number);

@@ -70,7 +70,7 @@ static char *put_field(struct details *details, char *p, const struct ml_field *
 		       struct ml_span image)
 {
 	struct ml_span bytes = ml_bytes(image, field->bits);
-	uint64_t value = ml_get(image, field->bits);
+	uint64_t value = ml_get_any(image, field->bits);
 
 	if (field->bits.count || field->type == ML_KEY || field->type == ML_BYTES ||
 	    !ml_fits(image, field->bits))
@@ -216,9 +216,13 @@ static char *put_fields(struct details *details, char *p, const struct ml_layout
 			p = put_field(details, p, *field++, image);
 		return p;
 	}
+	if (!ml_without_trailing_zeros(ml_slice(image, 0, layout->size)).size)
+		return p;
 	ml_for_each_field(field, layout) {
 		if (!details->items_left)
 			break;
+		if (ml_is_number(field) && !ml_get_any(image, field->bits))
+			continue;
 		if (ml_is_there(field, image, variant))
 			p = put_field(details, p, field, image);
 	}

@@ -11,6 +11,7 @@
 /* Room past the buffer for any one field, escaped, or for a summary line. */
 #define ML_PRINT_SPILL (64 * 1024)
 
+#define ML_LONGEST_RUN 4096
 #define ML_MEMO_BITS 11
 
 /* Text that was made before. Most fields have few values, so few are ever formatted twice. */
@@ -19,6 +20,18 @@ struct ml_memo {
 	uint64_t key;
 	size_t length;
 	char text[552];
+};
+
+#define ML_IMAGE_MEMO_BITS 8
+
+/* The same for whole headers and attributes, most of which come again and again. */
+struct ml_image_memo {
+	const struct ml_layout *layout;
+	unsigned int variant;
+	size_t length;
+	uint8_t image[ML_MAD_SIZE];
+	uint8_t reserved[ML_MAD_SIZE]; /* for JSON: the bits that the text leaves out */
+	char text[ML_LONGEST_RUN];
 };
 
 struct ml_printer {
@@ -30,6 +43,8 @@ struct ml_printer {
 	char buffer[ML_PRINT_BUFFER + ML_PRINT_SPILL];
 	uint8_t copy[ML_RECORD_MAX]; /* of the packet, for JSON */
 	struct ml_memo memos[1 << ML_MEMO_BITS];
+	struct ml_image_memo image_memos[1 << ML_IMAGE_MEMO_BITS];
+	uint64_t drains;
 };
 
 char *ml_print_drain(struct ml_printer *printer, const char *p);
@@ -38,6 +53,13 @@ char *ml_print_drain(struct ml_printer *printer, const char *p);
 ML_INLINE char *ml_print_room(struct ml_printer *printer, char *p)
 {
 	return p > printer->buffer + ML_PRINT_BUFFER ? ml_print_drain(printer, p) : p;
+}
+
+/* Call this before several fields that are to be remembered as one, which no drain may part. */
+ML_INLINE char *ml_print_start_of_run(struct ml_printer *printer, char *p)
+{
+	return p > printer->buffer + ML_PRINT_BUFFER - ML_LONGEST_RUN ? ml_print_drain(printer, p)
+								      : p;
 }
 
 ML_INLINE struct ml_memo *ml_memo_for(struct ml_printer *printer, const void *owner, uint64_t key)
@@ -60,6 +82,27 @@ ML_INLINE char *ml_recall(struct ml_printer *printer, char *p, const void *owner
 /* Keeps the text from @start to @end, which it returns. */
 char *ml_remember(struct ml_printer *printer, const void *owner, uint64_t key, const char *start,
 		  char *end);
+
+/* The MAD header's fields before the transaction ID take few values, and are remembered as one. */
+#define ML_MAD_START ((struct ml_bits){ .width = MAD_TransactionID.at })
+
+ML_INLINE struct ml_layout ml_mad_half(bool is_start)
+{
+	size_t count = FIELD_MAD_TransactionID - LAYOUT_MAD->fields;
+
+	return (struct ml_layout){ .fields = LAYOUT_MAD->fields + (is_start ? 0 : count),
+				   .field_count =
+					   is_start ? count : LAYOUT_MAD->field_count - count };
+}
+
+/* Prints the fields of @image, and zeroes their bits in @left, a copy of it that may be empty. */
+typedef char *ml_fields_printer(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+				struct ml_span image, struct ml_span left, unsigned int variant);
+
+/* As @print, which must be the same each time and depend on nothing but its arguments. */
+char *ml_print_memoized(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+			struct ml_span image, struct ml_span left, unsigned int variant,
+			ml_fields_printer *print);
 
 /* Parameters of ANSI's Select Graphic Rendition. */
 #define ML_PLAIN "0"

@@ -24,7 +24,7 @@ ML_INLINE char *close_with(char *p, char bracket)
 	return ML_PUT(p, ",");
 }
 
-static char *put_key(struct ml_printer *printer, char *p, const char *name)
+ML_INLINE char *put_key(struct ml_printer *printer, char *p, const char *name)
 {
 	char *end = ml_recall(printer, p, name, 0);
 
@@ -87,7 +87,7 @@ static char *put_array(struct ml_printer *printer, char *p, const struct ml_fiel
 
 		p = ml_print_room(printer, p);
 		if (ml_is_number(field)) {
-			p = put_number(p, field, ml_get(image, bits));
+			p = put_number(p, field, ml_get_any(image, bits));
 			ml_set(left, bits, 0);
 		} else {
 			p = put_item(printer, p, field, bits, image, left);
@@ -96,10 +96,9 @@ static char *put_array(struct ml_printer *printer, char *p, const struct ml_fiel
 	return close_with(p, ']');
 }
 
-static char *put_object(struct ml_printer *printer, char *p, const struct ml_layout *layout,
-			struct ml_span image, struct ml_span left, unsigned int variant)
+static char *put_members(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+			 struct ml_span image, struct ml_span left, unsigned int variant)
 {
-	*p++ = '{';
 	ml_for_each_field(field, layout) {
 		uint64_t value;
 
@@ -116,7 +115,7 @@ static char *put_object(struct ml_printer *printer, char *p, const struct ml_lay
 			p = put_item(printer, p, field, field->bits, image, left);
 			continue;
 		}
-		value = ml_get(image, field->bits);
+		value = ml_get_any(image, field->bits);
 		if (value)
 			ml_set(left, field->bits, 0);
 		p = ml_recall(printer, p, field, value)
@@ -124,7 +123,25 @@ static char *put_object(struct ml_printer *printer, char *p, const struct ml_lay
 				       printer, field, value, p,
 				       put_number(put_key(printer, p, field->name), field, value));
 	}
-	return close_with(p, '}');
+	return p;
+}
+
+static char *put_object(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+			struct ml_span image, struct ml_span left, unsigned int variant)
+{
+	*p++ = '{';
+	if (layout == LAYOUT_MAD && image.size >= SIZEOF_MAD) {
+		const struct ml_layout start = ml_mad_half(true), rest = ml_mad_half(false);
+		uint64_t key = ml_get(image, ML_MAD_START);
+
+		p = ml_print_start_of_run(printer, p);
+		p = ml_recall(printer, p, layout, key)
+			    ?: ml_remember(printer, layout, key, p,
+					   put_members(printer, p, &start, image, left, 0));
+		ml_set(left, ML_MAD_START, 0);
+		return close_with(put_members(printer, p, &rest, image, left, 0), '}');
+	}
+	return close_with(put_members(printer, p, layout, image, left, variant), '}');
 }
 
 static char *put_frame(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
@@ -135,7 +152,6 @@ static char *put_frame(struct ml_printer *printer, char *p, const struct ml_diss
 	for (const struct ml_frame_field *field = ml_frame_fields; field->name; field++) {
 		char room[ML_WORDS_MAX];
 		struct ml_value value;
-		bool is_epoch;
 
 		if (!field->in_json || !field->get(dissection, &value, room))
 			continue;
@@ -145,11 +161,12 @@ static char *put_frame(struct ml_printer *printer, char *p, const struct ml_diss
 			p = ml_put_decimal(p, value.number);
 			break;
 		case ML_FRAME_TIME:
-			/* A date in nanoseconds has too many digits for a number. */
-			is_epoch = strcmp(field->name, "time") == 0;
-			p = ml_put_seconds(is_epoch ? ML_PUT(p, "\"") : p, (int64_t)value.number, 0,
-					   9);
-			p = is_epoch ? ML_PUT(p, "\"") : p;
+			p = ml_put_seconds(p, (int64_t)value.number, 0, 9);
+			break;
+		case ML_FRAME_DATE:
+			/* In nanoseconds it has too many digits for a number. */
+			p = ML_PUT(ml_put_seconds(ML_PUT(p, "\""), (int64_t)value.number, 0, 9),
+				   "\"");
 			break;
 		case ML_FRAME_TEXT:
 			p = ML_PUT(ml_put_text(ML_PUT(p, "\""), value.bytes, ML_TEXT_JSON), "\"");
@@ -186,8 +203,9 @@ static char *put_images(struct ml_printer *printer, char *p, const struct ml_dis
 	if (images->is_table)
 		*p++ = '[';
 	for (size_t i = 0; i < images->count; i++)
-		p = put_object(printer, p, attribute, ml_image(images, i),
-			       ml_from(left, i * images->stride), images->variant);
+		p = ml_print_memoized(printer, p, attribute, ml_image(images, i),
+				      ml_from(left, i * images->stride), images->variant,
+				      put_object);
 	return images->is_table ? close_with(p, ']') : p;
 }
 
@@ -251,7 +269,7 @@ char *ml_print_json(struct ml_printer *printer, char *p, const struct ml_dissect
 			in_mad = layer->layout == LAYOUT_MAD;
 		}
 		p = put_layer_key(printer, p, layer->layout, outer);
-		p = put_object(printer, p, layer->layout, layer->bytes, left, 0);
+		p = ml_print_memoized(printer, p, layer->layout, layer->bytes, left, 0, put_object);
 	}
 	p = put_data(printer, p, dissection, left);
 	if (!ml_packet_is_sealed(packet))

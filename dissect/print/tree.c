@@ -12,7 +12,7 @@
 
 struct tree {
 	struct ml_printer *printer;
-	const struct ml_packet *packet; /* NULL for a lone image */
+	const struct ml_packet *packet; /* NULL where names must not depend on the class */
 };
 
 ML_INLINE char *start_line(const struct tree *tree, char *p, unsigned int depth)
@@ -96,8 +96,8 @@ ML_INLINE char *put_number_line(const struct tree *tree, char *p, const struct m
 				  ML_PUT(put_number(tree, put_label(p, field), field, key), "\n"));
 }
 
-static uint64_t context_of(const struct tree *tree, const struct ml_field *field,
-			   struct ml_span image)
+ML_INLINE uint64_t context_of(const struct tree *tree, const struct ml_field *field,
+			      struct ml_span image)
 {
 	const struct ml_packet *packet = tree->packet;
 
@@ -212,18 +212,15 @@ static char *put_array(const struct tree *tree, char *p, const struct ml_field *
 static char *put_fields(const struct tree *tree, char *p, const struct ml_layout *layout,
 			struct ml_span image, unsigned int variant, unsigned int depth)
 {
-	bool needs_context = layout == LAYOUT_MAD || layout == LAYOUT_NodeInfo;
-
 	ml_for_each_field(field, layout) {
 		if (!ml_is_captured(field, image) || !ml_is_there(field, image, variant))
 			continue;
 		if (field->bits.count) {
 			p = put_array(tree, p, field, image, depth);
 		} else if (ml_is_number(field)) {
-			uint64_t key = ml_get(image, field->bits);
+			uint64_t key = ml_get_any(image, field->bits);
 
-			if (needs_context)
-				key |= context_of(tree, field, image) << 32;
+			key |= context_of(tree, field, image) << 32;
 			p = put_number_line(tree, start_line(tree, p, depth), field, key);
 		} else {
 			p = ml_put_name(start_line(tree, p, depth), field->name);
@@ -233,10 +230,37 @@ static char *put_fields(const struct tree *tree, char *p, const struct ml_layout
 	return p;
 }
 
+static char *put_layer_fields(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+			      struct ml_span image, struct ml_span left, unsigned int variant)
+{
+	(void)left;
+	return put_fields(&(struct tree){ printer, NULL }, p, layout, image, variant, 2);
+}
+
+static char *put_mad_header(const struct tree *tree, char *p, struct ml_span mad)
+{
+	const struct ml_layout start = ml_mad_half(true), rest = ml_mad_half(false);
+	uint64_t key = ml_get(mad, ML_MAD_START);
+	const void *owner = tree->packet->class;
+
+	if (!owner || mad.size < SIZEOF_MAD)
+		return put_fields(tree, p, LAYOUT_MAD, mad, 0, 2);
+	p = ml_print_start_of_run(tree->printer, p);
+	p = ml_recall(tree->printer, p, owner, key)
+		    ?: ml_remember(tree->printer, owner, key, p,
+				   put_fields(tree, p, &start, mad, 0, 2));
+	return put_fields(tree, p, &rest, mad, 0, 2);
+}
+
 static char *put_layer(const struct tree *tree, char *p, const struct ml_layout *layout,
 		       struct ml_span image, unsigned int variant)
 {
-	p = put_fields(tree, ML_PUT(p, "\n"), layout, image, variant, 2);
+	*p++ = '\n';
+	if (layout == LAYOUT_MAD)
+		p = put_mad_header(tree, p, image);
+	else
+		p = ml_print_memoized(tree->printer, p, layout, image, ml_span(NULL, 0), variant,
+				      put_layer_fields);
 	if (image.size >= layout->size || tree->packet->mad.size == ML_MAD_SIZE)
 		return p;
 	return ML_PUT(start_line(tree, p, 2), "[truncated: the rest was not captured]\n");
