@@ -119,6 +119,7 @@ struct ml_request {
 	struct ml_entry entry;
 	uint64_t frame, unix_ns;
 	uint64_t requester;
+	uint64_t node; /* the key of the node that was at @target then, or 0 */
 	struct ml_title title;
 	uint32_t retries;
 	uint32_t modifier;

@@ -184,10 +184,10 @@ static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissec
 		set_image(dissection, packet->data);
 	if (dissection->images.count && packet->attribute->variant_count)
 		assume_variant(packet->attribute, &dissection->images);
-	if (tracking & ML_TRACK_TRANSACTIONS)
-		ml_transactions_track(&dissector->transactions, dissection);
 	if (tracking & ML_TRACK_NODES)
 		ml_nodes_track(&dissector->nodes, dissection);
+	if (tracking & ML_TRACK_TRANSACTIONS)
+		ml_transactions_track(&dissector->transactions, dissection);
 	if (tracking & ML_TRACK_VIEWS && packet->attribute)
 		dissection->view = find_view(dissector, packet);
 }

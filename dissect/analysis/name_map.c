@@ -59,15 +59,13 @@ static int add_line(struct ml_name_map *map, const char *line, struct ml_error *
 static int add_lines(struct ml_name_map *map, struct ml_source *source, struct ml_error *error)
 {
 	unsigned int number = 0;
-	char *line = NULL;
-	size_t size = 0;
+	char line[ML_LONGEST_LINE];
 	int status = 0;
 
-	while (!status && getline(&line, &size, ml_source_stream(source)) > 0) {
+	while (!status && ml_source_line(source, line)) {
 		number++;
 		status = add_line(map, ml_skip_bom(line), error);
 	}
-	free(line);
 	if (status)
 		return ml_fail(error, "%s:%u: %s", ml_source_name(source), number, error->message);
 	return ml_source_check(source, error);

@@ -16,9 +16,10 @@ static bool find_masks(struct ml_span info, const struct ml_node *node, unsigned
 {
 	*masks = (struct masks){ ml_get(info, PortInfo_CapabilityMask),
 				 ml_get(info, PortInfo_CapabilityMask2) };
-	if (ml_is_end_port(node, port) || (masks->first && !(node && node->type)))
+	/* Where the kind of node is unknown, an empty mask marks a switch's other ports. */
+	if (node && node->type ? ml_is_end_port(node, port) : masks->first != 0)
 		return true;
-	if (!node || !node->has_capabilities)
+	if (!port || !node || !node->has_capabilities)
 		return false;
 	*masks = (struct masks){ node->capabilities, node->capabilities2 };
 	return true;

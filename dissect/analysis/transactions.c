@@ -100,6 +100,7 @@ static void track_request(struct ml_table *waiting, uint64_t key, struct ml_diss
 	request->frame = packet->record.number;
 	request->unix_ns = packet->record.unix_ns;
 	request->requester = dissection->from.place;
+	request->node = dissection->to_node ? dissection->to_node->entry.key : 0;
 	request->title = ml_title_of(packet);
 	request->modifier = ml_get(packet->mad, MAD_AttributeModifier);
 	ml_end_save(&request->target, &dissection->to);

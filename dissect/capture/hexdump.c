@@ -1,24 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
- * Hex dumps of MADs, as smpdump, libibmad, a kernel log, xxd, hexdump -C and tcpdump print them.
+ * Hex dumps of MADs, as smpdump, libibmad, a kernel log, xxd, hexdump and od print them.
  * A row is the longest run of hex words of one length on a line; the rest of the line is ignored.
  */
 #include <ctype.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "codec/wire.h"
 #include "dissect/capture/container.h"
 
-#define LONGEST_LINE 4096
 #define BLANKS " \t\r\n,"
+#define OD_OFFSET_DIGITS 7
 #define SMP_DATA_SIZE SIZEOF_NodeDescription
 
 struct row {
 	size_t size;
 	bool alone;  /* nothing but an offset shares its line */
 	long offset; /* what the word in front of it says, or -1 */
-	uint8_t bytes[LONGEST_LINE / 2];
+	uint8_t bytes[ML_LONGEST_LINE / 2];
 };
 
 struct hex {
@@ -26,9 +27,10 @@ struct hex {
 	bool repeat; /* hexdump's "*": the last row repeats up to the next offset */
 	bool held;   /* @row belongs to the next dump */
 	bool has_offsets;
+	int base; /* of the offsets */
 	size_t size, row_size;
 	struct row row;
-	uint8_t dump[LONGEST_LINE];
+	uint8_t dump[ML_LONGEST_LINE];
 	uint8_t record[ML_CAPTURE_RECORD_MAX];
 };
 
@@ -57,10 +59,10 @@ static size_t parse_word(const char *word, size_t length, uint8_t *bytes)
 	return digits / 2;
 }
 
-static long parse_offset(const char *word)
+static long parse_offset(const char *word, int base)
 {
 	char *end;
-	long offset = strtol(word, &end, 16);
+	long offset = strtol(word, &end, base);
 
 	return end != word && offset >= 0 && strchr(":" BLANKS, *end) ? offset : -1;
 }
@@ -84,7 +86,15 @@ static const char *parse_run(const char *text, struct row *run)
 	return text;
 }
 
-static void parse_row(const char *line, struct row *row)
+/* Unless told otherwise, od and hexdump print little-endian words of 16 bits. */
+static bool is_swapped(const char *offset, const char *word)
+{
+	return strspn(offset, "0123456789abcdef") == OD_OFFSET_DIGITS &&
+	       word == offset + OD_OFFSET_DIGITS + 1 && word[-1] == ' ' &&
+	       strcspn(word, BLANKS) == 2 * sizeof(uint16_t);
+}
+
+static void parse_row(const char *line, int base, struct row *row)
 {
 	const char *word = line + strspn(line, BLANKS), *previous = NULL;
 	struct row run;
@@ -94,9 +104,11 @@ static void parse_row(const char *line, struct row *row)
 		const char *end = parse_run(word, &run);
 
 		if (run.size && run.size >= row->size) {
-			run.offset = previous ? parse_offset(previous) : -1;
+			run.offset = previous ? parse_offset(previous, base) : -1;
 			run.alone = !words || (words == 1 && run.offset >= 0);
 			*row = run;
+			if (words == 1 && is_swapped(previous, word))
+				swab(run.bytes, row->bytes, (ssize_t)run.size);
 		}
 		previous = word;
 		if (!run.size) {
@@ -146,11 +158,15 @@ static bool add_line(struct hex *hex, const char *line)
 		hex->repeat = true;
 		return true;
 	}
-	parse_row(line, &hex->row);
+	/* The offset of the second row shows the base: od counts in octal. */
+	if (hex->size && hex->size == hex->row_size && hex->size >= 8 &&
+	    parse_offset(word, 8) == (long)hex->size)
+		hex->base = 8;
+	parse_row(line, hex->base, &hex->row);
 	if (hex->size && hex->has_offsets) {
 		/* hexdump ends with the length alone; in a log, other lines may come between. */
 		if (!hex->row.size || hex->row.offset < 0) {
-			repeat_up_to(hex, parse_offset(word));
+			repeat_up_to(hex, parse_offset(word, hex->base));
 			return true;
 		}
 		hex->held = hex->row.offset == 0;
@@ -166,13 +182,14 @@ static bool add_line(struct hex *hex, const char *line)
 static bool read_dump(struct ml_container *container)
 {
 	struct hex *hex = container->state;
-	char line[LONGEST_LINE];
+	char line[ML_LONGEST_LINE];
 
 	hex->size = 0;
 	hex->repeat = false;
+	hex->base = 16;
 	if (hex->held)
 		add_row(hex);
-	while (fgets(line, sizeof(line), ml_source_stream(container->source))) {
+	while (ml_source_line(container->source, line)) {
 		hex->line++;
 		if (!add_line(hex, ml_skip_bom(line)))
 			break;

@@ -25,7 +25,7 @@ struct ml_source {
 	struct ml_span pending; /* decompressed, and not yet taken */
 	struct ml_span put_off; /* what follows, while the head is pending */
 	uint8_t head[ML_SOURCE_HEAD];
-	bool ended, failed;
+	bool ended, failed, after_return;
 	FILE *stream;
 	char block[BLOCK_SIZE];
 	char stream_buffer[STREAM_BUFFER_SIZE];
@@ -243,6 +243,22 @@ int ml_source_check(const struct ml_source *source, struct ml_error *error)
 		return ml_fail(error, "%s: %s", source->name, cause);
 	return ml_fail(error, "%s: after %llu bytes: %s", source->name,
 		       (unsigned long long)source->size, cause);
+}
+
+bool ml_source_line(struct ml_source *source, char line[ML_LONGEST_LINE])
+{
+	int c = getc_unlocked(source->stream);
+	size_t length = 0;
+
+	if (c == '\n' && source->after_return)
+		c = getc_unlocked(source->stream);
+	for (; c != EOF && c != '\n' && c != '\r'; c = getc_unlocked(source->stream)) {
+		if (length < ML_LONGEST_LINE - 1)
+			line[length++] = (char)c;
+	}
+	line[length] = '\0';
+	source->after_return = c == '\r';
+	return length || c != EOF;
 }
 
 const char *ml_skip_bom(const char *text)

@@ -47,6 +47,10 @@ int ml_source_progress(const struct ml_source *source);
 /* Fails, with the cause, if reading or decompressing did. */
 int ml_source_check(const struct ml_source *source, struct ml_error *error);
 
+/* Reads as much of a line as fits, without its LF, CRLF or CR. False at the end. */
+#define ML_LONGEST_LINE 4096
+bool ml_source_line(struct ml_source *source, char line[ML_LONGEST_LINE]);
+
 /* Skips the byte order mark that some editors put in front of UTF-8. */
 const char *ml_skip_bom(const char *text);
 

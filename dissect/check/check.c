@@ -83,10 +83,13 @@ static void unanswered(void *context, const struct ml_request *request)
 		ML_UNANSWERED,
 		ml_hash(request->target.end.place, ml_title_key(&request->title)),
 		{ request->frame },
-		{ { .end = &request->target.end } },
+		{ { &request->target.end, request->node } },
 	};
 	char title[ML_WORDS_MAX];
 
+	/* A manager that starts or stops causes a trap that nobody may be there to repress. */
+	if (!request->retries && request->title.method == Method_Trap)
+		return;
 	if (!request->retries && check->last_ns - request->unix_ns < (uint64_t)check->slowest_ns)
 		check->still_open++;
 	else if (request->retries)
@@ -209,7 +212,8 @@ static void check_rmpp(struct ml_check *check, const struct ml_dissection *disse
 static void check_trap(struct ml_check *check, const struct ml_dissection *dissection)
 {
 	struct ml_span notice = dissection->images.bytes, trap = ml_bytes(notice, Notice_Trap256);
-	struct ml_end port = ml_lid_end(ml_get(notice, Notice_IssuerLID));
+	uint16_t issuer = ml_get(notice, Notice_IssuerLID);
+	struct ml_end port = ml_is_unicast_lid(issuer) ? ml_lid_end(issuer) : dissection->from;
 	struct ml_end sender = ml_lid_end(ml_get(trap, Trap256_LID));
 	const struct ml_class *class = dissection->packet.class;
 	struct ml_occurrence occurrence = { ML_M_KEY,

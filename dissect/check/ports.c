@@ -294,7 +294,8 @@ static void take_port_info(const struct sight *sight, const struct ml_fact *fact
 	struct ml_occurrence occurrence = about_port(sight, ML_M_KEY, fact);
 	struct port *port = port_of(sight->ports, fact->node, fact->port);
 
-	if (violations && ml_is_end_port(fact->node, fact->port))
+	occurrence.key = fact->node->entry.key;
+	if (violations)
 		ml_find(sight->findings, &occurrence,
 			ML_FIRST " has counted %u SMP%s with a wrong M_Key", violations,
 			violations == 1 ? "" : "s");

@@ -238,19 +238,15 @@ static int encode_value(struct encoder *encoder, json_t *value, struct ml_error 
 static int encode_values(struct encoder *encoder, struct ml_json_input *input,
 			 struct ml_error *error)
 {
-	char cause[ML_ESCAPED_SIZE(sizeof(error->message))];
 	json_t *value;
 	int status;
 
 	while ((status = ml_json_next(input, &value, error)) > 0) {
 		status = encode_value(encoder, value, error);
 		json_decref(value);
-		if (!status)
-			continue;
-		/* The message may quote a string with anything in it. */
-		ml_escape(cause, ml_string(ML_SPAN(error->message)), ML_TEXT_TERMINAL);
-		return ml_fail(error, "%s:%lu: %s", ml_source_name(input->source),
-			       input->first_line, cause);
+		if (status)
+			return ml_fail(error, "%s:%lu: %s", ml_source_name(input->source),
+				       input->first_line, error->message);
 	}
 	return status;
 }

@@ -3,8 +3,6 @@
 
 #include <sys/param.h>
 
-#include "dissect/text.h"
-
 static bool read_line(struct ml_json_input *input)
 {
 	ssize_t length = getline(&input->line, &input->room, ml_source_stream(input->source));
@@ -33,12 +31,13 @@ static size_t feed(void *buffer, size_t size, void *context)
 	return size;
 }
 
+/* A line that starts with #, // or a Markdown fence is a comment. */
 static bool skip_blanks_and_comments(struct ml_json_input *input)
 {
 	do {
 		if (input->at < input->length)
 			input->at += strspn(input->line + input->at, " \t\r\n,");
-		if (input->at < input->length && input->line[input->at] != '#')
+		if (input->at < input->length && !strchr("#/`", input->line[input->at] ?: '?'))
 			return true;
 	} while (read_line(input));
 	return false;
@@ -46,7 +45,6 @@ static bool skip_blanks_and_comments(struct ml_json_input *input)
 
 int ml_json_next(struct ml_json_input *input, json_t **value, struct ml_error *error)
 {
-	char cause[ML_ESCAPED_SIZE(JSON_ERROR_TEXT_LENGTH)];
 	json_error_t failure;
 
 	if (!skip_blanks_and_comments(input))
@@ -61,10 +59,11 @@ int ml_json_next(struct ml_json_input *input, json_t **value, struct ml_error *e
 	}
 	if (ml_source_check(input->source, error))
 		return -1;
-	ml_escape(cause, ml_string(ML_SPAN(failure.text)), ML_TEXT_TERMINAL);
 	if (input->number == input->first_line)
 		return ml_fail(error, "%s:%lu: column %d: not JSON: %s",
-			       ml_source_name(input->source), input->number, failure.column, cause);
+			       ml_source_name(input->source), input->number, failure.column,
+			       failure.text);
 	return ml_fail(error, "%s:%lu: not JSON: %s, in the object that starts on line %lu",
-		       ml_source_name(input->source), input->number, cause, input->first_line);
+		       ml_source_name(input->source), input->number, failure.text,
+		       input->first_line);
 }

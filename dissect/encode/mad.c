@@ -224,7 +224,7 @@ static int put_data(struct builder *builder, struct ml_message *message)
 		/* The last segment shows the whole message beside its own share. */
 		if (json_object_size(attribute->value) && !ml_is_rmpp(builder->class, builder->mad))
 			return ml_fail(draft->error, "give either a payload or the fields of %s",
-				       attribute->layout->name);
+				       attribute->key);
 		return ml_encode_hex(draft, "payload", draft->payload, attribute->bytes) < 0 ? -1
 											     : 0;
 	}

@@ -17,6 +17,12 @@ struct leftover {
 
 #define HEX_CHUNK 4096
 
+static void zero(struct ml_span bytes)
+{
+	if (bytes.size)
+		memset(bytes.data, 0, bytes.size);
+}
+
 ML_INLINE char *close_with(char *p, char bracket)
 {
 	p -= p[-1] == ',';
@@ -71,8 +77,7 @@ static char *put_item(struct ml_printer *printer, char *p, const struct ml_field
 	/* JSON cannot hold a string that is not UTF-8, so its bytes count as reserved too. */
 	if (field->type == ML_STRING)
 		left = ml_slice(left, 0, ml_is_utf8(ml_string(bytes)) ? ml_string(bytes).size : 0);
-	if (left.size)
-		memset(left.data, 0, left.size);
+	zero(left);
 	return ML_PUT(ml_put_bytes(ML_PUT(p, "\""), field, bytes, ML_TEXT_JSON), "\",");
 }
 
@@ -218,7 +223,7 @@ static char *put_data(struct ml_printer *printer, char *p, const struct ml_disse
 
 	if (payload.size) {
 		p = put_hex(printer, ML_PUT(p, "\"payload\":"), payload);
-		memset(left.data + (payload.data - packet->mad.data), 0, payload.size);
+		zero(ml_slice(left, payload.data - packet->mad.data, payload.size));
 	}
 	if (!images->count && !images->is_table)
 		return p;
@@ -285,7 +290,7 @@ char *ml_print_json_image(struct ml_printer *printer, char *p, const struct ml_l
 	*p++ = '{';
 	if (layout->size)
 		p = put_object(printer, put_key(printer, p, layout->name), layout, image,
-			       ml_span(NULL, 0), variant);
+			       ml_slice(image, 0, 0), variant);
 	else
 		p = put_hex(printer, ML_PUT(p, "\"payload\":"), ml_slice(image, 0, ML_MAD_SIZE));
 	p = close_with(p, '}');
