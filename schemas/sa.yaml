@@ -184,7 +184,7 @@
     - {name: SMInfo, at: 32, struct: SMInfo, component: 2}
 
 - attribute: LinkSpeedWidthPairsTableRecord
-  doc: A node's table of the widths that it supports at each speed.
+  doc: A node's table of the widths that it supports at each speed. The first 8 bytes are assumed to be as in GUIDInfoRecord.
   class: SubnAdm
   id: 0x0019
   size: 72
