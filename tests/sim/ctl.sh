@@ -68,6 +68,8 @@ check 'a seed repeats' '[[ $(statuses 1) == "$(statuses 1)" && $(statuses 1) != 
 printf '%s\n' '# a comment' '0 link leaf/1 down' '200ms link leaf/1 up  # and another' \
 	'+100ms set hdr "NodeDescription.NodeString=two words"' >script
 check 'a script keeps time' '(($(milliseconds ctl script script) >= 300)) && tool smpquery nodedesc 3' 'two words'
+check 'a script may have a byte order mark and any line ends' \
+	'printf "\xef\xbb\xbf# x\r0s get hdr/1 speed\r\n0s get ndr/1 speed" | ctl script -' '^hdr\nndr\n$'
 printf '%s\n' '0s link leaf/1 down' '1s lnik leaf/1 up' >script
 check 'and is checked before it plays' '! ctl script script && answers 3' "script:2: .*did you mean 'link'"
 

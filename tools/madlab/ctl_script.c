@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* `ctl script`: a timed list of actions, checked whole before the first is played. */
+#include <argz.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <time.h>
 
-#include "sim/topology/load.h"
+#include "dissect/capture/source.h"
 #include "tools/madlab/ctl.h"
 #include "tools/madlab/quantity.h"
 
+#define MAX_SCRIPT_MIB 64
 #define MAX_WORDS 64
-#define BLANKS " \t\r"
+#define BLANKS " \t"
 
 /* Splits @line in place, at blanks outside quotes and up to a comment. */
 static int split(char *line, char *words[MAX_WORDS + 1], struct ml_error *error)
@@ -76,40 +78,61 @@ static int play_line(const struct ctl *ctl, char *line, uint64_t start, uint64_t
 	return ctl_perform(ctl, words + 1, error);
 }
 
-static int play(const struct ctl *ctl, const char *name, const char *text, struct ml_error *error)
+/* The lines as an argz vector. The file may be a pipe, which can be read only once. */
+struct script {
+	const char *name;
+	char *lines;
+	size_t size;
+};
+
+static int read_script(struct script *script, struct ml_source *source, struct ml_error *error)
+{
+	char line[ML_LONGEST_LINE];
+
+	script->name = ml_source_name(source);
+	for (unsigned int number = 1; ml_source_line(source, line); number++) {
+		if (strlen(line) == sizeof(line) - 1)
+			return ml_fail(error, "%s:%u: the line is too long", script->name, number);
+		if (script->size > MAX_SCRIPT_MIB << 20)
+			return ml_fail(error, "%s: larger than %d MiB", script->name,
+				       MAX_SCRIPT_MIB);
+		if (argz_add(&script->lines, &script->size, ml_skip_bom(line)))
+			return ml_fail(error, "out of memory");
+	}
+	return ml_source_check(source, error);
+}
+
+static int play(const struct ctl *ctl, const struct script *script, struct ml_error *error)
 {
 	uint64_t start = fabric_now(), elapsed = 0;
-	char *copy = strdup(text), *rest = copy;
-	int result = copy ? 0 : ml_fail(error, "out of memory");
+	const char *line = NULL;
+	char copy[ML_LONGEST_LINE];
 
-	for (unsigned int number = 1; rest && !result; number++) {
-		if (play_line(ctl, strsep(&rest, "\n"), start, &elapsed, error))
-			result = ml_fail(error, "%s:%u: %s", name, number, error->message);
+	for (unsigned int number = 1; (line = argz_next(script->lines, script->size, line));
+	     number++) {
+		snprintf(copy, sizeof(copy), "%s", line);
+		if (play_line(ctl, copy, start, &elapsed, error))
+			return ml_fail(error, "%s:%u: %s", script->name, number, error->message);
 	}
-	free(copy);
-	return result;
+	return 0;
 }
 
 int ctl_script(const struct ctl *ctl, char **words, struct ml_error *error)
 {
 	struct ctl rehearsal = *ctl;
-	struct ml_span text;
-	FILE *file;
+	struct script script = { 0 };
+	struct ml_source *source;
 	int result;
 
-	/* The file may be a pipe, which can be read only once. */
 	if (ctl->rehearsal)
 		return 0;
-	file = fopen(strcmp(words[0], "-") == 0 ? "/dev/stdin" : words[0], "re");
-	if (!file)
-		return ml_fail(error, "%s: %s", words[0], strerror(errno));
-	result = topology_read(file, words[0], &text, error);
-	fclose(file);
-	if (result)
+	source = ml_source_open(&(struct ml_input){ .path = words[0] }, error);
+	if (!source)
 		return -1;
 	rehearsal.rehearsal = true;
-	result = play(&rehearsal, words[0], (const char *)text.data, error)
-			 ?: play(ctl, words[0], (const char *)text.data, error);
-	free(text.data);
-	return result;
+	result = read_script(&script, source, error) || play(&rehearsal, &script, error) ||
+		 play(ctl, &script, error);
+	free(script.lines);
+	ml_source_close(source);
+	return -result;
 }
