@@ -13,6 +13,7 @@
 #define MAX_DEPTH 32
 #define MAX_BYTES (256U << 20)
 #define MAX_ALIASED_NODES 4000000
+#define FENCE "```"
 #define MERGE_KEY "<<"
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define NOT_A_BLANK "the line has a no-break space, which YAML does not take as a blank"
@@ -361,10 +362,22 @@ static int build_document(struct builder *builder, struct ml_yaml *root)
 	return status;
 }
 
+/* As copied from Markdown. The first line's end stays, so that the lines keep their numbers. */
+static struct ml_span without_fences(struct ml_span text)
+{
+	const uint8_t *first_end = memchr(text.data, '\n', text.size), *closing;
+
+	if (!first_end || !memmem(text.data, MIN(text.size, strlen(FENCE)), FENCE, strlen(FENCE)))
+		return text;
+	text = ml_from(text, first_end - text.data);
+	closing = memmem(text.data, text.size, "\n" FENCE, strlen("\n" FENCE));
+	return closing ? ml_span(text.data, closing - text.data) : text;
+}
+
 struct ml_yaml *ml_yaml_parse(const char *file, struct ml_span text, struct ml_error *error)
 {
 	struct builder builder = { .file = file,
-				   .text = text.data ? text : ml_span("", 0),
+				   .text = text.data ? without_fences(text) : ml_span("", 0),
 				   .error = error };
 	struct document *document = calloc(1, sizeof(*document));
 

@@ -24,6 +24,7 @@ saved() { check "$1" "($2) <\"\$zoo\" >saved.yaml && same port_infos \"\$zoo\" s
 saved CRLF 'sed "s/\$/\r/"'
 saved 'a byte order mark' 'printf "\xef\xbb\xbf"; cat'
 saved UTF-16 'iconv -f UTF-8 -t UTF-16'
+saved 'a Markdown fence' 'printf "\140\140\140yaml\n%s\n\140\140\140\n" "$(cat)"'
 saved 'no version' 'grep -v ^version'
 saved 'a document marker' 'echo ---; cat; echo ...'
 saved 'keys and values in capitals' 'sed -E "s/[A-Za-z_.2-]+: [a-z0-9-]+[,}]/\U&/g; s/^[a-z]+:/\u&/"'
