@@ -80,7 +80,7 @@ static struct fabric *new_handle(const char *directory, struct ml_error *error)
 	struct fabric *fabric = calloc(1, sizeof(*fabric));
 
 	if (fabric && strlen(directory) < sizeof(fabric->directory)) {
-		memcpy(fabric->directory, directory, strlen(directory));
+		memcpy(fabric->directory, directory, strlen(directory) + 1);
 		return fabric;
 	}
 	ml_fail(error, "%s: %s", directory, strerror(fabric ? ENAMETOOLONG : ENOMEM));
@@ -208,26 +208,30 @@ static int grow(struct fabric *fabric, uint64_t needed)
 	return 0;
 }
 
-void *fabric_alloc(struct fabric *fabric, size_t size)
+/* Atomic even under the lock, which a stopped holder can lose without knowing. */
+static ref_t reserve(struct fabric *fabric, size_t size)
 {
 	struct fabric_header *header = fabric->header;
-	void *memory = NULL;
-	uint64_t start, end;
+	uint32_t start = header->used;
+	uint64_t end;
 
-	size = roundup(size, ALIGNMENT);
-	fabric_lock(fabric);
-	/* Atomic even under the lock, which a stopped holder can lose without knowing. */
-	for (uint32_t used = header->used; !memory;) {
-		start = used;
+	do {
 		end = start + size;
 		errno = ENOMEM;
 		if (end > MIN(header->capacity, fabric->mapped) ||
 		    (end > header->backed && grow(fabric, end)))
-			break;
-		if (__atomic_compare_exchange_n(&header->used, &used, (uint32_t)end, false,
-						__ATOMIC_RELAXED, __ATOMIC_RELAXED))
-			memory = fabric_at(fabric, (ref_t)start);
-	}
+			return 0;
+	} while (!__atomic_compare_exchange_n(&header->used, &start, (uint32_t)end, false,
+					      __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+	return start;
+}
+
+void *fabric_alloc(struct fabric *fabric, size_t size)
+{
+	ref_t start;
+
+	fabric_lock(fabric);
+	start = reserve(fabric, roundup(size, ALIGNMENT));
 	fabric_unlock(fabric);
-	return memory;
+	return fabric_at(fabric, start);
 }

@@ -140,9 +140,15 @@ struct fabric {
 	char directory[PATH_MAX - 64];
 };
 
+/* For a reference that is never none. */
+ML_INLINE void *fabric_object(const struct fabric *fabric, ref_t ref)
+{
+	return (char *)fabric->header + ref;
+}
+
 ML_INLINE void *fabric_at(const struct fabric *fabric, ref_t ref)
 {
-	return ref ? (char *)fabric->header + ref : NULL;
+	return ref ? fabric_object(fabric, ref) : NULL;
 }
 
 ML_INLINE ref_t fabric_ref(const struct fabric *fabric, const void *object)
@@ -208,12 +214,12 @@ static inline uint64_t port_mads_received(const struct fabric *fabric, const str
 
 static inline const char *node_name(const struct fabric *fabric, const struct node *node)
 {
-	return (const char *)fabric->header + node->name;
+	return fabric_object(fabric, node->name);
 }
 
 static inline const struct model *node_model(const struct fabric *fabric, const struct node *node)
 {
-	return (const struct model *)((const char *)fabric->header + node->model);
+	return fabric_object(fabric, node->model);
 }
 
 static inline const struct ml_device *node_device(const struct fabric *fabric,
@@ -225,7 +231,7 @@ static inline const struct ml_device *node_device(const struct fabric *fabric,
 /* Only for a switch. */
 ML_INLINE struct switch_state *switch_state(const struct fabric *fabric, const struct node *node)
 {
-	return (struct switch_state *)((char *)fabric->header + node->switch_state);
+	return fabric_object(fabric, node->switch_state);
 }
 
 #define for_each_node(node_, fabric)                                                      \

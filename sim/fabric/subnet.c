@@ -86,7 +86,7 @@ static void note_present_lids(struct sweep *sweep)
 static void activate(struct sweep *sweep, struct port *port)
 {
 	struct fabric *fabric = sweep->fabric;
-	const struct port *manager = fabric_at(fabric, fabric->header->manager);
+	const struct port *manager = fabric_object(fabric, fabric->header->manager);
 
 	if (wants_lid(fabric, port)) {
 		if (!owns_its_lid(fabric, port))
@@ -111,8 +111,8 @@ static void configure_switch(struct fabric *fabric, struct node *sw)
 static bool sweep_all(struct fabric *fabric, bool first_time)
 {
 	struct fabric_header *header = fabric->header;
-	struct sweep sweep = { fabric, fabric_at(fabric, header->lid_owners), 1, false };
-	struct port *manager = fabric_at(fabric, header->manager);
+	struct sweep sweep = { fabric, fabric_object(fabric, header->lid_owners), 1, false };
+	struct port *manager = fabric_object(fabric, header->manager);
 
 	note_present_lids(&sweep);
 	if (first_time && !owns_its_lid(fabric, manager))

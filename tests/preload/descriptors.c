@@ -277,9 +277,10 @@ static void a_vfork_child_closes_only_its_own_copy(void **state)
 	pid_t child = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork): under test
 
 	(void)state;
-	if (child == 0)
-		_exit(close_range(port, ~0U,
-				  0)); // NOLINT(clang-analyzer-unix.Vfork): as Python does
+	if (child == 0) {
+		// NOLINTNEXTLINE(clang-analyzer-unix.Vfork): as Python does
+		_exit(close_range(port, ~0U, 0));
+	}
 	assert_child_succeeds(child);
 	assert_true(round_trip(port));
 }

@@ -38,7 +38,8 @@ static void send_all(const struct lab *lab, struct umad_file *file, struct ml_sp
 				    SAMethod_GetTable, SAMethod_Delete };
 	struct port *port = node_port(lab->node, 1);
 	uint16_t own_lid = port_get(port, PortInfo_LID);
-	uint16_t switch_lid = port_get(end_port(port_peer(lab->fabric, port)), PortInfo_LID);
+	uint16_t switch_lid =
+		port_get(end_port(fabric_object(lab->fabric, port->peer)), PortInfo_LID);
 	uint16_t manager_lid = port_get(port, PortInfo_MasterSMLID);
 	uint64_t class = ml_get(mad, MAD_MgmtClass);
 	uint32_t qp = class != CLASS_Subn && class != CLASS_SubnDirected;
