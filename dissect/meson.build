@@ -45,6 +45,8 @@ dissect = static_library(
   'stats/stats.c',
   'text.c',
   'words.c',
+  # A span loaded as one vector, just after it was stored as two words, stalls the processor.
+  c_args: cc.get_supported_arguments('-fno-tree-slp-vectorize'),
   dependencies: dissect_deps,
 )
 dissect_dep = declare_dependency(link_with: dissect, dependencies: dissect_deps)

@@ -15,7 +15,7 @@ enum ml_end_kind {
 
 struct ml_end {
 	uint64_t place;	      /* a hash of the address */
-	const uint8_t *bytes; /* a GID, or a path, which counts from element 1 */
+	const uint8_t *bytes; /* a GID, or a path, which counts from element 1, in whole words */
 	uint16_t lid;	      /* for a path, where it starts; permissive if at the requester */
 	uint8_t hops;
 	uint8_t kind;

@@ -49,9 +49,11 @@ enum ml_decoded ml_decode(const struct ml_decoder *decoder, struct ml_packet *pa
 	enum ml_decoded decoded;
 
 	packet->address = (struct ml_address){ 0 };
-	packet->wire = packet->record.bytes;
+	packet->wire = ml_span(packet->record.bytes.data, packet->record.bytes.size);
 	packet->wire_size = packet->record.wire_size;
-	packet->lrh = packet->grh = packet->ip = ml_span(NULL, 0);
+	packet->lrh = ml_span(NULL, 0);
+	packet->grh = ml_span(NULL, 0);
+	packet->ip = ml_span(NULL, 0);
 	packet->layer_count = packet->first_wire_layer = 0;
 	decoded = ml_decode_links(packet);
 	if (decoded == ML_DECODED_MAD)
