@@ -12,8 +12,6 @@ enum ml_tracking {
 	ML_TRACK_RMPP = 1 << 1,
 	ML_TRACK_NODES = 1 << 2,
 	ML_TRACK_VIEWS = 1 << 3,
-	/* Tells apart equal directed paths from different requesters. */
-	ML_TRACK_REQUESTERS = 1 << 4,
 };
 
 #define ML_DESCRIPTION_SIZE 64

@@ -56,7 +56,6 @@ struct ml_dissector *ml_dissector_new(const struct ml_dissector_options *options
 	dissector->nodes = (struct ml_nodes){
 		.name_map = options->name_map,
 		.observer = &dissector->options.observer,
-		.by_requester = options->tracking & ML_TRACK_REQUESTERS,
 	};
 	if (ml_transactions_init(&dissector->transactions, &dissector->options.observer) ||
 	    ml_reassembly_init(&dissector->reassembly, &dissector->options.observer) ||
@@ -151,11 +150,11 @@ static void assume_variant(const struct ml_layout *layout, struct ml_images *ima
 static struct ml_layer find_view(const struct ml_dissector *dissector,
 				 const struct ml_packet *packet)
 {
-	struct ml_span id = { 0 };
+	struct ml_span id = ml_slice(packet->data, 0, 0);
 
 	if (packet->attribute == LAYOUT_ConnectRequest)
 		id = ml_bytes(packet->data, ConnectRequest_ServiceID);
-	else if (packet->attribute == LAYOUT_ServiceIDResReq)
+	if (packet->attribute == LAYOUT_ServiceIDResReq)
 		id = ml_bytes(packet->data, ServiceIDResReq_ServiceID);
 	if (ml_get(id, IPServiceID_Prefix) == FIELD_IPServiceID_Prefix->default_value)
 		return (struct ml_layer){ LAYOUT_IPServiceID, id };
@@ -182,7 +181,7 @@ static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissec
 		find_rmpp_images(dissector, dissection);
 	else
 		set_image(dissection, packet->data);
-	if (dissection->images.count && packet->attribute->variant_count)
+	if (dissection->images.bytes.data && packet->attribute->variant_count)
 		assume_variant(packet->attribute, &dissection->images);
 	if (tracking & ML_TRACK_NODES)
 		ml_nodes_track(&dissector->nodes, dissection);

@@ -6,10 +6,15 @@
 
 #define MAX_FEC_MODES 65536
 
+/*
+ * Where a path leads depends on who takes it. Its place holds what the last requester found, and
+ * what earlier ones found moves to keys of their own.
+ */
 struct place {
 	struct ml_entry entry;
 	uint64_t node_key;
 	struct ml_node *node; /* stale if its key has changed */
+	uint32_t requester;
 };
 
 struct fec_mode {
@@ -42,18 +47,23 @@ ML_INLINE struct ml_node *node_in(const struct place *place)
 	return place && place->node->entry.key == place->node_key ? place->node : NULL;
 }
 
-static bool depends_on_requester(const struct ml_nodes *nodes, const struct ml_end *end)
+/* @is_own says whether the current requester is the one who found out. */
+ML_INLINE const struct place *find_place(const struct ml_nodes *nodes, const struct ml_end *end,
+					 bool *is_own)
 {
-	return nodes->by_requester && end->kind == ML_END_PATH;
+	const struct place *place = ml_table_find(&nodes->places, end->place), *own;
+
+	*is_own = end->kind != ML_END_PATH || (place && place->requester == nodes->requester);
+	if (*is_own || !place)
+		return place;
+	own = ml_table_find(&nodes->places, ml_hash(end->place, nodes->requester));
+	*is_own = own;
+	return own ?: place;
 }
 
 ML_INLINE struct ml_node *find(const struct ml_nodes *nodes, const struct ml_end *end)
 {
-	const struct place *place = NULL;
-
-	if (depends_on_requester(nodes, end))
-		place = ml_table_find(&nodes->places, ml_hash(end->place, nodes->requester));
-	return node_in(place ?: ml_table_find(&nodes->places, end->place));
+	return node_in(find_place(nodes, end, &(bool){ false }));
 }
 
 const struct ml_node *ml_node_at(const struct ml_nodes *nodes, const struct ml_end *end)
@@ -63,8 +73,10 @@ const struct ml_node *ml_node_at(const struct ml_nodes *nodes, const struct ml_e
 
 bool ml_node_is_guess(const struct ml_nodes *nodes, const struct ml_end *end)
 {
-	return depends_on_requester(nodes, end) &&
-	       !ml_table_find(&nodes->places, ml_hash(end->place, nodes->requester));
+	bool is_own;
+
+	find_place(nodes, end, &is_own);
+	return !is_own;
 }
 
 const struct ml_node *ml_node_by_key(const struct ml_nodes *nodes, uint64_t key)
@@ -99,24 +111,27 @@ static void describe(struct ml_node *node, struct ml_span text)
 	node->description_is_plain = ml_is_plain(text);
 }
 
-static void put_at(struct ml_nodes *nodes, uint64_t key, struct ml_node *node)
+static void put_at(struct ml_nodes *nodes, uint64_t key, struct place contents)
 {
 	struct place *place = ml_table_find_or_add(&nodes->places, key);
 
-	place->node = node;
-	place->node_key = node->entry.key;
+	contents.entry = place->entry;
+	*place = contents;
 }
 
 static void bind(struct ml_nodes *nodes, const struct ml_end *end, struct ml_node *node)
 {
+	const struct place *last = ml_table_find(&nodes->places, end->place);
 	const struct ml_node *old = find(nodes, end);
 
 	/* What was learnt there without a GUID was about this node. */
 	if (old && old != node && !old->guid && !node->description_length)
 		describe(node, ml_node_name(old));
-	put_at(nodes, end->place, node);
-	if (depends_on_requester(nodes, end))
-		put_at(nodes, ml_hash(end->place, nodes->requester), node);
+	if (last && end->kind == ML_END_PATH && last->requester != nodes->requester)
+		put_at(nodes, ml_hash(end->place, last->requester), *last);
+	put_at(nodes, end->place,
+	       (struct place){
+		       .node_key = node->entry.key, .node = node, .requester = nodes->requester });
 }
 
 static struct ml_node *find_or_add(struct ml_nodes *nodes, const struct ml_end *end)
@@ -161,7 +176,8 @@ static struct ml_node *learn_port_info(struct ml_nodes *nodes, struct ml_fact *f
 	if (!fact->port && node->type && node->type != NodeType_Switch)
 		fact->port = ml_get(fact->image, PortInfo_LocalPortNum);
 	owner = find(nodes, &lid);
-	if (ml_is_unicast_lid(lid.lid) && owner != node && (node->guid || !owner))
+	if (ml_is_unicast_lid(lid.lid) && owner != node &&
+	    (!owner || (node->guid && !ml_node_is_guess(nodes, &fact->end))))
 		bind(nodes, &lid, node);
 	return node;
 }

@@ -7,17 +7,16 @@
 #include "dissect/analysis/name_map.h"
 
 #define ML_MAX_NODES 49152
-#define ML_MAX_PLACES 131072
+#define ML_MAX_PLACES 262144
 
 struct ml_nodes {
 	struct ml_table nodes, places, fec_modes;
 	const struct ml_name_map *name_map;
 	const struct ml_observer *observer;
-	bool by_requester;
 	uint32_t requester; /* of the current packet: the kernel's half of its transaction ID */
 };
 
-/* Set @name_map, @observer and @by_requester before. */
+/* Set @name_map and @observer before. */
 int ml_nodes_init(struct ml_nodes *nodes);
 void ml_nodes_destroy(struct ml_nodes *nodes);
 

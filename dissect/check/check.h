@@ -7,8 +7,7 @@
 
 #include "dissect/analysis/dissector.h"
 
-#define ML_CHECK_TRACKING \
-	(ML_TRACK_TRANSACTIONS | ML_TRACK_RMPP | ML_TRACK_NODES | ML_TRACK_REQUESTERS)
+#define ML_CHECK_TRACKING (ML_TRACK_TRANSACTIONS | ML_TRACK_RMPP | ML_TRACK_NODES)
 
 struct ml_check;
 

@@ -81,12 +81,13 @@ static int to_bytes(struct parser *parser, const struct ml_test *test, const cha
 {
 	const struct ml_field *field = test->column.field;
 	struct ml_path path = { .field = field };
-	size_t size = test->is_string ? strlen(text) : field->bits.width / 8U;
+	bool is_string = !field || field->type == ML_STRING;
+	size_t size = is_string ? strlen(text) : field->bits.width / 8U;
 
 	*bytes = ml_span(allocate(parser, size + 1), size);
 	if (!bytes->data)
 		return -1;
-	if (test->is_string) {
+	if (is_string) {
 		ml_copy(*bytes, ml_span(text, size));
 		return 0;
 	}

@@ -32,6 +32,11 @@ check "a table of several windows has what saquery saw" \
 
 on_fabric names.pcap -- 'ibnetdiscover; perfquery 3 1; smpquery -D pi 0,1,33 1'
 check "LIDs and paths get names" 'madlab dissect names.pcap | tail -4' 'lid:3 "hdr1" > lid:1 "ndr1".*dr:0,1,33 "spine" >'
+on_fabric a.pcap -- 'ibnetdiscover; madlab run -n hdr1 -- ibnetdiscover'
+check "two hosts that take the same paths at once are told apart" \
+	'madlab dissect -T json a.pcap | jq -s "group_by(.MAD.TransactionID[:10]) | transpose[][] | values" | madlab encode |
+	madlab dissect -Y "PortInfo.LID == 1 || PortInfo.LID == 3" -e PortInfo.LID -e frame.source_name - | sort -u | xargs' \
+	'^1 (1 )?ndr1 3 (3 )?hdr1\n'
 on_fabric records.pcap -- 'saquery NR; perfquery 4 1'
 check "from SA records too" 'madlab dissect records.pcap | tail -1' 'lid:4 "hdr2" >'
 guid=$(madlab run -- smpquery nodeinfo 3 | sed -n 's/^Guid:\.*//p')
