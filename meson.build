@@ -44,7 +44,14 @@ subdir('sim')
 subdir('tools')
 
 # Made here so that it lies at the top of the build folder.
-madlab = executable('madlab', madlab_sources, dependencies: [codec_dep, madlab_deps], install: true)
+madlab = executable(
+  'madlab',
+  main_source,
+  command_sources,
+  dependencies: [codec_dep, madlab_deps],
+  link_depends: [preload, probe, recorder],
+  install: true,
+)
 
 subdir('man')
 

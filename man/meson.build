@@ -2,7 +2,7 @@ subcommands = run_command(
   'sed',
   '-n',
   's/^int \([a-z]*\)_main(int.*/\\1/p',
-  madlab_sources,
+  command_sources,
   check: true,
 ).stdout().split()
 

@@ -1,14 +1,23 @@
-subdir('agents')
-
-sim_sources = agent_sources + files(
+sim_sources = files(
+  'agents/cc.c',
+  'agents/manager.c',
+  'agents/pma.c',
+  'agents/sa.c',
+  'agents/sa_group.c',
+  'agents/sa_match.c',
+  'agents/sa_path.c',
+  'agents/sa_records.c',
+  'agents/service.c',
   'agents/sma.c',
   'agents/sma_key.c',
   'agents/sma_port_info.c',
+  'agents/vendor.c',
   'fabric/attribute.c',
   'fabric/build.c',
   'fabric/capability.c',
   'fabric/capability_text.c',
   'fabric/configure.c',
+  'fabric/counters.c',
   'fabric/fabric.c',
   'fabric/find.c',
   'fabric/link.c',

@@ -6,6 +6,8 @@ test_env.append('PATH', '/usr/sbin')
 test_env.set('BUILD_DIR', meson.project_build_root())
 test_env.set('SOURCE_DIR', meson.project_source_root())
 
+script_test = {'protocol': 'tap', 'env': test_env, 'timeout': 600}
+
 subdir('codec')
 subdir('schemas')
 subdir('dissect')

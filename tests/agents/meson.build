@@ -2,12 +2,10 @@ ask = executable('ask', 'ask.c', dependencies: [codec_dep, dependency('libibumad
 
 foreach name : ['cc', 'pma', 'sa']
   test(
-    name,
-    find_program(name + '.sh'),
-    depends: [ask, madlab],
-    env: test_env,
-    protocol: 'tap',
+    'agents-' + name,
+    files(name + '.sh'),
+    depends: [madlab, ask],
     suite: 'agents',
-    timeout: 180,
+    kwargs: script_test,
   )
 endforeach

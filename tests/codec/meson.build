@@ -18,14 +18,12 @@ test(
 example = executable('example-portinfo', '../../examples/portinfo.c', dependencies: libmadlab_dep)
 sample_capture = executable('sample-capture', 'sample_capture.c', dependencies: [codec_dep, cmocka_dep])
 
-foreach script : ['explain', 'generated', 'library']
+foreach name : ['explain', 'generated', 'library']
   test(
-    'codec-' + script,
-    find_program(script + '.sh'),
-    protocol: 'tap',
-    env: test_env,
+    'codec-' + name,
+    files(name + '.sh'),
     depends: [madlab, example, sample_capture, attribute_reference],
     suite: 'codec',
-    timeout: 120,
+    kwargs: script_test,
   )
 endforeach

@@ -1,5 +1,3 @@
-# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-
 dissect_helpers = [
   executable('random-mads', 'random_mads.c', dependencies: [codec_dep, cmocka_dep]),
   executable('sweep', 'sweep.c', dependencies: [dissect_dep, cmocka_dep]),
@@ -19,11 +17,9 @@ foreach name : [
 ]
   test(
     'dissect-' + name,
-    find_program(name + '.sh'),
-    protocol: 'tap',
-    env: test_env,
+    files(name + '.sh'),
     depends: [madlab, dissect_helpers],
     suite: 'dissect',
-    timeout: 600,
+    kwargs: script_test,
   )
 endforeach

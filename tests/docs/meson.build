@@ -1,10 +1,3 @@
-foreach script : ['links', 'manual', 'pages', 'runner']
-  test(
-    'docs-' + script,
-    find_program(script + '.sh'),
-    protocol: 'tap',
-    env: test_env,
-    suite: 'docs',
-    timeout: 600,
-  )
+foreach name : ['links', 'manual', 'pages', 'runner']
+  test('docs-' + name, files(name + '.sh'), depends: madlab, suite: 'docs', kwargs: script_test)
 endforeach

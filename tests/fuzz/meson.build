@@ -1,5 +1,5 @@
 test(
-  'mutate',
+  'fuzz-mutate',
   executable('mutate', 'mutate.c', 'faulty.c', dependencies: [codec_dep, cmocka_dep]),
   suite: 'fuzz',
 )
@@ -24,13 +24,11 @@ endif
 
 foreach name : ['fuzz', 'engines']
   test(
-    name,
+    'fuzz-' + name,
     files(name + '.sh'),
-    env: test_env,
-    depends: [madlab, preload, probe, mutator, clients],
-    protocol: 'tap',
+    depends: [madlab, mutator, clients],
     suite: 'fuzz',
-    timeout: 600,
+    kwargs: script_test,
   )
 endforeach
 

@@ -4,10 +4,9 @@ descriptors = executable(
   dependencies: [codec_dep, cmocka_dep, dependency('libibumad'), dependency('threads')],
 )
 test(
-  'descriptors',
+  'preload-descriptors',
   madlab,
   args: ['run', '--', descriptors],
-  depends: preload,
   env: test_env,
   suite: 'preload',
   timeout: 300,
@@ -15,12 +14,10 @@ test(
 
 foreach name : ['device', 'isolation', 'programs', 'record', 'run']
   test(
-    name,
-    find_program(name + '.sh'),
-    depends: [madlab, preload, recorder],
-    env: test_env,
-    protocol: 'tap',
+    'preload-' + name,
+    files(name + '.sh'),
+    depends: madlab,
     suite: 'preload',
-    timeout: 300,
+    kwargs: script_test,
   )
 endforeach

@@ -12,7 +12,7 @@ foreach macro, field : newer_fields
 endforeach
 
 test(
-  'libibmad',
+  'schemas-libibmad',
   executable(
     'libibmad',
     'libibmad.c',

@@ -1,11 +1,11 @@
 test(
-  'link',
+  'sim-link',
   executable('link_test', 'link_test.c', dependencies: [sim_dep, cmocka_dep]),
   suite: 'sim',
 )
 
 test(
-  'umad',
+  'sim-umad',
   madlab,
   args: [
     'run',
@@ -17,12 +17,18 @@ test(
   suite: 'sim',
 )
 
-executable(
+stress = executable(
   'stress',
   'stress.c',
   dependencies: [codec_dep, dependency('libibumad'), dependency('threads')],
 )
 
 foreach name : ['sma', 'ctl', 'opensm', 'stress']
-  test(name, find_program(name + '.sh'), protocol: 'tap', env: test_env, suite: 'sim', timeout: 600)
+  test(
+    'sim-' + name,
+    files(name + '.sh'),
+    depends: [madlab, stress],
+    suite: 'sim',
+    kwargs: script_test,
+  )
 endforeach

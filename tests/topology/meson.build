@@ -1,10 +1,9 @@
 foreach name : ['file', 'dump', 'generate', 'show', 'limits', 'speeds', 'query', 'twin']
   test(
-    name,
-    find_program(name + '.sh'),
-    protocol: 'tap',
-    env: test_env,
+    'topology-' + name,
+    files(name + '.sh'),
+    depends: madlab,
     suite: 'topology',
-    timeout: 600,
+    kwargs: script_test,
   )
 endforeach

@@ -12,22 +12,21 @@ enum {
 };
 
 /* Each returns the exit status. argv[0] is "madlab NAME", ready for argp_parse(). */
-#define COMMAND(name) int name##_main(int argc, char **argv) __attribute__((weak))
-COMMAND(dissect);
-COMMAND(stats);
-COMMAND(check);
-COMMAND(encode);
-COMMAND(explain);
-COMMAND(run);
-COMMAND(up);
-COMMAND(down);
-COMMAND(ls);
-COMMAND(ctl);
-COMMAND(query);
-COMMAND(record);
-COMMAND(snapshot);
-COMMAND(fuzz);
-COMMAND(corpus);
+int dissect_main(int argc, char **argv);
+int stats_main(int argc, char **argv);
+int check_main(int argc, char **argv);
+int encode_main(int argc, char **argv);
+int explain_main(int argc, char **argv);
+int run_main(int argc, char **argv);
+int up_main(int argc, char **argv);
+int down_main(int argc, char **argv);
+int ls_main(int argc, char **argv);
+int ctl_main(int argc, char **argv);
+int query_main(int argc, char **argv);
+int record_main(int argc, char **argv);
+int snapshot_main(int argc, char **argv);
+int fuzz_main(int argc, char **argv);
+int corpus_main(int argc, char **argv);
 
 /* Prints "madlab: MESSAGE" on stderr. */
 void message(const char *format, ...) __attribute__((format(printf, 1, 2)));

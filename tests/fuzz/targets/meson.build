@@ -1,12 +1,5 @@
 # Every build compiles the targets, so that none falls behind. tools/fuzz/run-targets links them.
-commands = []
-foreach source : madlab_sources
-  if import('fs').name(source) != 'main.c'
-    commands += source
-  endif
-endforeach
-
-support = [files('target.c'), get_option('fuzzers') ? commands : []]
+support = [files('target.c'), get_option('fuzzers') ? command_sources : []]
 sample = meson.current_source_dir() / '../seeds/capture/tools.pcap'
 support_dep = declare_dependency(
   compile_args: '-DSAMPLE_CAPTURE="@0@"'.format(sample),

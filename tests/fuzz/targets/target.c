@@ -65,8 +65,7 @@ void run_command(int (*command)(int argc, char **argv), const char *const *optio
 	while (*options && argc <= MOST_OPTIONS)
 		argv[argc++] = *options++;
 	argv[argc++] = path;
-	if (command)
-		command(argc, (char **)argv);
+	command(argc, (char **)argv);
 }
 
 void read_capture(const char *path)
