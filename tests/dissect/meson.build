@@ -23,3 +23,9 @@ foreach name : [
     kwargs: script_test,
   )
 endforeach
+
+test(
+  'dissect-text',
+  executable('test-text', 'text.c', dependencies: [dissect_dep, cmocka_dep]),
+  suite: 'dissect',
+)
