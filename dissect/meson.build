@@ -47,6 +47,8 @@ dissect = static_library(
   'words.c',
   # A span loaded as one vector, just after it was stored as two words, stalls the processor.
   c_args: cc.get_supported_arguments('-fno-tree-slp-vectorize'),
+  # The many small steps that each packet takes gain a tenth from more inlining.
+  override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],
   dependencies: dissect_deps,
 )
 dissect_dep = declare_dependency(link_with: dissect, dependencies: dissect_deps)

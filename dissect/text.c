@@ -4,7 +4,8 @@
 #include <arpa/inet.h>
 #include <sys/param.h>
 
-#define MAX_DIGITS 20
+#define GROUP 4 /* digits that are looked up together */
+#define GROUP_END 10000
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -13,42 +14,52 @@ char *ml_put_name(char *p, const char *name)
 	return ml_put(p, name, strnlen(name, ML_LONGEST_NAME));
 }
 
-ML_INLINE unsigned int digit_count(uint64_t value)
-{
-	unsigned int count = 1;
-
-	for (uint64_t power = 10; count < MAX_DIGITS && value >= power; power *= 10)
-		count++;
-	return count;
-}
-
-/* Exactly @count digits, two at a time. */
-ML_INLINE char *put_digits(char *p, uint64_t value, unsigned int count)
+/* The last @count digits of a group. */
+ML_INLINE char *put_group(char *p, unsigned int value, unsigned int count)
 {
 #define TEN_PAIRS(t) t "0" t "1" t "2" t "3" t "4" t "5" t "6" t "7" t "8" t "9"
 	static const char pairs[] =
 		TEN_PAIRS("0") TEN_PAIRS("1") TEN_PAIRS("2") TEN_PAIRS("3") TEN_PAIRS("4")
 			TEN_PAIRS("5") TEN_PAIRS("6") TEN_PAIRS("7") TEN_PAIRS("8") TEN_PAIRS("9");
-	unsigned int left = count;
+	uint16_t high, low;
+	uint32_t text;
 
-	for (; left >= 2; left -= 2, value /= 100)
-		memcpy(p + left - 2, &pairs[value % 100 * 2], 2);
-	if (left)
-		*p = (char)('0' + value);
-	return p + count;
+	memcpy(&high, &pairs[value / 100 * 2], sizeof(high));
+	memcpy(&low, &pairs[value % 100 * 2], sizeof(low));
+	text = htole32((le16toh(high) | (uint32_t)le16toh(low) << 16) >> 8 * (GROUP - count));
+	return ml_put(p, &text, sizeof(text)) - (GROUP - count);
+}
+
+ML_INLINE unsigned int digits_in_group(unsigned int value)
+{
+	return 1 + (value >= 10) + (value >= 100) + (value >= 1000);
 }
 
 char *ml_put_long_decimal(char *p, uint64_t value)
 {
-	return put_digits(p, value, digit_count(value));
+	if (value < GROUP_END)
+		return put_group(p, value, digits_in_group(value));
+	return put_group(ml_put_decimal(p, value / GROUP_END), value % GROUP_END, GROUP);
+}
+
+ML_INLINE char *put_aligned(char *p, uint64_t value, unsigned int width)
+{
+	uint64_t high = value / GROUP_END;
+	unsigned int first, count;
+
+	if (high >= GROUP_END)
+		return ml_put_long_decimal(p, value);
+	first = high ?: value;
+	count = digits_in_group(first);
+	memset(p, ' ', 2 * GROUP);
+	p += MAX((int)(width - count) - (high ? GROUP : 0), 0);
+	p = put_group(p, first, count);
+	return high ? put_group(p, value % GROUP_END, GROUP) : p;
 }
 
 char *ml_put_aligned(char *p, uint64_t value, unsigned int width)
 {
-	unsigned int count = digit_count(value);
-
-	memset(p, ' ', MAX_DIGITS);
-	return put_digits(p + (width > count ? width - count : 0), value, count);
+	return put_aligned(p, value, width);
 }
 
 char *ml_put_hex(char *p, uint64_t value, unsigned int bits)
@@ -83,12 +94,12 @@ ML_INLINE uint64_t put_sign(char **p, int64_t value)
 char *ml_put_seconds(char *p, int64_t ns, unsigned int width, unsigned int decimals)
 {
 	const uint64_t second = 1000000000, magnitude = put_sign(&p, ns);
+	uint32_t fraction = magnitude % second;
 
-	p = ml_put_aligned(p, magnitude / second, ns < 0 ? 0 : width);
-	*p++ = '.';
-	if (decimals == 6)
-		return put_digits(p, magnitude % second / 1000, 6);
-	return put_digits(p, magnitude % second, 9);
+	p = put_aligned(p, magnitude / second, ns < 0 ? 0 : width);
+	p = put_group(ML_PUT(p, "."), fraction / 100000, GROUP);
+	p = put_group(p, fraction % 100000 / 1000, 2);
+	return decimals == 6 ? p : put_group(p, fraction % 1000, 3);
 }
 
 char *ml_put_duration(char *p, int64_t ns)

@@ -41,7 +41,7 @@ ML_INLINE char *ml_put_decimal(char *p, uint64_t value)
 	return p + 1;
 }
 
-/* With blanks in front, up to @width characters. */
+/* With blanks in front, up to @width characters, which is at most 8. */
 char *ml_put_aligned(char *p, uint64_t value, unsigned int width);
 
 /* With 0x in front, and enough digits for @bits. With 0 for @bits, as few as it takes. */

@@ -12,6 +12,18 @@
 /* The low byte of a status holds two flags and a code. */
 #define STATUS_FLAGS (Status_Busy | Status_Redirect)
 
+/* Without a branch on the number of digits, which a path makes hard to predict. */
+ML_INLINE char *put_hop(char *p, unsigned int port)
+{
+	*p++ = ',';
+	if (port >= 100)
+		return ml_put_long_decimal(p, port);
+	*p = (char)('0' + port / 10);
+	p += port >= 10;
+	*p = (char)('0' + port % 10);
+	return p + 1;
+}
+
 char *ml_put_end(char *p, const struct ml_end *end)
 {
 	if (end->kind == ML_END_GID)
@@ -21,8 +33,8 @@ char *ml_put_end(char *p, const struct ml_end *end)
 	if (end->lid != ML_PERMISSIVE_LID)
 		p = ML_PUT(ml_put_decimal(ML_PUT(p, "lid:"), end->lid), "+");
 	p = ML_PUT(p, "dr:0");
-	for (unsigned int hop = 1; hop <= end->hops; hop++)
-		p = ml_put_decimal(ML_PUT(p, ","), end->bytes[hop]);
+	for (const uint8_t *hop = end->bytes, *last = hop + end->hops; hop < last;)
+		p = put_hop(p, *++hop);
 	return p;
 }
 
