@@ -21,15 +21,23 @@ void manager_sm_info(const struct subnet *subnet, struct ml_span image)
 	ml_set(image, SMInfo_SMState, SMState_Master);
 }
 
+/* Without the right M_Key, a TrapRepress would be a violation and raise the next trap. */
+static enum verdict repress(struct request *request)
+{
+	const struct port *sender = route_lid_owner(request->fabric, request->address->slid);
+
+	ml_set(request->mad, MAD_Method, Method_TrapRepress);
+	ml_set(request->mad, SMP_M_Key, sender ? port_get(sender, PortInfo_M_Key) : 0);
+	return ANSWERED;
+}
+
 enum verdict manager_handle_smp(struct request *request)
 {
 	const struct subnet subnet = { request->fabric, request->port };
 	uint64_t method = ml_get(request->mad, MAD_Method);
 
-	if (method == Method_Trap) {
-		ml_set(request->mad, MAD_Method, Method_TrapRepress);
-		return ANSWERED;
-	}
+	if (method == Method_Trap)
+		return repress(request);
 	if (method != Method_Get && method != Method_Set)
 		return PASSED;
 	if (ml_get(request->mad, MAD_ClassVersion) != FIELD_MAD_ClassVersion->default_value)

@@ -69,3 +69,7 @@ check 'protection 1 hides it' 'at_ndr -y 0x12 mkeyprot 1 && get_ndr' 'Mkey:\.+0x
 check 'protection 2 is silent' 'at_ndr -y 0x12 mkeyprot 2 mkeylease 2 && ! get_ndr'
 check 'a good key stops the lease' 'get_ndr -y 0x12 && sleep 2.1 && get_ndr -y 0x12' 'ProtectBits:\.+2\n$|ProtectBits:\.+2' 'ProtectBits:\.+0'
 check 'which otherwise ends the protection' '! get_ndr && eventually get_ndr && get_ndr' 'ProtectBits:\.+0'
+
+fresh --set ndr/1:PortInfo.M_Key=0x12 --set ndr/1:PortInfo.M_KeyProtectBits=2
+check 'the built-in manager represses a trap with the right key' \
+	'! get_ndr && ctl get ndr/1 PortInfo.M_KeyViolations' '\n3\n$'
