@@ -36,7 +36,7 @@ static void send_all(const struct lab *lab, struct umad_file *file, struct ml_sp
 {
 	const uint8_t methods[] = { ml_get(mad, MAD_Method), Method_Get, Method_Set,
 				    SAMethod_GetTable, SAMethod_Delete };
-	struct port *port = node_port(lab->node, 1);
+	struct port *port = &lab->node->ports[1];
 	uint16_t own_lid = port_get(port, PortInfo_LID);
 	uint16_t switch_lid =
 		port_get(end_port(fabric_object(lab->fabric, port->peer)), PortInfo_LID);
