@@ -12,14 +12,14 @@ topology() {
 capture() {
 	local copies=() i
 
-	if [[ ! -s session.pcap ]]; then
-		madlab run -f "$(topology 2000)" --capture session.pcap -- \
+	if [[ ! -s tools.pcap ]]; then
+		madlab run -f "$(topology 2000)" --capture tools.pcap -- \
 			sh -c 'ibnetdiscover && ibqueryerrors --counters' >/dev/null || return
 	fi
 	if [[ ! -s $1.pcap ]]; then
-		# The session has over 100,000 MADs.
+		# That has over 100,000 MADs.
 		for ((i = 0; i < $1; i += 100000)); do
-			copies+=(session.pcap)
+			copies+=(tools.pcap)
 		done
 		madlab dissect -c "$1" -w "$1.pcap" "${copies[@]}" >/dev/null || return
 	fi
