@@ -1,10 +1,8 @@
 yaml_dep = dependency('yaml-0.1')
 
 # Static and hidden, because the preload library may need only libc and export only its own calls.
-zlib_dep = declare_dependency(
-  dependencies: cc.find_library('z', static: true, has_headers: 'zlib.h'),
-  link_args: '-Wl,--exclude-libs,libz.a',
-)
+zlib_dep = cc.find_library('z', static: true, has_headers: 'zlib.h')
+hide_zlib = '-Wl,--exclude-libs,libz.a'
 
 # All that needs no generated table, and so can serve the generators.
 codec_base = static_library(

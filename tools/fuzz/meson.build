@@ -35,6 +35,7 @@ mutator = shared_library(
   'madlab-mutator',
   mutator_source,
   dependencies: codec_dep,
+  link_args: hide_zlib,
   override_options: 'b_lundef=false',
   install: true,
 )
