@@ -24,6 +24,9 @@ add_project_arguments(
   cc.get_supported_arguments('-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign'),
   language: 'c',
 )
+if get_option('fuzzers')
+  add_project_arguments('-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION', language: 'c')
+endif
 add_project_link_arguments('-Wl,--gc-sections', language: 'c')
 
 root = include_directories('.')

@@ -39,7 +39,9 @@ ML_INLINE struct ml_span ml_slice(struct ml_span span, size_t offset, size_t siz
 {
 	if (offset > span.size)
 		return ml_span(span.data, 0);
-	return ml_span(span.data + offset, size < span.size - offset ? size : span.size - offset);
+	/* C forbids adding even 0 to NULL. The compiler drops the test. */
+	return ml_span(offset ? span.data + offset : span.data,
+		       size < span.size - offset ? size : span.size - offset);
 }
 
 ML_INLINE struct ml_span ml_from(struct ml_span span, size_t offset)

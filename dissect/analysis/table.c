@@ -15,8 +15,13 @@ static size_t bucket_count(const struct ml_table *table)
 
 int ml_table_init(struct ml_table *table)
 {
-	size_t most = (size_t)BUCKETS_PER_ENTRY << (64 - __builtin_clzll(table->capacity - 1));
+	size_t most;
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+	/* So that a short input fills it, and a sanitizer has little to poison. */
+	table->capacity = MIN(table->capacity, 16);
+#endif
+	most = (size_t)BUCKETS_PER_ENTRY << (64 - __builtin_clzll(table->capacity - 1));
 	table->shift = 64 - FIRST_BUCKET_BITS;
 	table->buckets = calloc(MAX(most, bucket_count(table)), sizeof(*table->buckets));
 	table->entries = calloc(table->capacity, table->entry_size);
