@@ -1,4 +1,10 @@
-dissect_deps = [codec_dep, dependency('libarchive'), dependency('libpcap'), dependency('jansson')]
+dissect_deps = [
+  codec_dep,
+  dependency('jansson'),
+  dependency('libarchive'),
+  dependency('libpcap'),
+  dependency('threads'),
+]
 
 dissect = static_library(
   'dissect',
@@ -16,6 +22,7 @@ dissect = static_library(
   'capture/packet.c',
   'capture/pcap.c',
   'capture/pcapng.c',
+  'capture/read_ahead.c',
   'capture/reader.c',
   'capture/source.c',
   'capture/writer.c',

@@ -8,8 +8,7 @@
 struct ml_container {
 	const struct ml_read_options *options;
 	struct ml_source *source;
-	uint64_t records; /* read so far */
-	void *state;	  /* the format's own: @state_size bytes, zeros at first */
+	void *state; /* the format's own: @state_size bytes, zeros at first */
 };
 
 /* Messages need not name the file. At the end of the stream, the reader words them itself. */

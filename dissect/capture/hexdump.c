@@ -27,6 +27,7 @@ struct hex {
 	bool repeat; /* hexdump's "*": the last row repeats up to the next offset */
 	bool held;   /* @row belongs to the next dump */
 	bool has_offsets;
+	bool has_found_one;
 	int base; /* of the offsets */
 	size_t size, row_size;
 	struct row row;
@@ -255,9 +256,10 @@ static int next_record(struct ml_container *container, struct ml_record *record,
 			continue;
 		}
 		make_record(hex, record);
+		hex->has_found_one = true;
 		return 1;
 	}
-	if (container->records)
+	if (hex->has_found_one)
 		return 0;
 	if (bare_line)
 		return ml_fail(

@@ -3,14 +3,18 @@
 
 #include <stdlib.h>
 
-#include "dissect/capture/container.h"
+#include "dissect/capture/read_ahead.h"
+
+/* Fewer records than this are not worth a thread. */
+#define READ_AHEAD_AFTER 4096
 
 struct ml_reader {
 	struct ml_read_options options;
 	const struct ml_container_format *format;
 	struct ml_container container;
-	struct ml_read_totals totals;
 	struct ml_decoder decoder;
+	struct ml_read_ahead *ahead;
+	struct ml_read_totals totals;
 };
 
 static const struct ml_container_format *recognise(struct ml_source *source)
@@ -47,7 +51,7 @@ static int explain(const struct ml_reader *reader, struct ml_error *error)
 {
 	const struct ml_container *container = &reader->container;
 	const char *name = ml_source_name(container->source);
-	unsigned long long records = container->records;
+	unsigned long long records = reader->totals.records;
 
 	if (ml_source_check(container->source, error))
 		return -1;
@@ -111,11 +115,22 @@ void ml_reader_close(struct ml_reader *reader)
 {
 	if (!reader)
 		return;
+	ml_read_ahead_stop(reader->ahead);
 	if (reader->container.state && reader->format->close)
 		reader->format->close(&reader->container);
 	free(reader->container.state);
 	ml_source_close(reader->container.source);
 	free(reader);
+}
+
+static int next_record(struct ml_reader *reader, struct ml_record *record, struct ml_error *error)
+{
+	if (reader->totals.records == READ_AHEAD_AFTER && !reader->ahead &&
+	    ml_source_is_file(reader->container.source))
+		reader->ahead = ml_read_ahead_start(reader->format, &reader->container);
+	if (reader->ahead)
+		return ml_read_ahead_next(reader->ahead, record, error);
+	return reader->format->next(&reader->container, record, error);
 }
 
 int ml_reader_next(struct ml_reader *reader, struct ml_packet *packet, struct ml_error *error)
@@ -125,10 +140,10 @@ int ml_reader_next(struct ml_reader *reader, struct ml_packet *packet, struct ml
 	int status;
 
 	error->message[0] = '\0';
-	while ((status = reader->format->next(&reader->container, record, error)) > 0) {
+	while ((status = next_record(reader, record, error)) > 0) {
 		enum ml_decoded decoded;
 
-		record->number = totals->records = ++reader->container.records;
+		record->number = ++totals->records;
 		if (reader->options.link_type && reader->format != &ml_hex_format)
 			record->link_type = reader->options.link_type;
 		decoded = ml_decode(&reader->decoder, packet);

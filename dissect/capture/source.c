@@ -42,7 +42,7 @@ static la_ssize_t read_file(struct archive *archive, void *context, const void *
 	if (size < 0)
 		archive_set_error(archive, errno, "%s", strerror(errno));
 	else
-		source->file_read += size;
+		__atomic_add_fetch(&source->file_read, size, __ATOMIC_RELAXED);
 	*block = source->block;
 	return size;
 }
@@ -225,9 +225,16 @@ uint64_t ml_source_size(const struct ml_source *source)
 	return source->size;
 }
 
+bool ml_source_is_file(const struct ml_source *source)
+{
+	return source->file_size;
+}
+
 int ml_source_progress(const struct ml_source *source)
 {
-	return source->file_size ? (int)MIN(100, source->file_read * 100 / source->file_size) : -1;
+	off_t done = __atomic_load_n(&source->file_read, __ATOMIC_RELAXED);
+
+	return source->file_size ? (int)MIN(100, done * 100 / source->file_size) : -1;
 }
 
 int ml_source_check(const struct ml_source *source, struct ml_error *error)

@@ -41,7 +41,11 @@ bool ml_source_has_ended(const struct ml_source *source);
 /* The bytes decompressed so far: at the end of the stream, its length. */
 uint64_t ml_source_size(const struct ml_source *source);
 
-/* The percentage of the file that has been read, or -1 if its size is unknown. */
+/* Whether it is a regular file, whose reads never wait. */
+bool ml_source_is_file(const struct ml_source *source);
+
+/* The percentage of the file that has been read, or -1 if its size is unknown. Any thread may ask.
+ */
 int ml_source_progress(const struct ml_source *source);
 
 /* Fails, with the cause, if reading or decompressing did. */

@@ -121,3 +121,11 @@ else
 		'^madlab: empty: Permission denied\n$'
 fi
 check "the files after a bad one are read" 'exits 1 madlab dissect missing ndr.pcap' "missing: No such.*$ndr"
+
+# A long file is read ahead by a thread, and a pipe is not.
+madlab run -f fat-tree:hosts=1000 --capture long.pcap -- ibnetdiscover >/dev/null
+check "a long file reads as a pipe does" \
+	'madlab dissect long.pcap >lines && gzip <long.pcap | madlab dissect - | diff - lines && tail -n 1 lines' '^ *\d{5} '
+check "it may be left early" 'madlab dissect -c 5000 long.pcap | diff - <(head -n 5000 lines)'
+check "or be cut short" 'head -c -1 long.pcap >cut.pcap && exits 1 madlab dissect cut.pcap >fewer && diff fewer <(head -n -1 lines)' \
+	"after $(($(wc -l <lines) - 1)) whole packets"

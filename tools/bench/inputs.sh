@@ -21,7 +21,7 @@ capture() {
 		for ((i = 0; i < $1; i += 100000)); do
 			copies+=(tools.pcap)
 		done
-		madlab dissect -c "$1" -w "$1.pcap" "${copies[@]}" >/dev/null || return
+		madlab dissect -c "$1" -w - "${copies[@]}" | editcap -F pcap - "$1.pcap" || return
 	fi
 	echo "$1.pcap"
 }

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/capture/read_ahead.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define BATCHES 4
+#define BATCH_RECORDS 1024
+#define BATCH_BYTES (256 * 1024)
+
+struct batch {
+	size_t count;
+	int status; /* of the read after the last record; 1 if another batch follows */
+	struct ml_record records[BATCH_RECORDS];
+	uint8_t bytes[BATCH_BYTES + ML_RECORD_MAX];
+};
+
+struct ml_read_ahead {
+	const struct ml_container_format *format;
+	struct ml_container *container;
+	pthread_t thread;
+	sem_t empty, full;
+	bool stopping;
+	struct ml_error error;
+	struct batch batches[BATCHES];
+
+	/* The caller's, in a cache line that the thread does not touch. */
+	const struct batch *current;
+	size_t batches_taken, records_taken;
+};
+
+static void fill(struct ml_read_ahead *ahead, struct batch *batch)
+{
+	size_t count = 0, used = 0;
+	int status = 1;
+
+	while (count < BATCH_RECORDS && used < BATCH_BYTES) {
+		struct ml_record *record = &batch->records[count];
+		struct ml_span copy;
+
+		status = ahead->format->next(ahead->container, record, &ahead->error);
+		if (status <= 0)
+			break;
+		copy = ml_slice(ML_SPAN(batch->bytes), used, record->bytes.size);
+		ml_copy(copy, record->bytes);
+		record->bytes = copy;
+		used += copy.size;
+		count++;
+	}
+	batch->count = count;
+	batch->status = status;
+}
+
+static void *read_batches(void *context)
+{
+	struct ml_read_ahead *ahead = context;
+	bool has_more = true;
+
+	for (size_t i = 0; has_more; i++) {
+		struct batch *batch = &ahead->batches[i % BATCHES];
+
+		TEMP_FAILURE_RETRY(sem_wait(&ahead->empty));
+		if (__atomic_load_n(&ahead->stopping, __ATOMIC_RELAXED))
+			break;
+		fill(ahead, batch);
+		has_more = batch->status > 0;
+		sem_post(&ahead->full);
+	}
+	return NULL;
+}
+
+struct ml_read_ahead *ml_read_ahead_start(const struct ml_container_format *format,
+					  struct ml_container *container)
+{
+	struct ml_read_ahead *ahead = calloc(1, sizeof(*ahead));
+
+	if (!ahead)
+		return NULL;
+	ahead->format = format;
+	ahead->container = container;
+	sem_init(&ahead->empty, 0, BATCHES);
+	sem_init(&ahead->full, 0, 0);
+	if (pthread_create(&ahead->thread, NULL, read_batches, ahead) == 0)
+		return ahead;
+	free(ahead);
+	return NULL;
+}
+
+void ml_read_ahead_stop(struct ml_read_ahead *ahead)
+{
+	if (!ahead)
+		return;
+	__atomic_store_n(&ahead->stopping, true, __ATOMIC_RELAXED);
+	sem_post(&ahead->empty);
+	pthread_join(ahead->thread, NULL);
+	free(ahead);
+}
+
+int ml_read_ahead_next(struct ml_read_ahead *ahead, struct ml_record *record,
+		       struct ml_error *error)
+{
+	while (!ahead->current || ahead->records_taken == ahead->current->count) {
+		if (ahead->current && ahead->current->status <= 0) {
+			*error = ahead->error;
+			return ahead->current->status;
+		}
+		if (ahead->current)
+			sem_post(&ahead->empty);
+		TEMP_FAILURE_RETRY(sem_wait(&ahead->full));
+		ahead->current = &ahead->batches[ahead->batches_taken++ % BATCHES];
+		ahead->records_taken = 0;
+	}
+	*record = ahead->current->records[ahead->records_taken++];
+	return 1;
+}
