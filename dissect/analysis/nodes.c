@@ -196,31 +196,31 @@ static void learn_fec_mode(struct ml_nodes *nodes, const struct ml_fact *fact)
 }
 
 static void learn(struct ml_nodes *nodes, const struct ml_dissection *dissection,
-		  struct ml_fact fact)
+		  struct ml_fact *fact)
 {
-	switch (fact.image.size < fact.layout->size ? 0 : fact.layout->id) {
+	switch (fact->image.size < fact->layout->size ? 0 : fact->layout->id) {
 	case ATTR_NodeInfo:
-		fact.node = learn_node_info(nodes, &fact);
+		fact->node = learn_node_info(nodes, fact);
 		break;
 	case ATTR_PortInfo:
-		fact.node = learn_port_info(nodes, &fact);
+		fact->node = learn_port_info(nodes, fact);
 		break;
 	case ATTR_SMInfo:
-		fact.node = find_or_add(nodes, &fact.end);
+		fact->node = find_or_add(nodes, &fact->end);
 		break;
 	case ATTR_NodeDescription:
-		describe(find_or_add(nodes, &fact.end), fact.image);
+		describe(find_or_add(nodes, &fact->end), fact->image);
 		return;
 	case ATTR_PortInfoExtended:
-		learn_fec_mode(nodes, &fact);
+		learn_fec_mode(nodes, fact);
 		return;
 	default:
 		return;
 	}
 	if (!nodes->observer->fact)
 		return;
-	fact.is_guess = ml_node_is_guess(nodes, &fact.end);
-	nodes->observer->fact(nodes->observer->context, dissection, &fact);
+	fact->is_guess = ml_node_is_guess(nodes, &fact->end);
+	nodes->observer->fact(nodes->observer->context, dissection, fact);
 }
 
 static void learn_record(struct ml_nodes *nodes, const struct ml_dissection *dissection,
@@ -245,10 +245,10 @@ static void learn_record(struct ml_nodes *nodes, const struct ml_dissection *dis
 		    !ml_is_unicast_lid(ml_get(record, parts[i].lid)))
 			continue;
 		learn(nodes, dissection,
-		      (struct ml_fact){ .layout = parts[i].part->layout,
-					.image = ml_bytes(record, parts[i].part->bits),
-					.end = ml_lid_end(ml_get(record, parts[i].lid)),
-					.port = ml_get(record, parts[i].port) });
+		      &(struct ml_fact){ .layout = parts[i].part->layout,
+					 .image = ml_bytes(record, parts[i].part->bits),
+					 .end = ml_lid_end(ml_get(record, parts[i].lid)),
+					 .port = ml_get(record, parts[i].port) });
 	}
 }
 
@@ -259,10 +259,10 @@ static void learn_answer(struct ml_nodes *nodes, const struct ml_dissection *dis
 
 	if (ml_is_smp(mad)) {
 		learn(nodes, dissection,
-		      (struct ml_fact){ .layout = dissection->packet.attribute,
-					.image = images->bytes,
-					.end = dissection->from,
-					.port = ml_modifier_port(mad) });
+		      &(struct ml_fact){ .layout = dissection->packet.attribute,
+					 .image = images->bytes,
+					 .end = dissection->from,
+					 .port = ml_modifier_port(mad) });
 	} else if (ml_get(mad, MAD_MgmtClass) == CLASS_SubnAdm) {
 		for (size_t i = 0; i < images->count; i++)
 			learn_record(nodes, dissection, ml_image(images, i));

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define BATCHES 4
-#define BATCH_RECORDS 1024
-#define BATCH_BYTES (256 * 1024)
+#define BATCHES 3
+#define BATCH_RECORDS 2048
+#define BATCH_BYTES (640 * 1024)
 
 struct batch {
 	size_t count;
