@@ -3,12 +3,14 @@
 #include "sim/preload/wait.h"
 
 #include <alloca.h>
+#include <sched.h>
 
 #include "sim/preload/device.h"
 #include "sim/preload/intercept.h"
 
 /* Nothing wakes a sleeper when its fabric ends, so it looks this often. */
 #define LONGEST_SLEEP (500 * NS_PER_MS)
+#define LINGER (NS_PER_MS / 10)
 
 #define READ_EVENTS (POLLIN | POLLRDNORM)
 #define WRITE_EVENTS (POLLOUT | POLLWRNORM)
@@ -111,10 +113,25 @@ static int sleep_watching(struct pollfd *fds, nfds_t count, nfds_t umads, uint64
 	return ready;
 }
 
+/* Another thread may be about to send, and waking from sleep takes longer than its MAD does. */
+static struct survey linger(struct pollfd *fds, nfds_t count)
+{
+	uint64_t deadline = deadline_after(LINGER);
+	struct survey survey;
+
+	do {
+		sched_yield();
+		survey = survey_umads(fds, count);
+	} while (!survey.ready && time_until(deadline));
+	return survey;
+}
+
 static inline int finish_wait(struct pollfd *fds, nfds_t count, struct survey survey,
 			      uint64_t timeout, const sigset_t *mask)
 {
 	cancellation_point();
+	if (!survey.ready && timeout > LINGER && survey.umads == count && !__libc_single_threaded)
+		survey = linger(fds, count);
 	if (!survey.ready && timeout)
 		return sleep_watching(fds, count, survey.umads, timeout, mask);
 	return survey.umads == count ? (int)survey.ready : poll_once(fds, count, 0, mask);
