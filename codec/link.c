@@ -164,3 +164,12 @@ void ml_port_set_widths(struct ml_span port_info, enum ml_link_role role, unsign
 	}
 	ml_set(port_info, roles[role].width, flags);
 }
+
+bool ml_shows_rs_fec(struct ml_span extended)
+{
+	uint64_t mode = ml_get(extended, PortInfoExtended_FECModeActive);
+
+	return (ml_get(extended, PortInfoExtended_CapabilityMask) &
+		PortExtendedCapability_IsFECModeSupported) &&
+	       (mode == FECMode_RS_528 || mode == FECMode_RS_544);
+}

@@ -66,4 +66,7 @@ static inline enum ml_width ml_best_width(unsigned int widths)
 	return widths ? (enum ml_width)(31 - __builtin_clz(widths)) : ML_WIDTHS;
 }
 
+/* Whether a PortInfoExtended shows a FEC mode that has its own PortExtendedSpeedsCounters. */
+bool ml_shows_rs_fec(struct ml_span extended);
+
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/analysis/nodes.h"
 
+#include "codec/link.h"
 #include "codec/wire.h"
 #include "dissect/text.h"
 
@@ -186,13 +187,9 @@ static void learn_fec_mode(struct ml_nodes *nodes, const struct ml_fact *fact)
 {
 	uint64_t key = ml_hash(find_or_add(nodes, &fact->end)->entry.key, fact->port);
 	struct fec_mode *fec = ml_table_find_or_add(&nodes->fec_modes, key);
-	uint64_t mode = ml_get(fact->image, PortInfoExtended_FECModeActive);
-	bool is_rs = (mode == FECMode_RS_528 || mode == FECMode_RS_544) &&
-		     ml_get(fact->image, PortInfoExtended_CapabilityMask) &
-			     PortExtendedCapability_IsFECModeSupported;
 
-	fec->variant = is_rs ? VARIANT_PortExtendedSpeedsCounters_rs_fec
-			     : VARIANT_PortExtendedSpeedsCounters_plain;
+	fec->variant = ml_shows_rs_fec(fact->image) ? VARIANT_PortExtendedSpeedsCounters_rs_fec
+						    : VARIANT_PortExtendedSpeedsCounters_plain;
 }
 
 static void learn(struct ml_nodes *nodes, const struct ml_dissection *dissection,

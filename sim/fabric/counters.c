@@ -339,22 +339,13 @@ void counters_stop_climbing(struct fabric *fabric, struct port *port)
 	fabric_unlock(fabric);
 }
 
-bool shows_rs_fec(struct ml_span extended)
-{
-	uint64_t mode = ml_get(extended, PortInfoExtended_FECModeActive);
-
-	return (ml_get(extended, PortInfoExtended_CapabilityMask) &
-		PortExtendedCapability_IsFECModeSupported) &&
-	       (mode == FECMode_RS_528 || mode == FECMode_RS_544);
-}
-
 bool counters_have_rs_fec_layout(struct fabric *fabric, const struct port *port)
 {
 	uint8_t extended[SIZEOF_PortInfoExtended];
 
 	smp_attribute_read(fabric, (struct port *)port, LAYOUT_PortInfoExtended, 0,
 			   ML_SPAN(extended));
-	return shows_rs_fec(ML_SPAN(extended));
+	return ml_shows_rs_fec(ML_SPAN(extended));
 }
 
 unsigned int counters_variant(struct fabric *fabric, const struct port *port,

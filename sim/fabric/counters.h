@@ -30,8 +30,7 @@ bool counters_set_traffic(struct fabric *fabric, struct port *port, uint64_t bit
 /* Books the traffic so far. To be called before the link's state, rate or peer changes. */
 void counters_settle(struct fabric *fabric, struct port *port);
 
-/* Whether PortInfoExtended shows a FEC mode that has its own PortExtendedSpeedsCounters. */
-bool shows_rs_fec(struct ml_span extended);
+/* ml_shows_rs_fec() of the port's PortInfoExtended. */
 bool counters_have_rs_fec_layout(struct fabric *fabric, const struct port *port);
 
 /* The variant of a PM attribute that the port's FEC gives. */

@@ -186,7 +186,7 @@ unsigned int query_variant(struct mad_port *port, const struct mad_request *requ
 	struct ml_error unused;
 
 	if (request->attribute == LAYOUT_PortExtendedSpeedsCounters &&
-	    shows_rs_fec(get(port, &request->route, LAYOUT_PortInfoExtended, number, &unused)))
+	    ml_shows_rs_fec(get(port, &request->route, LAYOUT_PortInfoExtended, number, &unused)))
 		return VARIANT_PortExtendedSpeedsCounters_rs_fec;
 	return 0;
 }

@@ -153,7 +153,7 @@ static bool set_counters(struct fabric *fabric, const struct seen_port *seen, en
 
 	if (!image.size)
 		return true;
-	if (topic == SEEN_SPEED_COUNTERS && shows_rs_fec(seen_image(seen, SEEN_FEC)))
+	if (topic == SEEN_SPEED_COUNTERS && ml_shows_rs_fec(seen_image(seen, SEEN_FEC)))
 		variant = VARIANT_PortExtendedSpeedsCounters_rs_fec;
 	ml_for_each_field(field, topic_layout(topic)) {
 		if (!is_counter(field) || !ml_field_present(field, image, variant))
