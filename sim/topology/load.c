@@ -85,23 +85,6 @@ int topology_parse(struct fabric *fabric, const char *name, struct ml_span text,
 	return parse_utf8(&loader, text);
 }
 
-static int load_file(struct fabric *fabric, const char *path, const struct topology_log *log,
-		     struct ml_error *error)
-{
-	FILE *file = fopen(path, "re");
-	struct ml_span text;
-	int status;
-
-	if (!file)
-		return ml_fail(error, "%s: %s", path, strerror(errno));
-	status = topology_read(file, path, &text, error);
-	fclose(file);
-	if (status == 0)
-		status = topology_parse(fabric, path, text, log, error);
-	free(text.data);
-	return status;
-}
-
 int topology_load(struct fabric *fabric, const char *source, const struct topology_log *log,
 		  struct ml_error *error)
 {
@@ -111,7 +94,5 @@ int topology_load(struct fabric *fabric, const char *source, const struct topolo
 		loader.source = "the built-in fabric";
 		return fabric_file_load(&loader, ML_SPAN(builtin_fabric));
 	}
-	if (topology_is_generator(source))
-		return generate(&loader);
-	return load_file(fabric, source, log, error);
+	return generate(&loader);
 }

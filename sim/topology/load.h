@@ -12,7 +12,7 @@ struct topology_log {
 	void (*warn)(const char *message);
 };
 
-/* Fills an empty fabric and does not start it. A NULL @source is the built-in fabric. */
+/* Fills an empty fabric, from a generator or, for NULL, the built-in file. Does not start it. */
 int topology_load(struct fabric *fabric, const char *source, const struct topology_log *log,
 		  struct ml_error *error);
 

@@ -9,18 +9,26 @@
 /* Starting a larger one only takes longer. */
 #define MOST_PORTS_TO_START 2000
 
+/* @text ends with a zero byte that its size does not count. */
+static int load(struct fabric *fabric, struct ml_span text, struct ml_error *error)
+{
+	if (topology_is_generator((char *)text.data))
+		return topology_load(fabric, (char *)text.data, NULL, error);
+	return topology_parse(fabric, "input", text, NULL, error);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	char *text = as_text(data, size);
+	struct ml_span text = ml_span(calloc(size + 1, 1), size);
 	struct ml_error error;
 	struct fabric *fabric = fabric_create(NULL, &error);
-	bool is_generator = topology_is_generator(text);
 
-	if (fabric &&
-	    topology_load(fabric, is_generator ? text : as_file(data, size), NULL, &error) == 0 &&
-	    fabric->header->port_count <= MOST_PORTS_TO_START)
+	if (!text.data || !fabric)
+		abort();
+	ml_copy(text, ml_span(data, size));
+	if (load(fabric, text, &error) == 0 && fabric->header->port_count <= MOST_PORTS_TO_START)
 		fabric_start(fabric, false, &error);
 	fabric_close(fabric);
-	free(text);
+	free(text.data);
 	return 0;
 }
