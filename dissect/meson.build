@@ -6,52 +6,18 @@ dissect_deps = [
   dependency('threads'),
 ]
 
+dissect_sources = files('text.c', 'words.c')
+subdir('analysis')
+subdir('capture')
+subdir('check')
+subdir('encode')
+subdir('filter')
+subdir('print')
+subdir('stats')
+
 dissect = static_library(
   'dissect',
-  'analysis/dissector.c',
-  'analysis/end.c',
-  'analysis/name_map.c',
-  'analysis/nodes.c',
-  'analysis/port.c',
-  'analysis/reassembly.c',
-  'analysis/table.c',
-  'analysis/transactions.c',
-  'capture/erf.c',
-  'capture/hexdump.c',
-  'capture/links.c',
-  'capture/packet.c',
-  'capture/pcap.c',
-  'capture/pcapng.c',
-  'capture/read_ahead.c',
-  'capture/reader.c',
-  'capture/source.c',
-  'capture/writer.c',
-  'check/check.c',
-  'check/counters.c',
-  'check/findings.c',
-  'check/managers.c',
-  'check/ports.c',
-  'encode/encoder.c',
-  'encode/fields.c',
-  'encode/input.c',
-  'encode/layers.c',
-  'encode/mad.c',
-  'filter/column.c',
-  'filter/frame.c',
-  'filter/lexer.c',
-  'filter/match.c',
-  'filter/parse.c',
-  'print/columns.c',
-  'print/details.c',
-  'print/json.c',
-  'print/printer.c',
-  'print/summary.c',
-  'print/tree.c',
-  'stats/latency.c',
-  'stats/report.c',
-  'stats/stats.c',
-  'text.c',
-  'words.c',
+  dissect_sources,
   # A span loaded as one vector, just after it was stored as two words, stalls the processor.
   c_args: cc.get_supported_arguments('-fno-tree-slp-vectorize'),
   # The many small steps that each packet takes gain a tenth from more inlining.

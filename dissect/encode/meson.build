@@ -1,0 +1,7 @@
+dissect_sources += files(
+  'encoder.c',
+  'fields.c',
+  'input.c',
+  'layers.c',
+  'mad.c',
+)

@@ -1,0 +1,7 @@
+dissect_sources += files(
+  'column.c',
+  'frame.c',
+  'lexer.c',
+  'match.c',
+  'parse.c',
+)

@@ -1,0 +1,8 @@
+dissect_sources += files(
+  'columns.c',
+  'details.c',
+  'json.c',
+  'printer.c',
+  'summary.c',
+  'tree.c',
+)

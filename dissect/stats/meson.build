@@ -1,0 +1,5 @@
+dissect_sources += files(
+  'latency.c',
+  'report.c',
+  'stats.c',
+)

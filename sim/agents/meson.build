@@ -1,0 +1,15 @@
+sim_sources += files(
+  'cc.c',
+  'manager.c',
+  'pma.c',
+  'sa.c',
+  'sa_group.c',
+  'sa_match.c',
+  'sa_path.c',
+  'sa_records.c',
+  'service.c',
+  'sma.c',
+  'sma_key.c',
+  'sma_port_info.c',
+  'vendor.c',
+)

@@ -1,0 +1,20 @@
+sim_sources += files(
+  'attribute.c',
+  'build.c',
+  'capability.c',
+  'capability_text.c',
+  'configure.c',
+  'counters.c',
+  'fabric.c',
+  'find.c',
+  'link.c',
+  'lock.c',
+  'raw_key.c',
+  'route.c',
+  'shortest_paths.c',
+  'store.c',
+  'subnet.c',
+  'tables.c',
+  'trap.c',
+)
+shared_layouts += files('fabric.h', 'store.h')
