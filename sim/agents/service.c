@@ -31,7 +31,8 @@ enum verdict service_answer(struct request *request,
 	if (!call.is_set)
 		return answer(request, serve(&call));
 
-	fabric_lock(request->fabric);
+	if (!fabric_timedlock(request->fabric))
+		return answer(request, Status_Busy);
 	status = serve(&call);
 	fabric_unlock(request->fabric);
 	return answer(request, status);

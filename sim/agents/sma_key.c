@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/agents/sma_key.h"
 
-#include "sim/fabric/lock.h"
-#include "sim/fabric/store.h"
 #include "sim/fabric/trap.h"
 
 enum protection {
@@ -10,63 +8,35 @@ enum protection {
 	HIDE_KEY
 };
 
-/* Holds the fabric_now() at which a running lease ends. */
-static const struct store_key lease_key = { .attribute = ATTR_PortInfo };
-
-static void expire_lease(struct fabric *fabric, struct port *port)
+/* Nothing here takes the lock, since a Get comes this way too. */
+static bool replace_lease(struct port *port, uint64_t old_end, uint64_t new_end)
 {
-	const struct stored *lease = store_find(fabric, port, lease_key);
-	uint64_t ends = 0;
-
-	if (lease)
-		memcpy(&ends, lease->bytes, sizeof(ends));
-	if (fabric_now() < ends)
-		return;
-	fabric_lock(fabric);
-	port_set(port, PortInfo_M_KeyProtectBits, SHOW_KEY);
-	port->lease_running = false;
-	fabric_unlock(fabric);
-}
-
-static void start_lease(struct fabric *fabric, struct port *port)
-{
-	uint64_t period = port_get(port, PortInfo_M_KeyLeasePeriod) * NS_PER_S;
-	uint64_t ends = fabric_now() + period;
-	struct stored *lease;
-
-	if (port->lease_running || !period)
-		return;
-	lease = store_get(fabric, port, lease_key, sizeof(ends));
-	if (!lease)
-		return;
-	memcpy(lease->bytes, &ends, sizeof(ends));
-	port->lease_running = true;
+	return __atomic_compare_exchange_n(&port->lease_end, &old_end, new_end, false,
+					   __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
 static void count_violation(struct request *request)
 {
 	struct port *port = request->port;
-	uint64_t count;
+	uint64_t period = port_get(port, PortInfo_M_KeyLeasePeriod) * NS_PER_S;
 
-	fabric_lock(request->fabric);
-	count = port_get(port, PortInfo_M_KeyViolations);
-	if (count < ml_max(PortInfo_M_KeyViolations))
-		port_set(port, PortInfo_M_KeyViolations, count + 1);
-	start_lease(request->fabric, port);
-	fabric_unlock(request->fabric);
+	port_count_violation(port, PortInfo_M_KeyViolations);
+	if (period)
+		replace_lease(port, 0, fabric_now() + period);
 	trap_raise_bad_key(request->fabric, port, request->address->slid, request->mad);
 }
 
 enum key_check sma_check_set_key(struct request *request)
 {
 	struct port *port = request->port;
+	uint64_t lease_end = __atomic_load_n(&port->lease_end, __ATOMIC_RELAXED);
 	uint64_t protection;
 
-	if (port->lease_running)
-		expire_lease(request->fabric, port);
+	if (lease_end && lease_end <= fabric_now() && replace_lease(port, lease_end, 0))
+		port_clear_atomically(port, PortInfo_M_KeyProtectBits);
 	if (ml_get(request->mad, SMP_M_Key) == port_get(port, PortInfo_M_Key)) {
-		if (port->lease_running)
-			port->lease_running = false;
+		if (lease_end)
+			replace_lease(port, lease_end, 0);
 		return KEY_ACCEPTED;
 	}
 	protection = port_get(port, PortInfo_M_KeyProtectBits);

@@ -5,7 +5,6 @@
 
 #include "sim/fabric/capability.h"
 #include "sim/fabric/counters.h"
-#include "sim/fabric/lock.h"
 #include "sim/fabric/route.h"
 #include "sim/fabric/store.h"
 #include "sim/fabric/tables.h"
@@ -147,18 +146,14 @@ static bool write_differences(struct fabric *fabric, const struct attribute_key 
 bool attribute_write(struct fabric *fabric, const struct attribute_key *key, struct ml_span image)
 {
 	struct ml_span resident = resident_image(fabric, key);
-	bool written = true;
 
 	image = ml_slice(image, 0, key->layout->size);
-	fabric_lock(fabric);
-	if (resident.size)
-		ml_copy(resident, image);
-	else if (is_forwarding_table(key))
-		written = route_write_block(fabric, port_node(key->port), key->block, image);
-	else
-		written = write_differences(fabric, key, image);
-	fabric_unlock(fabric);
-	return written;
+	if (is_forwarding_table(key))
+		return route_write_block(fabric, port_node(key->port), key->block, image);
+	if (!resident.size)
+		return write_differences(fabric, key, image);
+	ml_copy(resident, image);
+	return true;
 }
 
 static void fill(struct ml_span mask, struct ml_bits field, bool on)
@@ -200,11 +195,9 @@ bool attribute_override(struct fabric *fabric, const struct attribute_key *key,
 	if (is_forwarding_table(key))
 		return attribute_write(fabric, key, image);
 	fill(ML_SPAN(mask), field, true);
-	fabric_lock(fabric);
 	kept = override_guid(key, field, image) || keep(fabric, key, image, mask);
 	for (size_t i = 0; kept && i < MIN(resident.size, image.size); i++)
 		resident.data[i] = (resident.data[i] & ~mask[i]) | (image.data[i] & mask[i]);
-	fabric_unlock(fabric);
 	return kept;
 }
 

@@ -218,6 +218,7 @@ int node_set_model(struct fabric *fabric, struct node *node, const struct model 
 	for_each_port(port, node) {
 		const struct port old = *port;
 
+		link_will_retrain(fabric, port);
 		copy_fixed_fields(LAYOUT_PortInfo, ML_SPAN(port->info),
 				  model_port_info(model, port));
 		port_set(port, PortInfo_LocalPortNum, port->number);

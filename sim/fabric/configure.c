@@ -115,10 +115,12 @@ static int set_capability(struct fabric *fabric, struct port *port, enum key key
 	const struct model *model;
 	int result;
 
-	switch (key) {
-	case KEY_DEVICE:
+	if (key == KEY_DEVICE) {
 		model = fabric_find_model(fabric, value, error);
 		return model ? node_set_model(fabric, port_node(port), model, error) : -1;
+	}
+	link_will_retrain(fabric, port);
+	switch (key) {
 	case KEY_MTU:
 		result = set_mtu(port, value, error);
 		break;
@@ -131,6 +133,8 @@ static int set_capability(struct fabric *fabric, struct port *port, enum key key
 	}
 	if (result == 0)
 		link_retrain(fabric, port);
+	else
+		link_forget_change(fabric);
 	return result;
 }
 
@@ -146,12 +150,10 @@ static int configure(struct fabric *fabric, struct port *first, struct port *las
 		return -1;
 	if (is_raw(name) ? first->number == 0 && raw_key_is_for_end_port(&raw) : key == KEY_DEVICE)
 		last = first;
-	fabric_lock(fabric);
 	for (struct port *port = first; port <= last && !result; port++) {
 		result = is_raw(name) ? raw_key_set(fabric, port, &raw, value, error)
 				      : set_capability(fabric, port, key, value, error);
 	}
-	fabric_unlock(fabric);
 	return result;
 }
 
@@ -188,8 +190,12 @@ static int apply_setting(struct fabric *fabric, char *target, struct ml_error *e
 int fabric_configure(struct fabric *fabric, const char *setting, struct ml_error *error)
 {
 	char *copy = strdup(setting);
-	int result = copy ? apply_setting(fabric, copy, error) : ml_fail(error, "out of memory");
+	int result = copy ? fabric_lock_or_fail(fabric, error) : ml_fail(error, "out of memory");
 
+	if (result == 0) {
+		result = apply_setting(fabric, copy, error);
+		fabric_unlock(fabric);
+	}
 	free(copy);
 	return result ? ml_fail(error, "%s: %s", setting, error->message) : 0;
 }

@@ -6,7 +6,6 @@
 #include "sim/fabric/counters.h"
 
 #include "sim/fabric/attribute.h"
-#include "sim/fabric/lock.h"
 
 #define WORDS_PER_MAD 72
 #define WORDS_PER_TRAFFIC_PACKET 1024
@@ -161,9 +160,7 @@ bool counters_set_traffic(struct fabric *fabric, struct port *port, uint64_t bit
 {
 	bool stored;
 
-	fabric_lock(fabric);
 	stored = book_traffic(fabric, port, (double)bits_per_second / BITS_PER_WORD);
-	fabric_unlock(fabric);
 	return stored;
 }
 
@@ -173,9 +170,7 @@ static void settle_sender(struct fabric *fabric, struct port *port)
 
 	if (!out)
 		return;
-	fabric_lock(fabric);
 	book_traffic(fabric, port, read_tally(out).per_second);
-	fabric_unlock(fabric);
 }
 
 void counters_settle(struct fabric *fabric, struct port *port)
@@ -289,11 +284,9 @@ bool counter_set(struct fabric *fabric, struct port *port, const struct ml_field
 	struct tally tally;
 	bool stored;
 
-	fabric_lock(fabric);
 	tally = present_tally(fabric, port, field, index);
 	tally.value = value;
 	stored = store_tally(fabric, port, field->name, index, tally);
-	fabric_unlock(fabric);
 	return stored;
 }
 
@@ -302,10 +295,8 @@ bool counter_add(struct fabric *fabric, struct port *port, const struct ml_field
 {
 	bool stored;
 
-	fabric_lock(fabric);
 	stored = counter_set(fabric, port, field, 0,
 			     saturating_add(counter_get(fabric, port, field, 0), amount));
-	fabric_unlock(fabric);
 	return stored;
 }
 
@@ -315,18 +306,15 @@ bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_fie
 	struct tally tally;
 	bool stored;
 
-	fabric_lock(fabric);
 	tally = present_tally(fabric, port, field, index);
 	tally.since = fabric_now();
 	tally.per_second = per_second > 0 ? per_second : 0;
 	stored = store_tally(fabric, port, field->name, index, tally);
-	fabric_unlock(fabric);
 	return stored;
 }
 
 void counters_stop_climbing(struct fabric *fabric, struct port *port)
 {
-	fabric_lock(fabric);
 	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));) {
 		struct tally tally = read_tally(counter);
 
@@ -336,7 +324,6 @@ void counters_stop_climbing(struct fabric *fabric, struct port *port)
 		tally.per_second = 0;
 		write_tally(counter, tally);
 	}
-	fabric_unlock(fabric);
 }
 
 bool counters_have_rs_fec_layout(struct fabric *fabric, const struct port *port)

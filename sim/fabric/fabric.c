@@ -7,10 +7,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
-#include <time.h>
 
 #include "config.h"
-#include "sim/fabric/lock.h"
 #include "sim/fabric/sys.h"
 #include "sim/source_hash.h"
 
@@ -30,14 +28,6 @@
 #define ROOM_PER_PORT (4 * KIB)
 #define ROOM_PER_SWITCH (128 * KIB)
 
-uint64_t fabric_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec;
-}
-
 void fabric_path(const struct fabric *fabric, char path[PATH_MAX], const char *stem,
 		 uint64_t number)
 {
@@ -50,6 +40,14 @@ static int open_file(const struct fabric *fabric, int flags)
 
 	snprintf(path, sizeof(path), "%s/" FABRIC_FILE, fabric->directory);
 	return sys_open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags);
+}
+
+int fabric_open_file(const struct fabric *fabric)
+{
+	/* The path of an ended fabric may be another fabric's by now. */
+	if (!fabric->directory[0] || fabric->header->ended)
+		return fail_with(ENODEV);
+	return open_file(fabric, 0);
 }
 
 /* Pages are allocated before they are touched, so a full file system is an error, not SIGBUS. */
@@ -72,7 +70,13 @@ static int map(struct fabric *fabric, int fd, size_t size)
 		return -1;
 	fabric->header = base;
 	fabric->mapped = size;
-	return 0;
+
+	base = mmap(NULL, sizeof(*fabric->process), PROT_READ | PROT_WRITE,
+		    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (base == MAP_FAILED)
+		return -1;
+	fabric->process = base;
+	return madvise(base, sizeof(*fabric->process), MADV_WIPEONFORK);
 }
 
 static struct fabric *new_handle(const char *directory, struct ml_error *error)
@@ -156,10 +160,6 @@ struct fabric *fabric_open(const char *directory, struct ml_error *error)
 	if (fd < 0 || map_existing_file(fabric, fd, error)) {
 		fabric_close(fabric);
 		fabric = NULL;
-	} else if (fabric->header->lock) {
-		/* Its holder may have died in a change, which taking the lock puts right. */
-		fabric_lock(fabric);
-		fabric_unlock(fabric);
 	}
 	sys_close(fd);
 	return fabric;
@@ -171,6 +171,10 @@ void fabric_close(struct fabric *fabric)
 		return;
 	if (fabric->header)
 		munmap(fabric->header, fabric->mapped);
+	if (fabric->process && fabric->process->id_page)
+		munmap(fabric->process->id_page, 1);
+	if (fabric->process)
+		munmap(fabric->process, sizeof(*fabric->process));
 	free(fabric->graph);
 	free(fabric->traps);
 	free(fabric->records);
@@ -186,52 +190,56 @@ void fabric_set_capacity(struct fabric *fabric)
 	header->capacity = MIN(roundup(capacity, MIB), MAX_CAPACITY);
 }
 
+/* Two processes may do this at once: backing a page twice does no harm. */
 static int grow(struct fabric *fabric, uint64_t needed)
 {
 	struct fabric_header *header = fabric->header;
-	uint64_t old = header->backed;
-	uint64_t size = roundup(MAX(needed, old + MIN(old / 2, MAX_GROWTH)), MIN_GROWTH) - old;
+	uint32_t old = __atomic_load_n(&header->backed, __ATOMIC_ACQUIRE);
+	uint32_t end = roundup(MAX(needed, old + MIN(old / 2, MAX_GROWTH)), MIN_GROWTH);
 	int fd, result;
 
-	/* The path of an ended fabric may be another fabric's by now. */
-	if (header->ended)
-		return fail_with(ENODEV);
-	fd = open_file(fabric, 0);
-	result = fd < 0 ? -1 : back(fd, old, size);
+	if (needed <= old)
+		return 0;
+	fd = fabric_open_file(fabric);
+	result = fd < 0 ? -1 : back(fd, old, end - old);
 	sys_close(fd);
 	if (result)
 		return -1;
 	/* A builder will touch all of it, and one call is cheaper than a fault for each page. */
-	if (!header->started_at && old + size <= fabric->mapped)
-		madvise((char *)header + old, size, MADV_POPULATE_WRITE);
-	header->backed = (uint32_t)(old + size);
+	if (!header->started_at && end <= fabric->mapped)
+		madvise((char *)header + old, end - old, MADV_POPULATE_WRITE);
+	while (old < end && !__atomic_compare_exchange_n(&header->backed, &old, end, false,
+							 __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+		;
 	return 0;
 }
 
-/* Atomic even under the lock, which a stopped holder can lose without knowing. */
-static ref_t reserve(struct fabric *fabric, size_t size)
+static int make_room(struct fabric *fabric, uint64_t end)
 {
-	struct fabric_header *header = fabric->header;
-	uint32_t start = header->used;
-	uint64_t end;
-
-	do {
-		end = start + size;
-		errno = ENOMEM;
-		if (end > MIN(header->capacity, fabric->mapped) ||
-		    (end > header->backed && grow(fabric, end)))
-			return 0;
-	} while (!__atomic_compare_exchange_n(&header->used, &start, (uint32_t)end, false,
-					      __ATOMIC_RELAXED, __ATOMIC_RELAXED));
-	return start;
+	if (end > MIN(fabric->header->capacity, fabric->mapped))
+		return fail_with(ENOMEM);
+	return grow(fabric, end);
 }
 
 void *fabric_alloc(struct fabric *fabric, size_t size)
 {
-	ref_t start;
+	struct fabric_header *header = fabric->header;
+	uint32_t start = __atomic_load_n(&header->used, __ATOMIC_RELAXED);
+	uint64_t end;
 
-	fabric_lock(fabric);
-	start = reserve(fabric, roundup(size, ALIGNMENT));
-	fabric_unlock(fabric);
-	return fabric_at(fabric, start);
+	do {
+		end = start + roundup(size, ALIGNMENT);
+		if (make_room(fabric, end)) {
+			fabric_note_no_room(fabric, errno);
+			return NULL;
+		}
+	} while (!__atomic_compare_exchange_n(&header->used, &start, (uint32_t)end, false,
+					      __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+	return fabric_object(fabric, start);
+}
+
+void fabric_note_no_room(struct fabric *fabric, int error)
+{
+	if (error == ENOSPC || error == EDQUOT || error == EFBIG || error == ENOMEM)
+		__atomic_store_n(&fabric->header->no_room_errno, error, __ATOMIC_RELAXED);
 }

@@ -9,6 +9,8 @@
 #include "codec/error.h"
 #include "codec/link.h"
 #include "codec/wire.h"
+#include "sim/fabric/clock.h"
+#include "sim/fabric/mutex.h"
 
 #define FABRIC_MAX_NODES 65536
 #define FABRIC_MAX_PORTS (1 << 20)
@@ -17,9 +19,6 @@
 
 #define LID_MAX_UNICAST 0xbfff
 #define LID_PERMISSIVE 0xffff
-
-#define NS_PER_MS UINT64_C(1000000)
-#define NS_PER_S UINT64_C(1000000000)
 
 /* An offset in the mapping, which lies at another address in each process. 0 is none. */
 typedef uint32_t ref_t;
@@ -42,6 +41,7 @@ struct capability {
 struct port {
 	uint8_t info[SIZEOF_PortInfo];
 	uint64_t guid;
+	uint64_t lease_end; /* fabric_now() at which the M_Key lease ends; 0 if none runs */
 	uint64_t mads_sent;
 	uint64_t received_bias; /* see port_mads_received() */
 	ref_t peer;		/* the far end of the cable, whether or not the link is up */
@@ -55,7 +55,6 @@ struct port {
 	uint8_t speed, width, fec; /* what the link trained to; ML_SPEEDS and ML_WIDTHS if down */
 	bool unplugged;
 	bool fdr10_disabled;
-	bool lease_running; /* of the M_Key */
 	bool has_faults;
 	bool had_issm; /* when its lock was last looked at */
 };
@@ -92,6 +91,14 @@ struct model {
 	struct ml_device device;
 };
 
+/* The link that the holder of the lock is changing, noted first in case the holder dies. */
+struct link_change {
+	ref_t port; /* none between changes */
+	ref_t peer; /* what it is to be cabled to */
+	struct cable cable;
+	bool unplugged;
+};
+
 /* The start of the mapping. */
 struct fabric_header {
 	char magic[8];
@@ -99,7 +106,11 @@ struct fabric_header {
 	uint32_t capacity; /* of the mapping */
 	uint32_t backed;   /* bytes that the file holds */
 	uint32_t used;
-	uint32_t lock;
+	int32_t no_room_errno; /* why the fabric last failed to grow; 0 if it never has */
+	uint32_t process_count;
+	struct mutex lock; /* see lock.h */
+	struct link_change link_change;
+	struct mutex routes_lock; /* for sharing the built-in manager's routes */
 	uint32_t node_count, switch_count, port_count;
 	ref_t first_node, last_node;
 	ref_t models;
@@ -112,6 +123,7 @@ struct fabric_header {
 	uint32_t top_lid;
 	ref_t faults; /* all of them, whatever their target */
 	ref_t tamper;
+	ref_t capture;
 	uint64_t next_flap; /* fabric_now() of the next timed link change; 0 if none */
 	uint64_t seed;
 	uint64_t started_at; /* fabric_now(); 0 while the fabric is being built */
@@ -126,12 +138,17 @@ struct fabric_header {
 	char capture_path[PATH_MAX];
 };
 
+/* A page that is all zeros in the child of a fork. See process.c. */
+struct process {
+	uint32_t id;
+	void *id_page;
+};
+
 /* One process's handle. */
 struct fabric {
 	struct fabric_header *header;
 	size_t mapped;
-	unsigned int lock_depth;
-	uint32_t lock_token;
+	struct process *process;
 	struct switch_graph *graph; /* route.c's cache */
 	struct pending_trap *traps;
 	size_t trap_count, trap_room;
@@ -197,6 +214,10 @@ ML_INLINE void port_set(struct port *port, struct ml_bits port_info_field, uint6
 	ml_set(ML_SPAN(port->info), port_info_field, value);
 }
 
+/* These change a field of PortInfo without the lock. It must lie within one aligned 32-bit word. */
+void port_count_violation(struct port *port, struct ml_bits counter);
+void port_clear_atomically(struct port *port, struct ml_bits field);
+
 /* Whether the physical link is up, whatever its logical state. */
 ML_INLINE bool port_is_linked(const struct port *port)
 {
@@ -253,8 +274,11 @@ struct fabric *fabric_create(const char *directory, struct ml_error *error);
 struct fabric *fabric_open(const char *directory, struct ml_error *error);
 void fabric_close(struct fabric *fabric);
 
-/* Zeroed memory that lasts as long as the fabric. NULL, with errno, if there is no room. */
+/* Zeroed memory that lasts as long as the fabric. NULL, with errno, if no room. Needs no lock. */
 void *fabric_alloc(struct fabric *fabric, size_t size);
+
+/* Sets no_room_errno in the header, if @error, from any file of the fabric, means just that. */
+void fabric_note_no_room(struct fabric *fabric, int error);
 
 /* Sets how far a built fabric may grow, which is how much its clients map. */
 void fabric_set_capacity(struct fabric *fabric);
@@ -263,7 +287,7 @@ void fabric_set_capacity(struct fabric *fabric);
 void fabric_path(const struct fabric *fabric, char path[PATH_MAX], const char *stem,
 		 uint64_t number);
 
-/* CLOCK_MONOTONIC in nanoseconds. */
-uint64_t fabric_now(void);
+/* Returns a descriptor for the fabric's file, or -1 if it has none or has ended. */
+int fabric_open_file(const struct fabric *fabric);
 
 #endif

@@ -6,7 +6,6 @@
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/capability.h"
 #include "sim/fabric/counters.h"
-#include "sim/fabric/lock.h"
 #include "sim/fabric/trap.h"
 
 struct training {
@@ -156,16 +155,6 @@ static void settle_counters(struct fabric *fabric, struct port *port)
 		counters_settle(fabric, port_peer(fabric, port));
 }
 
-void link_retrain(struct fabric *fabric, struct port *port)
-{
-	if (!fabric->header->started_at)
-		return;
-	fabric_lock(fabric);
-	settle_counters(fabric, port);
-	train(fabric, port);
-	fabric_unlock(fabric);
-}
-
 static void set_peer(struct fabric *fabric, struct port *port, const struct port *peer)
 {
 	uint64_t received = port_mads_received(fabric, port);
@@ -174,54 +163,116 @@ static void set_peer(struct fabric *fabric, struct port *port, const struct port
 	port->received_bias = received - (peer ? peer->mads_sent : 0);
 }
 
-static void disconnect(struct fabric *fabric, struct port *port)
+static void retrain(struct fabric *fabric, struct port *port)
 {
-	struct port *peer = port_peer(fabric, port);
-
-	if (!peer)
+	if (!fabric->header->started_at)
 		return;
 	settle_counters(fabric, port);
-	set_peer(fabric, port, NULL);
-	set_peer(fabric, peer, NULL);
-	link_retrain(fabric, port);
-	link_retrain(fabric, peer);
+	train(fabric, port);
+}
+
+/* Takes the cable of @port, unless it leads to @wanted, out of the port at its far end. */
+static void release_old_peer(struct fabric *fabric, struct port *port, const struct port *wanted)
+{
+	struct port *old = port_peer(fabric, port);
+
+	if (!old || old == wanted)
+		return;
+	settle_counters(fabric, port);
+	set_peer(fabric, old, NULL);
+	retrain(fabric, old);
+}
+
+static void attach(struct fabric *fabric, struct port *port, struct port *peer,
+		   const struct link_change *change)
+{
+	release_old_peer(fabric, port, peer);
+	if (port_peer(fabric, port) != peer)
+		set_peer(fabric, port, peer);
+	port->cable = change->cable;
+	port->unplugged = change->unplugged;
+}
+
+void link_forget_change(struct fabric *fabric)
+{
+	__atomic_store_n(&fabric->header->link_change.port, 0, __ATOMIC_RELEASE);
+}
+
+/* May be cut off anywhere and run again. */
+static void carry_out(struct fabric *fabric)
+{
+	struct link_change *change = &fabric->header->link_change;
+	struct port *port = fabric_object(fabric, change->port);
+	struct port *peer = fabric_at(fabric, change->peer);
+
+	/* Traffic so far belongs to the old cables. */
+	if (peer && port->peer != change->peer && fabric->header->started_at) {
+		settle_counters(fabric, port);
+		settle_counters(fabric, peer);
+	}
+	attach(fabric, port, peer, change);
+	if (peer)
+		attach(fabric, peer, port, change);
+	retrain(fabric, port);
+	link_forget_change(fabric);
+}
+
+static void note_change(struct fabric *fabric, struct port *port, const struct port *peer,
+			struct cable cable, bool unplugged)
+{
+	struct link_change *change = &fabric->header->link_change;
+
+	change->peer = fabric_ref(fabric, peer);
+	change->cable = cable;
+	change->unplugged = unplugged;
+	__atomic_store_n(&change->port, fabric_ref(fabric, port), __ATOMIC_RELEASE);
+	/* A kill must find the note written before any part of the change. */
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+void link_will_retrain(struct fabric *fabric, struct port *port)
+{
+	note_change(fabric, port, port_peer(fabric, port), port->cable, port->unplugged);
+}
+
+void link_retrain(struct fabric *fabric, struct port *port)
+{
+	link_will_retrain(fabric, port);
+	carry_out(fabric);
 }
 
 void link_connect(struct fabric *fabric, struct port *a, struct port *b, struct cable cable)
 {
-	fabric_lock(fabric);
-	disconnect(fabric, a);
-	disconnect(fabric, b);
-	a->cable = b->cable = cable;
-	a->unplugged = b->unplugged = false;
-	set_peer(fabric, a, b);
-	set_peer(fabric, b, a);
-	link_retrain(fabric, a);
-	fabric_unlock(fabric);
+	note_change(fabric, a, b, cable, false);
+	carry_out(fabric);
 }
 
 void link_plug(struct fabric *fabric, struct port *port, bool plugged)
 {
-	struct port *peer;
-
-	fabric_lock(fabric);
-	peer = port_peer(fabric, port);
-	port->unplugged = !plugged;
-	if (peer)
-		peer->unplugged = !plugged;
-	if (port_is_linked(port) != plugged)
-		link_retrain(fabric, port);
-	fabric_unlock(fabric);
+	if (port->unplugged != plugged && port_is_linked(port) == plugged)
+		return;
+	note_change(fabric, port, port_peer(fabric, port), port->cable, !plugged);
+	carry_out(fabric);
 }
 
 void link_limit(struct fabric *fabric, struct port *port, struct cable cable)
 {
-	fabric_lock(fabric);
-	port->cable = cable;
-	if (port->peer)
-		port_peer(fabric, port)->cable = cable;
-	link_retrain(fabric, port);
-	fabric_unlock(fabric);
+	note_change(fabric, port, port_peer(fabric, port), cable, port->unplugged);
+	carry_out(fabric);
+}
+
+void link_repair(struct fabric *fabric)
+{
+	struct port *port = fabric_at(fabric, fabric->header->link_change.port);
+	struct port *peer = fabric_at(fabric, fabric->header->link_change.peer);
+
+	if (!port)
+		return;
+	carry_out(fabric);
+	/* The dead holder's traps died with it. */
+	tell_manager(fabric, port);
+	if (peer)
+		tell_manager(fabric, peer);
 }
 
 static bool advance(struct fabric *fabric, struct port *port, unsigned int state)
@@ -251,16 +302,15 @@ bool link_request_state(struct fabric *fabric, struct port *port, unsigned int s
 	    (physical_state && state > PortState_Down))
 		return false;
 
-	fabric_lock(fabric);
 	if (state > PortState_Down) {
 		legal = advance(fabric, port, state);
 	} else if (state == PortState_Down || physical_state) {
+		link_will_retrain(fabric, port);
 		/* Port 0 has no physical link to put to sleep or disable. */
 		if (physical_state && port->number)
 			port_set(port, PortInfo_PortPhysicalState, physical_state);
 		link_retrain(fabric, port);
 	}
-	fabric_unlock(fabric);
 	return legal;
 }
 
@@ -272,42 +322,4 @@ void link_train_all(struct fabric *fabric)
 				train(fabric, port);
 		}
 	}
-}
-
-static bool looks_linked(const struct port *port)
-{
-	return port_get(port, PortInfo_PortPhysicalState) == PortPhysicalState_LinkUp &&
-	       port_get(port, PortInfo_PortState) > PortState_Down;
-}
-
-static bool is_sound(const struct fabric *fabric, struct port *port)
-{
-	const struct port *peer = far_end(fabric, port);
-
-	if (port_is_linked(port) != looks_linked(port) ||
-	    port_is_linked(port) != (negotiate(port, peer).speed != ML_SPEEDS))
-		return false;
-	if (!port_is_linked(port))
-		return true;
-	return port->speed == peer->speed && port->width == peer->width && port->fec == peer->fec &&
-	       ml_best_width(ml_port_widths(ML_SPAN(port->info), ML_ACTIVE)) == port->width &&
-	       ml_port_speeds(ML_SPAN(port->info), ML_ACTIVE) ==
-		       ml_port_speeds(ML_SPAN(peer->info), ML_ACTIVE);
-}
-
-void link_repair_all(struct fabric *fabric)
-{
-	for_each_node(node, fabric) {
-		for_each_port(port, node) {
-			struct port *peer = port_peer(fabric, port);
-
-			if (peer && peer->peer != fabric_ref(fabric, port))
-				set_peer(fabric, port, NULL);
-			else if (peer)
-				peer->unplugged = port->unplugged;
-			if (!is_sound(fabric, port))
-				train(fabric, port);
-		}
-	}
-	fabric->header->sweep_due = true;
 }

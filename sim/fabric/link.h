@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* Cables, link training and the logical port states. */
+/* Cables, link training and the logical port states. Hold the lock. */
 #ifndef MADLAB_SIM_FABRIC_LINK_H
 #define MADLAB_SIM_FABRIC_LINK_H
 
@@ -14,6 +14,12 @@ void link_plug(struct fabric *fabric, struct port *port, bool plugged);
 /* Changes what the cable carries, and retrains. */
 void link_limit(struct fabric *fabric, struct port *port, struct cable cable);
 
+/* Comes before a change to @port that link_retrain() will follow, in case the caller dies. */
+void link_will_retrain(struct fabric *fabric, struct port *port);
+
+/* Takes that back, if the port was not changed after all. */
+void link_forget_change(struct fabric *fabric);
+
 /* Takes the link down, then up to the best that both ends enable and the cable carries. */
 void link_retrain(struct fabric *fabric, struct port *port);
 
@@ -24,7 +30,7 @@ bool link_request_state(struct fabric *fabric, struct port *port, unsigned int s
 /* The first training of every link. */
 void link_train_all(struct fabric *fabric);
 
-/* Retrains each link whose ends disagree, as they may after a client died in a change. */
-void link_repair_all(struct fabric *fabric);
+/* Finishes the change that a dead holder of the lock noted, if any, and touches no other link. */
+void link_repair(struct fabric *fabric);
 
 #endif

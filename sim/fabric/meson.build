@@ -3,12 +3,16 @@ sim_sources += files(
   'build.c',
   'capability.c',
   'capability_text.c',
+  'clock.c',
   'configure.c',
   'counters.c',
   'fabric.c',
   'find.c',
   'link.c',
   'lock.c',
+  'mutex.c',
+  'port.c',
+  'process.c',
   'raw_key.c',
   'route.c',
   'shortest_paths.c',
@@ -17,4 +21,4 @@ sim_sources += files(
   'tables.c',
   'trap.c',
 )
-shared_layouts += files('fabric.h', 'store.h')
+shared_layouts += files('fabric.h', 'mutex.h', 'store.h')

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/fabric/route.h"
 
-#include "sim/fabric/lock.h"
 #include "sim/fabric/shortest_paths.h"
 
 #define BLOCK_SIZE SIZEOF_LinearForwardingTable
+/* In the reference to a block: it does not count, and its memory waits for the next write. */
+#define FORGOTTEN 1U
 #define BLOCK_COUNT ((LID_MAX_UNICAST + 1) / BLOCK_SIZE)
 
 bool port_has_lid(const struct port *end, uint16_t lid)
@@ -38,8 +39,9 @@ static const uint8_t *written_block(const struct fabric *fabric, const struct no
 				    uint32_t block)
 {
 	const ref_t *blocks = fabric_at(fabric, switch_state(fabric, sw)->written_blocks);
+	ref_t ref = blocks && block < BLOCK_COUNT ? __atomic_load_n(&blocks[block], __ATOMIC_ACQUIRE) : 0;
 
-	return blocks && block < BLOCK_COUNT ? fabric_at(fabric, blocks[block]) : NULL;
+	return ref & FORGOTTEN ? NULL : fabric_at(fabric, ref);
 }
 
 unsigned int route_lookup(struct fabric *fabric, const struct node *sw, uint16_t lid)
@@ -68,18 +70,22 @@ void route_read_block(struct fabric *fabric, const struct node *sw, uint32_t blo
 	}
 }
 
-static bool write_block(struct fabric *fabric, struct switch_state *state, uint32_t block,
-			struct ml_span image)
+bool route_write_block(struct fabric *fabric, struct node *sw, uint32_t block, struct ml_span image)
 {
+	struct switch_state *state = switch_state(fabric, sw);
 	ref_t *blocks = fabric_at(fabric, state->written_blocks);
 	uint8_t *bytes;
 
+	if (block >= BLOCK_COUNT)
+		return false;
 	if (!blocks)
 		blocks = fabric_alloc(fabric, BLOCK_COUNT * sizeof(*blocks));
 	if (!blocks)
 		return false;
 	state->written_blocks = fabric_ref(fabric, blocks);
-	bytes = blocks[block] ? fabric_at(fabric, blocks[block]) : fabric_alloc(fabric, BLOCK_SIZE);
+	bytes = fabric_at(fabric, blocks[block] & ~FORGOTTEN);
+	if (!bytes)
+		bytes = fabric_alloc(fabric, BLOCK_SIZE);
 	if (!bytes)
 		return false;
 	ml_copy(ml_span(bytes, BLOCK_SIZE), image);
@@ -87,23 +93,12 @@ static bool write_block(struct fabric *fabric, struct switch_state *state, uint3
 	return true;
 }
 
-bool route_write_block(struct fabric *fabric, struct node *sw, uint32_t block, struct ml_span image)
-{
-	bool written;
-
-	fabric_lock(fabric);
-	written =
-		block < BLOCK_COUNT && write_block(fabric, switch_state(fabric, sw), block, image);
-	fabric_unlock(fabric);
-	return written;
-}
-
 void route_forget_written(struct fabric *fabric, struct node *sw)
 {
 	ref_t *blocks = fabric_at(fabric, switch_state(fabric, sw)->written_blocks);
 
-	if (blocks)
-		memset(blocks, 0, BLOCK_COUNT * sizeof(*blocks));
+	for (uint32_t block = 0; blocks && block < BLOCK_COUNT; block++)
+		blocks[block] |= FORGOTTEN;
 }
 
 struct port *route_exit(struct fabric *fabric, const struct port *at, uint16_t lid)

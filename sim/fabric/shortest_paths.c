@@ -19,6 +19,7 @@ struct edge {
 /* The links between switches, packed so that a search stays in the cache. One allocation. */
 struct switch_graph {
 	uint32_t epoch;
+	const struct switch_state *searched; /* the target that @exit leads to */
 	uint32_t *first_edge; /* by switch index, and one more */
 	struct edge *edges;
 	uint16_t *queue;
@@ -38,6 +39,7 @@ static struct switch_graph *new_graph(size_t switches, size_t edges)
 	graph->queue = (uint16_t *)(graph->edges + edges);
 	graph->exit = (uint8_t *)(graph->queue + switches);
 	graph->epoch = 0;
+	graph->searched = NULL;
 	return graph;
 }
 
@@ -70,6 +72,7 @@ static struct switch_graph *current_graph(struct fabric *fabric, uint32_t epoch)
 	}
 	graph->first_edge[header->switch_count] = count;
 	graph->epoch = epoch;
+	graph->searched = NULL;
 	return graph;
 }
 
@@ -97,25 +100,39 @@ static void search(struct switch_graph *graph, uint32_t switches, uint32_t targe
 	}
 }
 
-static __attribute__((noinline)) const uint8_t *
-work_out(struct fabric *fabric, struct switch_state *target, uint32_t epoch)
+static void share(struct fabric *fabric, struct switch_state *target,
+		  const struct switch_graph *graph)
 {
 	uint32_t switches = fabric->header->switch_count;
 	struct routes *routes = fabric_at(fabric, target->routes_here);
+
+	if (graph->epoch != __atomic_load_n(&fabric->header->route_epoch, __ATOMIC_ACQUIRE))
+		return;
+	if (!routes)
+		routes = fabric_alloc(fabric, sizeof(*routes) + switches);
+	if (!routes)
+		return;
+	memcpy(routes->exit, graph->exit, switches);
+	__atomic_store_n(&routes->epoch, graph->epoch, __ATOMIC_RELEASE);
+	__atomic_store_n(&target->routes_here, fabric_ref(fabric, routes), __ATOMIC_RELEASE);
+}
+
+static __attribute__((noinline)) const uint8_t *
+work_out(struct fabric *fabric, struct switch_state *target, uint32_t epoch)
+{
 	struct switch_graph *graph = current_graph(fabric, epoch);
+	struct mutex *lock = &fabric->header->routes_lock;
 
 	if (!graph)
 		return NULL;
-	search(graph, switches, target->index);
-	if (!routes)
-		routes = fabric_alloc(fabric, sizeof(*routes) + switches);
-	/* Sharing the result only saves work, so it needs neither the lock nor the room. */
-	if (routes) {
-		__atomic_store_n(&routes->epoch, 0, __ATOMIC_SEQ_CST);
-		memcpy(routes->exit, graph->exit, switches);
-		__atomic_store_n(&routes->epoch, epoch, __ATOMIC_RELEASE);
-		__atomic_store_n(&target->routes_here, fabric_ref(fabric, routes),
-				 __ATOMIC_RELEASE);
+	if (graph->searched == target)
+		return graph->exit;
+	search(graph, fabric->header->switch_count, target->index);
+	graph->searched = target;
+	/* Sharing the result only saves others the work, so it is not worth a wait. */
+	if (mutex_timedlock(fabric, lock, 0) != MUTEX_BUSY) {
+		share(fabric, target, graph);
+		mutex_unlock(lock);
 	}
 	return graph->exit;
 }

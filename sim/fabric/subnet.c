@@ -5,7 +5,6 @@
 #include <sys/param.h>
 
 #include "sim/fabric/counters.h"
-#include "sim/fabric/lock.h"
 #include "sim/fabric/route.h"
 
 struct sweep {
@@ -186,22 +185,18 @@ int subnet_bring_up(struct fabric *fabric, struct ml_error *error)
 
 void subnet_sweep(struct fabric *fabric)
 {
-	fabric_lock(fabric);
 	if (fabric->header->manager && fabric->header->sweep_due)
 		sweep_all(fabric, false);
 	fabric->header->sweep_due = false;
-	fabric_unlock(fabric);
 }
 
 void subnet_step_aside(struct fabric *fabric)
 {
 	struct port *manager;
 
-	fabric_lock(fabric);
 	manager = fabric_at(fabric, fabric->header->manager);
 	if (manager)
 		ml_set_flags(ML_SPAN(manager->info), PortInfo_CapabilityMask, PortCapability_IsSM,
 			     false);
 	fabric->header->manager = 0;
-	fabric_unlock(fabric);
 }

@@ -206,11 +206,9 @@ bool fault_set(struct fabric *fabric, const struct fault_scope *scope,
 {
 	struct fault *fault;
 
-	fabric_lock(fabric);
 	fault = find_or_add(fabric, scope);
 	if (fault)
 		change_effects(fabric, fault, effects);
-	fabric_unlock(fabric);
 	return fault;
 }
 
@@ -218,7 +216,6 @@ bool fault_degrade(struct fabric *fabric, struct port *port, struct cable limit)
 {
 	struct fault *fault;
 
-	fabric_lock(fabric);
 	fault = find_or_add(fabric, &(struct fault_scope){ port_node(port), port, NULL });
 	if (fault && !fault->degraded) {
 		fault->sound_cable = port->cable;
@@ -228,7 +225,6 @@ bool fault_degrade(struct fabric *fabric, struct port *port, struct cable limit)
 		link_limit(fabric, port,
 			   (struct cable){ limit.speeds ?: port->cable.speeds,
 					   limit.widths ?: port->cable.widths });
-	fabric_unlock(fabric);
 	return fault;
 }
 
@@ -236,7 +232,6 @@ void fault_clear(struct fabric *fabric, const struct fault_scope *scope)
 {
 	const struct fault within = describe_scope(fabric, scope);
 
-	fabric_lock(fabric);
 	for_each_fault(fault, fabric) {
 		if (fault->node != within.node || (within.port && fault->port != within.port) ||
 		    (within.attribute && !same_attribute(fault, &within)))
@@ -246,7 +241,6 @@ void fault_clear(struct fabric *fabric, const struct fault_scope *scope)
 			link_limit(fabric, fabric_at(fabric, fault->port), fault->sound_cable);
 		fault->degraded = false;
 	}
-	fabric_unlock(fabric);
 }
 
 /* Flaps that nobody was there to see leave only their count and their last state. */
@@ -268,9 +262,8 @@ void faults_play_flaps(struct fabric *fabric)
 {
 	uint64_t now = fabric_now();
 
-	if (now < fabric->header->next_flap)
+	if (now < fabric->header->next_flap || !fabric_trylock(fabric))
 		return;
-	fabric_lock(fabric);
 	for_each_fault(fault, fabric) {
 		if (fault->next_flap && fault->next_flap <= now)
 			play(fabric, fault, now);

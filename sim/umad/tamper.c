@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/umad/tamper.h"
 
-#include <unistd.h>
-
-#include "sim/fabric/lock.h"
+#include "sim/fabric/process.h"
 
 /* More replies of one kind than this tell the fuzzer nothing new, and would crowd others out. */
 #define LOGGED_PER_KIND 256
@@ -79,10 +77,8 @@ static struct kind_count count_reply(struct tally *tally, struct ml_span reply)
 	return tally->kinds[i];
 }
 
-static void note_process(struct tamper *tamper)
+static void note_process(struct tamper *tamper, uint32_t process)
 {
-	pid_t process = getpid();
-
 	if (process == tamper->process)
 		return;
 	tamper->process = process;
@@ -139,13 +135,14 @@ void tamper_reply(struct fabric *fabric, struct ml_span *reply)
 	struct tamper *tamper = fabric_at(fabric, fabric->header->tamper);
 	struct kind_count which;
 
-	fabric_lock(fabric);
-	note_process(tamper);
+	if (mutex_timedlock(fabric, &tamper->lock, MUTEX_PATIENCE_MS) == MUTEX_BUSY)
+		return;
+	note_process(tamper, process_id(fabric));
 	which = count_reply(&tamper->tally, *reply);
 	if (tamper->logging && which.count)
 		log_reply(tamper, which, *reply);
 	apply_edits(tamper, which, reply);
 	if (tamper->capture_limit && tamper->tally.replies > tamper->capture_limit)
 		fabric->header->capturing = false;
-	fabric_unlock(fabric);
+	mutex_unlock(&tamper->lock);
 }

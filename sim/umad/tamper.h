@@ -3,8 +3,6 @@
 #ifndef MADLAB_SIM_UMAD_TAMPER_H
 #define MADLAB_SIM_UMAD_TAMPER_H
 
-#include <sys/types.h>
-
 #include "codec/mutate/edit.h"
 #include "sim/fabric/fabric.h"
 
@@ -47,7 +45,8 @@ struct tamper {
 	bool logging;		/* fill @log, while there is room */
 	bool per_process;	/* each process counts from 1, so that a debugger can start again */
 	uint32_t capture_limit; /* replies; a program that asks for ever would fill the disk */
-	pid_t process;
+	struct mutex lock;
+	uint32_t process; /* process_id() of the last to get a reply */
 	uint32_t process_count;
 	uint32_t edit_count;
 	uint32_t log_size;
@@ -71,7 +70,7 @@ uint32_t tally_count(const struct tally *tally, uint32_t kind);
 
 /*
  * May change @reply, a MAD or a whole RMPP message, and shorten it. The program gets it whatever
- * its header then says; a capture holds it as changed. Called inside a transaction.
+ * its header then says; a capture holds it as changed. Called under process_lock().
  */
 void tamper_reply(struct fabric *fabric, struct ml_span *reply);
 

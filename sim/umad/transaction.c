@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "sim/fabric/lock.h"
 #include "sim/fabric/subnet.h"
 #include "sim/fabric/tables.h"
 #include "sim/fabric/trap.h"
@@ -44,12 +45,22 @@ static void send_trap(struct fabric *fabric, struct port *port, struct ml_span m
 	free(packet.allocation);
 }
 
+/* Either its author is about to finish it, or has died. */
+ML_INLINE bool has_unfinished_change(const struct fabric *fabric)
+{
+	const struct fabric_header *header = fabric->header;
+
+	return header->link_change.port || (header->sweep_due && header->manager);
+}
+
 static __attribute__((noinline)) void react(struct fabric *fabric)
 {
 	int saved = errno;
 
-	if (fabric->header->sweep_due && fabric->header->manager)
+	if (has_unfinished_change(fabric) && fabric_trylock(fabric)) {
 		subnet_sweep(fabric);
+		fabric_unlock(fabric);
+	}
 	/* A TrapRepress with a wrong key raises a trap in its turn; that one waits for next time.
 	 */
 	for (size_t left = fabric->trap_count; left; left--) {
@@ -62,11 +73,11 @@ static __attribute__((noinline)) void react(struct fabric *fabric)
 
 ML_INLINE void catch_up(struct fabric *fabric)
 {
-	if (fabric->trap_count || (fabric->header->sweep_due && fabric->header->manager))
+	if (fabric->trap_count || has_unfinished_change(fabric))
 		react(fabric);
 }
 
-void transaction_begin(struct fabric *fabric)
+void process_lock(struct fabric *fabric)
 {
 	lock_threads();
 	if (fabric->header->next_flap)
@@ -74,7 +85,7 @@ void transaction_begin(struct fabric *fabric)
 	catch_up(fabric);
 }
 
-void transaction_end(struct fabric *fabric)
+void process_unlock(struct fabric *fabric)
 {
 	catch_up(fabric);
 	unlock_threads();

@@ -6,9 +6,12 @@
 #include "sim/fabric/fabric.h"
 
 /* Keeps this process's other threads out, and plays the link changes that are due. */
-void transaction_begin(struct fabric *fabric);
+void process_lock(struct fabric *fabric);
 
 /* Lets the built-in manager react, and sends the traps that were raised. */
-void transaction_end(struct fabric *fabric);
+void process_unlock(struct fabric *fabric);
+
+#define transaction_begin process_lock
+#define transaction_end process_unlock
 
 #endif

@@ -151,17 +151,6 @@ static void ends_with_nothing_in_common_keep_polling(void **state)
 			 PortPhysicalState_Polling);
 }
 
-static void a_half_done_change_is_repaired(void **state)
-{
-	const struct pair *pair = *state;
-
-	pair->host->unplugged = true;
-	pair->host->speed = ML_SPEEDS;
-	link_repair_all(pair->fabric);
-	assert_int_equal(port_get(pair->host, PortInfo_PortState), PortState_Down);
-	assert_int_equal(port_get(pair->leaf, PortInfo_PortState), PortState_Down);
-}
-
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -171,7 +160,6 @@ int main(void)
 		TEST(masks_follow_the_speed),
 		TEST(a_cable_limits_the_link_and_not_its_ends),
 		TEST(ends_with_nothing_in_common_keep_polling),
-		TEST(a_half_done_change_is_repaired),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -11,6 +11,8 @@
 #include "sim/fabric/counters.h"
 #include "sim/fabric/find.h"
 #include "sim/fabric/link.h"
+#include "sim/fabric/lock.h"
+#include "sim/fabric/subnet.h"
 #include "sim/sysfs/export.h"
 #include "sim/topology/show.h"
 #include "sim/umad/issm.h"
@@ -181,21 +183,27 @@ static int sysfs_action(const struct ctl *ctl, char **words, struct ml_error *er
 	return ctl->rehearsal ? 0 : sysfs_export(ctl->fabric, node, words[0], error);
 }
 
+enum access {
+	READS,
+	WRITES,
+	LOCKS_FOR_ITSELF,
+};
+
 static const struct action {
 	const char *name, *arguments;
 	int (*perform)(const struct ctl *ctl, char **words, struct ml_error *error);
 	size_t fewest, most;
-	bool makes_own_transactions;
+	enum access access;
 } actions[] = {
-	{ "link", "PORT up|down", link_action, 2, 2, false },
-	{ "connect", "PORT PORT", connect_action, 2, 4, false },
-	{ "set", "PORT KEY=VALUE...", set_action, 2, MANY, false },
-	{ "get", "PORT KEY...", get_action, 2, MANY, false },
-	{ "fault", "NODE|PORT [attr=NAME] FAULT...", ctl_fault, 2, MANY, false },
-	{ "traffic", "PORT RATE", traffic_action, 2, 2, false },
-	{ "show", "[FORMAT]", show_action, 0, 1, false },
-	{ "sysfs", "DIR", sysfs_action, 1, 1, true },
-	{ "script", "FILE", ctl_script, 1, 1, true },
+	{ "link", "PORT up|down", link_action, 2, 2, WRITES },
+	{ "connect", "PORT PORT", connect_action, 2, 4, WRITES },
+	{ "set", "PORT KEY=VALUE...", set_action, 2, MANY, WRITES },
+	{ "get", "PORT KEY...", get_action, 2, MANY, READS },
+	{ "fault", "NODE|PORT [attr=NAME] FAULT...", ctl_fault, 2, MANY, WRITES },
+	{ "traffic", "PORT RATE", traffic_action, 2, 2, WRITES },
+	{ "show", "[FORMAT]", show_action, 0, 1, READS },
+	{ "sysfs", "DIR", sysfs_action, 1, 1, LOCKS_FOR_ITSELF },
+	{ "script", "FILE", ctl_script, 1, 1, LOCKS_FOR_ITSELF },
 };
 
 static const struct action *find_action(char **words, struct ml_error *error)
@@ -230,6 +238,19 @@ int ctl_check_usage(char **words, struct ml_error *error)
 	return 0;
 }
 
+static int perform_change(const struct ctl *ctl, const struct action *action, char **words,
+			  struct ml_error *error)
+{
+	int result;
+
+	if (fabric_lock_or_fail(ctl->fabric, error))
+		return -1;
+	result = action->perform(ctl, words, error);
+	subnet_sweep(ctl->fabric);
+	fabric_unlock(ctl->fabric);
+	return result;
+}
+
 int ctl_perform(const struct ctl *ctl, char **words, struct ml_error *error)
 {
 	const struct action *action = find_action(words, error);
@@ -237,11 +258,14 @@ int ctl_perform(const struct ctl *ctl, char **words, struct ml_error *error)
 
 	if (!action)
 		return -1;
-	if (action->makes_own_transactions)
+	if (action->access == LOCKS_FOR_ITSELF)
 		return action->perform(ctl, words + 1, error);
-	transaction_begin(ctl->fabric);
-	result = action->perform(ctl, words + 1, error);
-	transaction_end(ctl->fabric);
+	process_lock(ctl->fabric);
+	if (action->access == WRITES && !ctl->rehearsal)
+		result = perform_change(ctl, action, words + 1, error);
+	else
+		result = action->perform(ctl, words + 1, error);
+	process_unlock(ctl->fabric);
 	return result;
 }
 

@@ -43,7 +43,7 @@ static int split(char *line, char *words[MAX_WORDS + 1], struct ml_error *error)
 
 static void sleep_until(uint64_t moment)
 {
-	const struct timespec until = { (time_t)(moment / NS_PER_S), (long)(moment % NS_PER_S) };
+	const struct timespec until = fabric_local_time(moment);
 
 	fflush(stdout);
 	while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * Process N holds an open-file-description lock on byte N of the fabric's file. A mapping of page N
+ * keeps the description open, so there is no descriptor that the program could close or a child
+ * inherit, and the kernel drops the lock with the address space.
+ */
+#include "sim/fabric/process.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "sim/fabric/sys.h"
+
+/* For a process that cannot lock its byte, as when it is out of descriptors. It never dies. */
+#define UNWATCHED PROCESS_ID_MAX
+
+static struct flock byte_of(uint32_t id)
+{
+	return (struct flock){ .l_type = F_WRLCK, .l_start = id, .l_len = 1 };
+}
+
+static off_t page_of(uint32_t id)
+{
+	return (off_t)id * getpagesize();
+}
+
+bool process_is_alive(const struct fabric *fabric, uint32_t id)
+{
+	struct flock lock = byte_of(id);
+	int fd = id == UNWATCHED ? -1 : fabric_open_file(fabric);
+	bool alive = fd < 0 || sys_fcntl(fd, F_OFD_GETLK, (long)&lock) || lock.l_type != F_UNLCK;
+
+	sys_close(fd);
+	return alive;
+}
+
+/* Returns the descriptor that holds the lock, or -1. */
+static int lock_byte(const struct fabric *fabric, uint32_t id)
+{
+	struct flock lock = byte_of(id);
+	int fd = fabric_open_file(fabric);
+
+	if (fd < 0 || sys_fcntl(fd, F_OFD_SETLK, (long)&lock) == 0)
+		return fd;
+	sys_close(fd);
+	return -1;
+}
+
+static bool claim(struct fabric *fabric, uint32_t id)
+{
+	int fd = lock_byte(fabric, id);
+	void *page;
+
+	if (fd < 0)
+		return false;
+	page = mmap(NULL, 1, PROT_NONE, MAP_SHARED, fd, page_of(id));
+	if (page != MAP_FAILED) {
+		madvise(page, 1, MADV_DONTFORK);
+		fabric->process->id_page = page;
+	}
+	sys_close(fd);
+	/* On overlayfs a mapping holds the file underneath, so a descriptor has to stay open. */
+	return process_is_alive(fabric, id) || lock_byte(fabric, id) >= 0;
+}
+
+uint32_t process_take_id(struct fabric *fabric)
+{
+	int saved = errno;
+	uint32_t id;
+	bool claimed;
+
+	do {
+		id = __atomic_fetch_add(&fabric->header->process_count, 1, __ATOMIC_RELAXED);
+		id = id % (UNWATCHED - 1) + 1;
+		claimed = claim(fabric, id);
+	} while (!claimed && errno == EAGAIN);
+	if (claimed)
+		__atomic_store_n(&fabric->process->id, id, __ATOMIC_RELAXED);
+	errno = saved;
+	return claimed ? id : UNWATCHED;
+}
+
+/* Whether the /proc/PID/maps at @path has a mapping of the file @inode at @offset. */
+static bool maps_page(const char *path, ino_t inode, off_t offset)
+{
+	char line[PATH_MAX + 128], wanted_offset[32], wanted_inode[32];
+	FILE *maps = fopen(path, "re");
+	bool found = false;
+
+	if (!maps)
+		return false;
+	snprintf(wanted_offset, sizeof(wanted_offset), " ---s %08llx ", (long long)offset);
+	snprintf(wanted_inode, sizeof(wanted_inode), " %llu ", (unsigned long long)inode);
+	while (!found && fgets(line, sizeof(line), maps))
+		found = strstr(line, wanted_offset) && strstr(line, wanted_inode);
+	fclose(maps);
+	return found;
+}
+
+pid_t process_find_pid(const struct fabric *fabric, uint32_t id)
+{
+	int fd = fabric_open_file(fabric);
+	struct stat file;
+	pid_t pid = 0;
+	glob_t maps;
+
+	if (fd >= 0 && fstat(fd, &file) == 0 && glob("/proc/[0-9]*/maps", 0, NULL, &maps) == 0) {
+		for (size_t i = 0; !pid && i < maps.gl_pathc; i++) {
+			if (maps_page(maps.gl_pathv[i], file.st_ino, page_of(id)))
+				pid = (pid_t)strtol(maps.gl_pathv[i] + strlen("/proc/"), NULL, 10);
+		}
+		globfree(&maps);
+	}
+	sys_close(fd);
+	return pid;
+}
