@@ -1,9 +1,13 @@
 dissect_deps = [
   codec_dep,
+  cc.find_library('bz2', has_headers: 'bzlib.h'),
   dependency('jansson'),
-  dependency('libarchive'),
+  dependency('liblz4'),
+  dependency('liblzma'),
   dependency('libpcap'),
+  dependency('libzstd'),
   dependency('threads'),
+  dependency('zlib'),
 ]
 
 dissect_sources = files('text.c', 'words.c')

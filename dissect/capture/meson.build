@@ -1,4 +1,5 @@
 dissect_sources += files(
+  'decompress.c',
   'erf.c',
   'hexdump.c',
   'links.c',

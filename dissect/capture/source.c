@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/capture/source.h"
 
-#include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio_ext.h>
@@ -10,62 +9,116 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "dissect/capture/decompress.h"
+
 /* Few system calls, yet both buffers stay in the cache. */
 #define BLOCK_SIZE (128 * 1024)
 #define STREAM_BUFFER_SIZE (16 * 1024)
 
+/* A download may be compressed once more on its way. */
+#define MAX_COMPRESSIONS 2
+
+/* It reads a file or a buffer, or else it decompresses another source. */
 struct ml_source {
 	struct ml_input input;
 	const char *name;
 	int fd;
 	off_t file_size; /* 0 unless it is a regular file */
 	off_t file_read;
+
+	struct ml_source *compressed;
+	struct ml_decompressor *decompressor;
+	bool filled_block; /* so the decompressor may hold more */
+
 	uint64_t size;
-	struct archive *archive;
-	struct ml_span pending; /* decompressed, and not yet taken */
+	struct ml_span pending; /* read, and not yet taken */
 	struct ml_span put_off; /* what follows, while the head is pending */
 	uint8_t head[ML_SOURCE_HEAD];
+	size_t head_size;
+	unsigned long line;
 	bool ended, failed, after_return;
+	struct ml_error failure;
 	FILE *stream;
-	char block[BLOCK_SIZE];
+	uint8_t block[BLOCK_SIZE];
 	char stream_buffer[STREAM_BUFFER_SIZE];
 };
 
-static la_ssize_t read_file(struct archive *archive, void *context, const void **block)
+static bool refill(struct ml_source *source);
+
+static void fail(struct ml_source *source, const char *cause)
 {
-	struct ml_source *source = context;
+	source->ended = true;
+	source->failed = true;
+	if (source->size)
+		ml_fail(&source->failure, "%s: after %llu bytes: %s", source->name,
+			(unsigned long long)source->size, cause);
+	else
+		ml_fail(&source->failure, "%s: %s", source->name, cause);
+}
+
+static void add_block(struct ml_source *source, struct ml_span block)
+{
+	source->pending = block;
+	source->size += block.size;
+}
+
+static void read_buffer(struct ml_source *source)
+{
+	add_block(source, ml_slice(source->input.bytes, source->size, BLOCK_SIZE));
+	source->ended = !source->pending.size;
+}
+
+static void read_file(struct ml_source *source)
+{
 	ssize_t size;
 
 	if (!source->file_size && source->input.before_wait)
 		source->input.before_wait(source->input.context);
 	size = TEMP_FAILURE_RETRY(read(source->fd, source->block, sizeof(source->block)));
-	if (size < 0)
-		archive_set_error(archive, errno, "%s", strerror(errno));
-	else
-		__atomic_add_fetch(&source->file_read, size, __ATOMIC_RELAXED);
-	*block = source->block;
-	return size;
+	if (size < 0) {
+		fail(source, strerror(errno));
+		return;
+	}
+	__atomic_add_fetch(&source->file_read, size, __ATOMIC_RELAXED);
+	add_block(source, ml_span(source->block, size));
+	source->ended = !size;
+}
+
+static void read_compressed(struct ml_source *source)
+{
+	struct ml_source *compressed = source->compressed;
+	struct ml_span room = ML_SPAN(source->block);
+	struct ml_error error;
+	int status;
+
+	if (source->filled_block || refill(compressed)) {
+		status = ml_decompress(source->decompressor, &compressed->pending, &room, &error);
+		source->filled_block = !room.size;
+		add_block(source, ml_span(source->block, sizeof(source->block) - room.size));
+	} else {
+		status = ml_decompressor_finish(source->decompressor, &error);
+		source->ended = true;
+	}
+	if (status)
+		fail(source, error.message);
+	if (source->ended && ml_source_check(compressed, &source->failure))
+		source->failed = true;
 }
 
 /* False at the end. */
 static bool refill(struct ml_source *source)
 {
+	if (!source->pending.size) {
+		source->pending = source->put_off;
+		source->put_off.size = 0;
+	}
 	while (!source->pending.size && !source->ended) {
-		const void *block = NULL;
-		size_t block_size = 0;
-		la_int64_t offset;
-		int status;
-
-		if (source->put_off.size) {
-			source->pending = source->put_off;
-			source->put_off.size = 0;
-			break;
-		}
-		status = archive_read_data_block(source->archive, &block, &block_size, &offset);
-		source->ended = status != ARCHIVE_OK;
-		source->failed = source->ended && status != ARCHIVE_EOF;
-		source->pending = ml_span(block, source->ended ? 0 : block_size);
-		source->size += source->pending.size;
+		if (source->compressed)
+			read_compressed(source);
+		else if (source->input.bytes.data)
+			read_buffer(source);
+		else
+			read_file(source);
 	}
 	return source->pending.size;
 }
@@ -98,13 +151,18 @@ struct ml_span ml_source_take(struct ml_source *source, size_t size, uint8_t *ro
 	return gather(source, size, room);
 }
 
-struct ml_span ml_source_head(struct ml_source *source)
+static void read_head(struct ml_source *source)
 {
 	struct ml_span head = gather(source, sizeof(source->head), source->head);
 
+	source->head_size = head.size;
 	source->put_off = source->pending;
 	source->pending = head;
-	return head;
+}
+
+struct ml_span ml_source_head(const struct ml_source *source)
+{
+	return ml_span(source->head, source->head_size);
 }
 
 static ssize_t read_stream(void *context, char *buffer, size_t size)
@@ -139,27 +197,27 @@ static int open_file(struct ml_source *source, struct ml_error *error)
 	return 0;
 }
 
-static int open_archive(struct ml_source *source, struct ml_error *error)
+/* Puts a source that decompresses *@source in its place, if the data is compressed. */
+static int open_decompressor(struct ml_source **source, struct ml_error *error)
 {
-	struct ml_span bytes = source->input.bytes;
-	struct archive_entry *entry;
-	int status;
+	struct ml_source *compressed = *source, *plain;
+	const struct ml_compression *compression = ml_compression_of(ml_source_head(compressed));
 
-	source->archive = archive_read_new();
-	if (!source->archive)
-		return ml_fail(error, "%s: out of memory", source->name);
-	archive_read_support_filter_all(source->archive);
-	archive_read_support_format_raw(source->archive);
-	archive_read_support_format_empty(source->archive);
-	if (bytes.data)
-		status = archive_read_open_memory(source->archive, bytes.data, bytes.size);
-	else
-		status = archive_read_open(source->archive, source, NULL, read_file, NULL);
-	if (status == ARCHIVE_OK)
-		status = archive_read_next_header(source->archive, &entry);
-	source->ended = status != ARCHIVE_OK;
-	source->failed = source->ended && status != ARCHIVE_EOF;
-	return ml_source_check(source, error);
+	if (!compression)
+		return 0;
+	plain = calloc(1, sizeof(*plain));
+	if (!plain)
+		return ml_fail(error, "%s: out of memory", compressed->name);
+	plain->name = compressed->name;
+	plain->fd = -1;
+	plain->file_size = compressed->file_size;
+	plain->compressed = compressed;
+	plain->decompressor = ml_decompressor_new(compression);
+	*source = plain;
+	if (!plain->decompressor)
+		return ml_fail(error, "%s: out of memory", plain->name);
+	read_head(plain);
+	return 0;
 }
 
 static int open_stream(struct ml_source *source, struct ml_error *error)
@@ -174,6 +232,21 @@ static int open_stream(struct ml_source *source, struct ml_error *error)
 	return 0;
 }
 
+static int open_layers(struct ml_source **source, struct ml_error *error)
+{
+	if (!(*source)->input.bytes.data && open_file(*source, error))
+		return -1;
+	read_head(*source);
+	for (int i = 0; i < MAX_COMPRESSIONS; i++) {
+		if (open_decompressor(source, error))
+			return -1;
+	}
+	/* What comes before a failure is still to be read. */
+	if (!(*source)->head_size && ml_source_check(*source, error))
+		return -1;
+	return open_stream(*source, error);
+}
+
 struct ml_source *ml_source_open(const struct ml_input *input, struct ml_error *error)
 {
 	struct ml_source *source = calloc(1, sizeof(*source));
@@ -185,8 +258,7 @@ struct ml_source *ml_source_open(const struct ml_input *input, struct ml_error *
 	source->input = *input;
 	source->name = input->path;
 	source->fd = -1;
-	if ((!input->bytes.data && open_file(source, error)) || open_archive(source, error) ||
-	    open_stream(source, error)) {
+	if (open_layers(&source, error)) {
 		ml_source_close(source);
 		return NULL;
 	}
@@ -199,7 +271,8 @@ void ml_source_close(struct ml_source *source)
 		return;
 	if (source->stream)
 		fclose(source->stream);
-	archive_read_free(source->archive);
+	ml_decompressor_free(source->decompressor);
+	ml_source_close(source->compressed);
 	if (source->fd >= 0)
 		close(source->fd);
 	free(source);
@@ -217,7 +290,7 @@ const char *ml_source_name(const struct ml_source *source)
 
 bool ml_source_has_ended(const struct ml_source *source)
 {
-	return source->ended && !source->pending.size;
+	return source->ended && !source->pending.size && !source->put_off.size;
 }
 
 uint64_t ml_source_size(const struct ml_source *source)
@@ -234,38 +307,47 @@ int ml_source_progress(const struct ml_source *source)
 {
 	off_t done = __atomic_load_n(&source->file_read, __ATOMIC_RELAXED);
 
+	if (source->compressed)
+		return ml_source_progress(source->compressed);
 	return source->file_size ? (int)MIN(100, done * 100 / source->file_size) : -1;
 }
 
 int ml_source_check(const struct ml_source *source, struct ml_error *error)
 {
-	const char *cause;
-
 	if (!source->failed)
 		return 0;
-	cause = archive_error_string(source->archive);
-	if (!cause)
-		cause = "the compressed data is damaged or cut short";
-	if (!source->size)
-		return ml_fail(error, "%s: %s", source->name, cause);
-	return ml_fail(error, "%s: after %llu bytes: %s", source->name,
-		       (unsigned long long)source->size, cause);
+	*error = source->failure;
+	return -1;
 }
 
-bool ml_source_line(struct ml_source *source, char line[ML_LONGEST_LINE])
+bool ml_source_long_line(struct ml_source *source, char *line, size_t size)
 {
 	int c = getc_unlocked(source->stream);
 	size_t length = 0;
 
+	source->line++;
 	if (c == '\n' && source->after_return)
 		c = getc_unlocked(source->stream);
 	for (; c != EOF && c != '\n' && c != '\r'; c = getc_unlocked(source->stream)) {
-		if (length < ML_LONGEST_LINE - 1)
-			line[length++] = (char)c;
+		if (length == size - 1) {
+			ml_fail(&source->failure, "%s:%lu: the line is too long: over %zu bytes",
+				source->name, source->line, length);
+			source->failed = true;
+			source->ended = true;
+			source->pending.size = 0;
+			__fpurge(source->stream);
+			return false;
+		}
+		line[length++] = (char)c;
 	}
 	line[length] = '\0';
 	source->after_return = c == '\r';
 	return length || c != EOF;
+}
+
+bool ml_source_line(struct ml_source *source, char line[ML_LONGEST_LINE])
+{
+	return ml_source_long_line(source, line, ML_LONGEST_LINE);
 }
 
 const char *ml_skip_bom(const char *text)

@@ -21,9 +21,9 @@ struct ml_source;
 struct ml_source *ml_source_open(const struct ml_input *input, struct ml_error *error);
 void ml_source_close(struct ml_source *source);
 
-/* The first bytes, which tell the format, without taking them. It must be the first read. */
+/* The first bytes, which tell the format. Reads return them too. */
 #define ML_SOURCE_HEAD 16
-struct ml_span ml_source_head(struct ml_source *source);
+struct ml_span ml_source_head(const struct ml_source *source);
 
 /*
  * The next @size bytes, or fewer at the end, valid until the next read. They are copied to @room
@@ -48,12 +48,16 @@ bool ml_source_is_file(const struct ml_source *source);
  */
 int ml_source_progress(const struct ml_source *source);
 
-/* Fails, with the cause, if reading or decompressing did. */
+/* Fails, with the cause, if reading or decompressing did. What came before can be read. */
 int ml_source_check(const struct ml_source *source, struct ml_error *error);
 
-/* Reads as much of a line as fits, without its LF, CRLF or CR. False at the end. */
+/*
+ * Reads a line, without its LF, CRLF or CR. False at the end, and at once for a line that does not
+ * fit, which ml_source_check() then reports.
+ */
 #define ML_LONGEST_LINE 4096
 bool ml_source_line(struct ml_source *source, char line[ML_LONGEST_LINE]);
+bool ml_source_long_line(struct ml_source *source, char *line, size_t size);
 
 /* Skips the byte order mark that some editors put in front of UTF-8. */
 const char *ml_skip_bom(const char *text);
