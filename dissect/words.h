@@ -10,6 +10,9 @@
 /* Room for what any one function here writes, ml_put_names() and ml_put_bytes() apart. */
 #define ML_WORDS_MAX 2048
 
+/* Stands for a key that is not zero, or for hex bytes that hold one. */
+#define ML_MASKED_KEY "<not displayed>"
+
 /* The high byte of a status belongs to the class. */
 #define ML_CLASS_STATUS_SHIFT 8
 

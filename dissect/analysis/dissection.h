@@ -69,13 +69,21 @@ struct ml_dissection {
 	const struct ml_node *from_node, *to_node;
 	const struct ml_nodes *nodes; /* all that is known so far */
 
-	/* With ML_TRACK_VIEWS: a struct that spells out the modifier or the service ID, if any. */
+	/* With ML_TRACK_VIEWS: a struct that spells out the modifier, service ID or trap. */
 	struct ml_layer view;
 };
 
 ML_INLINE struct ml_span ml_image(const struct ml_images *images, size_t index)
 {
 	return ml_slice(images->bytes, index * images->stride, images->stride);
+}
+
+/* Trap 259 of the baseboard class has other details than the one that Notice describes. */
+ML_INLINE bool ml_is_b_key_trap(const struct ml_packet *packet)
+{
+	return packet->attribute == LAYOUT_Notice &&
+	       ml_get(packet->mad, MAD_MgmtClass) == CLASS_BM &&
+	       ml_field_present(FIELD_Notice_Trap259, packet->data, 0);
 }
 
 /* What an answer or a record says of one node or port. */

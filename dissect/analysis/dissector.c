@@ -152,6 +152,9 @@ static struct ml_layer find_view(const struct ml_dissector *dissector,
 {
 	struct ml_span id = ml_slice(packet->data, 0, 0);
 
+	if (ml_is_b_key_trap(packet))
+		return (struct ml_layer){ LAYOUT_TrapB_Key,
+					  ml_bytes(packet->data, Notice_DataDetails) };
 	if (packet->attribute == LAYOUT_ConnectRequest)
 		id = ml_bytes(packet->data, ConnectRequest_ServiceID);
 	if (packet->attribute == LAYOUT_ServiceIDResReq)
@@ -179,6 +182,8 @@ static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissec
 			       &dissection->to);
 	if (is_rmpp)
 		find_rmpp_images(dissector, dissection);
+	else if (ml_is_b_key_trap(packet))
+		set_image(dissection, ml_slice(packet->data, 0, Notice_DataDetails.at / 8));
 	else
 		set_image(dissection, packet->data);
 	if (dissection->images.bytes.data && packet->attribute->variant_count)

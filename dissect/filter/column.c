@@ -49,7 +49,8 @@ static void add_site(struct search *search, const struct ml_site *found)
 		column->tracking |= outermost->variant_count ? ML_TRACK_NODES : ML_TRACK_RMPP;
 	} else {
 		column->in_layers = true;
-		if (outermost == LAYOUT_IPServiceID || strstr(outermost->name, "Modifier"))
+		if (outermost == LAYOUT_IPServiceID || outermost == LAYOUT_TrapB_Key ||
+		    strstr(outermost->name, "Modifier"))
 			column->tracking |= ML_TRACK_VIEWS;
 	}
 }

@@ -104,6 +104,18 @@ char *ml_print_memoized(struct ml_printer *printer, char *p, const struct ml_lay
 			struct ml_span image, struct ml_span left, unsigned int variant,
 			ml_fields_printer *print);
 
+/*
+ * Whether @bytes have anything but zeros where a key lies. They stand for the packet's MAD from
+ * byte @at on, which is no later than the start of its data.
+ */
+bool ml_has_key(const struct ml_packet *packet, struct ml_span bytes, size_t at);
+
+ML_INLINE bool ml_is_masked(const struct ml_printer *printer, const struct ml_field *field,
+			    uint64_t value)
+{
+	return field->type == ML_KEY && value && !printer->options.show_keys;
+}
+
 /* Parameters of ANSI's Select Graphic Rendition. */
 #define ML_PLAIN "0"
 #define ML_BOLD "1"

@@ -41,8 +41,16 @@ ML_INLINE char *put_key(struct ml_printer *printer, char *p, const char *name)
 	return ml_remember(printer, name, 0, p, ML_PUT(end, "\":"));
 }
 
-ML_INLINE char *put_number(char *p, const struct ml_field *field, uint64_t value)
+ML_INLINE char *put_mask(char *p)
 {
+	return ML_PUT(p, "\"" ML_MASKED_KEY "\",");
+}
+
+ML_INLINE char *put_number(const struct ml_printer *printer, char *p, const struct ml_field *field,
+			   uint64_t value)
+{
+	if (ml_is_masked(printer, field, value))
+		return put_mask(p);
 	if (field->bits.width <= WIDEST_NUMBER)
 		return ML_PUT(ml_put_decimal(p, value), ",");
 	return ML_PUT(ml_put_hex(ML_PUT(p, "\""), value, field->bits.width), "\",");
@@ -92,13 +100,25 @@ static char *put_array(struct ml_printer *printer, char *p, const struct ml_fiel
 
 		p = ml_print_room(printer, p);
 		if (ml_is_number(field)) {
-			p = put_number(p, field, ml_get_any(image, bits));
+			p = put_number(printer, p, field, ml_get_any(image, bits));
 			ml_set(left, bits, 0);
 		} else {
 			p = put_item(printer, p, field, bits, image, left);
 		}
 	}
 	return close_with(p, ']');
+}
+
+ML_INLINE char *put_number_member(struct ml_printer *printer, char *p, const struct ml_field *field,
+				  uint64_t value)
+{
+	char *end = ml_recall(printer, p, field, value);
+
+	if (end)
+		return end;
+	end = put_key(printer, p, field->name);
+	end = put_number(printer, end, field, value);
+	return ml_remember(printer, field, value, p, end);
 }
 
 static char *put_members(struct ml_printer *printer, char *p, const struct ml_layout *layout,
@@ -123,10 +143,7 @@ static char *put_members(struct ml_printer *printer, char *p, const struct ml_la
 		value = ml_get_any(image, field->bits);
 		if (value)
 			ml_set(left, field->bits, 0);
-		p = ml_recall(printer, p, field, value)
-			    ?: ml_remember(
-				       printer, field, value, p,
-				       put_number(put_key(printer, p, field->name), field, value));
+		p = put_number_member(printer, p, field, value);
 	}
 	return p;
 }
@@ -222,7 +239,12 @@ static char *put_data(struct ml_printer *printer, char *p, const struct ml_disse
 	struct ml_span payload = dissection->payload;
 
 	if (payload.size) {
-		p = put_hex(printer, ML_PUT(p, "\"payload\":"), payload);
+		p = ML_PUT(p, "\"payload\":");
+		if (!printer->options.show_keys &&
+		    ml_has_key(packet, payload, payload.data - packet->mad.data))
+			p = put_mask(p);
+		else
+			p = put_hex(printer, p, payload);
 		zero(ml_slice(left, payload.data - packet->mad.data, payload.size));
 	}
 	if (!images->count && !images->is_table)
@@ -233,8 +255,8 @@ static char *put_data(struct ml_printer *printer, char *p, const struct ml_disse
 			  ml_from(left, images->bytes.data - packet->mad.data));
 }
 
-static char *put_reserved(struct ml_printer *printer, char *p, const struct leftover *leftovers,
-			  size_t count)
+static char *put_reserved(struct ml_printer *printer, char *p, const struct ml_packet *packet,
+			  const struct leftover *leftovers, size_t count)
 {
 	bool any = false;
 
@@ -245,10 +267,25 @@ static char *put_reserved(struct ml_printer *printer, char *p, const struct left
 			continue;
 		p = put_layer_key(printer, any ? p : ML_PUT(p, "\"reserved\":{"),
 				  leftovers[i].layout, leftovers[i].repeats);
-		p = put_hex(printer, p, bytes);
+		if (leftovers[i].layout == LAYOUT_MAD && !printer->options.show_keys &&
+		    ml_has_key(packet, bytes, 0))
+			p = put_mask(p);
+		else
+			p = put_hex(printer, p, bytes);
 		any = true;
 	}
 	return any ? close_with(p, '}') : p;
+}
+
+/* The CRCs of a packet give away most of a key in it. */
+static char *put_trailer(struct ml_printer *printer, char *p, const struct ml_packet *packet)
+{
+	struct ml_span trailer = ml_packet_trailer(packet);
+
+	p = ML_PUT(p, "\"trailer\":");
+	if (!printer->options.show_keys && trailer.size && ml_has_key(packet, packet->mad, 0))
+		return put_mask(p);
+	return put_hex(printer, p, trailer);
 }
 
 char *ml_print_json(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
@@ -278,8 +315,8 @@ char *ml_print_json(struct ml_printer *printer, char *p, const struct ml_dissect
 	}
 	p = put_data(printer, p, dissection, left);
 	if (!ml_packet_is_sealed(packet))
-		p = put_hex(printer, ML_PUT(p, "\"trailer\":"), ml_packet_trailer(packet));
-	p = close_with(put_reserved(printer, p, leftovers, count), '}');
+		p = put_trailer(printer, p, packet);
+	p = close_with(put_reserved(printer, p, packet, leftovers, count), '}');
 	p[-1] = '\n';
 	return p;
 }

@@ -19,7 +19,7 @@ struct ml_print_options {
 	const struct ml_schema *schema; /* NULL for the built-in one */
 	enum ml_output output;
 	bool colour;
-	bool show_keys;		    /* in summaries and trees; the other forms always do */
+	bool show_keys;		    /* a column that names a key shows it regardless */
 	const char *const *columns; /* field names; CSV has a default set */
 	size_t column_count;
 };

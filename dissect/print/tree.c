@@ -69,8 +69,8 @@ static char *put_number(const struct tree *tree, char *p, const struct ml_field 
 	uint64_t value = key & ml_max(field->bits);
 	char *end;
 
-	if (field->type == ML_KEY && !tree->printer->options.show_keys)
-		return ML_PUT(p, "<not displayed>");
+	if (ml_is_masked(tree->printer, field, value))
+		return ML_PUT(p, ML_MASKED_KEY);
 	if (field->names && field->names->bit_count) {
 		p = ml_put_hex(p, value, field->bits.width);
 		end = put_name(tree, ML_PUT(p, " ("), field, key);

@@ -62,7 +62,7 @@ finds "a bad VCRC" 'bad-crc: .* wrong VCRC'
 typed '{"Ethernet":{},"ReadyToUse":{},"trailer":"01020304"}' >c.pcap
 finds "a bad ICRC in RoCE" 'bad-crc: .*192.0.2.1 .* wrong ICRC,'
 
-jq -n '{PathRecord: [range(10) | {}]}' | madlab encode | madlab dissect -T json - >segments
+jq -n '{PathRecord: [range(10) | {}]}' | madlab encode | madlab dissect -K -T json - >segments
 while IFS='@' read -r -u 7 change sentence; do
 	jq -s "$change" segments | madlab encode -w c.pcap
 	finds "RMPP: $sentence" "broken-rmpp: .*$sentence"
@@ -95,7 +95,7 @@ finds "a speed that is not supported" 'capability: .*4x HDR, 200 Gb/s, which it 
 on_fabric c.pcap --set hdr2/1:PortInfo.LID=2 -- ibnetdiscover
 finds "a duplicate LID" 'duplicate-lid: frames \d+, \d+: .*"ndr2" and .*"hdr2" both have LID 2'
 on_fabric c.pcap -- ibnetdiscover
-madlab dissect -T json c.pcap | jq 'if .PortInfo.LID == 2 then .PortInfo.LMC = 1 else . end' | madlab encode -w c.pcap
+madlab dissect -K -T json c.pcap | jq 'if .PortInfo.LID == 2 then .PortInfo.LMC = 1 else . end' | madlab encode -w c.pcap
 finds "a LID in another port's range" 'duplicate-lid: .*"ndr2" and .*"hdr1" both have LID 3'
 
 node_info() {

@@ -1,4 +1,5 @@
 dissect_helpers = [
+  executable('planted-keys', 'planted_keys.c', dependencies: codec_dep),
   executable('random-mads', 'random_mads.c', dependencies: [codec_dep, cmocka_dep]),
   executable('sweep', 'sweep.c', dependencies: [dissect_dep, cmocka_dep]),
 ]
@@ -9,6 +10,7 @@ foreach name : [
   'examples',
   'filter',
   'formats',
+  'keys',
   'output',
   'state',
   'stats',

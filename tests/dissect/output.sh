@@ -56,22 +56,6 @@ for formula in '=1+1' '+1' '-1' '@SUM(A1)' ' =1'; do
 		"^\"'\\Q$formula\\E\",\"'\\Q$formula\\E\"\n"
 done
 
-key='"0x5ec2e75ec2e7"'
-madlab encode -w keys.pcap <<END
-{"SMP": {"M_Key": $key}, "PortInfo": {"M_Key": $key}}
-{"SMInfo": {"SM_Key": $key}}
-{"SA": {"SM_Key": $key}, "ServiceRecord": [{"ServiceKey": [$key, $key]}]}
-{"PortInfoRecord": [{"PortInfo": {"M_Key": $key}}, {}, {"PortInfo": {"M_Key": $key}}, {}]}
-{"Notice": {"TrapNumber": 256, "Trap256": {"M_Key": $key}}}
-{"CCHeader": {"CC_Key": $key}, "CongestionKeyInfo": {"CC_Key": $key}}
-{"BMHeader": {"B_Key": $key}, "BKeyInfo": {"B_Key": 1}}
-END
-for command in dissect 'dissect -V' 'dissect -T csv' stats check; do
-	check "$command masks keys" "madlab $command keys.pcap; true" 'Notice|trap 256' '5e ?c2'
-done
-check "-K shows them" 'madlab dissect -V -K keys.pcap | grep -c 5ec2e75ec2e7' '^12\n'
-check "so does naming one" 'madlab dissect -e SMInfo.SM_Key keys.pcap' 5ec2e75ec2e7
-
 check "-w writes the matching packets" 'madlab dissect -Y frame.is_response -w out.pcap ndr.pcap &&
 	tshark -r out.pcap 2>/dev/null' '^[^\n]*GetResp[^\n]*\n$'
 check "and all of them unchanged" 'madlab dissect -w - ndr.pcap | cmp - ndr.pcap'
@@ -87,7 +71,7 @@ while read -r -u 7 arguments; do
 		"exits 1 madlab dissect $arguments && cmp ndr.pcap \"\$samples/ndr.pcap\" && grep -q one names && grep -q Acme acme.yaml" 'also an input'
 done 7<<'END'
 -w ndr.pcap ndr.pcap
--w ./ndr.pcap keys.pcap ndr.pcap
+-w ./ndr.pcap described.pcap ndr.pcap
 -w hard ndr.pcap
 -w soft ndr.pcap
 -w ndr.pcap - <ndr.pcap

@@ -17,7 +17,7 @@ check "responses find their requests, in any order and once" \
 	'^,, ,, 1,1, 2,,1.249999000 1,1,1.500000000 ,,\n'
 check "the summary says so" 'madlab dissect pairs.pcap' 'retry 1 of #1.*1.5 s after #1'
 
-jq -n '{PathRecord: [range(1; 11) | {DLID: .}]}' | madlab encode | madlab dissect -T json - >segments
+jq -n '{PathRecord: [range(1; 11) | {DLID: .}]}' | madlab encode | madlab dissect -K -T json - >segments
 # shellcheck disable=SC2034
 all='1,2,3,4,5,6,7,8,9,10'
 reorder() {
@@ -34,7 +34,7 @@ on_fabric names.pcap -- 'ibnetdiscover; perfquery 3 1; smpquery -D pi 0,1,33 1'
 check "LIDs and paths get names" 'madlab dissect names.pcap | tail -4' 'lid:3 "hdr1" > lid:1 "ndr1".*dr:0,1,33 "spine" >'
 on_fabric a.pcap -- 'ibnetdiscover; madlab run -n hdr1 -- ibnetdiscover'
 check "two hosts that take the same paths at once are told apart" \
-	'madlab dissect -T json a.pcap | jq -s "group_by(.MAD.TransactionID[:10]) | transpose[][] | values" | madlab encode |
+	'madlab dissect -K -T json a.pcap | jq -s "group_by(.MAD.TransactionID[:10]) | transpose[][] | values" | madlab encode |
 	madlab dissect -Y "PortInfo.LID == 1 || PortInfo.LID == 3" -e PortInfo.LID -e frame.source_name - | sort -u | xargs' \
 	'^1 (1 )?ndr1 3 (3 )?hdr1\n'
 on_fabric records.pcap -- 'saquery NR; perfquery 4 1'

@@ -170,7 +170,7 @@ static void start_analysis(struct analysis *analysis)
 	analysis->stats = ml_stats_new();
 	options.observer = ml_check_observer(analysis->check);
 	analysis->dissector = ml_dissector_new(&options, &error);
-	analysis->json = ml_printer_new(&(struct ml_print_options){ .output = ML_OUTPUT_JSON },
+	analysis->json = ml_printer_new(&(struct ml_print_options){ .output = ML_OUTPUT_JSON, .show_keys = true },
 					open_buffer(&analysis->lines), &error);
 }
 

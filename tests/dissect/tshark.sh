@@ -49,7 +49,7 @@ check "both find the same frames in what the tools and opensm send" 'same_frames
 check "and the same values" 'compare tools.pcap' '\d{6} values'
 
 "$BUILD_DIR/tests/dissect/random-mads" >native.pcap
-madlab dissect -T json -Y 'ConnectRequest.Primary.LocalPortGID <= ::ffff:255.255.255.255' native.pcap |
+madlab dissect -K -T json -Y 'ConnectRequest.Primary.LocalPortGID <= ::ffff:255.255.255.255' native.pcap |
 	jq '{Ethernet: {}, MAD, ConnectRequest}' | madlab encode -w roce.pcap
 madlab dissect -w random.pcap native.pcap roce.pcap
 check "random bytes in every attribute give the same values" 'compare random.pcap 1'
@@ -63,6 +63,6 @@ for real in native-erf-sminfo-sa-cm:17 rxe-rping:5 rxe-perftest-rdma-cm:12; do
 	check "$real MADs" 'madlab dissect "$file" | wc -l' "^${real#*:}\n"
 	check "$real has tshark's frames and values" 'same_frames "$file" && compare "$file"'
 	check "$real has good CRCs and no findings" 'madlab check "$file"' 'no findings'
-	check "$real comes back from JSON" 'madlab dissect -T json "$file" | madlab encode -w back.pcap &&
+	check "$real comes back from JSON" 'madlab dissect -K -T json "$file" | madlab encode -w back.pcap &&
 		diff <(tshark -r "$file" -Y infiniband.mad -x 2>/dev/null) <(tshark -r back.pcap -x 2>/dev/null)'
 done

@@ -38,7 +38,7 @@ static const struct argp_option options[] = {
 	{ "field", 'e', "FIELD", 0, "A column for fields or csv; may be repeated", 0 },
 	{ "count", 'c', "N", 0, "Stop after N matching packets", 0 },
 	{ "write", 'w', "OUT", 0, "Write the matching packets to a capture", 0 },
-	{ "show-keys", 'K', NULL, 0, "Show M_Key, SM_Key and other keys in text", 0 },
+	{ "show-keys", 'K', NULL, 0, "Show M_Key, SM_Key and other keys, which encode needs", 0 },
 	{ "color", OPTION_COLOR, "WHEN", 0, "always, never or auto (the default)", 0 },
 	{ 0 },
 };

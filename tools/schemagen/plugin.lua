@@ -11,6 +11,8 @@ local proto = Proto("madlab", "InfiniBand MAD (madlab)")
 local mad_start = Field.new("infiniband.mad.baseversion")
 local proto_fields = {}
 
+proto.prefs.show_keys = Pref.bool("Show keys", false, "Show M_Key, SM_Key and other keys")
+
 -- Registration
 
 local function define(constructor, path, ...)
@@ -72,6 +74,7 @@ end
 
 local function register()
 	define_layout("MAD")
+	define_layout("TrapB_Key")
 	for name, class in pairs(classes) do
 		class.name = name
 		for _, header in ipairs(class.headers) do
@@ -146,6 +149,11 @@ local function add_item(tree, field, bytes, at)
 	end
 
 	local value = bytes:bitfield(at % 8, field.width)
+
+	if field.type == "key" and tostring(value) ~= "0" and not proto.prefs.show_keys then
+		return tree:add(bytes, field.name .. ": <not displayed>")
+	end
+
 	local item = tree:add(field.proto_field, bytes, value)
 
 	if #field.flags > 0 then
@@ -233,6 +241,14 @@ local function data_end(class, mad)
 	return math.min(mad:len(), rmpp.size + read(mad, rmpp.PayloadLength)), true
 end
 
+-- Trap 259 of the baseboard class has other details than the one that Notice describes.
+local function is_b_key_trap(mad, start)
+	local notice = layouts.Notice
+
+	return mad:len() > start + notice.DataDetails.at / 8 and
+	       is_present(notice, notice.Trap259, mad:range(start))
+end
+
 local function add_attribute(tree, class, layout, mad)
 	local start = layout.data_at or class.data_at
 	local stop, is_segment = data_end(class, mad)
@@ -240,6 +256,13 @@ local function add_attribute(tree, class, layout, mad)
 
 	if is_segment and class == classes.SubnAdm then
 		step = read(mad, layouts.SA.AttributeOffset) * SA_OFFSET_UNIT
+	end
+	if class == classes.BM and layout == layouts.Notice and is_b_key_trap(mad, start) then
+		local details = start + layouts.Notice.DataDetails.at / 8
+
+		add_layout(tree, layout, mad:range(start, details - start))
+		add_layout(tree, layouts.TrapB_Key, mad:range(details))
+		return
 	end
 	for at = start, stop - 1, step > 0 and step or MAD_SIZE do
 		add_layout(tree, layout, mad:range(at, stop - at))
