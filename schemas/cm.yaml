@@ -84,6 +84,7 @@
     - {name: ExtendedTransportType, at: 413, bits: 3}
     - {name: Primary, at: 416, struct: CMPath}
     - {name: Alternate, at: 768, struct: CMPath}
+    - {name: SAPSupported, at: 1117, bits: 1, doc: The sender takes Suggest Alternate Path messages}
     - {name: PrivateData, at: 1120, bits: 736, type: bytes, unless: {ServiceID: [0x1000000..0x1ffffff]}}
     - {name: IP, at: 1120, struct: IPAddressing, when: {ServiceID: [0x1000000..0x1ffffff]}}
     - {name: ConsumerPrivateData, at: 1408, bits: 448, type: bytes, when: {ServiceID: [0x1000000..0x1ffffff]}}

@@ -53,6 +53,7 @@
     22: 600 Gb/s
     23: 800 Gb/s
     24: 1200 Gb/s
+    # Linux include/rdma/ib_verbs.h, from "RDMA/core: Add new IB rate for XDR (8x) support"
     25: 1600 Gb/s
 
 - header: MAD

@@ -86,13 +86,29 @@ static bool overlap(struct ml_bits a, struct ml_bits b)
 	return false;
 }
 
+/* A later field may lie in bits that a single struct leaves reserved. */
+static bool takes_bits_of(const struct ml_field *field, const struct ml_field *earlier)
+{
+	if (!overlap(field->bits, earlier->bits))
+		return false;
+	if (!earlier->layout || earlier->bits.count || field->layout)
+		return true;
+	ml_for_each_field(member, earlier->layout) {
+		struct ml_bits bits = member->bits;
+
+		bits.at += earlier->bits.at;
+		if (overlap(field->bits, bits))
+			return true;
+	}
+	return false;
+}
+
 static int check_pair(struct loader *loader, const struct item *item, const struct ml_field *field,
 		      const struct ml_field *earlier)
 {
 	bool same_name = strcasecmp(field->name, earlier->name) == 0;
 
-	if ((!same_name && !overlap(field->bits, earlier->bits)) ||
-	    loader_exclusive(field, earlier))
+	if ((!same_name && !takes_bits_of(field, earlier)) || loader_exclusive(field, earlier))
 		return 0;
 	return loader_fail(loader, field_node(item, field), "%s %s %s on line %u", field->name,
 			   same_name ? "has the same name as" : "overlaps", earlier->name,
