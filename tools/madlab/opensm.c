@@ -16,10 +16,22 @@
 /* opensm holds a lock on this file, so the kernel can name the process with no stale id. */
 #define LOCK_FILE "opensm.lock"
 #define LOG_FILE "opensm.log"
+#define OPTIONS_FILE "opensm.conf"
+
+/* An empty partition file would make each port a limited member, so this one cannot exist. */
+#define NO_PARTITION_FILE "/dev/null/none"
 
 #define POLL_INTERVAL_US 2000
 #define PATIENCE (60 * NS_PER_S)
 #define PATIENCE_PER_NODE (20 * NS_PER_MS)
+
+/* Each of these has a default in /etc/opensm. */
+static const char options[] = "partition_config_file " NO_PARTITION_FILE "\n"
+			      "qos_policy_file /dev/null\n"
+			      "prefix_routes_file /dev/null\n"
+			      "torus_config /dev/null\n"
+			      "per_module_logging_file /dev/null\n"
+			      "node_name_map_name /dev/null\n";
 
 struct log_reader {
 	FILE *stream;
@@ -34,10 +46,53 @@ static int open_in(const char *directory, const char *name, int flags)
 	return open(path, flags, 0600);
 }
 
+static bool means_no_room(int cause)
+{
+	return cause == ENOSPC || cause == EDQUOT;
+}
+
+static int fail_for_room(const struct fabric *fabric, struct ml_error *error)
+{
+	return ml_fail(error, "--sm: no room in %s; set MADLAB_RUNTIME_DIR to a folder with more",
+		       fabric->directory);
+}
+
+static int fail_to_make(const struct fabric *fabric, const char *name, struct ml_error *error)
+{
+	if (means_no_room(errno))
+		return fail_for_room(fabric, error);
+	return ml_fail(error, "--sm: cannot make %s: %s", name, strerror(errno));
+}
+
+static int write_options(const struct fabric *fabric, struct ml_error *error)
+{
+	int fd = open_in(fabric->directory, OPTIONS_FILE, O_WRONLY | O_CREAT | O_TRUNC);
+	int result = 0;
+
+	if (fd < 0)
+		return fail_to_make(fabric, OPTIONS_FILE, error);
+	if (dprintf(fd, "%s", options) < 0)
+		result = fail_to_make(fabric, OPTIONS_FILE, error);
+	close(fd);
+	return result;
+}
+
+static void unset_opensm_variables(void)
+{
+	char **kept = environ;
+
+	for (char **variable = environ; *variable; variable++) {
+		if (strncmp(*variable, "OSM_", strlen("OSM_")) != 0)
+			*kept++ = *variable;
+	}
+	*kept = NULL;
+}
+
 static int become_opensm(const struct fabric *fabric, int log, bool lasting)
 {
-	/* Its output comes to the log, which -d2 flushes; a real host's options do not apply. */
-	char *const argv[] = { "opensm", "-F", "/dev/null", "-f", "stdout", "-d2", NULL };
+	char options_path[PATH_MAX + 16];
+	/* Its output comes to the log, which -d2 flushes. */
+	char *const argv[] = { "opensm", "-F", options_path, "-f", "stdout", "-d2", NULL };
 	const struct flock whole = { .l_type = F_WRLCK };
 	int input = open("/dev/null", O_RDONLY);
 	struct ml_error error;
@@ -46,8 +101,8 @@ static int become_opensm(const struct fabric *fabric, int log, bool lasting)
 	    dup2(log, STDERR_FILENO) < 0 || setsid() < 0)
 		return EXIT_RUN_FAILED;
 	closefrom(STDERR_FILENO + 1);
-	unsetenv("OSM_CACHE_DIR");
-	unsetenv("OSM_TMP_DIR");
+	snprintf(options_path, sizeof(options_path), "%s/" OPTIONS_FILE, fabric->directory);
+	unset_opensm_variables();
 	if (child_prepare(fabric, fabric_at(fabric, fabric->header->default_node), &error) < 0)
 		return report(&error);
 	if ((!lasting && prctl(PR_SET_PDEATHSIG, SIGKILL) < 0) ||
@@ -78,8 +133,15 @@ static bool log_shows(struct log_reader *log, const char *text)
 	return false;
 }
 
-static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, struct log_reader *log,
-			   struct ml_error *error)
+/* opensm goes on when it cannot write, and its "SUBNET UP" would be lost. */
+static bool can_grow(int log)
+{
+	return fallocate(log, FALLOC_FL_KEEP_SIZE, lseek(log, 0, SEEK_END), BUFSIZ) == 0 ||
+	       !means_no_room(errno);
+}
+
+static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, int log_fd,
+			   struct log_reader *log, struct ml_error *error)
 {
 	uint64_t deadline =
 		fabric_now() + PATIENCE + fabric->header->node_count * PATIENCE_PER_NODE;
@@ -89,6 +151,8 @@ static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, struct log
 
 		if (log_shows(log, "SUBNET UP"))
 			return 0;
+		if (!can_grow(log_fd))
+			return fail_for_room(fabric, error);
 		if (strstr(log->last_line, "madlab: ") == log->last_line && ended)
 			return ml_fail(error, "--sm: %s", log->last_line + strlen("madlab: "));
 		if (ended || fabric_now() > deadline)
@@ -117,15 +181,17 @@ int opensm_start(struct fabric *fabric, bool lasting, struct ml_error *error)
 	if (!has_link(node))
 		return ml_fail(error, "--sm: opensm would run on %s, which has no link",
 			       node_name(fabric, node));
+	if (write_options(fabric, error) < 0)
+		return -1;
 	log = open_in(fabric->directory, LOG_FILE, O_WRONLY | O_CREAT | O_APPEND);
 	if (log < 0)
-		return ml_fail(error, "--sm: cannot make " LOG_FILE ": %s", strerror(errno));
+		return fail_to_make(fabric, LOG_FILE, error);
 	reader.stream = fdopen(open_in(fabric->directory, LOG_FILE, O_RDONLY), "r");
 	opensm = reader.stream ? fork() : -1;
 	if (opensm == 0)
 		_exit(become_opensm(fabric, log, lasting));
 	result = opensm < 0 ? ml_fail(error, "--sm: cannot start opensm: %s", strerror(errno))
-			    : wait_for_subnet(fabric, opensm, &reader, error);
+			    : wait_for_subnet(fabric, opensm, log, &reader, error);
 	close(log);
 	if (reader.stream)
 		fclose(reader.stream);

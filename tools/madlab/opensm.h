@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* --sm: the real opensm, with its cache and log in the fabric's directory. */
+/* --sm: the real opensm, with its options, cache and log in the fabric's directory. */
 #ifndef MADLAB_TOOLS_MADLAB_OPENSM_H
 #define MADLAB_TOOLS_MADLAB_OPENSM_H
 
