@@ -56,7 +56,7 @@ static bool apply_item(const struct ml_field *field, const struct ml_set_rule *r
 
 /* The rule of a struct field, @inherited, serves those of its fields that have none. */
 static bool apply_layout(const struct ml_layout *layout, const struct ml_set_rule *inherited,
-			 struct ml_span stored, struct ml_span request)
+			 struct ml_span stored, struct ml_span request, struct ml_span ignored)
 {
 	bool valid = true;
 
@@ -64,6 +64,8 @@ static bool apply_layout(const struct ml_layout *layout, const struct ml_set_rul
 		const struct ml_set_rule *rule = field->set ?: inherited;
 
 		if ((!rule && !field->layout) || !ml_field_present(field, request, 0))
+			continue;
+		if (ml_is_number(field) && ml_get(ignored, ml_item(field->bits, 0)))
 			continue;
 		if (rule && is_block_copy(field, rule)) {
 			ml_copy(ml_bytes(stored, field->bits), ml_bytes(request, field->bits));
@@ -74,7 +76,7 @@ static bool apply_layout(const struct ml_layout *layout, const struct ml_set_rul
 
 			if (field->layout)
 				valid &= apply_layout(field->layout, rule, ml_bytes(stored, item),
-						      ml_bytes(request, item));
+						      ml_bytes(request, item), ml_bytes(ignored, item));
 			else
 				valid &= apply_item(field, rule, item, stored, request);
 		}
@@ -84,7 +86,13 @@ static bool apply_layout(const struct ml_layout *layout, const struct ml_set_rul
 
 bool ml_set_apply(const struct ml_layout *layout, struct ml_span stored, struct ml_span request)
 {
-	return apply_layout(layout, NULL, stored, request);
+	return apply_layout(layout, NULL, stored, request, ml_span(NULL, 0));
+}
+
+bool ml_set_apply_except(const struct ml_layout *layout, struct ml_span stored,
+			 struct ml_span request, struct ml_span ignored)
+{
+	return apply_layout(layout, NULL, stored, request, ignored);
 }
 
 void ml_set_neutral(const struct ml_layout *layout, struct ml_span image)

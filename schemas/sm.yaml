@@ -212,8 +212,8 @@
   fields:
     - {name: M_Key, at: 0, bits: 64, type: key, set: true, component: 0}
     - {name: GIDPrefix, at: 64, bits: 64, type: hex, default: 0xfe80000000000000, set: true, component: 1}
-    - {name: LID, at: 128, bits: 16, type: lid, set: {max: 0xbfff}, component: 2}
-    - {name: MasterSMLID, at: 144, bits: 16, type: lid, set: {max: 0xbfff}, component: 3}
+    - {name: LID, at: 128, bits: 16, type: lid, set: {min: 1, max: 0xbfff}, component: 2}
+    - {name: MasterSMLID, at: 144, bits: 16, type: lid, set: {min: 1, max: 0xbfff}, component: 3}
     - {name: CapabilityMask, at: 160, bits: 32, flags: PortCapability, component: 4, match: mask}
     - {name: DiagCode, at: 192, bits: 16, type: hex, component: 5}
     - {name: M_KeyLeasePeriod, at: 208, bits: 16, unit: s, set: true, component: 6}
@@ -229,7 +229,7 @@
     - {name: LMC, at: 277, bits: 3, set: true, component: 17}
     - {name: LinkSpeedActive, at: 280, bits: 4, flags: LinkSpeed, limit: LinkSpeedSupported, component: 18}
     - {name: LinkSpeedEnabled, at: 284, bits: 4, flags: LinkSpeed, limit: LinkSpeedSupported, set: {keep: 0, all: 15, within: LinkSpeedSupported}, component: 19}
-    - {name: NeighborMTU, at: 288, bits: 4, enum: MTU, limit: MTUCap, set: {keep: 0, up-to: MTUCap}, component: 20}
+    - {name: NeighborMTU, at: 288, bits: 4, enum: MTU, limit: MTUCap, set: {min: 1, up-to: MTUCap}, component: 20}
     - {name: MasterSMSL, at: 292, bits: 4, set: true, component: 21}
     - {name: VLCap, at: 296, bits: 4, enum: VLs, component: 22}
     - {name: InitType, at: 300, bits: 4, flags: InitType, component: 23}

@@ -11,5 +11,6 @@ sim_sources += files(
   'sma.c',
   'sma_key.c',
   'sma_port_info.c',
+  'sma_switch_info.c',
   'vendor.c',
 )

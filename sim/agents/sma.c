@@ -4,6 +4,7 @@
 #include "sim/agents/agent.h"
 #include "sim/agents/sma_key.h"
 #include "sim/agents/sma_port_info.h"
+#include "sim/agents/sma_switch_info.h"
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/lock.h"
 #include "sim/fabric/tables.h"
@@ -60,6 +61,23 @@ static const struct ml_layout *supported_layout(const struct request *request, u
 	}
 }
 
+static bool is_read_only(const struct request *request, uint64_t id)
+{
+	if (id == ATTR_NodeDescription)
+		return !has_capability2(request, PortCapability2_IsSetNodeDescriptionSupported);
+	return id == ATTR_NodeInfo;
+}
+
+/* An adapter has these tables only if its PortInfo says that it has a use for them. */
+static bool lacks_vl_table(const struct request *request, uint64_t id)
+{
+	if (node_is_switch(port_node(request->port)))
+		return false;
+	if (id == ATTR_SLtoVLMappingTable)
+		return !has_capability(request, PortCapability_IsSLMappingSupported);
+	return id == ATTR_VLArbitrationTable && port_get(request->port, PortInfo_VLCap) == VLs_VL0;
+}
+
 /* Only a switch reads a port number from the modifier of these tables. */
 static struct port *table_port(const struct request *request, uint64_t number)
 {
@@ -84,15 +102,36 @@ static bool has_arbitration_block(const struct attribute_key *key)
 	return nth == 0 || (nth == 1 && entries > VLArbitrationTable_VL.count);
 }
 
+static bool locate_multicast_block(const struct request *request, struct ml_span modifier,
+				   struct attribute_key *key)
+{
+	uint64_t position = ml_get(modifier, MulticastForwardingTableModifier_Position);
+	uint8_t without_reserved[SIZEOF_MulticastForwardingTableModifier] = { 0 };
+	struct ml_span name = ML_SPAN(without_reserved);
+
+	key->block = (uint32_t)ml_get(modifier, MulticastForwardingTableModifier_BlockNum);
+	if (!has_block(request, key) ||
+	    position * PORTS_PER_MULTICAST_MASK > port_node(key->port)->port_count)
+		return false;
+
+	/* It is stored under its modifier, since it takes both numbers to name it. */
+	ml_set(name, MulticastForwardingTableModifier_Position, position);
+	ml_set(name, MulticastForwardingTableModifier_BlockNum, key->block);
+	key->block = (uint32_t)ml_get(name, (struct ml_bits){ .width = 32 });
+	return true;
+}
+
 /* Reads the port and block from the modifier. False if the node has no such thing. */
 static bool locate(const struct request *request, struct attribute_key *key)
 {
 	struct ml_span modifier = ml_bytes(request->mad, MAD_AttributeModifier);
 	uint32_t whole = (uint32_t)ml_get(request->mad, MAD_AttributeModifier);
 	const struct port *input;
-	bool valid;
 
 	switch (key->layout->id) {
+	case ATTR_NodeInfo:
+	case ATTR_NodeDescription:
+		return whole == 0;
 	case ATTR_PortInfoExtended:
 	case ATTR_MlnxExtPortInfo:
 		key->port = sma_port(request, ml_get(modifier, PortInfoModifier_PortNum));
@@ -106,13 +145,7 @@ static bool locate(const struct request *request, struct attribute_key *key)
 		key->block = whole;
 		return has_block(request, key);
 	case ATTR_MulticastForwardingTable:
-		key->block = (uint32_t)ml_get(modifier, MulticastForwardingTableModifier_BlockNum);
-		valid = has_block(request, key) &&
-			ml_get(modifier, MulticastForwardingTableModifier_Position) *
-					PORTS_PER_MULTICAST_MASK <=
-				port_node(key->port)->port_count;
-		key->block = whole;
-		return valid;
+		return locate_multicast_block(request, modifier, key);
 	case ATTR_SLtoVLMappingTable:
 		key->port = table_port(request,
 				       ml_get(modifier, SLtoVLMappingTableModifier_OutputPortNum));
@@ -179,17 +212,16 @@ static unsigned int set(const struct request *request, const struct attribute_ke
 			struct ml_span wanted)
 {
 	switch (key->layout->id) {
-	case ATTR_NodeInfo:
-		return Status_UnsupportedAttribute;
 	case ATTR_NodeDescription:
-		if (!has_capability2(request, PortCapability2_IsSetNodeDescriptionSupported))
-			return Status_UnsupportedAttribute;
 		attribute_write(request->fabric, key, wanted);
 		trap_raise(request->fabric, request->port, TrapNumber_LocalChange,
 			   LocalChange_NodeDescription);
 		return Status_OK;
 	case ATTR_SLtoVLMappingTable:
 		return set_sl_to_vl(request, key, wanted);
+	case ATTR_SwitchInfo:
+		sma_keep_unseen_change(request, wanted);
+		return set_by_schema(request->fabric, key, wanted);
 	default:
 		return set_by_schema(request->fabric, key, wanted);
 	}
@@ -200,16 +232,21 @@ static __attribute__((noinline)) unsigned int get_or_set(const struct request *r
 {
 	uint64_t id = ml_get(request->mad, MAD_AttributeID);
 	struct attribute_key key = { request->port, supported_layout(request, id), CLASS_Subn, 0 };
+	bool is_set = ml_get(request->mad, MAD_Method) == Method_Set;
 	unsigned int status = Status_OK;
 
-	if (!key.layout)
+	if (!key.layout || (is_set && is_read_only(request, id)))
 		return Status_UnsupportedAttribute;
+	if (lacks_vl_table(request, id))
+		return Status_UnsupportedMethod;
 	if (!locate(request, &key))
 		return Status_InvalidValue;
-	if (ml_get(request->mad, MAD_Method) == Method_Set) {
+	if (is_set) {
 		fabric_lock(request->fabric);
 		status = set(request, &key, data);
 		fabric_unlock(request->fabric);
+	} else if (id == ATTR_SwitchInfo) {
+		sma_note_switch_info_get(request);
 	}
 	if (id == ATTR_NodeInfo)
 		key.port = request->arrival;
@@ -228,12 +265,14 @@ enum verdict sma_handle(struct request *request)
 	if ((method != Method_Get && method != Method_Set && method != Method_TrapRepress) ||
 	    id == ATTR_SMInfo)
 		return PASSED;
-	key = sma_check_key(request);
-	if (key == KEY_VIOLATED || method == Method_TrapRepress)
-		return CONSUMED;
 	if (ml_get(mad, MAD_ClassVersion) != 1)
 		return answer(request, Status_BadVersion);
-	if (id == ATTR_PortInfo)
-		return answer(request, sma_port_info(request, data, key == KEY_HIDDEN));
+	key = sma_check_key(request);
+	if (id == ATTR_PortInfo && method != Method_TrapRepress)
+		return sma_port_info(request, data, key);
+	if (key == KEY_VIOLATED)
+		return CONSUMED;
+	if (method == Method_TrapRepress)
+		return id == ATTR_Notice ? CONSUMED : answer(request, Status_UnsupportedAttribute);
 	return answer(request, get_or_set(request, data));
 }

@@ -3,10 +3,10 @@
 #ifndef MADLAB_SIM_AGENTS_SMA_PORT_INFO_H
 #define MADLAB_SIM_AGENTS_SMA_PORT_INFO_H
 
-#include "sim/agents/agent.h"
+#include "sim/agents/sma_key.h"
 
-/* Leaves the answer in @data and returns the status. */
-unsigned int sma_port_info(struct request *request, struct ml_span data, bool hide_key);
+/* Serves a Get or a Set. @key is what the port that received it made of its M_Key. */
+enum verdict sma_port_info(struct request *request, struct ml_span data, enum key_check key);
 
 /* The port that a modifier names: on an adapter, 0 is the one that the request came in by. */
 static inline struct port *sma_port(const struct request *request, uint64_t number)

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/agents/sma_switch_info.h"
+
+#include "sim/fabric/lock.h"
+#include "sim/fabric/store.h"
+
+struct manager_view {
+	uint32_t agent;
+	uint32_t transitions; /* at its last Get */
+	bool has_read;
+};
+
+static const struct store_key view_key = { .attribute = ATTR_SwitchInfo };
+
+/* The kernel gives each agent its own upper half of the TransactionID. */
+static uint32_t agent_of(const struct request *request)
+{
+	return (uint32_t)(ml_get(request->mad, MAD_TransactionID) >> 32);
+}
+
+/* How often the switch's links have gone up or down. */
+static uint32_t count_transitions(const struct node *node)
+{
+	uint32_t count = 0;
+
+	for_each_port(port, node) {
+		if (port->number)
+			count += 2 * port->times_downed + port_is_linked(port);
+	}
+	return count;
+}
+
+void sma_note_switch_info_get(const struct request *request)
+{
+	struct stored *stored = store_find(request->fabric, request->port, view_key);
+	struct manager_view view;
+
+	if (!stored)
+		return;
+	memcpy(&view, stored->bytes, sizeof(view));
+	if (view.agent != agent_of(request))
+		return;
+
+	/* A change that is half made would be counted, although PortInfo does not show it yet. */
+	fabric_lock(request->fabric);
+	view.transitions = count_transitions(port_node(request->port));
+	view.has_read = true;
+	memcpy(stored->bytes, &view, sizeof(view));
+	fabric_unlock(request->fabric);
+}
+
+void sma_keep_unseen_change(const struct request *request, struct ml_span wanted)
+{
+	struct manager_view view;
+	struct stored *stored = store_get(request->fabric, request->port, view_key, sizeof(view));
+
+	if (!stored)
+		return;
+	memcpy(&view, stored->bytes, sizeof(view));
+	if (view.agent != agent_of(request)) {
+		view.agent = agent_of(request);
+		view.has_read = false;
+		memcpy(stored->bytes, &view, sizeof(view));
+	}
+	if (view.has_read && view.transitions != count_transitions(port_node(request->port)))
+		ml_set(wanted, SwitchInfo_PortStateChange, 0);
+}
