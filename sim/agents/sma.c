@@ -242,7 +242,8 @@ static __attribute__((noinline)) unsigned int get_or_set(const struct request *r
 	if (!locate(request, &key))
 		return Status_InvalidValue;
 	if (is_set) {
-		fabric_lock(request->fabric);
+		if (!fabric_timedlock(request->fabric))
+			return Status_Busy;
 		status = set(request, &key, data);
 		fabric_unlock(request->fabric);
 	} else if (id == ATTR_SwitchInfo) {

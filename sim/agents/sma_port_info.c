@@ -105,7 +105,8 @@ set_port_info(struct fabric *fabric, struct port *port, struct ml_span wanted, b
 {
 	bool valid;
 
-	fabric_lock(fabric);
+	if (!fabric_timedlock(fabric))
+		return Status_Busy;
 	if (!knows_extended)
 		strip_extended_speeds(port, wanted);
 	valid = apply_set(fabric, port, wanted);

@@ -41,12 +41,16 @@ void sma_note_switch_info_get(const struct request *request)
 	if (view.agent != agent_of(request))
 		return;
 
-	/* A change that is half made would be counted, although PortInfo does not show it yet. */
-	fabric_lock(request->fabric);
-	view.transitions = count_transitions(port_node(request->port));
+	/*
+	 * Without the lock, a change that PortInfo does not show yet could be counted. A Get must
+	 * not wait for it, and the old count costs no more than another sweep.
+	 */
+	if (fabric_trylock(request->fabric)) {
+		view.transitions = count_transitions(port_node(request->port));
+		fabric_unlock(request->fabric);
+	}
 	view.has_read = true;
 	memcpy(stored->bytes, &view, sizeof(view));
-	fabric_unlock(request->fabric);
 }
 
 void sma_keep_unseen_change(const struct request *request, struct ml_span wanted)
@@ -59,6 +63,7 @@ void sma_keep_unseen_change(const struct request *request, struct ml_span wanted
 	memcpy(&view, stored->bytes, sizeof(view));
 	if (view.agent != agent_of(request)) {
 		view.agent = agent_of(request);
+		view.transitions = count_transitions(port_node(request->port));
 		view.has_read = false;
 		memcpy(stored->bytes, &view, sizeof(view));
 	}

@@ -16,14 +16,14 @@ check 'no path of the host'"'"'s opensm is touched' 'grep opensm calls' 'opensm/
 
 on_tmpfs() {
 	MADLAB_RUNTIME_DIR=$PWD/small unshare -Urm sh -c \
-		"mount -t tmpfs -o size=$1 tmpfs small && madlab run -f fat-tree:hosts=200 --sm -- true"
+		"mount -t tmpfs -o size=$1 tmpfs small && madlab run -f fat-tree:hosts=1000 --sm -- true"
 }
 
 # From a size that holds no fabric to one that holds everything, each size fails in its own place.
 grow_until_it_fits() {
 	local size
 
-	for ((size = 64; size < 65536; size += size / 4)); do
+	for ((size = 512; size < 65536; size += size / 8)); do
 		on_tmpfs ${size}k 2>error && return
 		cat error
 		grep -q 'no room' error || return 1

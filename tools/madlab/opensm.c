@@ -151,7 +151,7 @@ static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, int log_fd
 
 		if (log_shows(log, "SUBNET UP"))
 			return 0;
-		if (!can_grow(log_fd))
+		if (fabric->header->no_room_errno || !can_grow(log_fd))
 			return fail_for_room(fabric, error);
 		if (strstr(log->last_line, "madlab: ") == log->last_line && ended)
 			return ml_fail(error, "--sm: %s", log->last_line + strlen("madlab: "));
