@@ -5,6 +5,8 @@
 #include "codec/wire.h"
 #include "dissect/capture/container.h"
 
+#define LAST_TYPE 48 /* padding, in Wireshark's wiretap/erf_record.h */
+
 uint64_t ml_erf_time(struct ml_span erf)
 {
 	uint64_t time = __builtin_bswap64(ml_get(erf, ERF_Timestamp));
@@ -25,13 +27,17 @@ void ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size
 	ml_set(erf, ERF_WireLength, wire_size);
 }
 
+/* ERF has no magic number. A header of another type must at least not be text. */
 static bool recognise(struct ml_span head)
 {
 	unsigned int type = ml_get(head, ERF_Type);
 
-	return (type == ERFType_InfiniBand || type == ERFType_InfiniBandLink ||
-		type == ERFType_Ethernet) &&
-	       head.size >= SIZEOF_ERF && ml_get(head, ERF_RecordLength) >= SIZEOF_ERF;
+	if (head.size < SIZEOF_ERF || ml_get(head, ERF_RecordLength) < SIZEOF_ERF)
+		return false;
+	if (type == ERFType_InfiniBand || type == ERFType_InfiniBandLink ||
+	    type == ERFType_Ethernet)
+		return true;
+	return type && type <= LAST_TYPE && memchr(head.data, 0, SIZEOF_ERF);
 }
 
 static int next_record(struct ml_container *container, struct ml_record *record,

@@ -1,38 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/*
- * Hex dumps of MADs, as smpdump, libibmad, a kernel log, xxd, hexdump and od print them.
- * A row is the longest run of hex words of one length on a line; the rest of the line is ignored.
- */
+/* Makes packets of hex dumps: of whole packets, of MADs, and of the data of an attribute. */
 #include <ctype.h>
-#include <stdlib.h>
+#include <rdma/ib_user_mad.h>
 #include <sys/param.h>
-#include <unistd.h>
 
-#include "codec/wire.h"
+#include "codec/rmpp.h"
 #include "dissect/capture/container.h"
+#include "dissect/capture/hex_text.h"
+#include "dissect/capture/links.h"
 
-#define BLANKS " \t\r\n,"
-#define OD_OFFSET_DIGITS 7
 #define SMP_DATA_SIZE SIZEOF_NodeDescription
+#define RESPONSE_BIT (Method_Get ^ Method_GetResp)
 
-struct row {
-	size_t size;
-	bool alone;  /* nothing but an offset shares its line */
-	long offset; /* what the word in front of it says, or -1 */
-	uint8_t bytes[ML_LONGEST_LINE / 2];
+/* The last request in a diagnostic's debug output. */
+struct request {
+	uint8_t mad[ML_MAD_SIZE];
+	uint16_t lid;
+	unsigned int timeouts;
+	bool awaits_data; /* smpdump prints only the data of the response */
+};
+
+/* What is still to be returned of the last dump. */
+struct pending {
+	struct ml_span packet;
+	uint32_t link_type;
+	struct ml_span mads; /* one after another */
+	struct ml_span message;
+	uint32_t segments_taken;
+	uint16_t slid, dlid;
 };
 
 struct hex {
-	unsigned int line, first_line;
-	bool repeat; /* hexdump's "*": the last row repeats up to the next offset */
-	bool held;   /* @row belongs to the next dump */
-	bool has_offsets;
+	struct pending pending;
+	struct request request;
 	bool has_found_one;
-	int base; /* of the offsets */
-	size_t size, row_size;
-	struct row row;
-	uint8_t dump[ML_LONGEST_LINE];
+	bool has_headers; /* so a dump without a header is other output, not an attribute */
+	unsigned long bare_line;
+	unsigned long other_packets; /* hold no MAD, but have frame numbers */
+	uint8_t mad[ML_MAD_SIZE];
 	uint8_t record[ML_CAPTURE_RECORD_MAX];
+	struct ml_hex_text text;
 };
 
 static bool recognise(struct ml_span head)
@@ -44,184 +51,178 @@ static bool recognise(struct ml_span head)
 	return true;
 }
 
-/* The number of bytes that a word spells, which go to @bytes. 0 if it is not hex. */
-static size_t parse_word(const char *word, size_t length, uint8_t *bytes)
+static bool is_mad(struct ml_span bytes)
 {
-	size_t prefix = strncasecmp(word, "0x", 2) == 0 ? 2 : 0, digits = length - prefix;
+	return bytes.size >= SIZEOF_MAD &&
+	       ml_get(bytes, MAD_BaseVersion) == FIELD_MAD_BaseVersion->default_value;
+}
 
-	word += prefix;
-	if (digits % 2 || strspn(word, "0123456789abcdefABCDEF") != digits)
-		return 0;
-	for (size_t i = 0; i < digits / 2; i++) {
-		char pair[] = { word[2 * i], word[2 * i + 1], '\0' };
+static bool has_response_bit(struct ml_span mad)
+{
+	return ml_get(mad, MAD_Method) & RESPONSE_BIT;
+}
 
-		bytes[i] = (uint8_t)strtoul(pair, NULL, 16);
+/* The kernel sets the upper half of a request's transaction ID after the request is printed. */
+static bool belongs_to_request(const struct hex *hex, struct ml_span mad)
+{
+	return (uint32_t)ml_get(mad, MAD_TransactionID) ==
+	       (uint32_t)ml_get(ML_SPAN(hex->request.mad), MAD_TransactionID);
+}
+
+static void take_message(struct hex *hex, struct ml_span message)
+{
+	if (!is_mad(message))
+		return;
+	if (ml_rmpp_is_active(message))
+		hex->pending.message = message;
+	else
+		hex->pending.mads = ml_slice(message, 0, ML_MAD_SIZE);
+}
+
+static void take_request(struct hex *hex, struct ml_span message, uint16_t lid)
+{
+	hex->request = (struct request){ .lid = lid };
+	ml_copy(ML_SPAN(hex->request.mad), message);
+	hex->pending.dlid = lid;
+	take_message(hex, message);
+}
+
+static void take_umad(struct hex *hex, struct ml_span umad)
+{
+	struct ib_user_mad_hdr header = { 0 };
+	size_t header_size = sizeof(header);
+
+	if (umad.size == sizeof(struct ib_user_mad_hdr_old) + ML_MAD_SIZE)
+		header_size = sizeof(struct ib_user_mad_hdr_old);
+	ml_copy(ml_span(&header, header_size), umad);
+	take_request(hex, ml_from(umad, header_size), be16toh(header.lid));
+}
+
+/* The kernel hands a request back each time that it times out. */
+static void take_timeout(struct hex *hex)
+{
+	bool was_retry = hex->request.timeouts++;
+
+	if (was_retry && is_mad(ML_SPAN(hex->request.mad))) {
+		hex->pending.mads = ML_SPAN(hex->request.mad);
+		hex->pending.dlid = hex->request.lid;
 	}
-	return digits / 2;
 }
 
-static long parse_offset(const char *word, int base)
+static void take_received(struct hex *hex, struct ml_span mad)
 {
-	char *end;
-	long offset = strtol(word, &end, base);
-
-	return end != word && offset >= 0 && strchr(":" BLANKS, *end) ? offset : -1;
-}
-
-/* Reads the run that starts at @text and returns where it ends. */
-static const char *parse_run(const char *text, struct row *run)
-{
-	size_t length = strcspn(text, BLANKS), size;
-
-	run->size = 0;
-	while (strcspn(text, BLANKS) == length &&
-	       (size = parse_word(text, length, run->bytes + run->size))) {
-		size_t gap = strspn(text + length, BLANKS);
-
-		run->size += size;
-		text += length + gap;
-		/* A wide gap leads to the text column, unless it splits the row in halves. */
-		if (gap > 2 || (gap == 2 && run->size % 16 == 0))
-			break;
+	if (!is_mad(mad))
+		return;
+	if (!has_response_bit(mad)) {
+		if (belongs_to_request(hex, mad))
+			take_timeout(hex);
+		return;
 	}
-	return text;
+	if (hex->request.lid && belongs_to_request(hex, mad))
+		hex->pending.slid = hex->request.lid;
+	hex->pending.mads = ml_slice(mad, 0, ML_MAD_SIZE);
 }
 
-/* Unless told otherwise, od and hexdump print little-endian words of 16 bits. */
-static bool is_swapped(const char *offset, const char *word)
+static void take_named(struct hex *hex, const struct ml_hex_dump *dump)
 {
-	return strspn(offset, "0123456789abcdef") == OD_OFFSET_DIGITS &&
-	       word == offset + OD_OFFSET_DIGITS + 1 && word[-1] == ' ' &&
-	       strcspn(word, BLANKS) == 2 * sizeof(uint16_t);
-}
-
-static void parse_row(const char *line, int base, struct row *row)
-{
-	const char *word = line + strspn(line, BLANKS), *previous = NULL;
-	struct row run;
-
-	row->size = 0;
-	for (unsigned int words = 0; *word; words++) {
-		const char *end = parse_run(word, &run);
-
-		if (run.size && run.size >= row->size) {
-			run.offset = previous ? parse_offset(previous, base) : -1;
-			run.alone = !words || (words == 1 && run.offset >= 0);
-			*row = run;
-			if (words == 1 && is_swapped(previous, word))
-				swab(run.bytes, row->bytes, (ssize_t)run.size);
-		}
-		previous = word;
-		if (!run.size) {
-			end = word + strcspn(word, BLANKS);
-			end += strspn(end, BLANKS);
-		}
-		word = end;
+	if (dump->kind == ML_HEX_SENT_DATA)
+		return;
+	hex->has_headers = true;
+	if (dump->kind == ML_HEX_UMAD_SENT) {
+		take_umad(hex, dump->bytes);
+	} else if (dump->kind == ML_HEX_MAD_RECEIVED) {
+		take_received(hex, dump->bytes);
+	} else if (has_response_bit(dump->bytes)) {
+		take_message(hex, dump->bytes);
+	} else {
+		take_request(hex, dump->bytes, ML_PERMISSIVE_LID);
+		hex->request.awaits_data = dump->kind == ML_HEX_MAD_SENT;
 	}
-	/* Among other words, a short run is more likely a date or a GUID. */
-	if (row->size && !row->alone && row->size < 16 && (row->offset < 0 || row->size < 4))
-		row->size = 0;
 }
 
-static void append(struct hex *hex, struct ml_span bytes)
+/* smpdump's response has the header of its request, but for the method and the status. */
+static void take_smp_data(struct hex *hex, const struct ml_hex_dump *dump)
 {
-	ml_copy(ml_from(ML_SPAN(hex->dump), hex->size), bytes);
-	hex->size = MIN(hex->size + bytes.size, sizeof(hex->dump));
+	struct ml_span mad = ML_SPAN(hex->mad);
+
+	ml_copy(mad, ML_SPAN(hex->request.mad));
+	ml_set(mad, MAD_Method, Method_GetResp);
+	ml_set(mad, MAD_Status, dump->smp_status);
+	ml_copy(ml_mad_data(mad, ml_class_by_id(&ml_builtin_schema, CLASS_Subn, 0), NULL),
+		dump->bytes);
+	hex->request.awaits_data = false;
+	hex->pending.mads = mad;
 }
 
-static void repeat_up_to(struct hex *hex, long offset)
-{
-	while (hex->repeat && hex->size && (long)hex->size < MIN(offset, ML_MAD_SIZE))
-		append(hex, ml_span(hex->dump + hex->size - hex->row_size, hex->row_size));
-	hex->repeat = false;
-}
-
-static void add_row(struct hex *hex)
-{
-	if (!hex->size) {
-		hex->first_line = hex->line;
-		hex->has_offsets = hex->row.offset == 0;
-	}
-	repeat_up_to(hex, hex->row.offset);
-	append(hex, ml_span(hex->row.bytes, hex->row.size));
-	hex->row_size = hex->row.size;
-	hex->held = false;
-}
-
-/* Takes one line into the dump. False if the dump ends with it. */
-static bool add_line(struct hex *hex, const char *line)
-{
-	const char *word = line + strspn(line, BLANKS);
-
-	if (!*word)
-		return true;
-	if (*word == '*') {
-		hex->repeat = true;
-		return true;
-	}
-	/* The offset of the second row shows the base: od counts in octal. */
-	if (hex->size && hex->size == hex->row_size && hex->size >= 8 &&
-	    parse_offset(word, 8) == (long)hex->size)
-		hex->base = 8;
-	parse_row(line, hex->base, &hex->row);
-	if (hex->size && hex->has_offsets) {
-		/* hexdump ends with the length alone; in a log, other lines may come between. */
-		if (!hex->row.size || hex->row.offset < 0) {
-			repeat_up_to(hex, parse_offset(word, hex->base));
-			return true;
-		}
-		hex->held = hex->row.offset == 0;
-		if (hex->held)
-			return false;
-	}
-	if (!hex->row.size)
-		return !hex->size;
-	add_row(hex);
-	return hex->has_offsets || hex->size < ML_MAD_SIZE;
-}
-
-static bool read_dump(struct ml_container *container)
-{
-	struct hex *hex = container->state;
-	char line[ML_LONGEST_LINE];
-
-	hex->size = 0;
-	hex->repeat = false;
-	hex->base = 16;
-	if (hex->held)
-		add_row(hex);
-	while (ml_source_line(container->source, line)) {
-		hex->line++;
-		if (!add_line(hex, ml_skip_bom(line)))
-			break;
-	}
-	return hex->size;
-}
-
-/* Puts the header of an answer in front of bare attribute data. */
-static void add_header(struct hex *hex, const struct ml_read_options *options)
+/* Puts the header of a response in front of the data. */
+static void take_attribute(struct hex *hex, struct ml_span data,
+			   const struct ml_read_options *options)
 {
 	const struct ml_class *class = ml_class_of(options->schema, options->attribute);
-	uint8_t bytes[ML_MAD_SIZE] = { 0 };
-	struct ml_span mad = ML_SPAN(bytes);
+	struct ml_span mad = ML_SPAN(hex->mad);
 
+	memset(mad.data, 0, mad.size);
 	ml_set(mad, MAD_BaseVersion, FIELD_MAD_BaseVersion->default_value);
 	ml_set(mad, MAD_MgmtClass, class->first_id);
 	ml_set(mad, MAD_ClassVersion, class->version);
 	ml_set(mad, MAD_Method, Method_GetResp);
 	ml_set(mad, MAD_AttributeID, options->attribute->id);
-	ml_copy(ml_mad_data(mad, class, options->attribute), ml_span(hex->dump, hex->size));
-	hex->size = 0;
-	append(hex, mad);
+	ml_copy(ml_mad_data(mad, class, options->attribute), data);
+	hex->pending.mads = mad;
 }
 
-/* A dump has no addresses, so the packet made for it has the permissive LID at both ends. */
-static void make_record(struct hex *hex, struct ml_record *record)
+static bool is_row_of_mads(struct ml_span bytes)
 {
-	struct ml_span mad = ml_span(hex->dump, MIN(hex->size, ML_MAD_SIZE));
+	for (; bytes.size >= ML_MAD_SIZE; bytes = ml_from(bytes, ML_MAD_SIZE)) {
+		if (!is_mad(bytes))
+			return false;
+	}
+	return !bytes.size;
+}
+
+static void take_mads(struct hex *hex, const struct ml_hex_dump *dump)
+{
+	if (is_row_of_mads(dump->bytes))
+		hex->pending.mads = dump->bytes;
+	else if (dump->has_offsets && dump->bytes.size > ML_MAD_SIZE)
+		take_message(hex, dump->bytes);
+	else
+		hex->pending.mads = ml_slice(dump->bytes, 0, ML_MAD_SIZE);
+}
+
+static void take_unnamed(struct hex *hex, const struct ml_hex_dump *dump,
+			 const struct ml_read_options *options)
+{
+	struct ml_span bytes = dump->bytes;
+	size_t packet_size;
+	uint32_t link_type = ml_guess_link_type(bytes, &packet_size);
+
+	if (link_type) {
+		hex->pending.packet = ml_slice(bytes, 0, dump->has_offsets ? ML_RECORD_MAX :
+									     packet_size);
+		hex->pending.link_type = link_type;
+		hex->has_headers = true;
+	} else if (hex->request.awaits_data && bytes.size == SMP_DATA_SIZE) {
+		take_smp_data(hex, dump);
+	} else if (hex->has_headers && (bytes.size != ML_MAD_SIZE || !is_mad(bytes))) {
+		hex->other_packets += dump->has_offsets;
+	} else if (options->attribute && bytes.size && bytes.size < ML_MAD_SIZE) {
+		take_attribute(hex, bytes, options);
+	} else if (bytes.size != SMP_DATA_SIZE && is_mad(bytes)) {
+		take_mads(hex, dump);
+	} else {
+		if (bytes.size == SMP_DATA_SIZE)
+			hex->bare_line = dump->line;
+		hex->other_packets += dump->has_offsets;
+	}
+}
+
+/* Makes a packet around a MAD, which is shorter than ML_MAD_SIZE if its dump was cut. */
+static void wrap(struct hex *hex, struct ml_span mad, struct ml_record *record)
+{
 	uint32_t qp = !ml_is_smp(mad);
-	struct ml_address address = { .slid = ML_PERMISSIVE_LID,
-				      .dlid = ML_PERMISSIVE_LID,
+	struct ml_address address = { .slid = hex->pending.slid,
+				      .dlid = hex->pending.dlid,
 				      .pkey = FIELD_BTH_P_Key->default_value,
 				      .source_qp = qp,
 				      .dest_qp = qp };
@@ -237,36 +238,74 @@ static void make_record(struct hex *hex, struct ml_record *record)
 	};
 }
 
+static void next_packet(struct hex *hex, struct ml_record *record)
+{
+	struct pending *pending = &hex->pending;
+
+	*record = (struct ml_record){ .bytes = pending->packet,
+				      .wire_size = pending->packet.size,
+				      .link_type = pending->link_type };
+	if (hex->other_packets) {
+		hex->other_packets--;
+		record->bytes.size = 0;
+	} else {
+		pending->packet.size = 0;
+	}
+}
+
+static bool next_pending(struct hex *hex, struct ml_record *record)
+{
+	struct pending *pending = &hex->pending;
+
+	if (pending->packet.size) {
+		next_packet(hex, record);
+	} else if (pending->mads.size) {
+		wrap(hex, ml_slice(pending->mads, 0, ML_MAD_SIZE), record);
+		pending->mads = ml_from(pending->mads, ML_MAD_SIZE);
+	} else if (pending->message.size &&
+		   pending->segments_taken < ml_rmpp_segment_count(pending->message)) {
+		ml_rmpp_segment(hex->mad, pending->message, ++pending->segments_taken);
+		wrap(hex, ML_SPAN(hex->mad), record);
+	} else {
+		return false;
+	}
+	return true;
+}
+
+static int explain_no_mads(const struct hex *hex, struct ml_error *error)
+{
+	if (hex->bare_line)
+		return ml_fail(
+			error,
+			"line %lu: %d bytes look like the data of an SMP without its header; name the attribute with --attribute",
+			hex->bare_line, SMP_DATA_SIZE);
+	return ml_fail(error, "byte 0: not a capture (pcap, pcapng, ERF or a hex dump of a MAD)");
+}
+
 static int next_record(struct ml_container *container, struct ml_record *record,
 		       struct ml_error *error)
 {
 	struct hex *hex = container->state;
-	unsigned int bare_line = 0;
+	const struct ml_hex_dump *dump = &hex->text.dump;
 
-	while (read_dump(container)) {
-		struct ml_span dump = ml_span(hex->dump, hex->size);
+	hex->text.source = container->source;
+	while (!next_pending(hex, record)) {
+		int status = ml_hex_text_next(&hex->text, error);
 
-		if (container->options->attribute && hex->size < ML_MAD_SIZE) {
-			add_header(hex, container->options);
-		} else if (hex->size == SMP_DATA_SIZE) {
-			bare_line = hex->first_line;
-			continue;
-		} else if (hex->size < SIZEOF_MAD ||
-			   ml_get(dump, MAD_BaseVersion) != FIELD_MAD_BaseVersion->default_value) {
-			continue;
-		}
-		make_record(hex, record);
-		hex->has_found_one = true;
-		return 1;
+		if (status == 0 && !hex->has_found_one)
+			return explain_no_mads(hex, error);
+		if (status <= 0)
+			return status;
+		/* The permissive LID stands for an address that the dump does not give. */
+		hex->pending = (struct pending){ .slid = ML_PERMISSIVE_LID,
+						 .dlid = ML_PERMISSIVE_LID };
+		if (dump->kind == ML_HEX_UNNAMED)
+			take_unnamed(hex, dump, container->options);
+		else
+			take_named(hex, dump);
 	}
-	if (hex->has_found_one)
-		return 0;
-	if (bare_line)
-		return ml_fail(
-			error,
-			"line %u: %d bytes look like the data of an SMP without its header; name the attribute with --attribute",
-			bare_line, SMP_DATA_SIZE);
-	return ml_fail(error, "byte 0: not a capture (pcap, pcapng, ERF or a hex dump of a MAD)");
+	hex->has_found_one = true;
+	return 1;
 }
 
 const struct ml_container_format ml_hex_format = {

@@ -278,3 +278,28 @@ enum ml_decoded ml_decode_links(struct ml_packet *packet)
 	}
 	return decode_roce(packet, rest, type) ? ML_DECODED_MAD : ML_NO_MAD;
 }
+
+static bool holds_mad(struct ml_packet *packet)
+{
+	return ml_decode_links(packet) == ML_DECODED_MAD && packet->mad.size >= SIZEOF_MAD &&
+	       ml_get(packet->mad, MAD_BaseVersion) == FIELD_MAD_BaseVersion->default_value &&
+	       ml_get(packet->lrh, LRH_LVer) == 0;
+}
+
+uint32_t ml_guess_link_type(struct ml_span bytes, size_t *whole_size)
+{
+	static const uint32_t link_types[] = { ML_LINK_ETHERNET, ML_LINK_RAW_IP,     ML_LINK_COOKED,
+					       ML_LINK_COOKED2,	 ML_LINK_INFINIBAND, ML_LINK_ERF };
+
+	for (size_t i = 0; i < ML_COUNT(link_types); i++) {
+		struct ml_packet packet = { .record = { .bytes = bytes,
+							.link_type = link_types[i] } };
+
+		if (holds_mad(&packet)) {
+			*whole_size = packet.mad.data - bytes.data + ML_MAD_SIZE + ML_ICRC_SIZE +
+				      (packet.lrh.size ? ML_VCRC_SIZE : 0);
+			return link_types[i];
+		}
+	}
+	return 0;
+}

@@ -11,4 +11,7 @@ enum ml_decoded ml_decode_links(struct ml_packet *packet);
 /* The size of the layer that @bytes starts with, options included. */
 size_t ml_layer_size(const struct ml_layout *layout, struct ml_span bytes);
 
+/* The link type under which @bytes hold a MAD, or 0. @whole_size is the packet's, with its CRCs. */
+uint32_t ml_guess_link_type(struct ml_span bytes, size_t *whole_size);
+
 #endif

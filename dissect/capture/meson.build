@@ -1,6 +1,8 @@
 dissect_sources += files(
   'decompress.c',
   'erf.c',
+  'hex_row.c',
+  'hex_text.c',
   'hexdump.c',
   'links.c',
   'packet.c',

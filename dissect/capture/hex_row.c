@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/capture/hex_row.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* Beside blanks, the punctuation of C arrays and escaped strings. */
+#define SEPARATORS " \t,;{}\"\\"
+#define OD_OFFSET_DIGITS 7
+#define USUAL_ROW_SIZE 16
+
+static const char *skip_separators(const char *text)
+{
+	return text + strspn(text, SEPARATORS);
+}
+
+static size_t word_length(const char *word)
+{
+	return strcspn(word, SEPARATORS);
+}
+
+/* The backslash of \x is a separator. */
+static size_t prefix_length(const char *word)
+{
+	if (strncasecmp(word, "0x", 2) == 0)
+		return 2;
+	return *word == 'x';
+}
+
+/* The number of bytes that a word spells. 0 if it is not hex. */
+static size_t word_size(const char *word)
+{
+	size_t prefix = prefix_length(word), digits = word_length(word) - prefix;
+
+	if (digits % 2 || strspn(word + prefix, "0123456789abcdefABCDEF") != digits)
+		return 0;
+	return digits / 2;
+}
+
+long ml_hex_offset(const char *text, int base)
+{
+	char *end;
+	long offset = strtol(text, &end, base);
+
+	return end != text && offset >= 0 && strchr(":" SEPARATORS, *end) ? offset : -1;
+}
+
+/* Measures @run, and returns the word after it. If there is no run, it passes one word. */
+static const char *measure_run(struct ml_hex_row *run)
+{
+	const char *word = run->text;
+	size_t length = word_length(word);
+
+	run->word_size = word_size(word);
+	if (!run->word_size)
+		return skip_separators(word + length);
+	while (word_length(word) == length && word_size(word) == run->word_size) {
+		size_t gap = strspn(word + length, " \t");
+
+		run->size += run->word_size;
+		word = skip_separators(word + length);
+		/* A wide gap leads to the text column, unless it splits the row in halves. */
+		if (gap > 2 || (gap == 2 && run->size % USUAL_ROW_SIZE == 0))
+			break;
+	}
+	return word;
+}
+
+/* Unless told otherwise, od and hexdump print little-endian words of 16 bits. */
+static bool is_swapped(const char *offset, const char *word)
+{
+	return strspn(offset, "0123456789abcdef") == OD_OFFSET_DIGITS &&
+	       word == offset + OD_OFFSET_DIGITS + 1 && word[-1] == ' ' &&
+	       word_length(word) == 2 * sizeof(uint16_t);
+}
+
+struct ml_hex_row ml_hex_row_find(const char *line, int base)
+{
+	const char *word = skip_separators(line), *previous = NULL;
+	struct ml_hex_row row = { .offset = -1 };
+
+	for (unsigned int index = 0; *word; index++) {
+		struct ml_hex_row run = { .text = word };
+
+		word = measure_run(&run);
+		if (run.size && run.size >= row.size) {
+			run.offset = previous ? ml_hex_offset(previous, base) : -1;
+			run.is_alone = index == 0 || (index == 1 && run.offset >= 0);
+			run.is_swapped = index == 1 && is_swapped(previous, run.text);
+			row = run;
+		}
+		previous = run.text;
+	}
+	return row;
+}
+
+static uint8_t digit_value(char digit)
+{
+	return isdigit(digit) ? digit - '0' : tolower(digit) - 'a' + 10;
+}
+
+void ml_hex_row_read(const struct ml_hex_row *row, uint8_t *bytes)
+{
+	const char *digits = row->text;
+
+	for (size_t i = 0; i < row->size; i++) {
+		size_t at = row->is_swapped ? i ^ 1 : i;
+
+		if (i % row->word_size == 0) {
+			digits = skip_separators(digits);
+			digits += prefix_length(digits);
+		}
+		bytes[at] = digit_value(digits[0]) << 4 | digit_value(digits[1]);
+		digits += 2;
+	}
+}

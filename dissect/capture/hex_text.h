@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Finds the hex dumps in a text, and gathers the rows of each. */
+#ifndef MADLAB_DISSECT_CAPTURE_HEX_TEXT_H
+#define MADLAB_DISSECT_CAPTURE_HEX_TEXT_H
+
+#include "dissect/capture/source.h"
+
+#define ML_HEX_LONGEST_LINE (1 << 20)
+#define ML_HEX_LARGEST_DUMP_MIB 16
+
+/* What the heading of a dump in a diagnostic's debug output says that it holds. */
+enum ml_hex_kind {
+	ML_HEX_UNNAMED,
+	ML_HEX_UMAD_SENT, /* a umad header, then a message */
+	ML_HEX_MAD_SENT,
+	ML_HEX_MAD_RECEIVED, /* or the start of a request that timed out, then garbage */
+	ML_HEX_SA_MESSAGE,   /* one set of headers, then the data of all RMPP segments */
+	ML_HEX_SENT_DATA,    /* without any header */
+};
+
+struct ml_hex_dump {
+	enum ml_hex_kind kind;
+	struct ml_span bytes;
+	unsigned long line;
+	bool has_offsets;
+	uint16_t smp_status; /* smpdump prints it after the data */
+};
+
+/* Start with zeros and a source. */
+struct ml_hex_text {
+	struct ml_source *source;
+	unsigned long line_number;
+	bool holds_line; /* @line belongs to the next dump */
+	size_t broken;	 /* the length of the start of a row that a debug message interrupted */
+	bool repeats;	 /* hexdump's "*": the last row repeats up to the next offset */
+	int base;	 /* of the offsets */
+	size_t row_size;
+	struct ml_hex_dump dump;
+	char line[ML_HEX_LONGEST_LINE];
+	uint8_t bytes[(ML_HEX_LARGEST_DUMP_MIB << 20) + ML_HEX_LONGEST_LINE];
+};
+
+/* 1 for a dump, which is in @text until the next call; 0 at the end; -1 on failure. */
+int ml_hex_text_next(struct ml_hex_text *text, struct ml_error *error);
+
+#endif
