@@ -10,6 +10,7 @@
 #include "sim/topology/generate/generate.h"
 
 #define MAX_TEXT_MIB 256
+#define MAX_UTF16_MIB 64
 #define FIRST_READ 65536
 
 static const uint8_t builtin_fabric[] = {
@@ -46,10 +47,11 @@ int topology_read(FILE *stream, const char *name, struct ml_span *text, struct m
 
 static int parse_utf8(struct loader *loader, struct ml_span text)
 {
-	int found = dump_load(loader, text);
+	int found = is_fabric_file(text) ? 0 : dump_load(loader, text);
 
 	if (found == 0 && memchr(text.data, 0, text.size))
 		return loader_fail(loader, 0, NOT_A_FABRIC);
+	/* Text of neither kind may be a fabric file with a mistake, which its reader can name. */
 	if (found < 0 || (found == 0 && fabric_file_load(loader, text)))
 		return -1;
 	return loader_finish(loader);
@@ -80,9 +82,12 @@ int topology_parse(struct fabric *fabric, const char *name, struct ml_span text,
 	struct loader loader = { .fabric = fabric, .source = name, .log = log, .error = error };
 	uint64_t mark = text.size >= 2 ? ml_load(text.data, 2) : 0;
 
-	if (mark == 0xfffe || mark == 0xfeff)
-		return parse_utf16(&loader, text);
-	return parse_utf8(&loader, text);
+	if (mark != 0xfffe && mark != 0xfeff)
+		return parse_utf8(&loader, text);
+	if (text.size > MAX_UTF16_MIB << 20)
+		return loader_fail(&loader, 0, "UTF-16 is limited to %d MiB; convert it to UTF-8",
+				   MAX_UTF16_MIB);
+	return parse_utf16(&loader, text);
 }
 
 int topology_load(struct fabric *fabric, const char *source, const struct topology_log *log,

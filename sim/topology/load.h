@@ -22,7 +22,7 @@ bool topology_is_generator(const char *source);
 /* All of @stream, followed by a zero byte that the size does not count. Free @text->data. */
 int topology_read(FILE *stream, const char *name, struct ml_span *text, struct ml_error *error);
 
-/* Like topology_load(), from what topology_read() gave. It writes to @text. */
+/* Like topology_load(), from what topology_read() gave. */
 int topology_parse(struct fabric *fabric, const char *name, struct ml_span text,
 		   const struct topology_log *log, struct ml_error *error);
 

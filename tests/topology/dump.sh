@@ -30,6 +30,12 @@ try_damage() {
 	damaged 'letter case' 'sed -E "s/^(Switch|Ca|vendid|devid|caguid)/\U&/; s/^(SW|CA) /\L&/; s/[SDQFEHN]DR\b/\L&/"'
 	damaged 'typographic quotes and dashes' 'sed "s/\"/\xe2\x80\x9d/g; s/\x27/\xe2\x80\x99/g; s/ - / \xe2\x80\x93 /g"'
 	damaged gzip gzip
+	damaged 'wrapped at blanks' 'fold -s -w 72'
+	damaged 'wrapped inside words' 'fold -w 23'
+	damaged 'wrapped, trimmed and quoted' 'fold -s -w 60 | sed "s/ *\$//; s/^/> > /"'
+	damaged filled fmt
+	damaged 'quoted, then filled' 'sed "s/^/> /" | fmt'
+	damaged 'from pdsh' 'sed "s/^/login-1: /"'
 	[[ $clean == *-p ]] && return
 	damaged 'tabs as spaces' expand
 	damaged 'no tabs' 'tr -d "\t"'
@@ -85,8 +91,30 @@ has 'an unknown device keeps its ids' 'vendid=0x1175\ndevid=0x7322'
 check 'the catalogue fills in the rest' 'get "$pasted" lid:2 device PortInfo.CapabilityMask2' \
 	'^connectx-6 0x0432\n$'
 
-check 'a link to a missing node' 'sed "/^rtguid/,\$d" "$pasted" >cut.topo && on cut.topo true' \
-	'^madlab: warning: cut.topo:18: S-0002c90300a00000/4 links to R-0002c90300000300, which is missing[^\n]*\n$'
+check 'a node that only its peer tells of' 'sed "/^rtguid/,\$d" "$pasted" >cut.topo && plain cut.topo' \
+	'^madlab: warning: cut.topo:18: R-0002c90300000300 is known only from.*"gateway"\n\[2\]\(2c90300000302\)[^\n]*# lid 7 [^\n]*1xEDR'
+check 'a link to a missing node' 'printf "Switch 2 \"a\"\n[1] \"b\"[1]\n" >cut.net && on cut.net true' \
+	'cut.net:2: a/1 links to b, which is missing'
+check 'a lost rate' 'sed "18s/ 1xEDR//" "$pasted" >rate.topo && get rate.topo lid:20/4 width' \
+	'^madlab: warning: rate.topo:18: the line of \S+/4 lacks its rate[^\n]*\n1x\n$'
+check 'lines keep their numbers when wrapped' 'fold -s -w 40 rate.topo >narrow.topo && on narrow.topo true' \
+	"narrow.topo:$(fold -s -w 40 "$pasted" | grep -an '^\[4\]' | cut -d: -f1): "
+check 'every width' 'shown "$pasted" >want && for width in {8..100}; do
+	fold -w $width "$pasted" >hard.topo && shown hard.topo | diff want - || echo "at $width"; done' '^$'
+check 'pdsh on two hosts' 'sed "h; s/^/nodes: /; p; g; s/^/b: /" "$pasted" >two.topo && same shown "$pasted" two.topo' \
+	'^[^\n]*hosts other than nodes are left out\n$'
+cat >folded.yaml <<'END'
+nodes:
+  host:
+  leaf:
+    device: quantum-2
+    description: >-
+      uplinks go to
+      switch 2 "spine"
+links: [host/1 -- leaf/1]
+END
+check 'YAML that reads like a dump' 'on folded.yaml ibnodes' '"host".*ports 65 "uplinks go to switch 2'
+check 'even with a mistake' 'echo "]" >>folded.yaml && exits 125 on folded.yaml true' '^madlab: folded.yaml:9: '
 check 'an unreachable node' 'grep -av "\[81\]" "$pasted" >alone.topo && on alone.topo true' \
 	'H-0002c90300000400 \("Zürich 4xQDR"\) is unreachable from H-0002c90300000200'
 check 'a lost node line' 'grep -av ^Rt "$pasted" >lost.topo && on lost.topo true' \
@@ -135,6 +163,7 @@ if [[ $MADLAB_REAL_FILES ]]; then
 	for dump in "$MADLAB_REAL_FILES"/topologies/*.topo; do
 		check "${dump##*/}" 'diff <(links_in <"$dump") <(plain "$dump" | links_in) && links_in <"$dump" | wc -l' \
 			'^[1-9]\d*\n$'
+		check "${dump##*/}, filled" 'fmt "$dump" >filled && diff <(links_in <"$dump") <(plain filled | links_in)'
 	done
 	for dump in "$MADLAB_REAL_FILES"/topologies/*.ports; do
 		check "${dump##*/}" 'diff -b <(grep " - .. " "$dump" | sort -b -k4,4 -k3,3) \

@@ -12,12 +12,8 @@ struct cursor {
 
 static inline void skip_blanks(struct cursor *cursor)
 {
-	for (;; cursor->at++) {
-		if (cursor->at[0] == '\xc2' && cursor->at[1] == '\xa0') /* from a web page */
-			cursor->at++;
-		else if (*cursor->at != ' ' && *cursor->at != '\t')
-			return;
-	}
+	while (*cursor->at == ' ' || *cursor->at == '\t')
+		cursor->at++;
 }
 
 static inline bool take_char(struct cursor *cursor, char wanted)

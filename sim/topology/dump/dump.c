@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/topology/dump/dump.h"
 
+#include "sim/topology/dump/lines.h"
 #include "sim/topology/dump/records.h"
 
 struct dump_node *dump_add_node(struct dump *dump, const struct dump_node *node)
@@ -29,15 +30,27 @@ struct dump_node *dump_add_node(struct dump *dump, const struct dump_node *node)
 	}
 	*added = *node;
 	added->line = dump->line;
-	*(dump->last ? &dump->last->next : &dump->first) = added;
+	if (dump->last)
+		dump->last->next = added;
+	else
+		dump->first = added;
 	dump->last = added;
 	return added;
 }
 
+int dump_too_many_ports(const struct dump *dump)
+{
+	return loader_fail(dump->loader, dump->line, "a dump is limited to %d ends of links",
+			   DUMP_MAX_PORT_LINES);
+}
+
 int dump_add_port(struct dump *dump, struct dump_node *node, const struct dump_port *port)
 {
-	struct dump_port *added = ml_arena_alloc(&dump->arena, 1, sizeof(*added));
+	struct dump_port *added;
 
+	if (++dump->port_count > DUMP_MAX_PORT_LINES)
+		return dump_too_many_ports(dump);
+	added = ml_arena_alloc(&dump->arena, 1, sizeof(*added));
 	if (!added)
 		return loader_fail(dump->loader, dump->line, "out of memory");
 	*added = *port;
@@ -68,84 +81,55 @@ bool dump_take_rate(struct cursor *cursor, struct dump_rate *rate)
 	return true;
 }
 
-/* What a terminal, an editor or a mail program may leave in front of a line. */
-static void skip_margin(struct cursor *line)
+/* Early versions and ibsim's files have no rates at all. */
+static void warn_of_lost_rates(const struct dump *dump)
 {
-	for (;;) {
-		if (take_word(line, "\x1b[")) {
-			line->at += strspn(line->at, "0123456789;?");
-			line->at += line->at < line->end;
-		} else if (!take_word(line, "\xef\xbb\xbf") && !take_char(line, '>') &&
-			   !(line->at < line->end && take_char(line, '\r'))) {
-			return;
+	if (!dump->has_rates)
+		return;
+	for (const struct dump_node *node = dump->first; node; node = node->next) {
+		for (const struct dump_port *port = node->ports; port; port = port->next) {
+			if (!port->rate.speed || !port->rate.width)
+				loader_warn(dump->loader, port->line,
+					    "the line of %s/%u lacks its rate; assumed the peer's, or else the device's",
+					    node->name, port->number);
 		}
 	}
 }
 
-/* The ASCII for a quote or a dash of Unicode's General Punctuation at @at, else 0. */
-static char plain_mark(const char *at)
+static int scan(struct dump *dump, struct list_scanner *list, struct dump_lines *lines)
 {
-	static const char last_bytes[] = "\x93\x94\x98\x99\x9c\x9d\xb3", marks[] = "--''\"\"\"";
-	const char *found =
-		at[0] == '\xe2' && at[1] == '\x80' && at[2] ? strchr(last_bytes, at[2]) : NULL;
-
-	return found ? marks[found - last_bytes] : 0;
-}
-
-/*
- * Blogs and word processors curl every quote, so in a line that has straight ones the curly ones
- * are a description's own. This makes a copy, since the text may yet prove to be YAML.
- */
-static int straighten(struct dump *dump, struct cursor *line)
-{
-	char *copy, *to;
-
-	if (!find_first(line, '\xe2') || find_first(line, '"') || find_first(line, '\''))
-		return 0;
-	copy = to = ml_arena_alloc(&dump->arena, line->end - line->at + 1, 1);
-	if (!copy)
-		return loader_fail(dump->loader, dump->line, "out of memory");
-	for (const char *at = line->at; at < line->end; at += plain_mark(at) ? 3 : 1)
-		*to++ = (char)(plain_mark(at) ?: *at);
-	*line = (struct cursor){ copy, to };
-	return 0;
-}
-
-static int scan(struct dump *dump, struct list_scanner *list, struct ml_span text)
-{
-	char *at = (char *)text.data, *end = at + text.size;
-	char newline = memchr(at, '\n', text.size) ? '\n' : '\r';
 	struct net_scanner net;
+	struct cursor line;
 
 	net_scanner_init(&net);
-	while (at < end) {
-		char *line_end = memchr(at, newline, end - at);
-		struct cursor line = { at, line_end ? line_end : end };
-		int taken;
+	while (dump_lines_next(lines, &line, &dump->line)) {
+		int taken = list_scan_line(dump, list, line);
 
-		at = line.end + 1;
-		dump->line++;
-		skip_margin(&line);
-		if (straighten(dump, &line))
-			return -1;
-		taken = list_scan_line(dump, list, line);
 		if (taken < 0 || (!taken && net_scan_line(dump, &net, line)))
 			return -1;
 	}
 	/* Of a log that holds both formats, the fuller one counts. */
-	return dump->first ? 0 : list_gather_nodes(dump, list);
+	if (!dump->first)
+		return list_gather_nodes(dump, list);
+	warn_of_lost_rates(dump);
+	return dump_add_missing_peers(dump);
 }
 
 int dump_load(struct loader *loader, struct ml_span text)
 {
 	struct dump dump = { .loader = loader };
 	struct list_scanner list = { 0 };
-	int status = scan(&dump, &list, text);
+	struct dump_lines lines;
+	int status;
 
+	if (dump_lines_open(&lines, loader, text))
+		return -1;
+	status = scan(&dump, &list, &lines);
 	if (status == 0 && dump.first)
 		status = dump_build(&dump) ? -1 : 1;
 	index_free(&list.port_guids);
 	index_free(&dump.names);
 	ml_arena_free(&dump.arena);
+	dump_lines_close(&lines);
 	return status;
 }

@@ -5,10 +5,7 @@
 
 #include "sim/topology/loader.h"
 
-/*
- * 1 if @text is a dump; 0 if it is not, and is unchanged; -1 on failure. A zero byte follows
- * @text.
- */
+/* 1 on success, 0 if @text has no node of a dump, -1 on failure. */
 int dump_load(struct loader *loader, struct ml_span text);
 
 #endif

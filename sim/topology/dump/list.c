@@ -58,8 +58,13 @@ static void take_descriptions(struct cursor *line, struct list_end *near, struct
 static struct list_end *keep_end(struct dump *dump, struct list_scanner *scanner,
 				 const struct list_end *end)
 {
-	struct list_end *kept = ml_arena_alloc(&dump->arena, 1, sizeof(*kept));
+	struct list_end *kept;
 
+	if (++scanner->count > DUMP_MAX_PORT_LINES) {
+		dump_too_many_ports(dump);
+		return NULL;
+	}
+	kept = ml_arena_alloc(&dump->arena, 1, sizeof(*kept));
 	if (!kept || (!index_find(&scanner->port_guids, end->guid) &&
 		      !index_add(&scanner->port_guids, end->guid, kept))) {
 		loader_fail(dump->loader, dump->line, "out of memory");
@@ -67,7 +72,10 @@ static struct list_end *keep_end(struct dump *dump, struct list_scanner *scanner
 	}
 	*kept = *end;
 	kept->line = dump->line;
-	*(scanner->last ? &scanner->last->next : &scanner->first) = kept;
+	if (scanner->last)
+		scanner->last->next = kept;
+	else
+		scanner->first = kept;
 	scanner->last = kept;
 	return kept;
 }
@@ -80,6 +88,8 @@ int list_scan_line(struct dump *dump, struct list_scanner *scanner, struct curso
 	if (*line.at == '[' || !take_end(&line, &near) || !dump_take_rate(&line, &near.rate))
 		return 0;
 	linked = take_char(&line, '-') || take_word(&line, EN_DASH);
+	if (linked && (!near.rate.speed || !near.rate.width))
+		loader_warn(dump->loader, dump->line, "the line lacks its rate");
 	if (linked && !take_end(&line, &far)) {
 		loader_warn(dump->loader, dump->line, "the line is cut short; left out");
 		return 1;

@@ -107,9 +107,9 @@ static void scan_node_comment(struct cursor *line, struct dump_node *node)
 	take_lid_and_lmc(line, &node->lid, &node->lmc);
 }
 
-static uint64_t guid_in_name(char *name)
+uint64_t dump_guid_in_name(const char *name)
 {
-	struct cursor digits = { name, name + strlen(name) };
+	struct cursor digits = { (char *)name, (char *)name + strlen(name) };
 	uint64_t guid;
 
 	if (digits.end - name != GUID_NAME_SIZE - 1 || name[1] != '-')
@@ -135,7 +135,7 @@ static int scan_node(struct dump *dump, struct net_scanner *scanner, struct curs
 	node.name = name;
 	node.type = type;
 	node.port_count = (uint8_t)port_count;
-	node.guid = scanner->guid_given ? 0 : guid_in_name(name);
+	node.guid = scanner->guid_given ? 0 : dump_guid_in_name(name);
 	if (!node.guid && *next_guid) {
 		node.guid = *next_guid;
 		*next_guid += type == NodeType_Switch ? 1 : port_count + 1;
@@ -180,20 +180,24 @@ static void scan_port_comment(struct cursor *line, struct dump_port *port)
 {
 	unsigned int peer_lid;
 	struct cursor rest;
+	bool is_quoted;
 	char *close;
 
 	take_lid_and_lmc(line, &port->lid, &port->lmc);
+	is_quoted = take_char(line, '"');
 	close = find_last(line, '"');
-	if (close)
+	if (close && is_quoted)
+		port->peer_description = take_until(line, close);
+	else if (close)
 		line->at = close + 1;
-	if (take_word(line, "lid"))
-		take_decimal(line, &peer_lid);
+	if (take_word(line, "lid") && take_decimal(line, &peer_lid) && peer_lid <= LID_MAX_UNICAST)
+		port->peer_lid = peer_lid;
 	rest = *line;
 	if (dump_take_rate(&rest, &port->rate))
 		*line = rest;
 }
 
-static void scan_port_tail(const struct net_scanner *scanner, struct cursor *line,
+static void scan_port_tail(struct dump *dump, const struct net_scanner *scanner, struct cursor *line,
 			   struct dump_port *port)
 {
 	uint8_t enabled[SIZEOF_PortInfo];
@@ -203,6 +207,8 @@ static void scan_port_tail(const struct net_scanner *scanner, struct cursor *lin
 	take_options(line, ML_SPAN(enabled), port);
 	if (take_char(line, '#'))
 		scan_port_comment(line, port);
+	if (port->rate.speed)
+		dump->has_rates = true;
 	take_options(line, ML_SPAN(enabled), port);
 	if (!port->rate.speed && (speeds = ml_port_speeds(ML_SPAN(enabled), ML_ENABLED)))
 		port->rate.speed = 1U << ml_best_speed(speeds);
@@ -215,7 +221,6 @@ static int scan_port(struct dump *dump, const struct net_scanner *scanner, struc
 	struct dump_node *node = scanner->current;
 	unsigned int number, peer_number = 1;
 	struct dump_port port = { 0 };
-	uint64_t peer_guid;
 
 	/* A shell prompt, a job number or a time stamp starts with a bracket too. */
 	if (!take_port_number(&line, &number))
@@ -244,8 +249,8 @@ static int scan_port(struct dump *dump, const struct net_scanner *scanner, struc
 				   peer_number);
 	port.number = (uint8_t)number;
 	port.peer_number = (uint8_t)peer_number;
-	take_guid_in_parentheses(&line, &peer_guid);
-	scan_port_tail(scanner, &line, &port);
+	take_guid_in_parentheses(&line, &port.peer_guid);
+	scan_port_tail(dump, scanner, &line, &port);
 	return dump_add_port(dump, node, &port);
 }
 

@@ -8,6 +8,8 @@
 #include "sim/topology/index.h"
 #include "sim/topology/loader.h"
 
+#define DUMP_MAX_PORT_LINES (1 << 20)
+
 /* The best speed and width of one end, each as a set of one, or empty if the file has none. */
 struct dump_rate {
 	uint16_t speed;
@@ -16,10 +18,10 @@ struct dump_rate {
 
 struct dump_port {
 	struct dump_port *next;
-	const char *peer_name;
-	uint64_t guid;
+	const char *peer_name, *peer_description;
+	uint64_t guid, peer_guid; /* of the ports */
 	uint32_t line;
-	uint16_t lid;
+	uint16_t lid, peer_lid;
 	struct dump_rate rate;
 	uint8_t number, peer_number;
 	uint8_t lmc, vl_cap;
@@ -40,6 +42,7 @@ struct dump_node {
 	uint32_t line, oui;
 	uint16_t id, lid;
 	uint8_t type, port_count, lmc, port0_kind;
+	bool is_inferred; /* from its peers' lines */
 };
 
 struct dump {
@@ -48,12 +51,20 @@ struct dump {
 	struct index names;
 	struct dump_node *first, *last;
 	uint64_t origin; /* the GUID of the node that the dump was taken from */
-	unsigned int line;
+	unsigned int line, port_count;
+	bool has_rates;
 };
 
 /* A copy of @node in the dump, or the one that has its name already. NULL on failure. */
 struct dump_node *dump_add_node(struct dump *dump, const struct dump_node *node);
 int dump_add_port(struct dump *dump, struct dump_node *node, const struct dump_port *port);
+int dump_too_many_ports(const struct dump *dump);
+
+/* Adds the nodes that have no lines of their own, from what their peers' lines say. */
+int dump_add_missing_peers(struct dump *dump);
+
+/* The GUID in a name such as "H-0002c90300000100", else 0. */
+uint64_t dump_guid_in_name(const char *name);
 
 /* Takes "4xNDR" or "4x NDR". Either half may be question marks. */
 bool dump_take_rate(struct cursor *cursor, struct dump_rate *rate);
@@ -75,6 +86,7 @@ int net_scan_line(struct dump *dump, struct net_scanner *scanner, struct cursor 
 struct list_scanner {
 	struct list_end *first, *last;
 	struct index port_guids;
+	unsigned int count;
 };
 
 /* 1 if the line is of this format, else 0, or -1 on failure. */

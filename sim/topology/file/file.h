@@ -12,4 +12,7 @@
 
 int fabric_file_load(struct loader *loader, struct ml_span text);
 
+/* Whether @text, which a zero byte follows, has the look of a fabric file, valid or not. */
+bool is_fabric_file(struct ml_span text);
+
 #endif
