@@ -12,8 +12,14 @@
 
 #define MAX_DEPTH 32
 #define MAX_BYTES (256U << 20)
+#define MAX_MEMORY_MIB 384U /* for the text and its tree together */
+#define MAX_EVENT_MIB 8U
+#define RECENT_STRINGS 1024
+#define ALLOCATION_OVERHEAD 8U
+#define SEARCH_NODE_SIZE 32U /* what tsearch() allocates for a key */
 #define MAX_ALIASED_NODES 4000000
 #define FENCE "```"
+#define TAG_DIRECTIVE "%TAG"
 #define MERGE_KEY "<<"
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define NOT_A_BLANK "the line has a no-break space, which YAML does not take as a blank"
@@ -42,6 +48,9 @@ struct builder {
 	struct ml_yaml *pending; /* the items of the lists and maps that are still open */
 	size_t pending_count, pending_room;
 	size_t nodes, aliased_nodes;
+	size_t memory;
+	size_t bytes_read, event_start; /* offsets in @text */
+	const char *recent_strings[RECENT_STRINGS];
 	unsigned int deepest;
 };
 
@@ -50,6 +59,66 @@ static int build_node(struct builder *builder, struct ml_yaml *node, unsigned in
 static int out_of_memory(const struct builder *builder)
 {
 	return ml_fail(builder->error, "%s: out of memory", builder->file);
+}
+
+static int charge(struct builder *builder, size_t bytes)
+{
+	struct ml_yaml place = { .file = builder->file, .line = builder->parser.mark.line + 1 };
+
+	builder->memory += bytes;
+	if (builder->memory <= MAX_MEMORY_MIB << 20)
+		return 0;
+	return ml_yaml_fail(&place, builder->error,
+			    "too many values; YAML is limited to %u MiB of memory", MAX_MEMORY_MIB);
+}
+
+static void *allocate(struct builder *builder, size_t size)
+{
+	void *memory;
+
+	if (charge(builder, size + ALLOCATION_OVERHEAD))
+		return NULL;
+	memory = ml_arena_alloc(builder->arena, 1, size);
+	if (!memory)
+		out_of_memory(builder);
+	return memory;
+}
+
+/* A large file repeats a few keys millions of times, so recent strings are shared. */
+static const char *keep_string(struct builder *builder, const char *text)
+{
+	size_t size = strlen(text) + 1;
+	unsigned int hash = 0;
+	const char **recent;
+	char *copy;
+
+	for (const char *at = text; *at; at++)
+		hash = hash * 31 + (uint8_t)*at;
+	recent = &builder->recent_strings[hash % RECENT_STRINGS];
+	if (*recent && strcmp(*recent, text) == 0)
+		return *recent;
+	copy = allocate(builder, size);
+	if (copy)
+		*recent = memcpy(copy, text, size);
+	return copy;
+}
+
+static bool event_is_too_long(const struct builder *builder)
+{
+	return builder->bytes_read - builder->event_start > MAX_EVENT_MIB << 20;
+}
+
+/* libyaml holds a whole value in memory, several times over, before it tells of it. */
+static int feed_parser(void *context, unsigned char *buffer, size_t room, size_t *size)
+{
+	struct builder *builder = context;
+
+	if (event_is_too_long(builder))
+		return 0;
+	*size = MIN(room, builder->text.size - builder->bytes_read);
+	memcpy(buffer, builder->text.data + builder->bytes_read, *size);
+	builder->bytes_read += *size;
+	return 1;
 }
 
 /* Blanks that look like spaces, of which libyaml's messages give no hint. */
@@ -84,6 +153,10 @@ static int syntax_error(const struct builder *builder)
 		for (size_t i = 0; i < MIN(parser->problem_offset, builder->text.size); i++)
 			place.line += builder->text.data[i] == '\n';
 	}
+	if (event_is_too_long(builder))
+		return ml_yaml_fail(&place, builder->error,
+				    "a value or a run of comments is limited to %u MiB",
+				    MAX_EVENT_MIB);
 	cause = unseen_cause(builder->text, place.line);
 	if (cause)
 		return ml_yaml_fail(&place, builder->error, "%s", cause);
@@ -96,6 +169,7 @@ static int syntax_error(const struct builder *builder)
 static int next_event(struct builder *builder)
 {
 	yaml_event_delete(&builder->event);
+	builder->event_start = builder->bytes_read;
 	return yaml_parser_parse(&builder->parser, &builder->event) ? 0 : syntax_error(builder);
 }
 
@@ -103,8 +177,11 @@ static int push(struct builder *builder, const struct ml_yaml *node)
 {
 	if (builder->pending_count == builder->pending_room) {
 		size_t room = builder->pending_room * 2 + 64;
-		struct ml_yaml *grown = reallocarray(builder->pending, room, sizeof(*grown));
+		struct ml_yaml *grown;
 
+		if (charge(builder, (room - builder->pending_room) * (sizeof(*grown) + SEARCH_NODE_SIZE)))
+			return -1;
+		grown = reallocarray(builder->pending, room, sizeof(*grown));
 		if (!grown)
 			return out_of_memory(builder);
 		builder->pending = grown;
@@ -131,10 +208,10 @@ static void leave_to_arena(void *key)
 
 static int define_anchor(struct builder *builder, const struct anchor *anchor)
 {
-	struct anchor *copy = ml_arena_alloc(builder->arena, 1, sizeof(*copy)), **slot;
+	struct anchor *copy = allocate(builder, sizeof(*copy)), **slot;
 
-	if (!copy)
-		return out_of_memory(builder);
+	if (!copy || charge(builder, SEARCH_NODE_SIZE))
+		return -1;
 	*copy = *anchor;
 	slot = tsearch(copy, &builder->anchors, compare_anchors);
 	if (!slot)
@@ -166,8 +243,8 @@ static int build_scalar(struct builder *builder, struct ml_yaml *node)
 
 	if (strlen(text) != builder->event.data.scalar.length)
 		return ml_yaml_fail(node, builder->error, "a value holds a NUL character");
-	node->text = ml_arena_string(builder->arena, text);
-	return node->text ? 0 : out_of_memory(builder);
+	node->text = keep_string(builder, text);
+	return node->text ? 0 : -1;
 }
 
 /* 1 if @key is new to the set @keys, 0 if not. */
@@ -272,9 +349,9 @@ static int build_collection(struct builder *builder, struct ml_yaml *node, unsig
 		return -1;
 
 	node->count = builder->pending_count - first;
-	node->items = ml_arena_alloc(builder->arena, node->count, sizeof(*node->items));
+	node->items = allocate(builder, node->count * sizeof(*node->items));
 	if (!node->items)
-		return out_of_memory(builder);
+		return -1;
 	for (size_t i = 0; i < node->count; i++)
 		node->items[i] = builder->pending[first + i];
 	builder->pending_count = first;
@@ -302,9 +379,9 @@ static int build_node(struct builder *builder, struct ml_yaml *node, unsigned in
 	if (builder->event.type == YAML_ALIAS_EVENT)
 		return build_alias(builder, node, depth);
 	if (anchor_of(&builder->event)) {
-		anchor.name = ml_arena_string(builder->arena, anchor_of(&builder->event));
+		anchor.name = keep_string(builder, anchor_of(&builder->event));
 		if (!anchor.name)
-			return out_of_memory(builder);
+			return -1;
 	}
 
 	builder->nodes++;
@@ -330,7 +407,7 @@ static int build_root(struct builder *builder, struct ml_yaml *root)
 			return 0;
 		if (builder->event.type != YAML_DOCUMENT_START_EVENT)
 			continue;
-		if (next_event(builder) || build_node(builder, &node, 0))
+		if (charge(builder, sizeof(node)) || next_event(builder) || build_node(builder, &node, 0))
 			break;
 		if (ml_yaml_is_empty(&node))
 			continue;
@@ -342,6 +419,19 @@ static int build_root(struct builder *builder, struct ml_yaml *root)
 	return -1;
 }
 
+/* libyaml's time grows with the square of their number, and tags mean nothing here. */
+static bool has_tag_directive(struct ml_span text)
+{
+	const uint8_t *found;
+
+	while ((found = memmem(text.data, text.size, TAG_DIRECTIVE, strlen(TAG_DIRECTIVE)))) {
+		if (found > text.data && (found[-1] == '\n' || found[-1] == '\r'))
+			return true;
+		text = ml_from(text, found + 1 - text.data);
+	}
+	return false;
+}
+
 static int build_document(struct builder *builder, struct ml_yaml *root)
 {
 	const char *file = ml_arena_string(builder->arena, builder->file);
@@ -350,10 +440,14 @@ static int build_document(struct builder *builder, struct ml_yaml *root)
 	if (builder->text.size > MAX_BYTES)
 		return ml_fail(builder->error, "%s: larger than %u MiB", builder->file,
 			       MAX_BYTES >> 20);
+	if (has_tag_directive(builder->text))
+		return ml_fail(builder->error, "%s: %s directives are not supported", builder->file,
+			       TAG_DIRECTIVE);
 	if (!file || !yaml_parser_initialize(&builder->parser))
 		return out_of_memory(builder);
 	builder->file = file;
-	yaml_parser_set_input_string(&builder->parser, builder->text.data, builder->text.size);
+	builder->memory = builder->text.size;
+	yaml_parser_set_input(&builder->parser, feed_parser, builder);
 	status = build_root(builder, root);
 	yaml_event_delete(&builder->event);
 	yaml_parser_delete(&builder->parser);
