@@ -102,3 +102,11 @@ size_t ml_capture_record(uint8_t record[ML_CAPTURE_RECORD_MAX], uint64_t unix_ns
 	ml_packet_seal(ML_FRAMING_IB, packet);
 	return sizeof(header) + size;
 }
+
+size_t ml_capture_record_size(const uint8_t *record)
+{
+	struct record_header header;
+
+	memcpy(&header, record, sizeof(header));
+	return sizeof(header) + header.captured;
+}

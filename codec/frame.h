@@ -51,4 +51,7 @@ void ml_capture_header(uint8_t header[ML_CAPTURE_HEADER_SIZE]);
 size_t ml_capture_record(uint8_t record[ML_CAPTURE_RECORD_MAX], uint64_t unix_ns,
 			 const struct ml_address *address, struct ml_span mad);
 
+/* The length of a record that ml_capture_record() made. */
+size_t ml_capture_record_size(const uint8_t *record);
+
 #endif

@@ -2,10 +2,12 @@
 #include "dissect/capture/writer.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pcap/pcap.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "codec/wire.h"
@@ -27,6 +29,30 @@ struct ml_writer {
 	uint8_t wrapped[UINT16_MAX];
 	char buffer[128 * 1024];
 };
+
+static int make_private(int fd)
+{
+	struct stat status;
+
+	if (fstat(fd, &status) < 0)
+		return -1;
+	if (!S_ISREG(status.st_mode) || !(status.st_mode & (S_IRWXG | S_IRWXO)))
+		return 0;
+	if (fchmod(fd, S_IRUSR | S_IWUSR) == 0)
+		return 0;
+	/* Its owner is refused only on a file system that has no modes. */
+	return status.st_uid == geteuid() ? 0 : -1;
+}
+
+int ml_open_private(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+
+	if (fd < 0 || make_private(fd) == 0)
+		return fd;
+	close(fd);
+	return -1;
+}
 
 struct ml_writer *ml_writer_new(const char *path, enum ml_capture_format format,
 				struct ml_error *error)
@@ -124,12 +150,19 @@ static int start_pcap(struct ml_writer *writer, uint32_t link_type, struct ml_er
 
 static int create(struct ml_writer *writer, struct ml_error *error)
 {
-	if (strcmp(writer->path, "-") == 0)
-		writer->stream = fdopen(dup(STDOUT_FILENO), "w");
-	else
-		writer->stream = fopen(writer->path, "we");
-	if (!writer->stream)
+	bool is_stdout = strcmp(writer->path, "-") == 0;
+	int fd = is_stdout ? dup(STDOUT_FILENO) : ml_open_private(writer->path);
+
+	if (fd < 0)
 		return fail(writer, error);
+	/* EINVAL is the answer of a pipe or a device. */
+	if (is_stdout || ftruncate(fd, 0) == 0 || errno == EINVAL)
+		writer->stream = fdopen(fd, "w");
+	if (!writer->stream) {
+		fail(writer, error);
+		close(fd);
+		return -1;
+	}
 	setvbuf(writer->stream, writer->buffer, _IOFBF, sizeof(writer->buffer));
 	__fsetlocking(writer->stream, FSETLOCKING_BYCALLER);
 	if (writer->format == ML_FORMAT_PCAPNG)

@@ -8,6 +8,12 @@
 struct ml_writer;
 
 /*
+ * Opens or creates @path for writing, without emptying it. A capture holds keys, so a regular file
+ * is closed to all but its owner. Returns a descriptor, or -1 with errno.
+ */
+int ml_open_private(const char *path);
+
+/*
  * @path may be "-". Nothing is created until the first record comes or the writer is finished.
  * @format is a kind of pcap, which holds one link type, or pcapng, which holds any.
  */

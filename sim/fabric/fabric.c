@@ -177,7 +177,6 @@ void fabric_close(struct fabric *fabric)
 		munmap(fabric->process, sizeof(*fabric->process));
 	free(fabric->graph);
 	free(fabric->traps);
-	free(fabric->records);
 	free(fabric);
 }
 

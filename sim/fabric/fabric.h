@@ -129,13 +129,9 @@ struct fabric_header {
 	uint64_t started_at; /* fabric_now(); 0 while the fabric is being built */
 	uint32_t traps_sent;
 	uint32_t dropped; /* MADs that met a full queue */
-	int32_t capture_errno;
-	uint64_t capture_whole; /* bytes of the capture that are known to be whole records */
-	bool capturing, capture_in_write;
 	bool sweep_due; /* the built-in manager has a change to catch up with */
 	bool ended;
 	char source[256]; /* what it was made from, for `madlab ls` */
-	char capture_path[PATH_MAX];
 };
 
 /* A page that is all zeros in the child of a fork. See process.c. */
@@ -152,8 +148,6 @@ struct fabric {
 	struct switch_graph *graph; /* route.c's cache */
 	struct pending_trap *traps;
 	size_t trap_count, trap_room;
-	uint8_t *records; /* that wait to be written to the capture */
-	size_t records_size, records_room;
 	char directory[PATH_MAX - 64];
 };
 

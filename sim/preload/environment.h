@@ -6,7 +6,6 @@
 #define ENV_FABRIC "MADLAB_FABRIC" /* the fabric's directory */
 #define ENV_NODE "MADLAB_NODE_REF" /* the local node's ref_t, which spares a search */
 #define ENV_SIM_HOST "SIM_HOST"	   /* ibsim's way to name the node; it outranks ENV_NODE */
-#define ENV_RECORD "MADLAB_RECORD" /* the capture that `madlab record` appends to */
-#define ENV_RECORD_FAILURE "MADLAB_RECORD_FAILURE" /* a file that takes errno if that fails */
+#define ENV_RECORD "MADLAB_RECORD" /* ID:COOKIE of the shared memory that `madlab record` reads */
 
 #endif

@@ -142,27 +142,24 @@ ML_INLINE void receive_response(struct fabric *fabric, struct packet *packet, bo
 
 	if (for_program && fabric->header->tamper)
 		tamper_reply(fabric, &packet->mad);
-	if (fabric->header->capturing)
+	if (fabric->header->capture)
 		capture_copies(fabric, packet);
 	if (directed && ml_get(packet->mad, MAD_HopPointer) == 1)
 		ml_set(packet->mad, MAD_HopPointer, 0);
 }
 
 ML_INLINE enum outcome hand_over(struct fabric *fabric, struct packet *packet,
-				 struct client *client, const struct client *self, int capture_fd)
+				 struct client *client, const struct client *self)
 {
 	packet->envelope.due = packet->delay ? fabric_now() + packet->delay : 0;
 	if (client == self)
 		return RETURNED;
-	/* The receiver may answer at once, and its record must come after ours. */
-	capture_flush(fabric, capture_fd);
 	for (unsigned int i = 0; i <= packet->copies; i++)
 		client_post(fabric, client, packet);
 	return SENT;
 }
 
-ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, struct client *self,
-			      int capture_fd)
+ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, struct client *self)
 {
 	while (wire_carry(fabric, packet) && is_admitted(fabric, packet)) {
 		struct ml_span header = packet_header(packet);
@@ -178,7 +175,7 @@ ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, stru
 			receive_response(fabric, packet, client);
 			if (!client && mad_is_smp(header))
 				sma_handle(&request);
-			return client ? hand_over(fabric, packet, client, self, capture_fd) : SENT;
+			return client ? hand_over(fabric, packet, client, self) : SENT;
 		}
 
 		if (packet->forced_status && ml_get(header, MAD_Method) != Method_Trap)
@@ -190,7 +187,7 @@ ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, stru
 		if (verdict == PASSED) {
 			client = client_find(fabric, packet, self);
 			if (client)
-				return hand_over(fabric, packet, client, self, capture_fd);
+				return hand_over(fabric, packet, client, self);
 			if (packet->envelope.local)
 				return UNCLAIMED;
 			if (is_get_or_set(header))
@@ -205,17 +202,11 @@ ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, stru
 	return SENT;
 }
 
-enum outcome exchange(struct fabric *fabric, struct packet *packet, struct client *self,
-		      int capture_fd)
+enum outcome exchange(struct fabric *fabric, struct packet *packet, struct client *self)
 {
-	enum outcome outcome;
-
 	if (!wire_depart(packet))
 		return REFUSED;
-	if (fabric->header->capturing && !mad_is_response(packet->mad))
+	if (fabric->header->capture && !mad_is_response(packet->mad))
 		capture_add(fabric, packet);
-	outcome = travel(fabric, packet, self, capture_fd);
-	if (fabric->records_size)
-		capture_flush(fabric, capture_fd);
-	return outcome;
+	return travel(fabric, packet, self);
 }

@@ -13,7 +13,6 @@ enum outcome {
 };
 
 /* @self is the sender, or NULL for a device. The caller frees the packet's allocation. */
-enum outcome exchange(struct fabric *fabric, struct packet *packet, struct client *self,
-		      int capture_fd);
+enum outcome exchange(struct fabric *fabric, struct packet *packet, struct client *self);
 
 #endif

@@ -10,7 +10,6 @@
 #include <sys/timerfd.h>
 
 #include "sim/fabric/sys.h"
-#include "sim/umad/capture.h"
 #include "sim/umad/file_state.h"
 #include "sim/umad/transaction.h"
 
@@ -135,7 +134,6 @@ static int create_private_fds(struct umad_file *file, int cloexec)
 	file->fds[FD_TIMER] = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | cloexec);
 	if (file->fds[FD_BELL] < 0 || file->fds[FD_TIMER] < 0 || create_state(file, cloexec))
 		return -1;
-	file->fds[FD_CAPTURE] = capture_open(fabric, cloexec);
 	transaction_begin(fabric);
 	file->client = client_claim(fabric, file->port, cloexec, &file->fds[FD_INBOX]);
 	transaction_end(fabric);

@@ -18,7 +18,7 @@ enum umad_qps {
 	UMAD_QP1 = 2,
 };
 
-#define UMAD_PRIVATE_FDS 5
+#define UMAD_PRIVATE_FDS 4
 
 /* @port is an end port; @flags are open()'s. Stores the descriptor, an epoll one, in *@fd. */
 struct umad_file *umad_file_open(struct fabric *fabric, struct port *port, enum umad_qps qps,

@@ -31,8 +31,7 @@ enum private_fd {
 	FD_STATE,
 	FD_INBOX,
 	FD_BELL,
-	FD_TIMER,
-	FD_CAPTURE
+	FD_TIMER
 };
 
 /* Lies in a memfd of its own, which costs memory only as far as entries were ever in use. */

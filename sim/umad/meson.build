@@ -14,4 +14,4 @@ sim_sources += files(
   'transfer.c',
   'wire.c',
 )
-shared_layouts += files('client.h', 'packet.h', 'tamper.h')
+shared_layouts += files('../capture/queue.h', 'client.h', 'packet.h', 'tamper.h')

@@ -118,7 +118,7 @@ ML_INLINE int transmit(struct umad_file *file, const struct ib_user_mad_hdr *hea
 	if (packet.mad.data || load_whole(&packet, message)) {
 		ml_set(packet_header(&packet), MAD_TransactionID, tid);
 		fill_address(file, header, &packet.envelope.address);
-		outcome = exchange(file->fabric, &packet, file->client, file->fds[FD_CAPTURE]);
+		outcome = exchange(file->fabric, &packet, file->client);
 	}
 	if (outcome == RETURNED && !store_arrival(file, entry, &packet))
 		outcome = SENT;

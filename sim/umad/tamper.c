@@ -143,6 +143,6 @@ void tamper_reply(struct fabric *fabric, struct ml_span *reply)
 		log_reply(tamper, which, *reply);
 	apply_edits(tamper, which, reply);
 	if (tamper->capture_limit && tamper->tally.replies > tamper->capture_limit)
-		fabric->header->capturing = false;
+		fabric->header->capture = 0;
 	mutex_unlock(&tamper->lock);
 }

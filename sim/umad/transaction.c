@@ -41,7 +41,7 @@ static void send_trap(struct fabric *fabric, struct port *port, struct ml_span m
 	};
 
 	if (port->number == 0 || port_get(port, PortInfo_PortState) == PortState_Active)
-		exchange(fabric, &packet, NULL, -1);
+		exchange(fabric, &packet, NULL);
 	free(packet.allocation);
 }
 

@@ -60,7 +60,7 @@ static void print_lab(FILE *file, const struct lab_options *lab)
 int case_write(const char *path, const struct case_header *header, const struct trial *trial,
 	       const struct tamper *tamper, struct ml_error *error)
 {
-	FILE *file = fopen(path, "we");
+	FILE *file = fopen(path, "wxe");
 
 	if (!file)
 		return ml_fail(error, "cannot write %s: %s", path, strerror(errno));

@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "sim/umad/capture.h"
 #include "tools/fuzz/campaign.h"
 #include "tools/fuzz/case.h"
 #include "tools/fuzz/target.h"
+#include "tools/madlab/capture_writer.h"
 #include "tools/madlab/command.h"
+#include "tools/madlab/overwrite.h"
 
 static bool names_debugger(char *const *command)
 {
@@ -66,6 +67,8 @@ static int run_watched(struct target *target, uint32_t limit_ms, struct ml_error
 
 	if (target_run(target, RUN_READABLE, limit_ms, &outcome, error) < 0)
 		return -1;
+	if (target->lab.capture)
+		capture_writer_confirm(target->lab.capture);
 	fputs(target->out, stdout);
 	fflush(stdout);
 	fputs(target->err, stderr);
@@ -93,7 +96,7 @@ static int run_case(const struct case_file *file, const struct campaign_options 
 		found = run_watched(target, options->hang_ms ?: file->hang_ms ?: PLAIN_RUN_LIMIT_MS, error);
 	if (found >= 0)
 		warn_of_misses(target->tamper, file);
-	if (found >= 0 && capture_check(target->lab.fabric, error) < 0)
+	if (found >= 0 && lab_stop_capture(&target->lab, error) < 0)
 		found = -1;
 	target_destroy(target);
 	return found;
@@ -101,9 +104,15 @@ static int run_case(const struct case_file *file, const struct campaign_options 
 
 int replay_case(const char *path, const struct campaign_options *options, struct ml_error *error)
 {
-	struct case_file *file = case_read(path, error);
-	int found = file ? run_case(file, options, error) : -1;
+	const char *capture = options->lab.capture;
+	struct case_file *file;
+	int found;
 
+	if (capture && (refuse_to_overwrite(capture, &path, 1, error) < 0 ||
+			refuse_to_overwrite_command(capture, options->command, error) < 0))
+		return -1;
+	file = case_read(path, error);
+	found = file ? run_case(file, options, error) : -1;
 	case_free(file);
 	return found;
 }

@@ -2,11 +2,12 @@
 /* Writes a finding's case, capture and log. */
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "sim/umad/capture.h"
 #include "tools/fuzz/case.h"
 #include "tools/fuzz/job.h"
+#include "tools/madlab/capture_writer.h"
 
 #define CAPTURE_SUFFIX ".pcap"
 #define LOG_SUFFIX ".log"
@@ -17,6 +18,14 @@ struct paths {
 	char case_file[PATH_MAX], capture[PATH_MAX], log[PATH_MAX];
 };
 
+/* A link that leads nowhere is a name in use too. */
+static bool is_free(const char *path)
+{
+	struct stat status;
+
+	return lstat(path, &status) < 0;
+}
+
 static bool name_paths(struct paths *paths, const char *directory, bool hung, unsigned int number)
 {
 	const char *stem = hung ? "hang" : "crash";
@@ -24,7 +33,7 @@ static bool name_paths(struct paths *paths, const char *directory, bool hung, un
 	snprintf(paths->capture, PATH_MAX, "%s/%s-%02u" CAPTURE_SUFFIX, directory, stem, number);
 	snprintf(paths->log, PATH_MAX, "%s/%s-%02u" LOG_SUFFIX, directory, stem, number);
 	snprintf(paths->case_file, PATH_MAX, "%s/%s-%02u" CASE_SUFFIX, directory, stem, number);
-	return access(paths->case_file, F_OK) < 0 && access(paths->capture, F_OK) < 0;
+	return is_free(paths->case_file) && is_free(paths->capture);
 }
 
 /* Making the log claims a name, so that nothing of another campaign is overwritten. */
@@ -60,17 +69,20 @@ static void announce(struct job *job, const char *path)
 static bool run_with_capture(struct job *job, const char *path, struct outcome *outcome)
 {
 	const struct campaign *campaign = job->campaign;
-	struct fabric *fabric = job->target->lab.fabric;
+	struct lab *lab = &job->target->lab;
 	struct ml_error error;
+	bool ran;
 
 	job_load(job, &job->trial);
 	job->target->tamper->capture_limit = campaign->capture_limit;
-	if (capture_start(fabric, path, &error) < 0)
+	if (lab_start_capture(lab, path, &error) < 0)
 		return campaign_fail(job->campaign, &error);
-	if (!job_run(job, RUN_READABLE,
-		     campaign->hang_ms + (job->outcome.ending == HUNG ? 0 : SYMBOLS_MS), outcome))
-		return false;
-	return capture_check(fabric, &error) == 0 || campaign_fail(job->campaign, &error);
+	capture_writer_confirm(lab->capture);
+	ran = job_run(job, RUN_READABLE,
+		      campaign->hang_ms + (job->outcome.ending == HUNG ? 0 : SYMBOLS_MS), outcome);
+	if (lab_stop_capture(lab, &error) < 0)
+		return campaign_fail(job->campaign, &error);
+	return ran;
 }
 
 static bool write_case(struct job *job, const struct paths *paths, bool recurred)

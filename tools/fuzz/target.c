@@ -275,5 +275,5 @@ int target_run_attended(struct target *target, struct ml_error *error)
 	target->ignores_leaks = true;
 	if (prepare(target, "abort_on_error=1", error) < 0)
 		return -1;
-	return child_run(target->command);
+	return child_run(target->command, target->lab.capture);
 }

@@ -2,6 +2,7 @@
 #include "tools/madlab/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -12,12 +13,15 @@
 #include "config.h"
 #include "sim/preload/environment.h"
 #include "sim/preload/places.h"
+#include "tools/madlab/capture_writer.h"
 #include "tools/madlab/command.h"
 #include "tools/madlab/isolate.h"
 #include "tools/madlab/opensm.h"
 #include "tools/madlab/runtime.h"
 
 #define LIBRARIES_FROM_BUILD_DIR "sim/preload"
+#define DEFAULT_PATH "/bin:/usr/bin"
+#define SBIN_PATH "/usr/local/sbin:/usr/sbin:/sbin"
 
 enum {
 	EXIT_CANNOT_EXECUTE = 126,
@@ -131,19 +135,44 @@ int child_prepare(const struct fabric *fabric, const struct node *node, struct m
 	return child_preload("libmadlab-preload.so", false, error) ?: isolate_from_hardware(error);
 }
 
+static bool is_program(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+static bool search(const char *folders, const char *name, char path[PATH_MAX])
+{
+	for (;;) {
+		int length = (int)strcspn(folders, ":");
+
+		snprintf(path, PATH_MAX, "%.*s%s/%s", length, folders, length ? "" : ".", name);
+		if (is_program(path))
+			return true;
+		if (!folders[length])
+			return false;
+		folders += length + 1;
+	}
+}
+
+bool child_find(const char *name, char path[PATH_MAX])
+{
+	if (!strchr(name, '/'))
+		return search(getenv("PATH") ?: DEFAULT_PATH, name, path) ||
+		       search(SBIN_PATH, name, path);
+	snprintf(path, PATH_MAX, "%s", name);
+	return is_program(path);
+}
+
 int child_exec(char *const *argv)
 {
-	static const char *const folders[] = { "/usr/local/sbin", "/usr/sbin", "/sbin" };
 	bool searched = !strchr(argv[0], '/');
 	char path[PATH_MAX];
 	int cause;
 
-	execvp(argv[0], argv);
+	execvp(child_find(argv[0], path) ? path : argv[0], argv);
 	cause = errno;
-	for (size_t i = 0; searched && i < ML_COUNT(folders); i++) {
-		snprintf(path, sizeof(path), "%s/%s", folders[i], argv[0]);
-		execv(path, argv);
-	}
 	message("%s: %s", argv[0],
 		cause == ENOENT && searched ? "command not found" : strerror(cause));
 	return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
@@ -152,9 +181,13 @@ int child_exec(char *const *argv)
 static int wait_forwarding(pid_t child, const sigset_t *signals)
 {
 	siginfo_t info;
+	pid_t ended;
 	int status;
 
-	while (waitpid(child, &status, WNOHANG) != child) {
+	/* Orphans that were handed to us are reaped on the way. */
+	while ((ended = waitpid(-1, &status, WNOHANG)) != child) {
+		if (ended > 0)
+			continue;
 		/* What the terminal sends reaches the child by itself. */
 		if (sigwaitinfo(signals, &info) > 0 && info.si_signo != SIGCHLD &&
 		    (info.si_code != SI_KERNEL || info.si_signo == SIGALRM ||
@@ -165,32 +198,47 @@ static int wait_forwarding(pid_t child, const sigset_t *signals)
 	return WIFSIGNALED(status) ? EXIT_SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-int child_run(char *const *argv)
+/* The child writes to the pipe if it cannot start the program; exec() closes it. */
+static void confirm_if_started(int failure, struct capture_queue *capture)
+{
+	char byte;
+
+	if (capture && read(failure, &byte, 1) == 0)
+		capture_writer_confirm(capture);
+	close(failure);
+}
+
+int child_run(char *const *argv, struct capture_queue *capture)
 {
 	static const int handled[] = { SIGCHLD, SIGHUP,	 SIGINT,  SIGQUIT,
 				       SIGTERM, SIGUSR1, SIGUSR2, SIGALRM };
 	sighandler_t inherited = signal(SIGCHLD, SIG_DFL);
 	pid_t parent = getpid(), child;
 	sigset_t signals, old_mask;
+	int failure[2], status;
 
 	sigemptyset(&signals);
 	for (size_t i = 0; i < ML_COUNT(handled); i++)
 		sigaddset(&signals, handled[i]);
 	sigprocmask(SIG_BLOCK, &signals, &old_mask);
-	child = fork();
+	child = pipe2(failure, O_CLOEXEC) < 0 ? -1 : fork();
 	if (child < 0) {
 		message("cannot start %s: %s", argv[0], strerror(errno));
 		return EXIT_RUN_FAILED;
 	}
-	if (child > 0)
+	if (child > 0) {
+		close(failure[1]);
+		confirm_if_started(failure[0], capture);
 		return wait_forwarding(child, &signals);
+	}
 
 	/* SIGKILL cannot be passed on, so the kernel is asked to. */
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid() != parent)
 		_exit(EXIT_RUN_FAILED);
 	signal(SIGCHLD, inherited);
 	sigprocmask(SIG_SETMASK, &old_mask, NULL);
-	_exit(child_exec(argv));
+	status = child_exec(argv);
+	_exit(write(failure[1], "", 1) == 1 ? status : EXIT_RUN_FAILED);
 }
 
 int child_finish(int status)

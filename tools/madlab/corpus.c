@@ -4,12 +4,14 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "codec/loader.h"
 #include "codec/mutate/seed.h"
 #include "codec/wire.h"
 #include "tools/fuzz/directory.h"
 #include "tools/madlab/command.h"
+#include "tools/madlab/overwrite.h"
 
 #define DICTIONARY "mad.dict"
 
@@ -30,6 +32,20 @@ static int fail_to_write(const char *path, struct ml_error *error)
 	return ml_fail(error, "cannot write %s: %s", path, strerror(errno));
 }
 
+/* What has the name is replaced, not written to: it may be a link to a file elsewhere. */
+static FILE *create(const struct corpus *corpus, const char *path, struct ml_error *error)
+{
+	FILE *file;
+
+	if (refuse_to_overwrite(path, corpus->schema_files, corpus->schema_file_count, error) < 0)
+		return NULL;
+	unlink(path);
+	file = fopen(path, "wxe");
+	if (!file)
+		fail_to_write(path, error);
+	return file;
+}
+
 static int write_seeds(struct corpus *corpus, const struct ml_class *class,
 		       const struct ml_layout *attribute, struct ml_error *error)
 {
@@ -41,9 +57,9 @@ static int write_seeds(struct corpus *corpus, const struct ml_class *class,
 
 		snprintf(path, sizeof(path), "%s/%s-%s-%u.mad", corpus->directory, class->name,
 			 attribute->name, i + 1);
-		file = fopen(path, "we");
+		file = create(corpus, path, error);
 		if (!file)
-			return fail_to_write(path, error);
+			return -1;
 		fwrite(seed, 1, size, file);
 		if (fclose(file) != 0)
 			return fail_to_write(path, error);
@@ -89,9 +105,9 @@ static int write_dictionary(const struct corpus *corpus, struct ml_error *error)
 	FILE *file;
 
 	snprintf(path, sizeof(path), "%s/" DICTIONARY, corpus->directory);
-	file = fopen(path, "we");
+	file = create(corpus, path, error);
 	if (!file)
-		return fail_to_write(path, error);
+		return -1;
 	for (size_t i = 0; i < schema->class_count; i++) {
 		const struct ml_class *class = schema->classes[i];
 

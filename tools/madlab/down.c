@@ -28,6 +28,7 @@ static int bring_down(const char *name, struct ml_error *error)
 	if (runtime_find(&lab.home, name, error) < 0)
 		return -1;
 	lab.fabric = fabric_open(lab.home.path, error);
+	lab.capture = lab.fabric ? fabric_at(lab.fabric, lab.fabric->header->capture) : NULL;
 	return lab_destroy(&lab, error);
 }
 

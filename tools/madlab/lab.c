@@ -4,6 +4,7 @@
 #include <argz.h>
 #include <ctype.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -12,10 +13,11 @@
 #include "sim/fabric/configure.h"
 #include "sim/fabric/find.h"
 #include "sim/preload/environment.h"
-#include "sim/umad/capture.h"
 #include "sim/umad/transaction.h"
+#include "tools/madlab/capture_writer.h"
 #include "tools/madlab/fabric_source.h"
 #include "tools/madlab/opensm.h"
+#include "tools/madlab/overwrite.h"
 
 enum {
 	OPTION_COLD = 0x200,
@@ -57,7 +59,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case OPTION_SET:
 		return argz_add(&options->settings, &options->settings_size, arg);
 	case OPTION_CAPTURE:
-		options->capture = arg;
+		options->capture = strcmp(arg, "-") == 0 ? "./-" : arg;
 		return 0;
 	case OPTION_SEED:
 		options->seed = parse_seed(arg, state);
@@ -119,9 +121,9 @@ static int apply_live_settings(struct fabric *fabric, const struct lab_options *
 {
 	int result;
 
-	transaction_begin(fabric);
+	process_lock(fabric);
 	result = apply_settings(fabric, options, moments, error);
-	transaction_end(fabric);
+	process_unlock(fabric);
 	return result;
 }
 
@@ -133,6 +135,52 @@ static int choose_node(struct lab *lab, const struct lab_options *options, struc
 	if (!lab->node && name && !options->node)
 		ml_fail(error, ENV_SIM_HOST ": %s", error->message);
 	return lab->node ? 0 : -1;
+}
+
+struct lab_watch {
+	const struct lab *lab;
+	pid_t maker;
+};
+
+/* The fabric was removed, or its maker died before it came to last. */
+static bool is_abandoned(void *context)
+{
+	const struct lab_watch *watch = context;
+
+	return !runtime_is_published(&watch->lab->home) && kill(watch->maker, 0) < 0;
+}
+
+int lab_start_capture(struct lab *lab, const char *path, struct ml_error *error)
+{
+	struct capture_queue *queue = fabric_alloc(lab->fabric, sizeof(*queue));
+	struct lab_watch context = { lab, getpid() };
+	const struct capture_watch watch = { is_abandoned, &context };
+
+	if (!queue)
+		return ml_fail(error, "no room in the fabric for a capture: %s", strerror(errno));
+	if (capture_writer_start(queue, path, &watch, error) < 0)
+		return -1;
+	lab->capture = queue;
+	lab->fabric->header->capture = fabric_ref(lab->fabric, queue);
+	return 0;
+}
+
+int lab_stop_capture(struct lab *lab, struct ml_error *error)
+{
+	struct capture_queue *queue = lab->capture;
+
+	if (!queue)
+		return 0;
+	lab->capture = NULL;
+	capture_writer_stop(queue);
+	return capture_writer_check(queue, error);
+}
+
+static int protect_inputs(const struct lab_options *options, struct ml_error *error)
+{
+	if (!options->capture)
+		return 0;
+	return refuse_to_overwrite(options->capture, &options->source, 1, error);
 }
 
 static int build(struct lab *lab, bool lasting, const struct lab_options *options,
@@ -152,7 +200,7 @@ static int build(struct lab *lab, bool lasting, const struct lab_options *option
 	if (!options->sm && (apply_live_settings(fabric, options, AFTER_START, error) < 0 ||
 			     choose_node(lab, options, error) < 0))
 		return -1;
-	if (options->capture && capture_start(fabric, options->capture, error) < 0)
+	if (options->capture && lab_start_capture(lab, options->capture, error) < 0)
 		return -1;
 	if (options->sm && (opensm_start(fabric, lasting, error) < 0 ||
 			    apply_live_settings(fabric, options, AFTER_START, error) < 0 ||
@@ -166,7 +214,8 @@ int lab_create(struct lab *lab, const char *name, const struct lab_options *opti
 {
 	struct ml_error ignored;
 
-	if (runtime_create(&lab->home, name, error) < 0)
+	lab->capture = NULL;
+	if (protect_inputs(options, error) < 0 || runtime_create(&lab->home, name, error) < 0)
 		return -1;
 	lab->fabric = fabric_create(lab->home.path, error);
 	if (lab->fabric && build(lab, name != NULL, options, error) == 0)
@@ -189,6 +238,7 @@ static struct node *enclosing_node(const struct fabric *fabric)
 int lab_join(struct lab *lab, const char *name, const struct lab_options *options,
 	     struct ml_error *error)
 {
+	lab->capture = NULL;
 	lab->fabric = runtime_open(name, error);
 	if (!lab->fabric)
 		return -1;
@@ -207,7 +257,7 @@ int lab_destroy(struct lab *lab, struct ml_error *error)
 	runtime_remove(&lab->home);
 	if (!lab->fabric)
 		return 0;
-	result = capture_check(lab->fabric, error);
+	result = lab_stop_capture(lab, error);
 	fabric_close(lab->fabric);
 	return result;
 }

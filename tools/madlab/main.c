@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include <argp.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "codec/bits.h"
 #include "codec/suggest.h"
@@ -90,23 +92,41 @@ static const struct argp argp = {
 	.help_filter = list_commands,
 };
 
+/*
+ * A closed standard stream must not be the next file that is opened. What takes its number can be
+ * neither read nor written, and a program that we run finds the stream closed.
+ */
+static int reserve_standard_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (fcntl(fd, F_GETFD) < 0 && open("/", O_PATH | O_CLOEXEC) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* At exit, since argp exits by itself after --help and --version. */
+static void check_output(void)
+{
+	if (fflush(stdout) == 0 && !ferror(stdout))
+		return;
+	message("cannot write the output: %s", strerror(errno));
+	_exit(argp_err_exit_status == EXIT_RUN_FAILED ? EXIT_RUN_FAILED : EXIT_FAILURE);
+}
+
 int main(int argc, char **argv)
 {
 	struct invocation invocation = { 0 };
 	char name[32];
-	int status;
 
+	if (reserve_standard_streams() < 0 || atexit(check_output) != 0)
+		return EXIT_FAILURE;
 	argp_err_exit_status = EXIT_USAGE;
 	if (argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &invocation) || !invocation.command)
 		return EXIT_USAGE;
 
 	snprintf(name, sizeof(name), "madlab %s", invocation.command->name);
 	argv[invocation.first_argument] = name;
-	status = invocation.command->main(argc - invocation.first_argument,
-					  argv + invocation.first_argument);
-	if (fflush(stdout) != 0 || ferror(stdout)) {
-		message("cannot write the output: %s", strerror(errno));
-		return EXIT_FAILURE;
-	}
-	return status;
+	return invocation.command->main(argc - invocation.first_argument,
+					argv + invocation.first_argument);
 }

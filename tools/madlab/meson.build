@@ -1,5 +1,8 @@
 main_source = files('main.c')
 command_sources = files(
+  'capture_copies.c',
+  'capture_file.c',
+  'capture_writer.c',
   'captures.c',
   'check.c',
   'child.c',
@@ -22,6 +25,7 @@ command_sources = files(
   'ls.c',
   'mad_port.c',
   'opensm.c',
+  'overwrite.c',
   'quantity.c',
   'query.c',
   'query_fields.c',

@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include <argp.h>
 #include <errno.h>
-#include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
+#include <sys/prctl.h>
+#include <sys/random.h>
+#include <sys/shm.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-#include "codec/frame.h"
 #include "sim/preload/environment.h"
+#include "tools/madlab/capture_writer.h"
 #include "tools/madlab/child.h"
 #include "tools/madlab/command.h"
+#include "tools/madlab/overwrite.h"
 
 struct record_options {
 	const char *output;
@@ -55,50 +58,87 @@ static const struct argp argp = {
 	       "  madlab record -w - -- saquery NR | madlab dissect -",
 };
 
-static int take_stdout(void)
+/* The queue lies in System V shared memory, which needs no path and goes with its last user. */
+struct recording {
+	int id;
+	struct capture_queue *queue;
+	bool was_alone; /* the writer, at its last look */
+};
+
+static int create_queue(struct recording *recording)
 {
-	int fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	struct capture_queue *queue;
+	char name[32];
 
-	return dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ? -1 : fd;
-}
-
-/* A file goes by its own name, which still works for a child that outlives us. */
-static int announce(const char *variable, int fd)
-{
-	char link[64], path[PATH_MAX];
-	struct stat status;
-	bool named;
-
-	snprintf(link, sizeof(link), "/proc/%d/fd/%d", getpid(), fd);
-	named = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && realpath(link, path);
-	return setenv(variable, named ? path : link, true);
-}
-
-static int start_capture(const char *output)
-{
-	int fd = strcmp(output, "-") == 0
-			 ? take_stdout()
-			 : open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	uint8_t header[ML_CAPTURE_HEADER_SIZE];
-
-	if (fd < 0)
+	recording->id = shmget(IPC_PRIVATE, sizeof(*queue), 0600);
+	if (recording->id < 0)
 		return -1;
-	ml_capture_header(header);
-	errno = ENOSPC; /* what a short write means */
-	return write(fd, header, sizeof(header)) == sizeof(header) ? announce(ENV_RECORD, fd) : -1;
+	queue = shmat(recording->id, NULL, 0);
+	if (shmctl(recording->id, IPC_RMID, NULL) < 0 || (intptr_t)queue == -1 ||
+	    getrandom(&queue->cookie, sizeof(queue->cookie), 0) < 0)
+		return -1;
+	recording->queue = queue;
+	snprintf(name, sizeof(name), "%d:%" PRIx64, recording->id, queue->cookie);
+	return setenv(ENV_RECORD, name, true);
 }
 
-static int fail_to_write(const char *output, int cause)
+/* It takes two looks, since a program is not attached while it is in exec(). */
+static bool is_abandoned(void *context)
 {
-	message("cannot write %s: %s", output, strerror(cause));
-	return EXIT_FAILURE;
+	struct recording *recording = context;
+	bool was_alone = recording->was_alone;
+	struct shmid_ds status;
+
+	recording->was_alone = shmctl(recording->id, IPC_STAT, &status) < 0 || status.shm_nattch < 2;
+	return was_alone && recording->was_alone;
+}
+
+static int start(struct recording *recording, const struct record_options *options,
+		 struct ml_error *error)
+{
+	const struct capture_watch watch = { is_abandoned, recording };
+
+	/* Ours goes first, so that it sees each call before the simulator answers it. */
+	if (refuse_to_overwrite_command(options->output, options->command, error) < 0 ||
+	    child_preload("libmadlab-record.so", true, error) < 0)
+		return -1;
+	if (create_queue(recording) < 0)
+		return ml_fail(error, "cannot make shared memory: %s", strerror(errno));
+	if (capture_writer_start(recording->queue, options->output, &watch, error) < 0)
+		return -1;
+	if (strcmp(options->output, "-") == 0)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+	/* What the command leaves running becomes our child, so that finish() knows of it. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	return 0;
+}
+
+static bool has_children(void)
+{
+	pid_t ended;
+
+	do
+		ended = waitpid(-1, NULL, WNOHANG);
+	while (ended > 0);
+	return ended == 0;
+}
+
+/* A daemon that the command started is recorded until it ends. */
+static int finish(struct capture_queue *queue, struct ml_error *error)
+{
+	if (has_children() && atomic_load(&queue->may_replace))
+		capture_queue_flush(queue);
+	else
+		capture_writer_stop(queue);
+	return capture_writer_check(queue, error);
 }
 
 int record_main(int argc, char **argv)
 {
 	struct record_options options = { 0 };
-	int failures, cause, status;
+	struct recording recording = { 0 };
 	struct ml_error error;
+	int status;
 
 	if (argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &options))
 		return EXIT_USAGE;
@@ -107,16 +147,8 @@ int record_main(int argc, char **argv)
 		return EXIT_USAGE;
 	}
 
-	/* First, so that it sees each call before the simulator answers it. */
-	if (child_preload("libmadlab-record.so", true, &error) < 0)
+	if (start(&recording, &options, &error) < 0)
 		return report(&error);
-	failures = memfd_create("failures", MFD_CLOEXEC);
-	if (failures < 0 || announce(ENV_RECORD_FAILURE, failures) < 0 ||
-	    start_capture(options.output) < 0)
-		return fail_to_write(options.output, errno);
-
-	status = child_run(options.command);
-	if (read(failures, &cause, sizeof(cause)) == sizeof(cause))
-		return fail_to_write(options.output, cause);
-	return child_finish(status);
+	status = child_run(options.command, recording.queue);
+	return finish(recording.queue, &error) < 0 ? report(&error) : child_finish(status);
 }

@@ -4,6 +4,7 @@
 #include "tools/madlab/child.h"
 #include "tools/madlab/command.h"
 #include "tools/madlab/lab.h"
+#include "tools/madlab/overwrite.h"
 
 enum {
 	OPTION_IN = 0x100
@@ -110,14 +111,19 @@ static int run_joined(const struct run_options *options)
 
 static int run_private(const struct run_options *options)
 {
+	const char *capture = options->lab.capture;
 	struct ml_error error;
 	struct lab lab;
 	int status;
 
+	if (capture && refuse_to_overwrite_command(capture, options->command, &error) < 0)
+		return fail(&error);
 	if (lab_create(&lab, NULL, &options->lab, &error) < 0)
 		return fail(&error);
-	status = child_prepare(lab.fabric, lab.node, &error) < 0 ? fail(&error)
-								 : child_run(options->command);
+	if (child_prepare(lab.fabric, lab.node, &error) < 0)
+		status = fail(&error);
+	else
+		status = child_run(options->command, lab.capture);
 	return lab_destroy(&lab, &error) < 0 ? fail(&error) : child_finish(status);
 }
 

@@ -71,7 +71,7 @@ static const char *link_of(const struct fabric_home *home, char link[PATH_MAX])
 	return strrchr(home->path, '/') + 1;
 }
 
-static bool is_published(const struct fabric_home *home)
+bool runtime_is_published(const struct fabric_home *home)
 {
 	char link[PATH_MAX], target[NAME_MAX + 1] = "";
 	const char *expected = link_of(home, link);
@@ -103,7 +103,7 @@ void runtime_remove(struct fabric_home *home)
 	struct fabric *fabric;
 	char link[PATH_MAX];
 
-	if (is_published(home)) {
+	if (runtime_is_published(home)) {
 		link_of(home, link);
 		unlink(link);
 	}
@@ -140,10 +140,10 @@ static void sweep(void)
 		return;
 	while ((entry = readdir(stream))) {
 		snprintf(home.path, sizeof(home.path), "%s/%s", base, entry->d_name);
-		if (!strchr(entry->d_name, '@') || is_published(&home) ||
+		if (!strchr(entry->d_name, '@') || runtime_is_published(&home) ||
 		    !lock(&home, LOCK_EX | LOCK_NB))
 			continue;
-		if (!is_published(&home))
+		if (!runtime_is_published(&home))
 			runtime_remove(&home);
 		unlock(&home);
 	}

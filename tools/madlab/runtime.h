@@ -21,6 +21,8 @@ int runtime_create(struct fabric_home *home, const char *name, struct ml_error *
 /* Makes the fabric last, under the name that it was created with. */
 int runtime_publish(const struct fabric_home *home, struct ml_error *error);
 
+bool runtime_is_published(const struct fabric_home *home);
+
 /* Finds a lasting fabric. It takes no lock. */
 int runtime_find(struct fabric_home *home, const char *name, struct ml_error *error);
 

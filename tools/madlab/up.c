@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include <stdlib.h>
 
+#include "tools/madlab/capture_writer.h"
 #include "tools/madlab/command.h"
 #include "tools/madlab/lab.h"
 
@@ -29,8 +30,8 @@ static const struct argp argp = {
 	.children = (const struct argp_child[]){ { .argp = &lab_argp }, { 0 } },
 	.args_doc = "NAME",
 	.doc = "Start a fabric that lasts until 'madlab down NAME'.\v"
-	       "No process serves it, apart from opensm with --sm. The node of -n becomes the "
-	       "default for 'madlab run --in NAME'.\n\n"
+	       "No process serves it, apart from opensm with --sm and a writer with --capture. "
+	       "The node of -n becomes the default for 'madlab run --in NAME'.\n\n"
 	       "Examples:\n"
 	       "  madlab up lab -f cluster.topo\n"
 	       "  madlab run --in lab -- iblinkinfo\n"
@@ -50,6 +51,8 @@ static int bring_up(const struct up_options *options)
 		lab_destroy(&lab, &ignored);
 		return report(&error);
 	}
+	if (lab.capture)
+		capture_writer_confirm(lab.capture);
 	fabric_close(lab.fabric);
 	return EXIT_SUCCESS;
 }

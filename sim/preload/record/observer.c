@@ -14,13 +14,9 @@
 #define MAX_UNSETTLED 1024
 #define RESPONSE_BIT (Method_Get ^ Method_GetResp)
 
-/* The kernel's numbers are below 2^24, and process ids below 2^22. */
-#define MADE_UP_NUMBER(pid, serial) (1U << 31 | (uint32_t)(pid) << 9 | (serial) % (1U << 9))
-
-struct written_packet {
-	off_t offset;
-	struct packet packet;
-};
+/* Process ids are below 2^22. */
+#define MADE_UP_NUMBER(pid, serial) \
+	(CAPTURE_MADE_UP_AGENT | (uint32_t)(pid) << 9 | (serial) % (1U << 9))
 
 /*
  * The kernel puts an agent's number in the top half of each request's TID, and only a reply shows
@@ -31,7 +27,7 @@ struct agent {
 	uint32_t number;
 	bool settled;
 	bool kernel_rmpp;
-	struct written_packet *unsettled;
+	struct capture_packet *unsettled;
 	size_t unsettled_count;
 };
 
@@ -47,6 +43,7 @@ struct transfer {
 	struct agent *agent; /* if the TID is one of its own */
 	struct ml_address address;
 	uint64_t unix_ns;
+	enum capture_witness witness;
 };
 
 struct observer *observer_new(const char *device)
@@ -102,7 +99,7 @@ void observe_ioctl(struct observer *observer, unsigned int request, const void *
 			  second->rmpp_version && !(second->flags & IB_USER_MAD_USER_RMPP));
 }
 
-static void put_agent_number(struct packet *packet, uint32_t number)
+static void put_agent_number(struct capture_packet *packet, uint32_t number)
 {
 	uint32_t own_half = ml_get(ML_SPAN(packet->mad), MAD_TransactionID);
 
@@ -112,8 +109,11 @@ static void put_agent_number(struct packet *packet, uint32_t number)
 static void settle(struct agent *agent, uint32_t number)
 {
 	for (size_t i = 0; i < agent->unsettled_count && number != agent->number; i++) {
-		put_agent_number(&agent->unsettled[i].packet, number);
-		output_rewrite(agent->unsettled[i].offset, &agent->unsettled[i].packet);
+		struct capture_packet *packet = &agent->unsettled[i];
+
+		put_agent_number(packet, number);
+		packet->is_correction = true;
+		output_add(packet);
 	}
 	free(agent->unsettled);
 	*agent = (struct agent){ .number = number,
@@ -121,35 +121,36 @@ static void settle(struct agent *agent, uint32_t number)
 				 .kernel_rmpp = agent->kernel_rmpp };
 }
 
-static void keep_for_correction(struct agent *agent, const struct packet *packet)
+static void keep_for_correction(struct agent *agent, struct capture_packet *packet)
 {
-	off_t offset = output_last_offset();
-	struct written_packet *grown = NULL;
+	struct capture_packet *grown = NULL;
 
-	if (offset >= 0 && agent->unsettled_count < MAX_UNSETTLED)
+	packet->label = output_label();
+	if (packet->label && agent->unsettled_count < MAX_UNSETTLED)
 		grown = reallocarray(agent->unsettled, agent->unsettled_count + 1, sizeof(*grown));
 	if (!grown) {
 		settle(agent, agent->number);
 		return;
 	}
-	grown[agent->unsettled_count++] = (struct written_packet){ offset, *packet };
+	grown[agent->unsettled_count++] = *packet;
 	agent->unsettled = grown;
 }
 
 static void emit(void *context, struct ml_span mad, bool is_ack)
 {
 	const struct transfer *transfer = context;
-	struct packet packet = {
+	struct capture_packet packet = {
 		.unix_ns = transfer->unix_ns,
 		.address = is_ack ? address_reversed(transfer->address) : transfer->address,
+		.witness = transfer->witness,
 	};
 
 	ml_copy(ML_SPAN(packet.mad), mad);
 	if (transfer->agent)
 		put_agent_number(&packet, transfer->agent->number);
-	output_append(&packet);
 	if (transfer->agent && !transfer->agent->settled)
 		keep_for_correction(transfer->agent, &packet);
+	output_add(&packet);
 }
 
 static bool is_response(struct ml_span mad)
@@ -162,7 +163,10 @@ static bool is_response(struct ml_span mad)
 void observe_message(struct observer *observer, struct ml_span message, bool sent, uint64_t unix_ns)
 {
 	struct ml_span mad = ml_from(message, observer->header_size);
-	struct transfer transfer = { .unix_ns = unix_ns };
+	struct transfer transfer = {
+		.unix_ns = unix_ns,
+		.witness = sent ? CAPTURE_AT_SENDER : CAPTURE_AT_RECEIVER,
+	};
 	struct ib_user_mad_hdr header = { 0 };
 	struct agent *agent;
 	bool returned;
