@@ -100,7 +100,7 @@ check 'a lost rate' 'sed "18s/ 1xEDR//" "$pasted" >rate.topo && get rate.topo li
 check 'lines keep their numbers when wrapped' 'fold -s -w 40 rate.topo >narrow.topo && on narrow.topo true' \
 	"narrow.topo:$(fold -s -w 40 "$pasted" | grep -an '^\[4\]' | cut -d: -f1): "
 check 'every width' 'shown "$pasted" >want && for width in {8..100}; do
-	fold -w $width "$pasted" >hard.topo && shown hard.topo | diff want - || echo "at $width"; done' '^$'
+	fold -w $width "$pasted" >hard.topo && shown hard.topo | diff want - || echo "at $width"; done; echo same' '^same\n$'
 check 'pdsh on two hosts' 'sed "h; s/^/nodes: /; p; g; s/^/b: /" "$pasted" >two.topo && same shown "$pasted" two.topo' \
 	'^[^\n]*hosts other than nodes are left out\n$'
 cat >folded.yaml <<'END'

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "codec/schema.h"
+#include "codec/wire.h"
 
 #define P_KEY_FULL_MEMBER 0x8000
 
