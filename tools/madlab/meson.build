@@ -22,6 +22,7 @@ command_sources = files(
   'fuzz.c',
   'isolate.c',
   'lab.c',
+  'local_port.c',
   'ls.c',
   'mad_port.c',
   'opensm.c',
