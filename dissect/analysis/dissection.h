@@ -4,6 +4,7 @@
 #define MADLAB_DISSECT_ANALYSIS_DISSECTION_H
 
 #include "dissect/analysis/end.h"
+#include "dissect/analysis/limits.h"
 #include "dissect/analysis/table.h"
 
 /* What to keep track of. Each costs time, so an output asks only for what it shows. */
@@ -51,6 +52,7 @@ struct ml_dissection {
 	struct ml_packet packet;
 	int64_t relative_ns; /* since the first packet */
 	enum ml_role role;
+	uint64_t original; /* the frame that holds this packet as another interface saw it, or 0 */
 	struct ml_images images;
 	struct ml_span payload; /* data that no layout describes, or an RMPP segment's share */
 
@@ -61,6 +63,7 @@ struct ml_dissection {
 	uint64_t request;   /* the frame that this one answers or repeats, or 0 */
 	uint32_t retries;   /* of that request so far */
 	int64_t latency_ns; /* of a response, from the first try */
+	bool request_may_be_forgotten; /* of a response that has no @request */
 
 	/* With ML_TRACK_RMPP. */
 	const char *rmpp_fault;
@@ -129,6 +132,7 @@ struct ml_request {
 	struct ml_title title;
 	uint32_t retries;
 	uint32_t modifier;
+	bool is_crowded_out; /* too many share its ID, so its key holds its addresses too */
 	struct ml_saved_end target;
 };
 

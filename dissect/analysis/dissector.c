@@ -6,6 +6,7 @@
 
 #include "codec/rmpp.h"
 #include "codec/wire.h"
+#include "dissect/analysis/copies.h"
 #include "dissect/analysis/reassembly.h"
 #include "dissect/analysis/transactions.h"
 
@@ -14,6 +15,7 @@ struct ml_dissector {
 	struct ml_transactions transactions;
 	struct ml_reassembly reassembly;
 	struct ml_nodes nodes;
+	struct ml_copies copies;
 	const struct ml_layout **modifiers; /* by an attribute's index */
 	uint64_t earlier_records, first_unix_ns;
 	struct ml_dissection dissection;
@@ -59,7 +61,8 @@ struct ml_dissector *ml_dissector_new(const struct ml_dissector_options *options
 	};
 	if (ml_transactions_init(&dissector->transactions, &dissector->options.observer) ||
 	    ml_reassembly_init(&dissector->reassembly, &dissector->options.observer) ||
-	    ml_nodes_init(&dissector->nodes) || find_modifiers(dissector)) {
+	    ml_nodes_init(&dissector->nodes) || ml_copies_init(&dissector->copies) ||
+	    find_modifiers(dissector)) {
 		ml_dissector_free(dissector);
 		return NULL;
 	}
@@ -73,6 +76,7 @@ void ml_dissector_free(struct ml_dissector *dissector)
 	ml_table_destroy(&dissector->transactions.waiting);
 	ml_reassembly_destroy(&dissector->reassembly);
 	ml_nodes_destroy(&dissector->nodes);
+	ml_copies_destroy(&dissector->copies);
 	free(dissector->modifiers);
 	free(dissector);
 }
@@ -106,15 +110,17 @@ static void set_message(struct ml_dissection *dissection, struct ml_span data)
 	rest = data.size % stride;
 	dissection->images.is_table = true;
 	dissection->images.stride = stride;
-	dissection->images.count = data.size / stride + (rest >= packet->attribute->size ||
-							 (rest && packet->mad.size < ML_MAD_SIZE));
+	dissection->images.count = data.size / stride;
+	/* The last record may lack its padding, or be cut short with the packet. */
+	if (rest >= packet->attribute->size || (rest && packet->mad.size < ML_MAD_SIZE))
+		dissection->images.count++;
 }
 
 static void find_rmpp_images(struct ml_dissector *dissector, struct ml_dissection *dissection)
 {
 	struct ml_span mad = dissection->packet.mad, message = { 0 };
 
-	if (dissector->options.tracking & (ML_TRACK_RMPP | ML_TRACK_NODES))
+	if (dissector->options.tracking & (ML_TRACK_RMPP | ML_TRACK_NODES) && !dissection->original)
 		message = ml_reassemble(&dissector->reassembly, dissection);
 	if (ml_get(mad, RMPP_RMPPType) != RMPPType_Data)
 		return;
@@ -174,7 +180,11 @@ static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissec
 	dissection->role = ml_role_of(packet->mad, is_rmpp);
 	dissection->images = (struct ml_images){ 0 };
 	dissection->payload = ml_span(NULL, 0);
-	dissection->request = dissection->retries = 0;
+	dissection->original = 0;
+	if (ml_may_be_copy(packet))
+		dissection->original = ml_find_original(&dissector->copies, packet);
+	dissection->request = 0;
+	dissection->retries = 0;
 	dissection->rmpp_fault = NULL;
 	dissection->view.layout = NULL;
 	if (tracking & (ML_TRACK_TRANSACTIONS | ML_TRACK_NODES) || (is_rmpp && tracking))
@@ -190,7 +200,7 @@ static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissec
 		assume_variant(packet->attribute, &dissection->images);
 	if (tracking & ML_TRACK_NODES)
 		ml_nodes_track(&dissector->nodes, dissection);
-	if (tracking & ML_TRACK_TRANSACTIONS)
+	if (tracking & ML_TRACK_TRANSACTIONS && !dissection->original)
 		ml_transactions_track(&dissector->transactions, dissection);
 	if (tracking & ML_TRACK_VIEWS && packet->attribute)
 		dissection->view = find_view(dissector, packet);
@@ -217,8 +227,20 @@ int ml_dissector_next(struct ml_dissector *dissector, struct ml_reader *reader,
 
 void ml_dissector_finish(struct ml_dissector *dissector)
 {
-	ml_table_drain(&dissector->transactions.waiting);
-	ml_table_drain(&dissector->reassembly.transfers);
+	ml_transactions_finish(&dissector->transactions);
+	ml_reassembly_finish(&dissector->reassembly);
+}
+
+void ml_dissector_report_losses(const struct ml_dissector *dissector, ml_loss_reporter *report)
+{
+	const struct ml_nodes *nodes = &dissector->nodes;
+
+	report("open requests", dissector->transactions.waiting.forgotten);
+	report("unfinished RMPP transfers", dissector->reassembly.forgotten);
+	report("nodes", nodes->nodes.forgotten);
+	report("addresses of nodes", nodes->places.forgotten);
+	report("directed routes of earlier programs", nodes->earlier_places.forgotten);
+	report("FEC modes", nodes->fec_modes.forgotten);
 }
 
 const struct ml_nodes *ml_dissector_nodes(const struct ml_dissector *dissector)

@@ -29,6 +29,8 @@ int ml_dissector_next(struct ml_dissector *dissector, struct ml_reader *reader,
 /* Tells the observer of the requests and transfers that are still open. */
 void ml_dissector_finish(struct ml_dissector *dissector);
 
+void ml_dissector_report_losses(const struct ml_dissector *dissector, ml_loss_reporter *report);
+
 /* Needs ML_TRACK_NODES. */
 const struct ml_nodes *ml_dissector_nodes(const struct ml_dissector *dissector);
 

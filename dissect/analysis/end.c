@@ -7,6 +7,7 @@
 #include "dissect/analysis/table.h"
 
 #define WORD 8
+#define WITHOUT_FIRST_BYTE (UINT64_MAX >> 8)
 
 struct ml_end ml_lid_end(uint16_t lid)
 {
@@ -21,20 +22,31 @@ static struct ml_end gid_end(const uint8_t gid[ML_GID_SIZE])
 }
 
 /* Hashes whole words of the path, without element 0 and what follows the last hop. */
-ML_INLINE void set_path(struct ml_end *end, uint16_t lid, const uint8_t *path, unsigned int hops)
+ML_INLINE uint64_t hash_path(uint16_t lid, const uint8_t *path, unsigned int hops)
 {
-	uint64_t place = hops << 16 | lid, word = ml_load(path, WORD) << 8 >> 8;
-	bool is_lid = !hops && lid != ML_PERMISSIVE_LID;
+	unsigned int bytes_past_end = WORD - 1 - hops % WORD;
+	uint64_t word = ml_load(path, WORD) & WITHOUT_FIRST_BYTE;
+	uint64_t hash = hops << 16 | lid;
 
 	for (unsigned int at = WORD; at <= hops; at += WORD) {
-		place = ml_hash(place, word);
+		hash = ml_hash(hash, word);
 		word = ml_load(path + at, WORD);
 	}
-	end->place = is_lid ? lid : ml_hash(place, word >> 8 * (WORD - 1 - hops % WORD));
+	return ml_hash(hash, word >> (8 * bytes_past_end));
+}
+
+ML_INLINE void set_path(struct ml_end *end, uint16_t lid, const uint8_t *path, unsigned int hops)
+{
 	end->bytes = path;
 	end->lid = lid;
 	end->hops = hops;
-	end->kind = is_lid ? ML_END_LID : ML_END_PATH;
+	if (!hops && lid != ML_PERMISSIVE_LID) {
+		end->kind = ML_END_LID;
+		end->place = lid;
+	} else {
+		end->kind = ML_END_PATH;
+		end->place = hash_path(lid, path, hops);
+	}
 }
 
 struct ml_end ml_previous_hop(const struct ml_end *end)
@@ -61,18 +73,29 @@ ML_INLINE void directed_ends(const struct ml_packet *packet, bool is_response,
 static bool has_path(struct ml_span mad)
 {
 	size_t hops = MIN(ml_get(mad, MAD_HopCount), ML_MAX_PATH - 1);
+	size_t end_of_last_word = hops | (WORD - 1);
 
 	return ml_is_directed(mad) &&
-	       ml_fits(mad, ml_element(DirectedRoute_InitialPath, hops | (WORD - 1)));
+	       ml_fits(mad, ml_element(DirectedRoute_InitialPath, end_of_last_word));
+}
+
+/* RoCE has no LRH, and a recording made on it has one whose LIDs are both 0. */
+static bool has_lids(const struct ml_packet *packet)
+{
+	if (!packet->lrh.size)
+		return false;
+	return packet->address.slid || packet->address.dlid || !packet->grh.size;
 }
 
 void ml_packet_ends(const struct ml_packet *packet, bool is_response, struct ml_end *from,
 		    struct ml_end *to)
 {
 	if (has_path(packet->mad)) {
-		directed_ends(packet, is_response, is_response ? to : from,
-			      is_response ? from : to);
-	} else if (packet->lrh.size) {
+		struct ml_end *requester = is_response ? to : from;
+		struct ml_end *target = is_response ? from : to;
+
+		directed_ends(packet, is_response, requester, target);
+	} else if (has_lids(packet)) {
 		*from = ml_lid_end(packet->address.slid);
 		*to = ml_lid_end(packet->address.dlid);
 	} else {

@@ -1,4 +1,5 @@
 dissect_sources += files(
+  'copies.c',
   'dissector.c',
   'end.c',
   'name_map.c',

@@ -19,12 +19,6 @@ struct ml_name_map {
 	struct ml_table aliases;
 };
 
-static void free_name(void *context, void *entry)
-{
-	(void)context;
-	free(((struct alias *)entry)->name);
-}
-
 static int add_line(struct ml_name_map *map, const char *line, struct ml_error *error)
 {
 	struct alias *alias;
@@ -41,7 +35,12 @@ static int add_line(struct ml_name_map *map, const char *line, struct ml_error *
 		return ml_fail(error,
 			       "expected a GUID and a name, as in 0x0002c90300001234 \"leaf 1\"");
 	name += strspn(name, BLANKS);
-	length = *name == '"' ? strcspn(++name, "\"\r\n") : strcspn(name, "#");
+	if (*name == '"') {
+		name++;
+		length = strcspn(name, "\"\r\n");
+	} else {
+		length = strcspn(name, "#");
+	}
 	while (length && isspace((unsigned char)name[length - 1]))
 		length--;
 	if (!length || length > ML_LONGEST_ALIAS)
@@ -49,11 +48,11 @@ static int add_line(struct ml_name_map *map, const char *line, struct ml_error *
 	/* The first name wins, as in the diagnostics. */
 	if (ml_table_find(&map->aliases, guid))
 		return 0;
-	if (map->aliases.count == MAX_NAMES)
+	if (map->aliases.count == map->aliases.limit)
 		return ml_fail(error, "more than %d names", MAX_NAMES);
 	alias = ml_table_add(&map->aliases, guid);
 	alias->name = strndup(name, length);
-	return alias->name ? 0 : ml_fail(error, "out of memory");
+	return alias->name && !map->aliases.forgotten ? 0 : ml_fail(error, "out of memory");
 }
 
 static int add_lines(struct ml_name_map *map, struct ml_source *source, struct ml_error *error)
@@ -81,8 +80,7 @@ struct ml_name_map *ml_name_map_read(const struct ml_input *input, struct ml_err
 	ml_fail(error, "%s: out of memory", input->path);
 	if (map) {
 		map->aliases = (struct ml_table){ .entry_size = sizeof(struct alias),
-						  .capacity = MAX_NAMES,
-						  .forget = free_name };
+						  .limit = MAX_NAMES };
 		if (ml_table_init(&map->aliases) || add_lines(map, source, error)) {
 			ml_name_map_free(map);
 			map = NULL;
@@ -94,9 +92,12 @@ struct ml_name_map *ml_name_map_read(const struct ml_input *input, struct ml_err
 
 void ml_name_map_free(struct ml_name_map *map)
 {
+	struct alias *alias = NULL;
+
 	if (!map)
 		return;
-	ml_table_drain(&map->aliases);
+	while ((alias = ml_table_next(&map->aliases, alias)))
+		free(alias->name);
 	ml_table_destroy(&map->aliases);
 	free(map);
 }

@@ -5,11 +5,9 @@
 #include "codec/wire.h"
 #include "dissect/text.h"
 
-#define MAX_FEC_MODES 65536
-
 /*
  * Where a path leads depends on who takes it. Its place holds what the last requester found, and
- * what earlier ones found moves to keys of their own.
+ * what earlier ones found moves to a table of its own, where it cannot push out a current place.
  */
 struct place {
 	struct ml_entry entry;
@@ -26,12 +24,14 @@ struct fec_mode {
 int ml_nodes_init(struct ml_nodes *nodes)
 {
 	nodes->nodes =
-		(struct ml_table){ .entry_size = sizeof(struct ml_node), .capacity = ML_MAX_NODES };
+		(struct ml_table){ .entry_size = sizeof(struct ml_node), .limit = ML_MAX_NODES };
 	nodes->places =
-		(struct ml_table){ .entry_size = sizeof(struct place), .capacity = ML_MAX_PLACES };
+		(struct ml_table){ .entry_size = sizeof(struct place), .limit = ML_MAX_PORTS };
+	nodes->earlier_places = nodes->places;
 	nodes->fec_modes = (struct ml_table){ .entry_size = sizeof(struct fec_mode),
-					      .capacity = MAX_FEC_MODES };
-	if (ml_table_init(&nodes->nodes) || ml_table_init(&nodes->places))
+					      .limit = ML_MAX_PORTS };
+	if (ml_table_init(&nodes->nodes) || ml_table_init(&nodes->places) ||
+	    ml_table_init(&nodes->earlier_places))
 		return -1;
 	return ml_table_init(&nodes->fec_modes);
 }
@@ -40,6 +40,7 @@ void ml_nodes_destroy(struct ml_nodes *nodes)
 {
 	ml_table_destroy(&nodes->nodes);
 	ml_table_destroy(&nodes->places);
+	ml_table_destroy(&nodes->earlier_places);
 	ml_table_destroy(&nodes->fec_modes);
 }
 
@@ -57,7 +58,7 @@ ML_INLINE const struct place *find_place(const struct ml_nodes *nodes, const str
 	*is_own = end->kind != ML_END_PATH || (place && place->requester == nodes->requester);
 	if (*is_own || !place)
 		return place;
-	own = ml_table_find(&nodes->places, ml_hash(end->place, nodes->requester));
+	own = ml_table_find(&nodes->earlier_places, ml_hash(end->place, nodes->requester));
 	*is_own = own;
 	return own ?: place;
 }
@@ -112,9 +113,9 @@ static void describe(struct ml_node *node, struct ml_span text)
 	node->description_is_plain = ml_is_plain(text);
 }
 
-static void put_at(struct ml_nodes *nodes, uint64_t key, struct place contents)
+static void put_at(struct ml_table *places, uint64_t key, struct place contents)
 {
-	struct place *place = ml_table_find_or_add(&nodes->places, key);
+	struct place *place = ml_table_use(places, key);
 
 	contents.entry = place->entry;
 	*place = contents;
@@ -129,8 +130,8 @@ static void bind(struct ml_nodes *nodes, const struct ml_end *end, struct ml_nod
 	if (old && old != node && !old->guid && !node->description_length)
 		describe(node, ml_node_name(old));
 	if (last && end->kind == ML_END_PATH && last->requester != nodes->requester)
-		put_at(nodes, ml_hash(end->place, last->requester), *last);
-	put_at(nodes, end->place,
+		put_at(&nodes->earlier_places, ml_hash(end->place, last->requester), *last);
+	put_at(&nodes->places, end->place,
 	       (struct place){
 		       .node_key = node->entry.key, .node = node, .requester = nodes->requester });
 }
@@ -150,7 +151,7 @@ static struct ml_node *learn_node_info(struct ml_nodes *nodes, struct ml_fact *f
 {
 	uint64_t guid = ml_get(fact->image, NodeInfo_NodeGUID);
 	struct ml_node *node =
-		guid ? ml_table_find_or_add(&nodes->nodes, guid) : find_or_add(nodes, &fact->end);
+		guid ? ml_table_use(&nodes->nodes, guid) : find_or_add(nodes, &fact->end);
 
 	if (node->guid != guid)
 		node->alias = ml_name_map_find(nodes->name_map, guid)
@@ -290,7 +291,8 @@ void ml_nodes_track(struct ml_nodes *nodes, struct ml_dissection *dissection)
 
 	dissection->nodes = nodes;
 	nodes->requester = ml_get(packet->mad, MAD_TransactionID) >> 32;
-	if (is_answer && dissection->images.count && !ml_mad_status(packet->mad))
+	if (is_answer && dissection->images.count && !ml_mad_status(packet->mad) &&
+	    !dissection->original)
 		learn_answer(nodes, dissection);
 	dissection->from_node = find(nodes, &dissection->from);
 	dissection->to_node = find(nodes, &dissection->to);

@@ -6,11 +6,8 @@
 #include "dissect/analysis/dissection.h"
 #include "dissect/analysis/name_map.h"
 
-#define ML_MAX_NODES 49152
-#define ML_MAX_PLACES 262144
-
 struct ml_nodes {
-	struct ml_table nodes, places, fec_modes;
+	struct ml_table nodes, places, earlier_places, fec_modes;
 	const struct ml_name_map *name_map;
 	const struct ml_observer *observer;
 	uint32_t requester; /* of the current packet: the kernel's half of its transaction ID */

@@ -7,16 +7,12 @@
 #include "codec/rmpp.h"
 #include "codec/wire.h"
 
-#define MAX_TRANSFERS 4096
 #define MAX_BYTES ((size_t)ML_MAX_RMPP_MIB << 20)
 #define SEGMENT_LENGTH (ML_MAD_SIZE - SIZEOF_RMPP)
 #define RMPP_VERSION 1
 
 /* No window is this wide, so a segment further ahead is not kept. */
 #define MAX_AHEAD (16 * ML_RMPP_WINDOW)
-
-#define QUOTE(text) #text
-#define TOO_BIG(mib) "the message exceeds the limit of " QUOTE(mib) " MiB"
 
 bool ml_is_rmpp(const struct ml_class *class, struct ml_span mad)
 {
@@ -54,11 +50,10 @@ static void end_transfer(struct ml_reassembly *reassembly, struct ml_transfer *t
 static void give_up(void *context, void *entry)
 {
 	struct ml_reassembly *reassembly = context;
-	const struct ml_observer *observer = reassembly->observer;
 	struct ml_transfer *transfer = entry;
 
-	if (!transfer->is_over && observer->unfinished)
-		observer->unfinished(observer->context, transfer);
+	if (!transfer->is_over)
+		reassembly->forgotten++;
 	end_transfer(reassembly, transfer);
 }
 
@@ -66,7 +61,7 @@ int ml_reassembly_init(struct ml_reassembly *reassembly, const struct ml_observe
 {
 	reassembly->observer = observer;
 	reassembly->transfers = (struct ml_table){ .entry_size = sizeof(struct ml_transfer),
-						   .capacity = MAX_TRANSFERS,
+						   .limit = ML_MAX_TRANSFERS,
 						   .forget = give_up,
 						   .context = reassembly };
 	return ml_table_init(&reassembly->transfers);
@@ -80,6 +75,20 @@ void ml_reassembly_destroy(struct ml_reassembly *reassembly)
 		end_transfer(reassembly, transfer);
 	ml_table_destroy(&reassembly->transfers);
 	free(reassembly->finished);
+}
+
+void ml_reassembly_finish(struct ml_reassembly *reassembly)
+{
+	const struct ml_observer *observer = reassembly->observer;
+	const struct ml_transfer *transfer = NULL;
+
+	if (!observer->unfinished)
+		return;
+	while ((transfer = ml_table_next(&reassembly->transfers, transfer))) {
+		/* One that lacks its first segment may be the rest of one that was forgotten. */
+		if (!transfer->is_over && (transfer->in_order || !reassembly->forgotten))
+			observer->unfinished(observer->context, transfer);
+	}
 }
 
 static void give_up_others(struct ml_reassembly *reassembly, const struct ml_transfer *kept)
@@ -121,20 +130,25 @@ static bool make_room(struct ml_reassembly *reassembly, struct ml_transfer *tran
 	return true;
 }
 
-static uint64_t key_of(struct ml_span mad, const struct ml_end *sender)
+/* Several hosts may ask the SA with one transaction ID, so the receiver counts too. */
+static uint64_t key_of(struct ml_span mad, const struct ml_end *sender,
+		       const struct ml_end *receiver)
 {
-	return ml_hash(ml_hash(ml_get(mad, MAD_TransactionID), ml_get(mad, MAD_MgmtClass)),
-		       sender->place);
+	uint64_t key = ml_hash(ml_get(mad, MAD_TransactionID), ml_get(mad, MAD_MgmtClass));
+
+	return ml_hash(ml_hash(key, sender->place), receiver->place);
 }
 
 static struct ml_transfer *transfer_for(struct ml_reassembly *reassembly,
 					const struct ml_dissection *dissection, uint32_t number)
 {
-	uint64_t key = key_of(dissection->packet.mad, &dissection->from);
+	uint64_t key = key_of(dissection->packet.mad, &dissection->from, &dissection->to);
 	struct ml_transfer *transfer = ml_table_find(&reassembly->transfers, key);
 
-	if (transfer && !(transfer->is_over && number == 1))
+	if (transfer && !(transfer->is_over && number == 1)) {
+		ml_table_renew(&reassembly->transfers, transfer);
 		return transfer;
+	}
 	if (transfer)
 		ml_table_remove(&reassembly->transfers, transfer);
 	transfer = ml_table_add(&reassembly->transfers, key);
@@ -174,8 +188,7 @@ static struct ml_span add_segment(struct ml_reassembly *reassembly,
 	if (transfer->is_over || !share.size || number > transfer->in_order + MAX_AHEAD)
 		return message;
 	if (!make_room(reassembly, transfer, number, share.size)) {
-		dissection->rmpp_fault = TOO_BIG(ML_MAX_RMPP_MIB);
-		end_transfer(reassembly, transfer);
+		give_up(reassembly, transfer);
 		return message;
 	}
 	store(transfer, packet->mad, share, number);
@@ -222,9 +235,10 @@ static const char *header_fault(const struct ml_packet *packet)
 }
 
 static void abort_transfer(struct ml_reassembly *reassembly, struct ml_span mad,
-			   const struct ml_end *sender)
+			   const struct ml_end *sender, const struct ml_end *receiver)
 {
-	struct ml_transfer *transfer = ml_table_find(&reassembly->transfers, key_of(mad, sender));
+	uint64_t key = key_of(mad, sender, receiver);
+	struct ml_transfer *transfer = ml_table_find(&reassembly->transfers, key);
 
 	if (transfer)
 		end_transfer(reassembly, transfer);
@@ -241,8 +255,8 @@ struct ml_span ml_reassemble(struct ml_reassembly *reassembly, struct ml_dissect
 	if (type == RMPPType_Data && number && !ml_is_only_segment(mad))
 		return add_segment(reassembly, dissection, number);
 	if (type == RMPPType_Stop || type == RMPPType_Abort) {
-		abort_transfer(reassembly, mad, &dissection->from);
-		abort_transfer(reassembly, mad, &dissection->to);
+		abort_transfer(reassembly, mad, &dissection->from, &dissection->to);
+		abort_transfer(reassembly, mad, &dissection->to, &dissection->from);
 	}
 	return ml_span(NULL, 0);
 }

@@ -5,13 +5,11 @@
 
 #include "dissect/analysis/dissection.h"
 
-/* The most data held, in one message or in all unfinished ones together. */
-#define ML_MAX_RMPP_MIB 16
-
 struct ml_reassembly {
 	struct ml_table transfers;
 	const struct ml_observer *observer;
 	size_t bytes_held;
+	uint64_t forgotten; /* transfers that were not over */
 	uint8_t *finished; /* the data of the last message */
 };
 
@@ -30,5 +28,8 @@ void ml_reassembly_destroy(struct ml_reassembly *reassembly);
 
 /* Takes an RMPP packet. If that ends a longer message, its data is valid until the next does. */
 struct ml_span ml_reassemble(struct ml_reassembly *reassembly, struct ml_dissection *dissection);
+
+/* Tells the observer of the transfers that are not over. */
+void ml_reassembly_finish(struct ml_reassembly *reassembly);
 
 #endif

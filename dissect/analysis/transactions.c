@@ -5,8 +5,12 @@
 
 #define RESPONSE_BIT (Method_GetResp ^ Method_Get)
 
-/* Keeps the search short when many requesters use one transaction ID. */
-#define MAX_WITH_ONE_ID 64
+/* Keeps the search short when many requests have one transaction ID. */
+#define MAX_WITH_ONE_KEY 64
+
+/* How well the addresses of a response fit a request. */
+#define SAME_REQUESTER 2
+#define SAME_TARGET 1
 
 static enum ml_role send_role(struct ml_span mad)
 {
@@ -51,20 +55,21 @@ bool ml_is_response(struct ml_span mad)
 	return ml_role_of(mad, false) == ML_ROLE_RESPONSE;
 }
 
-static void give_up(void *context, void *entry)
+static void note_departure(void *context, void *entry)
 {
-	const struct ml_observer *observer = ((struct ml_transactions *)context)->observer;
+	struct ml_transactions *transactions = context;
+	const struct ml_request *request = entry;
 
-	if (observer->unanswered)
-		observer->unanswered(observer->context, entry);
+	if (request->is_crowded_out)
+		transactions->crowded_out--;
 }
 
 int ml_transactions_init(struct ml_transactions *transactions, const struct ml_observer *observer)
 {
 	transactions->observer = observer;
 	transactions->waiting = (struct ml_table){ .entry_size = sizeof(struct ml_request),
-						   .capacity = ML_MAX_WAITING,
-						   .forget = give_up,
+						   .limit = ML_MAX_WAITING,
+						   .forget = note_departure,
 						   .context = transactions };
 	return ml_table_init(&transactions->waiting);
 }
@@ -80,23 +85,45 @@ static bool repeats(const struct ml_dissection *dissection, const struct ml_requ
 	       request->modifier == ml_get(mad, MAD_AttributeModifier);
 }
 
-static void track_request(struct ml_table *waiting, uint64_t key, struct ml_dissection *dissection)
+static uint64_t key_of(struct ml_span mad, uint64_t transaction_id)
+{
+	return ml_hash(transaction_id, ml_get(mad, MAD_MgmtClass));
+}
+
+static uint64_t crowded_key(uint64_t key, struct ml_span mad, const struct ml_end *requester,
+			    const struct ml_end *target)
+{
+	key = ml_hash(key, requester->place);
+	key = ml_hash(key, target->place);
+	return ml_hash(key, ml_get(mad, MAD_AttributeModifier));
+}
+
+struct same_key {
+	struct ml_request *repeated, *oldest;
+	unsigned int count;
+};
+
+ML_INLINE struct same_key find_repeated(const struct ml_table *waiting, uint64_t key,
+					const struct ml_dissection *dissection)
+{
+	struct ml_request *request = ml_table_find(waiting, key);
+	struct same_key found = { 0 };
+
+	for (; request && !found.repeated; request = ml_table_find_next(&request->entry)) {
+		if (repeats(dissection, request))
+			found.repeated = request;
+		found.oldest = request;
+		found.count++;
+	}
+	return found;
+}
+
+static struct ml_request *add_request(struct ml_table *waiting, uint64_t key,
+				      const struct ml_dissection *dissection)
 {
 	const struct ml_packet *packet = &dissection->packet;
-	struct ml_request *request = ml_table_find(waiting, key);
+	struct ml_request *request = ml_table_add(waiting, key);
 
-	for (int count = 1; request; request = ml_table_find_next(waiting, &request->entry)) {
-		if (repeats(dissection, request)) {
-			dissection->request = request->frame;
-			dissection->retries = ++request->retries;
-			return;
-		}
-		if (count++ == MAX_WITH_ONE_ID) {
-			ml_table_forget(waiting, request);
-			break;
-		}
-	}
-	request = ml_table_add(waiting, key);
 	request->frame = packet->record.number;
 	request->unix_ns = packet->record.unix_ns;
 	request->requester = dissection->from.place;
@@ -104,38 +131,102 @@ static void track_request(struct ml_table *waiting, uint64_t key, struct ml_diss
 	request->title = ml_title_of(packet);
 	request->modifier = ml_get(packet->mad, MAD_AttributeModifier);
 	ml_end_save(&request->target, &dissection->to);
+	return request;
+}
+
+static void track_request(struct ml_transactions *transactions, struct ml_dissection *dissection)
+{
+	struct ml_table *waiting = &transactions->waiting;
+	struct ml_span mad = dissection->packet.mad;
+	uint64_t key = key_of(mad, ml_get(mad, MAD_TransactionID));
+	struct same_key found = find_repeated(waiting, key, dissection);
+	bool is_crowded = found.count >= MAX_WITH_ONE_KEY;
+
+	if (!found.repeated && (is_crowded || transactions->crowded_out)) {
+		uint64_t own_key = crowded_key(key, mad, &dissection->from, &dissection->to);
+
+		found = find_repeated(waiting, own_key, dissection);
+		if (is_crowded)
+			key = own_key;
+	}
+	if (found.repeated) {
+		found.repeated->retries++;
+		dissection->request = found.repeated->frame;
+		dissection->retries = found.repeated->retries;
+		return;
+	}
+	if (found.count >= MAX_WITH_ONE_KEY)
+		ml_table_forget(waiting, found.oldest);
+	add_request(waiting, key, dissection)->is_crowded_out = is_crowded;
+	if (is_crowded)
+		transactions->crowded_out++;
 }
 
 /* The kernel matches by class and ID alone, so addresses only choose among such requests. */
-static void track_response(struct ml_table *waiting, uint64_t key, struct ml_dissection *dissection)
+ML_INLINE struct ml_request *find_answered(const struct ml_table *waiting, uint64_t key,
+					   const struct ml_dissection *dissection)
 {
 	struct ml_request *request = ml_table_find(waiting, key), *best = NULL;
-	int best_score = -1;
+	int best_score = 0;
 
-	for (; request; request = ml_table_find_next(waiting, &request->entry)) {
-		int score = 2 * (request->requester == dissection->to.place) +
-			    (request->target.end.place == dissection->from.place);
+	for (; request; request = ml_table_find_next(&request->entry)) {
+		int score = 0;
 
+		if (request->requester == dissection->to.place)
+			score += SAME_REQUESTER;
+		if (request->target.end.place == dissection->from.place)
+			score += SAME_TARGET;
 		if (score >= best_score) {
 			best = request;
 			best_score = score;
 		}
 	}
-	if (!best)
+	return best;
+}
+
+static void track_response(struct ml_transactions *transactions, struct ml_dissection *dissection)
+{
+	struct ml_table *waiting = &transactions->waiting;
+	struct ml_span mad = dissection->packet.mad;
+	uint64_t id = ml_get(mad, MAD_TransactionID);
+	uint64_t key = key_of(mad, id);
+	struct ml_request *request = NULL;
+
+	if (transactions->crowded_out)
+		request = find_answered(waiting,
+					crowded_key(key, mad, &dissection->to, &dissection->from),
+					dissection);
+	if (!request)
+		request = find_answered(waiting, key, dissection);
+	/* A program's own log shows a request before the kernel fills in the top half of its ID. */
+	if (!request)
+		request = find_answered(waiting, key_of(mad, (uint32_t)id), dissection);
+	if (!request) {
+		dissection->request_may_be_forgotten = waiting->forgotten != 0;
 		return;
-	dissection->request = best->frame;
-	dissection->retries = best->retries;
-	dissection->latency_ns = (int64_t)(dissection->packet.record.unix_ns - best->unix_ns);
-	ml_table_remove(waiting, best);
+	}
+	dissection->request = request->frame;
+	dissection->retries = request->retries;
+	dissection->latency_ns = (int64_t)(dissection->packet.record.unix_ns - request->unix_ns);
+	note_departure(transactions, request);
+	ml_table_remove(waiting, request);
 }
 
 void ml_transactions_track(struct ml_transactions *transactions, struct ml_dissection *dissection)
 {
-	struct ml_span mad = dissection->packet.mad;
-	uint64_t key = ml_hash(ml_get(mad, MAD_TransactionID), ml_get(mad, MAD_MgmtClass));
-
 	if (dissection->role == ML_ROLE_REQUEST)
-		track_request(&transactions->waiting, key, dissection);
+		track_request(transactions, dissection);
 	else if (dissection->role == ML_ROLE_RESPONSE)
-		track_response(&transactions->waiting, key, dissection);
+		track_response(transactions, dissection);
+}
+
+void ml_transactions_finish(struct ml_transactions *transactions)
+{
+	const struct ml_observer *observer = transactions->observer;
+	const struct ml_request *request = NULL;
+
+	if (!observer->unanswered)
+		return;
+	while ((request = ml_table_next(&transactions->waiting, request)))
+		observer->unanswered(observer->context, request);
 }

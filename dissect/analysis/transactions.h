@@ -5,11 +5,9 @@
 
 #include "dissect/analysis/dissection.h"
 
-/* A request is given up once this many younger ones wait too. */
-#define ML_MAX_WAITING 32768
-
 struct ml_transactions {
 	struct ml_table waiting;
+	uint32_t crowded_out; /* how many of those requests are */
 	const struct ml_observer *observer;
 };
 
@@ -19,5 +17,8 @@ enum ml_role ml_role_of(struct ml_span mad, bool is_rmpp);
 
 int ml_transactions_init(struct ml_transactions *transactions, const struct ml_observer *observer);
 void ml_transactions_track(struct ml_transactions *transactions, struct ml_dissection *dissection);
+
+/* Tells the observer of the requests that still wait. */
+void ml_transactions_finish(struct ml_transactions *transactions);
 
 #endif

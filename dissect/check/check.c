@@ -12,7 +12,6 @@
 /* A storm is this many retries to one address, none far behind the one before. */
 #define STORM_RETRIES 10
 #define STORM_GAP_SECONDS 5
-#define MAX_STORMS 16384
 
 struct storm {
 	struct ml_entry entry;
@@ -37,7 +36,7 @@ struct ml_check *ml_check_new(void)
 	if (!check)
 		return NULL;
 	check->storms =
-		(struct ml_table){ .entry_size = sizeof(struct storm), .capacity = MAX_STORMS };
+		(struct ml_table){ .entry_size = sizeof(struct storm), .limit = ML_MAX_PORTS };
 	if (ml_findings_init(&check->findings) || ml_ports_init(&check->ports) ||
 	    ml_managers_init(&check->managers) || ml_counters_init(&check->counters) ||
 	    ml_table_init(&check->storms)) {
@@ -51,7 +50,7 @@ void ml_check_free(struct ml_check *check)
 {
 	if (!check)
 		return;
-	ml_table_destroy(&check->findings.table);
+	ml_findings_destroy(&check->findings);
 	ml_ports_destroy(&check->ports);
 	ml_table_destroy(&check->managers.table);
 	ml_counters_destroy(&check->counters);
@@ -131,7 +130,7 @@ struct ml_observer ml_check_observer(struct ml_check *check)
 
 static void check_retry(struct ml_check *check, const struct ml_dissection *dissection)
 {
-	struct storm *storm = ml_table_find_or_add(&check->storms, dissection->to.place);
+	struct storm *storm = ml_table_use(&check->storms, dissection->to.place);
 	struct ml_occurrence occurrence = about_sender(ML_RETRY_STORM, 0, dissection);
 	const struct ml_record *record = &dissection->packet.record;
 
@@ -269,6 +268,8 @@ void ml_check_packet(struct ml_check *check, const struct ml_dissection *dissect
 		     class = ml_get(packet->mad, MAD_MgmtClass);
 	bool is_response = dissection->role == ML_ROLE_RESPONSE;
 
+	if (dissection->original)
+		return;
 	check->last_ns = packet->record.unix_ns;
 	check_crcs(check, dissection);
 	if (dissection->rmpp_fault)
@@ -291,10 +292,24 @@ void ml_check_packet(struct ml_check *check, const struct ml_dissection *dissect
 	ml_managers_take_packet(&check->managers, dissection);
 }
 
+void ml_check_report_losses(const struct ml_check *check, ml_loss_reporter *report)
+{
+	const struct ml_counters *counters = &check->counters;
+
+	report("ports", check->ports.ports.forgotten);
+	report("LIDs", check->ports.lids.forgotten);
+	report("port GUIDs", check->ports.guids.forgotten);
+	report("subnet managers", check->managers.table.forgotten);
+	report("readings of counters", counters->readings.forgotten + counters->values.forgotten +
+					       counters->sums.forgotten);
+	report("runs of retries", check->storms.forgotten);
+	report("occurrences of further findings",
+	       check->findings.left_out + check->findings.table.forgotten);
+}
+
 int ml_check_print(struct ml_check *check, const struct ml_nodes *nodes, FILE *out, bool as_json,
 		   struct ml_check_totals *totals)
 {
-	*totals = (struct ml_check_totals){ check->findings.table.count, check->findings.left_out,
-					    check->still_open };
+	*totals = (struct ml_check_totals){ check->findings.table.count, check->still_open };
 	return ml_findings_print(&check->findings, nodes, out, as_json);
 }

@@ -19,9 +19,10 @@ void ml_check_free(struct ml_check *check);
 struct ml_observer ml_check_observer(struct ml_check *check);
 void ml_check_packet(struct ml_check *check, const struct ml_dissection *dissection);
 
+void ml_check_report_losses(const struct ml_check *check, ml_loss_reporter *report);
+
 struct ml_check_totals {
 	uint64_t findings;
-	uint64_t left_out;   /* occurrences for which there was no room */
 	uint64_t still_open; /* requests too near the end to call unanswered */
 };
 

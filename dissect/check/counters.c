@@ -4,8 +4,7 @@
 
 #include "dissect/check/internal.h"
 
-#define MAX_READINGS 262144
-#define MAX_NONZERO 16384
+#define ALL_PORTS ml_max(PortCounters_PortSelect)
 #define MAX_COUNTERS 13
 
 #define PORT_ERRORS(name)                                                                        \
@@ -54,19 +53,49 @@ struct values {
 	uint64_t counts[MAX_COUNTERS];
 };
 
+/* What readings of all the ports of a node say about single ones. */
+struct sum {
+	struct ml_entry entry;
+	uint64_t lowest[MAX_COUNTERS]; /* no port had more, in the frame below */
+	uint64_t lowest_frames[MAX_COUNTERS];
+	double unexplained[MAX_COUNTERS]; /* its rises, less those seen on single ports */
+};
+
+/* One counter, between two readings. */
+struct rise {
+	size_t counter;
+	uint64_t old_frame, old, new;
+	bool is_from_sum; /* so the port itself may have had less than @old */
+};
+
+struct comparison {
+	struct ml_findings *findings;
+	const struct ml_dissection *dissection;
+	const struct watched *kind;
+	unsigned int port;
+	struct sum *sum; /* NULL if the node's ports were never read all at once */
+};
+
 int ml_counters_init(struct ml_counters *counters)
 {
-	counters->readings =
-		(struct ml_table){ .entry_size = sizeof(struct reading), .capacity = MAX_READINGS };
-	counters->values =
-		(struct ml_table){ .entry_size = sizeof(struct values), .capacity = MAX_NONZERO };
-	return ml_table_init(&counters->readings) ?: ml_table_init(&counters->values);
+	const uint32_t kinds = ML_COUNT(watched);
+
+	counters->readings = (struct ml_table){ .entry_size = sizeof(struct reading),
+						.limit = kinds * ML_MAX_PORTS };
+	counters->values = (struct ml_table){ .entry_size = sizeof(struct values),
+					      .limit = kinds * ML_MAX_PORTS };
+	counters->sums =
+		(struct ml_table){ .entry_size = sizeof(struct sum), .limit = kinds * ML_MAX_LIDS };
+	if (ml_table_init(&counters->readings) || ml_table_init(&counters->values))
+		return -1;
+	return ml_table_init(&counters->sums);
 }
 
 void ml_counters_destroy(struct ml_counters *counters)
 {
 	ml_table_destroy(&counters->readings);
 	ml_table_destroy(&counters->values);
+	ml_table_destroy(&counters->sums);
 }
 
 /* Lanes are added up. False if all are zero. */
@@ -87,30 +116,110 @@ static bool read_counts(const struct watched *kind, const struct ml_images *imag
 	return any;
 }
 
-static void compare(struct ml_findings *findings, const struct ml_dissection *dissection,
-		    const struct watched *kind, const struct values *old, const struct values *new,
-		    uint64_t old_frame)
+/* By name, so that the short and the long form of a counter make one finding. */
+static uint64_t finding_key(const struct comparison *comparison, unsigned int port, size_t counter)
 {
-	unsigned int port = ml_get(dissection->images.bytes, PortCounters_PortSelect);
+	return ml_hash_name(ml_hash(comparison->dissection->from.place, port),
+			    comparison->kind->counters[counter]->name);
+}
+
+static void report(const struct comparison *comparison, const struct rise *rise)
+{
+	const struct ml_dissection *dissection = comparison->dissection;
+	const struct ml_occurrence occurrence = {
+		ML_ERROR_COUNTER,
+		finding_key(comparison, comparison->port, rise->counter),
+		{ rise->old_frame, dissection->packet.record.number },
+		{ ml_subject(&dissection->from, dissection->from_node) },
+	};
 	char where[16] = "all ports";
 
-	if (port != ml_max(PortCounters_PortSelect))
-		snprintf(where, sizeof(where), "port %u", port);
-	for (size_t i = 0; kind->counters[i]; i++) {
-		const char *name = kind->counters[i]->name;
+	if (comparison->port != ALL_PORTS)
+		snprintf(where, sizeof(where), "port %u", comparison->port);
+	ml_find(comparison->findings, &occurrence,
+		"%s of " ML_FIRST " %s rose from %s%" PRIu64 " to %" PRIu64,
+		comparison->kind->counters[rise->counter]->name, where,
+		rise->is_from_sum && rise->old ? "at most " : "", rise->old, rise->new);
+}
 
-		if (new->counts[i] <= old->counts[i])
-			continue;
-		/* By name, so that the short and the long form of a counter make one finding. */
-		ml_find(findings,
-			&(struct ml_occurrence){
-				ML_ERROR_COUNTER,
-				ml_hash_name(ml_hash(dissection->from.place, port), name),
-				{ old_frame, dissection->packet.record.number },
-				{ ml_subject(&dissection->from, dissection->from_node) } },
-			"%s of " ML_FIRST " %s rose from %" PRIu64 " to %" PRIu64, name, where,
-			old->counts[i], new->counts[i]);
+static bool has_risen(const struct rise *rise)
+{
+	return rise->old_frame && rise->new > rise->old;
+}
+
+static void judge_sum(const struct comparison *comparison, const struct rise *rise)
+{
+	struct sum *sum = comparison->sum;
+	double *unexplained = &sum->unexplained[rise->counter];
+
+	if (has_risen(rise)) {
+		*unexplained += (double)(rise->new - rise->old);
+		if (*unexplained > 0)
+			report(comparison, rise);
 	}
+	if (*unexplained < 0)
+		*unexplained = 0;
+	if (sum->lowest_frames[rise->counter] && rise->new > sum->lowest[rise->counter])
+		return;
+	sum->lowest[rise->counter] = rise->new;
+	sum->lowest_frames[rise->counter] = comparison->dissection->packet.record.number;
+}
+
+/* ibqueryerrors reads single ports only once their sum shows errors, so the sum must stand in. */
+static void start_from_sum(const struct sum *sum, struct rise *rise)
+{
+	uint64_t frame = sum->lowest_frames[rise->counter];
+	uint64_t lowest = sum->lowest[rise->counter];
+
+	if (frame <= rise->old_frame || (rise->old_frame && lowest > rise->old))
+		return;
+	rise->old_frame = frame;
+	rise->old = lowest;
+	rise->is_from_sum = true;
+}
+
+static void judge_port(const struct comparison *comparison, struct rise *rise)
+{
+	struct sum *sum = comparison->sum;
+
+	if (sum)
+		start_from_sum(sum, rise);
+	if (!has_risen(rise))
+		return;
+	report(comparison, rise);
+	if (!sum)
+		return;
+	sum->unexplained[rise->counter] -= (double)(rise->new - rise->old);
+	if (sum->unexplained[rise->counter] <= 0)
+		ml_withdraw(comparison->findings, ML_ERROR_COUNTER,
+			    finding_key(comparison, ALL_PORTS, rise->counter));
+}
+
+/* @old is NULL if it is not known. */
+static void compare(const struct comparison *comparison, const struct values *old,
+		    uint64_t old_frame, const struct values *new)
+{
+	for (size_t i = 0; comparison->kind->counters[i]; i++) {
+		struct rise rise = { .counter = i, .new = new->counts[i] };
+
+		if (old) {
+			rise.old = old->counts[i];
+			rise.old_frame = old_frame;
+		}
+		if (comparison->port == ALL_PORTS)
+			judge_sum(comparison, &rise);
+		else
+			judge_port(comparison, &rise);
+	}
+}
+
+static const struct watched *find_watched(const struct ml_layout *attribute)
+{
+	for (size_t i = 0; i < ML_COUNT(watched); i++) {
+		if (watched[i].layout == attribute)
+			return &watched[i];
+	}
+	return NULL;
 }
 
 void ml_counters_take_packet(struct ml_counters *counters, struct ml_findings *findings,
@@ -118,32 +227,35 @@ void ml_counters_take_packet(struct ml_counters *counters, struct ml_findings *f
 {
 	static const struct values zeros;
 	const struct ml_images *images = &dissection->images;
-	const struct watched *kind = watched;
+	const struct watched *kind = find_watched(dissection->packet.attribute);
+	/* Each of these attributes has PortSelect in the same place. */
+	unsigned int port = ml_get(images->bytes, PortCounters_PortSelect);
+	struct comparison comparison = { findings, dissection, kind, port, NULL };
+	const struct values *old = &zeros;
 	struct values now = { 0 }, *kept;
 	struct reading *reading;
-	uint64_t key;
+	uint64_t node_key, key;
 
-	while (kind->layout != dissection->packet.attribute) {
-		if (++kind == watched + ML_COUNT(watched))
-			return;
-	}
-	if (images->bytes.size < kind->layout->size)
+	if (!kind || images->bytes.size < kind->layout->size)
 		return;
-	/* Each of these attributes has PortSelect in the same place. */
-	key = ml_hash(ml_hash(dissection->from.place, kind->layout->id),
-		      ml_get(images->bytes, PortCounters_PortSelect));
+	/* An earlier reading may have been in the layout of an FEC mode that was forgotten. */
+	if (images->variant_is_assumed && dissection->nodes->fec_modes.forgotten)
+		return;
+	node_key = ml_hash(dissection->from.place, kind->layout->id);
+	key = ml_hash(node_key, port);
 	reading = ml_table_find_or_add(&counters->readings, key);
-	if (read_counts(kind, images, now.counts)) {
-		const struct values *old =
-			reading->has_values ? ml_table_find(&counters->values, key) : &zeros;
-
-		if (reading->frame && old)
-			compare(findings, dissection, kind, old, &now, reading->frame);
-		kept = ml_table_find_or_add(&counters->values, key);
-		memcpy(kept->counts, now.counts, sizeof(now.counts));
-		reading->has_values = true;
-	} else {
-		reading->has_values = false;
-	}
+	if (reading->has_values)
+		old = ml_table_find(&counters->values, key);
+	reading->has_values = read_counts(kind, images, now.counts);
+	if (port == ALL_PORTS)
+		comparison.sum = ml_table_find_or_add(&counters->sums, node_key);
+	else if (reading->has_values)
+		comparison.sum = ml_table_find(&counters->sums, node_key);
+	if (reading->has_values || port == ALL_PORTS)
+		compare(&comparison, old, reading->frame, &now);
 	reading->frame = dissection->packet.record.number;
+	if (!reading->has_values)
+		return;
+	kept = ml_table_find_or_add(&counters->values, key);
+	memcpy(kept->counts, now.counts, sizeof(now.counts));
 }

@@ -9,7 +9,6 @@
 #include "dissect/words.h"
 
 #define FRAMES_KEPT 6
-#define LONGEST_SENTENCE 256
 
 static const char *const kind_names[] = {
 	[ML_UNANSWERED] = "unanswered",
@@ -38,14 +37,32 @@ struct finding {
 	enum ml_finding_kind kind;
 	uint64_t frame_count, frames[FRAMES_KEPT], latest[2];
 	struct subject subjects[2];
-	char sentence[LONGEST_SENTENCE];
+	char *sentence;
 };
+
+static void free_sentence(void *context, void *entry)
+{
+	struct finding *finding = entry;
+
+	(void)context;
+	free(finding->sentence);
+}
 
 int ml_findings_init(struct ml_findings *findings)
 {
 	findings->table = (struct ml_table){ .entry_size = sizeof(struct finding),
-					     .capacity = ML_MAX_FINDINGS };
+					     .limit = ML_MAX_FINDINGS,
+					     .forget = free_sentence };
 	return ml_table_init(&findings->table);
+}
+
+void ml_findings_destroy(struct ml_findings *findings)
+{
+	struct finding *finding = NULL;
+
+	while ((finding = ml_table_next(&findings->table, finding)))
+		free(finding->sentence);
+	ml_table_destroy(&findings->table);
 }
 
 /* Keeps the lowest frames, in order. */
@@ -66,6 +83,30 @@ static void add_frame(struct finding *finding, uint64_t frame)
 	finding->frames[at] = frame;
 }
 
+/* NULL if there is no room. The earliest findings are kept, as they tend to be the causes. */
+static __attribute__((format(printf, 4, 0))) struct finding *
+add_finding(struct ml_table *table, uint64_t key, const struct ml_occurrence *occurrence,
+	    const char *format, va_list arguments)
+{
+	struct finding *finding;
+	char *sentence;
+
+	if (table->count == table->limit || vasprintf(&sentence, format, arguments) < 0)
+		return NULL;
+	finding = ml_table_add(table, key);
+	finding->kind = occurrence->kind;
+	finding->sentence = sentence;
+	for (size_t i = 0; i < ML_COUNT(finding->subjects); i++) {
+		const struct ml_subject *given = &occurrence->subjects[i];
+
+		finding->subjects[i].node = given->node;
+		finding->subjects[i].has_end = given->end;
+		if (given->end)
+			ml_end_save(&finding->subjects[i].saved, given->end);
+	}
+	return finding;
+}
+
 void ml_find(struct ml_findings *findings, const struct ml_occurrence *occurrence,
 	     const char *format, ...)
 {
@@ -73,27 +114,27 @@ void ml_find(struct ml_findings *findings, const struct ml_occurrence *occurrenc
 	struct finding *finding = ml_table_find(&findings->table, key);
 	va_list arguments;
 
-	if (!finding && findings->table.count == ML_MAX_FINDINGS) {
+	if (!finding) {
+		va_start(arguments, format);
+		finding = add_finding(&findings->table, key, occurrence, format, arguments);
+		va_end(arguments);
+	}
+	if (!finding) {
 		findings->left_out++;
 		return;
 	}
-	if (!finding) {
-		finding = ml_table_add(&findings->table, key);
-		finding->kind = occurrence->kind;
-		for (size_t i = 0; i < ML_COUNT(finding->subjects); i++) {
-			const struct ml_subject *given = &occurrence->subjects[i];
-
-			finding->subjects[i].node = given->node;
-			finding->subjects[i].has_end = given->end;
-			if (given->end)
-				ml_end_save(&finding->subjects[i].saved, given->end);
-		}
-		va_start(arguments, format);
-		vsnprintf(finding->sentence, sizeof(finding->sentence), format, arguments);
-		va_end(arguments);
-	}
 	add_frame(finding, occurrence->frames[0]);
 	add_frame(finding, occurrence->frames[1]);
+}
+
+void ml_withdraw(struct ml_findings *findings, enum ml_finding_kind kind, uint64_t key)
+{
+	struct finding *finding = ml_table_find(&findings->table, ml_hash(key, kind));
+
+	if (!finding)
+		return;
+	free(finding->sentence);
+	ml_table_remove(&findings->table, finding);
 }
 
 static char *put_subject(char *p, const struct subject *subject, const struct ml_nodes *nodes)
@@ -120,10 +161,12 @@ static void print_sentence(const struct finding *finding, const struct ml_nodes 
 		char words[ML_WORDS_MAX], escaped[ML_ESCAPED_SIZE(ML_WORDS_MAX)];
 		struct ml_span text = ml_span(rest, strcspn(rest, ML_FIRST ML_SECOND));
 
+		text = ml_slice(text, 0, ML_WORDS_MAX);
 		rest += text.size;
 		if (!text.size) {
-			const struct subject *subject = &finding->subjects[*rest++ == *ML_SECOND];
+			const struct subject *subject = &finding->subjects[*rest == *ML_SECOND];
 
+			rest++;
 			text = ml_span(words, put_subject(words, subject, nodes) - words);
 		}
 		if (as_json)
@@ -163,7 +206,7 @@ static int by_first_frame(const void *first, const void *second)
 {
 	const struct finding *a = first, *b = second;
 
-	return ML_COMPARE(a->frames[0], b->frames[0]) ?: ML_COMPARE(a->kind, b->kind) ?: ML_COMPARE(a, b);
+	return ML_COMPARE(a->frames[0], b->frames[0]) ?: ML_COMPARE(a->kind, b->kind);
 }
 
 int ml_findings_print(const struct ml_findings *findings, const struct ml_nodes *nodes, FILE *out,
@@ -173,8 +216,12 @@ int ml_findings_print(const struct ml_findings *findings, const struct ml_nodes 
 
 	if (!sorted)
 		return -1;
-	for (size_t i = 0; i < findings->table.count; i++)
-		(as_json ? print_json : print_text)(sorted[i], nodes, out);
+	for (size_t i = 0; i < findings->table.count; i++) {
+		if (as_json)
+			print_json(sorted[i], nodes, out);
+		else
+			print_text(sorted[i], nodes, out);
+	}
 	free(sorted);
 	return 0;
 }

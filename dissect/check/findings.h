@@ -7,8 +7,6 @@
 
 #include "dissect/analysis/nodes.h"
 
-#define ML_MAX_FINDINGS 10000
-
 enum ml_finding_kind {
 	ML_UNANSWERED,
 	ML_RETRY_STORM,
@@ -49,14 +47,18 @@ struct ml_occurrence {
 
 struct ml_findings {
 	struct ml_table table;
-	uint64_t left_out;
+	uint64_t left_out; /* occurrences for which there was no room */
 };
 
 int ml_findings_init(struct ml_findings *findings);
+void ml_findings_destroy(struct ml_findings *findings);
 
 /* The sentence of the first occurrence is kept. It must hold no text from the wire. */
 void ml_find(struct ml_findings *findings, const struct ml_occurrence *occurrence,
 	     const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Takes back a finding, if there is one, that others have since put better. */
+void ml_withdraw(struct ml_findings *findings, enum ml_finding_kind kind, uint64_t key);
 
 /* In the order of their first frames. -1 if there is no memory. */
 int ml_findings_print(const struct ml_findings *findings, const struct ml_nodes *nodes, FILE *out,

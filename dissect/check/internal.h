@@ -32,6 +32,7 @@ void ml_managers_take_fact(struct ml_managers *managers, struct ml_findings *fin
 /* Error counters as they were last read. Most are all zeros, and have no entry in @values. */
 struct ml_counters {
 	struct ml_table readings, values;
+	struct ml_table sums; /* of the nodes whose ports were read all at once */
 };
 
 int ml_counters_init(struct ml_counters *counters);

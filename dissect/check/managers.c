@@ -4,8 +4,6 @@
 
 #include "dissect/check/internal.h"
 
-#define MAX_MANAGERS 1024
-
 /* Its key is the GUID in its SMInfo. */
 struct manager {
 	struct ml_entry entry;
@@ -17,7 +15,7 @@ struct manager {
 int ml_managers_init(struct ml_managers *managers)
 {
 	managers->table =
-		(struct ml_table){ .entry_size = sizeof(struct manager), .capacity = MAX_MANAGERS };
+		(struct ml_table){ .entry_size = sizeof(struct manager), .limit = ML_MAX_LIDS };
 	return ml_table_init(&managers->table);
 }
 
@@ -48,10 +46,13 @@ static void take_sm_info(struct ml_managers *managers, struct ml_findings *findi
 			 const struct ml_fact *fact)
 {
 	uint64_t guid = ml_get(fact->image, SMInfo_GUID);
-	struct manager *manager = ml_table_find_or_add(&managers->table, guid);
+	struct manager *manager = ml_table_use(&managers->table, guid);
 	const struct manager *master = ml_table_find(&managers->table, managers->master);
 	bool was_waiting = manager->frame && manager->state != SMState_Master;
 
+	/* One that seems new may be a standby that was forgotten. */
+	if (!manager->frame && managers->table.forgotten)
+		was_waiting = true;
 	manager->frame = frame;
 	manager->node = fact->node->entry.key;
 	manager->state = ml_get(fact->image, SMInfo_SMState);

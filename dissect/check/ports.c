@@ -7,9 +7,6 @@
 #include "dissect/check/internal.h"
 #include "dissect/words.h"
 
-#define MAX_PORTS 262144
-#define MAX_ADDRESSES 65536
-
 struct abilities {
 	uint16_t speeds;
 	uint8_t widths;
@@ -40,13 +37,29 @@ struct sight {
 	uint64_t frame;
 };
 
+static void release_lids(struct ml_ports *ports, unsigned int first, unsigned int count,
+			 uint64_t node);
+
+/* Nothing could tell any more that the port has given its LIDs up. */
+static void forget_port(void *ports, void *entry)
+{
+	const struct port *port = entry;
+
+	release_lids(ports, port->lid, port->lid_count, port->node);
+}
+
 int ml_ports_init(struct ml_ports *ports)
 {
-	ports->ports =
-		(struct ml_table){ .entry_size = sizeof(struct port), .capacity = MAX_PORTS };
-	ports->lids = ports->guids =
-		(struct ml_table){ .entry_size = sizeof(struct claim), .capacity = MAX_ADDRESSES };
-	return ml_table_init(&ports->ports) ?: ml_table_init(&ports->lids) ?: ml_table_init(&ports->guids);
+	ports->ports = (struct ml_table){ .entry_size = sizeof(struct port),
+					  .limit = ML_MAX_PORTS,
+					  .forget = forget_port,
+					  .context = ports };
+	ports->lids = (struct ml_table){ .entry_size = sizeof(struct claim), .limit = ML_MAX_LIDS };
+	ports->guids =
+		(struct ml_table){ .entry_size = sizeof(struct claim), .limit = ML_MAX_PORTS };
+	if (ml_table_init(&ports->ports) || ml_table_init(&ports->lids))
+		return -1;
+	return ml_table_init(&ports->guids);
 }
 
 void ml_ports_destroy(struct ml_ports *ports)
@@ -58,7 +71,7 @@ void ml_ports_destroy(struct ml_ports *ports)
 
 static struct port *port_of(struct ml_ports *ports, const struct ml_node *node, unsigned int number)
 {
-	struct port *port = ml_table_find_or_add(&ports->ports, ml_hash(node->entry.key, number));
+	struct port *port = ml_table_use(&ports->ports, ml_hash(node->entry.key, number));
 
 	port->node = node->entry.key;
 	port->number = number;

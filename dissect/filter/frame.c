@@ -54,6 +54,7 @@ NUMBER(bad_vcrc, ml_packet_bad_crcs(&d->packet) & ML_BAD_VCRC, 1)
 NUMBER(is_request, d->role == ML_ROLE_REQUEST, 1)
 NUMBER(is_response, d->role == ML_ROLE_RESPONSE, 1)
 NUMBER(request, d->request, d->request)
+NUMBER(copy_of, d->original, d->original)
 NUMBER(retries, d->retries, d->retries)
 NUMBER(latency, is_answer(d), d->latency_ns)
 NUMBER(records, d->images.is_table, d->images.count)
@@ -106,6 +107,7 @@ const struct ml_frame_field ml_frame_fields[] = {
 	{ "request", ML_FRAME_NUMBER, ML_TRACK_TRANSACTIONS, true, get_request },
 	{ "retries", ML_FRAME_NUMBER, ML_TRACK_TRANSACTIONS, true, get_retries },
 	{ "latency", ML_FRAME_TIME, ML_TRACK_TRANSACTIONS, true, get_latency },
+	{ "copy_of", ML_FRAME_NUMBER, 0, true, get_copy_of },
 	{ "records", ML_FRAME_NUMBER, ML_TRACK_RMPP, true, get_records },
 	{ "link", ML_FRAME_TEXT, ML_TRACK_NODES, true, get_link },
 	{ "variant", ML_FRAME_TEXT, ML_TRACK_NODES, true, get_variant },

@@ -110,5 +110,10 @@ char *ml_print_summary(struct ml_printer *printer, char *p, const struct ml_diss
 		p = put_troubles(printer, p, dissection);
 	if (dissection->request)
 		p = put_transaction(printer, p, dissection);
+	if (dissection->original) {
+		p = ML_PUT(ML_STYLE(printer, p, ML_DIM), "  (copy of #");
+		p = ML_PUT(ml_put_decimal(p, dissection->original), ")");
+		p = ML_STYLE(printer, p, ML_PLAIN);
+	}
 	return ML_PUT(p, "\n");
 }

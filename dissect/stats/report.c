@@ -100,7 +100,7 @@ static int by_count(const void *first, const void *second)
 {
 	const struct tally *a = first, *b = second;
 
-	return ML_COMPARE(b->count, a->count) ?: ML_COMPARE(a, b);
+	return ML_COMPARE(b->count, a->count);
 }
 
 static void print_tally(const struct ml_stats *stats, const struct ml_stats_report *report,
@@ -139,7 +139,7 @@ static int print_grouping(const struct ml_stats *stats, const struct ml_stats_re
 			  const struct grouping *grouping)
 {
 	struct ml_table tallies = { .entry_size = sizeof(struct tally),
-				    .capacity = stats->kinds.capacity };
+				    .limit = stats->kinds.limit };
 	void **sorted = tally_kinds(stats, grouping, &tallies);
 	int status = sorted ? 0 : -1;
 
@@ -257,15 +257,14 @@ static int by_slowness(const void *first, const void *second)
 	const struct ml_node_count *a = first, *b = second;
 
 	return ML_COMPARE(!a->latency.count, !b->latency.count)
-		       ?: ML_COMPARE(ml_latency_mean(&b->latency), ml_latency_mean(&a->latency))
-		       ?: ML_COMPARE(a, b);
+		       ?: ML_COMPARE(ml_latency_mean(&b->latency), ml_latency_mean(&a->latency));
 }
 
 static int by_requests(const void *first, const void *second)
 {
 	const struct ml_node_count *a = first, *b = second;
 
-	return ML_COMPARE(b->sent + b->received, a->sent + a->received) ?: ML_COMPARE(a, b);
+	return ML_COMPARE(b->sent + b->received, a->sent + a->received);
 }
 
 static void print_node_text(FILE *out, const struct ml_node_count *count,
@@ -316,12 +315,15 @@ static int print_nodes(const struct ml_stats *stats, const struct ml_stats_repor
 			"max");
 	for (size_t i = 0; i < MIN(report->top, stats->nodes.count); i++) {
 		const struct ml_node_count *count = sorted[i];
+		const struct ml_node *node = ml_node_by_key(report->nodes, count->entry.key);
 
 		if (slowest && !count->latency.count)
 			break;
 		fputs(report->as_json && i ? "," : "", report->out);
-		(report->as_json ? print_node_json : print_node_text)(
-			report->out, count, ml_node_by_key(report->nodes, count->entry.key));
+		if (report->as_json)
+			print_node_json(report->out, count, node);
+		else
+			print_node_text(report->out, count, node);
 	}
 	fputs(report->as_json ? "]" : "", report->out);
 	free(sorted);

@@ -5,7 +5,6 @@
 #include <sys/param.h>
 
 #define MAX_KINDS 16384
-#define MAX_ADDRESSES 65536
 
 struct ml_stats *ml_stats_new(void)
 {
@@ -14,9 +13,9 @@ struct ml_stats *ml_stats_new(void)
 	if (!stats)
 		return NULL;
 	stats->kinds = (struct ml_table){ .entry_size = sizeof(struct ml_kind_count),
-					  .capacity = MAX_KINDS };
+					  .limit = MAX_KINDS };
 	stats->nodes = (struct ml_table){ .entry_size = sizeof(struct ml_node_count),
-					  .capacity = MAX_ADDRESSES };
+					  .limit = ML_MAX_PORTS };
 	if (ml_table_init(&stats->kinds) || ml_table_init(&stats->nodes)) {
 		ml_stats_free(stats);
 		return NULL;
@@ -42,8 +41,10 @@ static struct ml_node_count *count_for(struct ml_stats *stats, const struct ml_e
 
 	if (count && (end->kind != ML_END_LID || count->address.end.kind == ML_END_LID))
 		return count;
-	if (!count && stats->nodes.count == MAX_ADDRESSES)
+	if (!count && stats->nodes.count == stats->nodes.limit) {
+		stats->left_out++;
 		return NULL;
+	}
 	count = count ?: ml_table_add(&stats->nodes, key);
 	ml_end_save(&count->address, end);
 	return count;
@@ -80,7 +81,7 @@ static void count_kind(struct ml_stats *stats, const struct ml_packet *packet)
 	uint64_t key = ml_hash(ml_title_key(&title), status);
 	struct ml_kind_count *kind = ml_table_find(&stats->kinds, key);
 
-	if (!kind && stats->kinds.count == MAX_KINDS) {
+	if (!kind && stats->kinds.count == stats->kinds.limit) {
 		stats->other_kinds++;
 		return;
 	}
@@ -110,11 +111,17 @@ void ml_stats_packet(struct ml_stats *stats, const struct ml_dissection *dissect
 	uint64_t ns = dissection->packet.record.unix_ns;
 	struct ml_node_count *sender;
 
-	stats->first_ns = stats->mads++ ? MIN(stats->first_ns, ns) : ns;
+	if (dissection->original)
+		return;
+	stats->first_ns = stats->mads ? MIN(stats->first_ns, ns) : ns;
+	stats->mads++;
 	stats->last_ns = MAX(stats->last_ns, ns);
 	count_kind(stats, &dissection->packet);
 	if (dissection->role == ML_ROLE_REQUEST) {
-		*(dissection->request ? &stats->retries : &stats->requests) += 1;
+		if (dissection->request)
+			stats->retries++;
+		else
+			stats->requests++;
 		sender = count_for(stats, &dissection->from, dissection->from_node);
 		if (sender)
 			sender->sent++;
@@ -122,9 +129,15 @@ void ml_stats_packet(struct ml_stats *stats, const struct ml_dissection *dissect
 		stats->responses++;
 		if (dissection->request)
 			count_answer(stats, dissection);
-		else
+		else if (!dissection->request_may_be_forgotten)
 			stats->unmatched++;
 	}
+}
+
+void ml_stats_report_losses(const struct ml_stats *stats, ml_loss_reporter *report)
+{
+	report("kinds of MAD", stats->kinds.forgotten);
+	report("counts for nodes", stats->left_out + stats->nodes.forgotten);
 }
 
 void ml_stats_finish(struct ml_stats *stats, const struct ml_nodes *nodes)

@@ -30,6 +30,7 @@ struct ml_stats {
 	uint64_t mads, requests, retries, responses, unanswered, unmatched;
 	uint64_t first_ns, last_ns;
 	uint64_t other_kinds; /* MADs of kinds for which there was no room */
+	uint64_t left_out;    /* MADs of nodes for which there was none */
 	struct ml_table kinds, nodes;
 	struct ml_latencies latencies;
 };
@@ -44,6 +45,8 @@ void ml_stats_packet(struct ml_stats *stats, const struct ml_dissection *dissect
 
 /* After ml_dissector_finish(), joins the addresses that have turned out to be one node's. */
 void ml_stats_finish(struct ml_stats *stats, const struct ml_nodes *nodes);
+
+void ml_stats_report_losses(const struct ml_stats *stats, ml_loss_reporter *report);
 
 struct ml_stats_report {
 	const struct ml_nodes *nodes;

@@ -128,6 +128,25 @@ finds "an error counter that rose" 'error-counter: .*SymbolErrorCounter of lid:3
 on_fabric c.pcap --set hdr1/1:PortCounters.SymbolErrorCounter=5 -- \
 	'madlab ctl traffic hdr1/1 1Gb/s; perfquery 3 1; perfquery -r 3 1; perfquery 3 1'
 clean "counters that stand, are reset, or count traffic"
+on_fabric c.pcap -- 'ibqueryerrors; madlab ctl set leaf2/2 PortCounters.SymbolErrorCounter=9; ibqueryerrors'
+finds "the port behind a sum that rose" 'error-counter: .*SymbolErrorCounter of .*"leaf2" port 2 rose from 0 to 9'
+
+# errors PORT=COUNT... prints a reading of each.
+errors() {
+	local reading
+
+	for reading; do
+		echo "{\"PortCounters\":{\"PortSelect\":${reading%=*},\"SymbolErrorCounter\":${reading#*=}}}"
+	done | madlab encode
+}
+errors 255=5 3=5 3=9 255=9 >c.pcap
+finds "a port that is read before the sum" 'error-counter: .* port 3 rose from 5 to 9'
+errors 255=5 255=9 2=0 3=9 >c.pcap
+finds "a port that has more than the sum had" 'error-counter: frames 1, 4: .* port 3 rose from at most 5 to 9'
+errors 255=0 255=9 3=4 >c.pcap
+finds "a sum that the ports explain only in part" 'error-counter: .* all ports rose from 0 to 9' more
+errors 255=0 255=9 >c.pcap
+finds "a sum whose ports are not read" 'error-counter: .* all ports rose from 0 to 9'
 typed '{"PortExtendedSpeedsCounters":{"PortFECCorrectableBlockCounter":1}}' \
 	'{"PortExtendedSpeedsCounters":{"PortFECCorrectableBlockCounter":9,"PortFECUncorrectableBlockCounter":2}}' >c.pcap
 finds "blocks that FEC could not correct" 'error-counter: frames 1, 2: PortFECUncorrectableBlockCounter .* from 0 to 2'
@@ -138,4 +157,4 @@ typed '{"ServiceIDResReqResp":{"Status":"OK"}}' '{"ServiceIDResReqResp":{"Status
 finds "a refused look-up" 'cm-reject: frame 2: .*NoQP'
 
 jq -nc 'range(1; 10004) | {LRH: {DLID: .}, NodeInfo: {}}' | madlab encode -w c.pcap
-check "findings beyond the limit are counted" 'madlab check c.pcap 2>&1 >/dev/null; (($? == 3))' 'no room for 3 more.*10000 findings'
+check "there is room for many findings" 'madlab check c.pcap 2>&1 >/dev/null; (($? == 3))' '^madlab: 10003 findings'

@@ -1,4 +1,5 @@
 dissect_helpers = [
+  executable('bulk-mads', 'bulk_mads.c', dependencies: codec_dep),
   executable('planted-keys', 'planted_keys.c', dependencies: codec_dep),
   executable('random-mads', 'random_mads.c', dependencies: [codec_dep, cmocka_dep]),
   executable('sweep', 'sweep.c', dependencies: [dissect_dep, cmocka_dep]),
@@ -12,6 +13,7 @@ foreach name : [
   'formats',
   'keys',
   'output',
+  'scale',
   'state',
   'stats',
   'sweep',

@@ -58,6 +58,23 @@ done
 check "an unknown mode is said to be assumed" \
 	'madlab dissect -Y PortExtendedSpeedsCounters -w - fec.pcap | madlab dissect - | tail -1' 'plain layout assumed'
 
-check "requests beyond the limit are given up, oldest first" \
-	'{ yes "{\"NodeInfo\":{}}" | head -32769; printf "{\"MAD\":{\"TransactionID\":%d},\"NodeInfo\":{\"NumPorts\":1}}\n" 1 2; } |
-	madlab encode | madlab dissect -Y frame.is_response -e frame.request - | paste -sd,' '^,2\n'
+check "a request whose ID lacks its top half finds its response" \
+	'typed "{\"MAD\":{\"TransactionID\":7},\"NodeInfo\":{}}" "{\"MAD\":{\"TransactionID\":\"0x500000007\"},\"NodeInfo\":{\"NumPorts\":1}}" |
+	madlab dissect -' 'after #1'
+typed '{"LRH":{"SLID":0,"DLID":0},"GRH":{"SGID":"fe80::1","DGID":"fe80::2"},"PathRecord":{}}' >recorded.pcap
+check "a recording without LIDs names its ends by GID" 'madlab dissect recorded.pcap' 'fe80::1 > fe80::2'
+
+# seen HEADER SECONDS PACKET-TYPE PSN: a request on one of all the interfaces.
+seen() {
+	echo "{\"frame\":{\"time\":$2},\"$1\":{\"PacketType\":$3},\"IPv4\":{},\"BTH\":{\"PSN\":$4},
+		\"MAD\":{\"TransactionID\":1,\"Method\":\"Get\"},\"PathRecord\":{}}"
+}
+for header in LinuxCooked LinuxCooked2; do
+	typed "$(seen $header 1 4 0)" "$(seen $header 1.1 0 0)" "$(seen $header 2 4 0)" "$(seen $header 2.1 0 0)" \
+		"$(seen $header 3 0 1)" >any.pcap
+	check "under $header, copies from other interfaces are told from retries" \
+		'madlab dissect -T csv -e frame.copy_of -e frame.retries any.pcap | tail -n +2 | xargs' '^, 1, ,1 3, ,2\n'
+done
+check "stats leaves copies out" 'madlab stats -T json any.pcap | jq -c "[.mads, .retries]"' '^\[3,2\]'
+typed "$(seen LinuxCooked 1 4 0)" "$(seen LinuxCooked 1.00001 4 0)" >any.pcap
+check "a bond and its port look alike, but no retry comes so soon" 'madlab dissect any.pcap' 'copy of #1'

@@ -218,7 +218,9 @@ static int visit_packets(struct captures *captures, struct ml_reader *reader,
 	captures->format = ml_reader_totals(reader)->format;
 	while ((status = ml_dissector_next(captures->dissector, reader, &dissection, error)) > 0 &&
 	       visitor->packet(visitor->observer.context, dissection)) {
-		if (++captures->mads % PACKETS_PER_PROGRESS_CHECK == 0 && progress.wanted)
+		if (!dissection->original)
+			captures->mads++;
+		if (progress.wanted && captures->mads % PACKETS_PER_PROGRESS_CHECK == 0)
 			show_progress(&progress, reader);
 	}
 	if (progress.shown)
@@ -241,6 +243,13 @@ static void say_if_no_mads(const struct ml_reader *reader)
 		ml_fail(&note, "%s; link type %u is unknown, see --link-type", note.message,
 			totals->unknown_link_type);
 	report(&note);
+}
+
+void report_loss(const char *what, uint64_t count)
+{
+	if (count)
+		message("there was no room for all %s: forgot %llu, and nothing is reported of those",
+			what, (unsigned long long)count);
 }
 
 int captures_read(struct captures *captures, const struct captures_visitor *visitor)
@@ -268,6 +277,7 @@ int captures_read(struct captures *captures, const struct captures_visitor *visi
 			say_if_no_mads(reader);
 		ml_reader_close(reader);
 	}
+	ml_dissector_report_losses(captures->dissector, report_loss);
 	return exit_status;
 }
 

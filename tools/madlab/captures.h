@@ -31,7 +31,8 @@ struct captures {
 	struct ml_name_map *name_map;
 	struct ml_dissector *dissector;
 	enum ml_capture_format format; /* of the file being read */
-	uint64_t records, mads;
+	uint64_t records;
+	uint64_t mads; /* without the copies from other interfaces */
 };
 
 /* An argp child for the files and how to read them, whose input is a struct captures. */
@@ -60,6 +61,9 @@ int captures_read(struct captures *captures, const struct captures_visitor *visi
 /* Fails if @output is one of the files at @paths, under any name. "-" stands for the streams. */
 int refuse_to_overwrite(const char *output, const char *const *paths, size_t count,
 			struct ml_error *error);
+
+/* An ml_loss_reporter. */
+void report_loss(const char *what, uint64_t count);
 
 /* As report(). */
 int report_no_memory(void);

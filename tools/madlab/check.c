@@ -40,9 +40,6 @@ static void sum_up(const struct ml_check_totals *totals, uint64_t mads)
 	if (totals->still_open)
 		message("the capture ends too soon to judge %" PRIu64 " open request%s",
 			totals->still_open, plural(totals->still_open));
-	if (totals->left_out)
-		message("there was no room for %" PRIu64 " more occurrence%s", totals->left_out,
-			plural(totals->left_out));
 	if (totals->findings)
 		message("%" PRIu64 " finding%s in %" PRIu64 " MAD%s", totals->findings,
 			plural(totals->findings), mads, plural(mads));
@@ -69,6 +66,7 @@ static int run(struct check_options *given, struct ml_check *check)
 	if (ml_check_print(check, ml_dissector_nodes(captures->dissector), stdout, given->as_json,
 			   &totals))
 		return report_no_memory();
+	ml_check_report_losses(check, report_loss);
 	sum_up(&totals, captures->mads);
 	return !status && totals.findings ? EXIT_FINDINGS : status;
 }

@@ -65,6 +65,7 @@ static int run(struct stats_options *given, struct ml_stats *stats)
 	ml_dissector_finish(given->captures.dissector);
 	form.nodes = ml_dissector_nodes(given->captures.dissector);
 	ml_stats_finish(stats, form.nodes);
+	ml_stats_report_losses(stats, report_loss);
 	return ml_stats_print(stats, &form) ? report_no_memory() : status;
 }
 

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/analysis/copies.h"
+
+#include <sys/param.h>
+
+/* A copy follows its original by no more than the queues between two interfaces hold. */
+#define MAX_RECENT 65536
+
+/* The shortest timeout that umad takes, and so the least time before a retry. */
+#define SHORTEST_RETRY_NS 1000000
+
+struct original {
+	struct ml_entry entry;
+	uint64_t frame, unix_ns;
+	uint64_t interface; /* a hash of the cooked header, which has the direction too */
+};
+
+int ml_copies_init(struct ml_copies *copies)
+{
+	copies->recent =
+		(struct ml_table){ .entry_size = sizeof(struct original), .limit = MAX_RECENT };
+	return ml_table_init(&copies->recent);
+}
+
+void ml_copies_destroy(struct ml_copies *copies)
+{
+	ml_table_destroy(&copies->recent);
+}
+
+static uint64_t hash_bytes(uint64_t hash, struct ml_span bytes)
+{
+	for (; bytes.size; bytes = ml_from(bytes, MIN(bytes.size, sizeof(hash))))
+		hash = ml_hash(hash, ml_load(bytes.data, MIN(bytes.size, sizeof(hash))));
+	return hash;
+}
+
+/* Covers what no VLAN, tunnel or router changes. As a rule, a retry has another PSN. */
+static uint64_t key_of(const struct ml_packet *packet)
+{
+	uint64_t key = hash_bytes(0, ML_SPAN(packet->address.sgid));
+
+	key = hash_bytes(key, ML_SPAN(packet->address.dgid));
+	for (size_t i = 0; i < packet->layer_count; i++) {
+		if (packet->layers[i].layout == LAYOUT_BTH)
+			key = ml_hash(key, ml_get(packet->layers[i].bytes, BTH_PSN));
+	}
+	return hash_bytes(key, packet->mad);
+}
+
+uint64_t ml_find_original(struct ml_copies *copies, const struct ml_packet *packet)
+{
+	const struct ml_layer *cooked = &packet->layers[0];
+	uint64_t interface = hash_bytes(0, ml_slice(cooked->bytes, 0, cooked->layout->size));
+	struct original *original = ml_table_use(&copies->recent, key_of(packet));
+	/* The first version of the header is the same for a bond or a VLAN and what is under it. */
+	bool is_too_soon = packet->record.link_type == ML_LINK_COOKED &&
+			   packet->record.unix_ns - original->unix_ns < SHORTEST_RETRY_NS;
+
+	if (original->frame && (original->interface != interface || is_too_soon))
+		return original->frame;
+	original->frame = packet->record.number;
+	original->unix_ns = packet->record.unix_ns;
+	original->interface = interface;
+	return 0;
+}
