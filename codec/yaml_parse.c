@@ -12,7 +12,7 @@
 
 #define MAX_DEPTH 32
 #define MAX_BYTES (256U << 20)
-#define MAX_MEMORY_MIB 384U /* for the text and its tree together */
+#define MAX_MEMORY_MIB 448U /* for the text and its tree together */
 #define MAX_EVENT_MIB 8U
 #define RECENT_STRINGS 1024
 #define ALLOCATION_OVERHEAD 8U

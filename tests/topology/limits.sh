@@ -43,7 +43,7 @@ over 'aliases' 'aliases expand too far' < <(
 over 'settings that multiply' 'settings in all' < <(
 	echo "nodes: {\"s[1-4000]\": {device: switch, ports: 250, $(seq -f '"P_KeyTable.P_Key[%.0f]": 1,' 0 31 | xargs -d '\n')}}"
 )
-over 'values' 'limited to 384 MiB of memory' < <(echo 'nodes: [' && yes a, | head -c 30M)
+over 'values' 'limited to 448 MiB of memory' < <(echo 'nodes: [' && yes a, | head -c 30M)
 over 'one value' 'limited to 8 MiB' < <(echo 'nodes: |' && yes ' a' | head -c 10M)
 over 'directives' 'TAG directives' < <(seq -f '%%TAG !t%.0f! x' 100000 && echo '--- {nodes: {}}')
 over 'port lines' 'limited to 1048576 ends' < <(echo 'Ca 1 "a"' && yes '[1]"a"' | head -n 1100000)

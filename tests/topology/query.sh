@@ -93,8 +93,11 @@ check 'a refused Set' 'exits 1 query lid:5 PortInfo 2 --set LinkWidthEnabled=12x
 
 fresh --set leaf2:PortInfo.M_Key=0x5ec2e7 --set leaf2:PortInfo.M_KeyProtectBits=1
 check 'text masks keys' 'query lid:6 PortInfo -y 0x5ec2e7' 'M_Key: <not displayed>' 5ec2e7
-check 'JSON leaves them out' 'query lid:6 PortInfo -y 0x5ec2e7 -T json &&
-	query sm PortInfoRecord -T json && query sm SMInfo -T json' 'GIDPrefix' '"S?M_Key"|5ec2e7'
+check 'JSON masks them' 'query lid:6 PortInfo -y 0x5ec2e7 -T json &&
+	query sm PortInfoRecord -T json && query sm SMInfo -T json' '"M_Key":"<not displayed>"' 5ec2e7
+check 'a key that is named is shown' 'query lid:6 PortInfo -y 0x5ec2e7 --set M_Key=0x5ec2e7' 'M_Key: 0x0+5ec2e7'
+check 'a snapshot has no key, and loads' 'tool madlab snapshot -y 0x5ec2e7 | tee keyed.yaml && on keyed.yaml true' \
+	leaf2 '5ec2e7|6210279|not displayed'
 check '--show-keys' 'pick .M_Key lid:6 PortInfo -y 0x5ec2e7 -K' '^0x0+5ec2e7\n$'
 check 'a Set keeps the key' 'changes -y0x5ec2e7 lid:6 PortInfo --set SubnetTimeOut=7' '^SubnetTimeOut: 7\n$'
 check 'a Set without it cannot wipe it' 'exits 1 query lid:6 PortInfo --set SubnetTimeOut=8 -t 10 &&

@@ -14,7 +14,8 @@ struct visit {
 	struct visit *parent, *first; /* @first is the node's first visit */
 	struct visit *next_silent;
 	const char *description;
-	uint64_t guid;
+	struct mad_route *redirected; /* to its PMA, if that is elsewhere */
+	uint64_t guid, port_guid;
 	uint32_t mask;
 	uint16_t mask2, lid;
 	uint8_t exit, hops; /* the parent's port, and the length of the path */
@@ -28,7 +29,7 @@ struct question {
 	struct visit *visit;
 	const struct ml_layout *attribute;
 	uint32_t tid;
-	uint8_t port;
+	uint8_t port, redirects; /* that its route had come through */
 	bool with_extended_speeds;
 };
 
@@ -62,9 +63,14 @@ static void ask(struct walk *walk, struct visit *visit, const struct ml_layout *
 	if (!question)
 		return;
 	walk->spare = question->next;
-	*question =
-		(struct question){ NULL, visit, attribute, 0, (uint8_t)port, with_extended_speeds };
-	*(walk->first ? &walk->last->next : &walk->first) = question;
+	*question = (struct question){ .visit = visit,
+				       .attribute = attribute,
+				       .port = (uint8_t)port,
+				       .with_extended_speeds = with_extended_speeds };
+	if (walk->first)
+		walk->last->next = question;
+	else
+		walk->first = question;
 	walk->last = question;
 }
 
@@ -117,6 +123,7 @@ static void on_node_info(struct walk *walk, struct visit *visit, struct ml_span 
 	struct visit *first;
 
 	visit->guid = ml_get(info, NodeInfo_NodeGUID);
+	visit->port_guid = ml_get(info, NodeInfo_PortGUID);
 	visit->type = ml_get(info, NodeInfo_NodeType);
 	visit->port_count = ml_get(info, NodeInfo_NumPorts);
 	visit->arrival = ml_get(info, NodeInfo_LocalPortNum);
@@ -218,6 +225,9 @@ static struct mad_request request_for(const struct question *question)
 	if (question->attribute == LAYOUT_ClassPortInfo || !mad_is_smp(&request)) {
 		request.class = ml_class_by_id(&ml_builtin_schema, CLASS_Perf, 0);
 		request.route.lid = question->visit->lid;
+		request.route.guid = question->visit->port_guid;
+		if (question->visit->redirected)
+			request.route = *question->visit->redirected;
 		request.modifier = 0;
 		ml_set(ML_SPAN(request.data), PortCounters_PortSelect, question->port);
 	} else if (question->with_extended_speeds) {
@@ -258,16 +268,62 @@ static void on_no_answer(struct walk *walk, const struct question *question, boo
 	walk->silent = visit;
 }
 
+/* Only the first redirection of those that were under way together moves the route. */
+static void on_redirect(struct walk *walk, const struct question *question,
+			const struct mad_reply *reply)
+{
+	struct mad_request request = request_for(question);
+	struct visit *visit = question->visit;
+	struct ml_error cause;
+
+	if (question->redirects == request.route.redirect.count) {
+		if (mad_redirect(walk->port, &request, reply, &cause)) {
+			on_no_answer(walk, question, true);
+			return;
+		}
+		if (!visit->redirected)
+			visit->redirected = allocate(walk, sizeof(*visit->redirected));
+		if (!visit->redirected)
+			return;
+		*visit->redirected = request.route;
+	}
+	ask(walk, visit, question->attribute, question->port, false);
+}
+
+static void on_reply(struct walk *walk, const struct question *question,
+		     const struct mad_reply *reply)
+{
+	struct mad_request request = request_for(question);
+
+	if (mad_is_redirect(&request, reply))
+		on_redirect(walk, question, reply);
+	else if (reply->timed_out || reply->status)
+		on_no_answer(walk, question, reply->timed_out);
+	else
+		on_answer(walk, question, reply->mad);
+}
+
 static int send_questions(struct walk *walk, struct ml_error *error)
 {
 	while (walk->first && walk->under_way_count < walk->options->window) {
 		struct question *question = walk->first;
 		struct mad_request request = request_for(question);
+		struct visit *visit = question->visit;
+		bool needs_lookup = mad_needs_lookup(walk->port, &request);
 
-		if (mad_send(walk->port, &request, error))
-			return -1;
-		question->tid = walk->port->last_tid;
+		if (needs_lookup && walk->under_way_count)
+			break;
 		walk->first = question->next;
+		if (mad_send(walk->port, &request, error)) {
+			if (!needs_lookup)
+				return -1;
+			on_no_answer(walk, question, true);
+			continue;
+		}
+		if (needs_lookup && visit->redirected)
+			*visit->redirected = request.route;
+		question->tid = walk->port->last_tid;
+		question->redirects = request.route.redirect.count;
 		walk->under_way[walk->under_way_count++] = question;
 	}
 	return 0;
@@ -285,10 +341,7 @@ static int take_reply(struct walk *walk, struct ml_error *error)
 		if (question->tid != reply.tid)
 			continue;
 		walk->under_way[i] = walk->under_way[--walk->under_way_count];
-		if (reply.timed_out || reply.status)
-			on_no_answer(walk, question, reply.timed_out);
-		else
-			on_answer(walk, question, reply.mad);
+		on_reply(walk, question, &reply);
 		question->next = walk->spare;
 		walk->spare = question;
 		break;
@@ -355,7 +408,9 @@ int discover(struct mad_port *port, const struct discover_options *options, stru
 
 	look_beyond(&walk, NULL, 0);
 	while (status == 0 && (walk.first || walk.under_way_count)) {
-		status = send_questions(&walk, error) ? -1 : take_reply(&walk, error);
+		status = send_questions(&walk, error);
+		if (status == 0 && walk.under_way_count)
+			status = take_reply(&walk, error);
 		if (walk.nodes.count > FABRIC_MAX_NODES)
 			status =
 				ml_fail(error, "a fabric is limited to %d nodes", FABRIC_MAX_NODES);

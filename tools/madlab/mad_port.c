@@ -10,10 +10,15 @@
 
 #include "codec/value.h"
 #include "dissect/capture/packet.h"
+#include "sim/fabric/tables.h"
 
 #define DEFAULT_TIMEOUT_MS 1000
 #define MAX_TIMEOUT_MS 3600000
 #define RETRIES 2
+#define GRH_HOP_LIMIT 0xff
+
+/* The SA answers at this GUID on any port, so that it can be reached with a GRH. */
+#define SA_WELL_KNOWN_GUID 0x0200000000000002
 
 /* The kernel reports every timeout itself, but allows a table this long to arrive. */
 #define RMPP_PATIENCE_MS 40000
@@ -61,70 +66,42 @@ const struct argp mad_options_argp = {
 	.parser = parse_option,
 };
 
-static bool takes_smps(const umad_port_t *port)
+static int open_half(const umad_port_t *half, struct ml_error *error)
 {
-	return !(be32toh(port->capmask) & PortCapability_IsSMdisabled);
-}
+	int fd = umad_open_port(half->ca_name, half->portnum);
 
-/* A ConnectX-8 has its queue pair 0 on a second device, with the same port GUID. */
-static int open_companion(const umad_port_t *own)
-{
-	struct umad_device_node *devices = umad_get_ca_device_list();
-	int fd = -1;
-
-	for (const struct umad_device_node *device = devices; device && fd < 0;
-	     device = device->next) {
-		umad_port_t other;
-
-		if (umad_get_port(device->ca_name, own->portnum, &other) < 0)
-			continue;
-		if (other.port_guid == own->port_guid && takes_smps(&other))
-			fd = umad_open_port(other.ca_name, other.portnum);
-		umad_release_port(&other);
-	}
-	umad_free_ca_device_list(devices);
+	if (fd < 0)
+		return ml_fail(error, "cannot open port %d of %s: %s; this usually needs root",
+			       half->portnum, half->ca_name, strerror(-fd));
 	return fd;
 }
 
-static int open_queues(struct mad_port *port, const umad_port_t *local, struct ml_error *error)
+static int open_queues(struct mad_port *port, struct ml_error *error)
 {
-	if (strcmp(local->link_layer, "Ethernet") == 0)
-		return ml_fail(error, "%s is an Ethernet device", local->ca_name);
-	port->fds[1] = umad_open_port(local->ca_name, local->portnum);
-	if (port->fds[1] < 0)
-		return ml_fail(error, "cannot open port %d of %s: %s; this usually needs root",
-			       local->portnum, local->ca_name, strerror(-port->fds[1]));
-	port->fds[0] = takes_smps(local) ? -1 : open_companion(local);
-	if (port->fds[0] < 0)
-		port->fds[0] = port->fds[1];
-	port->sm_lid = local->sm_lid;
-	port->sm_sl = local->sm_sl;
-	port->is_active = local->state == PortState_Active;
-	return 0;
-}
+	const struct local_port *local = &port->local;
 
-static int no_such_port(const struct mad_options *options, struct ml_error *error)
-{
-	if (options->port)
-		return ml_fail(error, "no InfiniBand port %d on %s", options->port,
-			       options->device ? options->device : "any device");
-	if (options->device)
-		return ml_fail(error, "no InfiniBand device %s", options->device);
-	return ml_fail(error, "no InfiniBand device here; 'madlab run -- ...' provides one");
+	port->fds[1] = open_half(&local->gsi, error);
+	if (port->fds[1] < 0)
+		return -1;
+	if (strcmp(local->smi.ca_name, local->gsi.ca_name) == 0)
+		port->fds[0] = port->fds[1];
+	else
+		port->fds[0] = open_half(&local->smi, error);
+	return port->fds[0] < 0 ? -1 : 0;
 }
 
 int mad_port_open(struct mad_port *port, const struct mad_options *options, struct ml_error *error)
 {
-	umad_port_t local;
 	int status;
 
 	*port = (struct mad_port){ .options = *options, .fds = { -1, -1 }, .room = ML_MAD_SIZE };
-	if (umad_init() < 0 || umad_get_port(options->device, options->port, &local) < 0)
-		return no_such_port(options, error);
-	status = open_queues(port, &local, error);
-	umad_release_port(&local);
-	if (status == 0 && !(port->buffer = malloc(sizeof(ib_user_mad_t) + port->room)))
-		status = ml_fail(error, "out of memory");
+	umad_init();
+	if (local_port_find(&port->local, options->device, options->port, error))
+		return -1;
+	port->sm_lid = port->local.gsi.sm_lid;
+	port->is_active = port->local.gsi.state == PortState_Active;
+	port->buffer = malloc(sizeof(ib_user_mad_t) + port->room);
+	status = port->buffer ? open_queues(port, error) : ml_fail(error, "out of memory");
 	if (status)
 		mad_port_close(port);
 	return status;
@@ -137,6 +114,7 @@ void mad_port_close(struct mad_port *port)
 	if (port->fds[1] >= 0)
 		umad_close_port(port->fds[1]);
 	free(port->buffer);
+	local_port_release(&port->local);
 	umad_done();
 }
 
@@ -213,22 +191,130 @@ static int agent_for(struct mad_port *port, int fd, const struct mad_request *re
 	return port->agents[id] - 1;
 }
 
-int mad_send(struct mad_port *port, const struct mad_request *request, struct ml_error *error)
+static bool has_gid(const struct mad_redirect *redirect)
 {
-	int qp = !mad_is_smp(request), fd = port->fds[qp], agent = agent_for(port, fd, request);
+	return redirect->gid.global.subnet_prefix || redirect->gid.global.interface_id;
+}
+
+/* A redirection that names no partition stays in the default one. */
+static int p_key_index(const struct mad_port *port, const struct mad_redirect *redirect)
+{
+	int index;
+
+	if (redirect->p_key)
+		return local_port_p_key_index(&port->local, redirect->p_key);
+	index = local_port_p_key_index(&port->local, DEFAULT_PKEY);
+	return index < 0 ? 0 : index;
+}
+
+/* 0 if the SA must be asked for it. */
+static uint64_t destination_guid(const struct mad_port *port, const struct mad_request *request)
+{
+	if (request->class->first_id == CLASS_SubnAdm && request->route.lid == port->sm_lid)
+		return SA_WELL_KNOWN_GUID;
+	return request->route.guid;
+}
+
+static void write_gmp_address(const struct mad_port *port, const struct mad_request *request)
+{
+	const struct mad_redirect *redirect = &request->route.redirect;
+	ib_mad_addr_t *address = umad_get_mad_addr(port->buffer);
+	int lid = request->route.lid;
+
+	if (redirect->count)
+		umad_set_addr(port->buffer, lid, (int)redirect->qp, redirect->sl,
+			      (int)redirect->q_key);
+	else
+		umad_set_addr(port->buffer, lid, 1, (int)port->local.gsi.sm_sl, (int)UMAD_QKEY);
+	umad_set_pkey(port->buffer, p_key_index(port, redirect));
+	if (has_gid(redirect)) {
+		address->ib_gid = redirect->gid;
+		address->traffic_class = redirect->traffic_class;
+		address->flow_label = htobe32(redirect->flow_label);
+	} else if (port->needs_grh) {
+		address->ib_gid.global.subnet_prefix = port->local.gsi.gid_prefix;
+		address->ib_gid.global.interface_id = htobe64(destination_guid(port, request));
+	} else {
+		return;
+	}
+	address->grh_present = 1;
+	address->hop_limit = GRH_HOP_LIMIT;
+}
+
+bool mad_needs_lookup(const struct mad_port *port, const struct mad_request *request)
+{
+	if (mad_is_smp(request))
+		return false;
+	if (has_gid(&request->route.redirect))
+		return !request->route.lid;
+	return port->needs_grh && !destination_guid(port, request);
+}
+
+/* Finds the LID of a GID, or the GUID of a LID. */
+static int complete_route(struct mad_port *port, struct mad_route *route, struct ml_error *error)
+{
+	const struct mad_route manager = { .lid = port->sm_lid };
+	struct mad_request request = mad_get(&manager, LAYOUT_PathRecord, 0);
+	struct ml_span wanted = ML_SPAN(request.data), gid;
+	struct mad_reply reply;
+	int status;
+
+	if (!manager.lid || port->is_looking_up)
+		return ml_fail(error, "no SA can be reached to complete an address");
+	mad_match(&request, FIELD_PathRecord_SLID->component, PathRecord_SLID,
+		  port->local.gsi.base_lid);
+	if (route->lid) {
+		mad_match(&request, FIELD_PathRecord_DLID->component, PathRecord_DLID, route->lid);
+	} else {
+		request.components |= UINT64_C(1) << FIELD_PathRecord_DGID->component;
+		ml_copy(ml_bytes(wanted, PathRecord_DGID), ML_SPAN(route->redirect.gid.raw));
+	}
+	port->is_looking_up = true;
+	status = mad_call(port, &request, &reply, error);
+	port->is_looking_up = false;
+	if (status)
+		return -1;
+	gid = ml_bytes(mad_data(&request, &reply), PathRecord_DGID);
+	route->lid = ml_get(mad_data(&request, &reply), PathRecord_DLID);
+	if (gid.size == sizeof(union umad_gid))
+		route->guid = ml_load(gid.data + sizeof(route->guid), sizeof(route->guid));
+	return route->lid && route->guid ? 0 : ml_fail(error, "the SA gave an empty path");
+}
+
+static int write_request(struct mad_port *port, const struct mad_request *request, int fd,
+			 int agent)
+{
+	int lid = request->route.lid ? request->route.lid : ML_PERMISSIVE_LID;
+
+	memset(port->buffer, 0, umad_size() + ML_MAD_SIZE);
+	write_mad(port, request, ml_span(umad_get_mad(port->buffer), ML_MAD_SIZE));
+	if (mad_is_smp(request))
+		umad_set_addr(port->buffer, lid, 0, 0, 0);
+	else
+		write_gmp_address(port, request);
+	return umad_send(fd, agent, port->buffer, ML_MAD_SIZE, port->options.timeout_ms, RETRIES);
+}
+
+int mad_send(struct mad_port *port, struct mad_request *request, struct ml_error *error)
+{
+	int fd = port->fds[mad_is_smp(request) ? 0 : 1];
+	int agent = agent_for(port, fd, request);
 	char route[MAD_ROUTE_TEXT_SIZE];
 
 	if (agent < 0)
 		return ml_fail(error, "cannot register for class %s: %s", request->class->name,
 			       strerror(-agent));
-	memset(port->buffer, 0, umad_size() + ML_MAD_SIZE);
-	write_mad(port, request, ml_span(umad_get_mad(port->buffer), ML_MAD_SIZE));
-	umad_set_addr(port->buffer, request->route.lid ? request->route.lid : ML_PERMISSIVE_LID, qp,
-		      qp ? port->sm_sl : 0, qp ? (int)UMAD_QKEY : 0);
-	if (umad_send(fd, agent, port->buffer, ML_MAD_SIZE, port->options.timeout_ms, RETRIES) == 0)
+	if (mad_needs_lookup(port, request) && complete_route(port, &request->route, error))
+		return -1;
+	if (write_request(port, request, fd, agent) == 0)
 		return 0;
+	/* This is how umad tells that the port requires a GRH, as a virtual function's may. */
+	if (errno == EINVAL && !mad_is_smp(request) && !port->needs_grh) {
+		port->needs_grh = true;
+		return mad_send(port, request, error);
+	}
 	return ml_fail(error, "cannot send to %s: %s", mad_route_text(&request->route, route),
-		       errno == EINVAL && request->route.hops
+		       errno == EINVAL && mad_is_smp(request) && !request->route.lid
 			       ? "a path must leave by the local port"
 			       : strerror(errno));
 }
@@ -281,16 +367,67 @@ static const char *status_name(const struct ml_class *class, unsigned int status
 	return name ? name : "an error";
 }
 
-int mad_call(struct mad_port *port, const struct mad_request *request, struct mad_reply *reply,
-	     struct ml_error *error)
+bool mad_is_redirect(const struct mad_request *request, const struct mad_reply *reply)
 {
-	char route[MAD_ROUTE_TEXT_SIZE];
+	return !mad_is_smp(request) && !reply->timed_out && reply->status & Status_Redirect;
+}
 
+int mad_redirect(const struct mad_port *port, struct mad_request *request,
+		 const struct mad_reply *reply, struct ml_error *error)
+{
+	struct ml_span info = ml_mad_data(reply->mad, request->class, LAYOUT_ClassPortInfo);
+	struct mad_route route = { .lid = ml_get(info, ClassPortInfo_RedirectLID) };
+	struct mad_redirect *redirect = &route.redirect;
+	char from[MAD_ROUTE_TEXT_SIZE];
+
+	redirect->count = request->route.redirect.count + 1;
+	redirect->qp = ml_get(info, ClassPortInfo_RedirectQP);
+	redirect->q_key = ml_get(info, ClassPortInfo_RedirectQ_Key);
+	redirect->p_key = ml_get(info, ClassPortInfo_RedirectP_Key);
+	redirect->sl = ml_get(info, ClassPortInfo_RedirectSL);
+	redirect->traffic_class = ml_get(info, ClassPortInfo_RedirectTC);
+	redirect->flow_label = ml_get(info, ClassPortInfo_RedirectFL);
+	ml_copy(ML_SPAN(redirect->gid.raw), ml_bytes(info, ClassPortInfo_RedirectGID));
+	if (route.lid == request->route.lid)
+		route.guid = request->route.guid;
+
+	mad_route_text(&request->route, from);
+	if (redirect->count > MAD_MAX_REDIRECTS)
+		return ml_fail(error, "%s: %s: redirected more than %d times", from,
+			       request->attribute->name, MAD_MAX_REDIRECTS);
+	if (!redirect->qp || route.lid > LID_MAX_UNICAST || (!route.lid && !has_gid(redirect)))
+		return ml_fail(error, "%s: %s: redirected to no valid address", from,
+			       request->attribute->name);
+	if (p_key_index(port, redirect) < 0)
+		return ml_fail(error, "%s: %s: redirected to P_Key 0x%04x, which the local port lacks",
+			       from, request->attribute->name, redirect->p_key);
+	request->route = route;
+	return 0;
+}
+
+static int send_and_wait(struct mad_port *port, struct mad_request *request,
+			 struct mad_reply *reply, struct ml_error *error)
+{
 	*reply = (struct mad_reply){ 0 };
 	if (mad_send(port, request, error))
 		return -1;
 	while (reply->tid != port->last_tid) {
 		if (mad_receive(port, reply, error))
+			return -1;
+	}
+	return 0;
+}
+
+int mad_call(struct mad_port *port, struct mad_request *request, struct mad_reply *reply,
+	     struct ml_error *error)
+{
+	char route[MAD_ROUTE_TEXT_SIZE];
+
+	if (send_and_wait(port, request, reply, error))
+		return -1;
+	while (mad_is_redirect(request, reply)) {
+		if (mad_redirect(port, request, reply, error) ||
+		    send_and_wait(port, request, reply, error))
 			return -1;
 	}
 	mad_route_text(&request->route, route);

@@ -7,12 +7,14 @@
 
 #include "codec/frame.h"
 #include "codec/schema.h"
+#include "tools/madlab/local_port.h"
 
 #define MAD_MAX_HOPS 63
+#define MAD_MAX_REDIRECTS 4
 #define MAD_ROUTE_TEXT_SIZE (sizeof("dr:0") + MAD_MAX_HOPS * sizeof(",255"))
 
 struct mad_options {
-	const char *device; /* NULL for the first that is up */
+	const char *device; /* NULL for the best */
 	int port;
 	int timeout_ms;
 	uint64_t m_key;
@@ -21,8 +23,19 @@ struct mad_options {
 /* -C, -P, -t and -y, as in infiniband-diags. Its input is a struct mad_options. */
 extern const struct argp mad_options_argp;
 
+/* Where an agent has sent its clients. */
+struct mad_redirect {
+	unsigned int count; /* of redirections so far; with none, the rest is unused */
+	uint32_t qp, q_key, flow_label;
+	uint16_t p_key;
+	uint8_t sl, traffic_class;
+	union umad_gid gid; /* zero if no GRH is wanted */
+};
+
 struct mad_route {
-	uint16_t lid; /* 0 for a directed path */
+	uint16_t lid; /* 0 for a directed path, or after a redirection to a GID alone */
+	uint64_t guid; /* of the port, for a GRH; 0 if it is not known */
+	struct mad_redirect redirect;
 	uint8_t hops;
 	uint8_t path[MAD_MAX_HOPS + 1]; /* from element 1 */
 };
@@ -47,11 +60,13 @@ struct mad_reply {
 
 struct mad_port {
 	struct mad_options options;
+	struct local_port local;
 	int fds[2];		   /* for queue pairs 0 and 1; they may be the same */
 	int agents[UINT8_MAX + 1]; /* by class; 1 + the id */
 	uint16_t sm_lid;
-	uint8_t sm_sl;
+	bool needs_grh; /* the kernel has refused a MAD without one */
 	bool is_active; /* so that more than SMPs can leave it */
+	bool is_looking_up;
 	uint32_t last_tid;
 	void *buffer;
 	int room;
@@ -69,12 +84,21 @@ bool mad_is_smp(const struct mad_request *request);
 /* The modifier of PortInfo, for a port that has extended speeds. */
 uint32_t mad_with_extended_speeds(uint32_t port);
 
+/* Whether mad_send() must first ask the SA, which it can do only with nothing else under way. */
+bool mad_needs_lookup(const struct mad_port *port, const struct mad_request *request);
+
 /* The reply, or the notice of its timeout, will have @port->last_tid. */
-int mad_send(struct mad_port *port, const struct mad_request *request, struct ml_error *error);
+int mad_send(struct mad_port *port, struct mad_request *request, struct ml_error *error);
 int mad_receive(struct mad_port *port, struct mad_reply *reply, struct ml_error *error);
 
-/* Both, with nothing else under way. A timeout or a bad status is a failure. */
-int mad_call(struct mad_port *port, const struct mad_request *request, struct mad_reply *reply,
+bool mad_is_redirect(const struct mad_request *request, const struct mad_reply *reply);
+
+/* Changes @request's route to the one that @reply names. Fails if that cannot be followed. */
+int mad_redirect(const struct mad_port *port, struct mad_request *request,
+		 const struct mad_reply *reply, struct ml_error *error);
+
+/* All of that, with nothing else under way. A timeout or a bad status is a failure. */
+int mad_call(struct mad_port *port, struct mad_request *request, struct mad_reply *reply,
 	     struct ml_error *error);
 
 /* The attribute of a reply, or all the records of a table. */

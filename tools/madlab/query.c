@@ -166,6 +166,15 @@ static int assign(const struct assignments *list, struct mad_request *request,
 	return 0;
 }
 
+static bool names_a_key(const struct query *query, const struct assignments *list)
+{
+	for (size_t i = 0; i < list->count; i++) {
+		if (query_names_only_key(query->request.attribute, list->texts[i]))
+			return true;
+	}
+	return false;
+}
+
 /* Any mistake shows before a MAD is sent. */
 static int prepare(struct query *query, struct ml_error *error)
 {
@@ -174,6 +183,8 @@ static int prepare(struct query *query, struct ml_error *error)
 	if (find_attribute(query, error) ||
 	    assign(&query->wheres, &query->request, query_where, error))
 		return -1;
+	if (names_a_key(query, &query->sets) || names_a_key(query, &query->wheres))
+		query->print.show_keys = true;
 	trial = query->request;
 	return assign(&query->sets, &trial, query_set, error);
 }
@@ -188,7 +199,8 @@ static int exchange(struct query *query, struct mad_port *port, struct ml_error 
 		return -1;
 	variant = query_variant(port, request);
 	if (mad_call(port, request, &reply, error)) {
-		if (request->class->first_id == CLASS_SubnAdm && request->route.lid != port->sm_lid)
+		if (request->class->first_id == CLASS_SubnAdm && request->route.lid != port->sm_lid &&
+		    !request->route.redirect.count)
 			ml_fail(error, "%s; the SA's target is 'sm'", error->message);
 		return -1;
 	}

@@ -26,6 +26,9 @@ unsigned int query_variant(struct mad_port *port, const struct mad_request *requ
 int query_where(struct mad_request *request, const char *text, struct ml_error *error);
 int query_set(struct mad_request *request, const char *text, struct ml_error *error);
 
+/* Whether "FIELD=VALUE" names a key, and @attribute has no other that must stay masked. */
+bool query_names_only_key(const struct ml_layout *attribute, const char *text);
+
 /* Turns a Get, given its @answer, into a Set that changes nothing. */
 void query_start_set(struct mad_request *request, struct ml_span answer);
 

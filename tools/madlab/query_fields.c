@@ -26,6 +26,28 @@ static const char *parse_field(const struct ml_layout *attribute, const char *te
 	return ml_path_parse_in(attribute, name, path, error) ? NULL : equals + 1;
 }
 
+static unsigned int count_keys(const struct ml_layout *layout)
+{
+	unsigned int count = 0;
+
+	ml_for_each_field(field, layout) {
+		if (field->layout)
+			count += count_keys(field->layout);
+		else if (field->type == ML_KEY)
+			count++;
+	}
+	return count;
+}
+
+bool query_names_only_key(const struct ml_layout *attribute, const char *text)
+{
+	struct ml_error unused;
+	struct ml_path path;
+
+	return parse_field(attribute, text, &path, &unused) && path.field->type == ML_KEY &&
+	       count_keys(attribute) == 1;
+}
+
 /* The component mask bit of what starts @at bits into @layout, or -1 if it has none. */
 static int component_at(const struct ml_layout *layout, size_t at)
 {
