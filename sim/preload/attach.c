@@ -10,6 +10,7 @@
 
 #include "sim/fabric/find.h"
 #include "sim/preload/environment.h"
+#include "sim/preload/signals.h"
 
 static char directory[PATH_MAX];
 static unsigned long node_ref;
@@ -72,7 +73,9 @@ const struct host *attached_host_quietly(void)
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	int saved = errno;
 
+	signals_defer();
 	pthread_once(&once, attach);
+	signals_resume();
 	errno = saved;
 	return host.fabric && !host.fabric->header->ended ? &host : NULL;
 }

@@ -14,20 +14,27 @@
 #define MAX_CALLS_AFTER_END 100
 #define EXIT_FABRIC_ENDED 125
 
+#define ISSM_RETRY_NS (10 * NS_PER_MS)
+
 struct descriptor_table descriptor_table;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct device *all_devices;
 static pid_t table_owner;
 
+/* The child of vfork() that has handed a device over. It runs on its parent's thread variables. */
+static THREAD_LOCAL pid_t handing_over;
+
 static void lock_table(void)
 {
+	signals_defer();
 	pthread_mutex_lock(&lock);
 }
 
 static void unlock_table(void)
 {
 	pthread_mutex_unlock(&lock);
+	signals_resume();
 }
 
 /* The calls that other threads had in progress will never end in the child. */
@@ -50,25 +57,40 @@ bool descriptor_table_is_ours(void)
 	return getpid() == table_owner;
 }
 
+static struct device *unused_device(struct fabric *fabric)
+{
+	struct device *device;
+
+	for (device = all_devices; device; device = device->next) {
+		if (!device->in_use)
+			return device;
+	}
+	device = calloc(1, sizeof(*device));
+	if (!device)
+		return NULL;
+	device->fabric = fabric;
+	device->next = all_devices;
+	all_devices = device;
+	return device;
+}
+
+/* Like device_get(), it is undone by device_put(). */
 static struct device *new_device(struct fabric *fabric)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	struct device *device;
 
+	signals_defer();
 	pthread_once(&once, claim_table);
 	lock_table();
-	for (device = all_devices; device && device->in_use;)
-		device = device->next;
-	if (!device && (device = calloc(1, sizeof(*device)))) {
-		device->fabric = fabric;
-		device->next = all_devices;
-		all_devices = device;
-	}
+	device = unused_device(fabric);
 	if (device) {
 		device->in_use = true;
 		__atomic_store_n(&device->holds, 1, __ATOMIC_RELEASE);
 	}
 	unlock_table();
+	if (!device)
+		signals_resume();
 	return device;
 }
 
@@ -96,6 +118,7 @@ void descriptor_assign(int fd, struct device *device)
 {
 	struct device *old;
 
+	signals_defer();
 	if (device)
 		__atomic_add_fetch(&device->holds, 1, __ATOMIC_RELAXED);
 	lock_table();
@@ -106,7 +129,8 @@ void descriptor_assign(int fd, struct device *device)
 		old->descriptors--;
 	unlock_table();
 	if (old)
-		device_put(old);
+		device_drop_hold(old);
+	signals_resume();
 }
 
 struct device *device_get_shared(int fd)
@@ -121,7 +145,7 @@ struct device *device_get_shared(int fd)
 			continue;
 		if (descriptor_device(fd) == device)
 			break;
-		device_put(device);
+		device_drop_hold(device);
 	}
 	return device;
 }
@@ -162,6 +186,8 @@ static int open_into(struct device *device, const struct sysfs_entry *entry, int
 	const struct host_port *port = &entry->port;
 	int fd = -1;
 
+	device->number = sysfs_device_number(entry);
+	device->access_mode = flags & O_ACCMODE;
 	if (entry->item->type == SYSFS_UMAD) {
 		device->umad =
 			umad_file_open(port->fabric, port->port, queue_pairs(port), flags, &fd);
@@ -170,7 +196,7 @@ static int open_into(struct device *device, const struct sysfs_entry *entry, int
 	if (entry->item->type != SYSFS_ISSM || host_port_is_ethernet(port))
 		return fail_with(EOPNOTSUPP);
 	device->issm_port = port->port;
-	return issm_open(port->fabric, port->port, flags);
+	return issm_open(port->fabric, port->port, flags | O_NONBLOCK);
 }
 
 static bool is_inheritable(int fd)
@@ -216,12 +242,18 @@ static bool move_private(struct device *device, int first, int last)
 
 int descriptor_vacate(int fd)
 {
-	struct device *device = __atomic_load_n(&descriptor_table.private_to[fd], __ATOMIC_ACQUIRE);
+	struct device *device;
+	bool moved = true;
 
-	return !device || move_private(device, fd, fd) ? 0 : fail_with(EMFILE);
+	signals_defer();
+	device = __atomic_load_n(&descriptor_table.private_to[fd], __ATOMIC_ACQUIRE);
+	if (device)
+		moved = move_private(device, fd, fd);
+	signals_resume();
+	return moved ? 0 : fail_with(EMFILE);
 }
 
-int device_open(const struct sysfs_entry *entry, int flags)
+static int open_without_waiting(const struct sysfs_entry *entry, int flags)
 {
 	struct device *device = new_device(entry->host->fabric);
 	int fd;
@@ -241,12 +273,31 @@ int device_open(const struct sysfs_entry *entry, int flags)
 	return fd;
 }
 
+/* An issm device has one opener at a time. The wait for it is outside the call, open to signals. */
+int device_open(const struct sysfs_entry *entry, int flags)
+{
+	const struct timespec pause = { .tv_nsec = ISSM_RETRY_NS };
+	unsigned int interruptions = thread_signals.interruptions;
+	bool waits = entry->item->type == SYSFS_ISSM && !(flags & O_NONBLOCK);
+
+	for (;;) {
+		int fd = open_without_waiting(entry, flags);
+
+		if (fd >= 0 || errno != EAGAIN || !waits)
+			return fd;
+		nanosleep(&pause, NULL);
+		if (thread_signals.interruptions != interruptions)
+			return fail_with(EINTR);
+	}
+}
+
 /* Two inherited copies of one descriptor are one device, and share its private descriptors. */
 static void adopt_into(struct device *device, int fd)
 {
 	int *fds = umad_file_private_fds(device->umad);
 
 	if (!descriptor_is_private(fds[0])) {
+		device->access_mode = O_RDWR;
 		publish(device, fd);
 		return;
 	}
@@ -272,19 +323,47 @@ bool device_adopt(int fd)
 	return adopted;
 }
 
+static void set_private_flags(struct device *device, int flags)
+{
+	const int *fds = umad_file_private_fds(device->umad);
+	int saved = errno;
+
+	for (int i = 0; i < UMAD_PRIVATE_FDS; i++)
+		NEXT(fcntl)(fds[i], F_SETFD, flags);
+	errno = saved;
+}
+
+static bool survives_exec(const struct device *device)
+{
+	int saved = errno;
+	bool survives = false;
+
+	for (int fd = 0; fd < (int)descriptor_top() && !survives; fd++)
+		survives = descriptor_device(fd) == device && is_inheritable(fd);
+	errno = saved;
+	return survives;
+}
+
 void device_follow_inheritance(struct device *device)
 {
-	int saved = errno, flags = FD_CLOEXEC;
-
 	if (!device->umad || !device->descriptors)
 		return;
-	for (int fd = 0; fd < (int)descriptor_top() && flags; fd++) {
-		if (descriptor_device(fd) == device && is_inheritable(fd))
-			flags = 0;
+	/* The table lacks the copies that a child of vfork() has made. */
+	if (survives_exec(device))
+		set_private_flags(device, 0);
+	else if (!handing_over || handing_over != getpid())
+		set_private_flags(device, FD_CLOEXEC);
+}
+
+void descriptor_hand_over(int fd)
+{
+	struct device *device = umad_get(fd);
+
+	if (device) {
+		handing_over = getpid();
+		set_private_flags(device, 0);
+		device_put(device);
 	}
-	for (int i = 0; i < UMAD_PRIVATE_FDS; i++)
-		NEXT(fcntl)(umad_file_private_fds(device->umad)[i], F_SETFD, flags);
-	errno = saved;
 }
 
 void descriptor_flags_changed(int fd)

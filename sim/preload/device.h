@@ -5,6 +5,7 @@
 
 #include <sys/single_threaded.h>
 
+#include "sim/preload/signals.h"
 #include "sim/sysfs/tree.h"
 #include "sim/umad/file.h"
 
@@ -19,6 +20,8 @@ struct device {
 	struct umad_file *umad; /* NULL for issm */
 	struct fabric *fabric;
 	struct port *issm_port;
+	dev_t number;
+	int access_mode; /* O_RDONLY, O_WRONLY or O_RDWR */
 	unsigned int holds; /* one for each descriptor, and for each call in progress */
 	unsigned int descriptors;
 	bool in_use;
@@ -52,6 +55,9 @@ bool descriptor_table_is_ours(void);
 void device_follow_inheritance(struct device *device);
 void descriptor_flags_changed(int fd);
 
+/* For a child of vfork() that has copied @fd: lets what is behind it survive exec. */
+void descriptor_hand_over(int fd);
+
 void device_release(struct device *device);
 
 /* Says that the fabric has ended and fails with EIO, as after the removal of a real device. */
@@ -75,25 +81,46 @@ static inline bool descriptor_is_private(int fd)
 	       __atomic_load_n(&descriptor_table.private_to[fd], __ATOMIC_RELAXED);
 }
 
+static inline void device_drop_hold(struct device *device)
+{
+	unsigned int left;
+
+	if (__libc_single_threaded)
+		left = --device->holds;
+	else
+		left = __atomic_sub_fetch(&device->holds, 1, __ATOMIC_ACQ_REL);
+	if (left == 0)
+		device_release(device);
+}
+
 static inline void device_put(struct device *device)
 {
-	if ((__libc_single_threaded ? --device->holds
-				    : __atomic_sub_fetch(&device->holds, 1, __ATOMIC_ACQ_REL)) == 0)
-		device_release(device);
+	device_drop_hold(device);
+	signals_resume();
 }
 
 struct device *device_get_shared(int fd);
 
-/* The device behind @fd, kept open until device_put(). NULL for any other descriptor. */
+/*
+ * The device behind @fd, or NULL for any other descriptor. Until device_put(), the device stays
+ * open and this thread's signals are deferred.
+ */
 static inline struct device *device_get(int fd)
 {
-	struct device *device = descriptor_device(fd);
+	struct device *device;
 
-	if (!device)
+	if (!descriptor_device(fd))
 		return NULL;
-	if (!__libc_single_threaded)
-		return device_get_shared(fd);
-	device->holds++;
+	signals_defer();
+	if (__libc_single_threaded) {
+		device = descriptor_device(fd);
+		if (device)
+			device->holds++;
+	} else {
+		device = device_get_shared(fd);
+	}
+	if (!device)
+		signals_resume();
 	return device;
 }
 

@@ -6,6 +6,7 @@
 #include "sim/preload/attach.h"
 #include "sim/preload/intercept.h"
 #include "sim/preload/path.h"
+#include "sim/preload/signals.h"
 
 static THREAD_LOCAL struct {
 	char text[SYSFS_TEXT_MAX];
@@ -40,7 +41,9 @@ int direct_open(const struct host *host, const char *path)
 
 	if (!sysfs_lookup(host, path, &entry) || entry.item->type != SYSFS_ATTRIBUTE)
 		return fail_with(ENOENT);
+	signals_defer();
 	file.length = sysfs_read(&entry, file.text);
+	signals_resume();
 	file.offset = 0;
 	return DIRECT_FD;
 }

@@ -35,8 +35,10 @@ EXPORT int close(int fd)
 /* stdio closes without going through close(). */
 EXPORT int fclose(FILE *stream)
 {
-	int saved = errno, fd = fileno(stream), result;
+	int saved = errno;
+	int fd = fileno(stream);
 	struct device *device = device_get(fd);
+	int result;
 
 	errno = saved;
 	if (!device)
@@ -79,9 +81,14 @@ static int record_copy(int fd, int copy)
 {
 	struct device *device;
 
-	if (copy < 0 || copy == fd || (!descriptor_device(fd) && !descriptor_device(copy)) ||
-	    !descriptor_table_is_ours())
+	if (copy < 0 || copy == fd)
 		return copy;
+	if (!descriptor_device(fd) && !descriptor_device(copy))
+		return copy;
+	if (!descriptor_table_is_ours()) {
+		descriptor_hand_over(fd);
+		return copy;
+	}
 	if (copy >= MAX_DESCRIPTORS) {
 		NEXT(close)(copy);
 		return fail_with(EMFILE);
@@ -105,17 +112,35 @@ static int prepare_copy(int fd, int target)
 
 EXPORT int dup(int fd)
 {
-	return prepare_copy(fd, -1) ?: record_copy(fd, NEXT(dup)(fd));
+	if (prepare_copy(fd, -1) < 0)
+		return -1;
+	return record_copy(fd, NEXT(dup)(fd));
 }
 
 EXPORT int dup2(int fd, int target)
 {
-	return prepare_copy(fd, target) ?: record_copy(fd, NEXT(dup2)(fd, target));
+	if (prepare_copy(fd, target) < 0)
+		return -1;
+	return record_copy(fd, NEXT(dup2)(fd, target));
 }
 
 EXPORT int dup3(int fd, int target, int flags)
 {
-	return prepare_copy(fd, target) ?: record_copy(fd, NEXT(dup3)(fd, target, flags));
+	if (prepare_copy(fd, target) < 0)
+		return -1;
+	return record_copy(fd, NEXT(dup3)(fd, target, flags));
+}
+
+/* The descriptor that stands for a device is open for both reading and writing. */
+static int with_access_mode(int fd, int flags)
+{
+	struct device *device = device_get(fd);
+
+	if (device) {
+		flags = (flags & ~O_ACCMODE) | device->access_mode;
+		device_put(device);
+	}
+	return flags;
 }
 
 EXPORT int fcntl(int fd, int command, ...)
@@ -126,8 +151,19 @@ EXPORT int fcntl(int fd, int command, ...)
 	if (descriptor_is_private(fd))
 		return fail_with(EBADF);
 	result = NEXT(fcntl)(fd, command, argument);
-	if (command == F_SETFD)
+	if (result < 0)
+		return -1;
+	switch (command) {
+	case F_DUPFD:
+	case F_DUPFD_CLOEXEC:
+		return record_copy(fd, result);
+	case F_GETFL:
+		return with_access_mode(fd, result);
+	case F_SETFD:
 		descriptor_flags_changed(fd);
-	return command == F_DUPFD || command == F_DUPFD_CLOEXEC ? record_copy(fd, result) : result;
+		return result;
+	default:
+		return result;
+	}
 }
 EXPORT_ALIAS(fcntl64, fcntl);

@@ -2,6 +2,7 @@
 /*
  * epoll. The kernel watches a umad descriptor itself, but also wakes for work that yields no
  * message, such as a retry. Its events therefore carry a pointer to an interest, and are sifted.
+ * A umad device is always writable, which the kernel cannot know; those events are added here.
  */
 #include <pthread.h>
 #include <sys/epoll.h>
@@ -11,15 +12,30 @@
 #include "sim/preload/wait.h"
 
 #define MAX_INTERESTS 4096
+#define READ_EVENTS (EPOLLIN | EPOLLRDNORM)
+#define WRITE_EVENTS (EPOLLOUT | EPOLLWRNORM)
 
 struct interest {
 	int epoll, fd;
 	struct epoll_event wanted;
+	bool write_event_due;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct interest interests[MAX_INTERESTS];
 static unsigned int interest_count;
+
+static void lock_interests(void)
+{
+	signals_defer();
+	pthread_mutex_lock(&lock);
+}
+
+static void unlock_interests(void)
+{
+	pthread_mutex_unlock(&lock);
+	signals_resume();
+}
 
 /* Entries are never removed: a program uses the same few pairs of numbers again. */
 static struct interest *find_interest(int epoll, int fd)
@@ -52,6 +68,7 @@ static int register_interest(struct device *device, struct interest *interest, i
 	if (tell_kernel(interest, operation, event->events) < 0)
 		return -1;
 	interest->wanted = *event;
+	interest->write_event_due = event->events & WRITE_EVENTS;
 	return 0;
 }
 
@@ -62,11 +79,64 @@ EXPORT int epoll_ctl(int epoll, int operation, int fd, struct epoll_event *event
 
 	if (!device)
 		return NEXT(epoll_ctl)(epoll, operation, fd, event);
-	pthread_mutex_lock(&lock);
+	lock_interests();
 	result = register_interest(device, find_interest(epoll, fd), operation, event);
-	pthread_mutex_unlock(&lock);
+	unlock_interests();
 	device_put(device);
 	return result;
+}
+
+/* Nothing tells us when an interest ends, but the kernel refuses to modify one that has. */
+static bool has_write_event(struct interest *interest, int epoll)
+{
+	int saved = errno;
+
+	if (interest->epoll != epoll || !interest->write_event_due)
+		return false;
+	if (!descriptor_device(interest->fd) ||
+	    tell_kernel(interest, EPOLL_CTL_MOD, interest->wanted.events) < 0)
+		interest->write_event_due = false;
+	errno = saved;
+	return interest->write_event_due;
+}
+
+static bool any_write_event(int epoll)
+{
+	bool found = false;
+
+	if (!__atomic_load_n(&interest_count, __ATOMIC_RELAXED))
+		return false;
+	lock_interests();
+	for (unsigned int i = 0; i < interest_count; i++)
+		found |= has_write_event(&interests[i], epoll);
+	unlock_interests();
+	return found;
+}
+
+static bool is_listed(const struct interest *interest, const struct epoll_event *events, int count)
+{
+	for (int i = 0; i < count; i++) {
+		if (events[i].data.ptr == interest)
+			return true;
+	}
+	return false;
+}
+
+static int add_write_events(int epoll, struct epoll_event *events, int room, int count)
+{
+	lock_interests();
+	for (unsigned int i = 0; i < interest_count && count < room; i++) {
+		struct interest *interest = &interests[i];
+
+		if (interest->epoll != epoll || !interest->write_event_due ||
+		    is_listed(interest, events, count))
+			continue;
+		events[count++] = (struct epoll_event){ .data.ptr = interest };
+		if (interest->wanted.events & EPOLLONESHOT)
+			tell_kernel(interest, EPOLL_CTL_MOD, EPOLLONESHOT);
+	}
+	unlock_interests();
+	return count;
 }
 
 /* Puts the program's own data back. False if the event is to be dropped. */
@@ -75,22 +145,33 @@ static bool restore_event(struct epoll_event *event)
 	struct interest *interest = event->data.ptr;
 	struct epoll_event wanted;
 	struct device *device;
-	bool ready = true;
+	bool readable = true;
+	bool write_event_due;
 
 	if (event->data.u64 - (uintptr_t)interests >= sizeof(interests))
 		return true;
-	pthread_mutex_lock(&lock);
+	lock_interests();
 	wanted = interest->wanted;
-	pthread_mutex_unlock(&lock);
+	write_event_due = interest->write_event_due;
+	if (wanted.events & (EPOLLET | EPOLLONESHOT))
+		interest->write_event_due = false;
+	unlock_interests();
+
 	device = umad_get(interest->fd);
 	if (device) {
-		ready = device_is_ready(device);
+		readable = device_is_ready(device);
 		device_put(device);
 	}
-	if (!ready && wanted.events & EPOLLONESHOT)
-		tell_kernel(interest, EPOLL_CTL_MOD, wanted.events);
+	if (!readable && !write_event_due) {
+		if (wanted.events & EPOLLONESHOT)
+			tell_kernel(interest, EPOLL_CTL_MOD, wanted.events);
+		return false;
+	}
+	event->events = wanted.events & WRITE_EVENTS;
+	if (readable)
+		event->events |= wanted.events & READ_EVENTS;
 	event->data = wanted.data;
-	return ready;
+	return true;
 }
 
 static int sift(struct epoll_event *events, int count)
@@ -117,20 +198,35 @@ static int milliseconds_until(uint64_t deadline)
 static int finish_wait(int epoll, struct epoll_event *events, int room, int count,
 		       uint64_t deadline, const sigset_t *mask)
 {
-	int kept;
+	for (;;) {
+		int kept = sift(events, count);
 
-	while ((kept = sift(events, count)) == 0 && count > 0)
+		if (kept != 0 || count == 0)
+			return kept;
 		count = NEXT(epoll_pwait)(epoll, events, room, milliseconds_until(deadline), mask);
-	return kept;
+	}
+}
+
+/* With a write event to report there is no waiting. */
+static int collect_with_write_events(int epoll, struct epoll_event *events, int room)
+{
+	int count = NEXT(epoll_pwait)(epoll, events, room, 0, NULL);
+
+	if (count < 0)
+		return -1;
+	return sift(events, add_write_events(epoll, events, room, count));
 }
 
 EXPORT int epoll_pwait(int epoll, struct epoll_event *events, int room, int timeout,
 		       const sigset_t *mask)
 {
 	uint64_t deadline = deadline_after(timeout_from_ms(timeout));
+	int count;
 
-	return finish_wait(epoll, events, room,
-			   NEXT(epoll_pwait)(epoll, events, room, timeout, mask), deadline, mask);
+	if (any_write_event(epoll))
+		return collect_with_write_events(epoll, events, room);
+	count = NEXT(epoll_pwait)(epoll, events, room, timeout, mask);
+	return finish_wait(epoll, events, room, count, deadline, mask);
 }
 
 EXPORT int epoll_wait(int epoll, struct epoll_event *events, int room, int timeout)
@@ -142,7 +238,10 @@ EXPORT int epoll_pwait2(int epoll, struct epoll_event *events, int room,
 			const struct timespec *timeout, const sigset_t *mask)
 {
 	uint64_t deadline = deadline_after(timeout_from_timespec(timeout));
+	int count;
 
-	return finish_wait(epoll, events, room,
-			   NEXT(epoll_pwait2)(epoll, events, room, timeout, mask), deadline, mask);
+	if (any_write_event(epoll))
+		return collect_with_write_events(epoll, events, room);
+	count = NEXT(epoll_pwait2)(epoll, events, room, timeout, mask);
+	return finish_wait(epoll, events, room, count, deadline, mask);
 }

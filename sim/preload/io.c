@@ -2,7 +2,6 @@
 /* read, write and ioctl. On a umad descriptor they make no system call unless they must wait. */
 #include <poll.h>
 #include <rdma/ib_user_mad.h>
-#include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -18,68 +17,68 @@ static bool proves_inherited(int fd, ssize_t result)
 	return result < 0 && errno == EINVAL && !descriptor_device(fd) && device_adopt(fd);
 }
 
-/* Which signal ended a wait is not known, so a read restarts only if any of them would let it. */
-static bool handlers_restart(void)
+static ssize_t read_once(struct device *device, void *buffer, size_t size)
 {
-	static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
-	struct sigaction action;
-	sigset_t irrelevant;
-
-	pthread_sigmask(SIG_BLOCK, NULL, &irrelevant);
-	for (size_t i = 0; i < ML_COUNT(faults); i++)
-		sigaddset(&irrelevant, faults[i]);
-	for (int number = 1; number < NSIG; number++) {
-		if (!sigismember(&irrelevant, number) && sigaction(number, NULL, &action) == 0 &&
-		    action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN &&
-		    !(action.sa_flags & SA_RESTART))
-			return false;
-	}
-	return true;
+	if (device->access_mode == O_WRONLY)
+		return fail_with(EBADF);
+	if (!device->umad)
+		return fail_with(EINVAL);
+	if (device_has_ended(device))
+		return device_fail_ended();
+	if (!buffer && size)
+		return fail_with(umad_file_readable(device->umad) ? EFAULT : EAGAIN);
+	return umad_file_read(device->umad, buffer, size);
 }
 
-static bool wait_to_read(int fd)
+static bool is_blocking(int fd)
 {
-	struct pollfd readable = { .fd = fd, .events = POLLIN };
-
-	if (NEXT(fcntl)(fd, F_GETFL) & O_NONBLOCK)
-		return false;
-	if (wait_for_any(&readable, 1, WAIT_FOREVER, NULL) >= 0)
-		return true;
-	if (errno != EINTR)
-		return false;
-	return handlers_restart() || !fail_with(EINTR);
+	return !(NEXT(fcntl)(fd, F_GETFL) & O_NONBLOCK);
 }
 
 static ssize_t read_umad(int fd, void *buffer, size_t size)
 {
-	ssize_t result;
+	unsigned int interruptions = thread_signals.interruptions;
 
 	cancellation_point();
-	do {
+	for (;;) {
+		struct pollfd readable = { .fd = fd, .events = POLLIN };
 		struct device *device = device_get(fd);
+		ssize_t result;
 
 		if (!device)
 			return fail_with(EBADF);
-		if (!device->umad)
-			result = fail_with(EINVAL);
-		else if (device_has_ended(device))
-			result = device_fail_ended();
-		else
-			result = umad_file_read(device->umad, buffer, size);
+		result = read_once(device, buffer, size);
 		device_put(device);
-	} while (result < 0 && errno == EAGAIN && wait_to_read(fd));
-	return result;
+		if (result >= 0 || errno != EAGAIN || !is_blocking(fd))
+			return result;
+		if (thread_signals.interruptions != interruptions)
+			return fail_with(EINTR);
+		if (wait_for_any(&readable, 1, WAIT_FOREVER, NULL) < 0 && errno != EINTR)
+			return -1;
+	}
+}
+
+static ssize_t write_once(struct device *device, const void *buffer, size_t size)
+{
+	if (device->access_mode == O_RDONLY)
+		return fail_with(EBADF);
+	if (!device->umad)
+		return fail_with(EINVAL);
+	if (device_has_ended(device))
+		return device_fail_ended();
+	if (!buffer && size)
+		return fail_with(EFAULT);
+	return umad_file_write(device->umad, buffer, size);
 }
 
 static ssize_t write_umad(int fd, const void *buffer, size_t size)
 {
-	struct device *device = umad_get(fd);
+	struct device *device = device_get(fd);
 	ssize_t result;
 
 	if (!device)
-		return fail_with(EINVAL);
-	result = device_has_ended(device) ? device_fail_ended()
-					  : umad_file_write(device->umad, buffer, size);
+		return fail_with(EBADF);
+	result = write_once(device, buffer, size);
 	device_put(device);
 	return result;
 }
@@ -128,7 +127,7 @@ static ssize_t transfer_parts(int fd, const struct iovec *parts, int count, bool
 		done = writing ? write_umad(fd, part->iov_base, part->iov_len)
 			       : read_umad(fd, part->iov_base, part->iov_len);
 		if (done < 0)
-			return total ?: -1;
+			return total > 0 ? total : -1;
 		total += done;
 		if ((size_t)done != part->iov_len)
 			break;
@@ -158,26 +157,40 @@ EXPORT ssize_t writev(int fd, const struct iovec *parts, int count)
 	return transfer_parts(fd, parts, count, true);
 }
 
+/* Linux answers these for any file, without asking its driver. */
+static bool is_generic_request(unsigned long request)
+{
+	return request == FIOCLEX || request == FIONCLEX || request == FIONBIO ||
+	       request == FIOASYNC;
+}
+
+static int ioctl_device(struct device *device, unsigned int request, void *argument)
+{
+	if (!device->umad || _IOC_TYPE(request) != IB_IOCTL_MAGIC)
+		return fail_with(ENOTTY);
+	if (device_has_ended(device))
+		return device_fail_ended();
+	return umad_file_ioctl(device->umad, request, argument);
+}
+
 EXPORT int ioctl(int fd, unsigned long request, ...)
 {
 	void *argument = OPTIONAL_ARGUMENT(request, void *);
 	struct device *device;
 	int result;
 
-	if (_IOC_TYPE(request) != IB_IOCTL_MAGIC) {
+	if (is_generic_request(request)) {
 		result = NEXT(ioctl)(fd, request, argument);
 		if (request == FIOCLEX || request == FIONCLEX)
 			descriptor_flags_changed(fd);
 		return result;
 	}
-	if (!descriptor_device(fd))
+	if (_IOC_TYPE(request) == IB_IOCTL_MAGIC && !descriptor_device(fd))
 		device_adopt(fd);
-	device = umad_get(fd);
+	device = device_get(fd);
 	if (!device)
 		return NEXT(ioctl)(fd, request, argument);
-	result = device_has_ended(device)
-			 ? device_fail_ended()
-			 : umad_file_ioctl(device->umad, (unsigned int)request, argument);
+	result = ioctl_device(device, (unsigned int)request, argument);
 	device_put(device);
 	return result;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* The calls that ask about a file by name, or give a name back. */
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -17,12 +16,6 @@
 	}
 
 /* clang-format off */
-FORWARD(int, stat, (const char *name, struct stat *status), REAL_PATH(name), status)
-FORWARD(int, lstat, (const char *name, struct stat *status), REAL_PATH(name), status)
-FORWARD(int, fstatat, (int at, const char *name, struct stat *status, int flags),
-	at, REAL_PATH_AT(at, name), status, flags)
-FORWARD(int, statx, (int at, const char *name, int flags, unsigned int mask, struct statx *status),
-	at, REAL_PATH_AT(at, name), flags, mask, status)
 FORWARD(int, statfs, (const char *name, struct statfs *status), REAL_PATH(name), status)
 FORWARD(int, access, (const char *name, int mode), REAL_PATH(name), mode)
 FORWARD(int, euidaccess, (const char *name, int mode), REAL_PATH(name), mode)
@@ -42,37 +35,12 @@ FORWARD(ssize_t, llistxattr, (const char *name, char *keys, size_t size),
 	REAL_PATH(name), keys, size)
 FORWARD(int, chdir, (const char *name), REAL_PATH(name))
 
-EXPORT_ALIAS(stat64, stat);
-/* clang-format on */
-EXPORT_ALIAS(lstat64, lstat);
-EXPORT_ALIAS(fstatat64, fstatat);
 EXPORT_ALIAS(statfs64, statfs);
+/* clang-format on */
 EXPORT_ALIAS(eaccess, euidaccess);
 
-/* What programs built for glibc 2.32 and older call, and what _FORTIFY_SOURCE does. */
-int __xstat(int version, const char *name, struct stat *status);
-int __lxstat(int version, const char *name, struct stat *status);
-int __fxstatat(int version, int at, const char *name, struct stat *status, int flags);
+/* What _FORTIFY_SOURCE turns realpath() into. */
 char *__realpath_chk(const char *name, char *resolved, size_t room);
-
-EXPORT int __xstat(int version __attribute__((unused)), const char *name, struct stat *status)
-{
-	return stat(name, status);
-}
-EXPORT_ALIAS(__xstat64, __xstat);
-
-EXPORT int __lxstat(int version __attribute__((unused)), const char *name, struct stat *status)
-{
-	return lstat(name, status);
-}
-EXPORT_ALIAS(__lxstat64, __lxstat);
-
-EXPORT int __fxstatat(int version __attribute__((unused)), int at, const char *name,
-		      struct stat *status, int flags)
-{
-	return fstatat(at, name, status, flags);
-}
-EXPORT_ALIAS(__fxstatat64, __fxstatat);
 
 static char *unmirrored(char *name)
 {
@@ -91,9 +59,11 @@ EXPORT char *realpath(const char *name, char *resolved)
 	struct path path;
 
 	path_resolve(&path, AT_FDCWD, name);
-	if (path_is_device(&path))
-		return resolved ? memcpy(resolved, path.buffer, strlen(path.buffer) + 1)
-				: strdup(path.buffer);
+	if (path_is_device(&path)) {
+		if (!resolved)
+			return strdup(path.buffer);
+		return memcpy(resolved, path.buffer, strlen(path.buffer) + 1);
+	}
 	return unmirrored(NEXT(realpath)(path.real, resolved));
 }
 

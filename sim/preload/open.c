@@ -13,7 +13,9 @@ static bool is_refused(const struct path *path, int flags)
 {
 	if (!path->simulated || path_is_device(path))
 		return false;
-	return flags & O_CREAT || (path->entry.item && (flags & (O_ACCMODE | O_TRUNC)) != O_RDONLY);
+	if (flags & O_CREAT)
+		return true;
+	return path->entry.item && (flags & (O_ACCMODE | O_TRUNC)) != O_RDONLY;
 }
 
 static int open_from(const void *caller, int directory, const char *name, int flags, mode_t mode)
@@ -58,21 +60,25 @@ EXPORT int __openat_2(int directory, const char *name, int flags)
 EXPORT_ALIAS(__openat64_2, __openat_2);
 
 /* A stream's reads and writes stay inside libc, so it cannot be one on a simulated device. */
-static bool stream_is_refused(struct path *path, const char *name, const char *mode)
+static int resolve_stream(struct path *path, const char *name, const char *mode)
 {
+	bool reads_only = mode[0] == 'r' && !strchr(mode, '+');
+
 	path_resolve(path, AT_FDCWD, name);
 	if (path_is_device(path))
 		return fail_with(EOPNOTSUPP);
-	if (is_refused(path, mode[0] == 'r' && !strchr(mode, '+') ? O_RDONLY : O_CREAT))
+	if (is_refused(path, reads_only ? O_RDONLY : O_CREAT))
 		return fail_with(EACCES);
-	return false;
+	return 0;
 }
 
 EXPORT FILE *fopen(const char *name, const char *mode)
 {
 	struct path path;
 
-	return stream_is_refused(&path, name, mode) ? NULL : NEXT(fopen)(path.real, mode);
+	if (resolve_stream(&path, name, mode) < 0)
+		return NULL;
+	return NEXT(fopen)(path.real, mode);
 }
 EXPORT_ALIAS(fopen64, fopen);
 
@@ -80,12 +86,16 @@ EXPORT FILE *freopen(const char *name, const char *mode, FILE *stream)
 {
 	struct path path;
 
-	return stream_is_refused(&path, name, mode) ? NULL : NEXT(freopen)(path.real, mode, stream);
+	if (resolve_stream(&path, name, mode) < 0)
+		return NULL;
+	return NEXT(freopen)(path.real, mode, stream);
 }
 EXPORT_ALIAS(freopen64, freopen);
 
 EXPORT off_t lseek(int fd, off_t offset, int whence)
 {
+	if (descriptor_device(fd))
+		return fail_with(ESPIPE);
 	if (offset == 0 && whence == SEEK_SET)
 		path_refresh_descriptor(fd);
 	return NEXT(lseek)(fd, offset, whence);
@@ -94,8 +104,18 @@ EXPORT_ALIAS(lseek64, lseek);
 
 EXPORT ssize_t pread(int fd, void *buffer, size_t size, off_t offset)
 {
+	if (descriptor_device(fd))
+		return fail_with(ESPIPE);
 	if (offset == 0)
 		path_refresh_descriptor(fd);
 	return NEXT(pread)(fd, buffer, size, offset);
 }
 EXPORT_ALIAS(pread64, pread);
+
+EXPORT ssize_t pwrite(int fd, const void *buffer, size_t size, off_t offset)
+{
+	if (descriptor_device(fd))
+		return fail_with(ESPIPE);
+	return NEXT(pwrite)(fd, buffer, size, offset);
+}
+EXPORT_ALIAS(pwrite64, pwrite);

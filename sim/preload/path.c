@@ -8,6 +8,7 @@
 
 #include "sim/preload/attach.h"
 #include "sim/preload/intercept.h"
+#include "sim/preload/signals.h"
 #include "sim/sysfs/export.h"
 
 #define MIRROR_PREFIX "/host-"
@@ -15,9 +16,6 @@
 
 /* For the kernel to answer ENOENT. */
 #define NOWHERE "/proc/self/madlab"
-
-/* Stands for a device file in every call but open(): it too is a character device. */
-#define ANY_DEVICE "/dev/null"
 
 /* Until the process holds a directory in the mirror, a relative path needs no closer look. */
 static bool mirror_entered;
@@ -31,10 +29,17 @@ static const char *after_prefix(const char *text, const char *prefix)
 
 bool path_unmirror(char *name)
 {
-	const char *rest = name[0] == '/' ? after_prefix(name, attached_directory()) : NULL;
+	const char *directory = attached_directory();
+	const char *rest;
 
-	if (!rest || rest == name || !(rest = after_prefix(rest, MIRROR_PREFIX)) ||
-	    !(rest = strchr(rest, '/')))
+	if (directory[0] != '/')
+		return false;
+	rest = after_prefix(name, directory);
+	if (rest)
+		rest = after_prefix(rest, MIRROR_PREFIX);
+	if (rest)
+		rest = strchr(rest, '/');
+	if (!rest)
 		return false;
 	memmove(name, rest, strlen(rest) + 1);
 	return true;
@@ -78,12 +83,13 @@ static bool append_normalized(char whole[PATH_MAX], const char *name)
 {
 	size_t length = strcmp(whole, "/") == 0 ? 0 : strlen(whole);
 
-	while (*(name += strspn(name, "/"))) {
+	for (name += strspn(name, "/"); *name; name += strspn(name, "/")) {
 		size_t part = strcspn(name, "/");
 
 		if (part == 2 && name[0] == '.' && name[1] == '.') {
-			while (length && whole[--length] != '/')
-				;
+			const char *slash = memrchr(whole, '/', length);
+
+			length = slash ? (size_t)(slash - whole) : 0;
 		} else if (part != 1 || name[0] != '.') {
 			if (length + part + 2 > PATH_MAX)
 				return false;
@@ -93,7 +99,9 @@ static bool append_normalized(char whole[PATH_MAX], const char *name)
 		}
 		name += part;
 	}
-	whole[length ?: 1] = '\0';
+	if (length == 0)
+		whole[length++] = '/';
+	whole[length] = '\0';
 	return true;
 }
 
@@ -161,10 +169,12 @@ static const char *resolve_closely(struct path *path, int directory, const char 
 	}
 	if (!append_normalized(path->buffer, name))
 		return name;
-	if (!is_simulated(path->buffer))
-		return from_mirror || (strstr(name, "infiniband/..") && is_simulated(name))
-			       ? path->buffer
-			       : name;
+	if (!is_simulated(path->buffer)) {
+		/* The kernel cannot follow ".." out of a simulated directory. */
+		bool climbs_out = is_simulated(name) && strstr(name, "infiniband/..");
+
+		return from_mirror || climbs_out ? path->buffer : name;
+	}
 
 	path->simulated = true;
 	host = attached_host();
@@ -184,7 +194,9 @@ const char *path_resolve(struct path *path, int directory, const char *name)
 	    (strstr(name, "infiniband") || (name[0] != '/' && may_be_in_mirror()))) {
 		int saved = errno;
 
+		signals_defer();
 		path->real = resolve_closely(path, directory, name);
+		signals_resume();
 		errno = saved;
 	}
 	return path->real;

@@ -14,6 +14,9 @@
 #define SYSFS_PREFIX "/sys/class/infiniband"
 #define DEVICE_DIRECTORY "/dev/infiniband"
 
+/* Stands for a device file in every call but open(): it too is a character device. */
+#define ANY_DEVICE "/dev/null"
+
 struct path {
 	const char *real;	  /* what to give the kernel */
 	bool simulated;		  /* whether or not it exists */

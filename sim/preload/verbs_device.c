@@ -134,7 +134,8 @@ EXPORT int ibv_resolve_eth_l2_from_gid(struct ibv_context *context __attribute__
 				       uint8_t mac[ETHERNET_LL_SIZE] __attribute__((unused)),
 				       uint16_t *vlan __attribute__((unused)))
 {
-	return errno = EOPNOTSUPP;
+	errno = EOPNOTSUPP;
+	return EOPNOTSUPP;
 }
 EXPORT_ALIAS(_ibv_query_comp_cntr_caps, ibv_resolve_eth_l2_from_gid);
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "sim/preload/intercept.h"
+#include "sim/preload/signals.h"
 #include "sim/preload/verbs.h"
 #include "sim/umad/transaction.h"
 
@@ -129,10 +130,12 @@ int verbs_query_port(struct ibv_context *context, uint8_t number, struct ibv_por
 	if (!select_port(context, number, &port))
 		return EINVAL;
 	memset(&all, 0, sizeof(all));
+	signals_defer();
 	transaction_begin(port.fabric);
 	describe_port(&port, &all.common);
 	rate = host_port_rate(&port);
 	transaction_end(port.fabric);
+	signals_resume();
 	all.common.active_width = width_code(rate.width);
 	all.common.active_speed = 1U << (rate.speed < ML_NDR ? rate.speed : ML_NDR);
 	all.active_speed_ex = 1U << rate.speed;
@@ -170,9 +173,11 @@ static int read_gid(struct ibv_context *context, uint32_t number, uint32_t index
 
 	if (!select_port(context, number, &port) || index >= host_port_gid_count(&port))
 		return EINVAL;
+	signals_defer();
 	transaction_begin(port.fabric);
 	gid = host_port_gid(&port, index);
 	transaction_end(port.fabric);
+	signals_resume();
 	*entry = (struct ibv_gid_entry){
 		.gid_index = index,
 		.port_num = number,
@@ -244,9 +249,11 @@ EXPORT int ibv_query_pkey(struct ibv_context *context, uint8_t number, int index
 	if (!select_port(context, number, &port) ||
 	    (unsigned int)index >= host_port_pkey_count(&port))
 		return fail_with(EINVAL);
+	signals_defer();
 	transaction_begin(port.fabric);
 	*pkey = htobe16(host_port_pkey(&port, index));
 	transaction_end(port.fabric);
+	signals_resume();
 	return 0;
 }
 

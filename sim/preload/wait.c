@@ -50,15 +50,18 @@ static inline struct survey survey_umads(struct pollfd *fds, nfds_t count)
 
 static int poll_once(struct pollfd *fds, nfds_t count, uint64_t timeout, const sigset_t *mask)
 {
-	struct timespec sleep = { .tv_nsec = (long)(timeout < LONGEST_SLEEP ? timeout
-									    : LONGEST_SLEEP) };
+	struct timespec sleep = { .tv_nsec = LONGEST_SLEEP };
 	int ready = 0;
 
-	if (NEXT(ppoll)(fds, count, &sleep, mask) < 0)
+	if (timeout < LONGEST_SLEEP)
+		sleep.tv_nsec = (long)timeout;
+	if (signals_ppoll(fds, count, sleep, mask) < 0)
 		return -1;
 	survey_umads(fds, count);
 	for (nfds_t i = 0; i < count; i++)
 		ready += fds[i].revents != 0;
+	if (!ready && thread_signals.deferred)
+		return fail_with(EINTR);
 	return ready;
 }
 
@@ -100,6 +103,14 @@ static void start_watching(struct watch_list *watched, nfds_t room, const struct
 	}
 }
 
+/* A deferred signal that only @mask lets in is still pending after the wait that it ended. */
+static void deliver_under_mask(const sigset_t *mask)
+{
+	NEXT(ppoll)(NULL, 0, &(struct timespec){ 0 }, mask);
+	errno = EINTR;
+}
+
+/* Signals are deferred while the devices are held, so a handler that jumps away leaks nothing. */
 static int sleep_watching(struct pollfd *fds, nfds_t count, nfds_t umads, uint64_t timeout,
 			  const sigset_t *mask)
 {
@@ -110,6 +121,8 @@ static int sleep_watching(struct pollfd *fds, nfds_t count, nfds_t umads, uint64
 	pthread_cleanup_push(stop_watching, &watched);
 	ready = poll_until(fds, count, deadline_after(timeout), mask);
 	pthread_cleanup_pop(true);
+	if (ready < 0 && errno == EINTR && mask)
+		deliver_under_mask(mask);
 	return ready;
 }
 
@@ -134,7 +147,9 @@ static inline int finish_wait(struct pollfd *fds, nfds_t count, struct survey su
 		survey = linger(fds, count);
 	if (!survey.ready && timeout)
 		return sleep_watching(fds, count, survey.umads, timeout, mask);
-	return survey.umads == count ? (int)survey.ready : poll_once(fds, count, 0, mask);
+	if (survey.umads == count)
+		return (int)survey.ready;
+	return poll_once(fds, count, 0, mask);
 }
 
 int wait_for_any(struct pollfd *fds, nfds_t count, uint64_t timeout, const sigset_t *mask)

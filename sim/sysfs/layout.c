@@ -2,6 +2,7 @@
 /* The files, and their formats, as Linux's drivers/infiniband/core has them. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/sysmacros.h>
 
 #include "sim/fabric/counters.h"
 #include "sim/sysfs/tree.h"
@@ -182,19 +183,33 @@ static unsigned int umad_number(const struct sysfs_entry *entry)
 	return number;
 }
 
+static unsigned int minor_number(const struct sysfs_entry *entry, enum sysfs_type type)
+{
+	if (type == SYSFS_UVERBS)
+		return UVERBS_FIRST_MINOR + (unsigned int)(entry->device - entry->host->devices);
+	if (type == SYSFS_ISSM)
+		return ISSM_FIRST_MINOR + umad_number(entry);
+	return umad_number(entry);
+}
+
+dev_t sysfs_device_number(const struct sysfs_entry *entry)
+{
+	return makedev(IB_MAJOR, minor_number(entry, entry->item->type));
+}
+
 SHOW(umad_dev)
 {
-	PRINT("%u:%u\n", IB_MAJOR, umad_number(entry));
+	PRINT("%u:%u\n", IB_MAJOR, minor_number(entry, SYSFS_UMAD));
 }
 
 SHOW(issm_dev)
 {
-	PRINT("%u:%u\n", IB_MAJOR, ISSM_FIRST_MINOR + umad_number(entry));
+	PRINT("%u:%u\n", IB_MAJOR, minor_number(entry, SYSFS_ISSM));
 }
 
 SHOW(uverbs_dev)
 {
-	PRINT("%u:%td\n", IB_MAJOR, UVERBS_FIRST_MINOR + entry->device - entry->host->devices);
+	PRINT("%u:%u\n", IB_MAJOR, minor_number(entry, SYSFS_UVERBS));
 }
 
 static bool select_device(struct sysfs_entry *entry)

@@ -3,6 +3,8 @@
 #ifndef MADLAB_SIM_SYSFS_TREE_H
 #define MADLAB_SIM_SYSFS_TREE_H
 
+#include <sys/types.h>
+
 #include "codec/schema.h"
 #include "sim/sysfs/host.h"
 
@@ -54,6 +56,9 @@ struct sysfs_listing sysfs_list(const struct sysfs_entry *directory);
 /* Devices come in the host's order. False at the end. */
 bool sysfs_next(struct sysfs_listing *listing, struct sysfs_entry *entry,
 		char name[SYSFS_NAME_MAX]);
+
+/* The major and minor number of a file in /dev/infiniband. */
+dev_t sysfs_device_number(const struct sysfs_entry *entry);
 
 /* The present text of an attribute, with its newline. Returns the length. */
 size_t sysfs_read(const struct sysfs_entry *entry, char text[SYSFS_TEXT_MAX]);

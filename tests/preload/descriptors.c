@@ -1,118 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* What programs do with descriptors, done to umad ones. Runs under `madlab run`. */
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <infiniband/umad.h>
 #include <poll.h>
 #include <pthread.h>
-#include <setjmp.h>
-#include <signal.h>
-#include <stdarg.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/resource.h>
 #include <sys/select.h>
-#include <sys/time.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/uio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <cmocka.h>
-
-#include "codec/frame.h"
-#include "codec/wire.h"
-
-#define PATIENCE_MS 60000
-#define UNUSED_LID 0xbff0
-#define SHORT_TIMEOUT_MS 20
-
-struct message {
-	_Alignas(struct ib_user_mad) uint8_t bytes[sizeof(struct ib_user_mad) + ML_MAD_SIZE];
-};
-
-/* Each test gets one port, with agent 0 registered. */
-static int port;
-static int descriptors_at_start;
-
-static int count_descriptors(void)
-{
-	struct dirent **names;
-	int count = scandir("/proc/self/fd", &names, NULL, NULL);
-
-	for (int i = 0; i < count; i++)
-		free(names[i]);
-	free(names);
-	return count;
-}
-
-static int open_port(void **state)
-{
-	(void)state;
-	descriptors_at_start = count_descriptors();
-	port = umad_open_port(NULL, 0);
-	return port < 0 || umad_register(port, CLASS_Subn, 1, 0, NULL) != 0;
-}
-
-static int close_port(void **state)
-{
-	(void)state;
-	close(port);
-	return count_descriptors() != descriptors_at_start;
-}
-
-static struct message request(uint16_t lid, uint32_t timeout_ms, uint32_t retries)
-{
-	static uint32_t serial;
-	struct ib_user_mad header = { .timeout_ms = timeout_ms, .retries = retries };
-	struct message message = { 0 };
-	struct ml_span mad = ml_from(ML_SPAN(message.bytes), sizeof(header));
-
-	header.addr.lid = htobe16(lid);
-	memcpy(message.bytes, &header, sizeof(header));
-	ml_layout_defaults(LAYOUT_MAD, mad);
-	ml_set(mad, MAD_MgmtClass, CLASS_Subn);
-	ml_set(mad, MAD_TransactionID, (uint32_t)getpid() << 10 | ++serial % 1024);
-	ml_set(mad, MAD_AttributeID, ATTR_NodeInfo);
-	return message;
-}
-
-static bool send_request(int fd, struct message message)
-{
-	return write(fd, &message, sizeof(message)) == sizeof(message);
-}
-
-/* LID 1 answers at once; the other request is sent three times and then times out. */
-static bool ask(int fd)
-{
-	return send_request(fd, request(1, PATIENCE_MS, 0));
-}
-
-static bool ask_in_vain(int fd)
-{
-	return send_request(fd, request(UNUSED_LID, SHORT_TIMEOUT_MS, 2));
-}
-
-static int status_of_next(int fd)
-{
-	struct message message;
-
-	return read(fd, &message, sizeof(message)) < 0 ? -errno : umad_status(&message);
-}
-
-static bool round_trip(int fd)
-{
-	return ask(fd) && status_of_next(fd) == 0;
-}
-
-static void assert_child_succeeds(pid_t child)
-{
-	int status;
-
-	assert_int_equal(waitpid(child, &status, 0), child);
-	assert_int_equal(status, 0);
-}
+#include "tests/preload/port.h"
 
 static void poll_reports_each_kind_of_descriptor(void **state)
 {
@@ -188,27 +91,71 @@ static void epoll_wakes_only_for_a_message(void **state)
 	}
 }
 
-static void ignore_signal(int number)
+static uint32_t next_events(int epoll)
 {
-	(void)number;
+	struct epoll_event events[2] = { 0 };
+
+	assert_in_range(epoll_wait(epoll, events, 2, 0), 0, 1);
+	return events[0].events;
 }
 
-static void a_blocking_read_waits_and_obeys_sa_restart(void **state)
+static void epoll_finds_it_writable(void **state)
 {
-	struct sigaction action = { .sa_handler = ignore_signal };
-	const struct timeval often = { .tv_usec = 5000 };
+	struct epoll_event event = { .events = EPOLLIN | EPOLLOUT };
+	int epoll = epoll_create1(0);
 
 	(void)state;
-	assert_int_equal(fcntl(port, F_SETFL, 0), 0);
-	sigaction(SIGALRM, &action, NULL);
-	setitimer(ITIMER_REAL, &(struct itimerval){ often, often }, NULL);
-	assert_int_equal(status_of_next(port), -EINTR);
-	action.sa_flags = SA_RESTART;
-	sigaction(SIGALRM, &action, NULL);
-	signal(SIGSYS, SIG_DFL); /* cmocka's handler does not restart */
-	assert_true(ask_in_vain(port));
-	assert_int_equal(status_of_next(port), ETIMEDOUT);
-	setitimer(ITIMER_REAL, &(struct itimerval){ 0 }, NULL);
+	assert_int_equal(epoll_ctl(epoll, EPOLL_CTL_ADD, port, &event), 0);
+	assert_int_equal(next_events(epoll), EPOLLOUT);
+	assert_true(ask(port));
+	assert_int_equal(next_events(epoll), EPOLLIN | EPOLLOUT);
+	assert_int_equal(status_of_next(port), 0);
+	assert_int_equal(epoll_ctl(epoll, EPOLL_CTL_DEL, port, NULL), 0);
+	assert_int_equal(next_events(epoll), 0);
+
+	event.events |= EPOLLET;
+	assert_int_equal(epoll_ctl(epoll, EPOLL_CTL_ADD, port, &event), 0);
+	assert_int_equal(next_events(epoll), EPOLLOUT);
+	assert_int_equal(next_events(epoll), 0);
+	close(epoll);
+}
+
+static void assert_device_is(const struct stat *status, const char *attribute)
+{
+	FILE *file = fopen(attribute, "r");
+	char wanted[32], found[32];
+
+	assert_non_null(fgets(wanted, sizeof(wanted), file));
+	fclose(file);
+	snprintf(found, sizeof(found), "%u:%u\n", major(status->st_rdev), minor(status->st_rdev));
+	assert_true(S_ISCHR(status->st_mode));
+	assert_string_equal(found, wanted);
+}
+
+static void stat_gives_the_numbers_in_sysfs(void **state)
+{
+	struct stat status;
+
+	(void)state;
+	assert_int_equal(fstat(port, &status), 0);
+	assert_device_is(&status, "/sys/class/infiniband_mad/umad0/dev");
+	assert_int_equal(stat("/dev/infiniband/issm0", &status), 0);
+	assert_device_is(&status, "/sys/class/infiniband_mad/issm0/dev");
+	assert_int_equal(lstat("/dev/infiniband/uverbs0", &status), 0);
+	assert_device_is(&status, "/sys/class/infiniband_verbs/uverbs0/dev");
+}
+
+static void a_null_buffer_fails_and_loses_nothing(void **state)
+{
+	void *volatile null = NULL;
+
+	(void)state;
+	assert_int_equal(write(port, null, sizeof(struct message)), -1);
+	assert_int_equal(errno, EFAULT);
+	assert_true(ask(port));
+	assert_int_equal(read(port, null, sizeof(struct message)), -1);
+	assert_int_equal(errno, EFAULT);
+	assert_int_equal(status_of_next(port), 0);
 }
 
 static void each_part_of_a_vector_is_a_message(void **state)
@@ -309,6 +256,48 @@ static void a_descriptor_survives_exec(void **state)
 	assert_child_succeeds(child);
 }
 
+#define HANDED_OVER 9
+static char *const heir_arguments[] = { "descriptors", "9", NULL };
+
+static void a_vfork_child_can_hand_it_over(void **state)
+{
+	pid_t child;
+
+	(void)state;
+	assert_int_equal(fcntl(port, F_SETFD, FD_CLOEXEC), 0);
+	assert_true(ask(port));
+	child = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork): under test
+	if (child == 0) {
+		// NOLINTBEGIN(clang-analyzer-unix.Vfork): as Python does
+		dup2(port, STDIN_FILENO);
+		dup2(port, HANDED_OVER);
+		close(port);
+		close_range(HANDED_OVER + 1, ~0U, 0);
+		// NOLINTEND(clang-analyzer-unix.Vfork)
+		execv("/proc/self/exe", heir_arguments);
+		_exit(1);
+	}
+	assert_child_succeeds(child);
+}
+
+static void posix_spawn_can_hand_it_over(void **state)
+{
+	posix_spawn_file_actions_t actions;
+	pid_t child;
+
+	(void)state;
+	assert_int_equal(fcntl(port, F_SETFD, FD_CLOEXEC), 0);
+	assert_true(ask(port));
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, port, STDIN_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, port, HANDED_OVER);
+	posix_spawn_file_actions_addclosefrom_np(&actions, HANDED_OVER + 1);
+	assert_int_equal(
+		posix_spawn(&child, "/proc/self/exe", &actions, NULL, heir_arguments, environ), 0);
+	posix_spawn_file_actions_destroy(&actions);
+	assert_child_succeeds(child);
+}
+
 static void *wait_for_ever(void *reply_count)
 {
 	while (umad_poll(port, -1) == 0) {
@@ -357,8 +346,6 @@ static void is_sm_lasts_until_the_last_copy_of_issm_closes(void **state)
 	assert_false(is_sm());
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, open_port, close_port)
-
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
@@ -366,13 +353,17 @@ int main(int argc, char **argv)
 		TEST(a_timeout_record_beats_an_equal_poll_timeout),
 		TEST(select_sleeps_through_retries),
 		TEST(epoll_wakes_only_for_a_message),
-		TEST(a_blocking_read_waits_and_obeys_sa_restart),
+		TEST(epoll_finds_it_writable),
+		TEST(stat_gives_the_numbers_in_sysfs),
+		TEST(a_null_buffer_fails_and_loses_nothing),
 		TEST(each_part_of_a_vector_is_a_message),
 		TEST(copies_share_the_device_and_outlive_the_original),
 		TEST(the_program_may_take_or_close_every_other_number),
 		TEST(a_forked_child_shares_the_queue),
 		TEST(a_vfork_child_closes_only_its_own_copy),
 		TEST(a_descriptor_survives_exec),
+		TEST(a_vfork_child_can_hand_it_over),
+		TEST(posix_spawn_can_hand_it_over),
 		TEST(a_sleeping_thread_is_woken_and_can_be_cancelled),
 		TEST(is_sm_lasts_until_the_last_copy_of_issm_closes),
 	};

@@ -1,16 +1,19 @@
-descriptors = executable(
-  'descriptors',
-  'descriptors.c',
-  dependencies: [codec_dep, cmocka_dep, dependency('libibumad'), dependency('threads')],
-)
-test(
-  'preload-descriptors',
-  madlab,
-  args: ['run', '--', descriptors],
-  env: test_env,
-  suite: 'preload',
-  timeout: 300,
-)
+foreach name : ['descriptors', 'signals']
+  program = executable(
+    name,
+    name + '.c',
+    'port.c',
+    dependencies: [codec_dep, cmocka_dep, dependency('libibumad'), dependency('threads')],
+  )
+  test(
+    'preload-' + name,
+    madlab,
+    args: ['run', '--', program],
+    env: test_env,
+    suite: 'preload',
+    timeout: 300,
+  )
+endforeach
 
 foreach name : ['device', 'isolation', 'programs', 'record', 'run']
   test(

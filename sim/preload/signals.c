@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Deferring signals. The kernel is given a wrapper in place of each of the program's handlers. */
+#include "sim/preload/signals.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+#define KERNEL_SIGSET_SIZE (_NSIG / 8)
+
+typedef void info_handler_fn(int number, siginfo_t *info, void *context);
+
+/* What the program last installed. The wrapper that the kernel holds tells which handler counts. */
+static struct {
+	sighandler_t plain;
+	info_handler_fn *with_info;
+	int flags;
+} installed[NSIG];
+
+THREAD_LOCAL struct thread_signals thread_signals;
+
+static THREAD_LOCAL struct {
+	int first_number;
+	siginfo_t first;  /* any later signals wait in the kernel */
+	uint64_t blocked; /* the signals that were blocked to keep them waiting */
+	struct timespec sleep;
+} deferral;
+
+static uint64_t signal_bit(int number)
+{
+	return UINT64_C(1) << (number - 1);
+}
+
+static void add_signals(sigset_t *set, uint64_t bits)
+{
+	for (int number = 1; number < NSIG; number++) {
+		if (bits & signal_bit(number))
+			sigaddset(set, number);
+	}
+}
+
+static void change_mask(int how, uint64_t bits)
+{
+	sigset_t set;
+
+	sigemptyset(&set);
+	add_signals(&set, bits);
+	pthread_sigmask(how, &set, NULL);
+}
+
+static void send_to_this_thread(const siginfo_t *info)
+{
+	syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), info->si_signo, info);
+}
+
+/* The interrupted code caused such a signal, and cannot go on until it is handled. */
+static bool is_fault(const siginfo_t *info)
+{
+	switch (info->si_signo) {
+	case SIGBUS:
+	case SIGFPE:
+	case SIGILL:
+	case SIGSEGV:
+	case SIGSYS:
+	case SIGTRAP:
+		return info->si_code > 0;
+	case SIGABRT:
+		return info->si_code == SI_TKILL;
+	default:
+		return false;
+	}
+}
+
+/* SA_RESETHAND has removed the wrapper, though the program's handler has yet to run. */
+static void reinstall(int number, info_handler_fn *wrapper)
+{
+	struct sigaction action;
+
+	if (NEXT(sigaction)(number, NULL, &action) < 0 || action.sa_handler != SIG_DFL)
+		return;
+	action.sa_sigaction = wrapper;
+	NEXT(sigaction)(number, &action, NULL);
+}
+
+static void keep_for_later(const siginfo_t *info)
+{
+	int number = info->si_signo;
+
+	if (!deferral.first_number) {
+		deferral.first_number = number;
+		deferral.first = *info;
+	} else if (number != deferral.first_number || number >= SIGRTMIN) {
+		/* Only real-time signals are counted; two of another kind are one. */
+		send_to_this_thread(info);
+	}
+}
+
+/* False if the handler is to run at once. */
+static bool defer(const siginfo_t *info, ucontext_t *interrupted, info_handler_fn *wrapper)
+{
+	int number = info->si_signo;
+	int saved = errno;
+
+	if (!thread_signals.depth || is_fault(info))
+		return false;
+
+	/* No other signal may disturb this. The kernel sets the mask anew when the wrapper returns. */
+	change_mask(SIG_BLOCK, UINT64_MAX);
+	if (installed[number].flags & SA_RESETHAND)
+		reinstall(number, wrapper);
+	keep_for_later(info);
+	if (!sigismember(&interrupted->uc_sigmask, number))
+		deferral.blocked |= signal_bit(number);
+	add_signals(&interrupted->uc_sigmask, deferral.blocked);
+	deferral.sleep = (struct timespec){ 0 };
+	thread_signals.deferred = true;
+	errno = saved;
+	return true;
+}
+
+static void count_interruption(int number)
+{
+	if (!(installed[number].flags & SA_RESTART))
+		thread_signals.interruptions++;
+}
+
+static void wrap_plain(int number, siginfo_t *info, void *context)
+{
+	if (defer(info, context, wrap_plain))
+		return;
+	count_interruption(number);
+	installed[number].plain(number);
+}
+
+static void wrap_with_info(int number, siginfo_t *info, void *context)
+{
+	if (defer(info, context, wrap_with_info))
+		return;
+	count_interruption(number);
+	installed[number].with_info(number, info, context);
+}
+
+/* The kernel delivers them, so each handler gets the mask, stack and context that it asked for. */
+void signals_deliver(void)
+{
+	int saved = errno;
+	sigset_t all, mask;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &mask);
+	if (deferral.first_number)
+		send_to_this_thread(&deferral.first);
+	for (int number = 1; number < NSIG; number++) {
+		if (deferral.blocked & signal_bit(number))
+			sigdelset(&mask, number);
+	}
+	deferral.first_number = 0;
+	deferral.blocked = 0;
+	thread_signals.deferred = false;
+	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+	errno = saved;
+}
+
+/* libc's ppoll() would copy the timeout, out of the reach of defer(). */
+int signals_ppoll(struct pollfd *fds, nfds_t count, struct timespec timeout, const sigset_t *mask)
+{
+	int cancel_type, ready;
+
+	deferral.sleep = timeout;
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	if (thread_signals.deferred)
+		deferral.sleep = (struct timespec){ 0 };
+
+	// NOLINTNEXTLINE(cert-pos47-c): this is how libc makes a system call a cancellation point
+	pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, &cancel_type);
+	ready = (int)syscall(SYS_ppoll, fds, count, &deferral.sleep, mask, KERNEL_SIGSET_SIZE);
+	pthread_setcanceltype(cancel_type, NULL);
+	return ready;
+}
+
+static bool needs_wrapper(const struct sigaction *action)
+{
+	return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN &&
+	       action->sa_sigaction != wrap_plain && action->sa_sigaction != wrap_with_info;
+}
+
+static struct sigaction wrapped(int number, struct sigaction action)
+{
+	installed[number].flags = action.sa_flags;
+	if (action.sa_flags & SA_SIGINFO) {
+		installed[number].with_info = action.sa_sigaction;
+		action.sa_sigaction = wrap_with_info;
+	} else {
+		installed[number].plain = action.sa_handler;
+		action.sa_sigaction = wrap_plain;
+	}
+	action.sa_flags |= SA_SIGINFO;
+	return action;
+}
+
+/* SIG_DFL leaves the table alone: a child of vfork() sets it, and shares its parent's table. */
+EXPORT int sigaction(int number, const struct sigaction *action, struct sigaction *old)
+{
+	info_handler_fn *old_with_info;
+	sighandler_t old_plain;
+	struct sigaction wrapper;
+
+	if (number <= 0 || number >= NSIG)
+		return NEXT(sigaction)(number, action, old);
+	old_plain = installed[number].plain;
+	old_with_info = installed[number].with_info;
+	if (action && needs_wrapper(action)) {
+		wrapper = wrapped(number, *action);
+		action = &wrapper;
+	}
+	if (NEXT(sigaction)(number, action, old) < 0)
+		return -1;
+	if (old && old->sa_sigaction == wrap_with_info) {
+		old->sa_sigaction = old_with_info;
+	} else if (old && old->sa_sigaction == wrap_plain) {
+		old->sa_handler = old_plain;
+		old->sa_flags &= ~SA_SIGINFO;
+	}
+	return 0;
+}
+EXPORT_ALIAS(__sigaction, sigaction);
+
+/* The library's fork handlers hold its locks for the length of the call. */
+EXPORT pid_t fork(void)
+{
+	pid_t child;
+
+	signals_defer();
+	child = NEXT(fork)();
+	if (child == 0)
+		deferral.first_number = 0;
+	signals_resume();
+	return child;
+}
