@@ -160,9 +160,9 @@ void device_release(struct device *device)
 		mark_private(device->umad, NULL);
 		umad_file_release(device->umad);
 	} else if (device->issm_port) {
-		transaction_begin(device->fabric);
+		process_lock(device->fabric);
 		issm_refresh(device->fabric, device->issm_port);
-		transaction_end(device->fabric);
+		process_unlock(device->fabric);
 	}
 	lock_table();
 	device->umad = NULL;
@@ -218,6 +218,7 @@ static bool move_private(struct device *device, int first, int last)
 	bool all = true;
 
 	lock_table();
+	process_lock(device->fabric);
 	for (int i = 0; i < UMAD_PRIVATE_FDS; i++) {
 		int old = fds[i], moved;
 
@@ -233,6 +234,7 @@ static bool move_private(struct device *device, int first, int last)
 		store(descriptor_table.private_to, old, NULL);
 		sys_close(old);
 	}
+	process_unlock(device->fabric);
 	unlock_table();
 
 	/* Any ioctl has the file note the new numbers for its heirs. */

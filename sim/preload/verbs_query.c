@@ -131,10 +131,10 @@ int verbs_query_port(struct ibv_context *context, uint8_t number, struct ibv_por
 		return EINVAL;
 	memset(&all, 0, sizeof(all));
 	signals_defer();
-	transaction_begin(port.fabric);
+	process_lock(port.fabric);
 	describe_port(&port, &all.common);
 	rate = host_port_rate(&port);
-	transaction_end(port.fabric);
+	process_unlock(port.fabric);
 	signals_resume();
 	all.common.active_width = width_code(rate.width);
 	all.common.active_speed = 1U << (rate.speed < ML_NDR ? rate.speed : ML_NDR);
@@ -174,9 +174,9 @@ static int read_gid(struct ibv_context *context, uint32_t number, uint32_t index
 	if (!select_port(context, number, &port) || index >= host_port_gid_count(&port))
 		return EINVAL;
 	signals_defer();
-	transaction_begin(port.fabric);
+	process_lock(port.fabric);
 	gid = host_port_gid(&port, index);
-	transaction_end(port.fabric);
+	process_unlock(port.fabric);
 	signals_resume();
 	*entry = (struct ibv_gid_entry){
 		.gid_index = index,
@@ -250,9 +250,9 @@ EXPORT int ibv_query_pkey(struct ibv_context *context, uint8_t number, int index
 	    (unsigned int)index >= host_port_pkey_count(&port))
 		return fail_with(EINVAL);
 	signals_defer();
-	transaction_begin(port.fabric);
+	process_lock(port.fabric);
 	*pkey = htobe16(host_port_pkey(&port, index));
-	transaction_end(port.fabric);
+	process_unlock(port.fabric);
 	signals_resume();
 	return 0;
 }

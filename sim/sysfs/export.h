@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* Writes a host's tree as real files. Call these outside a transaction. */
+/* Writes a host's tree as real files. Call these outside process_lock(). */
 #ifndef MADLAB_SIM_SYSFS_EXPORT_H
 #define MADLAB_SIM_SYSFS_EXPORT_H
 

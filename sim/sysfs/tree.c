@@ -121,8 +121,8 @@ size_t sysfs_read(const struct sysfs_entry *entry, char text[SYSFS_TEXT_MAX])
 {
 	if (entry->item->text)
 		return (size_t)snprintf(text, SYSFS_TEXT_MAX, "%s\n", entry->item->text);
-	transaction_begin(entry->host->fabric);
+	process_lock(entry->host->fabric);
 	entry->item->show(entry, text);
-	transaction_end(entry->host->fabric);
+	process_unlock(entry->host->fabric);
 	return strlen(text);
 }
