@@ -26,8 +26,11 @@ ML_INLINE char *put_group(char *p, unsigned int value, unsigned int count)
 
 	memcpy(&high, &pairs[value / 100 * 2], sizeof(high));
 	memcpy(&low, &pairs[value % 100 * 2], sizeof(low));
-	text = htole32((le16toh(high) | (uint32_t)le16toh(low) << 16) >> 8 * (GROUP - count));
-	return ml_put(p, &text, sizeof(text)) - (GROUP - count);
+	/* The first digit is in the lowest byte, so a shift drops those that are not wanted. */
+	text = le16toh(high) | (uint32_t)le16toh(low) << 16;
+	text = htole32(text >> (8 * (GROUP - count)));
+	memcpy(p, &text, sizeof(text));
+	return p + count;
 }
 
 ML_INLINE unsigned int digits_in_group(unsigned int value)
@@ -45,14 +48,16 @@ char *ml_put_long_decimal(char *p, uint64_t value)
 ML_INLINE char *put_aligned(char *p, uint64_t value, unsigned int width)
 {
 	uint64_t high = value / GROUP_END;
-	unsigned int first, count;
+	unsigned int first, count, length;
 
 	if (high >= GROUP_END)
 		return ml_put_long_decimal(p, value);
 	first = high ?: value;
 	count = digits_in_group(first);
 	memset(p, ' ', 2 * GROUP);
-	p += MAX((int)(width - count) - (high ? GROUP : 0), 0);
+	length = high ? count + GROUP : count;
+	if (length < width)
+		p += width - length;
 	p = put_group(p, first, count);
 	return high ? put_group(p, value % GROUP_END, GROUP) : p;
 }
@@ -64,8 +69,11 @@ char *ml_put_aligned(char *p, uint64_t value, unsigned int width)
 
 char *ml_put_hex(char *p, uint64_t value, unsigned int bits)
 {
-	unsigned int count = howmany(bits ?: 64U - __builtin_clzll(value | 1), 4);
+	unsigned int count;
 
+	if (!bits)
+		bits = 64 - __builtin_clzll(value | 1);
+	count = howmany(bits, 4);
 	p = ML_PUT(p, "0x");
 	for (unsigned int i = count; i-- > 0; value >>= 4)
 		p[i] = hex_digits[value & 0xf];

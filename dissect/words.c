@@ -33,8 +33,8 @@ char *ml_put_end(char *p, const struct ml_end *end)
 	if (end->lid != ML_PERMISSIVE_LID)
 		p = ML_PUT(ml_put_decimal(ML_PUT(p, "lid:"), end->lid), "+");
 	p = ML_PUT(p, "dr:0");
-	for (const uint8_t *hop = end->bytes, *last = hop + end->hops; hop < last;)
-		p = put_hop(p, *++hop);
+	for (unsigned int hop = 1, hops = end->hops; hop <= hops; hop++)
+		p = put_hop(p, end->bytes[hop]);
 	return p;
 }
 
@@ -100,8 +100,9 @@ char *ml_put_status(char *p, const struct ml_class *class, unsigned int status)
 			continue;
 		if (parts[i] > UINT8_MAX && class)
 			name = ml_value_name(class->statuses, parts[i] >> ML_CLASS_STATUS_SHIFT);
-		p = put_name_or_hex(p == start ? p : ML_PUT(p, "|"), name, parts[i],
-				    MAD_Status.width);
+		if (p != start)
+			p = ML_PUT(p, "|");
+		p = put_name_or_hex(p, name, parts[i], MAD_Status.width);
 	}
 	return p;
 }
@@ -110,11 +111,13 @@ char *ml_put_title(char *p, const struct ml_title *title)
 {
 	const struct ml_class *class = title->class;
 
+	if (!class && title->class_id != CLASS_SubnDirected)
+		p = ML_PUT(p, "Class ");
 	/* The specification has one set of method names for both SMP classes. */
 	if (title->class_id == CLASS_SubnDirected)
 		p = ML_PUT(p, "Subn");
 	else
-		p = ml_put_class(class ? p : ML_PUT(p, "Class "), class, title->class_id);
+		p = ml_put_class(p, class, title->class_id);
 	if (!class || !method_name(class, title->method))
 		*p++ = ' ';
 	p = ml_put_method(p, class, title->method);
@@ -152,7 +155,9 @@ char *ml_put_names(char *p, const struct ml_enum *names, uint64_t value, const c
 	for (size_t i = 0; names && i < names->bit_count; i++) {
 		if (!(value & names->bits[i].value))
 			continue;
-		p = ml_put_name(p == start ? p : ml_put_name(p, separator), names->bits[i].name);
+		if (p != start)
+			p = ml_put_name(p, separator);
+		p = ml_put_name(p, names->bits[i].name);
 		value &= ~names->bits[i].value;
 	}
 	return value && p != start ? ml_put_hex(ml_put_name(p, separator), value, 0) : p;

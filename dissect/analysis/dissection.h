@@ -60,9 +60,9 @@ struct ml_dissection {
 	struct ml_end from, to;
 
 	/* With ML_TRACK_TRANSACTIONS. */
-	uint64_t request;   /* the frame that this one answers or repeats, or 0 */
-	uint32_t retries;   /* of that request so far */
-	int64_t latency_ns; /* of a response, from the first try */
+	uint64_t request;	       /* the frame that this one answers or repeats, or 0 */
+	uint32_t retries;	       /* of that request so far */
+	int64_t latency_ns;	       /* of a response, from the first try */
 	bool request_may_be_forgotten; /* of a response that has no @request */
 
 	/* With ML_TRACK_RMPP. */

@@ -79,8 +79,8 @@ struct ml_name_map *ml_name_map_read(const struct ml_input *input, struct ml_err
 		return NULL;
 	ml_fail(error, "%s: out of memory", input->path);
 	if (map) {
-		map->aliases = (struct ml_table){ .entry_size = sizeof(struct alias),
-						  .limit = MAX_NAMES };
+		map->aliases =
+			(struct ml_table){ .entry_size = sizeof(struct alias), .limit = MAX_NAMES };
 		if (ml_table_init(&map->aliases) || add_lines(map, source, error)) {
 			ml_name_map_free(map);
 			map = NULL;

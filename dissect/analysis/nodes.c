@@ -28,8 +28,8 @@ int ml_nodes_init(struct ml_nodes *nodes)
 	nodes->places =
 		(struct ml_table){ .entry_size = sizeof(struct place), .limit = ML_MAX_PORTS };
 	nodes->earlier_places = nodes->places;
-	nodes->fec_modes = (struct ml_table){ .entry_size = sizeof(struct fec_mode),
-					      .limit = ML_MAX_PORTS };
+	nodes->fec_modes =
+		(struct ml_table){ .entry_size = sizeof(struct fec_mode), .limit = ML_MAX_PORTS };
 	if (ml_table_init(&nodes->nodes) || ml_table_init(&nodes->places) ||
 	    ml_table_init(&nodes->earlier_places))
 		return -1;

@@ -10,7 +10,7 @@ struct ml_reassembly {
 	const struct ml_observer *observer;
 	size_t bytes_held;
 	uint64_t forgotten; /* transfers that were not over */
-	uint8_t *finished; /* the data of the last message */
+	uint8_t *finished;  /* the data of the last message */
 };
 
 /* Whether @mad is an RMPP packet, which an Active flag alone does not make it. */

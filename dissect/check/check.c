@@ -133,16 +133,19 @@ static void check_retry(struct ml_check *check, const struct ml_dissection *diss
 	struct storm *storm = ml_table_use(&check->storms, dissection->to.place);
 	struct ml_occurrence occurrence = about_sender(ML_RETRY_STORM, 0, dissection);
 	const struct ml_record *record = &dissection->packet.record;
+	size_t first_new;
 
 	if (record->unix_ns > storm->last_ns + STORM_GAP_SECONDS * ML_NS_PER_SECOND)
 		storm->count = 0;
 	storm->last_ns = record->unix_ns;
 	storm->frames[MIN(storm->count, STORM_RETRIES - 1)] = record->number;
-	if (++storm->count < STORM_RETRIES)
+	storm->count++;
+	if (storm->count < STORM_RETRIES)
 		return;
 	occurrence.key = dissection->to.place;
-	for (size_t i = storm->count > STORM_RETRIES ? STORM_RETRIES - 1 : 0; i < STORM_RETRIES;
-	     i++) {
+	/* Once the storm has been reported, only its latest frame is new. */
+	first_new = storm->count > STORM_RETRIES ? STORM_RETRIES - 1 : 0;
+	for (size_t i = first_new; i < STORM_RETRIES; i++) {
 		occurrence.frames[0] = storm->frames[i];
 		ml_find(&check->findings, &occurrence,
 			"requests to " ML_SECOND

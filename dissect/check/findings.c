@@ -75,7 +75,8 @@ static void add_frame(struct finding *finding, uint64_t frame)
 	if (!frame || frame == finding->latest[0] || frame == finding->latest[1] ||
 	    (at < kept && finding->frames[at] == frame))
 		return;
-	finding->latest[finding->frame_count++ % 2] = frame;
+	finding->latest[finding->frame_count % 2] = frame;
+	finding->frame_count++;
 	if (at == FRAMES_KEPT)
 		return;
 	memmove(&finding->frames[at + 1], &finding->frames[at],

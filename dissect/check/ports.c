@@ -83,6 +83,11 @@ static struct abilities common(struct abilities a, struct abilities b)
 	return (struct abilities){ a.speeds & b.speeds, a.widths & b.widths };
 }
 
+static bool allows(struct abilities abilities, enum ml_speed speed, enum ml_width width)
+{
+	return (abilities.speeds & (1U << speed)) && (abilities.widths & (1U << width));
+}
+
 static unsigned int best_mbps(struct abilities abilities)
 {
 	return ml_link_mbps(ml_best_speed(abilities.speeds), ml_best_width(abilities.widths));
@@ -268,7 +273,7 @@ static void check_capabilities(const struct sight *sight, const struct ml_fact *
 				 "that heeds that bit misreads the link",
 			fact->port, link_text(text, link->width, link->claimed), link->missing);
 	} else if (fact->port && ml_link_mbps(link->speed, link->width) && best_mbps(*supported) &&
-		   !(supported->speeds >> link->speed & supported->widths >> link->width & 1)) {
+		   !allows(*supported, link->speed, link->width)) {
 		ml_find(sight->findings, &occurrence,
 			ML_FIRST " port %u says that it runs at %s, which it does not support",
 			fact->port, link_text(text, link->width, link->speed));

@@ -66,12 +66,14 @@ static void follow_name(struct search *search, const struct ml_layout *layout, c
 {
 	size_t length;
 
-	if (!*rest++) {
+	if (!*rest) {
 		add_site(search, &site);
 		return;
 	}
-	if (!layout || site.step_count++ == MAX_STEPS)
+	if (!layout || site.step_count == MAX_STEPS)
 		return;
+	site.step_count++;
+	rest++; /* past the dot */
 	length = strcspn(rest, ".[");
 	ml_for_each_field(field, layout) {
 		struct step *step = &site.steps[site.step_count - 1];
@@ -96,8 +98,9 @@ static void find_embedded(struct search *search, const struct ml_layout *layout,
 		follow_name(search, layout, search->rest, site);
 		return;
 	}
-	if (site.step_count++ == MAX_STEPS)
+	if (site.step_count == MAX_STEPS)
 		return;
+	site.step_count++;
 	ml_for_each_field(field, layout) {
 		site.steps[site.step_count - 1] = (struct step){ field, field->bits };
 		if (field->layout)
@@ -182,8 +185,9 @@ static bool follow(const struct walk *walk, const struct step *step, const struc
 
 		if (walk->column->flag)
 			value.number = (value.number & walk->column->flag) != 0;
-		if (field->layout ? follow(walk, step + 1, end, value.bytes, 0)
-				  : ml_fits(image, bits) && walk->visit(walk->context, &value))
+		if (field->layout && follow(walk, step + 1, end, value.bytes, 0))
+			return true;
+		if (!field->layout && ml_fits(image, bits) && walk->visit(walk->context, &value))
 			return true;
 	}
 	return false;

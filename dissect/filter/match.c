@@ -9,13 +9,16 @@ static int compare(const struct ml_test *test, const struct ml_value *value,
 {
 	struct ml_span bytes = value->bytes, other = operand->bytes;
 	uint64_t number = (value->number & test->mask) ^ test->bias;
+	int order;
 
+	if (test->is_number && number < operand->first)
+		return -1;
 	if (test->is_number)
-		return number < operand->first ? -1 : number > operand->last;
+		return number > operand->last;
 	if (test->is_string)
 		bytes = ml_string(bytes);
-	return memcmp(bytes.data, other.data, MIN(bytes.size, other.size))
-		       ?: (bytes.size > other.size) - (bytes.size < other.size);
+	order = memcmp(bytes.data, other.data, MIN(bytes.size, other.size));
+	return order ?: ML_COMPARE(bytes.size, other.size);
 }
 
 static bool holds(const struct ml_test *test, const struct ml_value *value)
@@ -50,9 +53,10 @@ static bool decides(void *context, const struct ml_value *value)
 {
 	struct trial *trial = context;
 	const struct ml_test *test = trial->test;
+	bool passes = holds(test, value) != test->negated;
 
 	trial->any_value = true;
-	return (holds(test, value) != test->negated) != test->for_all;
+	return test->for_all ? !passes : passes;
 }
 
 static bool matches(const struct ml_test *test, const struct ml_dissection *dissection)

@@ -41,8 +41,14 @@ static char *put_value(char *p, const struct cell *cell, const struct ml_value *
 
 static char *double_quotes(char *start, char *end)
 {
-	for (char *quote = start; (quote = memchr(quote, '"', end - quote)); quote += 2)
-		memmove(quote + 1, quote, end++ - quote);
+	char *quote = memchr(start, '"', end - start);
+
+	while (quote) {
+		memmove(quote + 1, quote, end - quote);
+		end++;
+		quote += 2;
+		quote = memchr(quote, '"', end - quote);
+	}
 	return end;
 }
 
@@ -64,10 +70,13 @@ static bool add_value(void *context, const struct ml_value *value)
 	return false;
 }
 
-static bool is_second(void *count, const struct ml_value *value)
+static bool is_second(void *context, const struct ml_value *value)
 {
+	size_t *count = context;
+
 	(void)value;
-	return ++*(size_t *)count == 2;
+	*count += 1;
+	return *count == 2;
 }
 
 char *ml_print_columns(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)

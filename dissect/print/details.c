@@ -46,19 +46,28 @@ static char *put_label(char *p, const struct ml_field *field)
 	return ML_PUT(ml_put_name(ML_PUT(p, ", "), field->name), " ");
 }
 
+static char *put_count(char *p, uint64_t count, const char *noun)
+{
+	p = ml_put_decimal(ML_PUT(p, ", "), count);
+	p = ml_put_name(ML_PUT(p, " "), noun);
+	return count == 1 ? p : ML_PUT(p, "s");
+}
+
 /* The field itself owns the memos of its line in a tree, so these belong to its position. */
 static char *put_number(struct ml_printer *printer, char *p, const struct ml_field *field,
 			uint64_t value)
 {
-	char *end = ml_recall(printer, p, &field->bits, value), *named;
+	char *end = ml_recall(printer, p, &field->bits, value);
+	bool is_wide_mask;
+	char *start;
 
 	if (end)
 		return end;
-	end = put_label(p, field);
-	named = field->bits.width > 8 && field->names && field->names->bit_count
-			? end
-			: ml_put_names(end, field->names, value, "|");
-	end = named == end ? ml_put_number(end, field, value) : named;
+	is_wide_mask = field->bits.width > 8 && field->names && field->names->bit_count;
+	start = put_label(p, field);
+	end = is_wide_mask ? start : ml_put_names(start, field->names, value, "|");
+	if (end == start)
+		end = ml_put_number(start, field, value);
 	return ml_remember(printer, &field->bits, value, p, end);
 }
 
@@ -105,7 +114,7 @@ static char *put_node_info(struct ml_printer *printer, char *p, struct ml_span i
 		end = ml_put_name(ML_PUT(p, ", "), ml_value_name(ENUM_NodeType, type) ?: "?");
 		if (device)
 			end = ml_put_name(ML_PUT(end, ", "), device->title);
-		end = ML_PUT(ml_put_decimal(ML_PUT(end, ", "), ports), " ports") - (ports == 1);
+		end = put_count(end, ports, "port");
 		ml_remember(printer, LAYOUT_NodeInfo, key, p, end);
 	}
 	p = ml_put_hex(ML_PUT(end, ", GUID "), ml_get(info, NodeInfo_NodeGUID), 64);
@@ -238,8 +247,7 @@ static char *put_items(struct ml_printer *printer, char *p, const struct ml_diss
 	struct ml_span info;
 
 	if (images->is_table)
-		p = ML_PUT(ml_put_decimal(ML_PUT(p, ", "), images->count), " records") -
-		    (images->count == 1);
+		p = put_count(p, images->count, "record");
 	if (images->count != 1)
 		return p;
 	info = ml_packet_port(dissection, &link);

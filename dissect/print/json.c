@@ -25,7 +25,8 @@ static void zero(struct ml_span bytes)
 
 ML_INLINE char *close_with(char *p, char bracket)
 {
-	p -= p[-1] == ',';
+	if (p[-1] == ',')
+		p--;
 	*p++ = bracket;
 	return ML_PUT(p, ",");
 }
@@ -61,7 +62,11 @@ static char *put_layer_key(struct ml_printer *printer, char *p, const struct ml_
 			   unsigned int repeats)
 {
 	p = put_key(printer, p, layout->name);
-	return repeats ? ML_PUT(ml_put_decimal(ML_PUT(p - 2, "_"), repeats + 1), "\":") : p;
+	if (!repeats)
+		return p;
+	p -= strlen("\":");
+	p = ml_put_decimal(ML_PUT(p, "_"), repeats + 1);
+	return ML_PUT(p, "\":");
 }
 
 static char *put_hex(struct ml_printer *printer, char *p, struct ml_span bytes)
@@ -83,8 +88,11 @@ static char *put_item(struct ml_printer *printer, char *p, const struct ml_field
 	if (field->layout)
 		return put_object(printer, p, field->layout, bytes, left, 0);
 	/* JSON cannot hold a string that is not UTF-8, so its bytes count as reserved too. */
-	if (field->type == ML_STRING)
-		left = ml_slice(left, 0, ml_is_utf8(ml_string(bytes)) ? ml_string(bytes).size : 0);
+	if (field->type == ML_STRING) {
+		struct ml_span text = ml_string(bytes);
+
+		left = ml_slice(left, 0, ml_is_utf8(text) ? text.size : 0);
+	}
 	zero(left);
 	return ML_PUT(ml_put_bytes(ML_PUT(p, "\""), field, bytes, ML_TEXT_JSON), "\",");
 }
@@ -265,8 +273,9 @@ static char *put_reserved(struct ml_printer *printer, char *p, const struct ml_p
 
 		if (!bytes.size)
 			continue;
-		p = put_layer_key(printer, any ? p : ML_PUT(p, "\"reserved\":{"),
-				  leftovers[i].layout, leftovers[i].repeats);
+		if (!any)
+			p = ML_PUT(p, "\"reserved\":{");
+		p = put_layer_key(printer, p, leftovers[i].layout, leftovers[i].repeats);
 		if (leftovers[i].layout == LAYOUT_MAD && !printer->options.show_keys &&
 		    ml_has_key(packet, bytes, 0))
 			p = put_mask(p);

@@ -90,7 +90,7 @@ bool ml_has_key(const struct ml_packet *packet, struct ml_span bytes, size_t at)
 		if (layout_has_key(&search, class->headers[i], 0))
 			return true;
 	}
-	if (!packet->attribute || !packet->attribute->size)
+	if (!class || !packet->attribute || !packet->attribute->size)
 		return false;
 	search.bytes = ml_slice(bytes, data_at - at, packet->data.size);
 	search.bytes_at = (int64_t)data_at;

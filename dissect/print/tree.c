@@ -90,10 +90,13 @@ static char *put_number(const struct tree *tree, char *p, const struct ml_field 
 ML_INLINE char *put_number_line(const struct tree *tree, char *p, const struct ml_field *field,
 				uint64_t key)
 {
-	return ml_recall(tree->printer, p, field, key)
-		       ?: ml_remember(
-				  tree->printer, field, key, p,
-				  ML_PUT(put_number(tree, put_label(p, field), field, key), "\n"));
+	char *end = ml_recall(tree->printer, p, field, key);
+
+	if (end)
+		return end;
+	end = put_label(p, field);
+	end = put_number(tree, end, field, key);
+	return ml_remember(tree->printer, field, key, p, ML_PUT(end, "\n"));
 }
 
 ML_INLINE uint64_t context_of(const struct tree *tree, const struct ml_field *field,
@@ -147,7 +150,9 @@ static char *put_bytes(const struct tree *tree, char *p, const struct ml_field *
 static char *put_index(char *p, const char *name, size_t first, size_t last)
 {
 	p = ml_put_decimal(ML_PUT(ml_put_name(p, name), "["), first);
-	return ML_PUT(last == first ? p : ml_put_decimal(ML_PUT(p, ".."), last), "]");
+	if (last != first)
+		p = ml_put_decimal(ML_PUT(p, ".."), last);
+	return ML_PUT(p, "]");
 }
 
 static char *put_path(char *p, const struct ml_field *field, struct ml_span path)

@@ -50,8 +50,11 @@ uint64_t ml_latencies_percentile(const struct ml_latencies *latencies, unsigned 
 
 	if (rank == latencies->sum.count)
 		return latencies->sum.max;
-	while ((seen += latencies->buckets[bucket]) < rank)
-		bucket++;
+	for (;; bucket++) {
+		seen += latencies->buckets[bucket];
+		if (seen >= rank)
+			break;
+	}
 	return MAX(least_in(bucket), latencies->min);
 }
 

@@ -12,8 +12,8 @@ struct ml_stats *ml_stats_new(void)
 
 	if (!stats)
 		return NULL;
-	stats->kinds = (struct ml_table){ .entry_size = sizeof(struct ml_kind_count),
-					  .limit = MAX_KINDS };
+	stats->kinds =
+		(struct ml_table){ .entry_size = sizeof(struct ml_kind_count), .limit = MAX_KINDS };
 	stats->nodes = (struct ml_table){ .entry_size = sizeof(struct ml_node_count),
 					  .limit = ML_MAX_PORTS };
 	if (ml_table_init(&stats->kinds) || ml_table_init(&stats->nodes)) {

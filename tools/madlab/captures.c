@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -279,28 +278,6 @@ int captures_read(struct captures *captures, const struct captures_visitor *visi
 	}
 	ml_dissector_report_losses(captures->dissector, report_loss);
 	return exit_status;
-}
-
-static bool find_regular_file(const char *path, int stream, struct stat *status)
-{
-	return (strcmp(path, "-") == 0 ? fstat(stream, status) : stat(path, status)) == 0 &&
-	       S_ISREG(status->st_mode);
-}
-
-int refuse_to_overwrite(const char *output, const char *const *paths, size_t count,
-			struct ml_error *error)
-{
-	struct stat written, input;
-
-	if (!find_regular_file(output, STDOUT_FILENO, &written))
-		return 0;
-	for (size_t i = 0; i < count; i++) {
-		if (paths[i] && find_regular_file(paths[i], STDIN_FILENO, &input) &&
-		    input.st_dev == written.st_dev && input.st_ino == written.st_ino)
-			return ml_fail(error, "%s: this is also an input; refusing to overwrite it",
-				       output);
-	}
-	return 0;
 }
 
 int report_no_memory(void)

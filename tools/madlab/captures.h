@@ -6,6 +6,7 @@
 #include <argp.h>
 
 #include "dissect/analysis/dissector.h"
+#include "tools/madlab/overwrite.h"
 
 /* Starts zeroed. */
 struct schema_option {
@@ -57,10 +58,6 @@ struct captures_visitor {
 
 /* Reads every file, going on after one that fails. Reports failures, and returns an exit status. */
 int captures_read(struct captures *captures, const struct captures_visitor *visitor);
-
-/* Fails if @output is one of the files at @paths, under any name. "-" stands for the streams. */
-int refuse_to_overwrite(const char *output, const char *const *paths, size_t count,
-			struct ml_error *error);
 
 /* An ml_loss_reporter. */
 void report_loss(const char *what, uint64_t count);

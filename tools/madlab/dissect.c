@@ -168,7 +168,8 @@ static bool take_packet(void *context, const struct ml_dissection *dissection)
 		dissect->write_failed =
 			open_writer(dissect) ||
 			ml_writer_add(dissect->writer, &dissection->packet.record, &dissect->error);
-	return --dissect->left && !dissect->write_failed && !ferror_unlocked(stdout);
+	dissect->left--;
+	return dissect->left && !dissect->write_failed && !ferror_unlocked(stdout);
 }
 
 static void flush(void *context)
