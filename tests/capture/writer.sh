@@ -40,6 +40,9 @@ check 'under record too' \
 check 'programs go on when the writer is killed' \
 	'madlab up f -f $large --capture killed.pcap && kill -9 $(writer_of killed.pcap) &&
 	 madlab run --in f -- ibnetdiscover >/dev/null && exits 1 madlab down f' 'writer was killed'
+check 'the writer heeds SIGTERM' \
+	'madlab up f --capture term.pcap && kill $(writer_of term.pcap) && eventually "! writer_of term.pcap" &&
+	 exits 1 madlab down f' 'writer was killed'
 check 'a file that cannot grow ends with a whole record' \
 	'madlab up f --capture small.pcap && prlimit --fsize=10240 --pid $(writer_of small.pcap) &&
 	 madlab run --in f -- ibnetdiscover >/dev/null && exits 1 madlab down f && count small.pcap' 'File too large\n31\n$'

@@ -7,6 +7,7 @@
 #include "tools/fuzz/case.h"
 #include "tools/fuzz/target.h"
 #include "tools/madlab/capture_writer.h"
+#include "tools/madlab/child.h"
 #include "tools/madlab/command.h"
 #include "tools/madlab/overwrite.h"
 
@@ -64,11 +65,12 @@ static void warn_of_misses(const struct tamper *tamper, const struct case_file *
 static int run_watched(struct target *target, uint32_t limit_ms, struct ml_error *error)
 {
 	struct outcome outcome;
+	char program[PATH_MAX];
 
+	if (target->lab.capture && child_find(target->command[0], program))
+		capture_writer_confirm(target->lab.capture);
 	if (target_run(target, RUN_READABLE, limit_ms, &outcome, error) < 0)
 		return -1;
-	if (target->lab.capture)
-		capture_writer_confirm(target->lab.capture);
 	fputs(target->out, stdout);
 	fflush(stdout);
 	fputs(target->err, stderr);

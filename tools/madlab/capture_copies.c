@@ -87,9 +87,10 @@ static uint64_t packet_key(const struct capture_packet *packet, uint64_t transac
 	return key;
 }
 
+/* One end knows the real number, and the other may have had to make one up. */
 static bool may_be_one_agent(uint32_t first, uint32_t second)
 {
-	return first == second || (first | second) & CAPTURE_MADE_UP_AGENT;
+	return first == second || (first ^ second) & CAPTURE_MADE_UP_AGENT;
 }
 
 static struct sighting *find(struct capture_copies *copies, uint64_t key, uint32_t agent)
@@ -130,11 +131,17 @@ bool capture_copies_admit(struct capture_copies *copies, struct capture_packet *
 	uint32_t agent = ml_get(mad, MAD_TransactionID) >> 32;
 	uint64_t transaction = transaction_key(packet);
 	uint64_t key = packet_key(packet, transaction);
-	struct sighting *sighting = find(copies, key, agent) ?: add(copies, key, agent);
+	struct sighting *sighting = find(copies, key, agent);
 	int step = packet->witness == CAPTURE_AT_SENDER ? 1 : -1;
-	bool is_copy = sighting->balance * step < 0;
+	bool is_copy;
 
+	if (!sighting)
+		sighting = add(copies, key, agent);
+	is_copy = sighting->balance * step < 0;
 	sighting->balance += step;
+	/* Seen at both ends, it is done with: another agent may use the same TID. */
+	if (!sighting->balance)
+		sighting->key = 0;
 	if (!is_copy && copies->adjust_responses)
 		keep_transaction_together(copies, mad, transaction);
 	return !is_copy;

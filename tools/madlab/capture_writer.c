@@ -62,6 +62,13 @@ static bool sleep_until_woken(struct capture_queue *queue, uint32_t wakeups)
 	return atomic_load(&queue->newest) || atomic_load(&queue->wakeups) != wakeups;
 }
 
+static bool is_told_to_end(void)
+{
+	sigset_t pending;
+
+	return sigpending(&pending) == 0 && sigismember(&pending, SIGTERM);
+}
+
 static int write_until_stopped(struct writer *writer, const struct capture_watch *watch)
 {
 	struct capture_queue *queue = writer->queue;
@@ -73,6 +80,10 @@ static int write_until_stopped(struct writer *writer, const struct capture_watch
 
 		if (count < 0 || is_last_round)
 			return count;
+		if (is_told_to_end()) {
+			capture_queue_fail(queue, EOWNERDEAD);
+			return write_queued(writer);
+		}
 		capture_futex_signal(&queue->rounds);
 		if (count > 0)
 			capture_futex_wait(&queue->wakeups, wakeups, BUSY_SLEEP_MS);
