@@ -1,12 +1,12 @@
 dissect_deps = [
   codec_dep,
   cc.find_library('bz2', has_headers: 'bzlib.h'),
-  dependency('jansson'),
   dependency('liblz4'),
   dependency('liblzma'),
   dependency('libpcap'),
   dependency('libzstd'),
   dependency('threads'),
+  dependency('yajl'),
   dependency('zlib'),
 ]
 

@@ -151,6 +151,16 @@ struct ml_span ml_source_take(struct ml_source *source, size_t size, uint8_t *ro
 	return gather(source, size, room);
 }
 
+struct ml_span ml_source_take_to_newline(struct ml_source *source)
+{
+	const uint8_t *newline;
+
+	if (!refill(source))
+		return source->pending;
+	newline = memchr(source->pending.data, '\n', source->pending.size);
+	return take_pending(source, newline ? newline + 1 - source->pending.data : BLOCK_SIZE);
+}
+
 static void read_head(struct ml_source *source)
 {
 	struct ml_span head = gather(source, sizeof(source->head), source->head);

@@ -31,6 +31,9 @@ struct ml_span ml_source_head(const struct ml_source *source);
  */
 struct ml_span ml_source_take(struct ml_source *source, size_t size, uint8_t *room);
 
+/* The next bytes that are at hand, up to and with a newline if they hold one. Empty at the end. */
+struct ml_span ml_source_take_to_newline(struct ml_source *source);
+
 /* The source owns the stream, but fclose() on it is allowed, since libpcap insists. */
 FILE *ml_source_stream(const struct ml_source *source);
 const char *ml_source_name(const struct ml_source *source);

@@ -14,43 +14,52 @@
 /* From one packet to the next, unless a time is given. */
 #define DEFAULT_GAP_NS 1000
 
+/* A key met before, since a search of the schema for each would be slow. */
+#define KNOWN_KEYS 256
+struct known_key {
+	char key[ML_MAX_KEY];
+	const struct ml_layout *layout;
+};
+
 struct encoder {
 	const struct ml_schema *schema;
 	ml_record_taker take;
 	void *context;
 	struct ml_exchange exchange;
 	uint64_t next_ns;
-	json_t *layouts; /* indexes by the keys met so far */
+	struct known_key known_keys[KNOWN_KEYS];
 
 	struct ml_draft draft;
-	json_int_t wire_size, captured; /* -1 unless given */
+	int64_t wire_size, captured; /* -1 unless given */
 	uint8_t packet[ML_RECORD_MAX], trailer[ML_RECORD_MAX / 2];
 };
 
-static int read_time(struct encoder *encoder, json_t *value, struct ml_error *error)
+static int read_time(struct encoder *encoder, struct ml_json *value, struct ml_error *error)
 {
-	char number[64];
+	char number[64] = "";
 	int64_t ns;
 
-	snprintf(number, sizeof(number), "%.9f",
-		 json_is_number(value) ? json_number_value(value) : -1);
-	if (!ml_parse_seconds(json_string_value(value) ?: number, &ns) || ns < 0 ||
+	if (ml_json_is(value, ML_JSON_REAL))
+		snprintf(number, sizeof(number), "%.9f", value->real);
+	else if (ml_json_is(value, ML_JSON_INTEGER))
+		snprintf(number, sizeof(number), "%lld", (long long)value->integer);
+	if (!ml_parse_seconds(ml_json_string(value) ?: number, &ns) || ns < 0 ||
 	    ns / ML_NS_PER_SECOND > UINT32_MAX)
 		return ml_fail(error, "frame.time takes seconds from 1970 to 2106, as in \"1.5\"");
 	encoder->next_ns = ns;
 	return 0;
 }
 
-static int read_size(const char *key, json_t *value, json_int_t *size, struct ml_error *error)
+static int read_size(const char *key, struct ml_json *value, int64_t *size, struct ml_error *error)
 {
-	*size = json_integer_value(value);
-	if (!json_is_integer(value) || *size < 0 || *size > UINT32_MAX)
+	*size = ml_json_is(value, ML_JSON_INTEGER) ? value->integer : -1;
+	if (*size < 0 || *size > UINT32_MAX)
 		return ml_fail(error, "frame.%s takes a number of bytes", key);
 	return 0;
 }
 
 /* The dissector's own remarks, which come with a frame number, say nothing new. */
-static int check_remark(json_t *frame, const char *key, struct ml_error *error)
+static int check_remark(struct ml_json *frame, const char *key, struct ml_error *error)
 {
 	const struct ml_frame_field *field = ml_frame_field_find(key, error);
 
@@ -60,15 +69,25 @@ static int check_remark(json_t *frame, const char *key, struct ml_error *error)
 	return field ? 0 : -1;
 }
 
-static int read_frame(struct encoder *encoder, json_t *frame, struct ml_error *error)
+static int check_unique(struct ml_json *object, struct ml_error *error)
 {
-	const char *key;
-	json_t *value;
+	const char *key = ml_json_repeated_key(object);
+
+	return key ? ml_fail(error, "the key '%s' is there twice", key) : 0;
+}
+
+static int read_frame(struct encoder *encoder, struct ml_json *frame, struct ml_error *error)
+{
+	struct ml_json *truncated = ml_member(frame, "truncated");
 	int status = 0;
 
-	if (!json_is_object(frame))
+	if (!ml_json_is(frame, ML_JSON_OBJECT))
 		return ml_fail(error, "frame takes an object");
-	json_object_foreach(frame, key, value) {
+	if (check_unique(frame, error))
+		return -1;
+	ml_json_for_each(value, frame) {
+		const char *key = value->key;
+
 		if (strcasecmp(key, "time") == 0)
 			status = read_time(encoder, value, error);
 		else if (strcasecmp(key, "len") == 0)
@@ -76,13 +95,13 @@ static int read_frame(struct encoder *encoder, json_t *frame, struct ml_error *e
 		else if (strcasecmp(key, "cap_len") == 0)
 			status = read_size(key, value, &encoder->captured, error);
 		else if (strcasecmp(key, "variant") == 0)
-			encoder->draft.variant = json_string_value(value);
+			encoder->draft.variant = ml_json_string(value);
 		else
 			status = check_remark(frame, key, error);
 		if (status)
 			return -1;
 	}
-	encoder->draft.is_exact = json_is_true(ml_member(frame, "truncated"));
+	encoder->draft.is_exact = ml_json_is(truncated, ML_JSON_BOOLEAN) && truncated->integer;
 	return 0;
 }
 
@@ -116,17 +135,29 @@ static const struct ml_layout *find_layout(const struct ml_schema *schema, const
 	return NULL;
 }
 
-static int add_part(struct encoder *encoder, const char *key, json_t *value, struct ml_error *error)
+static const struct ml_layout *recall_layout(struct encoder *encoder, const char *key,
+					     struct ml_error *error)
 {
-	json_t *index = json_object_get(encoder->layouts, key);
-	const struct ml_layout *layout = index ? encoder->schema->layouts[json_integer_value(index)]
-					       : find_layout(encoder->schema, key, error);
+	struct known_key *known;
+	size_t hash = 0;
+
+	for (const char *letter = key; *letter; letter++)
+		hash = hash * 31 + (uint8_t)*letter;
+	known = &encoder->known_keys[hash % KNOWN_KEYS];
+	if (!known->layout || strcmp(known->key, key) != 0) {
+		known->layout = find_layout(encoder->schema, key, error);
+		snprintf(known->key, sizeof(known->key), "%s", key);
+	}
+	return known->layout;
+}
+
+static int add_part(struct encoder *encoder, const char *key, struct ml_json *value, struct ml_error *error)
+{
+	const struct ml_layout *layout = recall_layout(encoder, key, error);
 	struct ml_draft *draft = &encoder->draft;
 
 	if (!layout)
 		return -1;
-	if (!index)
-		json_object_set_new(encoder->layouts, key, json_integer(layout->index));
 	if (draft->part_count == ML_COUNT(draft->parts))
 		return ml_fail(error, "more than %zu layers", ML_COUNT(draft->parts));
 	draft->parts[draft->part_count++] =
@@ -134,17 +165,19 @@ static int add_part(struct encoder *encoder, const char *key, json_t *value, str
 	return 0;
 }
 
-static int sort_members(struct encoder *encoder, json_t *object, struct ml_error *error)
+static int sort_members(struct encoder *encoder, struct ml_json *object, struct ml_error *error)
 {
 	struct ml_draft *draft = &encoder->draft;
-	const char *key;
-	json_t *value;
 
 	*draft = (struct ml_draft){ .schema = encoder->schema, .error = error };
 	encoder->wire_size = encoder->captured = -1;
-	if (!json_object_size(object))
+	if (!ml_json_count(object, ML_JSON_OBJECT))
 		return ml_fail(error, "expected an object such as {\"PortInfo\": {\"LID\": 4}}");
-	json_object_foreach(object, key, value) {
+	if (check_unique(object, error))
+		return -1;
+	ml_json_for_each(value, object) {
+		const char *key = value->key;
+
 		if (strcasecmp(key, "payload") == 0)
 			draft->payload = value;
 		else if (strcasecmp(key, "trailer") == 0)
@@ -155,17 +188,17 @@ static int sort_members(struct encoder *encoder, json_t *object, struct ml_error
 						       : add_part(encoder, key, value, error))
 			return -1;
 	}
-	if (draft->reserved && !json_is_object(draft->reserved))
+	if (draft->reserved && !ml_json_is(draft->reserved, ML_JSON_OBJECT))
 		return ml_fail(error, "reserved takes an object such as {\"MAD\": \"0001\"}");
-	json_object_foreach(draft->reserved, key, value) {
-		const struct ml_layout *layout = find_layout(encoder->schema, key, error);
+	ml_json_for_each(value, draft->reserved) {
+		const struct ml_layout *layout = recall_layout(encoder, value->key, error);
 
 		if (layout != LAYOUT_MAD && !ml_is_link_layer(layout))
 			return ml_fail(error,
 				       "reserved takes MAD and the layers before it, not '%s'",
-				       key);
+				       value->key);
 	}
-	return 0;
+	return check_unique(draft->reserved, error);
 }
 
 /* A trailer ends the captured bytes, even where that leaves less than a whole MAD. */
@@ -211,8 +244,9 @@ static int emit_segments(struct encoder *encoder, struct ml_span message, struct
 	return 0;
 }
 
-static int encode_object(struct encoder *encoder, json_t *object, struct ml_error *error)
+static int encode_object(void *context, struct ml_json *object, struct ml_error *error)
 {
+	struct encoder *encoder = context;
 	struct ml_message message = { 0 };
 	int status = -1;
 
@@ -224,38 +258,11 @@ static int encode_object(struct encoder *encoder, json_t *object, struct ml_erro
 	return status;
 }
 
-static int encode_value(struct encoder *encoder, json_t *value, struct ml_error *error)
-{
-	if (!json_is_array(value))
-		return encode_object(encoder, value, error);
-	for (size_t i = 0; i < json_array_size(value); i++) {
-		if (encode_object(encoder, json_array_get(value, i), error))
-			return ml_fail(error, "element %zu: %s", i + 1, error->message);
-	}
-	return 0;
-}
-
-static int encode_values(struct encoder *encoder, struct ml_json_input *input,
-			 struct ml_error *error)
-{
-	json_t *value;
-	int status;
-
-	while ((status = ml_json_next(input, &value, error)) > 0) {
-		status = encode_value(encoder, value, error);
-		json_decref(value);
-		if (status)
-			return ml_fail(error, "%s:%lu: %s", ml_source_name(input->source),
-				       input->first_line, error->message);
-	}
-	return status;
-}
-
 int ml_encode(const struct ml_input *input, const struct ml_schema *schema, ml_record_taker take,
 	      void *context, struct ml_error *error)
 {
-	struct ml_json_input json = { .source = ml_source_open(input, error) };
-	struct encoder *encoder = json.source ? calloc(1, sizeof(*encoder)) : NULL;
+	struct ml_source *source = ml_source_open(input, error);
+	struct encoder *encoder = source ? calloc(1, sizeof(*encoder)) : NULL;
 	int status = -1;
 
 	if (encoder) {
@@ -263,14 +270,11 @@ int ml_encode(const struct ml_input *input, const struct ml_schema *schema, ml_r
 		encoder->take = take;
 		encoder->context = context;
 		encoder->exchange = (struct ml_exchange){ .requester = 1, .target = 2 };
-		encoder->layouts = json_object();
-		status = encode_values(encoder, &json, error);
-		json_decref(encoder->layouts);
-	} else if (json.source) {
+		status = ml_json_read(source, encode_object, encoder, error);
+	} else if (source) {
 		ml_fail(error, "%s: out of memory", input->path);
 	}
 	free(encoder);
-	free(json.line);
-	ml_source_close(json.source);
+	ml_source_close(source);
 	return status;
 }

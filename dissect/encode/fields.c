@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Writes the members of a JSON object into the fields of a layout. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "codec/suggest.h"
 #include "codec/value.h"
@@ -10,18 +11,16 @@
 /* Above this, a number with a point or an exponent may have been rounded. */
 #define LARGEST_EXACT_REAL 0x1p53
 
-json_t *ml_member(json_t *object, const char *name)
+static bool is_masked(const struct ml_json *value)
 {
-	json_t *value = json_object_get(object, name);
-	const char *key;
+	const char *text = ml_json_string(value);
 
-	if (value)
-		return value;
-	json_object_foreach(object, key, value) {
-		if (strcasecmp(key, name) == 0)
-			return value;
-	}
-	return NULL;
+	return text && strcmp(text, ML_MASKED_KEY) == 0;
+}
+
+static int refuse_masked(const struct ml_draft *draft, const char *name)
+{
+	return ml_fail(draft->error, "%s holds a masked key; make the JSON with dissect -K", name);
 }
 
 struct ml_part ml_draft_part(const struct ml_draft *draft, const struct ml_layout *layout)
@@ -33,14 +32,16 @@ struct ml_part ml_draft_part(const struct ml_draft *draft, const struct ml_layou
 	return (struct ml_part){ .layout = layout, .key = layout->name };
 }
 
-ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, json_t *value,
+ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, struct ml_json *value,
 		      struct ml_span to)
 {
 	ssize_t size;
 
 	if (!value)
 		return 0;
-	size = json_is_string(value) ? ml_hex_parse(json_string_value(value), to) : -1;
+	if (is_masked(value))
+		return refuse_masked(draft, name);
+	size = ml_json_is(value, ML_JSON_STRING) ? ml_hex_parse(ml_json_string(value), to) : -1;
 	if (size < 0)
 		return ml_fail(draft->error, "%s takes a string of pairs of hex digits", name);
 	if ((size_t)size > to.size)
@@ -50,7 +51,7 @@ ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, json_t *va
 
 int ml_encode_reserved(const struct ml_draft *draft, const struct ml_part *part)
 {
-	json_t *value = ml_member(draft->reserved, part->key);
+	struct ml_json *value = ml_member(draft->reserved, part->key);
 
 	return ml_encode_hex(draft, "reserved", value, part->bytes) < 0 ? -1 : 0;
 }
@@ -62,22 +63,19 @@ void ml_derive(const struct ml_draft *draft, const struct ml_part *part,
 		ml_set(part->bytes, field->bits, value);
 }
 
-static int to_number(const struct ml_draft *draft, const struct ml_field *field, json_t *value,
+static int to_number(const struct ml_draft *draft, const struct ml_field *field, struct ml_json *value,
 		     uint64_t *number)
 {
-	double real = json_number_value(value);
 	char text[32];
 
-	if (json_is_string(value))
-		return ml_parse_number(draft->schema, field, json_string_value(value), number,
+	if (ml_json_is(value, ML_JSON_STRING))
+		return ml_parse_number(draft->schema, field, ml_json_string(value), number,
 				       draft->error);
-	if (json_is_boolean(value))
-		*number = json_is_true(value);
-	else if (json_is_integer(value) && real >= 0)
-		*number = json_integer_value(value);
-	else if (json_is_real(value) && real >= 0 && real < LARGEST_EXACT_REAL &&
-		 real == (double)(uint64_t)real)
-		*number = (uint64_t)real;
+	if ((ml_json_is(value, ML_JSON_BOOLEAN) || ml_json_is(value, ML_JSON_INTEGER)) && value->integer >= 0)
+		*number = value->integer;
+	else if (ml_json_is(value, ML_JSON_REAL) && value->real >= 0 && value->real < LARGEST_EXACT_REAL &&
+		 value->real == (double)(uint64_t)value->real)
+		*number = (uint64_t)value->real;
 	else
 		return ml_fail(draft->error, "%s takes a whole number from 0, or a string",
 			       field->name);
@@ -89,9 +87,9 @@ static int to_number(const struct ml_draft *draft, const struct ml_field *field,
 }
 
 static int put_string(const struct ml_draft *draft, const struct ml_field *field,
-		      struct ml_span bytes, json_t *value)
+		      struct ml_span bytes, struct ml_json *value)
 {
-	size_t length = json_string_length(value);
+	size_t length = value->count;
 
 	/* Text that is not UTF-8 came whole with the reserved bits. */
 	if (bytes.data[0])
@@ -99,12 +97,12 @@ static int put_string(const struct ml_draft *draft, const struct ml_field *field
 	if (length > bytes.size)
 		return ml_fail(draft->error, "%s holds %zu bytes, not %zu", field->name, bytes.size,
 			       length);
-	ml_copy(bytes, ml_span(json_string_value(value), length + 1));
+	ml_copy(bytes, ml_span(ml_json_string(value), length + 1));
 	return 0;
 }
 
 static int put_item(const struct ml_draft *draft, const struct ml_field *field, struct ml_bits bits,
-		    struct ml_span image, json_t *value)
+		    struct ml_span image, struct ml_json *value)
 {
 	struct ml_span bytes = ml_bytes(image, bits);
 	uint64_t number = field->default_value;
@@ -114,6 +112,8 @@ static int put_item(const struct ml_draft *draft, const struct ml_field *field, 
 			draft, &(struct ml_part){ field->layout, field->name, value, bytes });
 	if (!value && (draft->is_exact || ml_get(image, bits)))
 		return 0;
+	if (field->type != ML_STRING && is_masked(value))
+		return refuse_masked(draft, field->name);
 	if (value && !ml_fits(image, bits))
 		return ml_fail(draft->error, "this MAD has no room for %s", field->name);
 	if (ml_is_number(field)) {
@@ -124,32 +124,36 @@ static int put_item(const struct ml_draft *draft, const struct ml_field *field, 
 	}
 	if (!value)
 		return 0;
-	if (!json_is_string(value))
+	if (!ml_json_is(value, ML_JSON_STRING))
 		return ml_fail(draft->error, "%s takes a string", field->name);
 	if (field->type == ML_STRING)
 		return put_string(draft, field, bytes, value);
 	return ml_path_assign(&(struct ml_path){ .field = field, .bits = bits }, image,
-			      json_string_value(value), draft->error);
+			      ml_json_string(value), draft->error);
 }
 
 static int put_field(const struct ml_draft *draft, const struct ml_field *field,
-		     struct ml_span image, json_t *value)
+		     struct ml_span image, struct ml_json *value)
 {
+	struct ml_json *item = ml_json_first(value);
+
 	if (!field->bits.count)
 		return put_item(draft, field, field->bits, image, value);
-	if (json_is_string(value) && ml_is_number(field))
+	if (is_masked(value))
+		return refuse_masked(draft, field->name);
+	if (ml_json_is(value, ML_JSON_STRING) && ml_is_number(field))
 		return ml_path_assign(&(struct ml_path){ .field = field, .bits = field->bits },
-				      image, json_string_value(value), draft->error);
-	if (value && (!json_is_array(value) || json_array_size(value) > field->bits.count))
+				      image, ml_json_string(value), draft->error);
+	if (value && (!ml_json_is(value, ML_JSON_ARRAY) || ml_json_count(value, ML_JSON_ARRAY) > field->bits.count))
 		return ml_fail(draft->error, "%s takes an array of up to %u values", field->name,
 			       field->bits.count);
 	for (size_t i = 0; i < field->bits.count; i++) {
-		json_t *item = json_array_get(value, i);
-
 		if (!item && !field->layout && !field->default_value)
 			break;
 		if (put_item(draft, field, ml_element(field->bits, i), image, item))
 			return -1;
+		if (item)
+			item = ml_json_next(value, item);
 	}
 	return 0;
 }
@@ -175,7 +179,7 @@ static int put_member(const struct ml_draft *draft, const struct ml_part *part,
 		      const struct ml_field *field, unsigned int variant)
 {
 	const struct ml_field *selector = field->condition ? field->condition->selector : NULL;
-	json_t *value;
+	struct ml_json *value;
 
 	if (selector && selector > field && put_member(draft, part, selector, variant) < 0)
 		return -1;
@@ -214,10 +218,8 @@ int ml_encode_fields(const struct ml_draft *draft, const struct ml_part *part)
 {
 	unsigned int variant = part->layout->variant_count ? choose_variant(draft, part) : 0;
 	size_t taken = 0;
-	const char *key;
-	json_t *value;
 
-	if (part->value && !json_is_object(part->value))
+	if (part->value && !ml_json_is(part->value, ML_JSON_OBJECT))
 		return ml_fail(draft->error, "%s takes an object of fields", part->key);
 	ml_for_each_field(field, part->layout) {
 		int status = put_member(draft, part, field, variant);
@@ -226,10 +228,10 @@ int ml_encode_fields(const struct ml_draft *draft, const struct ml_part *part)
 			return -1;
 		taken += status;
 	}
-	if (taken >= json_object_size(part->value))
+	if (taken >= ml_json_count(part->value, ML_JSON_OBJECT))
 		return 0;
-	json_object_foreach(part->value, key, value) {
-		if (check_key(draft, part, key, variant))
+	ml_json_for_each(member, part->value) {
+		if (check_key(draft, part, member->key, variant))
 			return -1;
 	}
 	return ml_fail(draft->error, "%s names a field twice", part->key);

@@ -1,22 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* A stream of JSON values, each on a line of its own or spread over several. */
+/* A stream of JSON values, one after another or in arrays. Only one is in memory at a time. */
 #ifndef MADLAB_DISSECT_ENCODE_INPUT_H
 #define MADLAB_DISSECT_ENCODE_INPUT_H
 
-#include <jansson.h>
-
 #include "dissect/capture/source.h"
+#include "dissect/encode/json.h"
 
-/* Start with { .source = source }, and free @line at the end. */
-struct ml_json_input {
-	struct ml_source *source;
-	unsigned long number;	  /* of the last line read */
-	unsigned long first_line; /* of the last value */
-	char *line;
-	size_t room, length, at, handed;
-};
+/* The value is valid during the call. Returns 0, or -1 to stop. */
+typedef int (*ml_json_taker)(void *context, struct ml_json *value, struct ml_error *error);
 
-/* 1 for a value, which the caller releases; 0 at the end; -1 on failure. */
-int ml_json_next(struct ml_json_input *input, json_t **value, struct ml_error *error);
+/* A failure, @take's too, names the file and the line. */
+int ml_json_read(struct ml_source *source, ml_json_taker take, void *context,
+		 struct ml_error *error);
 
 #endif

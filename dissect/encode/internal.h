@@ -3,9 +3,10 @@
 #ifndef MADLAB_DISSECT_ENCODE_INTERNAL_H
 #define MADLAB_DISSECT_ENCODE_INTERNAL_H
 
-#include <jansson.h>
+#include <sys/types.h>
 
 #include "dissect/capture/packet.h"
+#include "dissect/encode/json.h"
 
 #define ML_MAX_KEY 160
 
@@ -13,7 +14,7 @@
 struct ml_part {
 	const struct ml_layout *layout;
 	const char *key;
-	json_t *value; /* NULL if the object leaves the part out */
+	struct ml_json *value; /* NULL if the object leaves the part out */
 	struct ml_span bytes;
 };
 
@@ -21,7 +22,7 @@ struct ml_part {
 struct ml_draft {
 	const struct ml_schema *schema;
 	struct ml_error *error;
-	json_t *reserved, *payload, *trailer;
+	struct ml_json *reserved, *payload, *trailer;
 	const char *variant;
 	bool is_exact; /* the packet was cut short, so what is missing gets no default */
 	size_t part_count;
@@ -35,14 +36,11 @@ struct ml_exchange {
 	bool is_open;
 };
 
-/* In any letter case. NULL if @object, which may be NULL, has no such member. */
-json_t *ml_member(json_t *object, const char *name);
-
 /* The part with @layout, or one without a value. */
 struct ml_part ml_draft_part(const struct ml_draft *draft, const struct ml_layout *layout);
 
 /* Writes the hex digits in @value, which may be NULL, to the start of @to. The count, or -1. */
-ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, json_t *value,
+ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, struct ml_json *value,
 		      struct ml_span to);
 
 /* Both write into zeroed bytes: first the reserved bits, and then the fields or their defaults. */

@@ -25,7 +25,7 @@ static struct ml_part part_of(const struct builder *builder, const struct ml_lay
 
 static const char *header_word(const struct builder *builder, const struct ml_field *field)
 {
-	return json_string_value(ml_member(builder->header.value, field->name)) ?: "";
+	return ml_json_string(ml_member(builder->header.value, field->name)) ?: "";
 }
 
 static int find_attribute(struct builder *builder)
@@ -120,15 +120,15 @@ static int settle_class(struct builder *builder)
 static unsigned int likely_method(const struct builder *builder)
 {
 	unsigned int class = ml_get(builder->mad, MAD_MgmtClass);
-	json_t *value = builder->attribute.value;
+	struct ml_json *value = builder->attribute.value;
 
 	if (class == CLASS_CM)
 		return Method_Send;
-	if (json_is_array(value))
+	if (ml_json_is(value, ML_JSON_ARRAY))
 		return SAMethod_GetTableResp;
-	if (json_object_size(value) && builder->attribute.layout == LAYOUT_Notice)
+	if (ml_json_count(value, ML_JSON_OBJECT) && builder->attribute.layout == LAYOUT_Notice)
 		return class == CLASS_SubnAdm ? Method_Report : Method_Trap;
-	return json_object_size(value) || ml_mad_status(builder->mad) ? Method_GetResp : Method_Get;
+	return ml_json_count(value, ML_JSON_OBJECT) || ml_mad_status(builder->mad) ? Method_GetResp : Method_Get;
 }
 
 static size_t hop_count(const struct builder *builder)
@@ -178,7 +178,7 @@ static int put_table(struct builder *builder, struct ml_message *message)
 {
 	const struct ml_draft *draft = builder->draft;
 	struct ml_part sa = part_of(builder, LAYOUT_SA), record = builder->attribute;
-	size_t count = json_array_size(record.value), stride, size;
+	size_t count = ml_json_count(record.value, ML_JSON_ARRAY), stride, size;
 	struct ml_span data = find_data(builder);
 
 	if (ml_get(builder->mad, MAD_MgmtClass) != CLASS_SubnAdm)
@@ -205,9 +205,10 @@ static int put_table(struct builder *builder, struct ml_message *message)
 			draft->error,
 			"%zu records do not fit this segment; leave out RMPP to have it made",
 			count);
-	for (size_t i = 0; i < count; i++) {
-		record.value = json_array_get(builder->attribute.value, i);
-		record.bytes = ml_slice(data, i * stride, stride);
+	ml_json_for_each(value, builder->attribute.value) {
+		record.value = value;
+		record.bytes = ml_slice(data, 0, stride);
+		data = ml_from(data, stride);
 		if (ml_encode_fields(draft, &record))
 			return -1;
 	}
@@ -222,16 +223,16 @@ static int put_data(struct builder *builder, struct ml_message *message)
 	attribute->bytes = find_data(builder);
 	if (draft->payload) {
 		/* The last segment shows the whole message beside its own share. */
-		if (json_object_size(attribute->value) && !ml_is_rmpp(builder->class, builder->mad))
+		if (ml_json_count(attribute->value, ML_JSON_OBJECT) && !ml_is_rmpp(builder->class, builder->mad))
 			return ml_fail(draft->error, "give either a payload or the fields of %s",
 				       attribute->key);
 		return ml_encode_hex(draft, "payload", draft->payload, attribute->bytes) < 0 ? -1
 											     : 0;
 	}
-	if (json_is_array(attribute->value))
+	if (ml_json_is(attribute->value, ML_JSON_ARRAY))
 		return put_table(builder, message);
 	if (!attribute->value ||
-	    (json_is_object(attribute->value) && !json_object_size(attribute->value) &&
+	    (ml_json_is(attribute->value, ML_JSON_OBJECT) && !ml_json_count(attribute->value, ML_JSON_OBJECT) &&
 	     !ml_is_response(builder->mad)))
 		return 0;
 	return ml_encode_fields(draft, attribute);

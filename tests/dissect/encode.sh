@@ -5,11 +5,11 @@
 . "$SOURCE_DIR/tests/dissect/lib.sh"
 
 on_fabric tools.pcap --sm -- "$diagnostics"
-check "what the tools and opensm send comes back as the same file" 'madlab dissect -T json tools.pcap | madlab encode | cmp - tools.pcap'
+check "what the tools and opensm send comes back as the same file" 'madlab dissect -K -T json tools.pcap | madlab encode | cmp - tools.pcap'
 for form in . '-S .' '-s .' '-j -c .'; do
-	check "also through jq $form" "madlab dissect -T json \"\$samples/sa.pcap\" | jq $form | madlab encode | cmp - \"\$samples/sa.pcap\""
+	check "also through jq $form" "madlab dissect -K -T json \"\$samples/sa.pcap\" | jq $form | madlab encode | cmp - \"\$samples/sa.pcap\""
 done
-check "an edited packet gets new CRCs" 'madlab dissect -T json "$samples/ndr.pcap" | jq ".PortInfo.LID = 77" | madlab encode |
+check "an edited packet gets new CRCs" 'madlab dissect -K -T json "$samples/ndr.pcap" | jq ".PortInfo.LID = 77" | madlab encode |
 	madlab dissect -Y "!frame.bad_icrc && !frame.bad_vcrc" -e PortInfo.LID - | xargs' '^77 77\n'
 check "a byte order mark, CRLF, comments and blank lines" \
 	'printf "\xef\xbb\xbf# two\r\n\r\n{\"NodeInfo\":{}},\r\n{\r\n\"PortInfo\":{}}" | madlab encode | madlab dissect -e frame.attribute - | xargs' \
@@ -52,7 +52,15 @@ done 7<<'END'
 {"PortInfo": {"LID": -1}}|whole number
 {"PortInfo": {"LID": 1.5}}|whole number
 {"PortInfo": {"LID": 1, "lid": 2}}|twice
-{"PortInfo": {"LID": 1, "LID": 2}}|duplicate
+{"PortInfo": {"LID": 1, "LID": 2}}|twice
+{"LRH": {}, "LRH": {}}|'LRH' is there twice
+{"frame": {"len": 1, "len": 2}}|'len' is there twice
+{"PortInfo": {"LID\u0000x": 1}}|holds .u0000
+[{"NodeInfo": {}}, 4]|element 2: expected an object
+{"PortInfo": {"M_Key": "<not displayed>"}}|M_Key holds a masked key.*-K
+{"ServiceRecord": {"ServiceKey": "<not displayed>"}}|ServiceKey holds a masked key.*-K
+{"PortInfo": {}, "payload": "<not displayed>"}|payload holds a masked key.*-K
+{"PortInfo": {}, "reserved": {"MAD": "<not displayed>"}}|reserved holds a masked key.*-K
 {"PortInfo": 4}|takes an object
 {"PortInfo": [{}]}|only the SA has tables
 {"PortInfo": {}, "NodeInfo": {}}|one attribute
@@ -66,7 +74,7 @@ done 7<<'END'
 {"LRH": {}, "IPv4": {}}|either an LRH or IPv4
 {"\u001b[2J": {}}|'\?\[2J'
 {}|expected an object
-{PortInfo: {}}|column 9: not JSON
+{PortInfo: {}}|column \d: not JSON
 {"PortInfo": {}|not JSON
 END
 check "an error in a long object names its line" 'printf "{\n\"PortInfo\":\n{,}}" | exits 1 madlab encode' 'standard input:3: .*starts on line 1'
@@ -74,3 +82,22 @@ check "an empty input leaves the output alone" 'exits 1 madlab encode -w kept.pc
 check "a missing file" 'exits 1 madlab encode missing' '^madlab: missing: No such file or directory\n$'
 check "the input is never overwritten" 'exits 1 madlab encode -w in.json in.json' 'also an input'
 check "deep nesting is refused" 'head -c 100000 /dev/zero | tr "\0" "[" | exits 1 madlab encode' 'depth'
+
+typed '{"SMP": {"M_Key": 7}, "NodeInfo": {}}' >key.pcap
+check "a masked key is refused" 'madlab dissect -T json key.pcap | exits 1 madlab encode' 'M_Key holds a masked key.*-K'
+check "with -K it comes back" 'madlab dissect -K -T json key.pcap | madlab encode | madlab dissect -e SMP.M_Key -' '^0x0+7\n'
+check "text may look like a masked key" \
+	'typed "{\"NodeDescription\": {\"NodeString\": \"<not displayed>\"}}" | madlab dissect -' '"<not displayed>"'
+
+# endless START TEXT prints START, and then TEXT for ever.
+endless() {
+	printf %s "$1"
+	yes "$2" | tr -d '\n'
+}
+check "an endless object is refused" 'endless "{\"PathRecord\": [" 0, | exits 1 madlab encode' 'input:1: .*more than 384 MiB'
+check "and an endless string" 'endless "{\"payload\": \"" 00 | exits 1 madlab encode' 'input:1: .*longer than 1 MiB'
+check "and endless members" 'endless "{" "\"a\": 0," | exits 1 madlab encode' 'input:1: .*more than 2048 members'
+check "an array is read one element at a time" \
+	'endless "[{\"NodeInfo\": {}}, {\"Nothing\": {}}" ", {}" | exits 1 madlab encode' "element 2: no header or attribute 'Nothing'"
+check "a table of many records" 'jq -nc "{LinkRecord: [range(100000) | {ToLID: (. % 1000)}]}" | madlab encode |
+	madlab dissect -Y frame.records -e frame.records -' '^100000\n'
