@@ -27,7 +27,7 @@ void ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size
 	ml_set(erf, ERF_WireLength, wire_size);
 }
 
-/* ERF has no magic number. A header of another type must at least not be text. */
+/* ERF has no magic number. The zero LossCount of a first record tells other types from text. */
 static bool recognise(struct ml_span head)
 {
 	unsigned int type = ml_get(head, ERF_Type);
@@ -37,7 +37,7 @@ static bool recognise(struct ml_span head)
 	if (type == ERFType_InfiniBand || type == ERFType_InfiniBandLink ||
 	    type == ERFType_Ethernet)
 		return true;
-	return type && type <= LAST_TYPE && memchr(head.data, 0, SIZEOF_ERF);
+	return type && type <= LAST_TYPE && !ml_get(head, ERF_LossCount);
 }
 
 static int next_record(struct ml_container *container, struct ml_record *record,

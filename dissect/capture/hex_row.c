@@ -74,6 +74,12 @@ static bool is_swapped(const char *offset, const char *word)
 	       word_length(word) == 2 * sizeof(uint16_t);
 }
 
+/* The last row of a dump may be shorter than its offset. */
+static bool may_be_offset(const struct ml_hex_row *run)
+{
+	return run->size == run->word_size && run->size <= sizeof(uint32_t);
+}
+
 struct ml_hex_row ml_hex_row_find(const char *line, int base)
 {
 	const char *word = skip_separators(line), *previous = NULL;
@@ -83,7 +89,7 @@ struct ml_hex_row ml_hex_row_find(const char *line, int base)
 		struct ml_hex_row run = { .text = word };
 
 		word = measure_run(&run);
-		if (run.size && run.size >= row.size) {
+		if (run.size && (run.size >= row.size || (index == 1 && may_be_offset(&row)))) {
 			run.offset = previous ? ml_hex_offset(previous, base) : -1;
 			run.is_alone = index == 0 || (index == 1 && run.offset >= 0);
 			run.is_swapped = index == 1 && is_swapped(previous, run.text);

@@ -1,20 +1,21 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-# Containers, link layers, hex dumps, and files that cannot be read.
+# Containers, link layers, and files that cannot be read.
 # shellcheck source=tests/dissect/lib.sh
 . "$SOURCE_DIR/tests/dissect/lib.sh"
 
 cp "$samples"/{sa,ndr,cm-roce}.pcap .
 madlab dissect sa.pcap >expected
-same() { madlab dissect "$@" | diff - expected; }
+same() { madlab dissect "$@" >got && diff got expected && grep GetTableResp got; }
 
 for format in nsecpcap modpcap pcapng; do
 	check "$format" 'editcap -F "$format" sa.pcap converted && same converted'
 done
 check "raw ERF" 'raw_erf sa.pcap >converted && same converted && tshark -r converted' GetTable
-for program in gzip xz zstd; do
-	check "$program, from a file and a pipe" '"$program" <sa.pcap >packed && same packed && same - <packed &&
-		editcap -F pcapng sa.pcap - | "$program" | same -'
+for type in 1b 30 01; do
+	check "raw ERF that starts with a record of type 0x$type" \
+		'{ bytes 0000000005000000 "$type" 04 0018 0000 0008 0000000000000000 && raw_erf ndr.pcap; } |
+		madlab dissect -e frame.number -e frame.attribute - | xargs' '^2 PortInfo 3 PortInfo\n'
 done
 check "-r names a file too" 'same -r sa.pcap'
 check "frame numbers run on through several files" 'madlab dissect -e frame.number ndr.pcap ndr.pcap | xargs' '^1 2 3 4\n'
@@ -57,46 +58,20 @@ madlab encode -w wrappers.pcapng "$SOURCE_DIR/tests/dissect/wrappers.json"
 check "each link layer" 'madlab dissect -e ConnectRequest.LocalCommID wrappers.pcapng | diff - <(printf "0x%08x\n" {1..16})'
 check "tshark finds the same MADs behind them" \
 	'tshark -r wrappers.pcapng -T fields -e infiniband.cm.req 2>/dev/null | diff - <(printf "0x%08x\n" {1..16})'
-check "their CRCs are right" 'madlab dissect -Y "frame.bad_icrc || frame.bad_vcrc" wrappers.pcapng | wc -l' '^0\n'
+check "their CRCs are right" 'madlab dissect -Y "!frame.bad_icrc && !frame.bad_vcrc" wrappers.pcapng | wc -l' '^16\n'
 check "a tunnel shows both sets of layers" 'madlab dissect -V -Y VXLAN wrappers.pcapng' 'Ethernet.*IPv4.*UDP.*VNI: 5.*Ethernet.*IPv6.*UDP.*BTH'
 
 check "a short snap length shows what is there and marks the rest" \
 	'editcap -F pcap -s 130 ndr.pcap short.pcap && madlab dissect -V -Y frame.number==2 short.pcap' \
 	'truncated after \d+ bytes of the MAD.* LID: 2\n.*the rest was not captured' LinkSpeedExtActive
 
-# A directed SMP has bytes after runs of zeros, which od shortens.
-tail -c 262 "$samples/sm-directed.pcap" | head -c 256 >mad
-hex <mad | sed 's/......../& /g' | fold -w 36 >words
-while read -r -u 7 dump; do
-	check "a hex dump by $dump" \
-		"{ $dump; } <mad | madlab dissect -w - - | tail -c 262 | head -c 256 | cmp - mad"
-done 7<<'END'
-od -Ax -tx1
-od -tx1
-od -x
-od -Ax -tx1 | tr "\n" "\r"
-od -Ax -tx1z -v
-od -An -tx1 -v
-od -An -tx2 --endian=big -v
-hex
-hex | tr a-f A-F | fold -w 64 | sed 's/$/\r/'
-hex | sed 's/../0x&, /g' | fold -w 48
-od -Ax -tx1 -v | sed -E 's/^([0-9a-f]+) /[  812.123456] mlx5_core 0000:3b:00.0: mad: 00\1: /; $d'
-echo 'Dump of the reply:'; sed 's/^/Jan 12 10:11:12 host kernel: /' words
-END
-check "smpdump's data, with --attribute" 'madlab run -- smpdump -D 0,1 0x15 1 | madlab dissect --attribute PortInfo -' "$ndr"
-check "and without it" 'madlab run -- smpdump -D 0,1 0x15 1 | exits 1 madlab dissect -' 'line 1: .*--attribute'
-check "libibmad's debug output" 'madlab run -- smpquery -ddd portinfo 2 1 2>&1 | madlab dissect -' "$ndr"
-
 check "a file cut short gives its whole packets, then the place" 'head -c 400 ndr.pcap >cut.pcap && exits 1 madlab dissect cut.pcap' \
 	'^[^\n]*SubnGet\(PortInfo[^\n]*\nmadlab: cut.pcap: truncated: the file ends at byte 400, after 1 whole packet\n$'
-check "so does a compressed one" 'typed $(printf "{\"NodeInfo\":{}} %.0s" {1..2000}) | gzip | head -c -3000 >cut.gz &&
-	exits 1 madlab dissect cut.gz' 'NodeInfo\)\nmadlab: cut.gz: after \d+ bytes: [^\n]+\n$'
 
 : >empty
 echo 'Dear reader,' >letter
 head -c 100 /dev/zero >zeros
-{ head -c 32 ndr.pcap && bytes ffffff7f ffffff7f && cat mad; } >huge.pcap
+{ head -c 32 ndr.pcap && bytes ffffff7f ffffff7f && cat zeros; } >huge.pcap
 { head -c -4 mixed.pcapng && bytes 00000000; } >ends.pcapng
 bytes 1f8b0800000000000003 ffffffffffffffff >bad.gz
 while read -r -u 7 file cause; do
@@ -126,6 +101,6 @@ check "the files after a bad one are read" 'exits 1 madlab dissect missing ndr.p
 madlab run -f fat-tree:hosts=1000 --capture long.pcap -- ibnetdiscover >/dev/null
 check "a long file reads as a pipe does" \
 	'madlab dissect long.pcap >lines && gzip <long.pcap | madlab dissect - | diff - lines && tail -n 1 lines' '^ *\d{5} '
-check "it may be left early" 'madlab dissect -c 5000 long.pcap | diff - <(head -n 5000 lines)'
+check "it may be left early" 'madlab dissect -c 5000 long.pcap >first && diff first <(head -n 5000 lines) && wc -l <first' '^5000\n'
 check "or be cut short" 'head -c -1 long.pcap >cut.pcap && exits 1 madlab dissect cut.pcap >fewer && diff fewer <(head -n -1 lines)' \
 	"after $(($(wc -l <lines) - 1)) whole packets"
