@@ -68,6 +68,8 @@ struct node {
 	ref_t next_in_host; /* a ring of the adapters of one host; none if it is alone */
 	ref_t next;
 	ref_t switch_state;
+	ref_t faults; /* of the node and its ports; none once all have ended */
+	uint32_t counter_writes; /* tells a reader that counters were set under it */
 	uint32_t index;
 	uint8_t type;
 	uint8_t port_count;
@@ -121,7 +123,8 @@ struct fabric_header {
 	ref_t manager; /* the end port of the built-in manager; none once it has stepped aside */
 	uint32_t route_epoch; /* 0 if the built-in manager never routed */
 	uint32_t top_lid;
-	ref_t faults; /* all of them, whatever their target */
+	uint32_t faults; /* how many nodes have any */
+	ref_t spare_faults, flapping_faults;
 	ref_t tamper;
 	ref_t capture;
 	uint64_t next_flap; /* fabric_now() of the next timed link change; 0 if none */

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * Each node has a list of its faults, which packets walk without the lock. So an ended fault stays
+ * in its list, for the node's next one, until all have ended; then the list is spare for any node.
+ */
 #include "sim/umad/fault.h"
 
 #include <sys/param.h>
@@ -8,9 +12,8 @@
 #include "sim/umad/client.h"
 
 struct fault {
-	ref_t next;
+	ref_t next, next_flapping;
 	ref_t node, port;
-	uint32_t number;
 	uint16_t attribute;
 	uint8_t mgmt_class; /* 0 with an attribute that every class has */
 	bool degraded;
@@ -20,18 +23,37 @@ struct fault {
 	uint64_t next_flap;
 };
 
-#define for_each_fault(fault_, fabric)                                                   \
-	for (struct fault *fault_ = fabric_at(fabric, (fabric)->header->faults); fault_; \
+/* Between two tries to play a flap while the fabric's lock is held. */
+#define FLAP_RETRY (5 * NS_PER_MS)
+
+#define for_each_fault(fault_, fabric, node_)                                                      \
+	for (struct fault *fault_ = fabric_at(fabric, __atomic_load_n(&(node_)->faults, __ATOMIC_ACQUIRE)); fault_; \
 	     fault_ = fabric_at(fabric, fault_->next))
 
-/* SplitMix64 of the seed, the fault and a count, so that a run repeats whoever draws. */
+#define for_each_flapping_fault(fault_, fabric)                                                   \
+	for (struct fault *fault_ = fabric_at(fabric, (fabric)->header->flapping_faults); fault_; \
+	     fault_ = fabric_at(fabric, fault_->next_flapping))
+
+/* Tells the fault's scope from all others, by nothing that depends on the layout of memory. */
+static uint64_t scope_number(const struct fabric *fabric, const struct fault *fault)
+{
+	const struct node *node = fabric_object(fabric, fault->node);
+	const struct port *port = fabric_at(fabric, fault->port);
+	uint64_t number = node->index;
+
+	number = number << 8 | (port ? port->number : UINT8_MAX);
+	number = number << 8 | fault->mgmt_class;
+	return number << 16 | fault->attribute;
+}
+
+/* SplitMix64 of the seed, the scope and a count, so that a run repeats whoever draws. */
 static bool happens(const struct fabric *fabric, struct fault *fault, double chance)
 {
 	uint64_t x;
 
 	if (chance <= 0 || chance >= 1)
 		return chance > 0;
-	x = fabric->header->seed * UINT64_C(0xd1342543de82ef95) + ((uint64_t)fault->number << 40) +
+	x = fabric->header->seed * UINT64_C(0xd1342543de82ef95) + (scope_number(fabric, fault) << 16) * UINT64_C(0xff51afd7ed558ccd) +
 	    __atomic_add_fetch(&fault->draws, 1, __ATOMIC_RELAXED);
 	x *= UINT64_C(0x9e3779b97f4a7c15);
 	x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
@@ -60,16 +82,22 @@ static bool strike(const struct fabric *fabric, struct fault *fault, struct pack
 	return true;
 }
 
-bool faults_on_link(struct fabric *fabric, const struct port *exit, struct packet *packet)
+static bool passes_port(struct fabric *fabric, const struct port *port, struct packet *packet)
 {
-	if (mad_is_response(packet->mad))
-		return true;
-	for_each_fault(fault, fabric) {
-		if ((fault->port == fabric_ref(fabric, exit) || fault->port == exit->peer) &&
-		    !strike(fabric, fault, packet))
+	for_each_fault(fault, fabric, port_node(port)) {
+		if (fault->port == fabric_ref(fabric, port) && !strike(fabric, fault, packet))
 			return false;
 	}
 	return true;
+}
+
+bool faults_on_link(struct fabric *fabric, const struct port *exit, struct packet *packet)
+{
+	const struct port *entry = port_peer(fabric, exit);
+
+	if (mad_is_response(packet->mad))
+		return true;
+	return passes_port(fabric, exit, packet) && (!entry || passes_port(fabric, entry, packet));
 }
 
 /* The port of a switch that a request asks about, if not the one that it came in by. */
@@ -109,7 +137,7 @@ bool faults_on_arrival(struct fabric *fabric, struct packet *packet)
 {
 	if (mad_is_response(packet->mad))
 		return true;
-	for_each_fault(fault, fabric) {
+	for_each_fault(fault, fabric, port_node(packet->arrival)) {
 		if (concerns(fabric, fault, packet) && !strike(fabric, fault, packet))
 			return false;
 	}
@@ -140,31 +168,94 @@ static struct fault *find(const struct fabric *fabric, const struct fault_scope 
 {
 	const struct fault wanted = describe_scope(fabric, scope);
 
-	for_each_fault(fault, fabric) {
-		if (fault->node == wanted.node && fault->port == wanted.port &&
-		    same_attribute(fault, &wanted))
+	for_each_fault(fault, fabric, scope->node) {
+		if (fault->port == wanted.port && same_attribute(fault, &wanted))
 			return fault;
 	}
 	return NULL;
 }
 
-static struct fault *find_or_add(struct fabric *fabric, const struct fault_scope *scope)
+static bool has_ended(const struct fault *fault)
 {
-	const struct fault *newest = fabric_at(fabric, fabric->header->faults);
-	struct fault *fault = find(fabric, scope);
+	const struct fault_effects *effects = &fault->effects;
 
+	return effects->drop == 0 && effects->duplicate == 0 && effects->status_chance == 0 &&
+	       !effects->delay && !effects->flap_period && !fault->degraded;
+}
+
+/* An ended fault in the list of @node, which gets a spare or a new one if it has none. */
+static struct fault *unused_fault(struct fabric *fabric, struct node *node)
+{
+	struct fabric_header *header = fabric->header;
+	struct fault *fault;
+
+	for_each_fault(listed, fabric, node) {
+		if (has_ended(listed))
+			return listed;
+	}
+	fault = fabric_at(fabric, header->spare_faults);
 	if (fault)
-		return fault;
-	fault = fabric_alloc(fabric, sizeof(*fault));
+		header->spare_faults = fault->next;
+	else
+		fault = fabric_alloc(fabric, sizeof(*fault));
 	if (!fault)
 		return NULL;
-	*fault = describe_scope(fabric, scope);
-	fault->next = fabric->header->faults;
-	fault->number = newest ? newest->number + 1 : 0;
+	if (!node->faults)
+		header->faults++;
+	__atomic_store_n(&fault->next, node->faults, __ATOMIC_RELEASE);
+	__atomic_store_n(&node->faults, fabric_ref(fabric, fault), __ATOMIC_RELEASE);
+	return fault;
+}
+
+static struct fault *find_or_add(struct fabric *fabric, const struct fault_scope *scope)
+{
+	const struct fault wanted = describe_scope(fabric, scope);
+	struct fault *fault = find(fabric, scope);
+
+	if (!fault)
+		fault = unused_fault(fabric, scope->node);
+	if (!fault)
+		return NULL;
+	fault->node = wanted.node;
+	fault->port = wanted.port;
+	fault->attribute = wanted.attribute;
+	fault->mgmt_class = wanted.mgmt_class;
 	if (scope->port)
 		scope->port->has_faults = true;
-	__atomic_store_n(&fabric->header->faults, fabric_ref(fabric, fault), __ATOMIC_RELEASE);
 	return fault;
+}
+
+static bool has_live_fault(const struct fabric *fabric, const struct port *port)
+{
+	for_each_fault(fault, fabric, port_node(port)) {
+		if (fault->port == fabric_ref(fabric, port) && !has_ended(fault))
+			return true;
+	}
+	return false;
+}
+
+/* Takes the ended faults of @node out of the way of packets. */
+static void retire_ended(struct fabric *fabric, struct node *node)
+{
+	struct fabric_header *header = fabric->header;
+	ref_t first = node->faults;
+	struct fault *last = NULL;
+
+	for_each_port(port, node) {
+		if (port->has_faults)
+			port->has_faults = has_live_fault(fabric, port);
+	}
+	for_each_fault(fault, fabric, node) {
+		if (!has_ended(fault))
+			return;
+		last = fault;
+	}
+	if (!last)
+		return;
+	__atomic_store_n(&node->faults, 0, __ATOMIC_RELEASE);
+	__atomic_store_n(&header->faults, header->faults - 1, __ATOMIC_RELEASE);
+	__atomic_store_n(&last->next, header->spare_faults, __ATOMIC_RELEASE);
+	__atomic_store_n(&header->spare_faults, first, __ATOMIC_RELEASE);
 }
 
 struct fault_effects fault_get(const struct fabric *fabric, const struct fault_scope *scope)
@@ -178,11 +269,30 @@ static void schedule_flaps(struct fabric *fabric)
 {
 	uint64_t next = 0;
 
-	for_each_fault(fault, fabric) {
-		if (fault->next_flap && (!next || fault->next_flap < next))
+	for_each_flapping_fault(fault, fabric) {
+		if (!next || fault->next_flap < next)
 			next = fault->next_flap;
 	}
-	fabric->header->next_flap = next;
+	__atomic_store_n(&fabric->header->next_flap, next, __ATOMIC_RELAXED);
+}
+
+static void stop_flapping(struct fabric *fabric, const struct fault *fault)
+{
+	ref_t *link = &fabric->header->flapping_faults;
+
+	while (*link && *link != fabric_ref(fabric, fault))
+		link = &((struct fault *)fabric_object(fabric, *link))->next_flapping;
+	if (*link)
+		__atomic_store_n(link, fault->next_flapping, __ATOMIC_RELEASE);
+}
+
+static void start_flapping(struct fabric *fabric, struct fault *fault)
+{
+	struct fabric_header *header = fabric->header;
+
+	fault->next_flap = fabric_now() + fault->effects.flap_period / 2;
+	fault->next_flapping = header->flapping_faults;
+	__atomic_store_n(&header->flapping_faults, fabric_ref(fabric, fault), __ATOMIC_RELEASE);
 }
 
 static void change_effects(struct fabric *fabric, struct fault *fault,
@@ -190,12 +300,17 @@ static void change_effects(struct fabric *fabric, struct fault *fault,
 {
 	bool flap_changes = fault->effects.flap_period != effects->flap_period;
 
+	/* In this order, a fault that is listed as flapping has a period whenever a kill comes. */
+	if (flap_changes) {
+		stop_flapping(fabric, fault);
+		link_plug(fabric, fabric_at(fabric, fault->port), !effects->flap_period);
+	}
 	fault->effects = *effects;
 	fault->draws = 0;
 	if (!flap_changes)
 		return;
-	fault->next_flap = effects->flap_period ? fabric_now() + effects->flap_period / 2 : 0;
-	link_plug(fabric, fabric_at(fabric, fault->port), !effects->flap_period);
+	if (effects->flap_period)
+		start_flapping(fabric, fault);
 	schedule_flaps(fabric);
 	/* Whoever sleeps must wake for the next flap, since nothing else would play it. */
 	clients_wake_all(fabric);
@@ -204,12 +319,14 @@ static void change_effects(struct fabric *fabric, struct fault *fault,
 bool fault_set(struct fabric *fabric, const struct fault_scope *scope,
 	       const struct fault_effects *effects)
 {
-	struct fault *fault;
+	struct fault *fault = find_or_add(fabric, scope);
 
-	fault = find_or_add(fabric, scope);
-	if (fault)
-		change_effects(fabric, fault, effects);
-	return fault;
+	if (!fault)
+		return false;
+	change_effects(fabric, fault, effects);
+	if (has_ended(fault))
+		retire_ended(fabric, scope->node);
+	return true;
 }
 
 bool fault_degrade(struct fabric *fabric, struct port *port, struct cable limit)
@@ -232,8 +349,8 @@ void fault_clear(struct fabric *fabric, const struct fault_scope *scope)
 {
 	const struct fault within = describe_scope(fabric, scope);
 
-	for_each_fault(fault, fabric) {
-		if (fault->node != within.node || (within.port && fault->port != within.port) ||
+	for_each_fault(fault, fabric, scope->node) {
+		if ((within.port && fault->port != within.port) ||
 		    (within.attribute && !same_attribute(fault, &within)))
 			continue;
 		change_effects(fabric, fault, &(struct fault_effects){ 0 });
@@ -241,6 +358,7 @@ void fault_clear(struct fabric *fabric, const struct fault_scope *scope)
 			link_limit(fabric, fabric_at(fabric, fault->port), fault->sound_cable);
 		fault->degraded = false;
 	}
+	retire_ended(fabric, scope->node);
 }
 
 /* Flaps that nobody was there to see leave only their count and their last state. */
@@ -260,12 +378,19 @@ static void play(struct fabric *fabric, struct fault *fault, uint64_t now)
 
 void faults_play_flaps(struct fabric *fabric)
 {
-	uint64_t now = fabric_now();
+	uint64_t *next_flap = &fabric->header->next_flap;
+	uint64_t due = __atomic_load_n(next_flap, __ATOMIC_RELAXED), now = fabric_now();
 
-	if (now < fabric->header->next_flap || !fabric_trylock(fabric))
+	if (!due || now < due)
 		return;
-	for_each_fault(fault, fabric) {
-		if (fault->next_flap && fault->next_flap <= now)
+	/* Sleepers set their timers by it, and would spin for as long as the holder is stopped. */
+	if (!fabric_trylock(fabric)) {
+		__atomic_compare_exchange_n(next_flap, &due, now + FLAP_RETRY, false,
+					    __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+		return;
+	}
+	for_each_flapping_fault(fault, fabric) {
+		if (fault->next_flap <= now)
 			play(fabric, fault, now);
 	}
 	schedule_flaps(fabric);

@@ -20,6 +20,8 @@ struct fault_scope {
 	const struct ml_layout *attribute; /* NULL for any */
 };
 
+/* Those that change a fault need the fabric's lock. */
+
 /* Replaces the effects that @scope had before. False if the fabric has no room. */
 bool fault_set(struct fabric *fabric, const struct fault_scope *scope,
 	       const struct fault_effects *effects);
@@ -37,7 +39,7 @@ void fault_clear(struct fabric *fabric, const struct fault_scope *scope);
 bool faults_on_link(struct fabric *fabric, const struct port *exit, struct packet *packet);
 bool faults_on_arrival(struct fabric *fabric, struct packet *packet);
 
-/* Plays the flaps that are due. */
+/* Plays the flaps that are due, unless another client holds the lock. */
 void faults_play_flaps(struct fabric *fabric);
 
 #endif
