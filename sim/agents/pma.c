@@ -32,21 +32,46 @@ static struct port_range selected_ports(const struct service_call *call)
 	return (struct port_range){ port, port };
 }
 
-static bool clear_selected(const struct service_call *call, struct port *port)
+/* The packet counts of PortCounters are those of PortCountersExtended, whose parts go with them. */
+static bool clear_parts(struct fabric *fabric, const struct reading *reading,
+			const struct ml_field *total)
 {
-	unsigned int variant = counters_variant(call->fabric, port, call->key.layout);
+	static const struct {
+		const struct ml_field *total, *part;
+	} parts[] = {
+		{ FIELD_PortCounters_PortXmitPkts, FIELD_PortCountersExtended_PortUnicastXmitPkts },
+		{ FIELD_PortCounters_PortXmitPkts, FIELD_PortCountersExtended_PortMulticastXmitPkts },
+		{ FIELD_PortCounters_PortRcvPkts, FIELD_PortCountersExtended_PortUnicastRcvPkts },
+		{ FIELD_PortCounters_PortRcvPkts, FIELD_PortCountersExtended_PortMulticastRcvPkts },
+	};
 	bool stored = true;
 
-	ml_for_each_field(field, call->key.layout) {
+	for (size_t i = 0; i < ML_COUNT(parts); i++)
+		if (parts[i].total == total)
+			stored &= counter_set_at(fabric, reading, parts[i].part, 0, 0);
+	return stored;
+}
+
+/* Backwards, so that unicast packets are cleared before the total that includes them. */
+static bool clear_selected(const struct service_call *call, const struct reading *reading)
+{
+	const struct ml_layout *layout = call->key.layout;
+	unsigned int variant = counters_variant(call->fabric, reading->port, layout);
+	bool stored = true;
+
+	for (size_t left = layout->field_count; left; left--) {
+		const struct ml_field *field = &layout->fields[left - 1];
 		unsigned int count = field->bits.count ? field->bits.count : 1;
 		uint64_t selected;
 
 		if (!is_counter(field) || !ml_field_present(field, call->data, variant))
 			continue;
 		selected = ml_get(call->data, field->select->bits) >> field->select_bit;
+		if (selected & 1)
+			stored &= clear_parts(call->fabric, reading, field);
 		for (unsigned int i = 0; i < count; i++)
 			if (selected >> i & 1)
-				stored &= counter_set(call->fabric, port, field, i, 0);
+				stored &= counter_set_at(call->fabric, reading, field, i, 0);
 	}
 	return stored;
 }
@@ -64,18 +89,38 @@ static void blank_counters(const struct service_call *call)
 			ml_set(call->data, field->bits, ml_get(asked, field->bits));
 }
 
+/* All at one instant: it starts again if another client sets a counter meanwhile. */
+static void read_counters(const struct service_call *call, struct port_range ports, uint64_t now)
+{
+	const uint32_t *writes = &port_node(ports.first)->counter_writes;
+	uint32_t writes_before;
+
+	do {
+		writes_before = __atomic_load_n(writes, __ATOMIC_ACQUIRE);
+		blank_counters(call);
+		for (struct port *port = ports.first; port <= ports.last; port++) {
+			struct reading reading = counters_take_reading(call->fabric, port, now);
+
+			counters_read(call->fabric, &reading, call->key.layout, call->data);
+		}
+		__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	} while (writes_before != __atomic_load_n(writes, __ATOMIC_RELAXED));
+}
+
 static unsigned int serve_counters(const struct service_call *call)
 {
 	struct port_range ports = selected_ports(call);
+	uint64_t now = fabric_now();
 	bool stored = true;
 
 	if (!ports.first)
 		return Status_InvalidValue;
-	for (struct port *port = ports.first; call->is_set && port <= ports.last; port++)
-		stored &= clear_selected(call, port);
-	blank_counters(call);
-	for (struct port *port = ports.first; port <= ports.last; port++)
-		counters_read(call->fabric, port, call->key.layout, call->data);
+	for (struct port *port = ports.first; call->is_set && port <= ports.last; port++) {
+		struct reading reading = counters_take_reading(call->fabric, port, now);
+
+		stored &= clear_selected(call, &reading);
+	}
+	read_counters(call, ports, now);
 	return stored ? Status_OK : Status_Busy;
 }
 

@@ -71,6 +71,14 @@ static bool is_forwarding_table(const struct attribute_key *key)
 	       node_is_switch(port_node(key->port));
 }
 
+static void read_counters(struct fabric *fabric, const struct attribute_key *key,
+			  struct ml_span image)
+{
+	struct reading reading = counters_take_reading(fabric, key->port, fabric_now());
+
+	counters_read(fabric, &reading, key->layout, image);
+}
+
 static void derive(struct fabric *fabric, const struct attribute_key *key, struct ml_span image)
 {
 	const struct port *port = key->port;
@@ -84,7 +92,7 @@ static void derive(struct fabric *fabric, const struct attribute_key *key, struc
 	else if (key->mgmt_class == CLASS_Perf && key->layout->id == ATTR_ClassPortInfo)
 		derive_pm_class_port_info(port, image);
 	else if (key->mgmt_class == CLASS_Perf)
-		counters_read(fabric, port, key->layout, image);
+		read_counters(fabric, key, image);
 }
 
 void attribute_read(struct fabric *fabric, const struct attribute_key *key, struct ml_span image)

@@ -116,16 +116,16 @@ static uint64_t unbooked_words(const struct port *port, struct tally out, uint64
 		     out.since > not_before ? out.since : not_before, now);
 }
 
-static uint64_t traffic_sent(const struct fabric *fabric, const struct port *port)
+static uint64_t traffic_sent(const struct fabric *fabric, const struct port *port, uint64_t now)
 {
 	struct tally out = read_tally(find_counter(fabric, port, TRAFFIC_OUT, 0));
 
 	if (out.per_second == 0)
 		return out.value;
-	return out.value + unbooked_words(port, out, 0, fabric_now());
+	return out.value + unbooked_words(port, out, 0, now);
 }
 
-static uint64_t traffic_received(const struct fabric *fabric, const struct port *port)
+static uint64_t traffic_received(const struct fabric *fabric, const struct port *port, uint64_t now)
 {
 	const struct port *peer = port_peer(fabric, port);
 	struct tally out = read_tally(peer ? find_counter(fabric, peer, TRAFFIC_OUT, 0) : NULL);
@@ -133,7 +133,7 @@ static uint64_t traffic_received(const struct fabric *fabric, const struct port 
 
 	if (!peer || out.per_second == 0)
 		return in.value;
-	return in.value + unbooked_words(peer, out, in.since, fabric_now());
+	return in.value + unbooked_words(peer, out, in.since, now);
 }
 
 static bool book_traffic(struct fabric *fabric, struct port *port, double new_per_second)
@@ -179,91 +179,79 @@ void counters_settle(struct fabric *fabric, struct port *port)
 	settle_sender(fabric, port_peer(fabric, port));
 }
 
-static uint64_t mads_sent(const struct port *port)
+struct reading counters_take_reading(const struct fabric *fabric, struct port *port, uint64_t now)
 {
-	return __atomic_load_n(&port->mads_sent, __ATOMIC_RELAXED);
-}
+	uint64_t mads_out = __atomic_load_n(&port->mads_sent, __ATOMIC_RELAXED);
+	uint64_t mads_in = port_mads_received(fabric, port);
+	uint64_t words_out = traffic_sent(fabric, port, now);
+	uint64_t words_in = traffic_received(fabric, port, now);
 
-static uint64_t words_sent(const struct fabric *fabric, const struct port *port)
-{
-	return mads_sent(port) * WORDS_PER_MAD + traffic_sent(fabric, port);
-}
-
-static uint64_t words_received(const struct fabric *fabric, const struct port *port)
-{
-	return port_mads_received(fabric, port) * WORDS_PER_MAD + traffic_received(fabric, port);
-}
-
-static uint64_t packets_sent(const struct fabric *fabric, const struct port *port)
-{
-	return mads_sent(port) + traffic_sent(fabric, port) / WORDS_PER_TRAFFIC_PACKET;
-}
-
-static uint64_t packets_received(const struct fabric *fabric, const struct port *port)
-{
-	return port_mads_received(fabric, port) +
-	       traffic_received(fabric, port) / WORDS_PER_TRAFFIC_PACKET;
-}
-
-static uint64_t times_downed(const struct fabric *fabric __attribute__((unused)),
-			     const struct port *port)
-{
-	return port->times_downed;
+	return (struct reading){
+		.port = port,
+		.time = now,
+		.events = {
+			[WORDS_SENT] = mads_out * WORDS_PER_MAD + words_out,
+			[WORDS_RECEIVED] = mads_in * WORDS_PER_MAD + words_in,
+			[PACKETS_SENT] = mads_out + words_out / WORDS_PER_TRAFFIC_PACKET,
+			[PACKETS_RECEIVED] = mads_in + words_in / WORDS_PER_TRAFFIC_PACKET,
+			[TIMES_DOWNED] = port->times_downed,
+		},
+	};
 }
 
 /* The fields that count events. Of an array it is the first element: everything travels on SL 0. */
 static const struct source {
 	const struct ml_field *field;
-	uint64_t (*count)(const struct fabric *fabric, const struct port *port);
+	enum port_event event;
 } sources[] = {
-	{ FIELD_PortCounters_PortXmitData, words_sent },
-	{ FIELD_PortCounters_PortRcvData, words_received },
-	{ FIELD_PortCounters_PortXmitPkts, packets_sent },
-	{ FIELD_PortCounters_PortRcvPkts, packets_received },
-	{ FIELD_PortCounters_LinkDownedCounter, times_downed },
-	{ FIELD_PortCountersExtended_PortXmitData, words_sent },
-	{ FIELD_PortCountersExtended_PortRcvData, words_received },
-	{ FIELD_PortCountersExtended_PortXmitPkts, packets_sent },
-	{ FIELD_PortCountersExtended_PortRcvPkts, packets_received },
-	{ FIELD_PortCountersExtended_PortUnicastXmitPkts, packets_sent },
-	{ FIELD_PortCountersExtended_PortUnicastRcvPkts, packets_received },
-	{ FIELD_PortCountersExtended_LinkDownedCounter, times_downed },
-	{ FIELD_PortXmitDataSL_PortXmitDataSL, words_sent },
-	{ FIELD_PortRcvDataSL_PortRcvDataSL, words_received },
+	{ FIELD_PortCounters_PortXmitData, WORDS_SENT },
+	{ FIELD_PortCounters_PortRcvData, WORDS_RECEIVED },
+	{ FIELD_PortCounters_PortXmitPkts, PACKETS_SENT },
+	{ FIELD_PortCounters_PortRcvPkts, PACKETS_RECEIVED },
+	{ FIELD_PortCounters_LinkDownedCounter, TIMES_DOWNED },
+	{ FIELD_PortCountersExtended_PortXmitData, WORDS_SENT },
+	{ FIELD_PortCountersExtended_PortRcvData, WORDS_RECEIVED },
+	{ FIELD_PortCountersExtended_PortXmitPkts, PACKETS_SENT },
+	{ FIELD_PortCountersExtended_PortRcvPkts, PACKETS_RECEIVED },
+	{ FIELD_PortCountersExtended_PortUnicastXmitPkts, PACKETS_SENT },
+	{ FIELD_PortCountersExtended_PortUnicastRcvPkts, PACKETS_RECEIVED },
+	{ FIELD_PortCountersExtended_LinkDownedCounter, TIMES_DOWNED },
+	{ FIELD_PortXmitDataSL_PortXmitDataSL, WORDS_SENT },
+	{ FIELD_PortRcvDataSL_PortRcvDataSL, WORDS_RECEIVED },
 };
 
-static uint64_t count_events(const struct fabric *fabric, const struct port *port,
+static uint64_t count_events(const struct reading *reading,
 			     const struct ml_field *field, unsigned int index)
 {
 	for (size_t i = 0; !index && i < ML_COUNT(sources); i++)
 		if (sources[i].field == field)
-			return sources[i].count(fabric, port);
+			return reading->events[sources[i].event];
 	return 0;
 }
 
 /* Only whole steps are booked, and @since keeps the fraction, or a slow climb would never show. */
-static void book_climb(struct tally *tally)
+static void book_climb(struct tally *tally, uint64_t now)
 {
 	uint64_t steps;
 
 	if (tally->per_second == 0)
 		return;
-	steps = grown(tally->per_second, tally->since, fabric_now());
+	steps = grown(tally->per_second, tally->since, now);
 	tally->value = saturating_add(tally->value, steps);
 	tally->since += (uint64_t)((double)steps / tally->per_second * NS_PER_S);
 }
 
-static struct tally present_tally(const struct fabric *fabric, const struct port *port,
+static struct tally present_tally(const struct fabric *fabric, const struct reading *reading,
 				  const struct ml_field *field, unsigned int index)
 {
-	struct tally tally = read_tally(find_counter(fabric, port, field->name, index));
-	uint64_t events = count_events(fabric, port, field, index);
+	struct tally tally = read_tally(find_counter(fabric, reading->port, field->name, index));
+	uint64_t events = count_events(reading, field, index);
 
 	if (events > tally.events) {
 		tally.value = saturating_add(tally.value, events - tally.events);
 		tally.events = events;
 	}
-	book_climb(&tally);
+	book_climb(&tally, reading->time);
 	return tally;
 }
 
@@ -272,45 +260,43 @@ bool is_counter(const struct ml_field *field)
 	return field->select;
 }
 
-uint64_t counter_get(struct fabric *fabric, const struct port *port, const struct ml_field *field,
-		     unsigned int index)
+uint64_t counter_get(const struct fabric *fabric, const struct port *port,
+		     const struct ml_field *field, unsigned int index)
 {
-	return present_tally(fabric, port, field, index).value;
+	struct reading reading = counters_take_reading(fabric, (struct port *)port, fabric_now());
+
+	return present_tally(fabric, &reading, field, index).value;
+}
+
+bool counter_set_at(struct fabric *fabric, const struct reading *reading,
+		    const struct ml_field *field, unsigned int index, uint64_t value)
+{
+	struct tally tally = present_tally(fabric, reading, field, index);
+	bool stored;
+
+	tally.value = value;
+	stored = store_tally(fabric, reading->port, field->name, index, tally);
+	__atomic_add_fetch(&port_node(reading->port)->counter_writes, 1, __ATOMIC_RELEASE);
+	return stored;
 }
 
 bool counter_set(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		 unsigned int index, uint64_t value)
 {
-	struct tally tally;
-	bool stored;
+	struct reading reading = counters_take_reading(fabric, port, fabric_now());
 
-	tally = present_tally(fabric, port, field, index);
-	tally.value = value;
-	stored = store_tally(fabric, port, field->name, index, tally);
-	return stored;
-}
-
-bool counter_add(struct fabric *fabric, struct port *port, const struct ml_field *field,
-		 uint64_t amount)
-{
-	bool stored;
-
-	stored = counter_set(fabric, port, field, 0,
-			     saturating_add(counter_get(fabric, port, field, 0), amount));
-	return stored;
+	return counter_set_at(fabric, &reading, field, index, value);
 }
 
 bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		   unsigned int index, double per_second)
 {
-	struct tally tally;
-	bool stored;
+	struct reading reading = counters_take_reading(fabric, port, fabric_now());
+	struct tally tally = present_tally(fabric, &reading, field, index);
 
-	tally = present_tally(fabric, port, field, index);
-	tally.since = fabric_now();
+	tally.since = reading.time;
 	tally.per_second = per_second > 0 ? per_second : 0;
-	stored = store_tally(fabric, port, field->name, index, tally);
-	return stored;
+	return store_tally(fabric, port, field->name, index, tally);
 }
 
 void counters_stop_climbing(struct fabric *fabric, struct port *port)
@@ -320,7 +306,7 @@ void counters_stop_climbing(struct fabric *fabric, struct port *port)
 
 		if (!strcmp(counter->name, TRAFFIC_OUT))
 			continue;
-		book_climb(&tally);
+		book_climb(&tally, fabric_now());
 		tally.per_second = 0;
 		write_tally(counter, tally);
 	}
@@ -354,9 +340,10 @@ static void add_saturated(struct ml_span image, const struct ml_field *field, un
 }
 
 /* Visits only what can be other than 0: counts of events, and counters that were written. */
-void counters_read(struct fabric *fabric, const struct port *port, const struct ml_layout *layout,
+void counters_read(struct fabric *fabric, const struct reading *reading, const struct ml_layout *layout,
 		   struct ml_span image)
 {
+	const struct port *port = reading->port;
 	uintptr_t first = (uintptr_t)layout->fields;
 	unsigned int variant;
 
@@ -364,7 +351,7 @@ void counters_read(struct fabric *fabric, const struct port *port, const struct 
 		if ((uintptr_t)source->field - first <
 			    layout->field_count * sizeof(struct ml_field) &&
 		    !find_counter(fabric, port, source->field->name, 0))
-			add_saturated(image, source->field, 0, source->count(fabric, port));
+			add_saturated(image, source->field, 0, reading->events[source->event]);
 	if (!port->counters)
 		return;
 
@@ -374,5 +361,5 @@ void counters_read(struct fabric *fabric, const struct port *port, const struct 
 			if (is_counter(field) && !strcmp(field->name, counter->name) &&
 			    ml_field_present(field, image, variant))
 				add_saturated(image, field, counter->index,
-					      counter_get(fabric, port, field, counter->index));
+					      present_tally(fabric, reading, field, counter->index).value);
 }

@@ -6,18 +6,36 @@
 #include "codec/schema.h"
 #include "sim/fabric/fabric.h"
 
+enum port_event {
+	WORDS_SENT,
+	WORDS_RECEIVED,
+	PACKETS_SENT,
+	PACKETS_RECEIVED,
+	TIMES_DOWNED,
+	PORT_EVENTS,
+};
+
+/* A port at one instant. Counters that are read or cleared from one reading agree. */
+struct reading {
+	struct port *port;
+	uint64_t time;
+	uint64_t events[PORT_EVENTS];
+};
+
+struct reading counters_take_reading(const struct fabric *fabric, struct port *port, uint64_t now);
+
 /* Whether @field, of a PM attribute, is a counter. */
 bool is_counter(const struct ml_field *field);
 
 /* The count, before it saturates to the field's width. @index picks an array's element. */
-uint64_t counter_get(struct fabric *fabric, const struct port *port, const struct ml_field *field,
+uint64_t counter_get(const struct fabric *fabric, const struct port *port, const struct ml_field *field,
 		     unsigned int index);
 
-/* These are false if the fabric has no room. */
+/* These need the lock, and are false if the fabric has no room. */
 bool counter_set(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		 unsigned int index, uint64_t value);
-bool counter_add(struct fabric *fabric, struct port *port, const struct ml_field *field,
-		 uint64_t amount);
+bool counter_set_at(struct fabric *fabric, const struct reading *reading, const struct ml_field *field,
+		    unsigned int index, uint64_t value);
 bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		   unsigned int index, double per_second);
 
@@ -38,7 +56,7 @@ unsigned int counters_variant(struct fabric *fabric, const struct port *port,
 			      const struct ml_layout *layout);
 
 /* Adds the port's counts to those in @image, saturated, in that variant. */
-void counters_read(struct fabric *fabric, const struct port *port, const struct ml_layout *layout,
+void counters_read(struct fabric *fabric, const struct reading *reading, const struct ml_layout *layout,
 		   struct ml_span image);
 
 #endif

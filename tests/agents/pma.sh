@@ -88,6 +88,9 @@ sends_at() {
 }
 check 'traffic flows at its rate' 'madlab ctl traffic edr/1 8Gb/s && sends_at 8'
 check 'and at most at the rate of the link' 'madlab ctl traffic edr/1 900Gb/s && sends_at 100'
+check 'one MAD shows one instant' 'perfquery -x 11 4' 'PortRcvPkts:\.+(\d+)\n.*PortUnicastRcvPkts:\.+\1\n'
+check 'and clears at one instant' 'perfquery -x -R 11 4 && perfquery -x 11 4' \
+	'PortRcvPkts:\.+(\d+)\n.*PortUnicastRcvPkts:\.+\1\n'
 check 'it stops with the link, and the count stays' \
 	'madlab ctl link leaf/4 down && sends_at 0 && (($(counter PortRcvData -x 11 4) > 1000000))'
 check 'it resumes with the link' 'madlab ctl link leaf/4 up && sends_at 100'
