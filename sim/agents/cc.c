@@ -70,18 +70,22 @@ static bool judge_key(struct key_state *state, uint64_t offered, bool is_set)
 
 static bool key_admits(const struct request *request)
 {
-	struct key_state state = read_key_state(request->fabric, request->port);
-	bool admitted;
+	struct fabric *fabric = request->fabric;
+	const struct key_state before = read_key_state(fabric, request->port);
+	uint64_t offered = ml_get(request->mad, CCHeader_CC_Key);
+	bool is_set = ml_get(request->mad, MAD_Method) == Method_Set;
+	struct key_state state = before;
+	bool admitted = judge_key(&state, offered, is_set);
 
-	if (!ml_get(ML_SPAN(state.info), CongestionKeyInfo_CC_Key) && !state.lease_end)
-		return true;
-
-	fabric_lock(request->fabric);
-	state = read_key_state(request->fabric, request->port);
-	admitted = judge_key(&state, ml_get(request->mad, CCHeader_CC_Key),
-			     ml_get(request->mad, MAD_Method) == Method_Set);
-	write_key_state(request->fabric, request->port, state);
-	fabric_unlock(request->fabric);
+	if (state.lease_end == before.lease_end && !memcmp(state.info, before.info, sizeof(state.info)))
+		return admitted;
+	/* A Get waits for nobody, even if its violation then goes uncounted. */
+	if (!(is_set ? fabric_timedlock(fabric) : fabric_trylock(fabric)))
+		return admitted;
+	state = read_key_state(fabric, request->port);
+	admitted = judge_key(&state, offered, is_set);
+	write_key_state(fabric, request->port, state);
+	fabric_unlock(fabric);
 	return admitted;
 }
 

@@ -197,7 +197,7 @@ int fabric_configure(struct fabric *fabric, const char *setting, struct ml_error
 		fabric_unlock(fabric);
 	}
 	free(copy);
-	return result ? ml_fail(error, "%s: %s", setting, error->message) : 0;
+	return result;
 }
 
 /* Of a link that is up, these say what it runs at. */

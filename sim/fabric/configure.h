@@ -19,7 +19,7 @@ int port_configure(struct fabric *fabric, struct port *port, const char *key, co
 int node_configure(struct fabric *fabric, struct node *node, const char *key, const char *value,
 		   struct ml_error *error);
 
-/* Applies "PORT:KEY=VALUE" or "NODE:KEY=VALUE". */
+/* Applies "PORT:KEY=VALUE" or "NODE:KEY=VALUE". Unlike those above, it takes the lock itself. */
 int fabric_configure(struct fabric *fabric, const char *setting, struct ml_error *error);
 
 /* The present value of a key. Raw fields are numbers, or text for strings. */

@@ -171,7 +171,7 @@ int subnet_bring_up(struct fabric *fabric, struct ml_error *error)
 		return 0;
 	owners = fabric_alloc(fabric, (LID_MAX_UNICAST + 1) * sizeof(*owners));
 	if (!owners)
-		return ml_fail(error, "no room for the fabric in %s: %s", fabric->directory,
+		return ml_fail(error, "no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR", fabric->directory,
 			       strerror(errno));
 	header->lid_owners = fabric_ref(fabric, owners);
 	header->manager = fabric_ref(fabric, manager);

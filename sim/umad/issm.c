@@ -23,8 +23,26 @@ static void show_is_sm(struct fabric *fabric, struct port *port, bool is_sm)
 	trap_raise(fabric, port, TrapNumber_LocalChange, 0);
 }
 
+/* False if the holder of the fabric's lock is stopped. */
+static bool announce(struct fabric *fabric, struct port *port)
+{
+	bool locked;
+
+	process_lock(fabric);
+	locked = fabric_timedlock(fabric);
+	if (locked) {
+		subnet_step_aside(fabric);
+		port->had_issm = true;
+		show_is_sm(fabric, port, true);
+		fabric_unlock(fabric);
+	}
+	process_unlock(fabric);
+	return locked;
+}
+
 int issm_open(struct fabric *fabric, struct port *port, int flags)
 {
+	const struct timespec retry_after = { .tv_nsec = 10 * NS_PER_MS };
 	int fd = fabric->header->ended
 			 ? fail_with(ENODEV)
 			 : open_lock_file(fabric, port, O_CREAT | (flags & O_CLOEXEC));
@@ -33,25 +51,36 @@ int issm_open(struct fabric *fabric, struct port *port, int flags)
 		sys_close(fd);
 		return -1;
 	}
-	transaction_begin(fabric);
-	fabric_lock(fabric);
-	subnet_step_aside(fabric);
-	port->had_issm = true;
-	show_is_sm(fabric, port, true);
-	fabric_unlock(fabric);
-	transaction_end(fabric);
+	while (!announce(fabric, port)) {
+		if (flags & O_NONBLOCK) {
+			sys_close(fd);
+			return fail_with(EAGAIN);
+		}
+		syscall(SYS_nanosleep, &retry_after, NULL);
+	}
 	return fd;
+}
+
+static void refresh(struct fabric *fabric, struct port *port, bool (*lock)(struct fabric *fabric))
+{
+	int fd = port->had_issm ? open_lock_file(fabric, port, O_CLOEXEC) : -1;
+
+	if (fd >= 0 && !sys_is_held(fd) && lock(fabric)) {
+		bool held = sys_is_held(fd);
+
+		show_is_sm(fabric, port, held);
+		port->had_issm = held;
+		fabric_unlock(fabric);
+	}
+	sys_close(fd);
 }
 
 void issm_refresh(struct fabric *fabric, struct port *port)
 {
-	int fd = port->had_issm ? open_lock_file(fabric, port, O_CLOEXEC) : -1;
+	refresh(fabric, port, fabric_trylock);
+}
 
-	if (fd >= 0 && !sys_is_held(fd)) {
-		fabric_lock(fabric);
-		port->had_issm = sys_is_held(fd);
-		show_is_sm(fabric, port, port->had_issm);
-		fabric_unlock(fabric);
-	}
-	sys_close(fd);
+void issm_closed(struct fabric *fabric, struct port *port)
+{
+	refresh(fabric, port, fabric_timedlock);
 }

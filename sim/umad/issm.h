@@ -5,10 +5,16 @@
 
 #include "sim/fabric/fabric.h"
 
-/* Returns a descriptor, or -1 with errno. Without O_NONBLOCK it waits for the holder to close. */
+/*
+ * Returns a descriptor, or -1 with errno. Without O_NONBLOCK it waits for the holder to close,
+ * and for a client that is stopped in a change.
+ */
 int issm_open(struct fabric *fabric, struct port *port, int flags);
 
-/* Clears IsSM if nobody holds the device. Call it in a transaction, after a close. */
+/* Clears IsSM if nobody holds the device. Never waits. Call it under process_lock(). */
 void issm_refresh(struct fabric *fabric, struct port *port);
+
+/* The same after a close, when it is worth a wait for the fabric's lock. */
+void issm_closed(struct fabric *fabric, struct port *port);
 
 #endif

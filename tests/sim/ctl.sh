@@ -72,6 +72,7 @@ check 'a script may have a byte order mark and any line ends' \
 	'printf "\xef\xbb\xbf# x\r0s get hdr/1 speed\r\n0s get ndr/1 speed" | ctl script -' '^hdr\nndr\n$'
 printf '%s\n' '0s link leaf/1 down' '1s lnik leaf/1 up' >script
 check 'and is checked before it plays' '! ctl script script && answers 3' "script:2: .*did you mean 'link'"
+check 'an endless line is refused' 'yes | tr -d "\n" | exits 1 timeout 60 madlab ctl --in lab script -' ':1: the line is too long'
 
 fresh
 start_opensm manager

@@ -4,6 +4,15 @@ test(
   suite: 'sim',
 )
 
+foreach name : ['lock', 'growth']
+  test(
+    'sim-' + name,
+    executable(name + '_test', name + '_test.c', 'small_fabric.c', dependencies: [sim_dep, cmocka_dep]),
+    suite: 'sim',
+    timeout: 120,
+  )
+endforeach
+
 test(
   'sim-umad',
   madlab,
@@ -23,11 +32,13 @@ stress = executable(
   dependencies: [codec_dep, dependency('libibumad'), dependency('threads')],
 )
 
+hold_lock = executable('hold_lock', 'hold_lock.c', dependencies: sim_dep)
+
 foreach name : ['sma', 'ctl', 'opensm', 'stress']
   test(
     'sim-' + name,
     files(name + '.sh'),
-    depends: [madlab, stress],
+    depends: [madlab, hold_lock, stress],
     suite: 'sim',
     kwargs: script_test,
   )

@@ -6,7 +6,7 @@
  *   stress crowd CLIENTS ROUNDS    all at once
  *   stress threads THREADS ROUNDS  the same in one process, in pairs that share a descriptor
  *   stress kill TIMES SEED         kills them at random moments
- *   stress stop TIMES SEED         stops one at random moments; another must get on meanwhile
+ *   stress stop TIMES SEED         stops one at random moments; another must still get answers
  *
  * Prints the number of exchanges that were completed.
  */
@@ -166,7 +166,7 @@ static void kill_often(long times, unsigned int seed)
 
 static void stop_often(long times, unsigned int seed)
 {
-	struct client client = open_client(4);
+	struct client client = open_client(0);
 	pid_t victim = spawn(FOR_EVER);
 	int status;
 
@@ -174,7 +174,11 @@ static void stop_often(long times, unsigned int seed)
 		wait_a_moment(&seed);
 		kill(victim, SIGSTOP);
 		waitpid(victim, &status, WUNTRACED);
-		work(&client);
+		for (unsigned int port = 1; port <= 4; port++) {
+			uint8_t info[SIZEOF_PortInfo] = { 0 };
+
+			exchange(&client, Method_Get, port, ML_SPAN(info));
+		}
 		kill(victim, SIGCONT);
 	}
 	kill(victim, SIGKILL);

@@ -53,7 +53,7 @@ check 'dead clients leave no pile of inboxes' '(($(find "$scratch" -name "inbox-
 check 'the built-in manager brings every link back' all_come_back
 
 fresh --capture "$capture"
-check 'a stopped client stalls nobody' 'stress stop 200 1'
+check 'a stopped client stalls no reader' 'stress stop 200 1'
 aftermath stops
 
 fresh --capture "$capture"

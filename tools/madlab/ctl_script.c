@@ -90,9 +90,7 @@ static int read_script(struct script *script, struct ml_source *source, struct m
 	char line[ML_LONGEST_LINE];
 
 	script->name = ml_source_name(source);
-	for (unsigned int number = 1; ml_source_line(source, line); number++) {
-		if (strlen(line) == sizeof(line) - 1)
-			return ml_fail(error, "%s:%u: the line is too long", script->name, number);
+	while (ml_source_line(source, line)) {
 		if (script->size > MAX_SCRIPT_MIB << 20)
 			return ml_fail(error, "%s: larger than %d MiB", script->name,
 				       MAX_SCRIPT_MIB);

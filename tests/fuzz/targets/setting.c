@@ -14,9 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct ml_error error;
 
 	for (const char *line; (line = strsep(&rest, "\n"));) {
-		transaction_begin(fabric);
+		process_lock(fabric);
 		fabric_configure(fabric, line, &error);
-		transaction_end(fabric);
+		process_unlock(fabric);
 	}
 	free(text);
 	return 0;
