@@ -179,7 +179,8 @@ static int push(struct builder *builder, const struct ml_yaml *node)
 		size_t room = builder->pending_room * 2 + 64;
 		struct ml_yaml *grown;
 
-		if (charge(builder, (room - builder->pending_room) * (sizeof(*grown) + SEARCH_NODE_SIZE)))
+		if (charge(builder,
+			   (room - builder->pending_room) * (sizeof(*grown) + SEARCH_NODE_SIZE)))
 			return -1;
 		grown = reallocarray(builder->pending, room, sizeof(*grown));
 		if (!grown)
@@ -407,7 +408,8 @@ static int build_root(struct builder *builder, struct ml_yaml *root)
 			return 0;
 		if (builder->event.type != YAML_DOCUMENT_START_EVENT)
 			continue;
-		if (charge(builder, sizeof(node)) || next_event(builder) || build_node(builder, &node, 0))
+		if (charge(builder, sizeof(node)) || next_event(builder) ||
+		    build_node(builder, &node, 0))
 			break;
 		if (ml_yaml_is_empty(&node))
 			continue;

@@ -13,7 +13,8 @@
 
 int main(int argc, char **argv)
 {
-	long methods[16 / sizeof(long)] = { 1L << UMAD_METHOD_GET | 1L << UMAD_SA_METHOD_GET_TABLE };
+	long methods[16 / sizeof(long)] = { 1L << UMAD_METHOD_GET |
+					    1L << UMAD_SA_METHOD_GET_TABLE };
 	struct umad_class_port_info info = { .redir_qp = htobe32(1),
 					     .redir_qkey = htobe32(UMAD_QKEY) };
 	uint64_t buffer[128];

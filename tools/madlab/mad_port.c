@@ -399,7 +399,8 @@ int mad_redirect(const struct mad_port *port, struct mad_request *request,
 		return ml_fail(error, "%s: %s: redirected to no valid address", from,
 			       request->attribute->name);
 	if (p_key_index(port, redirect) < 0)
-		return ml_fail(error, "%s: %s: redirected to P_Key 0x%04x, which the local port lacks",
+		return ml_fail(error,
+			       "%s: %s: redirected to P_Key 0x%04x, which the local port lacks",
 			       from, request->attribute->name, redirect->p_key);
 	request->route = route;
 	return 0;

@@ -33,7 +33,7 @@ struct mad_redirect {
 };
 
 struct mad_route {
-	uint16_t lid; /* 0 for a directed path, or after a redirection to a GID alone */
+	uint16_t lid;  /* 0 for a directed path, or after a redirection to a GID alone */
 	uint64_t guid; /* of the port, for a GRH; 0 if it is not known */
 	struct mad_redirect redirect;
 	uint8_t hops;

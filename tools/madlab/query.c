@@ -199,8 +199,8 @@ static int exchange(struct query *query, struct mad_port *port, struct ml_error 
 		return -1;
 	variant = query_variant(port, request);
 	if (mad_call(port, request, &reply, error)) {
-		if (request->class->first_id == CLASS_SubnAdm && request->route.lid != port->sm_lid &&
-		    !request->route.redirect.count)
+		if (request->class->first_id == CLASS_SubnAdm &&
+		    request->route.lid != port->sm_lid && !request->route.redirect.count)
 			ml_fail(error, "%s; the SA's target is 'sm'", error->message);
 		return -1;
 	}

@@ -89,9 +89,10 @@ static void warn_of_lost_rates(const struct dump *dump)
 	for (const struct dump_node *node = dump->first; node; node = node->next) {
 		for (const struct dump_port *port = node->ports; port; port = port->next) {
 			if (!port->rate.speed || !port->rate.width)
-				loader_warn(dump->loader, port->line,
-					    "the line of %s/%u lacks its rate; assumed the peer's, or else the device's",
-					    node->name, port->number);
+				loader_warn(
+					dump->loader, port->line,
+					"the line of %s/%u lacks its rate; assumed the peer's, or else the device's",
+					node->name, port->number);
 		}
 	}
 }

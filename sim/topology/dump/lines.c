@@ -122,7 +122,8 @@ static size_t filter_host(struct host_filter *filter, char *line, unsigned int n
 	    (strncmp(filter->host, host, length) == 0 && !filter->host[length]))
 		return rest - line;
 	if (!filter->has_warned && is_of_dump(rest)) {
-		loader_warn(filter->loader, number, "hosts other than %s are left out", filter->host);
+		loader_warn(filter->loader, number, "hosts other than %s are left out",
+			    filter->host);
 		filter->has_warned = true;
 	}
 	return strlen(line);

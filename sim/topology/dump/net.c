@@ -197,8 +197,8 @@ static void scan_port_comment(struct cursor *line, struct dump_port *port)
 		*line = rest;
 }
 
-static void scan_port_tail(struct dump *dump, const struct net_scanner *scanner, struct cursor *line,
-			   struct dump_port *port)
+static void scan_port_tail(struct dump *dump, const struct net_scanner *scanner,
+			   struct cursor *line, struct dump_port *port)
 {
 	uint8_t enabled[SIZEOF_PortInfo];
 	unsigned int speeds, widths;

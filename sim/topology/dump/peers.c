@@ -69,8 +69,9 @@ int dump_add_missing_peers(struct dump *dump)
 		}
 	}
 	if (last_given->next)
-		loader_warn(dump->loader, last_given->next->line,
-			    "%s is known only from its peers' lines, and has a generic device (%zu such in all)",
-			    last_given->next->name, dump->names.count - given);
+		loader_warn(
+			dump->loader, last_given->next->line,
+			"%s is known only from its peers' lines, and has a generic device (%zu such in all)",
+			last_given->next->name, dump->names.count - given);
 	return 0;
 }

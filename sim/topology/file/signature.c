@@ -51,7 +51,8 @@ bool is_fabric_file(struct ml_span bytes)
 		if (is_where_keys_go(text, key) && has_map_as_value(key + strlen(KEY)))
 			return true;
 		/* One look for each run of comments keeps the search linear. */
-		key = skip_comments(key + strlen(KEY) + strspn(key + strlen(KEY), BLANKS "\"':")) - 1;
+		key = skip_comments(key + strlen(KEY) + strspn(key + strlen(KEY), BLANKS "\"':")) -
+		      1;
 	}
 	return false;
 }
