@@ -76,7 +76,8 @@ static bool apply_layout(const struct ml_layout *layout, const struct ml_set_rul
 
 			if (field->layout)
 				valid &= apply_layout(field->layout, rule, ml_bytes(stored, item),
-						      ml_bytes(request, item), ml_bytes(ignored, item));
+						      ml_bytes(request, item),
+						      ml_bytes(ignored, item));
 			else
 				valid &= apply_item(field, rule, item, stored, request);
 		}
