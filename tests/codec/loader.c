@@ -68,6 +68,9 @@ static const char *const faults[][2] = {
 	{ STRUCT(FIELD(A) FIELD("name: B, at: 7, bits: 2")), ":5: B overlaps A on line 4" },
 	{ STRUCT(FIELD(A ", count: 2, stride: 16") FIELD("name: B, at: 23, bits: 1")),
 	  ":5: B overlaps A" },
+	{ "- {struct: S, size: 44, fields: [{name: A, at: 0, struct: CMPath},\n"
+	  "                                 {name: B, at: 348, bits: 2}]}",
+	  ":2: B overlaps A" },
 	{ STRUCT(FIELD(A) FIELD("name: a, at: 8, bits: 1")), ":5: a has the same name as A" },
 	{ STRUCT(FIELD(A) FIELD(B ", select: {A: 8}")), ":5: A has only 8 bits" },
 	{ STRUCT(FIELD(A) FIELD(B ", valid-if: A.Nope")), ":5: A takes a number" },

@@ -21,3 +21,5 @@ test(
   ),
   suite: 'schemas',
 )
+
+test('schemas-cm', files('cm.sh'), depends: madlab, suite: 'schemas', kwargs: script_test)

@@ -17,6 +17,11 @@ check 'issm sets IsSM' 'tool smpquery portinfo 1 1' 'IsSM\n'
 check 'a table of many segments' 'on ndr saquery NR | grep -c "Record dump"' '^8\n'
 check 'is captured with its ACKs' \
 	'madlab dissect -T fields -e RMPP.RMPPType -Y "MAD.MgmtClass == 3" "$scratch/c.pcap" | tr -d "\n"' '1211+2$'
+if grep -q 'OpenSM 3\.3\.23' manager.log; then
+	check 'it rates a 4x NDR path as QDR' 'on ndr saquery --src-to-dst 4:21' 'rate\.+0x87\n'
+else
+	skip 'it rates a 4x NDR path as QDR' 'another version of opensm'
+fi
 # osmtest reads a request's status after it has freed it, which meson's MALLOC_PERTURB_ would show.
 osmtest() { MALLOC_PERTURB_='' tool osmtest -i inventory -l osmtest.log "$@"; }
 check 'osmtest makes an inventory' 'osmtest -f c' 'PASS'
