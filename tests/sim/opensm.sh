@@ -17,11 +17,6 @@ check 'issm sets IsSM' 'tool smpquery portinfo 1 1' 'IsSM\n'
 check 'a table of many segments' 'on ndr saquery NR | grep -c "Record dump"' '^8\n'
 check 'is captured with its ACKs' \
 	'madlab dissect -T fields -e RMPP.RMPPType -Y "MAD.MgmtClass == 3" "$scratch/c.pcap" | tr -d "\n"' '1211+2$'
-if grep -q 'OpenSM 3\.3\.23' manager.log; then
-	check 'it rates a 4x NDR path as QDR' 'on ndr saquery --src-to-dst 4:21' 'rate\.+0x87\n'
-else
-	skip 'it rates a 4x NDR path as QDR' 'another version of opensm'
-fi
 # osmtest reads a request's status after it has freed it, which meson's MALLOC_PERTURB_ would show.
 osmtest() { MALLOC_PERTURB_='' tool osmtest -i inventory -l osmtest.log "$@"; }
 check 'osmtest makes an inventory' 'osmtest -f c' 'PASS'
@@ -54,6 +49,13 @@ check 'QoS tables are kept' 'tool smpquery -y 0x1234 -D sl2vl 0,1,10 2' 'in  5, 
 check 'the second LID of a port' \
 	'tool smpquery -y 0x1234 nodedesc $(($(ctl get ndr/1 PortInfo.LID) + 1))' 'ndr'
 check 'trap 256' '! tool smpquery -t 20 -D nodedesc 0,1,10,2 && eventually "grep -q num:256 manager.log"'
+
+if grep -q 'OpenSM 3\.3\.23' manager.log; then
+	check 'opensm rates a 4x NDR path as QDR' \
+		'madlab run -f fat-tree:hosts=2,speed=ndr --sm -- saquery -p' 'rate\.+0x87\n' 'rate\.+0x82'
+else
+	skip 'opensm rates a 4x NDR path as QDR' 'another version of opensm'
+fi
 
 fabric=fat-tree:hosts=200
 for engine in minhop updn ftree; do
