@@ -3,7 +3,6 @@
 
 #include "codec/wire.h"
 
-#define RMPP_VERSION 1
 #define RESPONSE_BIT (Method_Get ^ Method_GetResp)
 
 /* PayloadLength counts a class's own header once for each segment. */
@@ -38,7 +37,7 @@ static struct ml_span copy_headers(uint8_t to[ML_MAD_SIZE], struct ml_span from,
 
 	memset(to, 0, ML_MAD_SIZE);
 	ml_copy(mad, ml_slice(from, 0, data_at(from)));
-	ml_set(mad, RMPP_RMPPVersion, RMPP_VERSION);
+	ml_set(mad, RMPP_RMPPVersion, ML_RMPP_VERSION);
 	ml_set(mad, RMPP_RMPPType, type);
 	ml_set(mad, RMPP_RMPPFlags, RMPPFlags_Active);
 	ml_set(mad, RMPP_RMPPStatus, RMPPStatus_Normal);
@@ -78,6 +77,16 @@ void ml_rmpp_ack(uint8_t ack[ML_MAD_SIZE], struct ml_span segment, uint32_t wind
 
 	ml_set(mad, MAD_Method, ml_get(mad, MAD_Method) ^ RESPONSE_BIT);
 	ml_set(mad, RMPP_NewWindowLast, window_last);
+}
+
+void ml_rmpp_abort(uint8_t abort[ML_MAD_SIZE], struct ml_span cause, uint8_t status)
+{
+	struct ml_span mad = copy_headers(abort, cause, RMPPType_Abort);
+
+	ml_set(mad, MAD_Method, ml_get(mad, MAD_Method) ^ RESPONSE_BIT);
+	ml_set(mad, RMPP_RMPPStatus, status);
+	ml_set(mad, RMPP_SegmentNumber, 0);
+	ml_set(mad, RMPP_PayloadLength, 0);
 }
 
 void ml_rmpp_transfer(struct ml_span message,

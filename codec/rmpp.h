@@ -8,6 +8,8 @@
 
 #include "codec/frame.h"
 
+#define ML_RMPP_VERSION 1
+
 /* How far the kernel opens its receive window after the first segment. */
 #define ML_RMPP_WINDOW 64
 
@@ -27,6 +29,9 @@ struct ml_span ml_rmpp_segment_data(struct ml_span segment);
 
 /* The ACK for @segment that opens the window up to segment @window_last. */
 void ml_rmpp_ack(uint8_t ack[ML_MAD_SIZE], struct ml_span segment, uint32_t window_last);
+
+/* The ABORT that answers the MAD @cause. */
+void ml_rmpp_abort(uint8_t abort[ML_MAD_SIZE], struct ml_span cause, uint8_t status);
 
 /* Calls @emit for each segment and ACK of a faultless transfer, in wire order. */
 void ml_rmpp_transfer(struct ml_span message,

@@ -33,7 +33,7 @@ void capture_add(struct fabric *fabric, const struct packet *packet)
 {
 	struct transfer transfer = {
 		.queue = fabric_at(fabric, fabric->header->capture),
-		.address = &packet->envelope.address,
+		.address = &packet->wc.address,
 	};
 	struct timespec now;
 
@@ -42,7 +42,7 @@ void capture_add(struct fabric *fabric, const struct packet *packet)
 	atomic_store_explicit(&last_used, transfer.queue, memory_order_relaxed);
 	clock_gettime(CLOCK_REALTIME, &now);
 	transfer.unix_ns = (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec + packet->delay;
-	if (packet->envelope.whole)
+	if (packet->wc.whole)
 		ml_rmpp_transfer(packet->mad, add_record, &transfer);
 	else
 		add_record(&transfer, packet->mad, false);

@@ -3,283 +3,243 @@
 
 #include <sys/stat.h>
 
-#include "sim/fabric/lock.h"
 #include "sim/fabric/sys.h"
-#include "sim/umad/spill.h"
 
-#define GENERATIONS 31
-#define SLOTS_PER_CHUNK 128
-/* Each look at a slot costs system calls, so an open looks at a few and leaves the rest for later.
+/*
+ * The bytes of an inbox that are locked. With two, a process that stops while it clears a slot
+ * does not make the agents of the last owner look alive.
  */
-#define SLOTS_TO_TRY 4
-#define MAX_OUIS_PER_CLASS 8
+enum inbox_lock {
+	LOCK_SLOT, /* nobody else may change the slot */
+	LOCK_OPEN, /* the slot describes an open file */
+};
 
-/* The slots lie in chunks, so that a fabric with few clients stays small. */
+static struct flock lock_range(enum inbox_lock byte)
+{
+	return (struct flock){ .l_type = F_WRLCK, .l_start = byte, .l_len = 1 };
+}
+
+static int take_lock(int fd, enum inbox_lock byte)
+{
+	struct flock range = lock_range(byte);
+
+	return sys_fcntl(fd, F_OFD_SETLK, (long)&range);
+}
+
+static void set_add(struct slot_set *set, uint32_t slot)
+{
+	__atomic_or_fetch(&set->words[slot / 64], UINT64_C(1) << slot % 64, __ATOMIC_SEQ_CST);
+}
+
+static void set_remove(struct slot_set *set, uint32_t slot)
+{
+	__atomic_and_fetch(&set->words[slot / 64], ~(UINT64_C(1) << slot % 64), __ATOMIC_SEQ_CST);
+}
+
+/* The first slot from @slot on that is a @member of @set, or is not. @end if there is none. */
+static uint32_t set_find(const struct slot_set *set, bool member, uint32_t slot, uint32_t end)
+{
+	while (slot < end) {
+		uint64_t word = __atomic_load_n(&set->words[slot / 64], __ATOMIC_SEQ_CST);
+		uint64_t rest = (member ? word : ~word) >> slot % 64;
+
+		if (rest)
+			return slot + (uint32_t)__builtin_ctzll(rest);
+		slot += 64 - slot % 64;
+	}
+	return end;
+}
+
 struct client *client_at(const struct fabric *fabric, uint32_t slot)
 {
-	const ref_t *chunks, *chunk;
+	const struct client_table *table = client_table(fabric);
+	const ref_t *chunk;
 
-	if (slot >= __atomic_load_n(&fabric->header->client_count, __ATOMIC_ACQUIRE))
+	if (!table || slot >= MAX_CLIENTS)
 		return NULL;
-	chunks = fabric_at(fabric, fabric->header->clients);
-	chunk = fabric_at(fabric, chunks[slot / SLOTS_PER_CHUNK]);
-	return fabric_at(fabric, chunk[slot % SLOTS_PER_CHUNK]);
+	chunk = fabric_at(fabric, table->chunks[slot / CLIENTS_PER_CHUNK]);
+	return chunk ? fabric_at(fabric, chunk[slot % CLIENTS_PER_CHUNK]) : NULL;
 }
 
-static void *allocate_once(struct fabric *fabric, ref_t *ref, size_t size)
+static struct client *next_in(const struct fabric *fabric, const struct slot_set *set,
+			      const struct client *previous)
 {
-	if (!*ref)
-		*ref = fabric_ref(fabric, fabric_alloc(fabric, size));
-	return fabric_at(fabric, *ref);
+	uint32_t end = __atomic_load_n(&client_table(fabric)->slot_count, __ATOMIC_SEQ_CST);
+	uint32_t slot = set_find(set, true, previous ? client_slot(previous) + 1 : 0, end);
+
+	return slot < end ? client_at(fabric, slot) : NULL;
 }
 
-static struct client *add_slot(struct fabric *fabric)
+static struct client *next_open(const struct fabric *fabric, const struct client *previous)
 {
-	struct fabric_header *header = fabric->header;
-	uint32_t slot = header->client_count;
-	struct client *client = NULL;
-	ref_t *chunks, *chunk = NULL;
+	const struct client_table *table = client_table(fabric);
+
+	return table ? next_in(fabric, &table->open, previous) : NULL;
+}
+
+struct client *client_next_server(const struct fabric *fabric, const struct client *previous)
+{
+	const struct client_table *table = client_table(fabric);
+
+	return table ? next_in(fabric, &table->servers, previous) : NULL;
+}
+
+void client_mark_server(const struct fabric *fabric, const struct client *client)
+{
+	set_add(&client_table(fabric)->servers, client_slot(client));
+}
+
+bool client_is_open(const struct fabric *fabric, const struct client *client)
+{
+	int fd = inbox_open(fabric, &client->inbox, O_CLOEXEC);
+	struct flock range = lock_range(LOCK_OPEN);
+	bool is_open = fd >= 0 && sys_fcntl(fd, F_OFD_GETLK, (long)&range) == 0 &&
+		       range.l_type != F_UNLCK;
+
+	sys_close(fd);
+	return is_open;
+}
+
+/* Returns the inbox with LOCK_SLOT taken. Fails with EAGAIN if the slot is somebody else's. */
+static int lock_slot(const struct fabric *fabric, const struct client *client, int flags)
+{
+	int fd = inbox_open(fabric, &client->inbox, flags);
+	struct stat status;
+
+	if (fd < 0)
+		return fail_with(errno == ENOENT ? EAGAIN : errno);
+	/* A lock on an inbox that was removed meanwhile excludes nobody. */
+	if (take_lock(fd, LOCK_SLOT) == 0 && syscall(SYS_fstat, fd, &status) == 0 &&
+	    status.st_nlink)
+		return fd;
+	sys_close(fd);
+	return fail_with(EAGAIN);
+}
+
+static void clear_slot(const struct fabric *fabric, struct client *client)
+{
+	set_remove(&client_table(fabric)->servers, client_slot(client));
+	memset(client->agents, 0, sizeof(client->agents));
+	inbox_clear(fabric, &client->inbox);
+}
+
+void client_remove_if_closed(const struct fabric *fabric, struct client *client)
+{
+	/* The path of an ended fabric may be another fabric's. */
+	int fd = fabric->header->ended ? -1 : lock_slot(fabric, client, O_CLOEXEC);
 	char path[PATH_MAX];
 
-	errno = EMFILE;
-	if (slot == MAX_CLIENTS)
+	if (fd < 0)
+		return;
+	clear_slot(fabric, client);
+	set_remove(&client_table(fabric)->open, client_slot(client));
+	inbox_path(fabric, &client->inbox, path);
+	sys_unlink(path);
+	sys_close(fd);
+}
+
+/* The next sweep comes after a quarter as many opens as there are clients, which pays for it. */
+static void remove_dead_clients(const struct fabric *fabric)
+{
+	struct client_table *table = client_table(fabric);
+	struct client *client = NULL;
+	uint32_t left = 0;
+
+	while ((client = next_open(fabric, client)))
+		client_remove_if_closed(fabric, client);
+	while ((client = next_open(fabric, client)))
+		left++;
+	left += left / 4 + 1;
+	table->sweep_at = left < MAX_CLIENTS ? left : MAX_CLIENTS;
+}
+
+/* Of two processes that allocate at once, one wastes its memory. */
+static void *allocate_once(struct fabric *fabric, ref_t *ref, size_t size)
+{
+	ref_t seen = __atomic_load_n(ref, __ATOMIC_ACQUIRE);
+	void *object;
+
+	if (seen)
+		return fabric_at(fabric, seen);
+	object = fabric_alloc(fabric, size);
+	if (!object || __atomic_compare_exchange_n(ref, &seen, fabric_ref(fabric, object), false,
+						   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+		return object;
+	return fabric_at(fabric, seen);
+}
+
+static struct client *allocate_slot(struct fabric *fabric, uint32_t slot)
+{
+	struct client_table *table = client_table(fabric);
+	uint32_t count = table->slot_count;
+	struct client *client;
+	ref_t *chunk;
+
+	chunk = allocate_once(fabric, &table->chunks[slot / CLIENTS_PER_CHUNK],
+			      CLIENTS_PER_CHUNK * sizeof(ref_t));
+	if (!chunk)
 		return NULL;
-	chunks = allocate_once(fabric, &header->clients,
-			       MAX_CLIENTS / SLOTS_PER_CHUNK * sizeof(ref_t));
-	if (chunks)
-		chunk = allocate_once(fabric, &chunks[slot / SLOTS_PER_CHUNK],
-				      SLOTS_PER_CHUNK * sizeof(ref_t));
-	if (chunk)
-		client = allocate_once(fabric, &chunk[slot % SLOTS_PER_CHUNK], sizeof(*client));
-	fabric_path(fabric, path, "inbox", slot);
-	if (!client || (syscall(SYS_mknodat, AT_FDCWD, path, S_IFIFO | 0600, 0) && errno != EEXIST))
+	client = allocate_once(fabric, &chunk[slot % CLIENTS_PER_CHUNK], sizeof(*client));
+	if (!client)
 		return NULL;
-	client->slot = slot;
-	__atomic_store_n(&header->client_count, slot + 1, __ATOMIC_RELEASE);
+	client->inbox.store.slot = slot;
+	while (count <= slot && !__atomic_compare_exchange_n(&table->slot_count, &count, slot + 1,
+							     false, __ATOMIC_SEQ_CST,
+							     __ATOMIC_SEQ_CST))
+		;
 	return client;
 }
 
-/* Opened for reading too, so that a write can never raise SIGPIPE. */
-static int open_inbox(const struct fabric *fabric, const struct client *client, int flags)
+/* Returns the inbox. Fails with EAGAIN if the slot is somebody else's. */
+static int claim_slot(struct fabric *fabric, uint32_t slot, const struct port *port, int flags)
 {
+	struct client *client = allocate_slot(fabric, slot);
 	char path[PATH_MAX];
+	int fd;
 
-	fabric_path(fabric, path, "inbox", client->slot);
-	return sys_open(path, O_RDWR | O_NONBLOCK | flags);
-}
-
-static int hold_inbox(const struct fabric *fabric, const struct client *client, int flags)
-{
-	int fd = client ? open_inbox(fabric, client, flags) : -1;
-
-	if (fd < 0 || sys_hold(fd, false) == 0)
+	if (!client)
+		return -1;
+	inbox_path(fabric, &client->inbox, path);
+	if (syscall(SYS_mknodat, AT_FDCWD, path, S_IFIFO | 0600, 0) && errno != EEXIST)
+		return -1;
+	fd = lock_slot(fabric, client, flags);
+	if (fd < 0)
+		return -1;
+	clear_slot(fabric, client);
+	client->port = fabric_ref(fabric, port);
+	set_add(&client_table(fabric)->open, slot);
+	if (take_lock(fd, LOCK_OPEN) == 0)
 		return fd;
 	sys_close(fd);
 	return -1;
 }
 
-static bool is_alive(const struct fabric *fabric, const struct client *client)
-{
-	int fd = open_inbox(fabric, client, O_CLOEXEC);
-	bool alive = fd >= 0 && sys_is_held(fd);
-
-	sys_close(fd);
-	return alive;
-}
-
 struct client *client_claim(struct fabric *fabric, const struct port *port, int flags,
 			    int *inbox_fd)
 {
-	struct fabric_header *header = fabric->header;
-	struct client *client = NULL;
-	uint32_t count;
-	int fd = -1;
+	struct client_table *table = allocate_once(fabric, &fabric->header->clients, sizeof(*table));
+	uint32_t slot = 0;
 
-	fabric_lock(fabric);
-	count = header->client_count;
-	for (uint32_t tried = 0;
-	     fd < 0 && tried < count && (tried < SLOTS_TO_TRY || count == MAX_CLIENTS); tried++) {
-		client = client_at(fabric, header->client_cursor++ % count);
-		fd = hold_inbox(fabric, client, flags);
-	}
-	while (fd < 0 && (client = add_slot(fabric))) {
-		fd = hold_inbox(fabric, client, flags);
-		if (fd < 0 && errno != EAGAIN)
-			break;
-	}
-	if (fd >= 0) {
-		memset(client->agents, 0, sizeof(client->agents));
-		client->generation = client->generation % GENERATIONS + 1;
-		client->port = fabric_ref(fabric, port);
-		spill_remove_all(fabric, client);
-	}
-	fabric_unlock(fabric);
-	*inbox_fd = fd;
-	return fd < 0 ? NULL : client;
-}
-
-static bool takes_requests(const struct agent *agent)
-{
-	return agent->registered && (agent->methods[0] || agent->methods[1]);
-}
-
-static bool same_class(const struct agent *a, const struct agent *b)
-{
-	return takes_requests(a) && a->mgmt_class == b->mgmt_class &&
-	       a->class_version == b->class_version;
-}
-
-static bool shares_a_method(const struct agent *a, const struct agent *b)
-{
-	return same_class(a, b) && a->oui == b->oui &&
-	       ((a->methods[0] & b->methods[0]) || (a->methods[1] & b->methods[1]));
-}
-
-/* The first live client on @port with an agent that takes a method of @wanted. */
-static struct client *find_taker(const struct fabric *fabric, ref_t port,
-				 const struct agent *wanted, const struct client *self, uint8_t *id)
-{
-	struct client *client;
-
-	for (uint32_t slot = 0; (client = client_at(fabric, slot)); slot++) {
-		for (*id = 0; client->port == port && *id < MAX_AGENTS; ++*id) {
-			if (shares_a_method(&client->agents[*id], wanted) &&
-			    (client == self || is_alive(fabric, client)))
-				return client;
-		}
-	}
-	return NULL;
-}
-
-static bool has_room_for_oui(const struct fabric *fabric, const struct client *self,
-			     const struct agent *wanted)
-{
-	uint32_t ouis[MAX_OUIS_PER_CLASS + 1] = { wanted->oui };
-	const struct client *client;
-	size_t count = 1;
-
-	for (uint32_t slot = 0; (client = client_at(fabric, slot)); slot++) {
-		for (size_t id = 0; client->port == self->port && id < MAX_AGENTS; id++) {
-			const struct agent *agent = &client->agents[id];
-			size_t seen = 0;
-
-			while (seen < count && ouis[seen] != agent->oui)
-				seen++;
-			if (seen < count || !same_class(agent, wanted) || !is_alive(fabric, client))
-				continue;
-			if (count == MAX_OUIS_PER_CLASS)
-				return false;
-			ouis[count++] = agent->oui;
-		}
-	}
-	return true;
-}
-
-static int add_agent(struct fabric *fabric, struct client *client, const struct agent *agent)
-{
-	uint8_t id = 0, other;
-
-	while (id < MAX_AGENTS && client->agents[id].registered)
-		id++;
-	if (id == MAX_AGENTS)
-		return fail_with(ENOMEM);
-	if (takes_requests(agent) && (find_taker(fabric, client->port, agent, client, &other) ||
-				      (agent->oui && !has_room_for_oui(fabric, client, agent))))
-		return fail_with(EINVAL);
-	client->agents[id] = *agent;
-	return id;
-}
-
-int client_register(struct fabric *fabric, struct client *client, const struct agent *agent)
-{
-	int id;
-
-	fabric_lock(fabric);
-	id = add_agent(fabric, client, agent);
-	fabric_unlock(fabric);
-	return id;
-}
-
-static struct client *find_by_method(const struct fabric *fabric, struct packet *packet,
-				     const struct client *self)
-{
-	uint64_t method = ml_get(packet->mad, MAD_Method);
-	struct agent wanted = { .mgmt_class = (uint8_t)ml_get(packet->mad, MAD_MgmtClass),
-				.class_version = (uint8_t)ml_get(packet->mad, MAD_ClassVersion) };
-
-	wanted.methods[method / 64 % METHOD_WORDS] = UINT64_C(1) << method % 64;
-	if (class_has_oui(wanted.mgmt_class))
-		wanted.oui = (uint32_t)ml_get(packet->mad, Vendor_OUI);
-	return find_taker(fabric, fabric_ref(fabric, end_port(packet->arrival)), &wanted, self,
-			  &packet->envelope.agent);
-}
-
-struct client *client_find(const struct fabric *fabric, struct packet *packet, struct client *self)
-{
-	struct envelope *envelope = &packet->envelope;
-	uint32_t tid = (uint32_t)(envelope->key.tid >> 32);
-	uint32_t slot = (tid >> AGENT_ID_BITS) % MAX_CLIENTS;
-	struct client *client;
-
-	if (envelope->key.is_response) {
-		envelope->agent = tid % MAX_AGENTS;
-		client = self && self->slot == slot ? self : client_at(fabric, slot);
-		if (!client || agent_tid(client, envelope->agent) != tid ||
-		    client->port != fabric_ref(fabric, end_port(packet->arrival)))
+	if (!table)
+		return NULL;
+	if (set_find(&table->open, false, 0, MAX_CLIENTS) >= table->sweep_at)
+		remove_dead_clients(fabric);
+	while ((slot = set_find(&table->open, false, slot, MAX_CLIENTS)) < MAX_CLIENTS) {
+		*inbox_fd = claim_slot(fabric, slot, port, flags);
+		if (*inbox_fd >= 0)
+			return client_at(fabric, slot);
+		if (errno != EAGAIN)
 			return NULL;
-	} else {
-		client = find_by_method(fabric, packet, self);
+		slot++;
 	}
-	if (client)
-		envelope->generation = client->generation;
-	return client;
-}
-
-bool letter_write(const struct fabric *fabric, struct client *client, struct letter *letter,
-		  const struct envelope *envelope, struct ml_span mad)
-{
-	letter->envelope = *envelope;
-	letter->size = (uint32_t)mad.size;
-	letter->spill = 0;
-	if (mad.size == ML_MAD_SIZE) {
-		memcpy(letter->mad, mad.data, ML_MAD_SIZE);
-		return true;
-	}
-	memset(letter->mad, 0, ML_MAD_SIZE);
-	ml_copy(ML_SPAN(letter->mad), mad);
-	if (mad.size > ML_MAD_SIZE)
-		letter->spill = spill_create(fabric, client, mad);
-	return mad.size < ML_MAD_SIZE || letter->spill;
-}
-
-/* A letter is shorter than PIPE_BUF, so it arrives whole or not at all. */
-static bool post(const struct fabric *fabric, struct client *client, const struct letter *letter)
-{
-	int fd = open_inbox(fabric, client, O_CLOEXEC);
-	bool posted = fd >= 0 && sys_write(fd, letter, sizeof(*letter)) == sizeof(*letter);
-
-	sys_close(fd);
-	__atomic_add_fetch(&client->posted, 1, __ATOMIC_RELEASE);
-	return posted;
-}
-
-void client_post(struct fabric *fabric, struct client *client, const struct packet *packet)
-{
-	struct letter letter = { 0 };
-
-	if (letter_write(fabric, client, &letter, &packet->envelope, packet->mad) &&
-	    post(fabric, client, &letter))
-		return;
-	if (letter.spill)
-		spill_remove(fabric, client, letter.spill);
-	__atomic_add_fetch(&fabric->header->dropped, 1, __ATOMIC_RELAXED);
+	errno = EMFILE;
+	return NULL;
 }
 
 void clients_wake_all(struct fabric *fabric)
 {
-	const struct letter empty = { 0 };
-	struct client *client;
+	struct client *client = NULL;
 
-	for (uint32_t slot = 0; (client = client_at(fabric, slot)); slot++)
-		post(fabric, client, &empty);
+	while ((client = next_open(fabric, client)))
+		inbox_ring_doorbell(fabric, &client->inbox);
 }

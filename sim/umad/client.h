@@ -1,74 +1,91 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /*
- * Every open umad file is a client that other processes can find and post to. Its inbox is a FIFO
- * in the fabric's directory, and a lock on that FIFO, which dies with its owner, says that it
- * lives.
+ * Every open umad file is a client, which has a slot in a table where other processes find it.
+ * The table needs no mutex: a slot is owned through file locks on its inbox, which end when the
+ * last descriptor closes, however that happens.
  */
 #ifndef MADLAB_SIM_UMAD_CLIENT_H
 #define MADLAB_SIM_UMAD_CLIENT_H
 
-#include "sim/umad/packet.h"
+#include "sim/umad/inbox.h"
 
 #define MAX_CLIENTS 16384
+#define CLIENTS_PER_CHUNK 128
 #define MAX_AGENTS 32
 #define METHOD_WORDS 2
 
+enum agent_state {
+	AGENT_FREE,
+	AGENT_REGISTERING,
+	AGENT_REGISTERED,
+};
+
 struct agent {
 	uint64_t methods[METHOD_WORDS]; /* the requests that it takes */
+	uint32_t hi_tid;		/* the upper half of the TIDs of its requests */
 	uint32_t oui;
 	uint8_t mgmt_class, class_version;
 	uint8_t qp;
-	bool registered;
+	uint8_t state;
+	bool has_rmpp_version;
 	bool kernel_rmpp;
 };
 
 struct client {
 	ref_t port;
-	uint32_t slot;
-	uint32_t
-		posted; /* counts up after each post, so the owner can look without a system call */
-	uint32_t first_spill, next_spill;
-	uint8_t generation; /* tells this owner of the slot from the last */
+	uint32_t last_serial; /* in a hi_tid; it outlasts the slot's owners */
+	struct inbox inbox;
 	struct agent agents[MAX_AGENTS];
 };
 
-/* What a FIFO carries. Bytes beyond one MAD wait in a spill file. */
-struct letter {
-	struct envelope envelope;
-	uint32_t size; /* 0 only wakes the reader */
-	uint32_t spill;
-	uint8_t mad[ML_MAD_SIZE];
+struct slot_set {
+	uint64_t words[MAX_CLIENTS / 64];
 };
 
-/* Takes a free slot, and stores its inbox in *@inbox_fd. NULL, with errno, on failure. */
-struct client *client_claim(struct fabric *fabric, const struct port *port, int flags,
-			    int *inbox_fd);
-struct client *client_at(const struct fabric *fabric, uint32_t slot);
+/* What header->clients refers to. */
+struct client_table {
+	uint32_t slot_count; /* above every slot that was ever used */
+	uint32_t sweep_at;   /* the lowest free slot that calls for a search for dead clients */
+	uint32_t worker_doorbell;
+	struct slot_set open;
+	struct slot_set servers; /* those that have registered a method or an OUI */
+	ref_t chunks[MAX_CLIENTS / CLIENTS_PER_CHUNK];
+};
 
-/* Returns the agent's id, or -1 with errno. */
-int client_register(struct fabric *fabric, struct client *client, const struct agent *agent);
-
-/* The upper half of the TIDs that an agent sends. */
-#define AGENT_ID_BITS 5
-#define CLIENT_SLOT_BITS 14
-static inline uint32_t agent_tid(const struct client *client, unsigned int id)
+/* NULL until the first client is there. */
+ML_INLINE struct client_table *client_table(const struct fabric *fabric)
 {
-	return ((uint32_t)client->generation << CLIENT_SLOT_BITS | client->slot) << AGENT_ID_BITS |
-	       id;
+	return fabric_at(fabric, __atomic_load_n(&fabric->header->clients, __ATOMIC_ACQUIRE));
 }
 
-/*
- * The client that a packet which has arrived is for, with the agent noted in the envelope. NULL if
- * nobody claims it. @self, which may be NULL, is known to live.
- */
-struct client *client_find(const struct fabric *fabric, struct packet *packet, struct client *self);
+ML_INLINE uint32_t client_slot(const struct client *client)
+{
+	return client->inbox.store.slot;
+}
 
-/* Never blocks: a full inbox drops the packet and counts it. */
-void client_post(struct fabric *fabric, struct client *client, const struct packet *packet);
+ML_INLINE bool agent_is_registered(const struct agent *agent)
+{
+	return __atomic_load_n(&agent->state, __ATOMIC_ACQUIRE) == AGENT_REGISTERED;
+}
+
+/* Takes the lowest free slot, and stores its inbox in *@inbox_fd. NULL, with errno, on failure. */
+struct client *client_claim(struct fabric *fabric, const struct port *port, int flags,
+			    int *inbox_fd);
+
+/* NULL if the slot was never used. */
+struct client *client_at(const struct fabric *fabric, uint32_t slot);
+
+void client_mark_server(const struct fabric *fabric, const struct client *client);
+
+/* The server in the next slot after that of @previous, which is NULL for the first. */
+struct client *client_next_server(const struct fabric *fabric, const struct client *previous);
+
+/* Whether some process has the file open. Costs system calls. */
+bool client_is_open(const struct fabric *fabric, const struct client *client);
+
+/* Frees the slot and removes its files, unless some process has the file open. */
+void client_remove_if_closed(const struct fabric *fabric, struct client *client);
+
 void clients_wake_all(struct fabric *fabric);
-
-/* Fills in a letter for @client. False if a long message found no room. */
-bool letter_write(const struct fabric *fabric, struct client *client, struct letter *letter,
-		  const struct envelope *envelope, struct ml_span mad);
 
 #endif

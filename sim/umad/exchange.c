@@ -5,12 +5,13 @@
 
 #include "codec/rmpp.h"
 #include "sim/agents/agent.h"
-#include "sim/fabric/lock.h"
 #include "sim/fabric/tables.h"
 #include "sim/umad/capture.h"
 #include "sim/umad/fault.h"
 #include "sim/umad/issm.h"
+#include "sim/umad/registry.h"
 #include "sim/umad/tamper.h"
+#include "sim/umad/worker.h"
 #include "sim/umad/wire.h"
 
 static bool is_get_or_set(struct ml_span mad)
@@ -21,30 +22,33 @@ static bool is_get_or_set(struct ml_span mad)
 static bool passes_partition_check(struct fabric *fabric, struct packet *packet)
 {
 	struct port *port = end_port(packet->arrival);
-	int index = port_match_pkey(fabric, port, packet->envelope.address.pkey);
-	uint64_t violations;
+	int index = port_match_pkey(fabric, port, packet->wc.address.pkey);
 
-	packet->envelope.pkey_index = (uint16_t)index;
-	if (index >= 0)
-		return true;
-	fabric_lock(fabric);
-	violations = port_get(port, PortInfo_P_KeyViolations);
-	if (violations < ml_max(PortInfo_P_KeyViolations))
-		port_set(port, PortInfo_P_KeyViolations, violations + 1);
-	fabric_unlock(fabric);
-	return false;
+	packet->wc.pkey_index = (uint16_t)index;
+	if (index < 0)
+		port_count_violation(port, PortInfo_P_KeyViolations);
+	return index >= 0;
+}
+
+/* The kernel lets in nothing else of the CM class. */
+static bool is_valid_cm(struct ml_span header)
+{
+	return ml_get(header, MAD_Method) == Method_Send ||
+	       ml_get(header, MAD_AttributeID) == ATTR_ClassPortInfo;
 }
 
 ML_INLINE bool is_admitted(struct fabric *fabric, struct packet *packet)
 {
 	struct ml_span header = packet_header(packet);
-	const struct ml_address *address = &packet->envelope.address;
+	const struct ml_address *address = &packet->wc.address;
 	bool is_smp = mad_is_smp(header);
 
 	if (ml_get(header, MAD_BaseVersion) != 1 || address->dest_qp != !is_smp ||
 	    address->source_qp != !is_smp)
 		return false;
 	if (!is_smp && !passes_partition_check(fabric, packet))
+		return false;
+	if (ml_get(header, MAD_MgmtClass) == CLASS_CM && !is_valid_cm(header))
 		return false;
 	return !fabric->header->faults || faults_on_arrival(fabric, packet);
 }
@@ -86,6 +90,7 @@ ML_INLINE enum verdict ask_device(struct request *request, struct ml_span header
 	}
 }
 
+/* Answers with a single MAD, which is no part of an RMPP transfer. */
 static enum verdict answer_with_status(struct request *request, unsigned int status)
 {
 	if (request->mad.size > ML_MAD_SIZE)
@@ -93,6 +98,14 @@ static enum verdict answer_with_status(struct request *request, unsigned int sta
 	if (ml_rmpp_is_active(request->mad))
 		ml_set(request->mad, RMPP_RMPPFlags, 0);
 	return answer(request, status);
+}
+
+/* The kernel echoes even an RMPP segment, so a long Set comes back as a long GetResp. */
+static enum verdict answer_unclaimed(struct request *request, const struct packet *packet)
+{
+	if (packet->wc.whole)
+		return answer_with_status(request, Status_UnsupportedAttribute);
+	return answer(request, Status_UnsupportedAttribute);
 }
 
 static enum verdict force_status(struct request *request, unsigned int status)
@@ -109,7 +122,7 @@ static enum verdict force_status(struct request *request, unsigned int status)
 ML_INLINE void turn_around(struct fabric *fabric, struct packet *packet,
 			   const struct request *request)
 {
-	struct envelope *envelope = &packet->envelope;
+	struct mad_wc *wc = &packet->wc;
 
 	if (request->long_reply.data) {
 		free(packet->allocation);
@@ -118,12 +131,12 @@ ML_INLINE void turn_around(struct fabric *fabric, struct packet *packet,
 	} else {
 		packet->mad.size = ML_MAD_SIZE;
 	}
-	envelope->whole = request->long_reply.data;
+	wc->whole = request->long_reply.data;
 	packet->from = request->port;
 	packet->forced_status = 0;
-	address_reverse(&envelope->address);
-	if (envelope->address.source_qp)
-		envelope->address.pkey = port_pkey(fabric, request->port, envelope->pkey_index);
+	address_reverse(&wc->address);
+	if (wc->address.source_qp)
+		wc->address.pkey = port_pkey(fabric, request->port, wc->pkey_index);
 	if (mad_is_directed(packet_header(packet)))
 		ml_set(packet_header(packet), MAD_D, 1);
 }
@@ -140,23 +153,38 @@ ML_INLINE void receive_response(struct fabric *fabric, struct packet *packet, bo
 {
 	bool directed = mad_is_directed(packet_header(packet));
 
-	if (for_program && fabric->header->tamper)
+	if (for_program && fabric->header->tamper) {
+		packet->wc.fuzzed_plain = !ml_rmpp_is_active(packet->mad);
 		tamper_reply(fabric, &packet->mad);
+	}
 	if (fabric->header->capture)
 		capture_copies(fabric, packet);
 	if (directed && ml_get(packet->mad, MAD_HopPointer) == 1)
 		ml_set(packet->mad, MAD_HopPointer, 0);
 }
 
+static enum outcome post(struct fabric *fabric, struct packet *packet, struct client *client)
+{
+	bool kernel_rmpp = client->agents[packet->wc.agent_id].kernel_rmpp;
+	bool posted = false;
+
+	packet->wc.arrives_at = fabric_now() + packet->delay;
+	packet->taken_by_user_rmpp = !kernel_rmpp;
+	for (unsigned int i = 0; i <= packet->copies; i++)
+		posted |= inbox_post(fabric, &client->inbox, &packet->wc, packet->mad);
+	/* A segment must be acknowledged even if the receiving program sleeps. */
+	if (kernel_rmpp && !packet->wc.whole && ml_rmpp_is_active(packet->mad))
+		worker_wake(fabric, client);
+	return posted ? POSTED : LOST;
+}
+
 ML_INLINE enum outcome hand_over(struct fabric *fabric, struct packet *packet,
 				 struct client *client, const struct client *self)
 {
-	packet->envelope.due = packet->delay ? fabric_now() + packet->delay : 0;
-	if (client == self)
-		return RETURNED;
-	for (unsigned int i = 0; i <= packet->copies; i++)
-		client_post(fabric, client, packet);
-	return SENT;
+	if (client != self)
+		return post(fabric, packet, client);
+	packet->wc.arrives_at = packet->delay ? fabric_now() + packet->delay : 0;
+	return RETURNED;
 }
 
 ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, struct client *self)
@@ -164,18 +192,18 @@ ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, stru
 	while (wire_carry(fabric, packet) && is_admitted(fabric, packet)) {
 		struct ml_span header = packet_header(packet);
 		struct request request = { fabric,	    end_port(packet->arrival),
-					   packet->arrival, &packet->envelope.address,
+					   packet->arrival, &packet->wc.address,
 					   packet->mad,	    { NULL, 0 } };
 		struct client *client = NULL;
 		enum verdict verdict = PASSED;
 
-		packet->envelope.key = mad_reply_key(header);
-		if (packet->envelope.key.is_response) {
-			client = client_find(fabric, packet, self);
+		packet->wc.key = mad_reply_key(header);
+		if (packet->wc.key.is_response) {
+			client = registry_find(fabric, packet, self);
 			receive_response(fabric, packet, client);
 			if (!client && mad_is_smp(header))
 				sma_handle(&request);
-			return client ? hand_over(fabric, packet, client, self) : SENT;
+			return client ? hand_over(fabric, packet, client, self) : LOST;
 		}
 
 		if (packet->forced_status && ml_get(header, MAD_Method) != Method_Trap)
@@ -185,13 +213,13 @@ ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, stru
 		if (verdict == PASSED)
 			verdict = ask_manager(&request);
 		if (verdict == PASSED) {
-			client = client_find(fabric, packet, self);
+			client = registry_find(fabric, packet, self);
 			if (client)
 				return hand_over(fabric, packet, client, self);
-			if (packet->envelope.local)
+			if (packet->wc.local)
 				return UNCLAIMED;
 			if (is_get_or_set(header))
-				verdict = answer_with_status(&request, Status_UnsupportedAttribute);
+				verdict = answer_unclaimed(&request, packet);
 		}
 		if (verdict != ANSWERED)
 			break;
@@ -199,7 +227,7 @@ ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, stru
 		if (!wire_depart(packet))
 			break;
 	}
-	return SENT;
+	return LOST;
 }
 
 enum outcome exchange(struct fabric *fabric, struct packet *packet, struct client *self)
@@ -209,4 +237,19 @@ enum outcome exchange(struct fabric *fabric, struct packet *packet, struct clien
 	if (fabric->header->capture && !mad_is_response(packet->mad))
 		capture_add(fabric, packet);
 	return travel(fabric, packet, self);
+}
+
+bool exchange_takes_whole(struct fabric *fabric, struct packet *packet, struct client *self)
+{
+	const struct client *client;
+
+	packet->arrival = wire_destination(fabric, packet);
+	if (!packet->arrival)
+		return false;
+	packet->wc.key = mad_reply_key(packet_header(packet));
+	if (fabric_ref(fabric, end_port(packet->arrival)) == fabric->header->manager &&
+	    packet->wc.key.mgmt_class == CLASS_SubnAdm && !packet->wc.key.is_response)
+		return true;
+	client = registry_find(fabric, packet, self);
+	return client && client->agents[packet->wc.agent_id].kernel_rmpp;
 }

@@ -6,7 +6,8 @@
 #include "sim/umad/client.h"
 
 enum outcome {
-	SENT,	   /* it was lost, consumed, or posted to another client */
+	LOST, /* or consumed by a device */
+	POSTED, /* to the inbox of another client */
 	RETURNED,  /* the packet now holds what arrived for the sender's own file */
 	UNCLAIMED, /* an SMP of no hops that nobody wants, for which nothing ever comes back */
 	REFUSED,   /* its directed route is not one that the kernel would send */
@@ -14,5 +15,8 @@ enum outcome {
 
 /* @self is the sender, or NULL for a device. The caller frees the packet's allocation. */
 enum outcome exchange(struct fabric *fabric, struct packet *packet, struct client *self);
+
+/* Whether the receiver of an RMPP message leaves RMPP to its kernel, and so needs no segments. */
+bool exchange_takes_whole(struct fabric *fabric, struct packet *packet, struct client *self);
 
 #endif

@@ -30,6 +30,14 @@ struct umad_file *umad_file_adopt(struct fabric *fabric, int fd);
 /* The descriptors behind the file, -1 if unused. The caller may move one, and stores it here. */
 int *umad_file_private_fds(struct umad_file *file);
 
+/* What the caller wants an heir to know of the file; zero at first. */
+struct umad_label {
+	dev_t device_number;
+	int access_mode;
+};
+
+struct umad_label *umad_file_label(struct umad_file *file);
+
 /* Closes the private descriptors, once this process has closed its last public one. */
 void umad_file_release(struct umad_file *file);
 

@@ -3,7 +3,7 @@
 #ifndef MADLAB_SIM_UMAD_PACKET_H
 #define MADLAB_SIM_UMAD_PACKET_H
 
-#include "codec/frame.h"
+#include "codec/rmpp.h"
 #include "sim/fabric/fabric.h"
 
 #define METHOD_RESPONSE 0x80
@@ -17,20 +17,21 @@ struct reply_key {
 	bool is_response;
 };
 
-/* All that the receiving file needs besides the bytes. */
-struct envelope {
+/* The work completion: all that the receiving file needs besides the bytes. */
+struct mad_wc {
 	struct ml_address address;
 	struct reply_key key;
-	uint64_t due; /* fabric_now() before which it has not arrived; 0 for at once */
+	uint64_t arrives_at; /* by fabric_now(); 0 for a prompt arrival at the sender's own file */
+	uint32_t hi_tid;     /* of the agent that it is for */
 	uint16_t pkey_index;
-	uint8_t agent;
-	uint8_t generation; /* of the client that it is meant for */
-	bool whole;	    /* an RMPP message that the sender's kernel would cut up */
-	bool local;	    /* a directed SMP of no hops, which never leaves its node */
+	uint8_t agent_id;
+	bool whole : 1; /* an RMPP message that travels in one piece */
+	bool local : 1; /* a directed SMP of no hops, which never leaves its node */
+	bool fuzzed_plain : 1; /* it was no RMPP segment before the fuzzer saw it */
 };
 
 struct packet {
-	struct envelope envelope;
+	struct mad_wc wc;
 	struct ml_span mad; /* 256 bytes unless whole */
 	void *allocation;   /* what holds a long reply */
 	struct port *from;  /* an end port */
@@ -38,6 +39,7 @@ struct packet {
 	uint64_t delay;
 	unsigned int copies; /* beyond the first */
 	uint16_t forced_status;
+	bool taken_by_user_rmpp; /* it went to an agent whose program handles segments itself */
 };
 
 ML_INLINE bool class_has_oui(uint64_t mgmt_class)
@@ -69,6 +71,17 @@ ML_INLINE struct reply_key mad_reply_key(struct ml_span mad)
 {
 	return (struct reply_key){ ml_get(mad, MAD_TransactionID),
 				   (uint8_t)ml_get(mad, MAD_MgmtClass), mad_is_response(mad) };
+}
+
+ML_INLINE bool arrives_by_rmpp(const struct mad_wc *wc, struct ml_span mad)
+{
+	return wc->whole || (!wc->fuzzed_plain && ml_rmpp_is_active(mad));
+}
+
+/* The bits of @lid that choose among the LIDs of @port. */
+ML_INLINE uint8_t port_path_bits(const struct port *port, uint16_t lid)
+{
+	return lid == LID_PERMISSIVE ? 0 : lid & ((1U << port_get(port, PortInfo_LMC)) - 1);
 }
 
 /* The header alone. Its constant size lets the compiler drop the bounds checks. */

@@ -3,6 +3,7 @@
 #include "codec/rmpp.h"
 #include "sim/fabric/sys.h"
 #include "sim/umad/file_state.h"
+#include "sim/umad/registry.h"
 
 /* The sizes of the kernel's dispatch tables. */
 #define CLASS_LIMIT 0x50
@@ -19,6 +20,34 @@ static bool class_fits(const struct agent *agent, unsigned int rmpp_version)
 	       (!rmpp_version || ml_rmpp_data_at(class));
 }
 
+static void note_rmpp_servers(struct umad_file *file)
+{
+	bool found = false;
+
+	for (unsigned int id = 0; id < MAX_AGENTS; id++) {
+		const struct agent *agent = file_agent(file, id);
+
+		if (agent_is_registered(agent) && agent->kernel_rmpp && agent_takes_requests(agent))
+			found = true;
+	}
+	file->state->has_rmpp_server = found;
+}
+
+static int check_agent(const struct umad_file *file, const struct agent *agent,
+		       const struct ib_user_mad_reg_req2 *request)
+{
+	if (agent->mgmt_class && request->oui > OUI_LIMIT)
+		return fail_with(EINVAL);
+	if (!(file->state->qps & (agent->qp ? UMAD_QP1 : UMAD_QP0)))
+		return fail_with(EPROTONOSUPPORT);
+	if (request->rmpp_version > ML_RMPP_VERSION)
+		return fail_with(EINVAL);
+	if (agent->mgmt_class)
+		return class_fits(agent, request->rmpp_version) ? 0 : fail_with(EINVAL);
+	return request->flags & IB_USER_MAD_USER_RMPP ? fail_with(EINVAL) : 0;
+}
+
+/* Returns the agent's id, or -1 with errno. */
 static int add(struct umad_file *file, const struct ib_user_mad_reg_req2 *request)
 {
 	struct agent agent = {
@@ -26,20 +55,24 @@ static int add(struct umad_file *file, const struct ib_user_mad_reg_req2 *reques
 		.class_version = request->mgmt_class_version,
 		.oui = class_has_oui(request->mgmt_class) ? request->oui : 0,
 		.qp = (uint8_t)request->qpn,
-		.registered = true,
+		.has_rmpp_version = request->rmpp_version,
 		.kernel_rmpp = request->rmpp_version && !(request->flags & IB_USER_MAD_USER_RMPP),
 	};
+	unsigned int id = 0;
 
-	if (request->qpn > 1 || request->rmpp_version > 1 || request->oui > OUI_LIMIT ||
-	    (agent.mgmt_class && !class_fits(&agent, request->rmpp_version)))
+	if (request->qpn > 1)
 		return fail_with(EINVAL);
-	if (!(file->state->qps & (agent.qp ? UMAD_QP1 : UMAD_QP0)))
-		return fail_with(EPROTONOSUPPORT);
+	while (id < MAX_AGENTS && agent_is_registered(file_agent(file, id)))
+		id++;
+	if (id == MAX_AGENTS)
+		return fail_with(ENOMEM);
 	if (agent.mgmt_class)
 		memcpy(agent.methods, request->method_mask, sizeof(agent.methods));
-	if (agent.methods[0] || agent.methods[1])
-		file_grow_inbox(file);
-	return client_register(file->fabric, file->client, &agent);
+	if (check_agent(file, &agent, request) ||
+	    registry_add(file->fabric, file->client, id, &agent))
+		return -1;
+	note_rmpp_servers(file);
+	return (int)id;
 }
 
 static int register_agent(struct umad_file *file, struct ib_user_mad_reg_req *old)
@@ -66,7 +99,7 @@ static int register_agent2(struct umad_file *file, struct ib_user_mad_reg_req2 *
 {
 	int id;
 
-	if (request->flags & ~IB_USER_MAD_REG_FLAGS_CAP) {
+	if (request->qpn <= 1 && request->flags & ~IB_USER_MAD_REG_FLAGS_CAP) {
 		request->flags = IB_USER_MAD_REG_FLAGS_CAP;
 		return fail_with(EINVAL);
 	}
@@ -79,24 +112,23 @@ static int register_agent2(struct umad_file *file, struct ib_user_mad_reg_req2 *
 	return 0;
 }
 
+/* What is in the receive queue stays there. */
 static int unregister_agent(struct umad_file *file, uint32_t id)
 {
-	struct entry *send, *next;
-
-	if (id >= MAX_AGENTS || !file->client->agents[id].registered)
+	if (id >= MAX_AGENTS || !agent_is_registered(file_agent(file, id)))
 		return fail_with(EINVAL);
-	file->client->agents[id].registered = false;
-	for (send = entry_at(file, file->state->waiting.first); send; send = next) {
-		next = entry_at(file, send->next);
-		if (send->header.id == id) {
-			file_stop_waiting(file, send);
-			entry_free(file, send);
-		}
+	registry_remove(file->client, id);
+	note_rmpp_servers(file);
+	for (uint32_t index = 1; index <= file->state->queue.used; index++) {
+		struct entry *entry = queue_entry(&file->queue, index);
+
+		if (entry->kind >= ENTRY_ARRIVING && entry->message.wc.agent_id == id)
+			file_cancel(file, entry);
 	}
 	return 0;
 }
 
-int file_register(struct umad_file *file, unsigned long request, void *argument)
+int file_ioctl(struct umad_file *file, unsigned long request, void *argument)
 {
 	/* The kernel sees 32 bits, so a request that passed through an int is the same one. */
 	switch ((unsigned int)request) {

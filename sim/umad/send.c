@@ -1,29 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* What write() does to a umad file, with its retries and timeouts. */
+#include "sim/umad/send.h"
+
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "codec/rmpp.h"
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/sys.h"
 #include "sim/fabric/tables.h"
 #include "sim/umad/exchange.h"
-#include "sim/umad/file_state.h"
+#include "sim/umad/receive.h"
+#include "sim/umad/rmpp.h"
 
-/* With more sends than this awaiting other processes, the answers might overflow a plain FIFO. */
-#define MANY_WAITING 64
+uint64_t port_guid_at(struct fabric *fabric, struct port *port, unsigned int index)
+{
+	const unsigned int per_block = GUIDInfo_GUID.count;
+	uint8_t guids[SIZEOF_GUIDInfo];
+
+	smp_attribute_read(fabric, port, LAYOUT_GUIDInfo, index / per_block, ML_SPAN(guids));
+	return ml_get(ML_SPAN(guids), ml_element(GUIDInfo_GUID, index % per_block));
+}
 
 static void fill_grh(const struct umad_file *file, const struct ib_user_mad_hdr *header,
 		     struct ml_address *address)
 {
-	const unsigned int per_block = GUIDInfo_GUID.count, half = ML_GID_SIZE / 2;
-	uint8_t guids[SIZEOF_GUIDInfo];
+	const unsigned int half = ML_GID_SIZE / 2;
 
-	smp_attribute_read(file->fabric, file->port, LAYOUT_GUIDInfo, header->gid_index / per_block,
-			   ML_SPAN(guids));
 	ml_store(address->sgid, half, port_get(file->port, PortInfo_GIDPrefix));
 	ml_store(address->sgid + half, half,
-		 ml_get(ML_SPAN(guids), ml_element(GUIDInfo_GUID, header->gid_index % per_block)));
+		 port_guid_at(file->fabric, file->port, header->gid_index));
 	memcpy(address->dgid, header->gid, ML_GID_SIZE);
 	address->has_grh = true;
 	address->flow_label = be32toh(header->flow_label);
@@ -32,13 +36,15 @@ static void fill_grh(const struct umad_file *file, const struct ib_user_mad_hdr 
 }
 
 ML_INLINE void fill_address(const struct umad_file *file, const struct ib_user_mad_hdr *header,
-			    struct ml_address *address)
+			    struct packet *packet)
 {
+	struct ml_address *address = &packet->wc.address;
 	struct port *port = file->port;
-	unsigned int qp = file->client->agents[header->id].qp;
-	uint64_t path_bits = header->path_bits & ((1U << port_get(port, PortInfo_LMC)) - 1);
+	unsigned int qp = file_agent(file, header->id)->qp;
 
-	address->slid = (uint16_t)(port_get(port, PortInfo_LID) | path_bits);
+	packet->from = port;
+	address->slid =
+		(uint16_t)(port_get(port, PortInfo_LID) | port_path_bits(port, header->path_bits));
 	address->dlid = be16toh(header->lid);
 	address->sl = header->sl;
 	address->source_qp = qp;
@@ -48,223 +54,169 @@ ML_INLINE void fill_address(const struct umad_file *file, const struct ib_user_m
 		fill_grh(file, header, address);
 }
 
-ML_INLINE bool is_whole(const struct umad_file *file, const struct ib_user_mad_hdr *header,
-			struct ml_span message)
+void send_address(const struct umad_file *file, const struct ib_user_mad_hdr *header,
+		  struct packet *packet)
 {
-	return file->client->agents[header->id].kernel_rmpp && ml_rmpp_is_active(message);
+	fill_address(file, header, packet);
 }
 
-/* The receiver of a whole message gets the RMPP header of its first segment. */
-static bool load_whole(struct packet *packet, struct ml_span message)
+void send_take_returned(struct umad_file *file, const struct packet *packet)
 {
-	uint8_t first[ML_MAD_SIZE];
-
-	packet->allocation = calloc(1, MAX(message.size, ML_MAD_SIZE));
-	if (!packet->allocation)
-		return false;
-	packet->envelope.whole = true;
-	packet->mad = ml_span(packet->allocation, message.size);
-	ml_copy(packet->mad, message);
-	ml_rmpp_segment(first, message, 1);
-	ml_copy(packet->mad, ml_span(first, SIZEOF_RMPP));
-	return true;
-}
-
-/* A single MAD makes its whole trip in the entry from which its answer will be read. */
-ML_INLINE void load_single(struct packet *packet, struct entry *entry, struct ml_span message)
-{
-	packet->mad = ML_SPAN(entry->letter.mad);
-	if (message.size == ML_MAD_SIZE) {
-		memcpy(entry->letter.mad, message.data, ML_MAD_SIZE);
-		return;
-	}
-	memset(entry->letter.mad, 0, ML_MAD_SIZE);
-	ml_copy(packet->mad, message);
-}
-
-ML_INLINE struct reply_key key_as_sent(const struct umad_file *file,
-				       const struct ib_user_mad_hdr *header, struct ml_span message)
-{
-	struct reply_key key = mad_reply_key(message);
-
-	if (!key.is_response)
-		key.tid = (uint64_t)agent_tid(file->client, header->id) << 32 | (uint32_t)key.tid;
-	return key;
-}
-
-ML_INLINE bool store_arrival(struct umad_file *file, struct entry *entry,
-			     const struct packet *packet)
-{
-	if (packet->mad.data != entry->letter.mad)
-		return letter_write(file->fabric, file->client, &entry->letter, &packet->envelope,
-				    packet->mad);
-	entry->letter.envelope = packet->envelope;
-	entry->letter.size = (uint32_t)packet->mad.size;
-	return true;
-}
-
-/* Returns an outcome, or -1 with errno. If it is RETURNED, *@arrived is what came. */
-ML_INLINE int transmit(struct umad_file *file, const struct ib_user_mad_hdr *header,
-		       struct ml_span message, bool whole, uint64_t tid, struct entry **arrived)
-{
-	struct packet packet = { .from = file->port };
-	struct entry *entry = entry_new(file);
-	int outcome = -1;
+	struct entry *entry = queue_alloc(&file->queue);
 
 	if (!entry)
-		return fail_with(ENOMEM);
-	if (!whole)
-		load_single(&packet, entry, message);
-	if (packet.mad.data || load_whole(&packet, message)) {
-		ml_set(packet_header(&packet), MAD_TransactionID, tid);
-		fill_address(file, header, &packet.envelope.address);
-		outcome = exchange(file->fabric, &packet, file->client);
-	}
-	if (outcome == RETURNED && !store_arrival(file, entry, &packet))
-		outcome = SENT;
-	if (outcome == RETURNED)
-		*arrived = entry;
+		return;
+	entry->message.wc = packet->wc;
+	if (message_set(file->fabric, file_store(file), &entry->message, packet->mad))
+		receive_schedule(file, entry);
 	else
-		entry_free(file, entry);
-	if (packet.allocation)
-		free(packet.allocation);
-	return outcome == REFUSED ? fail_with(EINVAL) : outcome;
+		file_discard(file, entry);
 }
 
-void file_transmit(struct umad_file *file, const struct ib_user_mad_hdr *header,
-		   struct ml_span message, bool whole)
+void send_once(struct umad_file *file, const struct ib_user_mad_hdr *header,
+	       const uint8_t mad[ML_MAD_SIZE])
 {
-	struct entry *arrived = NULL;
+	uint8_t copy[ML_MAD_SIZE];
+	struct packet packet = { .mad = ML_SPAN(copy) };
 
-	transmit(file, header, message, whole, ml_get(message, MAD_TransactionID), &arrived);
-	if (arrived)
-		file_accept(file, arrived);
+	memcpy(copy, mad, ML_MAD_SIZE);
+	send_address(file, header, &packet);
+	if (exchange(file->fabric, &packet, file->client) == RETURNED)
+		send_take_returned(file, &packet);
+	free(packet.allocation);
 }
 
-static int start_waiting(struct umad_file *file, const struct ib_user_mad_hdr *header,
-			 struct ml_span message, struct reply_key key)
+struct entry *send_add(struct umad_file *file, const struct ib_user_mad_hdr *header,
+		       struct ml_span message, uint64_t deadline)
 {
-	const struct envelope envelope = { .key = key };
-	struct entry *send = entry_new(file);
+	struct entry *send = queue_alloc(&file->queue);
 
 	if (!send)
-		return fail_with(ENOMEM);
-	if (!letter_write(file->fabric, file->client, &send->letter, &envelope, message)) {
-		entry_free(file, send);
-		return fail_with(ENOMEM);
+		return NULL;
+	if (!message_set(file->fabric, file_store(file), &send->message, message)) {
+		file_discard(file, send);
+		return NULL;
 	}
+	send->message.wc = (struct mad_wc){ .key = mad_reply_key(message),
+					    .agent_id = (uint8_t)header->id };
 	send->header = *header;
-	send->progress = header->retries;
-	list_schedule(file, &file->state->waiting, send,
-		      fabric_now() + header->timeout_ms * NS_PER_MS);
-	if (++file->state->waiting_count == MANY_WAITING)
-		file_grow_inbox(file);
+	send->retries_left = header->retries;
+	send->rmpp = (struct rmpp_state){ 0 };
+	queue_schedule(&file->queue, send, ENTRY_SEND, deadline);
+	return send;
+}
+
+/* Most responses are there before write() returns, and their sends need never be remembered. */
+ML_INLINE bool is_prompt_response(const struct umad_file *file, const struct packet *packet,
+				  const struct ib_user_mad_hdr *header, struct ml_span sent)
+{
+	if (!header->timeout_ms || !packet->wc.key.is_response || packet->wc.arrives_at ||
+	    packet->wc.whole || packet->mad.size != ML_MAD_SIZE || mad_is_response(sent))
+		return false;
+	return !file_agent(file, header->id)->kernel_rmpp || !arrives_by_rmpp(&packet->wc, packet->mad);
+}
+
+/* The rest of send_post(), for a send that got no prompt response. */
+static int await_response(struct umad_file *file, const struct ib_user_mad_hdr *header,
+			  struct ml_span sent, const struct packet *packet, enum outcome outcome)
+{
+	struct entry *send;
+	bool gets_segments;
+
+	if (outcome == REFUSED)
+		return fail_with(EINVAL);
+	if (outcome == RETURNED)
+		send_take_returned(file, packet);
+	if (outcome == UNCLAIMED || !header->timeout_ms)
+		return 0;
+	send = send_add(file, header, sent, fabric_now() + header->timeout_ms * NS_PER_MS);
+	if (!send)
+		return fail_with(ENOMEM);
+	gets_segments = packet->taken_by_user_rmpp && file_agent(file, header->id)->kernel_rmpp;
+	queue_set_needs_worker(&file->queue, send, header->retries || gets_segments);
 	return 0;
 }
 
-void file_stop_waiting(struct umad_file *file, struct entry *send)
+/* The MAD makes its whole trip in the entry from which a prompt response will be read. */
+int send_post(struct umad_file *file, const struct ib_user_mad_hdr *header, struct entry *entry)
 {
-	list_remove(file, &file->state->waiting, send);
-	file->state->waiting_count--;
+	struct packet packet = { .mad = ML_SPAN(entry->message.mad) };
+	uint8_t sent[ML_MAD_SIZE];
+	enum outcome outcome;
+	int result = 0;
+
+	memcpy(sent, entry->message.mad, ML_MAD_SIZE);
+	fill_address(file, header, &packet);
+	outcome = exchange(file->fabric, &packet, file->client);
+	if (outcome == RETURNED && is_prompt_response(file, &packet, header, ML_SPAN(sent))) {
+		entry->message.wc = packet.wc;
+		entry->message.size = ML_MAD_SIZE;
+		receive_deliver(file, entry);
+		return 0;
+	}
+	result = await_response(file, header, ML_SPAN(sent), &packet, outcome);
+	file_discard(file, entry);
+	free(packet.allocation);
+	return result;
 }
 
-void file_retry(struct umad_file *file, struct entry *send)
+/* Whether what has arrived belongs to the same two ports as the send. */
+static bool has_same_path(const struct umad_file *file, const struct entry *send,
+			  const struct mad_wc *wc)
 {
-	const struct ib_user_mad_hdr header = send->header;
-	uint64_t tid = send->letter.envelope.key.tid;
-	struct ml_span message;
+	const struct ib_user_mad_hdr *header = &send->header;
+	const struct ml_address *address = &wc->address;
 
-	if (!send->progress) {
-		file_stop_waiting(file, send);
-		ml_set(ML_SPAN(send->letter.mad), MAD_TransactionID, tid);
-		send->timed_out = true;
-		send->header.status = ETIMEDOUT;
-		send->letter.size = SIZEOF_MAD;
-		list_append(file, &file->state->ready, send);
+	if (wc->key.mgmt_class == CLASS_SubnDirected)
+		return true;
+	if (address->dest_qp && !header->grh_present != !address->has_grh)
+		return false;
+	if (wc->key.is_response)
+		return address->has_grh || port_path_bits(file->port, header->path_bits) ==
+						   port_path_bits(file->port, address->dlid);
+	if (address->has_grh)
+		return memcmp(header->gid, address->sgid, ML_GID_SIZE) == 0;
+	return be16toh(header->lid) == address->slid;
+}
+
+struct entry *send_find(const struct umad_file *file, const struct mad_wc *wc)
+{
+	struct entry *send = NULL;
+
+	while ((send = queue_find(&file->queue, ENTRY_SEND, wc->key, send))) {
+		if (send->header.id == wc->agent_id &&
+		    send->message.wc.key.is_response != wc->key.is_response &&
+		    has_same_path(file, send, wc))
+			break;
+	}
+	return send;
+}
+
+static void time_out(struct umad_file *file, struct entry *send)
+{
+	queue_unschedule(&file->queue, send);
+	message_remove_file(file->fabric, file_store(file), &send->message);
+	send->timed_out = true;
+	send->header.status = ETIMEDOUT;
+	send->message.size = SIZEOF_MAD;
+	queue_push_received(&file->queue, send);
+}
+
+void send_expire(struct umad_file *file, struct entry *send)
+{
+	bool is_rmpp = send->rmpp.seg_count;
+
+	/* The kernel does not repeat an RMPP message that was acknowledged. */
+	if (!send->retries_left || (is_rmpp && rmpp_is_acknowledged(send))) {
+		time_out(file, send);
 		return;
 	}
-	/* From the last deadline, not from now: the program may not have looked for a while. */
-	send->progress--;
-	list_remove(file, &file->state->waiting, send);
-	list_schedule(file, &file->state->waiting, send,
-		      send->deadline + header.timeout_ms * NS_PER_MS);
-	message = entry_load(file, send);
-	if (ml_set(message, MAD_TransactionID, tid))
-		file_transmit(file, &header, message, is_whole(file, &header, message));
-	free(message.data);
-}
-
-static bool is_duplicate(const struct umad_file *file, struct reply_key key)
-{
-	for_each_entry(send, file, &file->state->waiting) {
-		const struct reply_key *other = &send->letter.envelope.key;
-
-		if (other->tid == key.tid && other->mgmt_class == key.mgmt_class &&
-		    !other->is_response && !key.is_response)
-			return true;
+	send->retries_left--;
+	if (is_rmpp) {
+		rmpp_retry(file, send);
+		return;
 	}
-	return false;
-}
-
-ML_INLINE int check_message(const struct umad_file *file, const struct ib_user_mad_hdr *header,
-			    struct ml_span message)
-{
-	if (header->id >= MAX_AGENTS)
-		return fail_with(EINVAL);
-	if (!file->client->agents[header->id].registered || file->fabric->header->ended)
-		return fail_with(EIO);
-	if (message.size == ML_MAD_SIZE)
-		return 0;
-	if (message.size < ml_rmpp_data_at((uint8_t)ml_get(message, MAD_MgmtClass)) ||
-	    (message.size > ML_MAD_SIZE && !is_whole(file, header, message)))
-		return fail_with(EINVAL);
-	return message.size > MAX_MESSAGE_SIZE ? fail_with(ENOMEM) : 0;
-}
-
-/* Most answers are there before write() returns, and their sends need never be remembered. */
-ML_INLINE bool is_prompt_answer(const struct entry *arrived, const struct ib_user_mad_hdr *header,
-				struct reply_key sent)
-{
-	const struct envelope *envelope = &arrived->letter.envelope;
-
-	return header->timeout_ms && !sent.is_response && envelope->key.is_response &&
-	       !envelope->due;
-}
-
-ssize_t file_send(struct umad_file *file, const void *buffer, size_t size)
-{
-	struct ml_span message = ml_from(ml_span(buffer, size), header_size(file));
-	struct ib_user_mad_hdr header = { 0 };
-	struct entry *arrived = NULL;
-	struct reply_key key;
-	bool raw_rmpp;
-	int outcome;
-
-	if (message.size < SIZEOF_RMPP)
-		return fail_with(EINVAL);
-	memcpy(&header, buffer, sizeof(header));
-	if (!file->state->long_header)
-		header.pkey_index = 0;
-	if (check_message(file, &header, message))
-		return -1;
-	key = key_as_sent(file, &header, message);
-	raw_rmpp = !mad_is_smp(message) && !file->client->agents[header.id].kernel_rmpp &&
-		   ml_rmpp_is_active(message);
-	if (raw_rmpp && transfer_acknowledge(file, header.id, message))
-		return (ssize_t)size;
-	if (!raw_rmpp && file->state->waiting.first && is_duplicate(file, key))
-		return fail_with(EINVAL);
-
-	outcome = transmit(file, &header, message, is_whole(file, &header, message), key.tid,
-			   &arrived);
-	if (arrived && is_prompt_answer(arrived, &header, key)) {
-		file_deliver(file, arrived);
-		return (ssize_t)size;
-	}
-	if (outcome >= 0 && outcome != UNCLAIMED && header.timeout_ms &&
-	    start_waiting(file, &header, message, key))
-		outcome = -1;
-	if (arrived)
-		file_accept(file, arrived);
-	return outcome < 0 ? -1 : (ssize_t)size;
+	/* From the last deadline, so that lateness does not add up. */
+	queue_reschedule(&file->queue, send, send->deadline + send->header.timeout_ms * NS_PER_MS);
+	send_once(file, &send->header, send->message.mad);
 }

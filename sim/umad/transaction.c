@@ -33,7 +33,7 @@ static __attribute__((constructor)) void guard_forks(void)
 static void send_trap(struct fabric *fabric, struct port *port, struct ml_span mad)
 {
 	struct packet packet = {
-		.envelope.address = { .slid = (uint16_t)port_get(port, PortInfo_LID),
+		.wc.address = { .slid = (uint16_t)port_get(port, PortInfo_LID),
 				      .dlid = (uint16_t)port_get(port, PortInfo_MasterSMLID),
 				      .pkey = DEFAULT_PKEY },
 		.mad = mad,

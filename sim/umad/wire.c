@@ -13,6 +13,7 @@ struct journey {
 	struct packet *packet;
 	uint32_t segments;
 	bool is_smp;
+	bool is_trial; /* meets no fault, and is not counted */
 };
 
 /* Returns the far end of the link, or NULL if the packet does not get there. */
@@ -25,6 +26,8 @@ ML_INLINE struct port *cross(const struct journey *journey, struct port *exit)
 	if (!journey->is_smp && (port_get(exit, PortInfo_PortState) != PortState_Active ||
 				 port_get(entry, PortInfo_PortState) < PortState_Armed))
 		return NULL;
+	if (journey->is_trial)
+		return entry;
 	if ((exit->has_faults || entry->has_faults) &&
 	    !faults_on_link(journey->fabric, exit, journey->packet))
 		return NULL;
@@ -91,8 +94,8 @@ bool wire_depart(struct packet *packet)
 
 	if (!mad_is_directed(packet_header(packet)) || lid_before(smp) != LID_PERMISSIVE)
 		return true;
-	packet->envelope.address.slid = packet->envelope.address.dlid = LID_PERMISSIVE;
-	packet->envelope.local = !ml_get(smp, MAD_HopCount) && lid_after(smp) == LID_PERMISSIVE;
+	packet->wc.address.slid = packet->wc.address.dlid = LID_PERMISSIVE;
+	packet->wc.local = !ml_get(smp, MAD_HopCount) && lid_after(smp) == LID_PERMISSIVE;
 	return begin_directed(smp, packet->from);
 }
 
@@ -129,7 +132,7 @@ ML_INLINE struct port *follow_path(const struct journey *journey, struct port *a
 
 ML_INLINE struct port *carry_directed(const struct journey *journey)
 {
-	struct ml_address *address = &journey->packet->envelope.address;
+	struct ml_address *address = &journey->packet->wc.address;
 	struct ml_span smp = smp_of(journey->packet);
 	struct port *at = journey->packet->from;
 
@@ -153,14 +156,23 @@ ML_INLINE struct port *carry_directed(const struct journey *journey)
 
 bool wire_carry(struct fabric *fabric, struct packet *packet)
 {
-	const struct journey journey = { fabric, packet,
-					 packet->envelope.whole ? ml_rmpp_segment_count(packet->mad)
-								: 1,
-					 packet->envelope.address.source_qp == 0 };
+	const struct journey journey = {
+		.fabric = fabric,
+		.packet = packet,
+		.segments = packet->wc.whole ? ml_rmpp_segment_count(packet->mad) : 1,
+		.is_smp = packet->wc.address.source_qp == 0,
+	};
 
 	if (mad_is_directed(packet_header(packet)))
 		packet->arrival = carry_directed(&journey);
 	else
-		packet->arrival = follow_lid(&journey, packet->from, packet->envelope.address.dlid);
+		packet->arrival = follow_lid(&journey, packet->from, packet->wc.address.dlid);
 	return packet->arrival;
+}
+
+struct port *wire_destination(struct fabric *fabric, struct packet *packet)
+{
+	const struct journey journey = { .fabric = fabric, .packet = packet, .is_trial = true };
+
+	return follow_lid(&journey, packet->from, packet->wc.address.dlid);
 }

@@ -11,4 +11,7 @@ bool wire_depart(struct packet *packet);
 /* Sets the arrival port, and counts the packet on each link. False if it is lost. */
 bool wire_carry(struct fabric *fabric, struct packet *packet);
 
+/* Where a packet for QP1 would arrive, or NULL. Sends nothing. */
+struct port *wire_destination(struct fabric *fabric, struct packet *packet);
+
 #endif

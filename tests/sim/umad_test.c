@@ -176,7 +176,7 @@ static void a_method_has_one_owner_until_it_dies(void **state)
 		assert_int_equal(try_register(fd, other_vendor), more);
 	}
 	other_vendor.oui++;
-	assert_fails(try_register(fd, other_vendor), EINVAL);
+	assert_fails(try_register(fd, other_vendor), ENOMEM);
 	kill(owner, SIGKILL);
 	waitpid(owner, &status, 0);
 	assert_int_equal(try_register(fd, get), 8);
@@ -298,7 +298,7 @@ static void a_full_inbox_never_blocks_the_sender(void **state)
 		put(client, &message, 256);
 	while (read(server, &message, sizeof(message)) > 0)
 		received++;
-	assert_in_range(received, 512, 4999);
+	assert_int_equal(received, 5000);
 	close(client);
 	close(server);
 }
@@ -308,6 +308,7 @@ static struct ml_span build_long(struct message *message, size_t size)
 	struct ml_span mad = build(message, OWN_LID, TEST_CLASS, Method_Send, 1);
 
 	message->header.timeout_ms = 0;
+	ml_set(mad, MAD_TransactionID, size);
 	ml_set(mad, RMPP_RMPPFlags, RMPPFlags_Active);
 	for (size_t i = VENDOR_DATA_AT; i < size; i++)
 		message->mad[i] = (uint8_t)(i * 7 + i / 251);
