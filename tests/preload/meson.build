@@ -24,3 +24,5 @@ foreach name : ['device', 'isolation', 'programs', 'record', 'run']
     kwargs: script_test,
   )
 endforeach
+
+subdir('contract')
