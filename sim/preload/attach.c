@@ -11,6 +11,7 @@
 #include "sim/fabric/find.h"
 #include "sim/preload/environment.h"
 #include "sim/preload/signals.h"
+#include "sim/umad/capture.h"
 
 static char directory[PATH_MAX];
 static unsigned long node_ref;
@@ -90,7 +91,7 @@ const struct host *attached_host(void)
 }
 
 /* Valgrind's leak check reads all memory, and takes a SIGBUS for each word past the file's end. */
-__attribute__((destructor)) static void hide_unused_mapping(void)
+static void hide_unused_mapping(void)
 {
 	if (host.fabric && strstr(getenv("LD_PRELOAD") ?: "", "/vgpreload_")) {
 		size_t backed = host.fabric->header->backed;
@@ -98,6 +99,15 @@ __attribute__((destructor)) static void hide_unused_mapping(void)
 		mprotect((char *)host.fabric->header + backed, host.fabric->mapped - backed,
 			 PROT_NONE);
 	}
+}
+
+__attribute__((destructor)) static void detach(void)
+{
+	/* The next command may read the capture. */
+	signals_defer();
+	capture_flush();
+	signals_resume();
+	hide_unused_mapping();
 }
 
 void complain_once(const char *message)

@@ -132,11 +132,30 @@ static int make_mirror(const struct host *host, const char *root, struct ml_erro
 	return 0;
 }
 
+/* Makes the directories of @name that follow its first @known bytes. */
+static void make_parents(char *name, size_t known)
+{
+	for (char *slash = strchr(name + known, '/'); slash; slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		mkdir(name, 0755);
+		*slash = '/';
+	}
+}
+
+/* A program that names one attribute is spared the hundreds of others. */
+static int mirror_attribute(struct path *path, size_t root_length, struct ml_error *error)
+{
+	if (NEXT(access)(path->buffer, F_OK) < 0)
+		make_parents(path->buffer, root_length);
+	return sysfs_write(&path->entry, path->buffer, attached_directory(), error);
+}
+
 /* Turns the simulated name in path->buffer into that of its mirror. */
 static const char *reflect(struct path *path, const struct host *host)
 {
 	struct ml_error error;
 	char root[PATH_MAX];
+	int result;
 	size_t length = strlen(path->buffer);
 	size_t root_length = (size_t)snprintf(root, sizeof(root), "%s" MIRROR_PREFIX "%u-%s",
 					      attached_directory(), host->devices[0].node->index,
@@ -146,9 +165,11 @@ static const char *reflect(struct path *path, const struct host *host)
 		return NOWHERE;
 	memmove(path->buffer + root_length, path->buffer, length + 1);
 	memcpy(path->buffer, root, root_length);
-	if (make_mirror(host, root, &error) < 0 ||
-	    (path->entry.item->type == SYSFS_ATTRIBUTE &&
-	     sysfs_write(&path->entry, path->buffer, attached_directory(), &error) < 0)) {
+	if (path->entry.item->type == SYSFS_ATTRIBUTE)
+		result = mirror_attribute(path, root_length, &error);
+	else
+		result = make_mirror(host, root, &error);
+	if (result < 0) {
 		complain_once(error.message);
 		return NOWHERE;
 	}
