@@ -3,9 +3,10 @@
 #ifndef MADLAB_SIM_PRELOAD_ENVIRONMENT_H
 #define MADLAB_SIM_PRELOAD_ENVIRONMENT_H
 
-#define ENV_FABRIC "MADLAB_FABRIC" /* the fabric's directory */
-#define ENV_NODE "MADLAB_NODE_REF" /* the local node's ref_t, which spares a search */
-#define ENV_SIM_HOST "SIM_HOST"	   /* ibsim's way to name the node; it outranks ENV_NODE */
+#define ENV_FABRIC "MADLAB_FABRIC"	 /* the fabric's directory */
+#define ENV_NODE "MADLAB_NODE_REF"	 /* the local node's ref_t, which spares a search */
+#define ENV_NO_SYSLOG "MADLAB_NO_SYSLOG" /* set for the opensm of --sm */
+#define ENV_SIM_HOST "SIM_HOST"		 /* ibsim's way to name the node; it outranks ENV_NODE */
 #define ENV_RECORD "MADLAB_RECORD" /* ID:COOKIE of the shared memory that `madlab record` reads */
 
 #endif

@@ -34,6 +34,7 @@ preload = shared_library(
   'signals.c',
   'spawn.c',
   'status.c',
+  'syslog.c',
   'verbs_device.c',
   'verbs_query.c',
   'wait.c',

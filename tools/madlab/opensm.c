@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "sim/preload/environment.h"
 #include "tools/madlab/child.h"
 #include "tools/madlab/command.h"
 
@@ -103,6 +104,7 @@ static int become_opensm(const struct fabric *fabric, int log, bool lasting)
 	closefrom(STDERR_FILENO + 1);
 	snprintf(options_path, sizeof(options_path), "%s/" OPTIONS_FILE, fabric->directory);
 	unset_opensm_variables();
+	setenv(ENV_NO_SYSLOG, "1", true);
 	if (child_prepare(fabric, fabric_at(fabric, fabric->header->default_node), &error) < 0)
 		return report(&error);
 	if ((!lasting && prctl(PR_SET_PDEATHSIG, SIGKILL) < 0) ||
