@@ -161,7 +161,7 @@ void device_release(struct device *device)
 		umad_file_release(device->umad);
 	} else if (device->issm_port) {
 		process_lock(device->fabric);
-		issm_refresh(device->fabric, device->issm_port);
+		issm_closed(device->fabric, device->issm_port);
 		process_unlock(device->fabric);
 	}
 	lock_table();
