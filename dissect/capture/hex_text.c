@@ -9,7 +9,10 @@
 
 #define USUAL_ROW_SIZE 16
 #define LONGEST_REPEAT 4096
+
+/* Lines of smpdump. */
 #define SMP_STATUS "SMP status: "
+#define BYTES_RECEIVED " bytes received"
 
 /* What the diagnostics and libibmad pass to xdump(). */
 static const struct {
@@ -76,6 +79,7 @@ static bool read_line(struct ml_hex_text *text)
 			text->broken = 0;
 			return true;
 		}
+		text->has_messages = true;
 		before = message - text->line;
 		if (before < 3 * USUAL_ROW_SIZE && starts_row_or_heading(text->line, before))
 			text->broken = before;
@@ -192,6 +196,10 @@ static bool add_line(struct ml_hex_text *text, const char *line)
 		if (size)
 			return leave_for_next_dump(text);
 		dump->kind = kind;
+		return true;
+	}
+	if (strstr(line, BYTES_RECEIVED)) {
+		text->smpdump_timed_out = !strstr(line, "256" BYTES_RECEIVED);
 		return true;
 	}
 	if (*line == '*' && dump->has_offsets) {

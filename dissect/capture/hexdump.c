@@ -151,7 +151,8 @@ static void take_smp_data(struct hex *hex, const struct ml_hex_dump *dump)
 	ml_copy(ml_mad_data(mad, ml_class_by_id(&ml_builtin_schema, CLASS_Subn, 0), NULL),
 		dump->bytes);
 	hex->request.awaits_data = false;
-	hex->pending.mads = mad;
+	if (!hex->text.smpdump_timed_out)
+		hex->pending.mads = mad;
 }
 
 /* Puts the header of a response in front of the data. */
@@ -279,6 +280,10 @@ static int explain_no_mads(const struct hex *hex, struct ml_error *error)
 			error,
 			"line %lu: %d bytes look like the data of an SMP without its header; name the attribute with --attribute",
 			hex->bare_line, SMP_DATA_SIZE);
+	if (hex->text.has_messages)
+		return ml_fail(
+			error,
+			"this debug output has no dump of a MAD; use -dd, or madlab record for a diagnostic that dumps none");
 	return ml_fail(error, "byte 0: not a capture (pcap, pcapng, ERF or a hex dump of a MAD)");
 }
 

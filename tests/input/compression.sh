@@ -75,7 +75,7 @@ while read -r -u 7 program magic; do
 	printf '#!/bin/sh\ntouch started\n' >"bin/$program"
 	chmod +x "bin/$program"
 	{ bytes "$magic" && cat expected; } >odd
-	check "$program is not started" 'PATH=$PWD/bin:$PATH exits 1 madlab dissect odd && test ! -e started' 'not a capture'
+	check "$program is not started" 'PATH=$PWD/bin:$PATH exits 1 madlab dissect odd && test ! -e started' '^madlab: odd: '
 done 7<<'END'
 lzop 894c5a4f000d0a1a0a
 lrzip 4c525a490006

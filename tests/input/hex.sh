@@ -111,5 +111,8 @@ smpdump -D 0,1 0x15 1
 smpquery -D pkeys 0
 vendstat -N 1
 END
+check "smpdump prints data even after a timeout, which is no response" \
+	'on_fabric wire.pcap -- "smpdump -dd -t 20 99 0x11 >log 2>&1" && madlab dissect -e frame.method log' '^Get\n$'
+check "a log without dumps says what to do" 'on_fabric wire.pcap -- "ibsysstat -dd -t 20 3 >log 2>&1" && exits 1 madlab dissect log' 'madlab record'
 check "a request that times out" 'on_fabric wire.pcap -- "smpquery -dd -t 20 -D ni 0,1,60 2>log" && exits 3 madlab check log' \
 	'^unanswered: [^\n]*dr:0,1,60 did not answer SubnGet\(NodeInfo\) in 3 tries'
