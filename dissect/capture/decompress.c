@@ -257,9 +257,10 @@ int ml_decompress(struct ml_decompressor *decompressor, struct ml_span *input, s
 	if (step == STEP_DAMAGED)
 		return ml_fail(error, "the %s data is damaged", compression->name);
 	if (step == STEP_WINDOW_TOO_LARGE)
-		return ml_fail(error,
-			       "the %s data needs a window of more than %d MiB; decompress it first",
-			       compression->name, MAX_WINDOW_MIB);
+		return ml_fail(
+			error,
+			"the %s data needs a window of more than %d MiB; decompress it first",
+			compression->name, MAX_WINDOW_MIB);
 	if (step == STEP_END)
 		end_stream(decompressor);
 	return 0;

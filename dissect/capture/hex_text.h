@@ -32,10 +32,10 @@ struct ml_hex_text {
 	unsigned long line_number;
 	bool has_messages;	/* debug messages of a diagnostic */
 	bool smpdump_timed_out; /* so the data that it prints is its own request's */
-	bool holds_line; /* @line belongs to the next dump */
-	size_t broken;	 /* the length of the start of a row that a debug message interrupted */
-	bool repeats;	 /* hexdump's "*": the last row repeats up to the next offset */
-	int base;	 /* of the offsets */
+	bool holds_line;	/* @line belongs to the next dump */
+	size_t broken; /* the length of the start of a row that a debug message interrupted */
+	bool repeats;  /* hexdump's "*": the last row repeats up to the next offset */
+	int base;      /* of the offsets */
 	size_t row_size;
 	struct ml_hex_dump dump;
 	char line[ML_HEX_LONGEST_LINE];

@@ -199,8 +199,8 @@ static void take_unnamed(struct hex *hex, const struct ml_hex_dump *dump,
 	uint32_t link_type = ml_guess_link_type(bytes, &packet_size);
 
 	if (link_type) {
-		hex->pending.packet = ml_slice(bytes, 0, dump->has_offsets ? ML_RECORD_MAX :
-									     packet_size);
+		hex->pending.packet =
+			ml_slice(bytes, 0, dump->has_offsets ? ML_RECORD_MAX : packet_size);
 		hex->pending.link_type = link_type;
 		hex->has_headers = true;
 	} else if (hex->request.awaits_data && bytes.size == SMP_DATA_SIZE) {
@@ -302,8 +302,8 @@ static int next_record(struct ml_container *container, struct ml_record *record,
 		if (status <= 0)
 			return status;
 		/* The permissive LID stands for an address that the dump does not give. */
-		hex->pending = (struct pending){ .slid = ML_PERMISSIVE_LID,
-						 .dlid = ML_PERMISSIVE_LID };
+		hex->pending =
+			(struct pending){ .slid = ML_PERMISSIVE_LID, .dlid = ML_PERMISSIVE_LID };
 		if (dump->kind == ML_HEX_UNNAMED)
 			take_unnamed(hex, dump, container->options);
 		else

@@ -151,7 +151,8 @@ static const struct ml_layout *recall_layout(struct encoder *encoder, const char
 	return known->layout;
 }
 
-static int add_part(struct encoder *encoder, const char *key, struct ml_json *value, struct ml_error *error)
+static int add_part(struct encoder *encoder, const char *key, struct ml_json *value,
+		    struct ml_error *error)
 {
 	const struct ml_layout *layout = recall_layout(encoder, key, error);
 	struct ml_draft *draft = &encoder->draft;

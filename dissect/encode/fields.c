@@ -63,18 +63,19 @@ void ml_derive(const struct ml_draft *draft, const struct ml_part *part,
 		ml_set(part->bytes, field->bits, value);
 }
 
-static int to_number(const struct ml_draft *draft, const struct ml_field *field, struct ml_json *value,
-		     uint64_t *number)
+static int to_number(const struct ml_draft *draft, const struct ml_field *field,
+		     struct ml_json *value, uint64_t *number)
 {
 	char text[32];
 
 	if (ml_json_is(value, ML_JSON_STRING))
 		return ml_parse_number(draft->schema, field, ml_json_string(value), number,
 				       draft->error);
-	if ((ml_json_is(value, ML_JSON_BOOLEAN) || ml_json_is(value, ML_JSON_INTEGER)) && value->integer >= 0)
+	if ((ml_json_is(value, ML_JSON_BOOLEAN) || ml_json_is(value, ML_JSON_INTEGER)) &&
+	    value->integer >= 0)
 		*number = value->integer;
-	else if (ml_json_is(value, ML_JSON_REAL) && value->real >= 0 && value->real < LARGEST_EXACT_REAL &&
-		 value->real == (double)(uint64_t)value->real)
+	else if (ml_json_is(value, ML_JSON_REAL) && value->real >= 0 &&
+		 value->real < LARGEST_EXACT_REAL && value->real == (double)(uint64_t)value->real)
 		*number = (uint64_t)value->real;
 	else
 		return ml_fail(draft->error, "%s takes a whole number from 0, or a string",
@@ -144,7 +145,8 @@ static int put_field(const struct ml_draft *draft, const struct ml_field *field,
 	if (ml_json_is(value, ML_JSON_STRING) && ml_is_number(field))
 		return ml_path_assign(&(struct ml_path){ .field = field, .bits = field->bits },
 				      image, ml_json_string(value), draft->error);
-	if (value && (!ml_json_is(value, ML_JSON_ARRAY) || ml_json_count(value, ML_JSON_ARRAY) > field->bits.count))
+	if (value && (!ml_json_is(value, ML_JSON_ARRAY) ||
+		      ml_json_count(value, ML_JSON_ARRAY) > field->bits.count))
 		return ml_fail(draft->error, "%s takes an array of up to %u values", field->name,
 			       field->bits.count);
 	for (size_t i = 0; i < field->bits.count; i++) {

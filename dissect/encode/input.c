@@ -61,7 +61,8 @@ static bool grow(struct reader *reader, size_t needed)
 	char *bytes;
 
 	if (needed > limit) {
-		ml_fail(reader->error, "the object takes more than %d MiB of memory", MAX_VALUE_MIB);
+		ml_fail(reader->error, "the object takes more than %d MiB of memory",
+			MAX_VALUE_MIB);
 		return stop_on_failure(reader);
 	}
 	bytes = realloc(reader->bytes, room);

@@ -128,7 +128,8 @@ static unsigned int likely_method(const struct builder *builder)
 		return SAMethod_GetTableResp;
 	if (ml_json_count(value, ML_JSON_OBJECT) && builder->attribute.layout == LAYOUT_Notice)
 		return class == CLASS_SubnAdm ? Method_Report : Method_Trap;
-	return ml_json_count(value, ML_JSON_OBJECT) || ml_mad_status(builder->mad) ? Method_GetResp : Method_Get;
+	return ml_json_count(value, ML_JSON_OBJECT) || ml_mad_status(builder->mad) ? Method_GetResp
+										   : Method_Get;
 }
 
 static size_t hop_count(const struct builder *builder)
@@ -223,7 +224,8 @@ static int put_data(struct builder *builder, struct ml_message *message)
 	attribute->bytes = find_data(builder);
 	if (draft->payload) {
 		/* The last segment shows the whole message beside its own share. */
-		if (ml_json_count(attribute->value, ML_JSON_OBJECT) && !ml_is_rmpp(builder->class, builder->mad))
+		if (ml_json_count(attribute->value, ML_JSON_OBJECT) &&
+		    !ml_is_rmpp(builder->class, builder->mad))
 			return ml_fail(draft->error, "give either a payload or the fields of %s",
 				       attribute->key);
 		return ml_encode_hex(draft, "payload", draft->payload, attribute->bytes) < 0 ? -1
@@ -232,8 +234,8 @@ static int put_data(struct builder *builder, struct ml_message *message)
 	if (ml_json_is(attribute->value, ML_JSON_ARRAY))
 		return put_table(builder, message);
 	if (!attribute->value ||
-	    (ml_json_is(attribute->value, ML_JSON_OBJECT) && !ml_json_count(attribute->value, ML_JSON_OBJECT) &&
-	     !ml_is_response(builder->mad)))
+	    (ml_json_is(attribute->value, ML_JSON_OBJECT) &&
+	     !ml_json_count(attribute->value, ML_JSON_OBJECT) && !ml_is_response(builder->mad)))
 		return 0;
 	return ml_encode_fields(draft, attribute);
 }
