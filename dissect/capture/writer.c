@@ -19,6 +19,10 @@
 /* More than there are link types that can hold a MAD. */
 #define MAX_LINK_TYPES 16
 
+/* The writer of a command that was killed takes two seconds to notice. */
+#define LOCK_PATIENCE_MS 3000
+#define LOCK_POLL_MS 20
+
 struct ml_writer {
 	const char *path;
 	enum ml_capture_format format;
@@ -30,27 +34,51 @@ struct ml_writer {
 	char buffer[128 * 1024];
 };
 
-static int make_private(int fd)
+static int make_private(int fd, const struct stat *status)
+{
+	if (!(status->st_mode & (S_IRWXG | S_IRWXO)) || fchmod(fd, 0600) == 0)
+		return 0;
+	/* Its owner is refused only on a file system that has no modes. */
+	return status->st_uid == geteuid() ? 0 : -1;
+}
+
+/* Two writers would garble the file. A file system without locks is let be. */
+static int lock_out_other_writers(int fd)
+{
+	const struct flock whole = { .l_type = F_WRLCK };
+
+	for (unsigned int ms = 0; ms < LOCK_PATIENCE_MS; ms += LOCK_POLL_MS) {
+		if (fcntl(fd, F_OFD_SETLK, &whole) == 0 || errno != EAGAIN)
+			return 0;
+		usleep(LOCK_POLL_MS * 1000);
+	}
+	errno = EBUSY;
+	return -1;
+}
+
+static int claim(int fd)
 {
 	struct stat status;
 
 	if (fstat(fd, &status) < 0)
 		return -1;
-	if (!S_ISREG(status.st_mode) || !(status.st_mode & (S_IRWXG | S_IRWXO)))
+	if (!S_ISREG(status.st_mode))
 		return 0;
-	if (fchmod(fd, S_IRUSR | S_IWUSR) == 0)
-		return 0;
-	/* Its owner is refused only on a file system that has no modes. */
-	return status.st_uid == geteuid() ? 0 : -1;
+	return lock_out_other_writers(fd) < 0 ? -1 : make_private(fd, &status);
 }
 
-int ml_open_private(const char *path)
+int ml_open_capture(const char *path, struct ml_error *error)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+	bool is_stdout = strcmp(path, "-") == 0;
+	int fd = is_stdout ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+			   : open(path, O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0600);
 
-	if (fd < 0 || make_private(fd) == 0)
+	if (fd >= 0 && (is_stdout || claim(fd) == 0))
 		return fd;
-	close(fd);
+	ml_fail(error, "%s: %s", path,
+		errno == EBUSY ? "another capture is being written to it" : strerror(errno));
+	if (fd >= 0)
+		close(fd);
 	return -1;
 }
 
@@ -151,10 +179,10 @@ static int start_pcap(struct ml_writer *writer, uint32_t link_type, struct ml_er
 static int create(struct ml_writer *writer, struct ml_error *error)
 {
 	bool is_stdout = strcmp(writer->path, "-") == 0;
-	int fd = is_stdout ? dup(STDOUT_FILENO) : ml_open_private(writer->path);
+	int fd = ml_open_capture(writer->path, error);
 
 	if (fd < 0)
-		return fail(writer, error);
+		return -1;
 	/* EINVAL is the answer of a pipe or a device. */
 	if (is_stdout || ftruncate(fd, 0) == 0 || errno == EINVAL)
 		writer->stream = fdopen(fd, "w");

@@ -8,10 +8,10 @@
 struct ml_writer;
 
 /*
- * Opens or creates @path for writing, without emptying it. A capture holds keys, so a regular file
- * is closed to all but its owner. Returns a descriptor, or -1 with errno.
+ * Opens or creates @path for writing, without emptying it; "-" is the standard output. A capture
+ * holds keys, so a named file is closed to all but its owner. Returns a descriptor, or -1.
  */
-int ml_open_private(const char *path);
+int ml_open_capture(const char *path, struct ml_error *error);
 
 /*
  * @path may be "-". Nothing is created until the first record comes or the writer is finished.

@@ -40,6 +40,8 @@ check 'a start that succeeds replaces it, from the first MAD of opensm' \
 	'cp good.json old.pcap && madlab run --sm --capture old.pcap -- true && madlab dissect old.pcap' '^ +1 .*SubnGet\(NodeInfo'
 check 'a script may be told where its capture is' \
 	'madlab run --capture old.pcap -- sh -c "wc -c <\$0" old.pcap >/dev/null && wc -c <old.pcap' '^24\n'
+check 'a capture that is being written is kept' \
+	'madlab up f --capture live.pcap && keeps live.pcap madlab dissect -w live.pcap good.pcap && madlab down f' 'another capture'
 check 'corpus does not write through a link' \
 	'mkdir seeds && ln -s ../good.topo seeds/mad.dict && cp good.topo copy && madlab corpus seeds && cmp good.topo copy'
 

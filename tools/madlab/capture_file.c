@@ -6,17 +6,13 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "dissect/capture/writer.h"
-
 #define BUFFER_SIZE (128 * 1024)
 
-static int open_descriptor(struct capture_file *file, const char *path)
+static int examine(struct capture_file *file, bool is_stdout)
 {
-	bool is_stdout = strcmp(path, "-") == 0;
 	struct stat status;
 
-	file->fd = is_stdout ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : ml_open_private(path);
-	if (file->fd < 0 || fstat(file->fd, &status) < 0)
+	if (fstat(file->fd, &status) < 0)
 		return -1;
 	file->is_regular = S_ISREG(status.st_mode);
 	if (!file->is_regular)
@@ -27,11 +23,11 @@ static int open_descriptor(struct capture_file *file, const char *path)
 	return 0;
 }
 
-int capture_file_open(struct capture_file *file, const char *path)
+int capture_file_start(struct capture_file *file, int fd, bool is_stdout)
 {
-	*file = (struct capture_file){ .fd = -1, .room = BUFFER_SIZE };
+	*file = (struct capture_file){ .fd = fd, .room = BUFFER_SIZE };
 	file->buffer = malloc(file->room);
-	if (!file->buffer || open_descriptor(file, path) < 0)
+	if (!file->buffer || examine(file, is_stdout) < 0)
 		return -1;
 	ml_capture_header(file->buffer);
 	file->size = ML_CAPTURE_HEADER_SIZE;
@@ -41,8 +37,7 @@ int capture_file_open(struct capture_file *file, const char *path)
 
 void capture_file_close(struct capture_file *file)
 {
-	if (file->fd >= 0)
-		close(file->fd);
+	close(file->fd);
 	free(file->buffer);
 	free(file->labelled);
 }

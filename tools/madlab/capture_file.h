@@ -20,8 +20,8 @@ struct capture_file {
 	size_t label_room;
 };
 
-/* "-" is the standard output. The file header is written, unless the file holds something. */
-int capture_file_open(struct capture_file *file, const char *path);
+/* Takes over @fd, and writes the file header unless a named file holds something. */
+int capture_file_start(struct capture_file *file, int fd, bool is_stdout);
 void capture_file_close(struct capture_file *file);
 
 int capture_file_drop_old_content(struct capture_file *file);

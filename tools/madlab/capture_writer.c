@@ -9,6 +9,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include "dissect/capture/writer.h"
 #include "tools/madlab/capture_copies.h"
 #include "tools/madlab/capture_file.h"
 
@@ -167,10 +168,13 @@ int capture_writer_start(struct capture_queue *queue, const char *path,
 			 const struct capture_watch *watch, struct ml_error *error)
 {
 	struct writer writer = { .queue = queue };
-	int result = capture_file_open(&writer.file, path);
+	bool is_stdout = strcmp(path, "-") == 0;
+	int fd = ml_open_capture(path, error), result;
 
-	snprintf(queue->name, sizeof(queue->name), "%s",
-		 strcmp(path, "-") == 0 ? "standard output" : path);
+	if (fd < 0)
+		return -1;
+	snprintf(queue->name, sizeof(queue->name), "%s", is_stdout ? "standard output" : path);
+	result = capture_file_start(&writer.file, fd, is_stdout);
 	if (result == 0) {
 		init_queue(queue, &writer.file);
 		result = spawn(&writer, watch);

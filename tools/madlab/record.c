@@ -89,7 +89,8 @@ static bool is_abandoned(void *context)
 	bool was_alone = recording->was_alone;
 	struct shmid_ds status;
 
-	recording->was_alone = shmctl(recording->id, IPC_STAT, &status) < 0 || status.shm_nattch < 2;
+	recording->was_alone =
+		shmctl(recording->id, IPC_STAT, &status) < 0 || status.shm_nattch < 2;
 	return was_alone && recording->was_alone;
 }
 
@@ -102,8 +103,10 @@ static int start(struct recording *recording, const struct record_options *optio
 	if (refuse_to_overwrite_command(options->output, options->command, error) < 0 ||
 	    child_preload("libmadlab-record.so", true, error) < 0)
 		return -1;
-	if (create_queue(recording) < 0)
-		return ml_fail(error, "cannot make shared memory: %s", strerror(errno));
+	if (create_queue(recording) < 0) {
+		ml_fail(error, "cannot make shared memory: %s", strerror(errno));
+		return -1;
+	}
 	if (capture_writer_start(recording->queue, options->output, &watch, error) < 0)
 		return -1;
 	if (strcmp(options->output, "-") == 0)
