@@ -56,20 +56,18 @@ check 'record follows a daemon to its end' \
 
 # Stops and kills programs in the middle of their MADs, and asks a question each time.
 disturb() {
-	local round
-
-	for round in {1..10}; do
+	for _ in {1..10}; do
 		background madlab run --in f -- ibnetdiscover
 		sleep 0.01
 		kill -STOP $! 2>/dev/null
-		madlab run --in f -- smpquery nodedesc 1 "$round" >/dev/null || return
+		madlab run --in f -- smpquery nodedesc 1 >/dev/null || return
 		stop_background
 	done
 }
 
 check 'stopped and killed programs harm nobody' \
 	'madlab up f -f fat-tree:hosts=2000 --capture harm.pcap && disturb && madlab down f &&
-	 count -Y "frame.bad_icrc || frame.truncated" harm.pcap && count -Y "NodeDescription && LRH.DLID == 1" harm.pcap' '^0\n[12]0\n$'
+	 count -Y "frame.bad_icrc || frame.truncated" harm.pcap && count -Y "NodeDescription && LRH.DLID == 1" harm.pcap' '^0\n20\n$'
 
 both='opensm -f stdout >log & until grep -q "SUBNET UP" log; do sleep 0.05; done; SIM_HOST=ndr1 saquery NR >/dev/null; kill -9 $!'
 check 'with both ends recorded, a MAD is written once' \

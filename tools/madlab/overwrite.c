@@ -23,8 +23,8 @@ static bool is_same_file(const char *output, const char *input)
 	       read.st_ino == written.st_ino;
 }
 
-int refuse_to_overwrite(const char *output, const char *const *paths,
-					      size_t count, struct ml_error *error)
+int refuse_to_overwrite(const char *output, const char *const *paths, size_t count,
+			struct ml_error *error)
 {
 	for (size_t i = 0; i < count; i++) {
 		if (paths[i] && is_same_file(output, paths[i]))
