@@ -22,7 +22,7 @@
 #define MAX_GROWTH (2 * MIB)
 
 /* Address space only: the file grows as it is used. */
-#define BUILD_CAPACITY (256 * MIB)
+#define BUILD_CAPACITY (448 * MIB)
 #define MAX_CAPACITY (2048 * MIB)
 #define ROOM_FOR_CLIENTS (32 * MIB)
 #define ROOM_PER_PORT (4 * KIB)

@@ -15,7 +15,7 @@
 #define STALLED (1U << 30) /* somebody has given up on this holder */
 
 /* How often a waiter looks whether the holder lives. */
-#define NAP_MS 5
+#define NAP (5 * NS_PER_MS)
 #define FOR_EVER UINT_MAX
 
 static bool replace(struct mutex *mutex, uint32_t expected, uint32_t desired)
@@ -29,23 +29,31 @@ static uint32_t turns(const struct mutex *mutex)
 	return __atomic_load_n(&mutex->turns, __ATOMIC_RELAXED);
 }
 
-/* True if the whole nap passed with @word in the mutex. */
-static bool nap(struct mutex *mutex, uint32_t word)
+/* Returns the time slept. A stop does not count, since the holder may have been stopped too. */
+static uint64_t nap(struct mutex *mutex, uint32_t word)
 {
-	const struct timespec length = { .tv_nsec = NAP_MS * NS_PER_MS };
+	const struct timespec length = { .tv_nsec = NAP };
+	uint64_t start = fabric_now(), slept;
 
-	if (!replace(mutex, word, word | HAS_WAITERS))
-		return false;
-	return syscall(SYS_futex, &mutex->word, FUTEX_WAIT, word | HAS_WAITERS, &length) < 0 &&
-	       errno == ETIMEDOUT;
+	if (replace(mutex, word, word | HAS_WAITERS))
+		syscall(SYS_futex, &mutex->word, FUTEX_WAIT, word | HAS_WAITERS, &length);
+	slept = fabric_now() - start;
+	return slept < NAP ? slept : NAP;
 }
 
-/* Counts naps and not the clock, since the waiter may be stopped along with the holder. */
+/* An ended fabric cannot tell who lives, and nobody must wait in it for ever. */
+static bool holder_is_gone(const struct fabric *fabric, uint32_t word, uint64_t waited)
+{
+	if (fabric->header->ended)
+		return waited > MUTEX_PATIENCE_MS * NS_PER_MS;
+	return !process_is_alive(fabric, word & PROCESS_ID_MAX);
+}
+
 static enum mutex_result contend(struct fabric *fabric, struct mutex *mutex, uint32_t self,
 				 unsigned int patience_ms)
 {
 	uint32_t turn = turns(mutex);
-	uint64_t waited_ms = 0;
+	uint64_t waited = 0;
 
 	for (;;) {
 		uint32_t word = __atomic_load_n(&mutex->word, __ATOMIC_RELAXED);
@@ -58,23 +66,21 @@ static enum mutex_result contend(struct fabric *fabric, struct mutex *mutex, uin
 		}
 		if (turn != turns(mutex)) {
 			turn = turns(mutex);
-			waited_ms = 0;
+			waited = 0;
 		}
-		gives_up = patience_ms != FOR_EVER && (waited_ms >= patience_ms || word & STALLED);
-		/* An ended fabric cannot tell who lives, and nobody must wait in it for ever. */
-		if (((waited_ms || gives_up) && !process_is_alive(fabric, word & PROCESS_ID_MAX)) ||
-		    (fabric->header->ended && waited_ms > MUTEX_PATIENCE_MS)) {
+		gives_up = patience_ms != FOR_EVER &&
+			   (waited >= patience_ms * NS_PER_MS || word & STALLED);
+		if ((waited >= NAP || gives_up) && holder_is_gone(fabric, word, waited)) {
 			if (replace(mutex, word, self | HAS_WAITERS))
 				return MUTEX_HOLDER_DIED;
 			continue;
 		}
 		if (gives_up) {
-			if (waited_ms)
+			if (waited)
 				replace(mutex, word, word | STALLED);
 			return MUTEX_BUSY;
 		}
-		if (nap(mutex, word))
-			waited_ms += NAP_MS;
+		waited += nap(mutex, word);
 	}
 }
 

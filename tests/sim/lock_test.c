@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ptrace.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -76,6 +77,23 @@ static void a_dead_holder_loses_the_mutex(void **state)
 	}
 	end(stopped_holder(fabric, mutex, NULL));
 	assert_int_equal(mutex_lock(fabric, mutex), MUTEX_HOLDER_DIED);
+}
+
+static void ignore(int number __attribute__((unused)))
+{
+}
+
+static void a_timer_signal_does_not_hide_a_death(void **state)
+{
+	const struct itimerval often = { { 0, 500 }, { 0, 500 } }, never = { 0 };
+	struct fabric *fabric = ((struct small_fabric *)*state)->fabric;
+	struct mutex *mutex = fabric_alloc(fabric, sizeof(*mutex));
+
+	end(stopped_holder(fabric, mutex, NULL));
+	signal(SIGALRM, ignore);
+	setitimer(ITIMER_REAL, &often, NULL);
+	assert_int_equal(mutex_lock(fabric, mutex), MUTEX_HOLDER_DIED);
+	setitimer(ITIMER_REAL, &never, NULL);
 }
 
 static void close_all_descriptors(void)
@@ -274,6 +292,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		TEST(a_stopped_holder_keeps_the_mutex),
 		TEST(a_dead_holder_loses_the_mutex),
+		TEST(a_timer_signal_does_not_hide_a_death),
 		TEST(closing_descriptors_is_no_death),
 		TEST(a_child_does_not_keep_a_dead_holder_alive),
 		TEST(death_while_pulling_a_cable),
