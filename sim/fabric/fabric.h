@@ -140,6 +140,7 @@ struct fabric_header {
 /* A page that is all zeros in the child of a fork. See process.c. */
 struct process {
 	uint32_t id;
+	uint32_t descriptor_id; /* in place of @id, for as long as a descriptor stays open */
 	void *id_page;
 };
 

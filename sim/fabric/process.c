@@ -3,10 +3,13 @@
  * Process N holds an open-file-description lock on byte N of the fabric's file. A mapping of page N
  * keeps the description open, so there is no descriptor that the program could close or a child
  * inherit, and the kernel drops the lock with the address space.
+ *
+ * On overlayfs a mapping holds only the file underneath. There a descriptor stays open after all.
  */
 #include "sim/fabric/process.h"
 
 #include <glob.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -49,6 +52,42 @@ static int lock_byte(const struct fabric *fabric, uint32_t id)
 	return -1;
 }
 
+/* Its file offset is page_of(id), which tells it from whatever may take its number. */
+static struct {
+	int fd;
+	uint32_t id;
+} kept = { -1, 0 };
+
+static bool descriptor_holds(uint32_t id)
+{
+	return id && id == kept.id && syscall(SYS_lseek, kept.fd, 0, SEEK_CUR) == page_of(id);
+}
+
+static void close_kept_descriptor(void)
+{
+	if (descriptor_holds(kept.id))
+		sys_close(kept.fd);
+	kept.id = 0;
+}
+
+static __attribute__((constructor)) void watch_forks(void)
+{
+	pthread_atfork(NULL, NULL, close_kept_descriptor);
+}
+
+static bool claim_by_descriptor(struct fabric *fabric, uint32_t id)
+{
+	int fd = lock_byte(fabric, id);
+
+	if (fd < 0)
+		return false;
+	syscall(SYS_lseek, fd, page_of(id), SEEK_SET);
+	kept.fd = fd;
+	kept.id = id;
+	fabric->process->descriptor_id = id;
+	return true;
+}
+
 static bool claim(struct fabric *fabric, uint32_t id)
 {
 	int fd = lock_byte(fabric, id);
@@ -62,25 +101,34 @@ static bool claim(struct fabric *fabric, uint32_t id)
 		fabric->process->id_page = page;
 	}
 	sys_close(fd);
-	/* On overlayfs a mapping holds the file underneath, so a descriptor has to stay open. */
-	return process_is_alive(fabric, id) || lock_byte(fabric, id) >= 0;
+	if (!process_is_alive(fabric, id))
+		return claim_by_descriptor(fabric, id);
+	__atomic_store_n(&fabric->process->id, id, __ATOMIC_RELAXED);
+	return true;
+}
+
+static uint32_t claim_next_id(struct fabric *fabric)
+{
+	do {
+		uint32_t count =
+			__atomic_fetch_add(&fabric->header->process_count, 1, __ATOMIC_RELAXED);
+		uint32_t id = count % (UNWATCHED - 1) + 1;
+
+		if (claim(fabric, id))
+			return id;
+	} while (errno == EAGAIN);
+	return UNWATCHED;
 }
 
 uint32_t process_take_id(struct fabric *fabric)
 {
 	int saved = errno;
-	uint32_t id;
-	bool claimed;
+	uint32_t id = fabric->process->descriptor_id;
 
-	do {
-		id = __atomic_fetch_add(&fabric->header->process_count, 1, __ATOMIC_RELAXED);
-		id = id % (UNWATCHED - 1) + 1;
-		claimed = claim(fabric, id);
-	} while (!claimed && errno == EAGAIN);
-	if (claimed)
-		__atomic_store_n(&fabric->process->id, id, __ATOMIC_RELAXED);
+	if (!descriptor_holds(id))
+		id = claim_next_id(fabric);
 	errno = saved;
-	return claimed ? id : UNWATCHED;
+	return id;
 }
 
 /* Whether the /proc/PID/maps at @path has a mapping of the file @inode at @offset. */
