@@ -116,18 +116,19 @@ static inline void capture_queue_await_round(struct capture_queue *queue, uint32
 		capture_writer_is_alive(queue);
 }
 
-static inline struct capture_slot *capture_queue_try_claim(struct capture_queue *queue)
+/* The index of a slot that is now ours, or -1. */
+static inline int capture_queue_try_claim(struct capture_queue *queue)
 {
 	for (unsigned int i = 0; i < CAPTURE_CLAIM_TRIES; i++) {
 		uint32_t claim = atomic_fetch_add(&queue->claims, 1);
-		struct capture_slot *slot = &queue->slots[claim % CAPTURE_SLOTS];
+		int index = (int)(claim % CAPTURE_SLOTS);
 
 		if (claim % CAPTURE_WAKE_EVERY == CAPTURE_WAKE_EVERY - 1)
 			capture_futex_signal(&queue->wakeups);
-		if (!atomic_exchange(&slot->claimed, true))
-			return slot;
+		if (!atomic_exchange(&queue->slots[index].claimed, true))
+			return index;
 	}
-	return NULL;
+	return -1;
 }
 
 /*
@@ -140,10 +141,10 @@ static inline struct capture_slot *capture_queue_claim(struct capture_queue *que
 
 	while (!atomic_load(&queue->finished) && !atomic_load(&queue->error)) {
 		uint32_t rounds = atomic_load(&queue->rounds);
-		struct capture_slot *slot = capture_queue_try_claim(queue);
+		int index = capture_queue_try_claim(queue);
 
-		if (slot)
-			return slot;
+		if (index >= 0)
+			return &queue->slots[index];
 		capture_queue_await_round(queue, rounds);
 		if (atomic_load(&queue->newest))
 			futile_rounds = 0;
