@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "codec/mutate/seed.h"
+#include "codec/rmpp.h"
 #include "sim/umad/file.h"
 #include "tests/fuzz/targets/target.h"
 #include "tools/madlab/lab.h"
@@ -21,10 +22,11 @@ struct message {
 static void send_to(struct umad_file *file, uint16_t lid, struct ml_span mad, uint32_t qp)
 {
 	static struct message message;
+	/* Agent 0 is on QP0 and agent 1 on QP1. Agent 2 may send the RMPP classes alone. */
+	uint32_t id = ml_rmpp_data_at(ml_get(mad, MAD_MgmtClass)) ? 2 : qp;
 
-	/* Agent 0 is on QP0 and agent 1 on QP1. */
 	message.header = (struct ib_user_mad_hdr){
-		.id = qp, .timeout_ms = 1000, .qpn = htobe32(qp), .lid = htobe16(lid)
+		.id = id, .timeout_ms = 1000, .qpn = htobe32(qp), .lid = htobe16(lid)
 	};
 	ml_copy(ML_SPAN(message.mad), mad);
 	umad_file_write(file, &message, sizeof(message.header) + mad.size);
@@ -61,6 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct ib_user_mad_reg_req2 agents[] = {
 		{ .qpn = 0 },
+		{ .qpn = 1 },
 		{ .qpn = 1,
 		  .mgmt_class = CLASS_SubnAdm,
 		  .mgmt_class_version = VERSION_SubnAdm,
