@@ -119,7 +119,6 @@ struct fabric_header {
 	ref_t default_node;
 	ref_t lid_owners; /* the end port of each LID, as the built-in manager assigned them */
 	ref_t clients;
-	uint32_t client_count, client_cursor;
 	ref_t manager; /* the end port of the built-in manager; none once it has stepped aside */
 	uint32_t route_epoch; /* 0 if the built-in manager never routed */
 	uint32_t top_lid;
@@ -131,7 +130,6 @@ struct fabric_header {
 	uint64_t seed;
 	uint64_t started_at; /* fabric_now(); 0 while the fabric is being built */
 	uint32_t traps_sent;
-	uint32_t dropped; /* MADs that met a full queue */
 	bool sweep_due; /* the built-in manager has a change to catch up with */
 	bool ended;
 	char source[256]; /* what it was made from, for `madlab ls` */

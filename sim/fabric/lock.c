@@ -35,11 +35,6 @@ bool fabric_trylock(struct fabric *fabric)
 	return take_over(fabric, mutex_timedlock(fabric, &fabric->header->lock, 0));
 }
 
-void fabric_lock(struct fabric *fabric)
-{
-	take_over(fabric, mutex_lock(fabric, &fabric->header->lock));
-}
-
 void fabric_unlock(struct fabric *fabric)
 {
 	mutex_unlock(&fabric->header->lock);

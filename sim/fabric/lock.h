@@ -18,9 +18,6 @@ int fabric_lock_or_fail(struct fabric *fabric, struct ml_error *error);
 /* Never waits: for work that a reader comes across, and can leave to the next one. */
 __attribute__((warn_unused_result)) bool fabric_trylock(struct fabric *fabric);
 
-/* Waits for as long as the holder lives. */
-void fabric_lock(struct fabric *fabric);
-
 void fabric_unlock(struct fabric *fabric);
 
 #endif

@@ -11,7 +11,4 @@ void process_lock(struct fabric *fabric);
 /* Lets the built-in manager react, and sends the traps that were raised. */
 void process_unlock(struct fabric *fabric);
 
-#define transaction_begin process_lock
-#define transaction_end process_unlock
-
 #endif

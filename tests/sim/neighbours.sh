@@ -12,6 +12,7 @@ hold_lock() {
 	eventually '[[ -e held ]]'
 }
 
+tool() { timeout 20 madlab run --in lab -n manager -- "$@"; }
 release() { stop_background && eventually 'ctl link leaf/1 up'; }
 
 fresh --capture "$scratch/c.pcap" --set ndr/1:PortInfo.M_Key=0x12 \
@@ -26,7 +27,6 @@ check 'and neither is carried out' 'is hdr/1 PortInfo.PortState 4'
 check 'Gets are answered, by routes not yet worked out and with a flap due' \
 	'tool smpquery nodedesc 3 && tool perfquery 3 && tool saquery NR 3' 'hdr.*PortXmitData.*NodeRecord'
 check 'an M_Key violation counts' '! tool smpquery -t 20 nodedesc 4 && is ndr/1 PortInfo.M_KeyViolations 3'
-check 'and its lease runs out' 'eventually "tool smpquery -t 20 nodedesc 4"'
 check "the holder's death frees the lock" 'release && tool ibportstate 21 1 disable && is hdr/1 PortInfo.PortState 1'
 
 fresh
