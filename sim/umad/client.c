@@ -93,8 +93,8 @@ bool client_is_open(const struct fabric *fabric, const struct client *client)
 {
 	int fd = inbox_open(fabric, &client->inbox, O_CLOEXEC);
 	struct flock range = lock_range(LOCK_OPEN);
-	bool is_open = fd >= 0 && sys_fcntl(fd, F_OFD_GETLK, (long)&range) == 0 &&
-		       range.l_type != F_UNLCK;
+	bool is_open =
+		fd >= 0 && sys_fcntl(fd, F_OFD_GETLK, (long)&range) == 0 && range.l_type != F_UNLCK;
 
 	sys_close(fd);
 	return is_open;
@@ -183,9 +183,9 @@ static struct client *allocate_slot(struct fabric *fabric, uint32_t slot)
 	if (!client)
 		return NULL;
 	client->inbox.store.slot = slot;
-	while (count <= slot && !__atomic_compare_exchange_n(&table->slot_count, &count, slot + 1,
-							     false, __ATOMIC_SEQ_CST,
-							     __ATOMIC_SEQ_CST))
+	while (count <= slot &&
+	       !__atomic_compare_exchange_n(&table->slot_count, &count, slot + 1, false,
+					    __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
 		;
 	return client;
 }
@@ -217,7 +217,8 @@ static int claim_slot(struct fabric *fabric, uint32_t slot, const struct port *p
 struct client *client_claim(struct fabric *fabric, const struct port *port, int flags,
 			    int *inbox_fd)
 {
-	struct client_table *table = allocate_once(fabric, &fabric->header->clients, sizeof(*table));
+	struct client_table *table =
+		allocate_once(fabric, &fabric->header->clients, sizeof(*table));
 	uint32_t slot = 0;
 
 	if (!table)

@@ -11,8 +11,8 @@
 #include "sim/umad/issm.h"
 #include "sim/umad/registry.h"
 #include "sim/umad/tamper.h"
-#include "sim/umad/worker.h"
 #include "sim/umad/wire.h"
+#include "sim/umad/worker.h"
 
 static bool is_get_or_set(struct ml_span mad)
 {

@@ -6,8 +6,8 @@
 #include "sim/umad/client.h"
 
 enum outcome {
-	LOST, /* or consumed by a device */
-	POSTED, /* to the inbox of another client */
+	LOST,	   /* or consumed by a device */
+	POSTED,	   /* to the inbox of another client */
 	RETURNED,  /* the packet now holds what arrived for the sender's own file */
 	UNCLAIMED, /* an SMP of no hops that nobody wants, for which nothing ever comes back */
 	REFUSED,   /* its directed route is not one that the kernel would send */

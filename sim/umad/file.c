@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* The calls on an open umad file: their locking, and the readiness of its descriptor. */
 #include <pthread.h>
+#include <sys/param.h>
 #include <sys/timerfd.h>
 
 #include "sim/fabric/sys.h"
@@ -168,6 +169,17 @@ ML_INLINE void catch_up(struct umad_file *file, bool thorough)
 	run_due(file);
 }
 
+/* The worker stays until the time that it was asked for, so that later sends need not wake it. */
+static uint64_t next_worker_due(const struct umad_file *file)
+{
+	bool is_awaited = file->worker_due < ON_DOORBELL && file->worker_due > fabric_now();
+	uint64_t promised = is_awaited ? file->worker_due : NEVER;
+
+	if (file->fabric->header->ended)
+		return NEVER;
+	return needs_worker(file) ? MIN(promised, first_deadline(file)) : promised;
+}
+
 uint64_t file_work(struct umad_file *file)
 {
 	uint64_t due;
@@ -176,15 +188,8 @@ uint64_t file_work(struct umad_file *file)
 		return fabric_now() + MUTEX_PATIENCE_MS * NS_PER_MS;
 	if (!file->fabric->header->ended)
 		catch_up(file, false);
-	/* It stays until the time that it was asked for, so that later sends need not wake it. */
-	if (file->fabric->header->ended)
-		file->worker_due = NEVER;
-	else if (file->worker_due <= fabric_now() || file->worker_due == ON_DOORBELL)
-		file->worker_due = needs_worker(file) ? ON_DOORBELL : NEVER;
-	if (file->worker_due != NEVER && needs_worker(file) &&
-	    first_deadline(file) < file->worker_due)
-		file->worker_due = first_deadline(file);
-	due = file->worker_due;
+	due = next_worker_due(file);
+	file->worker_due = due;
 	unlock(file);
 	return due;
 }

@@ -41,8 +41,9 @@ struct umad_file {
 	int fds[UMAD_PRIVATE_FDS];
 	bool locked;
 	bool has_asked_for_worker;
-	bool has_worker; /* under the worker's lock */
-	uint64_t worker_due; /* when the worker will next look; NEVER if it is not serving the file */
+	bool has_worker;     /* under the worker's lock */
+	uint64_t worker_due; /* when the worker will next look; NEVER if it is not serving the file
+			      */
 	struct umad_file *next_with_worker;
 	struct queue queue;
 };

@@ -147,8 +147,8 @@ void inbox_drain(const struct fabric *fabric, struct inbox *inbox, int fifo, inb
 
 	/* The end is noted first: what overflows later may have forerunners in the FIFO. */
 	if (posted != inbox->overflow_seen)
-		overflow = message_store_open(fabric, &inbox->store, OVERFLOW_FILE,
-					      O_RDWR | O_CREAT);
+		overflow =
+			message_store_open(fabric, &inbox->store, OVERFLOW_FILE, O_RDWR | O_CREAT);
 	if (overflow >= 0)
 		end = syscall(SYS_lseek, overflow, 0, SEEK_END);
 	drain_fifo(fifo, handler, context);

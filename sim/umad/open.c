@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* A umad file's descriptors and memory: opening it, inheriting it through exec, and releasing it. */
+/* A umad file's descriptors and memory: opening it, inheriting it through exec, and releasing it.
+ */
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +15,8 @@
 #include "sim/umad/file_state.h"
 #include "sim/umad/worker.h"
 
-/* The memfd holds the state, then the queue's entries. It costs memory only as far as it is used. */
+/* The memfd holds the state, then the queue's entries. It costs memory only as far as it is used.
+ */
 #define ENTRIES_OFFSET roundup(sizeof(struct file_state), LARGEST_PAGE_SIZE)
 #define STATE_FILE_SIZE ((off_t)(ENTRIES_OFFSET + MAX_CHUNKS * CHUNK_SIZE))
 

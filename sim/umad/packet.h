@@ -25,8 +25,8 @@ struct mad_wc {
 	uint32_t hi_tid;     /* of the agent that it is for */
 	uint16_t pkey_index;
 	uint8_t agent_id;
-	bool whole : 1; /* an RMPP message that travels in one piece */
-	bool local : 1; /* a directed SMP of no hops, which never leaves its node */
+	bool whole : 1;	       /* an RMPP message that travels in one piece */
+	bool local : 1;	       /* a directed SMP of no hops, which never leaves its node */
 	bool fuzzed_plain : 1; /* it was no RMPP segment before the fuzzer saw it */
 };
 

@@ -11,9 +11,9 @@ bool queue_map(struct queue *queue, uint32_t index)
 {
 	while (queue->mapped <= index) {
 		size_t number = queue->mapped / ENTRIES_PER_CHUNK;
-		void *chunk = mmap(NULL, CHUNK_SIZE, PROT_READ | PROT_WRITE,
-				   MAP_SHARED | MAP_NORESERVE, *queue->fd,
-				   (off_t)(queue->offset + number * CHUNK_SIZE));
+		void *chunk =
+			mmap(NULL, CHUNK_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
+			     *queue->fd, (off_t)(queue->offset + number * CHUNK_SIZE));
 
 		if (chunk == MAP_FAILED)
 			return false;

@@ -5,7 +5,8 @@
 
 #include "sim/fabric/sys.h"
 
-/* A hi_tid has 24 bits, like the kernel's: the client's slot, then a serial number that is not 0. */
+/* A hi_tid has 24 bits, like the kernel's: the client's slot, then a serial number that is not 0.
+ */
 #define SERIAL_BITS 10
 #define LAST_SERIAL ((1U << SERIAL_BITS) - 1)
 

@@ -97,8 +97,8 @@ struct entry *send_add(struct umad_file *file, const struct ib_user_mad_hdr *hea
 		file_discard(file, send);
 		return NULL;
 	}
-	send->message.wc = (struct mad_wc){ .key = mad_reply_key(message),
-					    .agent_id = (uint8_t)header->id };
+	send->message.wc =
+		(struct mad_wc){ .key = mad_reply_key(message), .agent_id = (uint8_t)header->id };
 	send->header = *header;
 	send->retries_left = header->retries;
 	send->rmpp = (struct rmpp_state){ 0 };
@@ -113,7 +113,8 @@ ML_INLINE bool is_prompt_response(const struct umad_file *file, const struct pac
 	if (!header->timeout_ms || !packet->wc.key.is_response || packet->wc.arrives_at ||
 	    packet->wc.whole || packet->mad.size != ML_MAD_SIZE || mad_is_response(sent))
 		return false;
-	return !file_agent(file, header->id)->kernel_rmpp || !arrives_by_rmpp(&packet->wc, packet->mad);
+	return !file_agent(file, header->id)->kernel_rmpp ||
+	       !arrives_by_rmpp(&packet->wc, packet->mad);
 }
 
 /* The rest of send_post(), for a send that got no prompt response. */
@@ -143,7 +144,7 @@ int send_post(struct umad_file *file, const struct ib_user_mad_hdr *header, stru
 	struct packet packet = { .mad = ML_SPAN(entry->message.mad) };
 	uint8_t sent[ML_MAD_SIZE];
 	enum outcome outcome;
-	int result = 0;
+	int result;
 
 	memcpy(sent, entry->message.mad, ML_MAD_SIZE);
 	fill_address(file, header, &packet);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/single_threaded.h>
 
 #include "sim/fabric/lock.h"
 #include "sim/fabric/subnet.h"
@@ -13,14 +14,22 @@
 #include "sim/umad/fault.h"
 
 static pthread_mutex_t threads = PTHREAD_MUTEX_INITIALIZER;
+static bool threads_locked;
 
+/* No thread is ever started under this lock, so a lone thread need not take it. */
 static void lock_threads(void)
 {
+	if (__libc_single_threaded)
+		return;
 	pthread_mutex_lock(&threads);
+	threads_locked = true;
 }
 
 static void unlock_threads(void)
 {
+	if (!threads_locked)
+		return;
+	threads_locked = false;
 	pthread_mutex_unlock(&threads);
 }
 
@@ -34,8 +43,8 @@ static void send_trap(struct fabric *fabric, struct port *port, struct ml_span m
 {
 	struct packet packet = {
 		.wc.address = { .slid = (uint16_t)port_get(port, PortInfo_LID),
-				      .dlid = (uint16_t)port_get(port, PortInfo_MasterSMLID),
-				      .pkey = DEFAULT_PKEY },
+				.dlid = (uint16_t)port_get(port, PortInfo_MasterSMLID),
+				.pkey = DEFAULT_PKEY },
 		.mad = mad,
 		.from = port,
 	};

@@ -16,6 +16,7 @@
 static struct {
 	pthread_mutex_t lock; /* taken before the process lock */
 	struct umad_file *files;
+	uint32_t sleep_bits; /* with which it last went to sleep */
 	bool running;
 } worker = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
@@ -25,18 +26,24 @@ static uint32_t doorbell_bit(const struct client *client)
 	return 1U << client_slot(client) % 32;
 }
 
-void worker_wake(const struct fabric *fabric, const struct client *client)
+static void ring_doorbell(const struct fabric *fabric, uint32_t bits)
 {
 	uint32_t *doorbell = &client_table(fabric)->worker_doorbell;
 
 	__atomic_add_fetch(doorbell, 1, __ATOMIC_SEQ_CST);
-	syscall(SYS_futex, doorbell, FUTEX_WAKE_BITSET, INT_MAX, NULL, NULL, doorbell_bit(client));
+	syscall(SYS_futex, doorbell, FUTEX_WAKE_BITSET, INT_MAX, NULL, NULL, bits);
 }
 
+void worker_wake(const struct fabric *fabric, const struct client *client)
+{
+	ring_doorbell(fabric, doorbell_bit(client));
+}
+
+/* With no file left, it has been woken already. */
 static void wake_own_worker(const struct fabric *fabric)
 {
-	if (worker.files)
-		worker_wake(fabric, worker.files->client);
+	if (worker.files && worker.sleep_bits)
+		ring_doorbell(fabric, worker.sleep_bits);
 }
 
 struct sleep {
@@ -87,6 +94,7 @@ static void *run(void *unused)
 
 		if (!worker.files)
 			break;
+		worker.sleep_bits = sleep.bits;
 		pthread_mutex_unlock(&worker.lock);
 		sleep_on_doorbell(&sleep);
 		pthread_mutex_lock(&worker.lock);

@@ -82,7 +82,7 @@ static inline int open_agent(uint8_t mgmt_class, uint64_t methods, bool raw)
 }
 
 static inline struct ml_span build(struct message *message, uint16_t lid, uint8_t mgmt_class,
-			    uint8_t method, uint16_t attribute)
+				   uint8_t method, uint16_t attribute)
 {
 	struct ml_span mad = ML_SPAN(message->mad);
 
