@@ -181,6 +181,14 @@ static enum umad_qps queue_pairs(const struct host_port *port)
 	return port->device->planes_of ? UMAD_QP0 : UMAD_QP0 | UMAD_QP1;
 }
 
+static void label_for_heirs(const struct device *device)
+{
+	struct umad_label *label = umad_file_label(device->umad);
+
+	label->device_number = device->number;
+	label->access_mode = device->access_mode;
+}
+
 static int open_into(struct device *device, const struct sysfs_entry *entry, int flags)
 {
 	const struct host_port *port = &entry->port;
@@ -191,7 +199,10 @@ static int open_into(struct device *device, const struct sysfs_entry *entry, int
 	if (entry->item->type == SYSFS_UMAD) {
 		device->umad =
 			umad_file_open(port->fabric, port->port, queue_pairs(port), flags, &fd);
-		return device->umad ? fd : -1;
+		if (!device->umad)
+			return -1;
+		label_for_heirs(device);
+		return fd;
 	}
 	if (entry->item->type != SYSFS_ISSM || host_port_is_ethernet(port))
 		return fail_with(EOPNOTSUPP);
@@ -226,9 +237,10 @@ static bool move_private(struct device *device, int first, int last)
 			continue;
 		moved = NEXT(fcntl)(old, is_inheritable(old) ? F_DUPFD : F_DUPFD_CLOEXEC,
 				    FIRST_SPARE_DESCRIPTOR);
-		all &= moved >= 0;
-		if (moved < 0)
+		if (moved < 0) {
+			all = false;
 			continue;
+		}
 		__atomic_store_n(&fds[i], moved, __ATOMIC_RELAXED);
 		store(descriptor_table.private_to, moved, device);
 		store(descriptor_table.private_to, old, NULL);
@@ -299,7 +311,10 @@ static void adopt_into(struct device *device, int fd)
 	int *fds = umad_file_private_fds(device->umad);
 
 	if (!descriptor_is_private(fds[0])) {
-		device->access_mode = O_RDWR;
+		const struct umad_label *label = umad_file_label(device->umad);
+
+		device->number = label->device_number;
+		device->access_mode = label->access_mode;
 		publish(device, fd);
 		return;
 	}

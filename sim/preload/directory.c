@@ -71,8 +71,10 @@ EXPORT DIR *opendir(const char *name)
 		return direct.open ? (DIR *)&direct : NULL;
 	}
 	stream = NEXT(opendir)(REAL_PATH(name));
-	if (stream && is_parent(name) && (host = attached_host_quietly()) &&
-	    start_listing(host, name, &parent.listing))
+	if (!stream || !is_parent(name))
+		return stream;
+	host = attached_host_quietly();
+	if (host && start_listing(host, name, &parent.listing))
 		parent.stream = stream;
 	return stream;
 }
@@ -96,7 +98,9 @@ EXPORT struct dirent *readdir(DIR *stream)
 	if (stream == (DIR *)&direct)
 		return next_entry(&direct.listing);
 	entry = NEXT(readdir)(stream);
-	return !entry && stream == parent.stream ? next_added_entry(stream) : entry;
+	if (!entry && stream == parent.stream)
+		return next_added_entry(stream);
+	return entry;
 }
 EXPORT_ALIAS(readdir64, readdir);
 
@@ -155,7 +159,9 @@ EXPORT int scandir(const char *name, struct dirent ***entries, filter_fn *filter
 
 	if (!host)
 		return NEXT(scandir)(REAL_PATH(name), entries, filter, compare);
-	return start_listing(host, name, &listing) ? scan_directly(&listing, entries, filter) : -1;
+	if (!start_listing(host, name, &listing))
+		return -1;
+	return scan_directly(&listing, entries, filter);
 }
 EXPORT_ALIAS(scandir64, scandir);
 

@@ -74,9 +74,11 @@ static int register_interest(struct device *device, struct interest *interest, i
 
 EXPORT int epoll_ctl(int epoll, int operation, int fd, struct epoll_event *event)
 {
-	struct device *device = operation == EPOLL_CTL_DEL || !event ? NULL : umad_get(fd);
+	struct device *device = NULL;
 	int result;
 
+	if (operation != EPOLL_CTL_DEL && event)
+		device = umad_get(fd);
 	if (!device)
 		return NEXT(epoll_ctl)(epoll, operation, fd, event);
 	lock_interests();

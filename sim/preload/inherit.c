@@ -17,11 +17,14 @@
 static bool may_have_private_descriptors(void)
 {
 	struct pollfd probes[PROBED_DESCRIPTORS];
+	struct timespec no_wait = { 0 };
+	long closed;
 
 	for (int i = 0; i < PROBED_DESCRIPTORS; i++)
 		probes[i] = (struct pollfd){ .fd = FIRST_SPARE_DESCRIPTOR + i };
-	return syscall(SYS_ppoll, probes, PROBED_DESCRIPTORS, &(struct timespec){ 0 }, NULL, 0) !=
-	       PROBED_DESCRIPTORS;
+	/* With no events asked for, the count is of those that report POLLNVAL. */
+	closed = syscall(SYS_ppoll, probes, PROBED_DESCRIPTORS, &no_wait, NULL, 0);
+	return closed != PROBED_DESCRIPTORS;
 }
 
 static bool is_epoll(DIR *descriptors, const char *name)

@@ -75,9 +75,12 @@ static int select_by_poll(fd_set *const sets[SETS], int limit, uint64_t timeout,
 	fds = alloca(room * sizeof(*fds));
 	for (int fd = 0; fd < limit; fd++) {
 		fds[count] = (struct pollfd){ .fd = fd, .events = events_of(sets, fd) };
-		count += fds[count].events != 0;
+		if (fds[count].events)
+			count++;
 	}
-	return wait_for_any(fds, count, timeout, mask) < 0 ? -1 : store_answers(sets, fds, count);
+	if (wait_for_any(fds, count, timeout, mask) < 0)
+		return -1;
+	return store_answers(sets, fds, count);
 }
 
 EXPORT int select(int limit, fd_set *reads, fd_set *writes, fd_set *exceptions,

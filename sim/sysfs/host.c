@@ -39,8 +39,16 @@ static void add_companions(struct host *host, struct node *node)
 
 	if (!planes || node_is_switch(node))
 		return;
-	for_each_port(port, node)
-		add_device(host, (struct host_device){ "", node, port, 1, planes });
+	for_each_port(port, node) {
+		struct host_device companion = {
+			.node = node,
+			.planes_of = port,
+			.first_port = 1,
+			.last_port = planes,
+		};
+
+		add_device(host, companion);
+	}
 }
 
 void host_init(struct host *host, struct fabric *fabric, struct node *node)

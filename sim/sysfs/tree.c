@@ -40,6 +40,16 @@ static int prefix_length(const char *name, const char *prefix)
 	return length;
 }
 
+/* The count of devices if none has that name. */
+static unsigned int device_index(const struct host *host, const char *name, int length)
+{
+	for (unsigned int i = 0; i < host->device_count; i++) {
+		if (prefix_length(name, host->devices[i].name) == length)
+			return i;
+	}
+	return host->device_count;
+}
+
 static bool item_matches(const struct host *host, const struct sysfs_item *item, const char *name,
 			 int length, unsigned int *number)
 {
@@ -47,9 +57,7 @@ static bool item_matches(const struct host *host, const struct sysfs_item *item,
 
 	*number = 0;
 	if (item->named_by_device) {
-		while (*number < host->device_count &&
-		       prefix_length(name, host->devices[*number].name) != length)
-			++*number;
+		*number = device_index(host, name, length);
 		return true;
 	}
 	if (prefix < 0 || !item->select)
@@ -90,11 +98,12 @@ static void format_name(const struct sysfs_entry *entry, char name[SYSFS_NAME_MA
 {
 	const struct sysfs_item *item = entry->item;
 
-	if (item->select && !item->named_by_device)
+	if (item->named_by_device)
+		snprintf(name, SYSFS_NAME_MAX, "%s", entry->device->name);
+	else if (item->select)
 		snprintf(name, SYSFS_NAME_MAX, "%s%u", item->name, entry->number);
 	else
-		snprintf(name, SYSFS_NAME_MAX, "%s",
-			 item->named_by_device ? entry->device->name : item->name);
+		snprintf(name, SYSFS_NAME_MAX, "%s", item->name);
 }
 
 bool sysfs_next(struct sysfs_listing *listing, struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])

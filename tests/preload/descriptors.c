@@ -235,9 +235,18 @@ static void a_vfork_child_closes_only_its_own_copy(void **state)
 /* What the test runs after exec. It is given a port, with a reply waiting, and a copy of that. */
 static int use_inherited(int fd)
 {
-	return umad_poll(fd, PATIENCE_MS) != 0 || status_of_next(fd) != 0 ||
-	       !round_trip(STDIN_FILENO) || close(STDIN_FILENO) != 0 || !ask_in_vain(fd) ||
-	       umad_poll(fd, PATIENCE_MS) != 0 || status_of_next(fd) != ETIMEDOUT;
+	struct stat status;
+
+	assert_int_equal(fstat(fd, &status), 0);
+	assert_device_is(&status, "/sys/class/infiniband_mad/umad0/dev");
+	assert_int_equal(umad_poll(fd, PATIENCE_MS), 0);
+	assert_int_equal(status_of_next(fd), 0);
+	assert_true(round_trip(STDIN_FILENO));
+	assert_int_equal(close(STDIN_FILENO), 0);
+	assert_true(ask_in_vain(fd));
+	assert_int_equal(umad_poll(fd, PATIENCE_MS), 0);
+	assert_int_equal(status_of_next(fd), ETIMEDOUT);
+	return 0;
 }
 
 static void a_descriptor_survives_exec(void **state)
