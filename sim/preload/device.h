@@ -21,7 +21,7 @@ struct device {
 	struct fabric *fabric;
 	struct port *issm_port;
 	dev_t number;
-	int access_mode; /* O_RDONLY, O_WRONLY or O_RDWR */
+	int access_mode;    /* O_RDONLY, O_WRONLY or O_RDWR */
 	unsigned int holds; /* one for each descriptor, and for each call in progress */
 	unsigned int descriptors;
 	bool in_use;

@@ -104,7 +104,8 @@ static bool defer(const siginfo_t *info, ucontext_t *interrupted, info_handler_f
 	if (!thread_signals.depth || is_fault(info))
 		return false;
 
-	/* No other signal may disturb this. The kernel sets the mask anew when the wrapper returns. */
+	/* No other signal may disturb this. The kernel sets the mask anew when the wrapper returns.
+	 */
 	change_mask(SIG_BLOCK, UINT64_MAX);
 	if (installed[number].flags & SA_RESETHAND)
 		reinstall(number, wrapper);

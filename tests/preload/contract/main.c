@@ -13,16 +13,11 @@ static const struct topic {
 	const char *name;
 	void (*probe)(void);
 } topics[] = {
-	{ "reg", probe_registration },
-	{ "abi", probe_header_versions },
-	{ "file", probe_file },
-	{ "write", probe_writes },
-	{ "tid", probe_transaction_ids },
-	{ "timeout", probe_timeouts },
-	{ "unclaimed", probe_unclaimed },
-	{ "unreg", probe_unregistration },
-	{ "rmpp", probe_rmpp },
-	{ "segments", probe_segments },
+	{ "reg", probe_registration },	  { "abi", probe_header_versions },
+	{ "file", probe_file },		  { "write", probe_writes },
+	{ "tid", probe_transaction_ids }, { "timeout", probe_timeouts },
+	{ "unclaimed", probe_unclaimed }, { "unreg", probe_unregistration },
+	{ "rmpp", probe_rmpp },		  { "segments", probe_segments },
 	{ "burst", probe_burst },
 };
 

@@ -88,7 +88,7 @@ static void rmpp_classes(int fd)
 	char text[3 * FIRST_RESERVED_CLASS] = "";
 	size_t length = 0;
 
-	for (uint8_t class = CLASS_Subn + 1; class < FIRST_RESERVED_CLASS; class++) {
+	for (uint8_t class = CLASS_Subn + 1; class < FIRST_RESERVED_CLASS; class ++) {
 		struct ib_user_mad_reg_req2 request = registration(class, 0);
 		int id;
 

@@ -147,7 +147,8 @@ static void with_the_id_used_again(void)
 	client.id = register_agent(client.fd, registration(CLASS_PLAIN, 0));
 	pass_to_server(ML_MAD_SIZE);
 	observe("new_agent_new_top_half", "%d",
-		ml_get(IN, MAD_TransactionID) != ml_get(ML_SPAN(old_request.mad), MAD_TransactionID));
+		ml_get(IN, MAD_TransactionID) !=
+			ml_get(ML_SPAN(old_request.mad), MAD_TransactionID));
 
 	in = old_request;
 	prepare_answer(Method_GetResp, 0);
