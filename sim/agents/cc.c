@@ -77,7 +77,8 @@ static bool key_admits(const struct request *request)
 	struct key_state state = before;
 	bool admitted = judge_key(&state, offered, is_set);
 
-	if (state.lease_end == before.lease_end && !memcmp(state.info, before.info, sizeof(state.info)))
+	if (state.lease_end == before.lease_end &&
+	    !memcmp(state.info, before.info, sizeof(state.info)))
 		return admitted;
 	/* A Get waits for nobody, even if its violation then goes uncounted. */
 	if (!(is_set ? fabric_timedlock(fabric) : fabric_trylock(fabric)))

@@ -40,7 +40,8 @@ static bool clear_parts(struct fabric *fabric, const struct reading *reading,
 		const struct ml_field *total, *part;
 	} parts[] = {
 		{ FIELD_PortCounters_PortXmitPkts, FIELD_PortCountersExtended_PortUnicastXmitPkts },
-		{ FIELD_PortCounters_PortXmitPkts, FIELD_PortCountersExtended_PortMulticastXmitPkts },
+		{ FIELD_PortCounters_PortXmitPkts,
+		  FIELD_PortCountersExtended_PortMulticastXmitPkts },
 		{ FIELD_PortCounters_PortRcvPkts, FIELD_PortCountersExtended_PortUnicastRcvPkts },
 		{ FIELD_PortCounters_PortRcvPkts, FIELD_PortCountersExtended_PortMulticastRcvPkts },
 	};

@@ -20,8 +20,8 @@ static void *allocate(struct fabric *fabric, size_t size, struct ml_error *error
 	void *memory = fabric_alloc(fabric, size);
 
 	if (!memory)
-		ml_fail(error, "no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR", fabric->directory,
-			strerror(errno));
+		ml_fail(error, "no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR",
+			fabric->directory, strerror(errno));
 	return memory;
 }
 

@@ -190,8 +190,11 @@ static int apply_setting(struct fabric *fabric, char *target, struct ml_error *e
 int fabric_configure(struct fabric *fabric, const char *setting, struct ml_error *error)
 {
 	char *copy = strdup(setting);
-	int result = copy ? fabric_lock_or_fail(fabric, error) : ml_fail(error, "out of memory");
+	int result;
 
+	if (!copy)
+		return ml_fail(error, "out of memory");
+	result = fabric_lock_or_fail(fabric, error);
 	if (result == 0) {
 		result = apply_setting(fabric, copy, error);
 		fabric_unlock(fabric);

@@ -220,8 +220,8 @@ static const struct source {
 	{ FIELD_PortRcvDataSL_PortRcvDataSL, WORDS_RECEIVED },
 };
 
-static uint64_t count_events(const struct reading *reading,
-			     const struct ml_field *field, unsigned int index)
+static uint64_t count_events(const struct reading *reading, const struct ml_field *field,
+			     unsigned int index)
 {
 	for (size_t i = 0; !index && i < ML_COUNT(sources); i++)
 		if (sources[i].field == field)
@@ -340,8 +340,8 @@ static void add_saturated(struct ml_span image, const struct ml_field *field, un
 }
 
 /* Visits only what can be other than 0: counts of events, and counters that were written. */
-void counters_read(struct fabric *fabric, const struct reading *reading, const struct ml_layout *layout,
-		   struct ml_span image)
+void counters_read(struct fabric *fabric, const struct reading *reading,
+		   const struct ml_layout *layout, struct ml_span image)
 {
 	const struct port *port = reading->port;
 	uintptr_t first = (uintptr_t)layout->fields;
@@ -361,5 +361,6 @@ void counters_read(struct fabric *fabric, const struct reading *reading, const s
 			if (is_counter(field) && !strcmp(field->name, counter->name) &&
 			    ml_field_present(field, image, variant))
 				add_saturated(image, field, counter->index,
-					      present_tally(fabric, reading, field, counter->index).value);
+					      present_tally(fabric, reading, field, counter->index)
+						      .value);
 }

@@ -28,14 +28,14 @@ struct reading counters_take_reading(const struct fabric *fabric, struct port *p
 bool is_counter(const struct ml_field *field);
 
 /* The count, before it saturates to the field's width. @index picks an array's element. */
-uint64_t counter_get(const struct fabric *fabric, const struct port *port, const struct ml_field *field,
-		     unsigned int index);
+uint64_t counter_get(const struct fabric *fabric, const struct port *port,
+		     const struct ml_field *field, unsigned int index);
 
 /* These need the lock, and are false if the fabric has no room. */
 bool counter_set(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		 unsigned int index, uint64_t value);
-bool counter_set_at(struct fabric *fabric, const struct reading *reading, const struct ml_field *field,
-		    unsigned int index, uint64_t value);
+bool counter_set_at(struct fabric *fabric, const struct reading *reading,
+		    const struct ml_field *field, unsigned int index, uint64_t value);
 bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		   unsigned int index, double per_second);
 
@@ -56,7 +56,7 @@ unsigned int counters_variant(struct fabric *fabric, const struct port *port,
 			      const struct ml_layout *layout);
 
 /* Adds the port's counts to those in @image, saturated, in that variant. */
-void counters_read(struct fabric *fabric, const struct reading *reading, const struct ml_layout *layout,
-		   struct ml_span image);
+void counters_read(struct fabric *fabric, const struct reading *reading,
+		   const struct ml_layout *layout, struct ml_span image);
 
 #endif

@@ -68,7 +68,7 @@ struct node {
 	ref_t next_in_host; /* a ring of the adapters of one host; none if it is alone */
 	ref_t next;
 	ref_t switch_state;
-	ref_t faults; /* of the node and its ports; none once all have ended */
+	ref_t faults;		 /* of the node and its ports; none once all have ended */
 	uint32_t counter_writes; /* tells a reader that counters were set under it */
 	uint32_t index;
 	uint8_t type;

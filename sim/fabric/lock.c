@@ -24,8 +24,9 @@ int fabric_lock_or_fail(struct fabric *fabric, struct ml_error *error)
 		return 0;
 	pid = process_find_pid(fabric, mutex_holder(&fabric->header->lock));
 	if (!pid)
-		return ml_fail(error, "a process that /proc does not show here is stopped in a change "
-				      "to the fabric; resume or end it");
+		return ml_fail(error,
+			       "a process that /proc does not show here is stopped in a change "
+			       "to the fabric; resume or end it");
 	return ml_fail(error, "process %d is stopped in a change to the fabric; resume or end it",
 		       pid);
 }

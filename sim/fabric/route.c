@@ -39,7 +39,9 @@ static const uint8_t *written_block(const struct fabric *fabric, const struct no
 				    uint32_t block)
 {
 	const ref_t *blocks = fabric_at(fabric, switch_state(fabric, sw)->written_blocks);
-	ref_t ref = blocks && block < BLOCK_COUNT ? __atomic_load_n(&blocks[block], __ATOMIC_ACQUIRE) : 0;
+	ref_t ref = blocks && block < BLOCK_COUNT
+			    ? __atomic_load_n(&blocks[block], __ATOMIC_ACQUIRE)
+			    : 0;
 
 	return ref & FORGOTTEN ? NULL : fabric_at(fabric, ref);
 }

@@ -20,7 +20,7 @@ struct edge {
 struct switch_graph {
 	uint32_t epoch;
 	const struct switch_state *searched; /* the target that @exit leads to */
-	uint32_t *first_edge; /* by switch index, and one more */
+	uint32_t *first_edge;		     /* by switch index, and one more */
 	struct edge *edges;
 	uint16_t *queue;
 	uint8_t *exit;

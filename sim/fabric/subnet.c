@@ -171,8 +171,8 @@ int subnet_bring_up(struct fabric *fabric, struct ml_error *error)
 		return 0;
 	owners = fabric_alloc(fabric, (LID_MAX_UNICAST + 1) * sizeof(*owners));
 	if (!owners)
-		return ml_fail(error, "no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR", fabric->directory,
-			       strerror(errno));
+		return ml_fail(error, "no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR",
+			       fabric->directory, strerror(errno));
 	header->lid_owners = fabric_ref(fabric, owners);
 	header->manager = fabric_ref(fabric, manager);
 	ml_set_flags(ML_SPAN(manager->info), PortInfo_CapabilityMask, PortCapability_IsSM, true);

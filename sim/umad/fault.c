@@ -26,9 +26,10 @@ struct fault {
 /* Between two tries to play a flap while the fabric's lock is held. */
 #define FLAP_RETRY (5 * NS_PER_MS)
 
-#define for_each_fault(fault_, fabric, node_)                                                      \
-	for (struct fault *fault_ = fabric_at(fabric, __atomic_load_n(&(node_)->faults, __ATOMIC_ACQUIRE)); fault_; \
-	     fault_ = fabric_at(fabric, fault_->next))
+#define for_each_fault(fault_, fabric, node_)                                                \
+	for (struct fault *fault_ =                                                          \
+		     fabric_at(fabric, __atomic_load_n(&(node_)->faults, __ATOMIC_ACQUIRE)); \
+	     fault_; fault_ = fabric_at(fabric, fault_->next))
 
 #define for_each_flapping_fault(fault_, fabric)                                                   \
 	for (struct fault *fault_ = fabric_at(fabric, (fabric)->header->flapping_faults); fault_; \
@@ -53,7 +54,8 @@ static bool happens(const struct fabric *fabric, struct fault *fault, double cha
 
 	if (chance <= 0 || chance >= 1)
 		return chance > 0;
-	x = fabric->header->seed * UINT64_C(0xd1342543de82ef95) + (scope_number(fabric, fault) << 16) * UINT64_C(0xff51afd7ed558ccd) +
+	x = fabric->header->seed * UINT64_C(0xd1342543de82ef95) +
+	    (scope_number(fabric, fault) << 16) * UINT64_C(0xff51afd7ed558ccd) +
 	    __atomic_add_fetch(&fault->draws, 1, __ATOMIC_RELAXED);
 	x *= UINT64_C(0x9e3779b97f4a7c15);
 	x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
@@ -269,7 +271,8 @@ static void schedule_flaps(struct fabric *fabric)
 {
 	uint64_t next = 0;
 
-	for_each_flapping_fault(fault, fabric) {
+	for_each_flapping_fault(fault, fabric)
+	{
 		if (!next || fault->next_flap < next)
 			next = fault->next_flap;
 	}
@@ -389,7 +392,8 @@ void faults_play_flaps(struct fabric *fabric)
 					    __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 		return;
 	}
-	for_each_flapping_fault(fault, fabric) {
+	for_each_flapping_fault(fault, fabric)
+	{
 		if (fault->next_flap <= now)
 			play(fabric, fault, now);
 	}

@@ -62,9 +62,11 @@ static void a_fault_outlasts_its_neighbours(void **state)
 
 	assert_true(fault_set(fabric, &lasting, &drops));
 	for (unsigned int number = 2; number < ROUNDS; number++) {
-		const struct fault_scope scope = { small->leaf, node_port(small->leaf, number), NULL };
+		const struct fault_scope scope = { small->leaf, node_port(small->leaf, number),
+						   NULL };
 
-		assert_true(fault_set(fabric, &scope, &(struct fault_effects){ .flap_period = NS_PER_S }));
+		assert_true(fault_set(fabric, &scope,
+				      &(struct fault_effects){ .flap_period = NS_PER_S }));
 		assert_int_not_equal(fabric->header->next_flap, 0);
 		assert_true(fault_set(fabric, &scope, &(struct fault_effects){ 0 }));
 		assert_int_equal(fabric->header->next_flap, 0);

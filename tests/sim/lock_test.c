@@ -204,7 +204,8 @@ static void step_through(struct small_fabric *small, void (*change)(struct small
  * Wherever its author dies, a reader finds the change whole or not begun. The last host has a raw
  * field that looks like damage, and its link must be left alone.
  */
-static void die_everywhere_in(struct small_fabric *small, void (*change)(struct small_fabric *small))
+static void die_everywhere_in(struct small_fabric *small,
+			      void (*change)(struct small_fabric *small))
 {
 	struct fabric *fabric = small->fabric;
 	struct port *bystander = small->hosts[HOSTS - 1];

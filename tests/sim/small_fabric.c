@@ -11,7 +11,8 @@
 static struct node *add(struct fabric *fabric, const char *name, const char *device)
 {
 	struct ml_error error;
-	struct node_spec spec = { .name = name, .model = fabric_find_model(fabric, device, &error) };
+	struct node_spec spec = { .name = name,
+				  .model = fabric_find_model(fabric, device, &error) };
 
 	assert_non_null(spec.model);
 	return fabric_add_node(fabric, &spec, &error);
