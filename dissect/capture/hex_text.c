@@ -219,20 +219,43 @@ static bool add_line(struct ml_hex_text *text, const char *line)
 	return add_without_offset(text, line, &row);
 }
 
+/* For all that the next line can add to the dump. */
+static int make_room(struct ml_hex_text *text, struct ml_error *error)
+{
+	size_t needed = text->dump.bytes.size + LONGEST_REPEAT + strlen(text->line);
+	uint8_t *bytes;
+
+	if (needed <= text->room)
+		return 0;
+	bytes = realloc(text->dump.bytes.data, 2 * needed);
+	if (!bytes)
+		return ml_fail(error, "out of memory");
+	text->dump.bytes.data = bytes;
+	text->room = 2 * needed;
+	return 0;
+}
+
 int ml_hex_text_next(struct ml_hex_text *text, struct ml_error *error)
 {
 	struct ml_hex_dump *dump = &text->dump;
 	bool goes_on = true;
 
-	*dump = (struct ml_hex_dump){ .bytes = ml_span(text->bytes, 0) };
+	*dump = (struct ml_hex_dump){ .bytes = ml_span(dump->bytes.data, 0) };
 	text->repeats = false;
 	text->base = 16;
 	while (goes_on && (text->holds_line || read_line(text))) {
 		text->holds_line = false;
+		if (make_room(text, error))
+			return -1;
 		goes_on = add_line(text, ml_skip_bom(text->line));
 		if (dump->bytes.size > ML_HEX_LARGEST_DUMP_MIB << 20)
 			return ml_fail(error, "line %lu: the hex dump is larger than %d MiB",
 				       dump->line, ML_HEX_LARGEST_DUMP_MIB);
 	}
 	return dump->bytes.size || !goes_on;
+}
+
+void ml_hex_text_free(struct ml_hex_text *text)
+{
+	free(text->dump.bytes.data);
 }

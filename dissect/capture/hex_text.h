@@ -38,11 +38,12 @@ struct ml_hex_text {
 	int base;      /* of the offsets */
 	size_t row_size;
 	struct ml_hex_dump dump;
+	size_t room; /* for the dump's bytes */
 	char line[ML_HEX_LONGEST_LINE];
-	uint8_t bytes[(ML_HEX_LARGEST_DUMP_MIB << 20) + ML_HEX_LONGEST_LINE];
 };
 
 /* 1 for a dump, which is in @text until the next call; 0 at the end; -1 on failure. */
 int ml_hex_text_next(struct ml_hex_text *text, struct ml_error *error);
+void ml_hex_text_free(struct ml_hex_text *text);
 
 #endif

@@ -313,9 +313,17 @@ static int next_record(struct ml_container *container, struct ml_record *record,
 	return 1;
 }
 
+static void close_hex(struct ml_container *container)
+{
+	struct hex *hex = container->state;
+
+	ml_hex_text_free(&hex->text);
+}
+
 const struct ml_container_format ml_hex_format = {
 	.format = ML_FORMAT_HEX,
 	.state_size = sizeof(struct hex),
 	.recognise = recognise,
 	.next = next_record,
+	.close = close_hex,
 };
