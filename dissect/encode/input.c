@@ -6,12 +6,15 @@
 #include <sys/param.h>
 #include <yajl/yajl_parse.h>
 
-/* Enough for 16 MiB of the SA's smallest records. */
+/* Enough for 150,000 PortInfoRecords with every field. */
 #define MAX_VALUE_MIB 384
 #define MAX_TOKEN_MIB 1
 #define MAX_DEPTH 64
 #define MAX_MEMBERS 2048
 #define MAX_KEY 1024
+
+/* A record is in an array, which is in a packet's object. */
+#define RECORD_DEPTH 2
 
 struct reader {
 	struct ml_source *source;
@@ -35,6 +38,7 @@ struct reader {
 	size_t size, room;
 	size_t key_room; /* of the key that waits after @size for its value */
 	size_t depth, open[MAX_DEPTH];
+	bool has_payload;
 };
 
 static struct ml_json *value_at(const struct reader *reader, size_t offset)
@@ -123,6 +127,7 @@ ML_INLINE struct ml_json *add_value(struct reader *reader, enum ml_json_type typ
 static bool hand_over(struct reader *reader)
 {
 	reader->size = 0;
+	reader->has_payload = false;
 	if (reader->take(reader->context, value_at(reader, 0), reader->error))
 		return stop_on_failure(reader);
 	reader->elements++;
@@ -130,8 +135,22 @@ static bool hand_over(struct reader *reader)
 	return reader->in_list;
 }
 
+/* The last segment of a table shows every record after its payload, and only that is encoded. */
+static void drop_record(struct reader *reader)
+{
+	size_t offset = reader->open[reader->depth - 1];
+	struct ml_json *records = value_at(reader, offset);
+
+	if (records->type != ML_JSON_ARRAY)
+		return;
+	records->count = 0;
+	reader->size = offset + sizeof(*records) + records->key_room;
+}
+
 ML_INLINE bool end_value(struct reader *reader)
 {
+	if (reader->has_payload && reader->depth == RECORD_DEPTH)
+		drop_record(reader);
 	return reader->depth || hand_over(reader);
 }
 
@@ -192,6 +211,8 @@ static int on_key(void *context, const unsigned char *key, size_t length)
 		ml_fail(reader->error, "an object has more than %d members", MAX_MEMBERS);
 		return stop_on_failure(reader);
 	}
+	if (reader->depth == 1 && length == strlen("payload") && !memcmp(key, "payload", length))
+		reader->has_payload = true;
 	reader->key_room = text_room(length);
 	return reserve(reader, 0) &&
 	       put_text(reader, value_at(reader, reader->size)->key, key, length);

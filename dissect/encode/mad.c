@@ -8,6 +8,9 @@
 #include "dissect/analysis/transactions.h"
 #include "dissect/encode/internal.h"
 
+/* A typed table is in memory beside its JSON. */
+#define MAX_TABLE_MIB 64
+
 struct builder {
 	const struct ml_draft *draft;
 	const struct ml_class *class;
@@ -190,8 +193,8 @@ static int put_table(struct builder *builder, struct ml_message *message)
 	stride = ml_record_stride(builder->mad, record.layout);
 	if (!draft->is_exact && !part_of(builder, LAYOUT_RMPP).value) {
 		size = DATA_AT_SubnAdm + count * stride;
-		if (count * stride > (size_t)ML_MAX_RMPP_MIB << 20)
-			return ml_fail(draft->error, "the table exceeds %d MiB", ML_MAX_RMPP_MIB);
+		if (count * stride > (size_t)MAX_TABLE_MIB << 20)
+			return ml_fail(draft->error, "the table exceeds %d MiB", MAX_TABLE_MIB);
 		message->bytes = ml_span(calloc(1, MAX(size, ML_MAD_SIZE)), size);
 		ml_copy(ml_span(message->bytes.data, message->bytes.data ? ML_MAD_SIZE : 0),
 			builder->mad);

@@ -99,5 +99,7 @@ check "and an endless string" 'endless "{\"payload\": \"" 00 | exits 1 madlab en
 check "and endless members" 'endless "{" "\"a\": 0," | exits 1 madlab encode' 'input:1: .*more than 2048 members'
 check "an array is read one element at a time" \
 	'endless "[{\"NodeInfo\": {}}, {\"Nothing\": {}}" ", {}" | exits 1 madlab encode' "element 2: no header or attribute 'Nothing'"
+check "records beside a payload are not kept" '{ endless "{\"payload\": \"01\", \"PathRecord\": [" 0, | head -c 60000033 && echo "0]}"; } |
+	madlab encode | madlab dissect -' 'GetTableResp\(PathRecord\)'
 check "a table of many records" 'jq -nc "{LinkRecord: [range(100000) | {ToLID: (. % 1000)}]}" | madlab encode |
 	madlab dissect -Y frame.records -e frame.records -' '^100000\n'
