@@ -114,8 +114,6 @@ void query_start_set(struct mad_request *request, struct ml_span answer)
 	if (request->attribute != LAYOUT_PortInfo)
 		return;
 	ml_set(data, PortInfo_ClientReregister, 0);
-	/* Not every device takes 0 for "no change" here. */
-	ml_set(data, PortInfo_NeighborMTU, ml_get(answer, PortInfo_NeighborMTU));
 }
 
 /* A Set ignores the values of counters, and clears those whose select bits it has. */
