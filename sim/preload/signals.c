@@ -4,9 +4,12 @@
 
 #include <pthread.h>
 #include <stdint.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 
 #define KERNEL_SIGSET_SIZE (_NSIG / 8)
+#define MAX_KEPT 4096
+#define KEPT_SIZE (MAX_KEPT * sizeof(siginfo_t))
 
 typedef void info_handler_fn(int number, siginfo_t *info, void *context);
 
@@ -20,9 +23,9 @@ static struct {
 THREAD_LOCAL struct thread_signals thread_signals;
 
 static THREAD_LOCAL struct {
-	int first_number;
-	siginfo_t first;  /* any later signals wait in the kernel */
-	uint64_t blocked; /* the signals that were blocked to keep them waiting */
+	siginfo_t *kept; /* mapped while there are any, as a handler cannot call malloc() */
+	unsigned int kept_count;
+	uint64_t blocked; /* so that more of the same wait in the kernel */
 	struct timespec sleep;
 } deferral;
 
@@ -82,17 +85,32 @@ static void reinstall(int number, info_handler_fn *wrapper)
 	NEXT(sigaction)(number, &action, NULL);
 }
 
+/* Valgrind ignores the mask that defer() sets, so a signal that is sent again would come at once.
+ */
 static void keep_for_later(const siginfo_t *info)
 {
-	int number = info->si_signo;
+	if (!deferral.kept) {
+		void *memory = mmap(NULL, KEPT_SIZE, PROT_READ | PROT_WRITE,
+				    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-	if (!deferral.first_number) {
-		deferral.first_number = number;
-		deferral.first = *info;
-	} else if (number != deferral.first_number || number >= SIGRTMIN) {
-		/* Only real-time signals are counted; two of another kind are one. */
-		send_to_this_thread(info);
+		if (memory != MAP_FAILED)
+			deferral.kept = memory;
 	}
+	if (deferral.kept && deferral.kept_count < MAX_KEPT)
+		deferral.kept[deferral.kept_count++] = *info;
+	else
+		send_to_this_thread(info);
+}
+
+static void send_kept(void)
+{
+	if (!deferral.kept)
+		return;
+	for (unsigned int i = 0; i < deferral.kept_count; i++)
+		send_to_this_thread(&deferral.kept[i]);
+	munmap(deferral.kept, KEPT_SIZE);
+	deferral.kept = NULL;
+	deferral.kept_count = 0;
 }
 
 /* False if the handler is to run at once. */
@@ -149,13 +167,11 @@ void signals_deliver(void)
 
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, &mask);
-	if (deferral.first_number)
-		send_to_this_thread(&deferral.first);
+	send_kept();
 	for (int number = 1; number < NSIG; number++) {
 		if (deferral.blocked & signal_bit(number))
 			sigdelset(&mask, number);
 	}
-	deferral.first_number = 0;
 	deferral.blocked = 0;
 	thread_signals.deferred = false;
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);
@@ -234,7 +250,7 @@ EXPORT pid_t fork(void)
 	signals_defer();
 	child = NEXT(fork)();
 	if (child == 0)
-		deferral.first_number = 0;
+		deferral.kept_count = 0;
 	signals_resume();
 	return child;
 }
