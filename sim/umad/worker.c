@@ -175,10 +175,10 @@ void worker_remove(struct umad_file *file)
 	if (!file->has_asked_for_worker)
 		return;
 	lock_worker();
-	if (file->has_worker) {
+	while (*link && *link != file)
+		link = &(*link)->next_with_worker;
+	if (*link) {
 		wake_own_worker(file->fabric);
-		while (*link != file)
-			link = &(*link)->next_with_worker;
 		*link = file->next_with_worker;
 	}
 	unlock_worker();
