@@ -1,3 +1,4 @@
+preload_programs = []
 foreach name : ['descriptors', 'signals']
   program = executable(
     name,
@@ -5,6 +6,7 @@ foreach name : ['descriptors', 'signals']
     'port.c',
     dependencies: [codec_dep, cmocka_dep, dependency('libibumad'), dependency('threads')],
   )
+  preload_programs += program
   test(
     'preload-' + name,
     madlab,
@@ -19,7 +21,7 @@ foreach name : ['device', 'isolation', 'programs', 'record', 'run']
   test(
     'preload-' + name,
     files(name + '.sh'),
-    depends: madlab,
+    depends: [madlab, preload_programs],
     suite: 'preload',
     kwargs: script_test,
   )

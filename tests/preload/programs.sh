@@ -51,6 +51,8 @@ needs gdb 'gdb' 'madlab run -- gdb -batch -ex "set breakpoint pending on" -ex "b
 needs strace 'strace, inside and outside' \
 	'madlab run -- strace -fo /dev/null sminfo && strace -fo /dev/null madlab run -- sminfo' 'MASTER.*MASTER'
 needs valgrind 'valgrind' 'madlab run -- valgrind -q --error-exitcode=9 smpquery nodeinfo 1' 'NodeType' '=='
+needs valgrind 'signals under valgrind' \
+	'madlab run -- timeout -s KILL 120 valgrind -q "$BUILD_DIR/tests/preload/signals" "no_real_time*"' 'PASSED  \] 1 '
 for library in preload record; do
 	needs readelf "libmadlab-$library needs only libc and exports only others' names" \
 		'readelf -dW --dyn-syms "$BUILD_DIR/sim/preload/libmadlab-$library.so"' 'NEEDED[^\n]*libc\.so' \

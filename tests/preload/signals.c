@@ -253,7 +253,8 @@ static void a_signal_ends_the_wait_for_issm(void **state)
 	close(holder);
 }
 
-int main(void)
+/* An argument picks the tests whose names match it. */
+int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
 		TEST(a_handler_may_use_the_device_however_it_was_installed),
@@ -267,5 +268,7 @@ int main(void)
 		TEST(a_signal_ends_the_wait_for_issm),
 	};
 
+	if (argc > 1)
+		cmocka_set_test_filter(argv[1]);
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
