@@ -41,7 +41,9 @@ configure_file(output: 'config.h', configuration: config)
 madlab_deps = []
 
 subdir('schemas')
+subdir('base')
 subdir('codec')
+subdir('survey')
 subdir('dissect')
 subdir('sim')
 subdir('tools')

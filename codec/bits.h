@@ -4,20 +4,8 @@
 #define MADLAB_CODEC_BITS_H
 
 #include <endian.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
 
-/* Inlining is what turns access through a generated handle into a load and a shift. */
-#define ML_INLINE static inline __attribute__((always_inline))
-
-#define ML_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-
-struct ml_span {
-	uint8_t *data;
-	size_t size;
-};
+#include "base/span.h"
 
 /* Where a field lies. Bit 0 is the top bit of byte 0. */
 struct ml_bits {
@@ -26,28 +14,6 @@ struct ml_bits {
 	uint16_t count;	 /* elements; 0 if the field is not an array */
 	uint16_t stride; /* bits from one element to the next */
 };
-
-ML_INLINE struct ml_span ml_span(const void *data, size_t size)
-{
-	return (struct ml_span){ (uint8_t *)data, size };
-}
-
-#define ML_SPAN(array) ml_span(array, sizeof(array))
-
-/* Up to @size bytes from @offset, cut to what @span holds. */
-ML_INLINE struct ml_span ml_slice(struct ml_span span, size_t offset, size_t size)
-{
-	if (offset > span.size)
-		return ml_span(span.data, 0);
-	/* C forbids adding even 0 to NULL. The compiler drops the test. */
-	return ml_span(offset ? span.data + offset : span.data,
-		       size < span.size - offset ? size : span.size - offset);
-}
-
-ML_INLINE struct ml_span ml_from(struct ml_span span, size_t offset)
-{
-	return ml_slice(span, offset, span.size);
-}
 
 /* An index past the end gives a position that fits no span. */
 ML_INLINE struct ml_bits ml_element(struct ml_bits array, size_t index)
@@ -91,15 +57,6 @@ ML_INLINE bool ml_fits(struct ml_span span, struct ml_bits field)
 ML_INLINE struct ml_span ml_bytes(struct ml_span span, struct ml_bits field)
 {
 	return ml_slice(span, field.at / 8, ml_extent(field) / 8);
-}
-
-/* Copies as much as both spans hold. */
-ML_INLINE void ml_copy(struct ml_span to, struct ml_span from)
-{
-	size_t size = to.size < from.size ? to.size : from.size;
-
-	if (size)
-		memmove(to.data, from.data, size);
 }
 
 ML_INLINE uint64_t ml_max(struct ml_bits field)

@@ -28,6 +28,12 @@ enum ml_width {
 	ML_WIDTHS, /* also "none or unknown" */
 };
 
+/* A set of speeds and a set of widths. */
+struct ml_rates {
+	uint16_t speeds;
+	uint8_t widths;
+};
+
 enum ml_link_role {
 	ML_SUPPORTED,
 	ML_ENABLED,
@@ -64,6 +70,19 @@ static inline enum ml_speed ml_best_speed(unsigned int speeds)
 static inline enum ml_width ml_best_width(unsigned int widths)
 {
 	return widths ? (enum ml_width)(31 - __builtin_clz(widths)) : ML_WIDTHS;
+}
+
+static inline struct ml_rates ml_port_rates(struct ml_span port_info, enum ml_link_role role)
+{
+	return (struct ml_rates){ ml_port_speeds(port_info, role),
+				  ml_port_widths(port_info, role) };
+}
+
+/* Each set cut down to its best member. */
+static inline struct ml_rates ml_rates_best(struct ml_rates rates)
+{
+	return (struct ml_rates){ rates.speeds ? 1U << ml_best_speed(rates.speeds) : 0,
+				  rates.widths ? 1U << ml_best_width(rates.widths) : 0 };
 }
 
 /* Whether a PortInfoExtended shows a FEC mode that has its own PortExtendedSpeedsCounters. */

@@ -26,7 +26,7 @@ codec_base = static_library(
   include_directories: root,
   dependencies: yaml_dep,
 )
-codec_base_dep = declare_dependency(link_with: codec_base, include_directories: root)
+codec_base_dep = declare_dependency(link_with: codec_base, dependencies: base_dep)
 
 schemagen = executable(
   'schemagen',

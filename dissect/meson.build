@@ -1,5 +1,5 @@
 dissect_deps = [
-  codec_dep,
+  survey_dep,
   cc.find_library('bz2', has_headers: 'bzlib.h'),
   dependency('liblz4'),
   dependency('liblzma'),

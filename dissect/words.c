@@ -24,17 +24,17 @@ ML_INLINE char *put_hop(char *p, unsigned int port)
 	return p + 1;
 }
 
-char *ml_put_end(char *p, const struct ml_end *end)
+char *ml_put_place(char *p, const struct place *place)
 {
-	if (end->kind == ML_END_GID)
-		return ml_put_ip(p, end->bytes);
-	if (end->kind == ML_END_LID)
-		return ml_put_decimal(ML_PUT(p, "lid:"), end->lid);
-	if (end->lid != ML_PERMISSIVE_LID)
-		p = ML_PUT(ml_put_decimal(ML_PUT(p, "lid:"), end->lid), "+");
+	if (place->kind == PLACE_GID)
+		return ml_put_ip(p, place->bytes);
+	if (place->kind == PLACE_LID)
+		return ml_put_decimal(ML_PUT(p, "lid:"), place->lid);
+	if (place->lid != ML_LID_PERMISSIVE)
+		p = ML_PUT(ml_put_decimal(ML_PUT(p, "lid:"), place->lid), "+");
 	p = ML_PUT(p, "dr:0");
-	for (unsigned int hop = 1, hops = end->hops; hop <= hops; hop++)
-		p = put_hop(p, end->bytes[hop]);
+	for (unsigned int hop = 1, hops = place->hops; hop <= hops; hop++)
+		p = put_hop(p, place->bytes[hop]);
 	return p;
 }
 
@@ -50,9 +50,9 @@ char *ml_put_node_name(char *p, const struct ml_node *node)
 	return ML_PUT(p, "\"");
 }
 
-char *ml_put_named_end(char *p, const struct ml_end *end, const struct ml_node *node)
+char *ml_put_named_place(char *p, const struct place *place, const struct ml_node *node)
 {
-	return ml_put_node_name(ml_put_end(p, end), node);
+	return ml_put_node_name(ml_put_place(p, place), node);
 }
 
 static char *put_name_or_hex(char *p, const char *name, uint64_t value, unsigned int bits)

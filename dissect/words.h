@@ -17,11 +17,11 @@
 #define ML_CLASS_STATUS_SHIFT 8
 
 /* "lid:4", "dr:0,1,3", "lid:4+dr:0,1", a GID or an IP address. */
-char *ml_put_end(char *p, const struct ml_end *end);
+char *ml_put_place(char *p, const struct place *place);
 
 /* A blank and the name in quotes if it is known, alone or after the address. @node may be NULL. */
 char *ml_put_node_name(char *p, const struct ml_node *node);
-char *ml_put_named_end(char *p, const struct ml_end *end, const struct ml_node *node);
+char *ml_put_named_place(char *p, const struct place *place, const struct ml_node *node);
 
 /* These write a number where there is no name. @class and @attribute may be NULL. */
 char *ml_put_class(char *p, const struct ml_class *class, unsigned int id);

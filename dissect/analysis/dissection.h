@@ -3,9 +3,10 @@
 #ifndef MADLAB_DISSECT_ANALYSIS_DISSECTION_H
 #define MADLAB_DISSECT_ANALYSIS_DISSECTION_H
 
-#include "dissect/analysis/end.h"
+#include "base/table.h"
 #include "dissect/analysis/limits.h"
-#include "dissect/analysis/table.h"
+#include "dissect/capture/packet.h"
+#include "survey/fact.h"
 
 /* What to keep track of. Each costs time, so an output asks only for what it shows. */
 enum ml_tracking {
@@ -13,6 +14,7 @@ enum ml_tracking {
 	ML_TRACK_RMPP = 1 << 1,
 	ML_TRACK_NODES = 1 << 2,
 	ML_TRACK_VIEWS = 1 << 3,
+	ML_TRACK_FACTS = 1 << 4,
 };
 
 #define ML_DESCRIPTION_SIZE 64
@@ -56,8 +58,8 @@ struct ml_dissection {
 	struct ml_images images;
 	struct ml_span payload; /* data that no layout describes, or an RMPP segment's share */
 
-	/* With ML_TRACK_TRANSACTIONS or ML_TRACK_NODES. */
-	struct ml_end from, to;
+	/* With ML_TRACK_TRANSACTIONS, ML_TRACK_FACTS or ML_TRACK_NODES. */
+	struct place from, to;
 
 	/* With ML_TRACK_TRANSACTIONS. */
 	uint64_t request;	       /* the frame that this one answers or repeats, or 0 */
@@ -81,6 +83,12 @@ ML_INLINE struct ml_span ml_image(const struct ml_images *images, size_t index)
 	return ml_slice(images->bytes, index * images->stride, images->stride);
 }
 
+/* A table that came in several segments is whole only with the last, which has no role. */
+ML_INLINE bool ml_is_answer(const struct ml_dissection *dissection)
+{
+	return dissection->role == ML_ROLE_RESPONSE || dissection->images.is_reassembled;
+}
+
 /* Trap 259 of the baseboard class has other details than the one that Notice describes. */
 ML_INLINE bool ml_is_b_key_trap(const struct ml_packet *packet)
 {
@@ -88,16 +96,6 @@ ML_INLINE bool ml_is_b_key_trap(const struct ml_packet *packet)
 	       ml_get(packet->mad, MAD_MgmtClass) == CLASS_BM &&
 	       ml_field_present(FIELD_Notice_Trap259, packet->data, 0);
 }
-
-/* What an answer or a record says of one node or port. */
-struct ml_fact {
-	const struct ml_layout *layout; /* NodeInfo, PortInfo or SMInfo */
-	struct ml_span image;
-	struct ml_end end;
-	const struct ml_node *node;
-	unsigned int port;
-	bool is_guess; /* @node is where this path led for another requester */
-};
 
 /* What a MAD is. */
 struct ml_title {
@@ -133,14 +131,14 @@ struct ml_request {
 	uint32_t retries;
 	uint32_t modifier;
 	bool is_crowded_out; /* too many share its ID, so its key holds its addresses too */
-	struct ml_saved_end target;
+	struct saved_place target;
 };
 
 struct ml_transfer {
 	struct ml_entry entry;
 	uint64_t first_frame, last_frame;
 	struct ml_title title;
-	struct ml_saved_end sender;
+	struct saved_place sender;
 	uint32_t in_order;	/* segments from 1 with none missing */
 	uint32_t last;		/* the number of the last segment, or 0 */
 	uint32_t stated_length; /* in the first segment */
@@ -157,8 +155,10 @@ struct ml_transfer {
 struct ml_observer {
 	void (*unanswered)(void *context, const struct ml_request *request);
 	void (*unfinished)(void *context, const struct ml_transfer *transfer);
-	void (*fact)(void *context, const struct ml_dissection *dissection,
-		     const struct ml_fact *fact);
+	/* With ML_TRACK_FACTS or ML_TRACK_NODES. Only the latter gives the @node that it is about.
+	 */
+	void (*fact)(void *context, const struct ml_dissection *dissection, const struct fact *fact,
+		     const struct ml_node *node);
 	void *context;
 };
 

@@ -10,6 +10,8 @@
 #include "dissect/analysis/reassembly.h"
 #include "dissect/analysis/transactions.h"
 
+#define NEEDS_FACTS (ML_TRACK_FACTS | ML_TRACK_NODES)
+
 struct ml_dissector {
 	struct ml_dissector_options options;
 	struct ml_transactions transactions;
@@ -55,10 +57,8 @@ struct ml_dissector *ml_dissector_new(const struct ml_dissector_options *options
 		return NULL;
 	dissector->options = *options;
 	dissector->options.schema = options->schema ?: &ml_builtin_schema;
-	dissector->nodes = (struct ml_nodes){
-		.name_map = options->name_map,
-		.observer = &dissector->options.observer,
-	};
+	dissector->nodes.name_map = options->name_map;
+	dissector->dissection.nodes = &dissector->nodes;
 	if (ml_transactions_init(&dissector->transactions, &dissector->options.observer) ||
 	    ml_reassembly_init(&dissector->reassembly, &dissector->options.observer) ||
 	    ml_nodes_init(&dissector->nodes) || ml_copies_init(&dissector->copies) ||
@@ -104,7 +104,7 @@ static void set_message(struct ml_dissection *dissection, struct ml_span data)
 
 	set_image(dissection, data);
 	if (!has_layout(packet) || ml_get(packet->mad, MAD_MgmtClass) != CLASS_SubnAdm ||
-	    !ml_is_response(packet->mad))
+	    !ml_has_response_role(packet->mad))
 		return;
 	stride = ml_record_stride(packet->mad, packet->attribute);
 	rest = data.size % stride;
@@ -120,7 +120,7 @@ static void find_rmpp_images(struct ml_dissector *dissector, struct ml_dissectio
 {
 	struct ml_span mad = dissection->packet.mad, message = { 0 };
 
-	if (dissector->options.tracking & (ML_TRACK_RMPP | ML_TRACK_NODES) && !dissection->original)
+	if (dissector->options.tracking & (ML_TRACK_RMPP | NEEDS_FACTS) && !dissection->original)
 		message = ml_reassemble(&dissector->reassembly, dissection);
 	if (ml_get(mad, RMPP_RMPPType) != RMPPType_Data)
 		return;
@@ -171,6 +171,38 @@ static struct ml_layer find_view(const struct ml_dissector *dissector,
 				  ml_bytes(packet->mad, MAD_AttributeModifier) };
 }
 
+static void take_fact(struct ml_dissector *dissector, struct fact *fact)
+{
+	const struct ml_observer *observer = &dissector->options.observer;
+	const struct ml_node *node = NULL;
+
+	if (dissector->options.tracking & ML_TRACK_NODES)
+		node = ml_nodes_learn(&dissector->nodes, fact);
+	if (observer->fact)
+		observer->fact(observer->context, &dissector->dissection, fact, node);
+}
+
+static void take_facts(struct ml_dissector *dissector, const struct ml_dissection *dissection)
+{
+	struct ml_span mad = dissection->packet.mad;
+	struct fact facts[RECORD_MAX_FACTS];
+
+	if (!ml_is_answer(dissection) || ml_mad_status(mad) || dissection->original)
+		return;
+	if (ml_get(mad, MAD_MgmtClass) != CLASS_SubnAdm) {
+		if (fact_of_answer(mad, &dissection->from, facts))
+			take_fact(dissector, facts);
+		return;
+	}
+	for (size_t record = 0; record < dissection->images.count; record++) {
+		size_t count = facts_of_record(ml_get(mad, MAD_AttributeID),
+					       ml_image(&dissection->images, record), facts);
+
+		for (size_t i = 0; i < count; i++)
+			take_fact(dissector, &facts[i]);
+	}
+}
+
 static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissection)
 {
 	const struct ml_packet *packet = &dissection->packet;
@@ -187,9 +219,10 @@ static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissec
 	dissection->retries = 0;
 	dissection->rmpp_fault = NULL;
 	dissection->view.layout = NULL;
-	if (tracking & (ML_TRACK_TRANSACTIONS | ML_TRACK_NODES) || (is_rmpp && tracking))
-		ml_packet_ends(packet, dissection->role == ML_ROLE_RESPONSE, &dissection->from,
-			       &dissection->to);
+	if (tracking & (ML_TRACK_TRANSACTIONS | NEEDS_FACTS) || (is_rmpp && tracking))
+		places_of_mad(packet->mad, &packet->address, ml_packet_has_lids(packet),
+			      dissection->role == ML_ROLE_RESPONSE, &dissection->from,
+			      &dissection->to);
 	if (is_rmpp)
 		find_rmpp_images(dissector, dissection);
 	else if (ml_is_b_key_trap(packet))
@@ -198,8 +231,10 @@ static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissec
 		set_image(dissection, packet->data);
 	if (dissection->images.bytes.data && packet->attribute->variant_count)
 		assume_variant(packet->attribute, &dissection->images);
+	if (tracking & NEEDS_FACTS)
+		take_facts(dissector, dissection);
 	if (tracking & ML_TRACK_NODES)
-		ml_nodes_track(&dissector->nodes, dissection);
+		ml_nodes_name_ends(&dissector->nodes, dissection);
 	if (tracking & ML_TRACK_TRANSACTIONS && !dissection->original)
 		ml_transactions_track(&dissector->transactions, dissection);
 	if (tracking & ML_TRACK_VIEWS && packet->attribute)

@@ -1,11 +1,10 @@
 dissect_sources += files(
+  'capture_survey.c',
   'copies.c',
   'dissector.c',
-  'end.c',
   'name_map.c',
   'nodes.c',
   'port.c',
   'reassembly.c',
-  'table.c',
   'transactions.c',
 )

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "dissect/analysis/table.h"
+#include "base/table.h"
 
 #define MAX_NAMES 262144
 #define BLANKS " \t\r\n"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* Learns from answers and SA records which node is at which LID or path, and what it is like. */
+/* Learns from facts, as they come, which node is at which LID or path, and what it is like. */
 #ifndef MADLAB_DISSECT_ANALYSIS_NODES_H
 #define MADLAB_DISSECT_ANALYSIS_NODES_H
 
@@ -9,30 +9,30 @@
 struct ml_nodes {
 	struct ml_table nodes, places, earlier_places, fec_modes;
 	const struct ml_name_map *name_map;
-	const struct ml_observer *observer;
 	uint32_t requester; /* of the current packet: the kernel's half of its transaction ID */
 };
 
-/* Set @name_map and @observer before. */
+/* Set @name_map before. */
 int ml_nodes_init(struct ml_nodes *nodes);
 void ml_nodes_destroy(struct ml_nodes *nodes);
 
-/* Learns from the packet, then sets its nodes and, if it depends on FEC, its variant. */
-void ml_nodes_track(struct ml_nodes *nodes, struct ml_dissection *dissection);
+/* Returns the node that @fact is about, or NULL. An adapter's port 0 becomes its real number. */
+const struct ml_node *ml_nodes_learn(struct ml_nodes *nodes, struct fact *fact);
+
+/* Sets the packet's nodes and, if it depends on FEC, its variant. */
+void ml_nodes_name_ends(struct ml_nodes *nodes, struct ml_dissection *dissection);
 
 /* These return NULL if nothing is known. */
-const struct ml_node *ml_node_at(const struct ml_nodes *nodes, const struct ml_end *end);
+const struct ml_node *ml_node_at(const struct ml_nodes *nodes, const struct place *place);
 const struct ml_node *ml_node_by_key(const struct ml_nodes *nodes, uint64_t key);
 
 /* Whether only other requesters have shown where this path leads. */
-bool ml_node_is_guess(const struct ml_nodes *nodes, const struct ml_end *end);
+bool ml_node_is_guess(const struct ml_nodes *nodes, const struct place *place);
 
 /* Its name in the map, or else its description. Empty if it has neither or @node is NULL. */
 struct ml_span ml_node_name(const struct ml_node *node);
 
 /* Whether a port has a LID of its own, as far as is known. @node may be NULL. */
 bool ml_is_end_port(const struct ml_node *node, unsigned int port);
-
-bool ml_is_unicast_lid(unsigned int lid);
 
 #endif

@@ -86,7 +86,8 @@ struct ml_span ml_packet_port(const struct ml_dissection *dissection, struct ml_
 	    ml_mad_status(packet->mad) || image.size < packet->attribute->size)
 		return none;
 	if (packet->attribute == LAYOUT_PortInfo) {
-		*link = ml_port_link(image, dissection->from_node, ml_modifier_port(packet->mad));
+		*link = ml_port_link(image, dissection->from_node,
+				     ml_mad_modifier_port(packet->mad));
 		return image;
 	}
 	if (packet->attribute != LAYOUT_PortInfoRecord)

@@ -131,12 +131,11 @@ static bool make_room(struct ml_reassembly *reassembly, struct ml_transfer *tran
 }
 
 /* Several hosts may ask the SA with one transaction ID, so the receiver counts too. */
-static uint64_t key_of(struct ml_span mad, const struct ml_end *sender,
-		       const struct ml_end *receiver)
+static uint64_t key_of(struct ml_span mad, const struct place *sender, const struct place *receiver)
 {
 	uint64_t key = ml_hash(ml_get(mad, MAD_TransactionID), ml_get(mad, MAD_MgmtClass));
 
-	return ml_hash(ml_hash(key, sender->place), receiver->place);
+	return ml_hash(ml_hash(key, sender->key), receiver->key);
 }
 
 static struct ml_transfer *transfer_for(struct ml_reassembly *reassembly,
@@ -154,7 +153,7 @@ static struct ml_transfer *transfer_for(struct ml_reassembly *reassembly,
 	transfer = ml_table_add(&reassembly->transfers, key);
 	transfer->first_frame = dissection->packet.record.number;
 	transfer->title = ml_title_of(&dissection->packet);
-	ml_end_save(&transfer->sender, &dissection->from);
+	place_save(&transfer->sender, &dissection->from);
 	return transfer;
 }
 
@@ -235,7 +234,7 @@ static const char *header_fault(const struct ml_packet *packet)
 }
 
 static void abort_transfer(struct ml_reassembly *reassembly, struct ml_span mad,
-			   const struct ml_end *sender, const struct ml_end *receiver)
+			   const struct place *sender, const struct place *receiver)
 {
 	uint64_t key = key_of(mad, sender, receiver);
 	struct ml_transfer *transfer = ml_table_find(&reassembly->transfers, key);

@@ -3,8 +3,6 @@
 
 #include "codec/wire.h"
 
-#define RESPONSE_BIT (Method_GetResp ^ Method_Get)
-
 /* Keeps the search short when many requests have one transaction ID. */
 #define MAX_WITH_ONE_KEY 64
 
@@ -12,10 +10,11 @@
 #define SAME_REQUESTER 2
 #define SAME_TARGET 1
 
+/* To the kernel each of the CM's messages is a request, though half of them answer another. */
 static enum ml_role send_role(struct ml_span mad)
 {
 	if (ml_get(mad, MAD_MgmtClass) == CLASS_BM)
-		return ml_get(mad, MAD_AttributeModifier) & 1 ? ML_ROLE_RESPONSE : ML_ROLE_REQUEST;
+		return ML_ROLE_REQUEST;
 	if (ml_get(mad, MAD_MgmtClass) != CLASS_CM)
 		return ML_ROLE_OTHER;
 	switch (ml_get(mad, MAD_AttributeID)) {
@@ -37,20 +36,17 @@ static enum ml_role send_role(struct ml_span mad)
 
 enum ml_role ml_role_of(struct ml_span mad, bool is_rmpp)
 {
-	unsigned int method = ml_get(mad, MAD_Method);
-
 	if (mad.size < SIZEOF_MAD)
 		return ML_ROLE_OTHER;
 	if (is_rmpp && (ml_get(mad, RMPP_RMPPType) != RMPPType_Data ||
 			!(ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_First)))
 		return ML_ROLE_OTHER;
-	if (method == Method_Send)
-		return send_role(mad);
-	return method & RESPONSE_BIT || method == Method_TrapRepress ? ML_ROLE_RESPONSE
-								     : ML_ROLE_REQUEST;
+	if (ml_mad_is_response(mad))
+		return ML_ROLE_RESPONSE;
+	return ml_get(mad, MAD_Method) == Method_Send ? send_role(mad) : ML_ROLE_REQUEST;
 }
 
-bool ml_is_response(struct ml_span mad)
+bool ml_has_response_role(struct ml_span mad)
 {
 	return ml_role_of(mad, false) == ML_ROLE_RESPONSE;
 }
@@ -78,8 +74,8 @@ static bool repeats(const struct ml_dissection *dissection, const struct ml_requ
 {
 	struct ml_span mad = dissection->packet.mad;
 
-	return request->requester == dissection->from.place &&
-	       request->target.end.place == dissection->to.place &&
+	return request->requester == dissection->from.key &&
+	       request->target.place.key == dissection->to.key &&
 	       request->title.method == ml_get(mad, MAD_Method) &&
 	       request->title.attribute_id == ml_get(mad, MAD_AttributeID) &&
 	       request->modifier == ml_get(mad, MAD_AttributeModifier);
@@ -90,11 +86,11 @@ static uint64_t key_of(struct ml_span mad, uint64_t transaction_id)
 	return ml_hash(transaction_id, ml_get(mad, MAD_MgmtClass));
 }
 
-static uint64_t crowded_key(uint64_t key, struct ml_span mad, const struct ml_end *requester,
-			    const struct ml_end *target)
+static uint64_t crowded_key(uint64_t key, struct ml_span mad, const struct place *requester,
+			    const struct place *target)
 {
-	key = ml_hash(key, requester->place);
-	key = ml_hash(key, target->place);
+	key = ml_hash(key, requester->key);
+	key = ml_hash(key, target->key);
 	return ml_hash(key, ml_get(mad, MAD_AttributeModifier));
 }
 
@@ -126,11 +122,11 @@ static struct ml_request *add_request(struct ml_table *waiting, uint64_t key,
 
 	request->frame = packet->record.number;
 	request->unix_ns = packet->record.unix_ns;
-	request->requester = dissection->from.place;
+	request->requester = dissection->from.key;
 	request->node = dissection->to_node ? dissection->to_node->entry.key : 0;
 	request->title = ml_title_of(packet);
 	request->modifier = ml_get(packet->mad, MAD_AttributeModifier);
-	ml_end_save(&request->target, &dissection->to);
+	place_save(&request->target, &dissection->to);
 	return request;
 }
 
@@ -172,9 +168,9 @@ ML_INLINE struct ml_request *find_answered(const struct ml_table *waiting, uint6
 	for (; request; request = ml_table_find_next(&request->entry)) {
 		int score = 0;
 
-		if (request->requester == dissection->to.place)
+		if (request->requester == dissection->to.key)
 			score += SAME_REQUESTER;
-		if (request->target.end.place == dissection->from.place)
+		if (request->target.place.key == dissection->from.key)
 			score += SAME_TARGET;
 		if (score >= best_score) {
 			best = request;

@@ -12,7 +12,7 @@ struct ml_transactions {
 };
 
 /* Whether a MAD goes the way of a response, by its method or, for CM and BM, its attribute. */
-bool ml_is_response(struct ml_span mad);
+bool ml_has_response_role(struct ml_span mad);
 enum ml_role ml_role_of(struct ml_span mad, bool is_rmpp);
 
 int ml_transactions_init(struct ml_transactions *transactions, const struct ml_observer *observer);

@@ -135,7 +135,7 @@ static void take_named(struct hex *hex, const struct ml_hex_dump *dump)
 	} else if (has_response_bit(dump->bytes)) {
 		take_message(hex, dump->bytes);
 	} else {
-		take_request(hex, dump->bytes, ML_PERMISSIVE_LID);
+		take_request(hex, dump->bytes, ML_LID_PERMISSIVE);
 		hex->request.awaits_data = dump->kind == ML_HEX_MAD_SENT;
 	}
 }
@@ -221,7 +221,7 @@ static void take_unnamed(struct hex *hex, const struct ml_hex_dump *dump,
 /* Makes a packet around a MAD, which is shorter than ML_MAD_SIZE if its dump was cut. */
 static void wrap(struct hex *hex, struct ml_span mad, struct ml_record *record)
 {
-	uint32_t qp = !ml_is_smp(mad);
+	uint32_t qp = !ml_mad_is_smp(mad);
 	struct ml_address address = { .slid = hex->pending.slid,
 				      .dlid = hex->pending.dlid,
 				      .pkey = FIELD_BTH_P_Key->default_value,
@@ -303,7 +303,7 @@ static int next_record(struct ml_container *container, struct ml_record *record,
 			return status;
 		/* The permissive LID stands for an address that the dump does not give. */
 		hex->pending =
-			(struct pending){ .slid = ML_PERMISSIVE_LID, .dlid = ML_PERMISSIVE_LID };
+			(struct pending){ .slid = ML_LID_PERMISSIVE, .dlid = ML_LID_PERMISSIVE };
 		if (dump->kind == ML_HEX_UNNAMED)
 			take_unnamed(hex, dump, container->options);
 		else

@@ -16,16 +16,6 @@ void ml_decoder_init(struct ml_decoder *decoder, const struct ml_schema *schema)
 	}
 }
 
-struct ml_span ml_mad_data(struct ml_span mad, const struct ml_class *class,
-			   const struct ml_layout *attribute)
-{
-	if (ml_is_smp(mad))
-		mad = ml_slice(mad, 0, DirectedRoute_InitialPath.at / 8);
-	if (attribute && attribute->data_at)
-		return ml_from(mad, attribute->data_at);
-	return ml_from(mad, class ? class->data_at : SIZEOF_MAD);
-}
-
 static void decode_mad(const struct ml_decoder *decoder, struct ml_packet *packet)
 {
 	struct ml_span mad = packet->mad;

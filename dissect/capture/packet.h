@@ -4,10 +4,9 @@
 #define MADLAB_DISSECT_CAPTURE_PACKET_H
 
 #include "codec/frame.h"
-#include "codec/wire.h"
+#include "codec/mad.h"
 #include "dissect/capture/record.h"
 
-#define ML_PERMISSIVE_LID 0xffff
 #define ML_MAX_LAYERS 40
 
 struct ml_layer {
@@ -49,30 +48,12 @@ void ml_decoder_init(struct ml_decoder *decoder, const struct ml_schema *schema)
 /* Fills in the rest of @packet from its record. An ERF header overrides the record's time. */
 enum ml_decoded ml_decode(const struct ml_decoder *decoder, struct ml_packet *packet);
 
-/* Where @attribute, which may be NULL like @class, lies in @mad, with the room after it. */
-struct ml_span ml_mad_data(struct ml_span mad, const struct ml_class *class,
-			   const struct ml_layout *attribute);
-
-ML_INLINE bool ml_is_directed(struct ml_span mad)
+/* RoCE has no LRH, and a recording made on it has one whose LIDs are both 0. */
+ML_INLINE bool ml_packet_has_lids(const struct ml_packet *packet)
 {
-	return ml_get(mad, MAD_MgmtClass) == CLASS_SubnDirected;
-}
-
-ML_INLINE bool ml_is_smp(struct ml_span mad)
-{
-	return ml_is_directed(mad) || ml_get(mad, MAD_MgmtClass) == CLASS_Subn;
-}
-
-/* Without the direction bit of a directed SMP. */
-ML_INLINE unsigned int ml_mad_status(struct ml_span mad)
-{
-	return ml_is_directed(mad) ? ml_get(mad, MAD_DirectedStatus) : ml_get(mad, MAD_Status);
-}
-
-/* For the attributes whose modifier is a port number. */
-ML_INLINE unsigned int ml_modifier_port(struct ml_span mad)
-{
-	return ml_get(mad, ml_within(MAD_AttributeModifier, PortInfoModifier_PortNum));
+	if (!packet->lrh.size)
+		return false;
+	return packet->address.slid || packet->address.dlid || !packet->grh.size;
 }
 
 enum ml_bad_crc {

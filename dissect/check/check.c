@@ -69,7 +69,7 @@ static struct ml_occurrence about_sender(enum ml_finding_kind kind, uint64_t det
 					 const struct ml_dissection *dissection)
 {
 	return (struct ml_occurrence){ kind,
-				       ml_hash(dissection->from.place, detail),
+				       ml_hash(dissection->from.key, detail),
 				       { dissection->packet.record.number },
 				       { ml_subject(&dissection->from, dissection->from_node),
 					 ml_subject(&dissection->to, dissection->to_node) } };
@@ -80,9 +80,9 @@ static void unanswered(void *context, const struct ml_request *request)
 	struct ml_check *check = context;
 	const struct ml_occurrence occurrence = {
 		ML_UNANSWERED,
-		ml_hash(request->target.end.place, ml_title_key(&request->title)),
+		ml_hash(request->target.place.key, ml_title_key(&request->title)),
 		{ request->frame },
-		{ { &request->target.end, request->node } },
+		{ { &request->target.place, request->node } },
 	};
 	char title[ML_WORDS_MAX];
 
@@ -103,9 +103,9 @@ static void unfinished(void *context, const struct ml_transfer *transfer)
 {
 	const struct ml_occurrence occurrence = {
 		ML_BROKEN_RMPP,
-		ml_hash(transfer->sender.end.place, ml_title_key(&transfer->title)),
+		ml_hash(transfer->sender.place.key, ml_title_key(&transfer->title)),
 		{ transfer->first_frame, transfer->last_frame },
-		{ { .end = &transfer->sender.end } },
+		{ { .place = &transfer->sender.place } },
 	};
 	char title[ML_WORDS_MAX];
 
@@ -115,12 +115,12 @@ static void unfinished(void *context, const struct ml_transfer *transfer)
 }
 
 static void take_fact(void *context, const struct ml_dissection *dissection,
-		      const struct ml_fact *fact)
+		      const struct fact *fact, const struct ml_node *node)
 {
 	struct ml_check *check = context;
 
-	ml_ports_take_fact(&check->ports, &check->findings, dissection, fact);
-	ml_managers_take_fact(&check->managers, &check->findings, dissection, fact);
+	ml_ports_take_fact(&check->ports, &check->findings, dissection, fact, node);
+	ml_managers_take_fact(&check->managers, &check->findings, dissection, fact, node);
 }
 
 struct ml_observer ml_check_observer(struct ml_check *check)
@@ -130,7 +130,7 @@ struct ml_observer ml_check_observer(struct ml_check *check)
 
 static void check_retry(struct ml_check *check, const struct ml_dissection *dissection)
 {
-	struct storm *storm = ml_table_use(&check->storms, dissection->to.place);
+	struct storm *storm = ml_table_use(&check->storms, dissection->to.key);
 	struct ml_occurrence occurrence = about_sender(ML_RETRY_STORM, 0, dissection);
 	const struct ml_record *record = &dissection->packet.record;
 	size_t first_new;
@@ -142,7 +142,7 @@ static void check_retry(struct ml_check *check, const struct ml_dissection *diss
 	storm->count++;
 	if (storm->count < STORM_RETRIES)
 		return;
-	occurrence.key = dissection->to.place;
+	occurrence.key = dissection->to.key;
 	/* Once the storm has been reported, only its latest frame is new. */
 	first_new = storm->count > STORM_RETRIES ? STORM_RETRIES - 1 : 0;
 	for (size_t i = first_new; i < STORM_RETRIES; i++) {
@@ -215,13 +215,13 @@ static void check_trap(struct ml_check *check, const struct ml_dissection *disse
 {
 	struct ml_span notice = dissection->images.bytes, trap = ml_bytes(notice, Notice_Trap256);
 	uint16_t issuer = ml_get(notice, Notice_IssuerLID);
-	struct ml_end port = ml_is_unicast_lid(issuer) ? ml_lid_end(issuer) : dissection->from;
-	struct ml_end sender = ml_lid_end(ml_get(trap, Trap256_LID));
+	struct place port = ml_lid_is_unicast(issuer) ? place_of_lid(issuer) : dissection->from;
+	struct place sender = place_of_lid(ml_get(trap, Trap256_LID));
 	const struct ml_class *class = dissection->packet.class;
 	struct ml_occurrence occurrence = { ML_M_KEY,
-					    ml_hash(port.place, sender.place),
+					    ml_hash(port.key, sender.key),
 					    { dissection->packet.record.number },
-					    { { .end = &port }, { .end = &sender } } };
+					    { { .place = &port }, { .place = &sender } } };
 	char method[ML_WORDS_MAX];
 
 	if (!ml_field_present(FIELD_Notice_Trap256, notice, 0) || !ml_fits(trap, Trap256_Method))
@@ -229,7 +229,7 @@ static void check_trap(struct ml_check *check, const struct ml_dissection *disse
 	*ml_put_method(method, class, ml_get(trap, Trap256_Method)) = '\0';
 	ml_find(&check->findings, &occurrence,
 		ML_FIRST " reports by trap 256 that a %s %s had a wrong M_Key", method,
-		ml_is_unicast_lid(sender.lid) ? "from " ML_SECOND : "by a directed route");
+		ml_lid_is_unicast(sender.lid) ? "from " ML_SECOND : "by a directed route");
 }
 
 static void check_rejection(struct ml_check *check, const struct ml_dissection *dissection)
@@ -254,9 +254,9 @@ static void check_rejection(struct ml_check *check, const struct ml_dissection *
 		    !ml_fits(dissection->images.bytes, r->reason->bits) ||
 		    (!reason && r->layout != LAYOUT_ConnectReject))
 			continue;
-		occurrence = about_sender(
-			ML_CM_REJECT, ml_hash(dissection->to.place, r->layout->id << 16 | reason),
-			dissection);
+		occurrence = about_sender(ML_CM_REJECT,
+					  ml_hash(dissection->to.key, r->layout->id << 16 | reason),
+					  dissection);
 		occurrence.frames[1] = dissection->request;
 		ml_find(&check->findings, &occurrence,
 			ML_FIRST " rejected %s " ML_SECOND " for the reason %s (%u)", r->what,
@@ -291,7 +291,7 @@ void ml_check_packet(struct ml_check *check, const struct ml_dissection *dissect
 		check_rejection(check, dissection);
 	else if (class == CLASS_Perf && is_response)
 		ml_counters_take_packet(&check->counters, &check->findings, dissection);
-	ml_ports_take_packet(&check->ports, &check->findings, dissection);
+	ml_ports_take_packet(&check->ports, dissection);
 	ml_managers_take_packet(&check->managers, dissection);
 }
 

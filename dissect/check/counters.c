@@ -119,7 +119,7 @@ static bool read_counts(const struct watched *kind, const struct ml_images *imag
 /* By name, so that the short and the long form of a counter make one finding. */
 static uint64_t finding_key(const struct comparison *comparison, unsigned int port, size_t counter)
 {
-	return ml_hash_name(ml_hash(comparison->dissection->from.place, port),
+	return ml_hash_name(ml_hash(comparison->dissection->from.key, port),
 			    comparison->kind->counters[counter]->name);
 }
 
@@ -241,7 +241,7 @@ void ml_counters_take_packet(struct ml_counters *counters, struct ml_findings *f
 	/* An earlier reading may have been in the layout of an FEC mode that was forgotten. */
 	if (images->variant_is_assumed && dissection->nodes->fec_modes.forgotten)
 		return;
-	node_key = ml_hash(dissection->from.place, kind->layout->id);
+	node_key = ml_hash(dissection->from.key, kind->layout->id);
 	key = ml_hash(node_key, port);
 	reading = ml_table_find_or_add(&counters->readings, key);
 	if (reading->has_values)

@@ -28,8 +28,8 @@ static const char *const kind_names[] = {
 
 struct subject {
 	uint64_t node;
-	bool has_end;
-	struct ml_saved_end saved;
+	bool has_place;
+	struct saved_place saved;
 };
 
 struct finding {
@@ -101,9 +101,9 @@ add_finding(struct ml_table *table, uint64_t key, const struct ml_occurrence *oc
 		const struct ml_subject *given = &occurrence->subjects[i];
 
 		finding->subjects[i].node = given->node;
-		finding->subjects[i].has_end = given->end;
-		if (given->end)
-			ml_end_save(&finding->subjects[i].saved, given->end);
+		finding->subjects[i].has_place = given->place;
+		if (given->place)
+			place_save(&finding->subjects[i].saved, given->place);
 	}
 	return finding;
 }
@@ -141,17 +141,17 @@ void ml_withdraw(struct ml_findings *findings, enum ml_finding_kind kind, uint64
 static char *put_subject(char *p, const struct subject *subject, const struct ml_nodes *nodes)
 {
 	const struct ml_node *node = ml_node_by_key(nodes, subject->node);
-	struct ml_end lid = ml_lid_end(subject->node);
+	struct place lid = place_of_lid(subject->node);
 
-	if (subject->has_end) {
+	if (subject->has_place) {
 		if (!node || !node->guid)
-			node = ml_node_at(nodes, &subject->saved.end);
-		return ml_put_named_end(p, &subject->saved.end, node);
+			node = ml_node_at(nodes, &subject->saved.place);
+		return ml_put_named_place(p, &subject->saved.place, node);
 	}
 	if (node && node->guid)
 		return ml_put_node_name(ml_put_hex(ML_PUT(p, "guid:"), node->guid, 64), node);
-	if (subject->node == lid.place)
-		return ml_put_named_end(p, &lid, node);
+	if (subject->node == lid.key)
+		return ml_put_named_place(p, &lid, node);
 	return ml_put_node_name(ML_PUT(p, "a node of unknown GUID"), node);
 }
 

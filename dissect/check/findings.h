@@ -25,13 +25,13 @@ enum ml_finding_kind {
 
 /* A node, by its address if that is given and else by its key. Its name may be learnt later. */
 struct ml_subject {
-	const struct ml_end *end;
+	const struct place *place;
 	uint64_t node;
 };
 
-ML_INLINE struct ml_subject ml_subject(const struct ml_end *end, const struct ml_node *node)
+ML_INLINE struct ml_subject ml_subject(const struct place *place, const struct ml_node *node)
 {
-	return (struct ml_subject){ end, node ? node->entry.key : 0 };
+	return (struct ml_subject){ place, node ? node->entry.key : 0 };
 }
 
 /* In a sentence, these stand for the subjects. */

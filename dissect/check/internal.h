@@ -13,10 +13,10 @@ struct ml_ports {
 
 int ml_ports_init(struct ml_ports *ports);
 void ml_ports_destroy(struct ml_ports *ports);
-void ml_ports_take_packet(struct ml_ports *ports, struct ml_findings *findings,
-			  const struct ml_dissection *dissection);
+void ml_ports_take_packet(struct ml_ports *ports, const struct ml_dissection *dissection);
 void ml_ports_take_fact(struct ml_ports *ports, struct ml_findings *findings,
-			const struct ml_dissection *dissection, const struct ml_fact *fact);
+			const struct ml_dissection *dissection, const struct fact *fact,
+			const struct ml_node *node);
 
 /* Who is the master. */
 struct ml_managers {
@@ -27,7 +27,8 @@ struct ml_managers {
 int ml_managers_init(struct ml_managers *managers);
 void ml_managers_take_packet(struct ml_managers *managers, const struct ml_dissection *dissection);
 void ml_managers_take_fact(struct ml_managers *managers, struct ml_findings *findings,
-			   const struct ml_dissection *dissection, const struct ml_fact *fact);
+			   const struct ml_dissection *dissection, const struct fact *fact,
+			   const struct ml_node *node);
 
 /* Error counters as they were last read. Most are all zeros, and have no entry in @values. */
 struct ml_counters {

@@ -9,7 +9,7 @@ struct manager {
 	struct ml_entry entry;
 	uint64_t frame, node;
 	unsigned int state;
-	struct ml_saved_end address;
+	struct saved_place address;
 };
 
 int ml_managers_init(struct ml_managers *managers)
@@ -33,7 +33,7 @@ static void report(struct ml_findings *findings, const struct manager *a, const 
 		ML_TWO_MASTERS,
 		ml_hash(0, a->entry.key) + ml_hash(0, b->entry.key),
 		{ a->frame, b->frame },
-		{ { &a->address.end, a->node }, { &b->address.end, b->node } },
+		{ { &a->address.place, a->node }, { &b->address.place, b->node } },
 	};
 
 	ml_find(findings, &occurrence,
@@ -43,7 +43,7 @@ static void report(struct ml_findings *findings, const struct manager *a, const 
 }
 
 static void take_sm_info(struct ml_managers *managers, struct ml_findings *findings, uint64_t frame,
-			 const struct ml_fact *fact)
+			 const struct fact *fact, const struct ml_node *node)
 {
 	uint64_t guid = ml_get(fact->image, SMInfo_GUID);
 	struct manager *manager = ml_table_use(&managers->table, guid);
@@ -54,9 +54,9 @@ static void take_sm_info(struct ml_managers *managers, struct ml_findings *findi
 	if (!manager->frame && managers->table.forgotten)
 		was_waiting = true;
 	manager->frame = frame;
-	manager->node = fact->node->entry.key;
+	manager->node = node->entry.key;
 	manager->state = ml_get(fact->image, SMInfo_SMState);
-	ml_end_save(&manager->address, &fact->end);
+	place_save(&manager->address, &fact->place);
 	if (manager->state != SMState_Master)
 		return;
 	if (managers->master && master && master != manager && master->state == SMState_Master &&
@@ -66,17 +66,18 @@ static void take_sm_info(struct ml_managers *managers, struct ml_findings *findi
 }
 
 void ml_managers_take_fact(struct ml_managers *managers, struct ml_findings *findings,
-			   const struct ml_dissection *dissection, const struct ml_fact *fact)
+			   const struct ml_dissection *dissection, const struct fact *fact,
+			   const struct ml_node *node)
 {
 	const struct manager *master;
 
-	if (fact->layout == LAYOUT_SMInfo)
-		take_sm_info(managers, findings, dissection->packet.record.number, fact);
-	if (fact->layout != LAYOUT_PortInfo || !managers->master ||
-	    !ml_is_end_port(fact->node, fact->port) ||
+	if (fact->kind == FACT_SM_INFO)
+		take_sm_info(managers, findings, dissection->packet.record.number, fact, node);
+	if (fact->kind != FACT_PORT_INFO || !managers->master ||
+	    !ml_is_end_port(node, fact->port) ||
 	    ml_get(fact->image, PortInfo_CapabilityMask) & PortCapability_IsSM)
 		return;
 	master = ml_table_find(&managers->table, managers->master);
-	if (master && master->node == fact->node->entry.key)
+	if (master && master->node == node->entry.key)
 		managers->master = 0;
 }

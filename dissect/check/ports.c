@@ -7,17 +7,12 @@
 #include "dissect/check/internal.h"
 #include "dissect/words.h"
 
-struct abilities {
-	uint16_t speeds;
-	uint8_t widths;
-};
-
 struct port {
 	struct ml_entry entry;
 	uint64_t node, peer; /* keys */
 	uint64_t frame, cable_frame;
 	uint32_t cable_sweep; /* a hash of who saw the cable, and in which discovery */
-	struct abilities supported, enabled;
+	struct ml_rates supported, enabled;
 	uint16_t lid, lid_count;
 	uint8_t number, speed, width;
 	bool has_link;
@@ -35,6 +30,7 @@ struct sight {
 	struct ml_findings *findings;
 	const struct ml_dissection *dissection;
 	uint64_t frame;
+	const struct ml_node *node; /* that the fact is about */
 };
 
 static void release_lids(struct ml_ports *ports, unsigned int first, unsigned int count,
@@ -78,17 +74,17 @@ static struct port *port_of(struct ml_ports *ports, const struct ml_node *node, 
 	return port;
 }
 
-static struct abilities common(struct abilities a, struct abilities b)
+static struct ml_rates common(struct ml_rates a, struct ml_rates b)
 {
-	return (struct abilities){ a.speeds & b.speeds, a.widths & b.widths };
+	return (struct ml_rates){ a.speeds & b.speeds, a.widths & b.widths };
 }
 
-static bool allows(struct abilities abilities, enum ml_speed speed, enum ml_width width)
+static bool allows(struct ml_rates abilities, enum ml_speed speed, enum ml_width width)
 {
 	return (abilities.speeds & (1U << speed)) && (abilities.widths & (1U << width));
 }
 
-static unsigned int best_mbps(struct abilities abilities)
+static unsigned int best_mbps(struct ml_rates abilities)
 {
 	return ml_link_mbps(ml_best_speed(abilities.speeds), ml_best_width(abilities.widths));
 }
@@ -105,7 +101,7 @@ static void check_link(const struct sight *sight, const struct port *port)
 		port->peer ? ml_table_find(&sight->ports->ports, port->peer) : NULL;
 	unsigned int mbps = ml_link_mbps(port->speed, port->width);
 	char active[ML_WORDS_MAX], best[ML_WORDS_MAX];
-	struct abilities supported;
+	struct ml_rates supported;
 
 	/* If the ends disagree, one was read before the link last trained. */
 	if (!peer || peer->peer != port->entry.key || !port->has_link || !peer->has_link ||
@@ -165,20 +161,21 @@ static void connect(const struct sight *sight, const struct ml_node *a, unsigned
 	check_link(sight, far);
 }
 
-/* A directed answer names the port that the request came in by, and its path the other end. */
-static void learn_cable(const struct sight *sight, const struct ml_fact *fact, unsigned int arrival)
+/* A directed answer names the port that the request came in by, and its path the other place. */
+static void learn_cable(const struct sight *sight, const struct fact *fact, unsigned int arrival)
 {
-	uint64_t requester = ml_get(sight->dissection->packet.mad, MAD_TransactionID) >> 32;
-	struct ml_end before;
+	struct place before;
 
-	if (fact->end.kind != ML_END_PATH || !fact->end.hops || fact->is_guess)
+	if (fact->place.kind != PLACE_PATH || !fact->place.hops ||
+	    ml_node_is_guess(sight->dissection->nodes, &fact->place))
 		return;
-	before = ml_previous_hop(&fact->end);
+	before = place_before(&fact->place);
 	if (ml_node_is_guess(sight->dissection->nodes, &before))
 		return;
-	connect(sight, ml_node_at(sight->dissection->nodes, &before),
-		fact->end.bytes[fact->end.hops], fact->node, arrival,
-		fact->layout == LAYOUT_NodeInfo ? ml_hash(sight->ports->sweep, requester) | 1 : 0);
+	connect(sight, ml_node_at(sight->dissection->nodes, &before), place_exit(&fact->place),
+		sight->node, arrival,
+		fact->kind == FACT_NODE_INFO ? ml_hash(sight->ports->sweep, fact->requester) | 1
+					     : 0);
 }
 
 /* Returns the earlier claim if another node made it, and otherwise one with no frame. */
@@ -216,7 +213,7 @@ static void release_lids(struct ml_ports *ports, unsigned int first, unsigned in
 static void claim_lids(const struct sight *sight, const struct ml_node *node, unsigned int first,
 		       unsigned int count)
 {
-	for (unsigned int lid = first; ml_is_unicast_lid(first) && lid < first + count; lid++) {
+	for (unsigned int lid = first; ml_lid_is_unicast(first) && lid < first + count; lid++) {
 		struct claim old = claim(sight, &sight->ports->lids, lid, node);
 		struct ml_occurrence occurrence = clash(sight, ML_DUPLICATE_LID, &old, node);
 
@@ -229,45 +226,45 @@ static void claim_lids(const struct sight *sight, const struct ml_node *node, un
 	}
 }
 
-static void take_node_info(const struct sight *sight, const struct ml_fact *fact)
+static void take_node_info(const struct sight *sight, const struct fact *fact)
 {
 	uint64_t guid = ml_get(fact->image, NodeInfo_PortGUID);
 	struct ml_occurrence occurrence;
 	struct claim old;
 
-	if (fact->end.kind == ML_END_PATH && !fact->end.hops)
+	if (fact->place.kind == PLACE_PATH && !fact->place.hops)
 		sight->ports->sweep++;
 	learn_cable(sight, fact, fact->port);
-	if (!fact->node->guid)
+	if (!sight->node->guid)
 		return;
 	if (sight->dissection->packet.attribute == LAYOUT_NodeRecord)
-		claim_lids(sight, fact->node, fact->end.lid, 1);
-	old = claim(sight, &sight->ports->guids, guid, fact->node);
-	occurrence = clash(sight, ML_DUPLICATE_GUID, &old, fact->node);
+		claim_lids(sight, sight->node, fact->place.lid, 1);
+	old = claim(sight, &sight->ports->guids, guid, sight->node);
+	occurrence = clash(sight, ML_DUPLICATE_GUID, &old, sight->node);
 	if (guid && old.frame)
 		ml_find(sight->findings, &occurrence,
 			ML_FIRST " and " ML_SECOND " both have the port GUID 0x%016" PRIx64, guid);
 }
 
 static struct ml_occurrence about_port(const struct sight *sight, enum ml_finding_kind kind,
-				       const struct ml_fact *fact)
+				       const struct fact *fact)
 {
 	return (struct ml_occurrence){ kind,
-				       ml_hash(fact->node->entry.key, fact->port),
+				       ml_hash(sight->node->entry.key, fact->port),
 				       { sight->frame },
-				       { ml_subject(&fact->end, fact->node) } };
+				       { ml_subject(&fact->place, sight->node) } };
 }
 
-static void check_capabilities(const struct sight *sight, const struct ml_fact *fact,
+static void check_capabilities(const struct sight *sight, const struct fact *fact,
 			       const struct port *port, const struct ml_port_link *link)
 {
 	struct ml_occurrence occurrence = about_port(sight, ML_CAPABILITY, fact);
-	const struct abilities *supported = &port->supported;
+	const struct ml_rates *supported = &port->supported;
 	char text[ML_WORDS_MAX];
 
 	if (link->missing) {
 		/* One mask serves all the ports of a switch. */
-		occurrence.key = ml_hash(fact->node->entry.key, (uintptr_t)link->missing);
+		occurrence.key = ml_hash(sight->node->entry.key, (uintptr_t)link->missing);
 		ml_find(sight->findings, &occurrence,
 			ML_FIRST " port %u says that it runs at %s, but %s is clear, so software "
 				 "that heeds that bit misreads the link",
@@ -280,19 +277,20 @@ static void check_capabilities(const struct sight *sight, const struct ml_fact *
 	}
 }
 
-static struct abilities read_abilities(struct ml_span info, enum ml_link_role role,
-				       const struct ml_port_link *link)
+static struct ml_rates read_abilities(struct ml_span info, enum ml_link_role role,
+				      const struct ml_port_link *link)
 {
-	return (struct abilities){ ml_port_speeds(info, role) & link->believed,
-				   ml_port_widths(info, role) };
+	return (struct ml_rates){ ml_port_speeds(info, role) & link->believed,
+				  ml_port_widths(info, role) };
 }
 
-static void check_lids(const struct sight *sight, const struct ml_fact *fact, struct port *port)
+static void check_lids(const struct sight *sight, const struct fact *fact, struct port *port)
 {
 	unsigned int lid = ml_get(fact->image, PortInfo_LID);
 	unsigned int count = 1U << ml_get(fact->image, PortInfo_LMC);
 
-	if (!fact->node->guid || fact->is_guess || !ml_is_end_port(fact->node, fact->port))
+	if (!sight->node->guid || ml_node_is_guess(sight->dissection->nodes, &fact->place) ||
+	    !ml_is_end_port(sight->node, fact->port))
 		return;
 	/* Another port of an adapter may be in another subnet. */
 	if (fact->port && fact->port != ml_get(fact->image, PortInfo_LocalPortNum))
@@ -302,17 +300,17 @@ static void check_lids(const struct sight *sight, const struct ml_fact *fact, st
 	port->lid = lid;
 	port->lid_count = count;
 	if (ml_get(fact->image, PortInfo_PortState) != PortState_Down)
-		claim_lids(sight, fact->node, lid, count);
+		claim_lids(sight, sight->node, lid, count);
 }
 
-static void take_port_info(const struct sight *sight, const struct ml_fact *fact)
+static void take_port_info(const struct sight *sight, const struct fact *fact)
 {
-	struct ml_port_link link = ml_port_link(fact->image, fact->node, fact->port);
+	struct ml_port_link link = ml_port_link(fact->image, sight->node, fact->port);
 	unsigned int violations = ml_get(fact->image, PortInfo_M_KeyViolations);
 	struct ml_occurrence occurrence = about_port(sight, ML_M_KEY, fact);
-	struct port *port = port_of(sight->ports, fact->node, fact->port);
+	struct port *port = port_of(sight->ports, sight->node, fact->port);
 
-	occurrence.key = fact->node->entry.key;
+	occurrence.key = sight->node->entry.key;
 	if (violations)
 		ml_find(sight->findings, &occurrence,
 			ML_FIRST " has counted %u SMP%s with a wrong M_Key", violations,
@@ -329,46 +327,40 @@ static void take_port_info(const struct sight *sight, const struct ml_fact *fact
 	check_capabilities(sight, fact, port, &link);
 	check_link(sight, port);
 	/* ibportstate asks the far end for nothing but PortInfo. */
-	if (!fact->node->guid)
+	if (!sight->node->guid)
 		learn_cable(sight, fact, ml_get(fact->image, PortInfo_LocalPortNum));
 }
 
+static void take_link(const struct sight *sight, const struct fact *fact)
+{
+	struct place to = place_of_lid(ml_get(fact->image, LinkRecord_ToLID));
+
+	connect(sight, sight->node, fact->port, ml_node_at(sight->dissection->nodes, &to),
+		ml_get(fact->image, LinkRecord_ToPort), 0);
+}
+
 void ml_ports_take_fact(struct ml_ports *ports, struct ml_findings *findings,
-			const struct ml_dissection *dissection, const struct ml_fact *fact)
+			const struct ml_dissection *dissection, const struct fact *fact,
+			const struct ml_node *node)
 {
-	const struct sight sight = { ports, findings, dissection,
-				     dissection->packet.record.number };
+	const struct sight sight = { ports, findings, dissection, dissection->packet.record.number,
+				     node };
 
-	if (fact->layout == LAYOUT_NodeInfo)
+	if (fact->kind == FACT_NODE_INFO)
 		take_node_info(&sight, fact);
-	else if (fact->layout == LAYOUT_PortInfo)
+	else if (fact->kind == FACT_PORT_INFO)
 		take_port_info(&sight, fact);
+	else if (fact->kind == FACT_LINK)
+		take_link(&sight, fact);
 }
 
-static void take_link_record(const struct sight *sight, struct ml_span record)
+/* A manager that hands out a LID has taken it from its last owner. */
+void ml_ports_take_packet(struct ml_ports *ports, const struct ml_dissection *dissection)
 {
-	struct ml_end from = ml_lid_end(ml_get(record, LinkRecord_FromLID));
-	struct ml_end to = ml_lid_end(ml_get(record, LinkRecord_ToLID));
-	const struct ml_nodes *nodes = sight->dissection->nodes;
-
-	connect(sight, ml_node_at(nodes, &from), ml_get(record, LinkRecord_FromPort),
-		ml_node_at(nodes, &to), ml_get(record, LinkRecord_ToPort), 0);
-}
-
-void ml_ports_take_packet(struct ml_ports *ports, struct ml_findings *findings,
-			  const struct ml_dissection *dissection)
-{
-	const struct sight sight = { ports, findings, dissection,
-				     dissection->packet.record.number };
 	const struct ml_packet *packet = &dissection->packet;
-	const struct ml_images *images = &dissection->images;
+	struct ml_span info = dissection->images.bytes;
 
-	/* A manager that hands out a LID has taken it from its last owner. */
 	if (packet->attribute == LAYOUT_PortInfo && ml_get(packet->mad, MAD_Method) == Method_Set)
-		release_lids(ports, ml_get(images->bytes, PortInfo_LID),
-			     1U << ml_get(images->bytes, PortInfo_LMC), 0);
-	if (packet->attribute != LAYOUT_LinkRecord || !images->is_table)
-		return;
-	for (size_t i = 0; i < images->count; i++)
-		take_link_record(&sight, ml_image(images, i));
+		release_lids(ports, ml_get(info, PortInfo_LID), 1U << ml_get(info, PortInfo_LMC),
+			     0);
 }

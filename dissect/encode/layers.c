@@ -163,15 +163,15 @@ static void derive_gid(const struct ml_part *part, const struct ml_field *field,
 static void derive_addresses(const struct stack *stack, const struct ml_part *part)
 {
 	const uint32_t link_local = FIELD_PortInfo_GIDPrefix->default_value >> 32;
-	bool is_smp = ml_is_smp(stack->mad), is_directed = ml_is_directed(stack->mad);
+	bool is_smp = ml_mad_is_smp(stack->mad), is_directed = ml_mad_is_directed(stack->mad);
 	const struct ml_draft *draft = stack->draft;
 	const struct ml_layout *layout = part->layout;
 
 	if (layout == LAYOUT_LRH) {
 		ml_derive(draft, part, FIELD_LRH_VL, is_smp ? ML_SMP_VL : 0);
 		ml_derive(draft, part, FIELD_LRH_SLID,
-			  is_directed ? ML_PERMISSIVE_LID : stack->from);
-		ml_derive(draft, part, FIELD_LRH_DLID, is_directed ? ML_PERMISSIVE_LID : stack->to);
+			  is_directed ? ML_LID_PERMISSIVE : stack->from);
+		ml_derive(draft, part, FIELD_LRH_DLID, is_directed ? ML_LID_PERMISSIVE : stack->to);
 	} else if (layout == LAYOUT_BTH) {
 		ml_derive(draft, part, FIELD_BTH_DestQP, !is_smp);
 	} else if (layout == LAYOUT_DETH) {
@@ -263,7 +263,7 @@ static size_t seal(const struct stack *stack, uint8_t *end)
 int ml_encode_layers(const struct ml_draft *draft, struct ml_exchange *exchange, struct ml_span mad,
 		     uint8_t *room, struct ml_record *record)
 {
-	bool is_response = ml_is_response(mad);
+	bool is_response = ml_has_response_role(mad);
 	struct ml_span rest = ml_span(room, ML_RECORD_MAX);
 	struct stack stack = { .draft = draft,
 			       .mad = mad,
@@ -280,7 +280,7 @@ int ml_encode_layers(const struct ml_draft *draft, struct ml_exchange *exchange,
 	rest = ml_from(rest, mad.size);
 	for (const struct ml_part *part = stack.parts; part < stack.parts + stack.count; part++)
 		derive_length(draft, part, rest.data + ML_ICRC_SIZE - part->bytes.data);
-	if (!is_response && stack.parts->layout == LAYOUT_LRH && !ml_is_directed(mad)) {
+	if (!is_response && stack.parts->layout == LAYOUT_LRH && !ml_mad_is_directed(mad)) {
 		exchange->requester = ml_get(stack.parts->bytes, LRH_SLID);
 		exchange->target = ml_get(stack.parts->bytes, LRH_DLID);
 	}

@@ -156,12 +156,12 @@ static void derive_header(const struct builder *builder, struct ml_exchange *exc
 	if (builder->attribute.layout)
 		ml_derive(draft, header, FIELD_MAD_AttributeID, builder->attribute.layout->id);
 	ml_derive(draft, header, FIELD_MAD_Method, likely_method(builder));
-	is_response = ml_is_response(builder->mad);
+	is_response = ml_has_response_role(builder->mad);
 	ml_derive(draft, header, FIELD_MAD_TransactionID,
 		  exchange->id + !(is_response && exchange->is_open));
 	exchange->id = ml_get(builder->mad, MAD_TransactionID);
 	exchange->is_open = !is_response;
-	if (ml_is_directed(builder->mad)) {
+	if (ml_mad_is_directed(builder->mad)) {
 		ml_derive(draft, header, FIELD_MAD_D, is_response);
 		ml_derive(draft, header, FIELD_MAD_HopCount, hop_count(builder));
 	}
@@ -236,9 +236,9 @@ static int put_data(struct builder *builder, struct ml_message *message)
 	}
 	if (ml_json_is(attribute->value, ML_JSON_ARRAY))
 		return put_table(builder, message);
-	if (!attribute->value ||
-	    (ml_json_is(attribute->value, ML_JSON_OBJECT) &&
-	     !ml_json_count(attribute->value, ML_JSON_OBJECT) && !ml_is_response(builder->mad)))
+	if (!attribute->value || (ml_json_is(attribute->value, ML_JSON_OBJECT) &&
+				  !ml_json_count(attribute->value, ML_JSON_OBJECT) &&
+				  !ml_has_response_role(builder->mad)))
 		return 0;
 	return ml_encode_fields(draft, attribute);
 }

@@ -267,7 +267,7 @@ char *ml_print_details(struct ml_printer *printer, char *p, const struct ml_diss
 	struct ml_span mad = dissection->packet.mad;
 	char *end;
 
-	if (ml_is_smp(mad) && ml_get(mad, MAD_Method) == Method_Get)
+	if (ml_mad_is_smp(mad) && ml_get(mad, MAD_Method) == Method_Get)
 		return p;
 	end = put_items(printer, p, dissection);
 	if (end != p)

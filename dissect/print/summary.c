@@ -32,7 +32,7 @@ static char *put_modifier(char *p, const struct ml_packet *packet)
 		return p;
 	if (attribute == LAYOUT_PortInfo || attribute == LAYOUT_PortInfoExtended ||
 	    attribute == LAYOUT_MlnxExtPortInfo)
-		return ml_put_decimal(ML_PUT(p, " port "), ml_modifier_port(packet->mad));
+		return ml_put_decimal(ML_PUT(p, " port "), ml_mad_modifier_port(packet->mad));
 	if (attribute == LAYOUT_LinearForwardingTable || attribute == LAYOUT_GUIDInfo ||
 	    attribute == LAYOUT_RandomForwardingTable)
 		return ml_put_decimal(ML_PUT(p, " block "), modifier);
@@ -98,8 +98,8 @@ char *ml_print_summary(struct ml_printer *printer, char *p, const struct ml_diss
 		p = ml_put_seconds(ML_PUT(p, " "), dissection->relative_ns, SECONDS_WIDTH, 6);
 		p = ML_PUT(ML_STYLE(printer, p, ML_PLAIN), "  ");
 	}
-	p = ml_put_named_end(p, &dissection->from, dissection->from_node);
-	p = ml_put_named_end(ML_PUT(p, " > "), &dissection->to, dissection->to_node);
+	p = ml_put_named_place(p, &dissection->from, dissection->from_node);
+	p = ml_put_named_place(ML_PUT(p, " > "), &dissection->to, dissection->to_node);
 	p = put_title(printer, ML_PUT(p, "  "), dissection);
 	p = put_modifier(p, packet);
 	if (packet->class && packet->class->rmpp && ml_is_rmpp(packet->class, packet->mad) &&

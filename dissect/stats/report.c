@@ -276,7 +276,7 @@ static void print_node_text(FILE *out, const struct ml_node_count *count,
 		duration(mean, ml_latency_mean(&count->latency));
 		duration(max, count->latency.max);
 	}
-	*ml_put_named_end(name, &count->address.end, node) = '\0';
+	*ml_put_named_place(name, &count->address.place, node) = '\0';
 	fprintf(out, "  %9" PRIu64 " %9" PRIu64 " %10" PRIu64 " %9s %9s  %s\n", count->sent,
 		count->received, count->unanswered, mean, max, name);
 }
@@ -287,7 +287,7 @@ static void print_node_json(FILE *out, const struct ml_node_count *count,
 	char address[ML_WORDS_MAX];
 
 	print_json_text(out, "{\"address\":",
-			ml_span(address, ml_put_end(address, &count->address.end) - address));
+			ml_span(address, ml_put_place(address, &count->address.place) - address));
 	if (ml_node_name(node).size)
 		print_json_text(out, ",\"name\":", ml_node_name(node));
 	if (node && node->guid)

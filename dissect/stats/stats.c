@@ -33,20 +33,20 @@ void ml_stats_free(struct ml_stats *stats)
 }
 
 /* A node goes by its LID where it has one. NULL if there is no room. */
-static struct ml_node_count *count_for(struct ml_stats *stats, const struct ml_end *end,
+static struct ml_node_count *count_for(struct ml_stats *stats, const struct place *place,
 				       const struct ml_node *node)
 {
-	uint64_t key = node ? node->entry.key : end->place;
+	uint64_t key = node ? node->entry.key : place->key;
 	struct ml_node_count *count = ml_table_find(&stats->nodes, key);
 
-	if (count && (end->kind != ML_END_LID || count->address.end.kind == ML_END_LID))
+	if (count && (place->kind != PLACE_LID || count->address.place.kind == PLACE_LID))
 		return count;
 	if (!count && stats->nodes.count == stats->nodes.limit) {
 		stats->left_out++;
 		return NULL;
 	}
 	count = count ?: ml_table_add(&stats->nodes, key);
-	ml_end_save(&count->address, end);
+	place_save(&count->address, place);
 	return count;
 }
 
@@ -65,7 +65,7 @@ static void unanswered(void *context, const struct ml_request *request)
 	struct ml_stats *stats = context;
 
 	stats->unanswered++;
-	add(count_for(stats, &request->target.end, NULL),
+	add(count_for(stats, &request->target.place, NULL),
 	    &(struct ml_node_count){ .received = request->retries + 1, .unanswered = 1 });
 }
 
@@ -146,14 +146,14 @@ void ml_stats_finish(struct ml_stats *stats, const struct ml_nodes *nodes)
 
 	while (next) {
 		struct ml_node_count *count = next, old = *count;
-		const struct ml_node *node = ml_node_at(nodes, &count->address.end);
+		const struct ml_node *node = ml_node_at(nodes, &count->address.place);
 
 		next = ml_table_next(&stats->nodes, count);
-		if (!node || count->entry.key != count->address.end.place ||
+		if (!node || count->entry.key != count->address.place.key ||
 		    count->entry.key == node->entry.key)
 			continue;
-		ml_end_save(&old.address, &count->address.end);
+		place_save(&old.address, &count->address.place);
 		ml_table_remove(&stats->nodes, count);
-		add(count_for(stats, &old.address.end, node), &old);
+		add(count_for(stats, &old.address.place, node), &old);
 	}
 }

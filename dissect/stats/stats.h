@@ -23,7 +23,7 @@ struct ml_node_count {
 	struct ml_entry entry;
 	uint64_t sent, received, unanswered; /* requests, of which retries count in the first two */
 	struct ml_latency_sum latency;	     /* of its answers */
-	struct ml_saved_end address;
+	struct saved_place address;
 };
 
 struct ml_stats {

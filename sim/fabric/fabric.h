@@ -25,12 +25,6 @@ typedef uint32_t ref_t;
 
 #define FEC_AUTO 0xff
 
-/* A limit that a cable puts on its link. An empty set is no limit. */
-struct cable {
-	uint16_t speeds;
-	uint8_t widths;
-};
-
 /* What one end of a link can do. The Supported fields and capability masks follow from it. */
 struct capability {
 	uint16_t speeds; /* a set of enum ml_speed */
@@ -50,7 +44,7 @@ struct port {
 	ref_t stored; /* the attributes that were written; see store.h */
 	uint32_t times_downed;
 	struct capability capability;
-	struct cable cable;
+	struct ml_rates cable; /* a limit on the link; an empty set is none */
 	uint8_t number;
 	uint8_t speed, width, fec; /* what the link trained to; ML_SPEEDS and ML_WIDTHS if down */
 	bool unplugged;
@@ -97,7 +91,7 @@ struct model {
 struct link_change {
 	ref_t port; /* none between changes */
 	ref_t peer; /* what it is to be cabled to */
-	struct cable cable;
+	struct ml_rates cable;
 	bool unplugged;
 };
 

@@ -218,7 +218,7 @@ static void carry_out(struct fabric *fabric)
 }
 
 static void note_change(struct fabric *fabric, struct port *port, const struct port *peer,
-			struct cable cable, bool unplugged)
+			struct ml_rates cable, bool unplugged)
 {
 	struct link_change *change = &fabric->header->link_change;
 
@@ -241,7 +241,7 @@ void link_retrain(struct fabric *fabric, struct port *port)
 	carry_out(fabric);
 }
 
-void link_connect(struct fabric *fabric, struct port *a, struct port *b, struct cable cable)
+void link_connect(struct fabric *fabric, struct port *a, struct port *b, struct ml_rates cable)
 {
 	note_change(fabric, a, b, cable, false);
 	carry_out(fabric);
@@ -255,7 +255,7 @@ void link_plug(struct fabric *fabric, struct port *port, bool plugged)
 	carry_out(fabric);
 }
 
-void link_limit(struct fabric *fabric, struct port *port, struct cable cable)
+void link_limit(struct fabric *fabric, struct port *port, struct ml_rates cable)
 {
 	note_change(fabric, port, port_peer(fabric, port), cable, port->unplugged);
 	carry_out(fabric);

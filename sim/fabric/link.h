@@ -6,13 +6,13 @@
 #include "sim/fabric/fabric.h"
 
 /* Replaces any cable that either port has. Ports must differ, and neither may be a port 0. */
-void link_connect(struct fabric *fabric, struct port *a, struct port *b, struct cable cable);
+void link_connect(struct fabric *fabric, struct port *a, struct port *b, struct ml_rates cable);
 
 /* Pulls the cable or puts it back. Before the start, this makes a link that begins down. */
 void link_plug(struct fabric *fabric, struct port *port, bool plugged);
 
 /* Changes what the cable carries, and retrains. */
-void link_limit(struct fabric *fabric, struct port *port, struct cable cable);
+void link_limit(struct fabric *fabric, struct port *port, struct ml_rates cable);
 
 /* Comes before a change to @port that link_retrain() will follow, in case the caller dies. */
 void link_will_retrain(struct fabric *fabric, struct port *port);

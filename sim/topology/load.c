@@ -5,9 +5,10 @@
 #include <iconv.h>
 #include <stdlib.h>
 
-#include "sim/topology/dump/dump.h"
 #include "sim/topology/file/file.h"
 #include "sim/topology/generate/generate.h"
+#include "sim/topology/twin/twin.h"
+#include "survey/text/dump.h"
 
 #define MAX_TEXT_MIB 256
 #define MAX_UTF16_MIB 64
@@ -45,16 +46,25 @@ int topology_read(FILE *stream, const char *name, struct ml_span *text, struct m
 	return -1;
 }
 
+/* Text of neither kind may be a fabric file with a mistake, which its reader can name. */
+static int parse_fabric_file(struct loader *loader, struct ml_span text)
+{
+	if (memchr(text.data, 0, text.size))
+		return ml_log_fail(loader->log, 0, NOT_A_FABRIC);
+	return fabric_file_load(loader, text) ?: loader_finish(loader);
+}
+
 static int parse_utf8(struct loader *loader, struct ml_span text)
 {
-	int found = is_fabric_file(text) ? 0 : dump_load(loader, text);
+	struct survey survey = { 0 };
+	int status = is_fabric_file(text) ? 0 : dump_read(&survey, text, loader->log);
 
-	if (found == 0 && memchr(text.data, 0, text.size))
-		return loader_fail(loader, 0, NOT_A_FABRIC);
-	/* Text of neither kind may be a fabric file with a mistake, which its reader can name. */
-	if (found < 0 || (found == 0 && fabric_file_load(loader, text)))
-		return -1;
-	return loader_finish(loader);
+	if (status == 0 && survey.node_count)
+		status = twin_build(loader->fabric, &survey, loader->log);
+	else if (status == 0)
+		status = parse_fabric_file(loader, text);
+	survey_free(&survey);
+	return status;
 }
 
 /* PowerShell's ">" writes UTF-16. */
@@ -67,7 +77,8 @@ static int parse_utf16(struct loader *loader, struct ml_span text)
 	int status;
 
 	if (!utf8 || !opened || iconv(converter, &in, &text.size, &out, &left) == (size_t)-1)
-		status = loader_fail(loader, 0, "cannot read it as UTF-16: %s", strerror(errno));
+		status = ml_log_fail(loader->log, 0, "cannot read it as UTF-16: %s",
+				     strerror(errno));
 	else
 		status = parse_utf8(loader, ml_span(utf8, room - left));
 	if (opened)
@@ -76,28 +87,26 @@ static int parse_utf16(struct loader *loader, struct ml_span text)
 	return status;
 }
 
-int topology_parse(struct fabric *fabric, const char *name, struct ml_span text,
-		   const struct topology_log *log, struct ml_error *error)
+int topology_parse(struct fabric *fabric, struct ml_span text, struct ml_log *log)
 {
-	struct loader loader = { .fabric = fabric, .source = name, .log = log, .error = error };
+	struct loader loader = { fabric, log };
 	uint64_t mark = text.size >= 2 ? ml_load(text.data, 2) : 0;
 
 	if (mark != 0xfffe && mark != 0xfeff)
 		return parse_utf8(&loader, text);
 	if (text.size > MAX_UTF16_MIB << 20)
-		return loader_fail(&loader, 0, "UTF-16 is limited to %d MiB; convert it to UTF-8",
+		return ml_log_fail(loader.log, 0,
+				   "UTF-16 is limited to %d MiB; convert it to UTF-8",
 				   MAX_UTF16_MIB);
 	return parse_utf16(&loader, text);
 }
 
-int topology_load(struct fabric *fabric, const char *source, const struct topology_log *log,
-		  struct ml_error *error)
+int topology_load_builtin(struct fabric *fabric, struct ml_log *log)
 {
-	struct loader loader = { .fabric = fabric, .source = source, .log = log, .error = error };
+	return fabric_file_load(&(struct loader){ fabric, log }, ML_SPAN(builtin_fabric));
+}
 
-	if (!source) {
-		loader.source = "the built-in fabric";
-		return fabric_file_load(&loader, ML_SPAN(builtin_fabric));
-	}
-	return generate(&loader);
+int topology_generate(struct fabric *fabric, struct ml_log *log)
+{
+	return generate(&(struct loader){ fabric, log });
 }

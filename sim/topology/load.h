@@ -5,16 +5,14 @@
 
 #include <stdio.h>
 
+#include "base/log.h"
 #include "sim/fabric/fabric.h"
 
-/* Where warnings go. A NULL log drops them. */
-struct topology_log {
-	void (*warn)(const char *message);
-};
+/* Each of these fills an empty fabric, and does not start it. */
+int topology_load_builtin(struct fabric *fabric, struct ml_log *log);
 
-/* Fills an empty fabric, from a generator or, for NULL, the built-in file. Does not start it. */
-int topology_load(struct fabric *fabric, const char *source, const struct topology_log *log,
-		  struct ml_error *error);
+/* The log's source is the text that describes it, such as "torus:dims=4x4". */
+int topology_generate(struct fabric *fabric, struct ml_log *log);
 
 /* Whether @source names a generator rather than a file. */
 bool topology_is_generator(const char *source);
@@ -22,8 +20,7 @@ bool topology_is_generator(const char *source);
 /* All of @stream, followed by a zero byte that the size does not count. Free @text->data. */
 int topology_read(FILE *stream, const char *name, struct ml_span *text, struct ml_error *error);
 
-/* Like topology_load(), from what topology_read() gave. */
-int topology_parse(struct fabric *fabric, const char *name, struct ml_span text,
-		   const struct topology_log *log, struct ml_error *error);
+/* Takes what topology_read() gave. */
+int topology_parse(struct fabric *fabric, struct ml_span text, struct ml_log *log);
 
 #endif

@@ -2,58 +2,12 @@
 #include "sim/topology/loader.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 #include "sim/fabric/attribute.h"
 
-#define MAX_WARNINGS 100
-
 /* Into the byte after the OUI, which is 0 in a made-up GUID. */
 #define GUID_SIDESTEP (UINT64_C(1) << 32)
-
-static void format_at(const struct loader *loader, unsigned int line, struct ml_error *to,
-		      const char *format, va_list args) __attribute__((format(printf, 4, 0)));
-
-/* Names come from files and from the wire, so they are escaped for the terminal. */
-static void format_at(const struct loader *loader, unsigned int line, struct ml_error *to,
-		      const char *format, va_list args)
-{
-	char cause[sizeof(to->message)];
-
-	vsnprintf(cause, sizeof(cause), format, args);
-	for (char *at = cause; *at; at++) {
-		if ((uint8_t)*at < ' ' || *at == '\x7f')
-			*at = '?';
-	}
-	if (line)
-		ml_fail(to, "%s:%u: %s", loader->source, line, cause);
-	else
-		ml_fail(to, "%s: %s", loader->source, cause);
-}
-
-void loader_warn(struct loader *loader, unsigned int line, const char *format, ...)
-{
-	struct ml_error warning;
-	va_list args;
-
-	if (!loader->log || ++loader->warnings > MAX_WARNINGS)
-		return;
-	va_start(args, format);
-	format_at(loader, line, &warning, format, args);
-	va_end(args);
-	loader->log->warn(warning.message);
-}
-
-int loader_fail(const struct loader *loader, unsigned int line, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	format_at(loader, line, loader->error, format, args);
-	va_end(args);
-	return -1;
-}
 
 struct search {
 	const struct fabric *fabric;
@@ -108,9 +62,9 @@ static void warn_unreachable(struct loader *loader, const struct node *node,
 	const char *description = (const char *)node->description;
 
 	if (strncmp(name, description, sizeof(node->description)) == 0)
-		loader_warn(loader, 0, "%s is unreachable from %s", name, from);
+		ml_log_warn(loader->log, 0, "%s is unreachable from %s", name, from);
 	else
-		loader_warn(loader, 0, "%s (\"%.*s\") is unreachable from %s", name,
+		ml_log_warn(loader->log, 0, "%s (\"%.*s\") is unreachable from %s", name,
 			    (int)sizeof(node->description), description, from);
 }
 
@@ -123,7 +77,8 @@ static int check_reach(struct loader *loader)
 		.queue = calloc(fabric->header->node_count, sizeof(struct node *)),
 		.reached = calloc(fabric->header->node_count, sizeof(bool)),
 	};
-	int status = search.queue && search.reached ? 0 : loader_fail(loader, 0, "out of memory");
+	int status =
+		search.queue && search.reached ? 0 : ml_log_fail(loader->log, 0, "out of memory");
 
 	if (status == 0 && !node_device(fabric, origin)->ethernet) {
 		search_from(&search, origin);
@@ -145,7 +100,7 @@ static void claim_lids(struct loader *loader, ref_t *owners, const struct port *
 		const struct port *owner = fabric_at(loader->fabric, owners[at]);
 
 		if (owner) {
-			loader_warn(loader, 0, "%s/%u and %s/%u both have LID %" PRIu64,
+			ml_log_warn(loader->log, 0, "%s/%u and %s/%u both have LID %" PRIu64,
 				    node_name(loader->fabric, port_node(owner)), owner->number,
 				    node_name(loader->fabric, port_node(port)), port->number, at);
 			return;
@@ -160,7 +115,7 @@ static int check_lids(struct loader *loader)
 	ref_t *owners = calloc(LID_MAX_UNICAST + 1, sizeof(*owners));
 
 	if (!owners)
-		return loader_fail(loader, 0, "out of memory");
+		return ml_log_fail(loader->log, 0, "out of memory");
 	for_each_node(node, loader->fabric) {
 		for_each_port(port, node) {
 			if (end_port(port) != port)
@@ -174,32 +129,19 @@ static int check_lids(struct loader *loader)
 
 int loader_finish(struct loader *loader)
 {
-	unsigned long count;
-
 	if (!loader->fabric->header->node_count)
-		return loader_fail(loader, 0, "there are no nodes in it");
+		return ml_log_fail(loader->log, 0, "there are no nodes in it");
 	if (check_lids(loader) || check_reach(loader))
 		return -1;
-	count = loader->warnings;
-	loader->warnings = 0;
-	if (count > MAX_WARNINGS)
-		loader_warn(loader, 0, "%lu more warnings", count - MAX_WARNINGS);
+	ml_log_finish(loader->log);
 	return 0;
 }
 
-const char *guid_name(char name[GUID_NAME_SIZE], uint8_t node_type, uint64_t guid)
-{
-	int letter = node_type == NodeType_Switch ? 'S' : node_type == NodeType_Router ? 'R' : 'H';
-
-	snprintf(name, GUID_NAME_SIZE, "%c-%016llx", letter, (unsigned long long)guid);
-	return name;
-}
-
-void avoid_guids(struct node *node, const struct index *taken)
+void avoid_guids(struct node *node, const struct ml_index *taken)
 {
 	struct ml_span info = ML_SPAN(node->info);
 
-	while (index_find(taken, node->guid)) {
+	while (ml_index_find(taken, node->guid)) {
 		if (ml_get(info, NodeInfo_SystemImageGUID) == node->guid)
 			ml_set(info, NodeInfo_SystemImageGUID, node->guid + GUID_SIDESTEP);
 		node->guid += GUID_SIDESTEP;

@@ -7,13 +7,6 @@ builtin_fabric = custom_target(
 
 topology = static_library(
   'topology',
-  'dump/build.c',
-  'dump/dump.c',
-  'dump/lines.c',
-  'dump/list.c',
-  'dump/net.c',
-  'dump/pattern.c',
-  'dump/peers.c',
   'file/file.c',
   'file/links.c',
   'file/nodes.c',
@@ -25,7 +18,6 @@ topology = static_library(
   'generate/generate.c',
   'generate/plan.c',
   'generate/torus.c',
-  'index.c',
   'load.c',
   'loader.c',
   'show/dot.c',
@@ -34,13 +26,12 @@ topology = static_library(
   'show/show.c',
   'show/table.c',
   'show/yaml.c',
-  'survey/build.c',
-  'survey/collect.c',
-  'survey/link.c',
-  'survey/report.c',
-  'survey/resolve.c',
+  'twin/fields.c',
+  'twin/link.c',
+  'twin/report.c',
+  'twin/twin.c',
   builtin_fabric,
-  dependencies: sim_dep,
+  dependencies: [sim_dep, survey_dep],
 )
-topology_dep = declare_dependency(link_with: topology, dependencies: sim_dep)
-madlab_deps += [topology_dep, dependency('libibumad')]
+topology_dep = declare_dependency(link_with: topology, dependencies: [sim_dep, survey_dep])
+madlab_deps += topology_dep

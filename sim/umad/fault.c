@@ -17,7 +17,7 @@ struct fault {
 	uint16_t attribute;
 	uint8_t mgmt_class; /* 0 with an attribute that every class has */
 	bool degraded;
-	struct cable sound_cable;
+	struct ml_rates sound_cable;
 	struct fault_effects effects;
 	uint64_t draws;
 	uint64_t next_flap;
@@ -332,7 +332,7 @@ bool fault_set(struct fabric *fabric, const struct fault_scope *scope,
 	return true;
 }
 
-bool fault_degrade(struct fabric *fabric, struct port *port, struct cable limit)
+bool fault_degrade(struct fabric *fabric, struct port *port, struct ml_rates limit)
 {
 	struct fault *fault;
 
@@ -343,8 +343,8 @@ bool fault_degrade(struct fabric *fabric, struct port *port, struct cable limit)
 	}
 	if (fault)
 		link_limit(fabric, port,
-			   (struct cable){ limit.speeds ?: port->cable.speeds,
-					   limit.widths ?: port->cable.widths });
+			   (struct ml_rates){ limit.speeds ?: port->cable.speeds,
+					      limit.widths ?: port->cable.widths });
 	return fault;
 }
 

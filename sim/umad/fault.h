@@ -30,7 +30,7 @@ bool fault_set(struct fabric *fabric, const struct fault_scope *scope,
 struct fault_effects fault_get(const struct fabric *fabric, const struct fault_scope *scope);
 
 /* Limits a link until fault_clear(). False if the fabric has no room. */
-bool fault_degrade(struct fabric *fabric, struct port *port, struct cable limit);
+bool fault_degrade(struct fabric *fabric, struct port *port, struct ml_rates limit);
 
 /* Ends the faults of @scope and of all that lies within it. */
 void fault_clear(struct fabric *fabric, const struct fault_scope *scope);

@@ -54,7 +54,7 @@ static int set_up(void **state)
 	pair.fabric = fabric_create(NULL, &error);
 	pair.host = add(pair.fabric, "connectx-7");
 	pair.leaf = add(pair.fabric, "quantum-2");
-	link_connect(pair.fabric, pair.host, pair.leaf, (struct cable){ 0 });
+	link_connect(pair.fabric, pair.host, pair.leaf, (struct ml_rates){ 0 });
 	*state = &pair;
 	return fabric_start(pair.fabric, true, &error);
 }
@@ -135,7 +135,7 @@ static void a_cable_limits_the_link_and_not_its_ends(void **state)
 {
 	const struct pair *pair = *state;
 
-	link_limit(pair->fabric, pair->host, (struct cable){ 1U << ML_EDR, 1U << ML_2X });
+	link_limit(pair->fabric, pair->host, (struct ml_rates){ 1U << ML_EDR, 1U << ML_2X });
 	assert_runs_at(pair, pair->leaf, ML_EDR, ML_2X);
 	assert_int_equal(port_get(pair->leaf, PortInfo_LinkSpeedExtEnabled), 15);
 }

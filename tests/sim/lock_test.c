@@ -247,13 +247,13 @@ static void disable(struct small_fabric *small)
 
 static void limit(struct small_fabric *small)
 {
-	link_limit(small->fabric, small->hosts[0], (struct cable){ 1U << ML_EDR, 1U << ML_2X });
+	link_limit(small->fabric, small->hosts[0], (struct ml_rates){ 1U << ML_EDR, 1U << ML_2X });
 }
 
 static void recable(struct small_fabric *small)
 {
 	link_connect(small->fabric, small->hosts[0], node_port(small->leaf, 2),
-		     (struct cable){ 0 });
+		     (struct ml_rates){ 0 });
 }
 
 static void narrow(struct small_fabric *small)

@@ -32,7 +32,7 @@ int small_fabric_set_up(void **state)
 	for (size_t i = 0; i < HOSTS; i++) {
 		small.hosts[i] = node_port(add(small.fabric, names[i], "connectx-7"), 1);
 		link_connect(small.fabric, small.hosts[i], node_port(small.leaf, i + 1),
-			     (struct cable){ 0 });
+			     (struct ml_rates){ 0 });
 	}
 	*state = &small;
 	return fabric_start(small.fabric, false, &error);

@@ -45,7 +45,7 @@ static int set_up(void **state)
 	host = node_port(add("connectx-6", 2), 1);
 	second = node_port(port_node(host), 2);
 	leaf = node_port(add("quantum", 4), 1);
-	link_connect(fabric, host, leaf, (struct cable){ 0 });
+	link_connect(fabric, host, leaf, (struct ml_rates){ 0 });
 	return fabric_start(fabric, true, &error);
 }
 

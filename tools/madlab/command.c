@@ -17,6 +17,11 @@ void message(const char *format, ...)
 	va_end(args);
 }
 
+void warning(const char *text)
+{
+	message("warning: %s", text);
+}
+
 int report(const struct ml_error *error)
 {
 	message("%s", error->message);

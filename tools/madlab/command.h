@@ -30,6 +30,7 @@ int corpus_main(int argc, char **argv);
 
 /* Prints "madlab: MESSAGE" on stderr. */
 void message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void warning(const char *text);
 
 /* Prints @error as a message and returns EXIT_FAILURE. */
 int report(const struct ml_error *error);

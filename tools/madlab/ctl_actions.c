@@ -59,7 +59,7 @@ static int connect_action(const struct ctl *ctl, char **words, struct ml_error *
 {
 	struct port *a = find_socket(ctl, words[0], error);
 	struct port *b = a ? find_socket(ctl, words[1], error) : NULL;
-	struct cable cable = { 0 };
+	struct ml_rates cable = { 0 };
 
 	if (!b)
 		return -1;

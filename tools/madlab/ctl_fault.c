@@ -67,7 +67,7 @@ static int flap(struct order *order, const char *value, struct ml_error *error)
 
 static int degrade(struct order *order, const char *value, struct ml_error *error)
 {
-	struct cable limit = { 0 };
+	struct ml_rates limit = { 0 };
 
 	value = value ?: "1x";
 	if (need_link(order, "degrade", error) ||

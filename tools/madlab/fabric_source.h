@@ -5,9 +5,6 @@
 
 #include "sim/topology/load.h"
 
-/* Prints on stderr. */
-extern const struct topology_log fabric_warnings;
-
 /* Fills an empty fabric, with warnings on stderr. A NULL @source is the built-in fabric. */
 int fabric_source_load(struct fabric *fabric, const char *source, struct ml_error *error);
 

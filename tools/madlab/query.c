@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "tools/madlab/query.h"
-
 #include <stdlib.h>
 #include <strings.h>
 
 #include "codec/value.h"
+#include "dissect/analysis/reassembly.h"
+#include "dissect/print/printer.h"
+#include "survey/live/query.h"
 #include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
+#include "tools/madlab/port_options.h"
 
 enum {
 	OPTION_SET = 0x100,
@@ -189,6 +191,32 @@ static int prepare(struct query *query, struct ml_error *error)
 	return assign(&query->sets, &trial, query_set, error);
 }
 
+static void print_table(struct ml_printer *printer, const struct ml_layout *record,
+			struct ml_span records, size_t stride)
+{
+	for (; stride && records.size >= (record->size ?: stride);
+	     records = ml_from(records, stride))
+		ml_print_image(printer, record, ml_slice(records, 0, stride), 0);
+}
+
+static int print_reply(const struct ml_print_options *options, const struct mad_request *request,
+		       const struct mad_reply *reply, unsigned int variant, struct ml_error *error)
+{
+	struct ml_printer *printer = ml_printer_new(options, stdout, error);
+	const struct ml_layout *layout = request->attribute;
+	struct ml_span data = mad_data(request, reply);
+
+	if (!printer)
+		return -1;
+	if (request->method == SAMethod_GetTable)
+		print_table(printer, layout, data,
+			    ml_get(reply->mad, SA_AttributeOffset) * ML_SA_OFFSET_UNIT);
+	else
+		ml_print_image(printer, layout, data, variant);
+	ml_printer_free(printer);
+	return 0;
+}
+
 static int exchange(struct query *query, struct mad_port *port, struct ml_error *error)
 {
 	struct mad_request *request = &query->request;
@@ -210,7 +238,7 @@ static int exchange(struct query *query, struct mad_port *port, struct ml_error 
 		    mad_call(port, request, &reply, error))
 			return -1;
 	}
-	return query_print(&query->print, request, &reply, variant, error);
+	return print_reply(&query->print, request, &reply, variant, error);
 }
 
 static int run_query(struct query *query)

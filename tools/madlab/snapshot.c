@@ -3,9 +3,10 @@
 
 #include "codec/value.h"
 #include "sim/topology/show.h"
+#include "sim/topology/twin/twin.h"
+#include "survey/live/walk.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/discover.h"
-#include "tools/madlab/fabric_source.h"
+#include "tools/madlab/port_options.h"
 
 /* SMPs have no flow control, and a switch drops those that it has no room for. */
 #define DEFAULT_WINDOW 8
@@ -16,7 +17,7 @@ enum {
 
 struct snapshot_options {
 	struct mad_options mad;
-	struct discover_options discover;
+	struct walk_options walk;
 };
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
@@ -27,12 +28,12 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	if (key == ARGP_KEY_INIT) {
 		state->child_inputs[0] = &options->mad;
 	} else if (key == OPTION_NO_COUNTERS) {
-		options->discover.skip_counters = true;
+		options->walk.skip_counters = true;
 	} else if (key == 'o') {
-		if (!ml_number_parse(arg, &window) || window < 1 || window > DISCOVER_MAX_WINDOW)
+		if (!ml_number_parse(arg, &window) || window < 1 || window > WALK_MAX_WINDOW)
 			argp_error(state, "--outstanding takes a number from 1 to %d",
-				   DISCOVER_MAX_WINDOW);
-		options->discover.window = (unsigned int)window;
+				   WALK_MAX_WINDOW);
+		options->walk.window = (unsigned int)window;
 	} else {
 		return ARGP_ERR_UNKNOWN;
 	}
@@ -61,43 +62,43 @@ static const struct argp argp = {
 };
 
 static int survey_subnet(const struct snapshot_options *options, struct survey *survey,
-			 struct ml_error *error)
+			 struct ml_log *log)
 {
 	struct mad_port port;
 	int status;
 
-	if (mad_port_open(&port, &options->mad, error))
+	if (mad_port_open(&port, &options->mad, log->error))
 		return -1;
-	status = discover(&port, &options->discover, survey, error);
+	status = walk_subnet(survey, &port, &options->walk, log);
 	mad_port_close(&port);
 	return status;
 }
 
-static int write_fabric(struct survey *survey, struct ml_error *error)
+static int write_fabric(struct survey *survey, struct ml_log *log)
 {
-	struct fabric *fabric = fabric_create(NULL, error);
+	struct fabric *fabric = fabric_create(NULL, log->error);
 	int status;
 
 	if (!fabric)
 		return -1;
-	status = survey_build(survey, fabric, "snapshot", &fabric_warnings, error);
+	status = twin_build(fabric, survey, log);
 	if (status == 0)
-		status = topology_show(fabric, "yaml", stdout, error);
+		status = topology_show(fabric, "yaml", stdout, log->error);
 	fabric_close(fabric);
 	return status;
 }
 
 int snapshot_main(int argc, char **argv)
 {
-	struct snapshot_options options = { .discover.window = DEFAULT_WINDOW };
-	struct ml_error error = { "out of memory" };
-	struct survey *survey;
+	struct snapshot_options options = { .walk.window = DEFAULT_WINDOW };
+	struct ml_error error;
+	struct ml_log log = { .source = "snapshot", .error = &error, .warn = warning };
+	struct survey survey = { 0 };
 	bool failed;
 
 	if (argp_parse(&argp, argc, argv, 0, NULL, &options))
 		return EXIT_USAGE;
-	survey = survey_new(!options.discover.skip_counters);
-	failed = !survey || survey_subnet(&options, survey, &error) || write_fabric(survey, &error);
-	survey_free(survey);
+	failed = survey_subnet(&options, &survey, &log) || write_fabric(&survey, &log);
+	survey_free(&survey);
 	return failed ? report(&error) : EXIT_SUCCESS;
 }

@@ -36,7 +36,7 @@ int file_range(struct file_reader *reader, const struct ml_yaml *at, const char 
 
 struct node *file_node(const struct file_reader *reader, const struct ml_yaml *at, const char *name)
 {
-	struct node *found = index_find_any_case(&reader->nodes, name);
+	struct node *found = ml_index_find_any_case(&reader->nodes, name);
 	struct ml_suggestion nearest = { .typed = name };
 
 	if (found)
@@ -221,15 +221,15 @@ static int read_sections(struct file_reader *reader, const struct ml_yaml *root)
 
 int fabric_file_load(struct loader *loader, struct ml_span text)
 {
-	struct file_reader reader = { .fabric = loader->fabric, .error = loader->error };
-	struct ml_yaml *root = ml_yaml_parse(loader->source, text, loader->error);
+	struct file_reader reader = { .fabric = loader->fabric, .error = loader->log->error };
+	struct ml_yaml *root = ml_yaml_parse(loader->log->source, text, loader->log->error);
 	int status = root ? read_sections(&reader, root) : -1;
 
 	/* What YAML makes of some other text would only mislead. */
 	if (!root && !strcasestr((const char *)text.data, "nodes:"))
-		loader_fail(loader, 0, NOT_A_FABRIC);
-	index_free(&reader.nodes);
-	index_free(&reader.guids);
+		ml_log_fail(loader->log, 0, NOT_A_FABRIC);
+	ml_index_free(&reader.nodes);
+	ml_index_free(&reader.guids);
 	ml_yaml_free(root);
 	return status;
 }

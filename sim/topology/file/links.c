@@ -10,12 +10,12 @@
 
 struct link_spec {
 	const struct ml_yaml *ends;
-	struct cable cable;
+	struct ml_rates cable;
 	bool down;
 };
 
 static int read_limits(const struct file_reader *reader, const struct ml_yaml *map,
-		       struct cable *cable)
+		       struct ml_rates *cable)
 {
 	const struct ml_yaml *speed = ml_yaml_find(map, "speed"),
 			     *width = ml_yaml_find(map, "width");

@@ -93,18 +93,18 @@ static int add_node(struct file_reader *reader, const struct ml_yaml *entry,
 	struct node *node;
 	uint64_t system_guid;
 
-	if (!spec->name[0] || index_find_name(&reader->nodes, spec->name))
+	if (!spec->name[0] || ml_index_find_name(&reader->nodes, spec->name))
 		return ml_yaml_fail(entry, reader->error, "the name '%s' is %s", spec->name,
 				    spec->name[0] ? "used twice" : "empty");
 	node = fabric_add_node(reader->fabric, spec, reader->error);
 	if (!node)
 		return file_locate(reader, entry);
-	twin = index_find(&reader->guids, spec->guid);
+	twin = ml_index_find(&reader->guids, spec->guid);
 	if (twin)
 		return ml_yaml_fail(entry, reader->error, "%s and %s both have GUID 0x%016" PRIx64,
 				    node_name(reader->fabric, twin), spec->name, node->guid);
-	if (!index_add_name(&reader->nodes, node_name(reader->fabric, node), node) ||
-	    (spec->guid && !index_add(&reader->guids, spec->guid, node)))
+	if (!ml_index_add_name(&reader->nodes, node_name(reader->fabric, node), node) ||
+	    (spec->guid && !ml_index_add(&reader->guids, spec->guid, node)))
 		return ml_yaml_fail(entry, reader->error, "out of memory");
 
 	system_guid = node->guid;
@@ -151,14 +151,14 @@ int file_read_nodes(struct file_reader *reader, const struct ml_yaml *nodes)
 			return -1;
 	}
 	for_each_node(node, reader->fabric) {
-		if (index_find(&reader->guids, node->guid) != node)
+		if (ml_index_find(&reader->guids, node->guid) != node)
 			avoid_guids(node, &reader->guids);
 	}
 	return 0;
 }
 
 struct hosts {
-	struct index first_adapters;
+	struct ml_index first_adapters;
 	struct ml_arena labels;
 };
 
@@ -166,15 +166,15 @@ struct hosts {
 static int join_host(const struct file_reader *reader, struct hosts *hosts,
 		     const struct ml_yaml *at, struct node *node, const char *label)
 {
-	struct node *first = index_find_name(&reader->nodes, label);
+	struct node *first = ml_index_find_name(&reader->nodes, label);
 
 	if (!first)
-		first = index_find_any_case(&hosts->first_adapters, label);
+		first = ml_index_find_any_case(&hosts->first_adapters, label);
 	if (node_is_switch(node) || (first && node_is_switch(first)))
 		return ml_yaml_fail(at, reader->error, "a switch cannot be part of a host");
 	if (!first) {
 		label = ml_arena_string(&hosts->labels, label);
-		if (!label || !index_add_name(&hosts->first_adapters, label, node))
+		if (!label || !ml_index_add_name(&hosts->first_adapters, label, node))
 			return ml_yaml_fail(at, reader->error, "out of memory");
 	} else if (first != node) {
 		if (node->next_in_host)
@@ -195,7 +195,7 @@ static int read_host(struct file_reader *reader, struct hosts *hosts, const stru
 	    text_parse(reader, entry, "host", range.count, &host))
 		return -1;
 	for (size_t i = 0; i < range.count; i++) {
-		struct node *node = index_find_name(&reader->nodes, range_name(&range, i, name));
+		struct node *node = ml_index_find_name(&reader->nodes, range_name(&range, i, name));
 
 		if (join_host(reader, hosts, host.value, node,
 			      text_for(&host, i, range.count, label)))
@@ -213,7 +213,7 @@ int file_read_hosts(struct file_reader *reader, const struct ml_yaml *nodes)
 		if (ml_yaml_find(&nodes->items[i], "host"))
 			status = read_host(reader, &hosts, &nodes->items[i]);
 	}
-	index_free(&hosts.first_adapters);
+	ml_index_free(&hosts.first_adapters);
 	ml_arena_free(&hosts.labels);
 	return status;
 }

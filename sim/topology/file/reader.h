@@ -3,15 +3,15 @@
 #ifndef MADLAB_SIM_TOPOLOGY_FILE_READER_H
 #define MADLAB_SIM_TOPOLOGY_FILE_READER_H
 
+#include "base/index.h"
 #include "codec/yaml_tree.h"
 #include "sim/topology/file/range.h"
-#include "sim/topology/index.h"
 #include "sim/topology/loader.h"
 
 struct file_reader {
 	struct fabric *fabric;
 	struct ml_error *error;
-	struct index nodes, guids;
+	struct ml_index nodes, guids;
 	size_t names_expanded, settings;
 };
 

@@ -102,7 +102,7 @@ int generate_fat_tree(struct plan *plan)
 			plan->radix += 2;
 	}
 	if (capacity(plan->radix, most_levels) < plan->hosts)
-		return loader_fail(plan->loader, 0,
+		return ml_log_fail(plan->loader->log, 0,
 				   "%u levels of %u-port switches hold at most %u hosts",
 				   most_levels, plan->radix, capacity(plan->radix, most_levels));
 	if (plan->levels == 3 || capacity(plan->radix, 2) < plan->hosts)

@@ -50,7 +50,7 @@ static int read_count(const struct plan *plan, const char *key, const char *text
 	uint64_t value;
 
 	if (!ml_number_parse(text, &value) || value < 1 || value > max)
-		return ml_fail(plan->loader->error,
+		return ml_fail(plan->loader->log->error,
 			       "%s is a number from 1 to the limit of %u, not '%s'", key, max,
 			       text);
 	*count = (unsigned int)value;
@@ -62,8 +62,8 @@ static int read_dimensions(struct plan *plan, char *text)
 	plan->dimension_count = 0;
 	while (text) {
 		if (plan->dimension_count == TORUS_MAX_DIMENSIONS)
-			return ml_fail(plan->loader->error, "a torus is limited to %d dimensions",
-				       TORUS_MAX_DIMENSIONS);
+			return ml_fail(plan->loader->log->error,
+				       "a torus is limited to %d dimensions", TORUS_MAX_DIMENSIONS);
 		if (read_count(plan, "a dimension", strsep(&text, "xX"), LID_MAX_UNICAST,
 			       &plan->dimensions[plan->dimension_count++]))
 			return -1;
@@ -74,9 +74,9 @@ static int read_dimensions(struct plan *plan, char *text)
 static int read_model(const struct plan *plan, const char *name, uint8_t type,
 		      const struct model **model)
 {
-	*model = fabric_find_model(plan->loader->fabric, name, plan->loader->error);
+	*model = fabric_find_model(plan->loader->fabric, name, plan->loader->log->error);
 	if (*model && ((*model)->device.node_type != type || (*model)->device.ethernet))
-		return ml_fail(plan->loader->error, "%s is not an InfiniBand %s", name,
+		return ml_fail(plan->loader->log->error, "%s is not an InfiniBand %s", name,
 			       ml_generic_device(type)->name);
 	return *model ? 0 : -1;
 }
@@ -84,9 +84,9 @@ static int read_model(const struct plan *plan, const char *name, uint8_t type,
 static int read_value(struct plan *plan, const char *key, char *text)
 {
 	if (strcmp(key, "speed") == 0)
-		return speeds_parse(text, &plan->capability.speeds, plan->loader->error);
+		return speeds_parse(text, &plan->capability.speeds, plan->loader->log->error);
 	if (strcmp(key, "width") == 0)
-		return widths_parse(text, &plan->capability.widths, plan->loader->error);
+		return widths_parse(text, &plan->capability.widths, plan->loader->log->error);
 	if (strcmp(key, "adapter") == 0)
 		return read_model(plan, text, NodeType_CA, &plan->adapter_model);
 	if (strcmp(key, "switch") == 0)
@@ -110,13 +110,13 @@ static int read_setting(struct plan *plan, const struct generator *generator, ch
 	struct ml_suggestion nearest = { .typed = strsep(&value, "=") };
 
 	if (!value)
-		return ml_fail(plan->loader->error, "'%s' is not KEY=VALUE", setting);
+		return ml_fail(plan->loader->log->error, "'%s' is not KEY=VALUE", setting);
 	for (const char *const *key = generator->keys; *key; key++) {
 		if (strcasecmp(*key, nearest.typed) == 0)
 			return read_value(plan, *key, value);
 		ml_suggest(&nearest, *key);
 	}
-	return ml_fail(plan->loader->error, "unknown key '%s'%s", nearest.typed, nearest.hint);
+	return ml_fail(plan->loader->log->error, "unknown key '%s'%s", nearest.typed, nearest.hint);
 }
 
 static int choose_model(const struct plan *plan, uint8_t type, const struct model **model)
@@ -126,7 +126,7 @@ static int choose_model(const struct plan *plan, uint8_t type, const struct mode
 
 	if (!*model)
 		*model = fabric_add_model(plan->loader->fabric, ml_device_for_speed(type, speed),
-					  plan->loader->error);
+					  plan->loader->log->error);
 	return *model ? 0 : -1;
 }
 
@@ -137,7 +137,7 @@ static int read_plan(struct plan *plan, const struct generator *generator, char 
 	if (!generator) {
 		for (size_t i = 0; i < ML_COUNT(generators); i++)
 			ml_suggest(&nearest, generators[i].name);
-		return ml_fail(plan->loader->error, "no such file, and no generator '%s'%s",
+		return ml_fail(plan->loader->log->error, "no such file, and no generator '%s'%s",
 			       nearest.typed, nearest.hint);
 	}
 	while (text && *text) {
@@ -151,15 +151,15 @@ static int read_plan(struct plan *plan, const struct generator *generator, char 
 
 int generate(struct loader *loader)
 {
-	const struct generator *generator = find_generator(loader->source);
+	const struct generator *generator = find_generator(loader->log->source);
 	struct plan plan = { .loader = loader };
-	char *text = strdup(loader->source);
+	char *text = strdup(loader->log->source);
 	int status;
 
 	if (!text)
-		return loader_fail(loader, 0, "out of memory");
+		return ml_log_fail(loader->log, 0, "out of memory");
 	if (read_plan(&plan, generator, text) || !generator)
-		status = loader_fail(loader, 0, "%s", loader->error->message);
+		status = ml_log_fail(loader->log, 0, "%s", loader->log->error->message);
 	else
 		status = generator->run(&plan);
 	free(plan.switch_nodes);

@@ -20,27 +20,27 @@ unsigned int plan_device_radix(const struct plan *plan)
 int plan_reserve(struct plan *plan, uint64_t switches, uint64_t ports_needed)
 {
 	if (plan->hosts + switches > LID_MAX_UNICAST)
-		return loader_fail(plan->loader, 0,
+		return ml_log_fail(plan->loader->log, 0,
 				   "%u hosts and %" PRIu64
 				   " switches are over a subnet's limit of %d LIDs",
 				   plan->hosts, switches, LID_MAX_UNICAST);
 	if (ports_needed > (plan->radix ? plan->radix : NODE_MAX_PORTS))
-		return loader_fail(plan->loader, 0,
+		return ml_log_fail(plan->loader->log, 0,
 				   "that needs switches with %" PRIu64 " ports, not %u",
 				   ports_needed, plan->radix ? plan->radix : NODE_MAX_PORTS);
 	if (!plan->radix)
 		plan->radix = MAX(ports_needed, plan_device_radix(plan));
 	plan->switch_nodes = calloc(switches, sizeof(struct node *));
-	return plan->switch_nodes ? 0 : loader_fail(plan->loader, 0, "out of memory");
+	return plan->switch_nodes ? 0 : ml_log_fail(plan->loader->log, 0, "out of memory");
 }
 
 static struct node *add_node(const struct plan *plan, const struct node_spec *spec)
 {
 	struct loader *loader = plan->loader;
-	struct node *node = fabric_add_node(loader->fabric, spec, loader->error);
+	struct node *node = fabric_add_node(loader->fabric, spec, loader->log->error);
 
 	if (!node) {
-		loader_fail(loader, 0, "%s", loader->error->message);
+		ml_log_fail(loader->log, 0, "%s", loader->log->error->message);
 		return NULL;
 	}
 	for_each_port(port, node) {
@@ -91,7 +91,8 @@ int plan_add_hosts(struct plan *plan, unsigned int switches)
 			if (!node)
 				return -1;
 			link_connect(plan->loader->fabric, node_port(node, 1),
-				     node_port(plan->switch_nodes[i], number), (struct cable){ 0 });
+				     node_port(plan->switch_nodes[i], number),
+				     (struct ml_rates){ 0 });
 		}
 	}
 	return 0;
@@ -101,5 +102,5 @@ void plan_link(struct plan *plan, unsigned int a, unsigned int a_port, unsigned 
 	       unsigned int b_port)
 {
 	link_connect(plan->loader->fabric, node_port(plan->switch_nodes[a], a_port),
-		     node_port(plan->switch_nodes[b], b_port), (struct cable){ 0 });
+		     node_port(plan->switch_nodes[b], b_port), (struct ml_rates){ 0 });
 }

@@ -52,8 +52,8 @@ int generate_torus(struct plan *plan)
 	for (unsigned int i = 0; i < plan->dimension_count; i++) {
 		switches *= plan->dimensions[i];
 		if (switches > LID_MAX_UNICAST)
-			return loader_fail(
-				plan->loader, 0,
+			return ml_log_fail(
+				plan->loader->log, 0,
 				"that many switches are over a subnet's limit of %d LIDs",
 				LID_MAX_UNICAST);
 	}

@@ -12,9 +12,12 @@
 /* @text ends with a zero byte that its size does not count. */
 static int load(struct fabric *fabric, struct ml_span text, struct ml_error *error)
 {
+	struct ml_log log = { .source = (char *)text.data, .error = error };
+
 	if (topology_is_generator((char *)text.data))
-		return topology_load(fabric, (char *)text.data, NULL, error);
-	return topology_parse(fabric, "input", text, NULL, error);
+		return topology_generate(fabric, &log);
+	log.source = "input";
+	return topology_parse(fabric, text, &log);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What the common header says of a MAD, and the limits that addresses have. */
+#ifndef MADLAB_CODEC_MAD_H
+#define MADLAB_CODEC_MAD_H
+
+#include "codec/wire.h"
+
+#define ML_LID_MAX_UNICAST 0xbfff
+#define ML_LID_PERMISSIVE 0xffff
+
+/* Of a node, not counting a switch's port 0. */
+#define ML_NODE_MAX_PORTS 254
+
+/* madlab's own limits for a subnet, which has fewer LIDs than that. */
+#define ML_SUBNET_MAX_NODES 65536
+#define ML_SUBNET_MAX_PORTS (1 << 20)
+
+#define ML_DEFAULT_PKEY 0xffff
+
+#define ML_METHOD_RESPONSE 0x80
+#define ML_BM_MODIFIER_RESPONSE 1
+
+ML_INLINE bool ml_lid_is_unicast(uint64_t lid)
+{
+	return lid && lid <= ML_LID_MAX_UNICAST;
+}
+
+ML_INLINE bool ml_mad_is_directed(struct ml_span mad)
+{
+	return ml_get(mad, MAD_MgmtClass) == CLASS_SubnDirected;
+}
+
+ML_INLINE bool ml_mad_is_smp(struct ml_span mad)
+{
+	return ml_mad_is_directed(mad) || ml_get(mad, MAD_MgmtClass) == CLASS_Subn;
+}
+
+/* The kernel's rule, in ib_response_mad(). */
+ML_INLINE bool ml_mad_is_response(struct ml_span mad)
+{
+	uint64_t method = ml_get(mad, MAD_Method);
+
+	if (method & ML_METHOD_RESPONSE || method == Method_TrapRepress)
+		return true;
+	return ml_get(mad, MAD_MgmtClass) == CLASS_BM &&
+	       ml_get(mad, MAD_AttributeModifier) & ML_BM_MODIFIER_RESPONSE;
+}
+
+/* Without the direction bit of a directed SMP. */
+ML_INLINE unsigned int ml_mad_status(struct ml_span mad)
+{
+	return ml_mad_is_directed(mad) ? ml_get(mad, MAD_DirectedStatus) : ml_get(mad, MAD_Status);
+}
+
+/* The upper half of the TID, by which the requester's kernel knows the agent that asked. */
+ML_INLINE uint32_t ml_mad_agent(struct ml_span mad)
+{
+	return ml_get(mad, MAD_TransactionID) >> 32;
+}
+
+/* For the attributes whose modifier is a port number. */
+ML_INLINE unsigned int ml_mad_modifier_port(struct ml_span mad)
+{
+	return ml_get(mad, ml_within(MAD_AttributeModifier, PortInfoModifier_PortNum));
+}
+
+/* Where @attribute, which may be NULL like @class, lies in @mad, with the room after it. */
+ML_INLINE struct ml_span ml_mad_data(struct ml_span mad, const struct ml_class *class,
+				     const struct ml_layout *attribute)
+{
+	if (ml_mad_is_smp(mad))
+		mad = ml_slice(mad, 0, DirectedRoute_InitialPath.at / 8);
+	if (attribute && attribute->data_at)
+		return ml_from(mad, attribute->data_at);
+	return ml_from(mad, class ? class->data_at : SIZEOF_MAD);
+}
+
+#endif

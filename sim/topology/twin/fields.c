@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Overrides whatever a node was seen to say that its device does not. */
+#include "sim/fabric/attribute.h"
+#include "sim/fabric/capability.h"
+#include "sim/fabric/counters.h"
+#include "sim/topology/twin/internal.h"
+
+/* Not what a manager sets, what tells a state, or what depends on the way in. */
+static bool is_fixed(const struct twin *twin, const struct survey_port *seen,
+		     const struct ml_field *field)
+{
+	const struct ml_field *const passing[] = {
+		FIELD_NodeInfo_LocalPortNum,	   FIELD_NodeInfo_PortGUID,
+		FIELD_PortInfo_LocalPortNum,	   FIELD_PortInfo_PortState,
+		FIELD_PortInfo_LinkWidthActive,	   FIELD_PortInfo_LinkSpeedActive,
+		FIELD_PortInfo_LinkSpeedExtActive, FIELD_PortInfo_LinkSpeedExtActive2,
+	};
+
+	/* Unlike the other states, this one lasts until somebody ends it. */
+	if (field == FIELD_PortInfo_PortPhysicalState)
+		return !seen->peer &&
+		       ml_get(survey_image(seen, FACT_PORT_INFO), PortInfo_PortPhysicalState) ==
+			       PortPhysicalState_Disabled;
+	for (size_t i = 0; i < ML_COUNT(passing); i++) {
+		if (field == passing[i])
+			return false;
+	}
+	if (!field->set)
+		return true;
+	/* An Enabled field belongs with the Supported one that bounds it. */
+	return field->set->within && !ml_index_find(&twin->rate_assumed, (uintptr_t)seen);
+}
+
+static struct attribute_key key_of(const struct twin *twin, const struct survey_port *seen,
+				   enum fact_kind kind)
+{
+	return (struct attribute_key){ twin_port(twin, seen), fact_layout(kind), fact_class(kind),
+				       0 };
+}
+
+bool twin_override(struct twin *twin, const struct survey_port *seen, enum fact_kind kind,
+		   struct ml_span expected)
+{
+	struct attribute_key key = key_of(twin, seen, kind);
+	uint8_t bytes[ATTRIBUTE_MAX_SIZE];
+	struct ml_span image = ml_span(bytes, key.layout->size);
+
+	ml_copy(image, survey_image(seen, kind));
+	/* The manager that was seen does not run on the twin. */
+	if (kind == FACT_PORT_INFO)
+		ml_set_flags(image, PortInfo_CapabilityMask, PortCapability_IsSM, false);
+	ml_for_each_field(field, key.layout) {
+		if (ml_get(image, field->bits) == ml_get(expected, field->bits) ||
+		    !is_fixed(twin, seen, field))
+			continue;
+		if (!attribute_override(twin->fabric, &key, field->bits, image))
+			return false;
+	}
+	return true;
+}
+
+static bool override_differences(struct twin *twin, const struct survey_port *seen,
+				 enum fact_kind kind)
+{
+	struct attribute_key key = key_of(twin, seen, kind);
+	uint8_t expected[ATTRIBUTE_MAX_SIZE];
+
+	if (!survey_has(seen, kind) || (kind == FACT_SWITCH_INFO && !survey_is_switch(seen->node)))
+		return true;
+	attribute_read(twin->fabric, &key, ML_SPAN(expected));
+	return twin_override(twin, seen, kind, ML_SPAN(expected));
+}
+
+/* A narrow field that has stuck at all ones must not lower what a wide one said. */
+static bool set_counters(struct twin *twin, const struct survey_port *seen, enum fact_kind kind)
+{
+	struct ml_span image = survey_image(seen, kind);
+	struct port *port = twin_port(twin, seen);
+	unsigned int variant = 0;
+
+	if (!image.size)
+		return true;
+	if (kind == FACT_SPEED_COUNTERS && ml_shows_rs_fec(survey_image(seen, FACT_FEC)))
+		variant = VARIANT_PortExtendedSpeedsCounters_rs_fec;
+	ml_for_each_field(field, fact_layout(kind)) {
+		if (!is_counter(field) || !ml_field_present(field, image, variant))
+			continue;
+		for (unsigned int i = 0; i < ml_item_count(field->bits); i++) {
+			uint64_t value = ml_get(image, ml_item(field->bits, i));
+
+			if (value && value > counter_get(twin->fabric, port, field, i) &&
+			    !counter_set(twin->fabric, port, field, i, value))
+				return false;
+		}
+	}
+	return true;
+}
+
+/* What text can tell of a node without giving the whole attribute. */
+static bool set_node_fields(struct fabric *fabric, struct port *first,
+			    const struct survey_node *seen)
+{
+	if ((seen->device_id || seen->oui) &&
+	    (!override_field(fabric, first, LAYOUT_NodeInfo, NodeInfo_VendorID, seen->oui) ||
+	     !override_field(fabric, first, LAYOUT_NodeInfo, NodeInfo_DeviceID, seen->device_id)))
+		return false;
+	if (!survey_is_switch(seen) || seen->port0_kind == PORT0_UNKNOWN)
+		return true;
+	return override_field(fabric, first, LAYOUT_SwitchInfo, SwitchInfo_EnhancedPort0,
+			      seen->port0_kind == PORT0_ENHANCED);
+}
+
+bool twin_set_fields(struct twin *twin, const struct survey_port *seen)
+{
+	struct port *port = twin_port(twin, seen);
+
+	if (seen == survey_first_port(seen->node) &&
+	    !set_node_fields(twin->fabric, port, seen->node))
+		return false;
+	if (seen->vl_cap &&
+	    !override_field(twin->fabric, port, LAYOUT_PortInfo, PortInfo_VLCap, seen->vl_cap))
+		return false;
+	if (!seen->images)
+		return true;
+	if (end_port(port) == port)
+		port_derive_masks(twin->fabric, port);
+	return override_differences(twin, seen, FACT_PORT_INFO) &&
+	       override_differences(twin, seen, FACT_NODE_INFO) &&
+	       override_differences(twin, seen, FACT_SWITCH_INFO) &&
+	       override_differences(twin, seen, FACT_PERF_CLASS) &&
+	       set_counters(twin, seen, FACT_COUNTERS) &&
+	       set_counters(twin, seen, FACT_EXTENDED_COUNTERS) &&
+	       set_counters(twin, seen, FACT_SPEED_COUNTERS);
+}

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Makes the nodes from the catalogue. */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "codec/text.h"
+#include "sim/fabric/build.h"
+#include "sim/topology/twin/internal.h"
+
+#define REQUESTER_NAME "requester"
+
+/* Not what would need escapes, or could be taken for the name of another node. */
+static bool makes_a_name(const char *description)
+{
+	char escaped[ML_ESCAPED_SIZE(SIZEOF_NodeDescription)];
+	size_t length = strlen(description);
+
+	return isalnum((unsigned char)description[0]) && description[length - 1] != ' ' &&
+	       length <= SIZEOF_NodeDescription &&
+	       ml_escape(escaped, ml_span(description, length), ML_TEXT_TERMINAL) == length &&
+	       !(length == GUID_NAME_SIZE - 1 && description[1] == '-') &&
+	       strcmp(description, REQUESTER_NAME) != 0;
+}
+
+/* Stores a name for each node that has one of its own, or a description that no other has. */
+static int choose_names(const struct survey *survey, const char **names)
+{
+	struct ml_index owners = { 0 };
+	int status = 0;
+
+	survey_for_each_node(seen, survey) {
+		const struct survey_node *other;
+
+		names[seen->index] = seen->name;
+		if (seen->name || !seen->description || !makes_a_name(seen->description))
+			continue;
+		other = ml_index_find_name(&owners, seen->description);
+		if (other)
+			names[other->index] = NULL;
+		else if (ml_index_add_name(&owners, seen->description, seen))
+			names[seen->index] = seen->description;
+		else
+			status = -1;
+	}
+	ml_index_free(&owners);
+	return status;
+}
+
+static const struct ml_device *choose_device(const struct survey_node *seen)
+{
+	/* Tools ask about FDR10 only if they know the device id. */
+	for (unsigned int number = 1; !seen->device_id && number <= seen->port_count; number++) {
+		if (seen->ports[number].active.speeds == 1U << ML_FDR10)
+			return ml_device_for_speed(seen->type, ML_FDR10);
+	}
+	return device_identify(seen->type, seen->oui, seen->device_id, seen->port_count);
+}
+
+static void set_addresses(struct port *port, const struct survey_port *seen)
+{
+	if (seen->guid)
+		port->guid = seen->guid;
+	port_set(port, PortInfo_LID, seen->lid);
+	port_set(port, PortInfo_LMC, seen->lmc);
+}
+
+static int add_node(struct twin *twin, const struct survey_node *seen, const char *name)
+{
+	struct ml_error *error = twin->log->error;
+	char made_up[GUID_NAME_SIZE];
+	struct node_spec spec = {
+		.name = name,
+		.description = seen->description,
+		.model = fabric_add_model(twin->fabric, choose_device(seen), error),
+		.guid = seen->guid,
+		.port_count = seen->port_count,
+	};
+	struct node *node;
+
+	if (!name)
+		spec.name =
+			seen->guid ? guid_name(made_up, seen->type, seen->guid) : REQUESTER_NAME;
+	node = spec.model ? fabric_add_node(twin->fabric, &spec, error) : NULL;
+	if (!node)
+		return ml_log_fail(twin->log, seen->line, "%s", error->message);
+	twin->nodes[seen->index] = node;
+	if (!seen->guid)
+		avoid_guids(node, &twin->survey->guids);
+	if (seen->system_guid)
+		ml_set(ML_SPAN(node->info), NodeInfo_SystemImageGUID, seen->system_guid);
+	survey_for_each_port(port, seen) {
+		if (survey_end_port(port) == port)
+			set_addresses(twin_port(twin, port), port);
+		twin_set_capability(twin, port);
+	}
+	return 0;
+}
+
+/* The masks follow from the capabilities of all a node's ports, so the links come first. */
+static bool add_links_and_fields(struct twin *twin)
+{
+	survey_for_each_node(seen, twin->survey) {
+		survey_for_each_port(port, seen) {
+			if (port->peer && !twin_port(twin, port)->peer && !twin_link(twin, port))
+				return false;
+		}
+	}
+	survey_for_each_node(seen, twin->survey) {
+		survey_for_each_port(port, seen) {
+			if (!twin_set_fields(twin, port))
+				return false;
+		}
+	}
+	return true;
+}
+
+static int build(struct twin *twin, const char **names)
+{
+	const struct survey *survey = twin->survey;
+
+	if (!twin->nodes || !names || choose_names(survey, names))
+		return ml_log_fail(twin->log, 0, "out of memory");
+	survey_for_each_node(seen, survey) {
+		if (add_node(twin, seen, names[seen->index]))
+			return -1;
+	}
+	if (!add_links_and_fields(twin))
+		return ml_log_fail(twin->log, 0, "no room for the fabric: %m");
+	if (survey->origin)
+		twin->fabric->header->default_node =
+			fabric_ref(twin->fabric, twin->nodes[survey->origin->index]);
+	if (survey->from_answers)
+		twin_report(twin);
+	return 0;
+}
+
+int twin_build(struct fabric *fabric, const struct survey *survey, struct ml_log *log)
+{
+	struct twin twin = { .survey = survey, .fabric = fabric, .log = log };
+	const char **names = calloc(survey->node_count, sizeof(*names));
+	int status;
+
+	twin.nodes = calloc(survey->node_count, sizeof(*twin.nodes));
+	status = build(&twin, names);
+	free(names);
+	free(twin.nodes);
+	ml_index_free(&twin.rate_assumed);
+	return status ?: loader_finish(&(struct loader){ fabric, log });
+}

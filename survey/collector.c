@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Files answers under the places that they came from. resolve.c finishes the work. */
+#include "survey/collector.h"
+
+static void *allocate(struct collector *collector, struct ml_arena *arena, size_t size)
+{
+	void *memory = ml_arena_alloc(arena, 1, size);
+
+	if (!memory)
+		collector->out_of_memory = true;
+	return memory;
+}
+
+static void remember(struct collector *collector, struct ml_index *index, uint64_t key, void *value)
+{
+	if (value && !ml_index_add(index, key, value))
+		collector->out_of_memory = true;
+}
+
+static struct responder *new_responder(struct collector *collector)
+{
+	struct responder *responder = allocate(collector, &collector->arena, sizeof(*responder));
+
+	if (!responder)
+		return NULL;
+	responder->id = ++collector->responder_count;
+	if (collector->last)
+		collector->last->next = responder;
+	else
+		collector->first = responder;
+	collector->last = responder;
+	return responder;
+}
+
+/* Paths that were taken before any requester described itself start where the first one is. */
+static void note_origin(struct collector *collector, uint32_t requester, uint64_t port_guid)
+{
+	if (!collector->origins.table.count)
+		remember(collector, &collector->origins, port_guid, collector->origin);
+	collector->origin = ml_index_find(&collector->origins, port_guid);
+	if (!collector->origin) {
+		collector->origin = new_responder(collector);
+		remember(collector, &collector->origins, port_guid, collector->origin);
+	}
+	remember(collector, &collector->agents, requester, collector->origin);
+}
+
+/*
+ * Programs on several nodes may share a capture. An agent that never asks about its own node is
+ * taken to be where the last one was.
+ */
+static struct responder *origin_of(struct collector *collector, const struct fact *fact)
+{
+	if (fact->kind == FACT_NODE_INFO && !fact->place.hops)
+		note_origin(collector, fact->requester, ml_get(fact->image, NodeInfo_PortGUID));
+	if (!collector->origin)
+		collector->origin = new_responder(collector);
+	if (!collector->first_origin)
+		collector->first_origin = collector->origin;
+	return ml_index_find(&collector->agents, fact->requester) ?: collector->origin;
+}
+
+/* @origin is NULL for a place that starts at a LID. */
+static struct responder *responder_at(struct collector *collector, const struct place *place,
+				      struct responder *origin)
+{
+	uint64_t key = origin ? ml_hash(place->key, origin->id) : place->key;
+	struct responder *responder, *parent = NULL;
+
+	if (origin && !place->hops)
+		return origin;
+	responder = ml_index_find(&collector->places, key);
+	if (responder)
+		return responder;
+	if (place->hops) {
+		struct place before = place_before(place);
+
+		parent = responder_at(collector, &before, origin);
+	}
+	responder = new_responder(collector);
+	if (!responder)
+		return NULL;
+	responder->parent = parent;
+	if (parent)
+		responder->exit = place_exit(place);
+	else
+		responder->lid = place->lid;
+	remember(collector, &collector->places, key, responder);
+	return responder;
+}
+
+/* NULL for a place that does not lie in a subnet. */
+static struct responder *find_responder(struct collector *collector, const struct fact *fact,
+					const struct place *place)
+{
+	struct responder *responder = NULL;
+
+	if (place->kind == PLACE_PATH && place->lid == ML_LID_PERMISSIVE)
+		responder = responder_at(collector, place, origin_of(collector, fact));
+	else if (place->kind != PLACE_GID && ml_lid_is_unicast(place->lid))
+		responder = responder_at(collector, place, NULL);
+	for (struct responder *hop = responder; hop; hop = hop->parent)
+		hop->time = collector->time;
+	return responder;
+}
+
+/* A cable is filed as the path of one hop that leads through it. */
+static void add_link(struct collector *collector, const struct fact *fact)
+{
+	uint8_t path[PLACE_MAX_PATH] = { [1] = fact->port };
+	struct place place = place_of_path(fact->place.lid, path, 1);
+	struct responder *far_end = find_responder(collector, fact, &place);
+
+	if (!far_end)
+		return;
+	far_end->lid = ml_get(fact->image, LinkRecord_ToLID);
+	far_end->link_arrival = ml_get(fact->image, LinkRecord_ToPort);
+}
+
+static struct answer *find_answer(struct collector *collector, struct responder *responder,
+				  const struct fact *fact)
+{
+	uint8_t port = fact_is_of_port(fact->kind) ? fact->port : 0;
+	uint64_t key = (uint64_t)responder->id << 16 | (uint64_t)fact->kind << 8 | port;
+	struct answer *answer = ml_index_find(&collector->questions, key);
+	struct survey_image *image;
+
+	if (answer)
+		return answer;
+	answer = allocate(collector, &collector->arena, sizeof(*answer));
+	image = allocate(collector, &collector->survey->arena, sizeof(*image) + fact->image.size);
+	if (!answer || !image)
+		return NULL;
+	*answer = (struct answer){ collector->answers, responder, image, fact->kind, port };
+	collector->answers = answer;
+	remember(collector, &collector->questions, key, answer);
+	return answer;
+}
+
+static void add_answer(struct collector *collector, const struct fact *fact)
+{
+	struct responder *responder = find_responder(collector, fact, &fact->place);
+	struct answer *answer = responder ? find_answer(collector, responder, fact) : NULL;
+	struct ml_span image;
+
+	if (!answer)
+		return;
+	answer->image->time = collector->time;
+	image = ml_span(answer->image->bytes, fact->image.size);
+	ml_copy(image, fact->image);
+	if (fact->kind == FACT_NODE_INFO)
+		responder->node_info = answer->image;
+	if (fact->kind == FACT_SM_INFO)
+		ml_set(image, SMInfo_SM_Key, 0);
+	if (fact->kind == FACT_PORT_INFO)
+		ml_set(image, PortInfo_M_Key, 0);
+}
+
+void collector_add(struct collector *collector, const struct fact *fact)
+{
+	if (fact_is_of_port(fact->kind) && fact->port > ML_NODE_MAX_PORTS)
+		return;
+	collector->time++;
+	if (fact->kind == FACT_LINK)
+		add_link(collector, fact);
+	else
+		add_answer(collector, fact);
+}
+
+void collector_free(struct collector *collector)
+{
+	ml_index_free(&collector->questions);
+	ml_index_free(&collector->places);
+	ml_index_free(&collector->origins);
+	ml_index_free(&collector->agents);
+	ml_arena_free(&collector->arena);
+}

@@ -1,0 +1,7 @@
+survey_sources = files('collector.c', 'fact.c', 'place.c', 'resolve.c', 'survey.c')
+subdir('text')
+
+survey = static_library('survey', survey_sources, dependencies: codec_dep)
+survey_dep = declare_dependency(link_with: survey, dependencies: codec_dep)
+
+subdir('live')

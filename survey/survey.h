@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/*
+ * What is known of a subnet, whatever it was learnt from: MADs (collector.h), text (text/) or a
+ * walk of the live subnet (live/). Throughout, 0 or NULL means that the source did not tell.
+ */
+#ifndef MADLAB_SURVEY_SURVEY_H
+#define MADLAB_SURVEY_SURVEY_H
+
+#include "base/index.h"
+#include "base/log.h"
+#include "codec/arena.h"
+#include "codec/link.h"
+#include "codec/mad.h"
+#include "survey/fact.h"
+
+/* A whole attribute, as a node last gave it. */
+struct survey_image {
+	uint64_t time; /* only for comparing: a later answer has a greater one */
+	uint8_t bytes[];
+};
+
+struct survey_port {
+	struct survey_node *node;
+	struct survey_port *peer;
+	const struct survey_image **images; /* by enum fact_kind; see survey_image() */
+	uint64_t guid;			    /* of an end port, like the LID and the LMC */
+	uint64_t link_time;		    /* when the link last carried an answer */
+	struct ml_rates active;		    /* each set has one member */
+	uint16_t lid;
+	uint8_t lmc;
+	uint8_t number;
+	uint8_t state; /* a PortState */
+	uint8_t vl_cap;
+};
+
+enum port0_kind {
+	PORT0_UNKNOWN,
+	PORT0_BASE,
+	PORT0_ENHANCED,
+};
+
+struct survey_node {
+	struct survey_node *next;
+	struct survey_port *ports; /* by number; only a switch uses ports[0] */
+	const char *name;	   /* the one that a text file gave it */
+	const char *description;
+	uint64_t guid, system_guid;
+	uint32_t index; /* counts the nodes from 0, for tables kept beside the survey */
+	uint32_t line;	/* of the text file, where it first stands */
+	uint32_t oui;
+	uint16_t device_id;
+	uint16_t port_room; /* elements of @ports */
+	uint8_t type, port_count;
+	uint8_t port0_kind;
+	bool is_inferred; /* from what its peers say, so it may have more ports */
+};
+
+/* Starts zeroed. */
+struct survey {
+	struct ml_arena arena;
+	struct ml_index guids;
+	struct survey_node *first_node, *last_node;
+	struct survey_node *origin; /* the node from which the subnet was seen */
+	uint32_t node_count, port_count;
+	size_t unplaced_answers; /* from places that match no node */
+	bool from_answers;	 /* so a missing image is a question that went unasked */
+	bool without_counters;	 /* on purpose */
+};
+
+void survey_free(struct survey *survey);
+
+/* Adds a copy of @node, with new ports. Its strings must last. NULL if there is no room. */
+struct survey_node *survey_add_node(struct survey *survey, const struct survey_node *node);
+
+/* Gives @node at least @port_count ports, which may move them. False if there is no room. */
+bool survey_add_ports(struct survey *survey, struct survey_node *node, unsigned int port_count);
+
+/* After one of those two has failed, says why. Returns -1. */
+int survey_fail_for_room(const struct survey *survey, const struct ml_log *log, unsigned int line);
+
+static inline struct survey_node *survey_find_node(const struct survey *survey, uint64_t guid)
+{
+	return ml_index_find(&survey->guids, guid);
+}
+
+/* Cables two ports together, and unplugs whatever they were cabled to. */
+void survey_connect(struct survey_port *a, struct survey_port *b);
+
+/* Whether the last that was heard of a port's cable is one end saying that it is down. */
+bool survey_link_is_down(const struct survey_port *port);
+
+static inline bool survey_is_switch(const struct survey_node *node)
+{
+	return node->type == NodeType_Switch;
+}
+
+/* A switch's port 0, else port 1. The images of the node as a whole are kept there. */
+static inline struct survey_port *survey_first_port(const struct survey_node *node)
+{
+	return &node->ports[!survey_is_switch(node)];
+}
+
+/* The port that holds the LID and the GUID: port 0 on a switch, else @port. */
+static inline struct survey_port *survey_end_port(const struct survey_port *port)
+{
+	return &port->node->ports[survey_is_switch(port->node) ? 0 : port->number];
+}
+
+/* NULL if the node has no such port. */
+static inline struct survey_port *survey_port(const struct survey_node *node, unsigned int number)
+{
+	if (number > node->port_count || (number == 0 && !survey_is_switch(node)))
+		return NULL;
+	return &node->ports[number];
+}
+
+#define survey_for_each_node(node_, survey) \
+	for (struct survey_node *node_ = (survey)->first_node; node_; node_ = node_->next)
+
+#define survey_for_each_port(port_, node_)                         \
+	for (struct survey_port *port_ = survey_first_port(node_); \
+	     port_ <= &(node_)->ports[(node_)->port_count]; port_++)
+
+/* The attribute of that kind; empty if the port never gave it. */
+struct ml_span survey_image(const struct survey_port *port, enum fact_kind kind);
+
+/* When it did, or 0. */
+uint64_t survey_image_time(const struct survey_port *port, enum fact_kind kind);
+
+static inline bool survey_has(const struct survey_port *port, enum fact_kind kind)
+{
+	return port->images && port->images[kind];
+}
+
+/* Keeps @image, which must last, unless the port has a later one. False if there is no memory. */
+bool survey_set_image(struct survey *survey, struct survey_port *port, enum fact_kind kind,
+		      const struct survey_image *image);
+
+/* The name that ibnetdiscover gives a node, such as "H-0002c90300000100". Returns @name. */
+#define GUID_NAME_SIZE 19
+const char *guid_name(char name[GUID_NAME_SIZE], uint8_t node_type, uint64_t guid);
+
+#endif

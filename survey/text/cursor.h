@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Takes tokens off a line. Blanks before a token are optional, since pasting may lose them. */
+#ifndef MADLAB_SURVEY_TEXT_CURSOR_H
+#define MADLAB_SURVEY_TEXT_CURSOR_H
+
+#include "base/span.h"
+
+/* The byte at @end is readable, and is no part of any token. */
+struct cursor {
+	char *at, *end;
+};
+
+static inline void skip_blanks(struct cursor *cursor)
+{
+	while (*cursor->at == ' ' || *cursor->at == '\t')
+		cursor->at++;
+}
+
+static inline bool take_char(struct cursor *cursor, char wanted)
+{
+	skip_blanks(cursor);
+	if (*cursor->at != wanted)
+		return false;
+	cursor->at++;
+	return true;
+}
+
+static inline int lower_case(int letter)
+{
+	return letter >= 'A' && letter <= 'Z' ? letter | 0x20 : letter;
+}
+
+static inline bool take_word(struct cursor *cursor, const char *word)
+{
+	char *at;
+
+	skip_blanks(cursor);
+	for (at = cursor->at; *word; at++, word++) {
+		if (lower_case(*at) != lower_case(*word))
+			return false;
+	}
+	cursor->at = at;
+	return true;
+}
+
+static inline bool take_decimal(struct cursor *cursor, unsigned int *value)
+{
+	const char *start;
+
+	skip_blanks(cursor);
+	start = cursor->at;
+	for (*value = 0; *cursor->at >= '0' && *cursor->at <= '9'; cursor->at++)
+		*value = *value < UINT16_MAX ? *value * 10 + (*cursor->at - '0') : *value;
+	return cursor->at != start;
+}
+
+static inline int hex_digit(int digit)
+{
+	digit = lower_case(digit);
+	if (digit >= '0' && digit <= '9')
+		return digit - '0';
+	return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+}
+
+/* The "0x" is optional. */
+static inline bool take_hex(struct cursor *cursor, uint64_t *value)
+{
+	const char *start;
+
+	take_word(cursor, "0x");
+	start = cursor->at;
+	*value = 0;
+	for (int digit; (digit = hex_digit(*cursor->at)) >= 0; cursor->at++)
+		*value = *value << 4 | (unsigned int)digit;
+	return cursor->at != start;
+}
+
+static inline char *find_first(const struct cursor *cursor, char wanted)
+{
+	return memchr(cursor->at, wanted, cursor->end - cursor->at);
+}
+
+static inline char *find_last(const struct cursor *cursor, char wanted)
+{
+	return memrchr(cursor->at, wanted, cursor->end - cursor->at);
+}
+
+/* Makes a string of what lies before @stop, and moves past that. */
+static inline char *take_until(struct cursor *cursor, char *stop)
+{
+	char *text = cursor->at;
+
+	*stop = 0;
+	cursor->at = stop < cursor->end ? stop + 1 : stop;
+	return text;
+}
+
+#endif

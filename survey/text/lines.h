@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The lines of a dump as they were printed, before a terminal or a mail program changed them. */
+#ifndef MADLAB_SURVEY_TEXT_LINES_H
+#define MADLAB_SURVEY_TEXT_LINES_H
+
+#include "base/log.h"
+#include "codec/arena.h"
+#include "survey/text/cursor.h"
+
+struct dump_lines {
+	char *text, *next;
+	unsigned int number; /* of the file's line that holds @next */
+	bool is_refilled;    /* records were broken or run together */
+	bool keeps_blanks;   /* at its breaks, so a break does not stand for one */
+};
+
+int dump_lines_open(struct dump_lines *lines, struct ml_arena *arena, struct ml_span text,
+		    struct ml_log *log);
+
+/* @line may be written to, and lasts as long as the arena. It starts on the file's line @number. */
+bool dump_lines_next(struct dump_lines *lines, struct cursor *line, unsigned int *number);
+
+#endif
