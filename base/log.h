@@ -3,7 +3,7 @@
 #ifndef MADLAB_BASE_LOG_H
 #define MADLAB_BASE_LOG_H
 
-#include "codec/error.h"
+#include "base/error.h"
 
 struct ml_log {
 	const char *source; /* the name of the input */

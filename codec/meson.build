@@ -1,5 +1,3 @@
-yaml_dep = dependency('yaml-0.1')
-
 # Static and hidden, because the preload library may need only libc and export only its own calls.
 zlib_dep = cc.find_library('z', static: true, has_headers: 'zlib.h')
 hide_zlib = '-Wl,--exclude-libs,libz.a'
@@ -7,9 +5,7 @@ hide_zlib = '-Wl,--exclude-libs,libz.a'
 # All that needs no generated table, and so can serve the generators.
 codec_base = static_library(
   'codec_base',
-  'arena.c',
   'describe.c',
-  'error.c',
   'loader/check.c',
   'loader/class.c',
   'loader/enum.c',
@@ -19,12 +15,8 @@ codec_base = static_library(
   'loader/rules.c',
   'schema.c',
   'set.c',
-  'suggest.c',
   'value.c',
-  'yaml_parse.c',
-  'yaml_tree.c',
-  include_directories: root,
-  dependencies: yaml_dep,
+  dependencies: base_dep,
 )
 codec_base_dep = declare_dependency(link_with: codec_base, dependencies: base_dep)
 

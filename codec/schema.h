@@ -3,8 +3,8 @@
 #ifndef MADLAB_CODEC_SCHEMA_H
 #define MADLAB_CODEC_SCHEMA_H
 
+#include "base/error.h"
 #include "codec/bits.h"
-#include "codec/error.h"
 
 struct ml_name {
 	uint64_t value;

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 
 #define WORD_MAX 160
 
@@ -25,36 +25,6 @@ static const char *take_word(char word[WORD_MAX], const char *text, const char *
 	if (text + length < last)
 		word[length - 1] = '?'; /* so that the cut word is no valid name or number */
 	return end;
-}
-
-static int hex_digit(char c)
-{
-	if (!isxdigit((unsigned char)c))
-		return -1;
-	return c <= '9' ? c - '0' : tolower((unsigned char)c) - 'a' + 10;
-}
-
-static bool has_hex_prefix(const char *text)
-{
-	return text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
-}
-
-bool ml_number_parse(const char *text, uint64_t *value)
-{
-	int base = has_hex_prefix(text) ? 16 : 10;
-	uint64_t number = 0;
-
-	if (base == 16)
-		text += 2;
-	do {
-		int digit = hex_digit(*text);
-
-		if (digit < 0 || digit >= base || __builtin_mul_overflow(number, base, &number) ||
-		    __builtin_add_overflow(number, digit, &number))
-			return false;
-	} while (*++text);
-	*value = number;
-	return true;
 }
 
 static int no_such_field(const struct ml_layout *layout, const char *name, struct ml_error *error)
@@ -243,26 +213,6 @@ static int assign_address(const struct ml_field *field, struct ml_span to, const
 			       text);
 	ml_copy(to, ML_SPAN(address.s6_addr));
 	return 0;
-}
-
-ssize_t ml_hex_parse(const char *text, struct ml_span to)
-{
-	size_t count = 0;
-
-	if (has_hex_prefix(text))
-		text += 2;
-	for (; *text; count++) {
-		int high = hex_digit(text[0]), low = hex_digit(text[1]);
-
-		if (high < 0 || low < 0)
-			return -1;
-		if (count < to.size)
-			to.data[count] = (uint8_t)(high * 16 + low);
-		text += 2;
-		if (*text == ':' || *text == ' ')
-			text++;
-	}
-	return (ssize_t)count;
 }
 
 static int assign_bytes(const struct ml_field *field, struct ml_span to, const char *text,

@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include "base/quantity.h"
 #include "codec/schema.h"
 
 /* What "PortInfo.LID", "PortInfoRecord.PortInfo.LID" or "P_KeyTable.P_Key[3]" names. */
@@ -29,12 +30,6 @@ const char *ml_value_name(const struct ml_enum *names, uint64_t value);
 
 /* Counts through the whole values and then the flags. NULL past the last, or if @names is. */
 const struct ml_name *ml_nth_name(const struct ml_enum *names, size_t n);
-
-/* Decimal or 0x hex, and nothing after it. A leading zero does not mean octal. */
-bool ml_number_parse(const char *text, uint64_t *value);
-
-/* Pairs of hex digits, which colons or blanks may part. Fills what it can of @to; -1 if bad. */
-ssize_t ml_hex_parse(const char *text, struct ml_span to);
 
 /* A number, a value name, or flag names joined by '|'. It must fit the field. */
 int ml_value_parse(const struct ml_field *field, const char *text, uint64_t *value,

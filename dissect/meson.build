@@ -1,16 +1,12 @@
 dissect_deps = [
+  source_dep,
   survey_dep,
-  cc.find_library('bz2', has_headers: 'bzlib.h'),
-  dependency('liblz4'),
-  dependency('liblzma'),
   dependency('libpcap'),
-  dependency('libzstd'),
   dependency('threads'),
   dependency('yajl'),
-  dependency('zlib'),
 ]
 
-dissect_sources = files('text.c', 'words.c')
+dissect_sources = files('put.c', 'words.c')
 subdir('analysis')
 subdir('capture')
 subdir('check')

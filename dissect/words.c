@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <sys/param.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "codec/value.h"
 #include "dissect/analysis/nodes.h"
 
@@ -17,50 +17,50 @@ ML_INLINE char *put_hop(char *p, unsigned int port)
 {
 	*p++ = ',';
 	if (port >= 100)
-		return ml_put_long_decimal(p, port);
+		return put_long_decimal(p, port);
 	*p = (char)('0' + port / 10);
 	p += port >= 10;
 	*p = (char)('0' + port % 10);
 	return p + 1;
 }
 
-char *ml_put_place(char *p, const struct place *place)
+char *put_place(char *p, const struct place *place)
 {
 	if (place->kind == PLACE_GID)
-		return ml_put_ip(p, place->bytes);
+		return put_ip(p, place->bytes);
 	if (place->kind == PLACE_LID)
-		return ml_put_decimal(ML_PUT(p, "lid:"), place->lid);
+		return put_decimal(PUT(p, "lid:"), place->lid);
 	if (place->lid != ML_LID_PERMISSIVE)
-		p = ML_PUT(ml_put_decimal(ML_PUT(p, "lid:"), place->lid), "+");
-	p = ML_PUT(p, "dr:0");
+		p = PUT(put_decimal(PUT(p, "lid:"), place->lid), "+");
+	p = PUT(p, "dr:0");
 	for (unsigned int hop = 1, hops = place->hops; hop <= hops; hop++)
 		p = put_hop(p, place->bytes[hop]);
 	return p;
 }
 
-char *ml_put_node_name(char *p, const struct ml_node *node)
+char *put_node_name(char *p, const struct known_node *node)
 {
 	if (!node || (!node->alias && !node->description_length))
 		return p;
-	p = ML_PUT(p, " \"");
+	p = PUT(p, " \"");
 	if (!node->alias && node->description_is_plain)
-		p = ml_put_padded(p, node->description, node->description_length);
+		p = put_padded(p, node->description, node->description_length);
 	else
-		p = ml_put_text(p, ml_node_name(node), ML_TEXT_TERMINAL);
-	return ML_PUT(p, "\"");
+		p = put_text(p, known_node_name(node), ML_TEXT_TERMINAL);
+	return PUT(p, "\"");
 }
 
-char *ml_put_named_place(char *p, const struct place *place, const struct ml_node *node)
+char *put_named_place(char *p, const struct place *place, const struct known_node *node)
 {
-	return ml_put_node_name(ml_put_place(p, place), node);
+	return put_node_name(put_place(p, place), node);
 }
 
 static char *put_name_or_hex(char *p, const char *name, uint64_t value, unsigned int bits)
 {
-	return name ? ml_put_name(p, name) : ml_put_hex(p, value, bits);
+	return name ? put_name(p, name) : put_hex(p, value, bits);
 }
 
-char *ml_put_class(char *p, const struct ml_class *class, unsigned int id)
+char *put_class(char *p, const struct ml_class *class, unsigned int id)
 {
 	return put_name_or_hex(p, class ? class->name : NULL, id, MAD_MgmtClass.width);
 }
@@ -71,17 +71,17 @@ static const char *method_name(const struct ml_class *class, unsigned int method
 		       ?: ml_value_name(ENUM_Method, method);
 }
 
-char *ml_put_method(char *p, const struct ml_class *class, unsigned int method)
+char *put_method(char *p, const struct ml_class *class, unsigned int method)
 {
 	return put_name_or_hex(p, method_name(class, method), method, MAD_Method.width);
 }
 
-char *ml_put_attribute(char *p, const struct ml_layout *attribute, unsigned int id)
+char *put_attribute(char *p, const struct ml_layout *attribute, unsigned int id)
 {
 	return put_name_or_hex(p, attribute ? attribute->name : NULL, id, MAD_AttributeID.width);
 }
 
-char *ml_put_status(char *p, const struct ml_class *class, unsigned int status)
+char *put_status(char *p, const struct ml_class *class, unsigned int status)
 {
 	const unsigned int parts[] = {
 		status & Status_Busy,
@@ -92,103 +92,102 @@ char *ml_put_status(char *p, const struct ml_class *class, unsigned int status)
 	const char *start = p;
 
 	if (!status)
-		return ml_put_name(p, ml_value_name(ENUM_Status, status));
+		return put_name(p, ml_value_name(ENUM_Status, status));
 	for (size_t i = 0; i < ML_COUNT(parts); i++) {
 		const char *name = ml_value_name(ENUM_Status, parts[i]);
 
 		if (!parts[i])
 			continue;
 		if (parts[i] > UINT8_MAX && class)
-			name = ml_value_name(class->statuses, parts[i] >> ML_CLASS_STATUS_SHIFT);
+			name = ml_value_name(class->statuses, parts[i] >> CLASS_STATUS_SHIFT);
 		if (p != start)
-			p = ML_PUT(p, "|");
+			p = PUT(p, "|");
 		p = put_name_or_hex(p, name, parts[i], MAD_Status.width);
 	}
 	return p;
 }
 
-char *ml_put_title(char *p, const struct ml_title *title)
+char *put_title(char *p, const struct title *title)
 {
 	const struct ml_class *class = title->class;
 
 	if (!class && title->class_id != CLASS_SubnDirected)
-		p = ML_PUT(p, "Class ");
+		p = PUT(p, "Class ");
 	/* The specification has one set of method names for both SMP classes. */
 	if (title->class_id == CLASS_SubnDirected)
-		p = ML_PUT(p, "Subn");
+		p = PUT(p, "Subn");
 	else
-		p = ml_put_class(p, class, title->class_id);
+		p = put_class(p, class, title->class_id);
 	if (!class || !method_name(class, title->method))
 		*p++ = ' ';
-	p = ml_put_method(p, class, title->method);
-	return ML_PUT(ml_put_attribute(ML_PUT(p, "("), title->attribute, title->attribute_id), ")");
+	p = put_method(p, class, title->method);
+	return PUT(put_attribute(PUT(p, "("), title->attribute, title->attribute_id), ")");
 }
 
-char *ml_put_link(char *p, enum ml_width width, enum ml_speed speed)
+char *put_link(char *p, enum ml_width width, enum ml_speed speed)
 {
 	unsigned int mbps = ml_link_mbps(speed, width);
 
-	p = ml_put_name(ML_PUT(ml_put_name(p, ml_width_name(width)), " "), ml_speed_name(speed));
+	p = put_name(PUT(put_name(p, ml_width_name(width)), " "), ml_speed_name(speed));
 	if (!mbps)
 		return p;
-	p = ml_put_decimal(ML_PUT(p, ", "), mbps / 1000);
+	p = put_decimal(PUT(p, ", "), mbps / 1000);
 	if (mbps % 1000)
-		p = ml_put_decimal(ML_PUT(p, "."), mbps % 1000 / 100);
-	return ML_PUT(p, " Gb/s");
+		p = put_decimal(PUT(p, "."), mbps % 1000 / 100);
+	return PUT(p, " Gb/s");
 }
 
-char *ml_put_number(char *p, const struct ml_field *field, uint64_t value)
+char *put_number(char *p, const struct ml_field *field, uint64_t value)
 {
 	bool is_mask = field->names && field->names->bit_count && field->bits.width > 8;
 
 	if (is_mask || (field->type != ML_UINT && field->type != ML_LID))
-		return ml_put_hex(p, value, field->bits.width);
-	return ml_put_decimal(p, value);
+		return put_hex(p, value, field->bits.width);
+	return put_decimal(p, value);
 }
 
-char *ml_put_names(char *p, const struct ml_enum *names, uint64_t value, const char *separator)
+char *put_names(char *p, const struct ml_enum *names, uint64_t value, const char *separator)
 {
 	const char *name = ml_value_name(names, value), *start = p;
 
 	if (name)
-		return ml_put_name(p, name);
+		return put_name(p, name);
 	for (size_t i = 0; names && i < names->bit_count; i++) {
 		if (!(value & names->bits[i].value))
 			continue;
 		if (p != start)
-			p = ml_put_name(p, separator);
-		p = ml_put_name(p, names->bits[i].name);
+			p = put_name(p, separator);
+		p = put_name(p, names->bits[i].name);
 		value &= ~names->bits[i].value;
 	}
-	return value && p != start ? ml_put_hex(ml_put_name(p, separator), value, 0) : p;
+	return value && p != start ? put_hex(put_name(p, separator), value, 0) : p;
 }
 
-char *ml_put_bytes(char *p, const struct ml_field *field, struct ml_span bytes,
-		   enum ml_text_style style)
+char *put_bytes(char *p, const struct ml_field *field, struct ml_span bytes,
+		enum ml_text_style style)
 {
 	struct in6_addr ip;
 
 	switch (field->type) {
 	case ML_IP:
-		/* Unlike ml_put_ip(), this keeps apart two addresses that differ. */
+		/* Unlike put_ip(), this keeps apart two addresses that differ. */
 		memcpy(&ip, bytes.data, sizeof(ip));
-		return IN6_IS_ADDR_V4COMPAT(&ip) ? ml_put_ip(p, bytes.data)
-						 : ml_put_gid(p, bytes.data);
+		return IN6_IS_ADDR_V4COMPAT(&ip) ? put_ip(p, bytes.data) : put_gid(p, bytes.data);
 	case ML_GID:
-		return ml_put_gid(p, bytes.data);
+		return put_gid(p, bytes.data);
 	case ML_STRING:
-		return ml_put_text(p, ml_string(bytes), style);
+		return put_text(p, up_to_zero(bytes), style);
 	default:
-		return ml_put_hex_bytes(p, bytes);
+		return put_hex_bytes(p, bytes);
 	}
 }
 
-size_t ml_shown_count(const struct ml_field *field, struct ml_span image)
+size_t shown_count(const struct ml_field *field, struct ml_span image)
 {
 	size_t count = field->bits.count;
 
 	/* opensm leaves whatever was on its stack after the last hop. */
-	if (ml_is_path(field))
+	if (is_path(field))
 		count = MIN(count, ml_get(image, MAD_HopCount) + 1);
 	while (count && !ml_fits(image, ml_element(field->bits, count - 1)))
 		count--;
@@ -227,7 +226,7 @@ static bool find_in_class(const struct ml_class *class, const struct ml_field *f
 		return find_in(class->methods, typed, 0, value);
 	if (field != FIELD_MAD_AttributeID)
 		return find_in(ENUM_Status, typed, 0, value) ||
-		       find_in(class->statuses, typed, ML_CLASS_STATUS_SHIFT, value);
+		       find_in(class->statuses, typed, CLASS_STATUS_SHIFT, value);
 	for (size_t i = 0; i < class->attribute_count; i++) {
 		*value = class->attributes[i]->id;
 		if (is_named(typed, class->attributes[i]->name))
@@ -236,8 +235,8 @@ static bool find_in_class(const struct ml_class *class, const struct ml_field *f
 	return false;
 }
 
-int ml_parse_number(const struct ml_schema *schema, const struct ml_field *field, const char *text,
-		    uint64_t *value, struct ml_error *error)
+int parse_unsigned(const struct ml_schema *schema, const struct ml_field *field, const char *text,
+		   uint64_t *value, struct ml_error *error)
 {
 	struct ml_suggestion typed = { .typed = text };
 	struct in_addr ip;
@@ -247,7 +246,7 @@ int ml_parse_number(const struct ml_schema *schema, const struct ml_field *field
 		*value = ntohl(ip.s_addr);
 		return 0;
 	}
-	if (!ml_depends_on_class(field) || isdigit((unsigned char)*text))
+	if (!depends_on_class(field) || isdigit((unsigned char)*text))
 		return ml_value_parse(field, text, value, error);
 	for (size_t i = 0; i < schema->class_count; i++) {
 		if (find_in_class(schema->classes[i], field, &typed, value))
@@ -256,7 +255,7 @@ int ml_parse_number(const struct ml_schema *schema, const struct ml_field *field
 	return ml_fail(error, "%s has no value '%s'%s", field->name, text, typed.hint);
 }
 
-bool ml_parse_seconds(const char *text, int64_t *ns)
+bool parse_seconds(const char *text, int64_t *ns)
 {
 	static const char *const units[] = { "ns", "us", "ms", "s" };
 	bool negative = *text == '-';

@@ -5,48 +5,48 @@
 
 #include "codec/link.h"
 #include "dissect/analysis/dissection.h"
-#include "dissect/text.h"
+#include "dissect/put.h"
 
-/* Room for what any one function here writes, ml_put_names() and ml_put_bytes() apart. */
-#define ML_WORDS_MAX 2048
+/* Room for what any one function here writes, put_names() and put_bytes() apart. */
+#define WORDS_MAX 2048
 
 /* Stands for a key that is not zero, or for hex bytes that hold one. */
-#define ML_MASKED_KEY "<not displayed>"
+#define MASKED_KEY "<not displayed>"
 
 /* The high byte of a status belongs to the class. */
-#define ML_CLASS_STATUS_SHIFT 8
+#define CLASS_STATUS_SHIFT 8
 
 /* "lid:4", "dr:0,1,3", "lid:4+dr:0,1", a GID or an IP address. */
-char *ml_put_place(char *p, const struct place *place);
+char *put_place(char *p, const struct place *place);
 
 /* A blank and the name in quotes if it is known, alone or after the address. @node may be NULL. */
-char *ml_put_node_name(char *p, const struct ml_node *node);
-char *ml_put_named_place(char *p, const struct place *place, const struct ml_node *node);
+char *put_node_name(char *p, const struct known_node *node);
+char *put_named_place(char *p, const struct place *place, const struct known_node *node);
 
 /* These write a number where there is no name. @class and @attribute may be NULL. */
-char *ml_put_class(char *p, const struct ml_class *class, unsigned int id);
-char *ml_put_method(char *p, const struct ml_class *class, unsigned int method);
-char *ml_put_attribute(char *p, const struct ml_layout *attribute, unsigned int id);
-char *ml_put_status(char *p, const struct ml_class *class, unsigned int status);
+char *put_class(char *p, const struct ml_class *class, unsigned int id);
+char *put_method(char *p, const struct ml_class *class, unsigned int method);
+char *put_attribute(char *p, const struct ml_layout *attribute, unsigned int id);
+char *put_status(char *p, const struct ml_class *class, unsigned int status);
 
 /* "SubnGetResp(PortInfo)". */
-char *ml_put_title(char *p, const struct ml_title *title);
+char *put_title(char *p, const struct title *title);
 
 /* "4x NDR, 400 Gb/s". */
-char *ml_put_link(char *p, enum ml_width width, enum ml_speed speed);
+char *put_link(char *p, enum ml_width width, enum ml_speed speed);
 
 /* A number in the base that suits its field. */
-char *ml_put_number(char *p, const struct ml_field *field, uint64_t value);
+char *put_number(char *p, const struct ml_field *field, uint64_t value);
 
 /* The name of a value, or its flags joined by @separator. Nothing if it has no name. */
-char *ml_put_names(char *p, const struct ml_enum *names, uint64_t value, const char *separator);
+char *put_names(char *p, const struct ml_enum *names, uint64_t value, const char *separator);
 
 /* The whole @bytes of a field that is no number and no struct. A string gets no quotes. */
-char *ml_put_bytes(char *p, const struct ml_field *field, struct ml_span bytes,
-		   enum ml_text_style style);
+char *put_bytes(char *p, const struct ml_field *field, struct ml_span bytes,
+		enum ml_text_style style);
 
 /* ml_get() for a position out of a table, where one wide load beats a branch on the width. */
-ML_INLINE uint64_t ml_get_any(struct ml_span image, struct ml_bits field)
+ML_INLINE uint64_t get_any(struct ml_span image, struct ml_bits field)
 {
 	size_t at = field.at / 8, skip = field.at % 8;
 
@@ -56,27 +56,27 @@ ML_INLINE uint64_t ml_get_any(struct ml_span image, struct ml_bits field)
 }
 
 /* ml_field_present(), without a call for the many fields that have no condition. */
-ML_INLINE bool ml_is_there(const struct ml_field *field, struct ml_span image, unsigned int variant)
+ML_INLINE bool is_there(const struct ml_field *field, struct ml_span image, unsigned int variant)
 {
 	return (!field->condition && !field->variant) || ml_field_present(field, image, variant);
 }
 
 /* Whether there is something to show of a field: all of it, an element, or part of a struct. */
-ML_INLINE bool ml_is_captured(const struct ml_field *field, struct ml_span image)
+ML_INLINE bool is_captured(const struct ml_field *field, struct ml_span image)
 {
 	return ml_fits(image, field->bits) || (field->layout && field->bits.at / 8 < image.size);
 }
 
-ML_INLINE bool ml_is_path(const struct ml_field *field)
+ML_INLINE bool is_path(const struct ml_field *field)
 {
 	return field == FIELD_DirectedRoute_InitialPath || field == FIELD_DirectedRoute_ReturnPath;
 }
 
 /* How many elements of an array to show: those in @image, and of a path those in use. */
-size_t ml_shown_count(const struct ml_field *field, struct ml_span image);
+size_t shown_count(const struct ml_field *field, struct ml_span image);
 
 /* Whether the names of a field's values come from the classes. */
-ML_INLINE bool ml_depends_on_class(const struct ml_field *field)
+ML_INLINE bool depends_on_class(const struct ml_field *field)
 {
 	return field == FIELD_MAD_MgmtClass || field == FIELD_MAD_Method ||
 	       field == FIELD_MAD_Status || field == FIELD_MAD_DirectedStatus ||
@@ -84,10 +84,10 @@ ML_INLINE bool ml_depends_on_class(const struct ml_field *field)
 }
 
 /* As ml_value_parse(), but with the names that depend on the class, and IPv4 addresses. */
-int ml_parse_number(const struct ml_schema *schema, const struct ml_field *field, const char *text,
-		    uint64_t *value, struct ml_error *error);
+int parse_unsigned(const struct ml_schema *schema, const struct ml_field *field, const char *text,
+		   uint64_t *value, struct ml_error *error);
 
 /* Seconds with a fraction, or a number with the unit s, ms, us or ns. */
-bool ml_parse_seconds(const char *text, int64_t *ns);
+bool parse_seconds(const char *text, int64_t *ns);
 
 #endif

@@ -23,4 +23,5 @@ sim_dep = declare_dependency(link_with: sim, dependencies: codec_dep)
 madlab_deps += sim_dep
 
 subdir('topology')
+subdir('host')
 subdir('preload')

@@ -6,9 +6,9 @@
 #ifndef MADLAB_SURVEY_SURVEY_H
 #define MADLAB_SURVEY_SURVEY_H
 
+#include "base/arena.h"
 #include "base/index.h"
 #include "base/log.h"
-#include "codec/arena.h"
 #include "codec/link.h"
 #include "codec/mad.h"
 #include "survey/fact.h"

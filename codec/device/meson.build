@@ -10,6 +10,3 @@ devices_c = custom_target(
 
 devices = static_library('devices', 'device.c', devices_c, dependencies: codec_dep)
 codec_dep = declare_dependency(link_with: [devices, device_reader], dependencies: codec_dep)
-
-text = static_library('text', '../text.c', dependencies: codec_dep)
-codec_dep = declare_dependency(link_with: text, dependencies: codec_dep)

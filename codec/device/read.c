@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "codec/value.h"
 #include "codec/wire.h"
 

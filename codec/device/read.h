@@ -3,8 +3,8 @@
 #ifndef MADLAB_CODEC_DEVICE_READ_H
 #define MADLAB_CODEC_DEVICE_READ_H
 
+#include "base/yaml_tree.h"
 #include "codec/device/device.h"
-#include "codec/yaml_tree.h"
 
 /* Fills devices[@known] from @entry, whose key is its name. It may be like any before it. */
 int ml_device_read(const struct ml_yaml *entry, struct ml_device *devices, size_t known,

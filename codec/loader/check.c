@@ -103,8 +103,8 @@ static bool takes_bits_of(const struct ml_field *field, const struct ml_field *e
 	return false;
 }
 
-static int check_pair(struct loader *loader, const struct item *item, const struct ml_field *field,
-		      const struct ml_field *earlier)
+static int check_pair(struct schema_loader *loader, const struct item *item,
+		      const struct ml_field *field, const struct ml_field *earlier)
 {
 	bool same_name = strcasecmp(field->name, earlier->name) == 0;
 
@@ -128,7 +128,7 @@ static bool nests_finitely(const struct ml_layout *layout, size_t depth, size_t 
 	return true;
 }
 
-int loader_check_layout(struct loader *loader, struct item *item)
+int loader_check_layout(struct schema_loader *loader, struct item *item)
 {
 	size_t budget = MAX_NESTED_FIELDS;
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Management classes, and which attributes each has. */
+#include "base/suggest.h"
 #include "codec/frame.h"
 #include "codec/loader/internal.h"
-#include "codec/suggest.h"
 
 #define MAX_HEADERS 4
 
-static int read_headers(struct loader *loader, struct item *item)
+static int read_headers(struct schema_loader *loader, struct item *item)
 {
 	const struct ml_yaml *list = ml_yaml_find(item->node, "headers");
 	size_t count = list_length(list);
@@ -28,7 +28,7 @@ static int read_headers(struct loader *loader, struct item *item)
 	return 0;
 }
 
-static int check_ids_are_free(struct loader *loader, const struct item *item)
+static int check_ids_are_free(struct schema_loader *loader, const struct item *item)
 {
 	const struct ml_class *class = &item->class;
 
@@ -43,7 +43,7 @@ static int check_ids_are_free(struct loader *loader, const struct item *item)
 	return 0;
 }
 
-int loader_read_class(struct loader *loader, struct item *item)
+int loader_read_class(struct schema_loader *loader, struct item *item)
 {
 	static const char *const keys[] = { "class", "doc",	"source",   "id",
 					    "oui",   "version", "headers",  "data-at",
@@ -75,7 +75,8 @@ int loader_read_class(struct loader *loader, struct item *item)
 }
 
 /* Keeps the list sorted. The newcomer takes the place of one with its id. */
-static int insert(struct loader *loader, struct ml_class *class, const struct ml_layout *attribute)
+static int insert(struct schema_loader *loader, struct ml_class *class,
+		  const struct ml_layout *attribute)
 {
 	const struct ml_layout **list =
 		loader_alloc(loader, class->attribute_count + 1, sizeof(void *));
@@ -95,7 +96,7 @@ static int insert(struct loader *loader, struct ml_class *class, const struct ml
 	return 0;
 }
 
-static int join(struct loader *loader, const struct item *item, struct ml_class *class)
+static int join(struct schema_loader *loader, const struct item *item, struct ml_class *class)
 {
 	const struct ml_layout *attribute = &item->layout;
 	const struct ml_layout *holder = ml_attribute_by_id(class, attribute->id);
@@ -112,7 +113,8 @@ static int join(struct loader *loader, const struct item *item, struct ml_class 
 	return insert(loader, class, attribute);
 }
 
-static int join_by_name(struct loader *loader, const struct item *item, const struct ml_yaml *node)
+static int join_by_name(struct schema_loader *loader, const struct item *item,
+			const struct ml_yaml *node)
 {
 	struct ml_suggestion nearest = { .typed = node->text };
 
@@ -127,7 +129,7 @@ static int join_by_name(struct loader *loader, const struct item *item, const st
 	return loader_fail(loader, node, "no class '%s'%s", node->text, nearest.hint);
 }
 
-static int succeed_replaced(struct loader *loader, const struct item *item)
+static int succeed_replaced(struct schema_loader *loader, const struct item *item)
 {
 	const struct ml_layout *old = item->replaced;
 
@@ -143,7 +145,7 @@ static int succeed_replaced(struct loader *loader, const struct item *item)
 	return 0;
 }
 
-static int make_common(struct loader *loader, struct item *item)
+static int make_common(struct schema_loader *loader, struct item *item)
 {
 	for (size_t i = 0; i < loader->schema.layout_count; i++) {
 		const struct ml_layout *other = loader->layouts[i];
@@ -156,7 +158,7 @@ static int make_common(struct loader *loader, struct item *item)
 	return 0;
 }
 
-int loader_join_classes(struct loader *loader, struct item *item)
+int loader_join_classes(struct schema_loader *loader, struct item *item)
 {
 	const struct ml_yaml *list = ml_yaml_find(item->node, "class");
 
@@ -173,7 +175,7 @@ int loader_join_classes(struct loader *loader, struct item *item)
 	return 0;
 }
 
-int loader_add_common_attributes(struct loader *loader)
+int loader_add_common_attributes(struct schema_loader *loader)
 {
 	for (size_t i = 0; i < loader->schema.layout_count; i++) {
 		const struct ml_layout *attribute = loader->layouts[i];

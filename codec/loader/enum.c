@@ -15,7 +15,7 @@ static bool is_value_name(const char *name)
 	return name[0];
 }
 
-static int read_name(struct loader *loader, const struct ml_yaml *node, bool is_bit,
+static int read_name(struct schema_loader *loader, const struct ml_yaml *node, bool is_bit,
 		     struct ml_name *name)
 {
 	if (!ml_number_parse(node->key, &name->value) || (is_bit && name->value > 63))
@@ -33,7 +33,7 @@ static int read_name(struct loader *loader, const struct ml_yaml *node, bool is_
 	return 0;
 }
 
-static int check_unique(struct loader *loader, const struct ml_yaml *node,
+static int check_unique(struct schema_loader *loader, const struct ml_yaml *node,
 			const struct ml_name *name, const struct ml_name *others, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
@@ -46,7 +46,7 @@ static int check_unique(struct loader *loader, const struct ml_yaml *node,
 	return 0;
 }
 
-static int read_names(struct loader *loader, struct item *item, bool is_bits)
+static int read_names(struct schema_loader *loader, struct item *item, bool is_bits)
 {
 	const struct ml_yaml *map = ml_yaml_find(item->node, is_bits ? "bits" : "values");
 	struct ml_enum *names = &item->names;
@@ -75,7 +75,7 @@ static int read_names(struct loader *loader, struct item *item, bool is_bits)
 	return 0;
 }
 
-int loader_read_enum(struct loader *loader, struct item *item)
+int loader_read_enum(struct schema_loader *loader, struct item *item)
 {
 	static const char *const enum_keys[] = { "enum", "doc", "source", "values", NULL };
 	static const char *const flags_keys[] = {

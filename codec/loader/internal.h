@@ -3,9 +3,9 @@
 #ifndef MADLAB_CODEC_LOADER_INTERNAL_H
 #define MADLAB_CODEC_LOADER_INTERNAL_H
 
-#include "codec/arena.h"
+#include "base/arena.h"
+#include "base/yaml_tree.h"
 #include "codec/schema.h"
-#include "codec/yaml_tree.h"
 
 enum item_kind {
 	ITEM_ENUM,
@@ -31,7 +31,7 @@ struct item {
 	};
 };
 
-struct loader {
+struct schema_loader {
 	struct ml_schema schema; /* first, for ml_schema_free() */
 	const struct ml_enum **enums;
 	const struct ml_layout **layouts;
@@ -47,21 +47,21 @@ struct loader {
 #define loader_fail(loader, node, ...) (ml_yaml_fail(node, (loader)->error, __VA_ARGS__), -1)
 
 /* keys.c: values of a map's keys. A key that is absent leaves the result as it was. */
-void *loader_alloc(struct loader *loader, size_t count, size_t size);
-int loader_require(struct loader *loader, const struct ml_yaml *map, const char *key);
-int loader_text(struct loader *loader, const struct ml_yaml *map, const char *key,
+void *loader_alloc(struct schema_loader *loader, size_t count, size_t size);
+int loader_require(struct schema_loader *loader, const struct ml_yaml *map, const char *key);
+int loader_text(struct schema_loader *loader, const struct ml_yaml *map, const char *key,
 		const char **text);
-int loader_identifier(struct loader *loader, const struct ml_yaml *map, const char *key,
+int loader_identifier(struct schema_loader *loader, const struct ml_yaml *map, const char *key,
 		      const char **name);
-int loader_number(struct loader *loader, const struct ml_yaml *map, const char *key, uint64_t min,
-		  uint64_t max, uint64_t *value);
-int loader_choice(struct loader *loader, const struct ml_yaml *node, const char *const *choices,
-		  size_t count);
-int loader_range(struct loader *loader, const struct ml_yaml *node, uint64_t max,
+int loader_number(struct schema_loader *loader, const struct ml_yaml *map, const char *key,
+		  uint64_t min, uint64_t max, uint64_t *value);
+int loader_choice(struct schema_loader *loader, const struct ml_yaml *node,
+		  const char *const *choices, size_t count);
+int loader_range(struct schema_loader *loader, const struct ml_yaml *node, uint64_t max,
 		 struct ml_range *range);
-int loader_enum(struct loader *loader, const struct ml_yaml *map, const char *key,
+int loader_enum(struct schema_loader *loader, const struct ml_yaml *map, const char *key,
 		const struct ml_enum **names);
-const struct ml_layout *loader_layout(struct loader *loader, const struct ml_yaml *node);
+const struct ml_layout *loader_layout(struct schema_loader *loader, const struct ml_yaml *node);
 
 /* A lone value stands for a list of one. */
 static inline size_t list_length(const struct ml_yaml *node)
@@ -81,15 +81,15 @@ static inline const struct ml_yaml *field_node(const struct item *item,
 }
 
 /* The passes, in the order in which they run over all items. */
-int loader_read_enum(struct loader *loader, struct item *item);
-int loader_read_layout(struct loader *loader, struct item *item);
-int loader_read_class(struct loader *loader, struct item *item);
-int loader_read_fields(struct loader *loader, struct item *item);
-int loader_read_rules(struct loader *loader, struct item *item);
-int loader_check_layout(struct loader *loader, struct item *item);
-int loader_join_classes(struct loader *loader, struct item *item);
+int loader_read_enum(struct schema_loader *loader, struct item *item);
+int loader_read_layout(struct schema_loader *loader, struct item *item);
+int loader_read_class(struct schema_loader *loader, struct item *item);
+int loader_read_fields(struct schema_loader *loader, struct item *item);
+int loader_read_rules(struct schema_loader *loader, struct item *item);
+int loader_check_layout(struct schema_loader *loader, struct item *item);
+int loader_join_classes(struct schema_loader *loader, struct item *item);
 
-int loader_add_common_attributes(struct loader *loader);
+int loader_add_common_attributes(struct schema_loader *loader);
 
 /* Whether no MAD can hold both fields. */
 bool loader_exclusive(const struct ml_field *a, const struct ml_field *b);

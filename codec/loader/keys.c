@@ -3,13 +3,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/suggest.h"
 #include "codec/loader/internal.h"
-#include "codec/suggest.h"
 #include "codec/value.h"
 
 #define LONGEST_NAME 100
 
-void *loader_alloc(struct loader *loader, size_t count, size_t size)
+void *loader_alloc(struct schema_loader *loader, size_t count, size_t size)
 {
 	void *memory = ml_arena_alloc(&loader->arena, count, size);
 
@@ -18,13 +18,13 @@ void *loader_alloc(struct loader *loader, size_t count, size_t size)
 	return memory;
 }
 
-int loader_require(struct loader *loader, const struct ml_yaml *map, const char *key)
+int loader_require(struct schema_loader *loader, const struct ml_yaml *map, const char *key)
 {
 	return ml_yaml_find(map, key) ? 0 : loader_fail(loader, map, "missing key '%s'", key);
 }
 
 /* Schema text reaches terminals and one-line outputs, so it becomes a single plain line. */
-int loader_text(struct loader *loader, const struct ml_yaml *map, const char *key,
+int loader_text(struct schema_loader *loader, const struct ml_yaml *map, const char *key,
 		const char **text)
 {
 	const struct ml_yaml *node = ml_yaml_find(map, key);
@@ -46,7 +46,7 @@ int loader_text(struct loader *loader, const struct ml_yaml *map, const char *ke
 	return 0;
 }
 
-int loader_identifier(struct loader *loader, const struct ml_yaml *map, const char *key,
+int loader_identifier(struct schema_loader *loader, const struct ml_yaml *map, const char *key,
 		      const char **name)
 {
 	const struct ml_yaml *node = ml_yaml_find(map, key);
@@ -66,8 +66,8 @@ int loader_identifier(struct loader *loader, const struct ml_yaml *map, const ch
 	return 0;
 }
 
-int loader_number(struct loader *loader, const struct ml_yaml *map, const char *key, uint64_t min,
-		  uint64_t max, uint64_t *value)
+int loader_number(struct schema_loader *loader, const struct ml_yaml *map, const char *key,
+		  uint64_t min, uint64_t max, uint64_t *value)
 {
 	const struct ml_yaml *node = ml_yaml_find(map, key);
 
@@ -81,8 +81,8 @@ int loader_number(struct loader *loader, const struct ml_yaml *map, const char *
 }
 
 /* Returns the index of the choice. */
-int loader_choice(struct loader *loader, const struct ml_yaml *node, const char *const *choices,
-		  size_t count)
+int loader_choice(struct schema_loader *loader, const struct ml_yaml *node,
+		  const char *const *choices, size_t count)
 {
 	struct ml_suggestion nearest = { .typed = node->text };
 
@@ -97,7 +97,7 @@ int loader_choice(struct loader *loader, const struct ml_yaml *node, const char 
 }
 
 /* "5" or "5..9". */
-int loader_range(struct loader *loader, const struct ml_yaml *node, uint64_t max,
+int loader_range(struct schema_loader *loader, const struct ml_yaml *node, uint64_t max,
 		 struct ml_range *range)
 {
 	const char *dots = node->text ? strstr(node->text, "..") : NULL;
@@ -118,7 +118,7 @@ int loader_range(struct loader *loader, const struct ml_yaml *node, uint64_t max
 	return 0;
 }
 
-int loader_enum(struct loader *loader, const struct ml_yaml *map, const char *key,
+int loader_enum(struct schema_loader *loader, const struct ml_yaml *map, const char *key,
 		const struct ml_enum **names)
 {
 	const struct ml_yaml *node = ml_yaml_find(map, key);
@@ -142,7 +142,7 @@ int loader_enum(struct loader *loader, const struct ml_yaml *map, const char *ke
 			   nearest.hint);
 }
 
-const struct ml_layout *loader_layout(struct loader *loader, const struct ml_yaml *node)
+const struct ml_layout *loader_layout(struct schema_loader *loader, const struct ml_yaml *node)
 {
 	const struct ml_layout *layout;
 

@@ -7,7 +7,7 @@
 #define MAX_FIELDS 2048
 #define MAX_VARIANTS 32
 
-static int read_variants(struct loader *loader, struct item *item)
+static int read_variants(struct schema_loader *loader, struct item *item)
 {
 	const struct ml_yaml *list = ml_yaml_find(item->node, "variants");
 	size_t count = list_length(list);
@@ -27,7 +27,7 @@ static int read_variants(struct loader *loader, struct item *item)
 	return 0;
 }
 
-int loader_read_layout(struct loader *loader, struct item *item)
+int loader_read_layout(struct schema_loader *loader, struct item *item)
 {
 	static const char *const keys[][10] = {
 		[ML_LAYOUT_STRUCT] = { "struct", "doc", "source", "size", "fields" },
@@ -62,7 +62,7 @@ int loader_read_layout(struct loader *loader, struct item *item)
 	return read_variants(loader, item);
 }
 
-static int read_struct_type(struct loader *loader, const struct ml_yaml *node,
+static int read_struct_type(struct schema_loader *loader, const struct ml_yaml *node,
 			    struct ml_field *field)
 {
 	field->type = ML_STRUCT;
@@ -74,7 +74,8 @@ static int read_struct_type(struct loader *loader, const struct ml_yaml *node,
 	return 0;
 }
 
-static int read_type(struct loader *loader, const struct ml_yaml *node, struct ml_field *field)
+static int read_type(struct schema_loader *loader, const struct ml_yaml *node,
+		     struct ml_field *field)
 {
 	const struct ml_yaml *type = ml_yaml_find(node, "type");
 	const struct ml_yaml *embedded = ml_yaml_find(node, "struct");
@@ -119,7 +120,7 @@ static const char *position_fault(const struct ml_field *field)
 	return NULL;
 }
 
-static int read_position(struct loader *loader, const struct ml_yaml *node,
+static int read_position(struct schema_loader *loader, const struct ml_yaml *node,
 			 const struct ml_layout *layout, struct ml_field *field)
 {
 	uint64_t at = 0, width = field->layout ? field->layout->size * 8 : 0, count = 0, stride = 0;
@@ -142,7 +143,7 @@ static int read_position(struct loader *loader, const struct ml_yaml *node,
 	return 0;
 }
 
-static int read_variant(struct loader *loader, const struct ml_yaml *node,
+static int read_variant(struct schema_loader *loader, const struct ml_yaml *node,
 			const struct ml_layout *layout, struct ml_field *field)
 {
 	const struct ml_yaml *variant = ml_yaml_find(node, "variant");
@@ -155,7 +156,8 @@ static int read_variant(struct loader *loader, const struct ml_yaml *node,
 	return choice < 0 ? -1 : 0;
 }
 
-static int read_component(struct loader *loader, const struct ml_yaml *node, struct ml_field *field)
+static int read_component(struct schema_loader *loader, const struct ml_yaml *node,
+			  struct ml_field *field)
 {
 	static const char *const matches[] = { "equal", "mask", "ignore" };
 	const struct ml_yaml *match = ml_yaml_find(node, "match");
@@ -173,7 +175,7 @@ static int read_component(struct loader *loader, const struct ml_yaml *node, str
 	return 0;
 }
 
-static int read_field(struct loader *loader, const struct ml_yaml *node,
+static int read_field(struct schema_loader *loader, const struct ml_yaml *node,
 		      const struct ml_layout *layout, struct ml_field *field)
 {
 	static const char *const keys[] = {
@@ -192,7 +194,7 @@ static int read_field(struct loader *loader, const struct ml_yaml *node,
 	return read_component(loader, node, field);
 }
 
-int loader_read_fields(struct loader *loader, struct item *item)
+int loader_read_fields(struct schema_loader *loader, struct item *item)
 {
 	const struct ml_yaml *list = ml_yaml_find(item->node, "fields");
 

@@ -2,9 +2,9 @@
 /* Reads the files, names their items, and runs the passes over them. */
 #include <stdlib.h>
 
+#include "base/suggest.h"
 #include "codec/loader.h"
 #include "codec/loader/internal.h"
-#include "codec/suggest.h"
 
 #define MAX_ITEMS 10000
 
@@ -15,7 +15,7 @@
 /* Each pass may rely on what the earlier ones did for all items, so order in files is free. */
 static const struct pass {
 	unsigned int kinds;
-	int (*run)(struct loader *loader, struct item *item);
+	int (*run)(struct schema_loader *loader, struct item *item);
 } passes[] = {
 	{ ENUMS, loader_read_enum },
 	{ LAYOUTS, loader_read_layout },
@@ -31,7 +31,7 @@ static const char *const kind_keys[ITEM_KINDS] = {
 	[ITEM_HEADER] = "header", [ITEM_ATTRIBUTE] = "attribute", [ITEM_CLASS] = "class",
 };
 
-static int read_files(struct loader *loader, const char *const *paths, size_t count)
+static int read_files(struct schema_loader *loader, const char *const *paths, size_t count)
 {
 	size_t items = 0;
 
@@ -54,7 +54,7 @@ static int read_files(struct loader *loader, const char *const *paths, size_t co
 }
 
 /* Classes are copied, because new attributes may join them. */
-static int start_from(struct loader *loader, const struct ml_schema *base, size_t new_items)
+static int start_from(struct schema_loader *loader, const struct ml_schema *base, size_t new_items)
 {
 	struct ml_class *classes = loader_alloc(loader, base->class_count, sizeof(*classes));
 
@@ -80,7 +80,7 @@ static int start_from(struct loader *loader, const struct ml_schema *base, size_
 	return 0;
 }
 
-static int find_kind(struct loader *loader, struct item *item)
+static int find_kind(struct schema_loader *loader, struct item *item)
 {
 	const struct ml_yaml *node = item->node;
 	struct ml_suggestion nearest = { .typed = node->count ? node->items[0].key : "" };
@@ -97,7 +97,7 @@ static int find_kind(struct loader *loader, struct item *item)
 			   nearest.typed, nearest.hint);
 }
 
-static int claim_name(struct loader *loader, struct item *item)
+static int claim_name(struct schema_loader *loader, struct item *item)
 {
 	const struct ml_schema *schema = &loader->schema;
 	const struct ml_layout *old = ml_layout_by_name(schema, item->name);
@@ -115,7 +115,7 @@ static int claim_name(struct loader *loader, struct item *item)
 	return 0;
 }
 
-static int declare(struct loader *loader, const struct ml_yaml *node)
+static int declare(struct schema_loader *loader, const struct ml_yaml *node)
 {
 	struct item *item = &loader->items[loader->item_count++];
 	struct ml_schema *schema = &loader->schema;
@@ -141,8 +141,8 @@ static int declare(struct loader *loader, const struct ml_yaml *node)
 	return 0;
 }
 
-static int load(struct loader *loader, const struct ml_schema *base, const char *const *paths,
-		size_t count)
+static int load(struct schema_loader *loader, const struct ml_schema *base,
+		const char *const *paths, size_t count)
 {
 	int items = read_files(loader, paths, count);
 
@@ -169,7 +169,7 @@ const struct ml_schema *ml_schema_load(const struct ml_schema *base, const char 
 				       size_t count, struct ml_error *error)
 {
 	static const struct ml_schema empty;
-	struct loader *loader = calloc(1, sizeof(*loader));
+	struct schema_loader *loader = calloc(1, sizeof(*loader));
 
 	if (!loader) {
 		ml_fail(error, "out of memory for the schema");
@@ -185,7 +185,7 @@ const struct ml_schema *ml_schema_load(const struct ml_schema *base, const char 
 
 void ml_schema_free(const struct ml_schema *schema)
 {
-	struct loader *loader = (struct loader *)schema;
+	struct schema_loader *loader = (struct schema_loader *)schema;
 
 	if (!loader)
 		return;

@@ -2,23 +2,23 @@
 /* What a field says about its values and about other fields. */
 #include <stdio.h>
 
+#include "base/suggest.h"
 #include "codec/loader/internal.h"
-#include "codec/suggest.h"
 #include "codec/value.h"
 
 #define MAX_RANGES 256
 #define MAX_SELECTORS 8
 
 /* The field that is being read. */
-struct subject {
-	struct loader *loader;
+struct rule_subject {
+	struct schema_loader *loader;
 	const struct ml_layout *layout;
 	const struct ml_yaml *node;
 	struct ml_field *field;
 };
 
 /* Of fields that share @name, the first that can be there along with the subject. */
-static const struct ml_field *find_sibling(const struct subject *subject,
+static const struct ml_field *find_sibling(const struct rule_subject *subject,
 					   const struct ml_yaml *node, const char *name)
 {
 	struct ml_suggestion nearest = { .typed = name };
@@ -44,8 +44,8 @@ static const struct ml_field *find_sibling(const struct subject *subject,
 	return NULL;
 }
 
-static int read_sibling(const struct subject *subject, const struct ml_yaml *map, const char *key,
-			const struct ml_field **sibling)
+static int read_sibling(const struct rule_subject *subject, const struct ml_yaml *map,
+			const char *key, const struct ml_field **sibling)
 {
 	const struct ml_yaml *node = ml_yaml_find(map, key);
 
@@ -58,7 +58,8 @@ static int read_sibling(const struct subject *subject, const struct ml_yaml *map
 }
 
 /* Reads the FIELD of {FIELD: VALUE}. */
-static const struct ml_field *read_pair(const struct subject *subject, const struct ml_yaml *node)
+static const struct ml_field *read_pair(const struct rule_subject *subject,
+					const struct ml_yaml *node)
 {
 	if (node->kind == ML_YAML_MAP && node->count == 1)
 		return find_sibling(subject, node, node->items[0].key);
@@ -66,7 +67,7 @@ static const struct ml_field *read_pair(const struct subject *subject, const str
 	return NULL;
 }
 
-static int parse_value(struct loader *loader, const struct ml_yaml *node,
+static int parse_value(struct schema_loader *loader, const struct ml_yaml *node,
 		       const struct ml_field *field, const char *text, uint64_t *value)
 {
 	if (!ml_is_number(field))
@@ -76,7 +77,7 @@ static int parse_value(struct loader *loader, const struct ml_yaml *node,
 	return 0;
 }
 
-static int read_value(struct loader *loader, const struct ml_yaml *node,
+static int read_value(struct schema_loader *loader, const struct ml_yaml *node,
 		      const struct ml_field *field, uint64_t *value)
 {
 	if (!node)
@@ -86,7 +87,7 @@ static int read_value(struct loader *loader, const struct ml_yaml *node,
 	return parse_value(loader, node, field, node->text, value);
 }
 
-static int read_ranges(struct loader *loader, const struct ml_yaml *list,
+static int read_ranges(struct schema_loader *loader, const struct ml_yaml *list,
 		       struct ml_condition *condition)
 {
 	const struct ml_field *selector = condition->selector;
@@ -114,7 +115,7 @@ static int read_ranges(struct loader *loader, const struct ml_yaml *list,
 	return 0;
 }
 
-static int check_selectors(const struct subject *subject)
+static int check_selectors(const struct rule_subject *subject)
 {
 	size_t depth = 0;
 
@@ -128,7 +129,7 @@ static int check_selectors(const struct subject *subject)
 	return 0;
 }
 
-static int read_condition(const struct subject *subject)
+static int read_condition(const struct rule_subject *subject)
 {
 	const struct ml_yaml *when = ml_yaml_find(subject->node, "when");
 	const struct ml_yaml *unless = ml_yaml_find(subject->node, "unless");
@@ -150,13 +151,13 @@ static int read_condition(const struct subject *subject)
 	return check_selectors(subject);
 }
 
-static int read_set_limits(const struct subject *subject, const struct ml_yaml *map,
+static int read_set_limits(const struct rule_subject *subject, const struct ml_yaml *map,
 			   struct ml_set_rule *rule)
 {
 	static const char *const keys[] = { "keep", "all",    "none",  "min",
 					    "max",  "within", "up-to", NULL };
 	uint64_t *const values[] = { &rule->keep, &rule->all, &rule->none, &rule->min, &rule->max };
-	struct loader *loader = subject->loader;
+	struct schema_loader *loader = subject->loader;
 
 	if (ml_yaml_check_keys(map, keys, loader->error))
 		return -1;
@@ -175,7 +176,7 @@ static int read_set_limits(const struct subject *subject, const struct ml_yaml *
 	return read_sibling(subject, map, "up-to", &rule->up_to);
 }
 
-static int read_set(const struct subject *subject)
+static int read_set(const struct rule_subject *subject)
 {
 	static const char *const kinds[] = {
 		[ML_SET_WRITE] = "true",
@@ -203,7 +204,7 @@ static int read_set(const struct subject *subject)
 	return node->text ? 0 : read_set_limits(subject, node, rule);
 }
 
-static int read_valid_if(const struct subject *subject)
+static int read_valid_if(const struct rule_subject *subject)
 {
 	const struct ml_yaml *node = ml_yaml_find(subject->node, "valid-if");
 	struct ml_field *field = subject->field;
@@ -222,7 +223,7 @@ static int read_valid_if(const struct subject *subject)
 	return parse_value(subject->loader, node, field->valid_if, dot + 1, &field->valid_mask);
 }
 
-static int read_select(const struct subject *subject)
+static int read_select(const struct rule_subject *subject)
 {
 	const struct ml_yaml *node = ml_yaml_find(subject->node, "select");
 	struct ml_field *field = subject->field;
@@ -240,7 +241,7 @@ static int read_select(const struct subject *subject)
 	return 0;
 }
 
-static int read_other_rules(const struct subject *subject)
+static int read_other_rules(const struct rule_subject *subject)
 {
 	struct ml_field *field = subject->field;
 
@@ -251,12 +252,13 @@ static int read_other_rules(const struct subject *subject)
 			  &field->default_value);
 }
 
-static int for_all_fields(struct loader *loader, struct item *item,
-			  int (*read)(const struct subject *subject))
+static int for_all_fields(struct schema_loader *loader, struct item *item,
+			  int (*read)(const struct rule_subject *subject))
 {
 	for (size_t i = 0; i < item->layout.field_count; i++) {
 		struct ml_field *field = &item->fields[i];
-		struct subject subject = { loader, &item->layout, field_node(item, field), field };
+		struct rule_subject subject = { loader, &item->layout, field_node(item, field),
+						field };
 
 		if (read(&subject))
 			return -1;
@@ -265,7 +267,7 @@ static int for_all_fields(struct loader *loader, struct item *item,
 }
 
 /* Conditions go first, since they decide which of two like-named fields a rule means. */
-int loader_read_rules(struct loader *loader, struct item *item)
+int loader_read_rules(struct schema_loader *loader, struct item *item)
 {
 	if (for_all_fields(loader, item, read_condition))
 		return -1;

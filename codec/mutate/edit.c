@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "codec/mutate/random.h"
+#include "base/random.h"
 #include "codec/value.h"
 
 #define RANDOM_PREFIX "random:"

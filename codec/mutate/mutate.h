@@ -3,7 +3,7 @@
 #ifndef MADLAB_CODEC_MUTATE_MUTATE_H
 #define MADLAB_CODEC_MUTATE_MUTATE_H
 
-#include "codec/mutate/random.h"
+#include "base/random.h"
 #include "codec/schema.h"
 
 /*

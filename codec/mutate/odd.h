@@ -3,8 +3,8 @@
 #ifndef MADLAB_CODEC_MUTATE_ODD_H
 #define MADLAB_CODEC_MUTATE_ODD_H
 
+#include "base/random.h"
 #include "codec/mutate/edit.h"
-#include "codec/mutate/random.h"
 
 #define ML_ODD_MAX 96
 

@@ -4,31 +4,31 @@
 #include "dissect/analysis/dissector.h"
 #include "survey/collector.h"
 
-static void collect(void *collector, const struct ml_dissection *dissection,
-		    const struct fact *fact, const struct ml_node *node)
+static void collect(void *collector, const struct dissection *dissection, const struct fact *fact,
+		    const struct known_node *node)
 {
 	(void)node;
-	if (ml_packet_has_lids(&dissection->packet))
+	if (packet_has_lids(&dissection->packet))
 		collector_add(collector, fact);
 }
 
-static int collect_all(struct collector *collector, struct ml_reader *reader, struct ml_log *log)
+static int collect_all(struct collector *collector, struct reader *reader, struct ml_log *log)
 {
-	const struct ml_dissector_options options = {
-		.tracking = ML_TRACK_FACTS,
+	const struct dissector_options options = {
+		.tracking = TRACK_FACTS,
 		.observer = { .fact = collect, .context = collector },
 	};
-	struct ml_dissector *dissector = ml_dissector_new(&options, log->error);
-	const struct ml_dissection *dissection;
+	struct dissector *dissector = dissector_new(&options, log->error);
+	const struct dissection *dissection;
 	int status;
 
 	if (!dissector)
 		return -1;
 	do
-		status = ml_dissector_next(dissector, reader, &dissection, log->error);
+		status = dissector_next(dissector, reader, &dissection, log->error);
 	while (status > 0);
-	ml_dissector_free(dissector);
-	if (status == 0 || !ml_reader_totals(reader)->mads)
+	dissector_free(dissector);
+	if (status == 0 || !reader_totals(reader)->mads)
 		return status;
 	if (log->warn)
 		log->warn(log->error->message);
@@ -37,11 +37,11 @@ static int collect_all(struct collector *collector, struct ml_reader *reader, st
 
 int capture_survey(struct survey *survey, const struct ml_input *input, struct ml_log *log)
 {
-	struct ml_reader *reader = ml_reader_open(input, NULL, log->error);
+	struct reader *reader = reader_open(input, NULL, log->error);
 	struct collector collector = { .survey = survey };
 	int status = reader ? collect_all(&collector, reader, log) : -1;
 
-	ml_reader_close(reader);
+	reader_close(reader);
 	if (status == 0)
 		status = collector_finish(&collector, log);
 	collector_free(&collector);

@@ -15,14 +15,14 @@ struct original {
 	uint64_t interface; /* a hash of the cooked header, which has the direction too */
 };
 
-int ml_copies_init(struct ml_copies *copies)
+int copies_init(struct copies *copies)
 {
 	copies->recent =
 		(struct ml_table){ .entry_size = sizeof(struct original), .limit = MAX_RECENT };
 	return ml_table_init(&copies->recent);
 }
 
-void ml_copies_destroy(struct ml_copies *copies)
+void copies_destroy(struct copies *copies)
 {
 	ml_table_destroy(&copies->recent);
 }
@@ -35,7 +35,7 @@ static uint64_t hash_bytes(uint64_t hash, struct ml_span bytes)
 }
 
 /* Covers what no VLAN, tunnel or router changes. As a rule, a retry has another PSN. */
-static uint64_t key_of(const struct ml_packet *packet)
+static uint64_t key_of(const struct packet_layers *packet)
 {
 	uint64_t key = hash_bytes(0, ML_SPAN(packet->address.sgid));
 
@@ -47,13 +47,13 @@ static uint64_t key_of(const struct ml_packet *packet)
 	return hash_bytes(key, packet->mad);
 }
 
-uint64_t ml_find_original(struct ml_copies *copies, const struct ml_packet *packet)
+uint64_t find_original(struct copies *copies, const struct packet_layers *packet)
 {
-	const struct ml_layer *cooked = &packet->layers[0];
+	const struct layer *cooked = &packet->layers[0];
 	uint64_t interface = hash_bytes(0, ml_slice(cooked->bytes, 0, cooked->layout->size));
 	struct original *original = ml_table_use(&copies->recent, key_of(packet));
 	/* The first version of the header is the same for a bond or a VLAN and what is under it. */
-	bool is_too_soon = packet->record.link_type == ML_LINK_COOKED &&
+	bool is_too_soon = packet->record.link_type == LINKTYPE_COOKED &&
 			   packet->record.unix_ns - original->unix_ns < SHORTEST_RETRY_NS;
 
 	if (original->frame && (original->interface != interface || is_too_soon))

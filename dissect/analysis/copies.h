@@ -6,20 +6,20 @@
 
 #include "dissect/analysis/dissection.h"
 
-struct ml_copies {
+struct copies {
 	struct ml_table recent;
 };
 
-int ml_copies_init(struct ml_copies *copies);
-void ml_copies_destroy(struct ml_copies *copies);
+int copies_init(struct copies *copies);
+void copies_destroy(struct copies *copies);
 
-ML_INLINE bool ml_may_be_copy(const struct ml_packet *packet)
+ML_INLINE bool may_be_copy(const struct packet_layers *packet)
 {
-	return packet->record.link_type == ML_LINK_COOKED ||
-	       packet->record.link_type == ML_LINK_COOKED2;
+	return packet->record.link_type == LINKTYPE_COOKED ||
+	       packet->record.link_type == LINKTYPE_COOKED2;
 }
 
 /* The frame of which such a packet is a copy, or 0. */
-uint64_t ml_find_original(struct ml_copies *copies, const struct ml_packet *packet);
+uint64_t find_original(struct copies *copies, const struct packet_layers *packet);
 
 #endif

@@ -9,18 +9,18 @@
 #include "survey/fact.h"
 
 /* What to keep track of. Each costs time, so an output asks only for what it shows. */
-enum ml_tracking {
-	ML_TRACK_TRANSACTIONS = 1 << 0,
-	ML_TRACK_RMPP = 1 << 1,
-	ML_TRACK_NODES = 1 << 2,
-	ML_TRACK_VIEWS = 1 << 3,
-	ML_TRACK_FACTS = 1 << 4,
+enum tracking {
+	TRACK_TRANSACTIONS = 1 << 0,
+	TRACK_RMPP = 1 << 1,
+	TRACK_NODES = 1 << 2,
+	TRACK_VIEWS = 1 << 3,
+	TRACK_FACTS = 1 << 4,
 };
 
-#define ML_DESCRIPTION_SIZE 64
+#define DESCRIPTION_SIZE 64
 
 /* Its key is its GUID, or until that is known the place where it answered. */
-struct ml_node {
+struct known_node {
 	struct ml_entry entry;
 	uint64_t guid;	   /* 0 if unknown */
 	const char *alias; /* from the node name map */
@@ -30,11 +30,11 @@ struct ml_node {
 	uint8_t type;	       /* 0 if unknown */
 	uint8_t description_length;
 	bool description_is_plain; /* needs no escapes */
-	char description[ML_DESCRIPTION_SIZE];
+	char description[DESCRIPTION_SIZE];
 };
 
 /* The images of the attribute: one, or the records of a table. */
-struct ml_images {
+struct images {
 	struct ml_span bytes;
 	uint32_t count;
 	uint32_t stride;
@@ -44,53 +44,53 @@ struct ml_images {
 	bool variant_is_assumed;
 };
 
-enum ml_role {
-	ML_ROLE_OTHER, /* expects no answer: a Send, an RMPP ACK or a later segment */
-	ML_ROLE_REQUEST,
-	ML_ROLE_RESPONSE,
+enum role {
+	ROLE_OTHER, /* expects no answer: a Send, an RMPP ACK or a later segment */
+	ROLE_REQUEST,
+	ROLE_RESPONSE,
 };
 
-struct ml_dissection {
-	struct ml_packet packet;
+struct dissection {
+	struct packet_layers packet;
 	int64_t relative_ns; /* since the first packet */
-	enum ml_role role;
+	enum role role;
 	uint64_t original; /* the frame that holds this packet as another interface saw it, or 0 */
-	struct ml_images images;
+	struct images images;
 	struct ml_span payload; /* data that no layout describes, or an RMPP segment's share */
 
-	/* With ML_TRACK_TRANSACTIONS, ML_TRACK_FACTS or ML_TRACK_NODES. */
+	/* With TRACK_TRANSACTIONS, TRACK_FACTS or TRACK_NODES. */
 	struct place from, to;
 
-	/* With ML_TRACK_TRANSACTIONS. */
+	/* With TRACK_TRANSACTIONS. */
 	uint64_t request;	       /* the frame that this one answers or repeats, or 0 */
 	uint32_t retries;	       /* of that request so far */
 	int64_t latency_ns;	       /* of a response, from the first try */
 	bool request_may_be_forgotten; /* of a response that has no @request */
 
-	/* With ML_TRACK_RMPP. */
+	/* With TRACK_RMPP. */
 	const char *rmpp_fault;
 
-	/* With ML_TRACK_NODES. NULL if nothing is known. */
-	const struct ml_node *from_node, *to_node;
-	const struct ml_nodes *nodes; /* all that is known so far */
+	/* With TRACK_NODES. NULL if nothing is known. */
+	const struct known_node *from_node, *to_node;
+	const struct known_nodes *nodes; /* all that is known so far */
 
-	/* With ML_TRACK_VIEWS: a struct that spells out the modifier, service ID or trap. */
-	struct ml_layer view;
+	/* With TRACK_VIEWS: a struct that spells out the modifier, service ID or trap. */
+	struct layer view;
 };
 
-ML_INLINE struct ml_span ml_image(const struct ml_images *images, size_t index)
+ML_INLINE struct ml_span image_at(const struct images *images, size_t index)
 {
 	return ml_slice(images->bytes, index * images->stride, images->stride);
 }
 
 /* A table that came in several segments is whole only with the last, which has no role. */
-ML_INLINE bool ml_is_answer(const struct ml_dissection *dissection)
+ML_INLINE bool dissection_is_answer(const struct dissection *dissection)
 {
-	return dissection->role == ML_ROLE_RESPONSE || dissection->images.is_reassembled;
+	return dissection->role == ROLE_RESPONSE || dissection->images.is_reassembled;
 }
 
 /* Trap 259 of the baseboard class has other details than the one that Notice describes. */
-ML_INLINE bool ml_is_b_key_trap(const struct ml_packet *packet)
+ML_INLINE bool is_b_key_trap(const struct packet_layers *packet)
 {
 	return packet->attribute == LAYOUT_Notice &&
 	       ml_get(packet->mad, MAD_MgmtClass) == CLASS_BM &&
@@ -98,23 +98,23 @@ ML_INLINE bool ml_is_b_key_trap(const struct ml_packet *packet)
 }
 
 /* What a MAD is. */
-struct ml_title {
+struct title {
 	const struct ml_class *class;
 	const struct ml_layout *attribute;
 	uint16_t attribute_id;
 	uint8_t class_id, method;
 };
 
-ML_INLINE struct ml_title ml_title_of(const struct ml_packet *packet)
+ML_INLINE struct title title_of(const struct packet_layers *packet)
 {
-	return (struct ml_title){ packet->class, packet->attribute,
-				  ml_get(packet->mad, MAD_AttributeID),
-				  ml_get(packet->mad, MAD_MgmtClass),
-				  ml_get(packet->mad, MAD_Method) };
+	return (struct title){ packet->class, packet->attribute,
+			       ml_get(packet->mad, MAD_AttributeID),
+			       ml_get(packet->mad, MAD_MgmtClass),
+			       ml_get(packet->mad, MAD_Method) };
 }
 
 /* Equal titles have equal keys. */
-ML_INLINE uint64_t ml_title_key(const struct ml_title *title)
+ML_INLINE uint64_t title_key(const struct title *title)
 {
 	uint64_t oui = title->class ? title->class->oui : 0;
 
@@ -122,22 +122,22 @@ ML_INLINE uint64_t ml_title_key(const struct ml_title *title)
 	       title->method;
 }
 
-struct ml_request {
+struct open_request {
 	struct ml_entry entry;
 	uint64_t frame, unix_ns;
 	uint64_t requester;
 	uint64_t node; /* the key of the node that was at @target then, or 0 */
-	struct ml_title title;
+	struct title title;
 	uint32_t retries;
 	uint32_t modifier;
 	bool is_crowded_out; /* too many share its ID, so its key holds its addresses too */
 	struct saved_place target;
 };
 
-struct ml_transfer {
+struct rmpp_transfer {
 	struct ml_entry entry;
 	uint64_t first_frame, last_frame;
-	struct ml_title title;
+	struct title title;
 	struct saved_place sender;
 	uint32_t in_order;	/* segments from 1 with none missing */
 	uint32_t last;		/* the number of the last segment, or 0 */
@@ -152,13 +152,13 @@ struct ml_transfer {
 };
 
 /* What no single packet shows. Each member is optional. */
-struct ml_observer {
-	void (*unanswered)(void *context, const struct ml_request *request);
-	void (*unfinished)(void *context, const struct ml_transfer *transfer);
-	/* With ML_TRACK_FACTS or ML_TRACK_NODES. Only the latter gives the @node that it is about.
+struct dissector_observer {
+	void (*unanswered)(void *context, const struct open_request *request);
+	void (*unfinished)(void *context, const struct rmpp_transfer *transfer);
+	/* With TRACK_FACTS or TRACK_NODES. Only the latter gives the @node that it is about.
 	 */
-	void (*fact)(void *context, const struct ml_dissection *dissection, const struct fact *fact,
-		     const struct ml_node *node);
+	void (*fact)(void *context, const struct dissection *dissection, const struct fact *fact,
+		     const struct known_node *node);
 	void *context;
 };
 

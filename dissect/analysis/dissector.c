@@ -10,21 +10,21 @@
 #include "dissect/analysis/reassembly.h"
 #include "dissect/analysis/transactions.h"
 
-#define NEEDS_FACTS (ML_TRACK_FACTS | ML_TRACK_NODES)
+#define NEEDS_FACTS (TRACK_FACTS | TRACK_NODES)
 
-struct ml_dissector {
-	struct ml_dissector_options options;
-	struct ml_transactions transactions;
-	struct ml_reassembly reassembly;
-	struct ml_nodes nodes;
-	struct ml_copies copies;
+struct dissector {
+	struct dissector_options options;
+	struct transactions transactions;
+	struct reassembly reassembly;
+	struct known_nodes nodes;
+	struct copies copies;
 	const struct ml_layout **modifiers; /* by an attribute's index */
 	uint64_t earlier_records, first_unix_ns;
-	struct ml_dissection dissection;
+	struct dissection dissection;
 };
 
 /* The struct that spells out the modifier of PortInfo is named PortInfoModifier, and so on. */
-static int find_modifiers(struct ml_dissector *dissector)
+static int find_modifiers(struct dissector *dissector)
 {
 	static const char suffix[] = "Modifier";
 	const struct ml_schema *schema = dissector->options.schema;
@@ -47,10 +47,9 @@ static int find_modifiers(struct ml_dissector *dissector)
 	return 0;
 }
 
-struct ml_dissector *ml_dissector_new(const struct ml_dissector_options *options,
-				      struct ml_error *error)
+struct dissector *dissector_new(const struct dissector_options *options, struct ml_error *error)
 {
-	struct ml_dissector *dissector = calloc(1, sizeof(*dissector));
+	struct dissector *dissector = calloc(1, sizeof(*dissector));
 
 	ml_fail(error, "out of memory");
 	if (!dissector)
@@ -59,54 +58,54 @@ struct ml_dissector *ml_dissector_new(const struct ml_dissector_options *options
 	dissector->options.schema = options->schema ?: &ml_builtin_schema;
 	dissector->nodes.name_map = options->name_map;
 	dissector->dissection.nodes = &dissector->nodes;
-	if (ml_transactions_init(&dissector->transactions, &dissector->options.observer) ||
-	    ml_reassembly_init(&dissector->reassembly, &dissector->options.observer) ||
-	    ml_nodes_init(&dissector->nodes) || ml_copies_init(&dissector->copies) ||
+	if (transactions_init(&dissector->transactions, &dissector->options.observer) ||
+	    reassembly_init(&dissector->reassembly, &dissector->options.observer) ||
+	    nodes_init(&dissector->nodes) || copies_init(&dissector->copies) ||
 	    find_modifiers(dissector)) {
-		ml_dissector_free(dissector);
+		dissector_free(dissector);
 		return NULL;
 	}
 	return dissector;
 }
 
-void ml_dissector_free(struct ml_dissector *dissector)
+void dissector_free(struct dissector *dissector)
 {
 	if (!dissector)
 		return;
 	ml_table_destroy(&dissector->transactions.waiting);
-	ml_reassembly_destroy(&dissector->reassembly);
-	ml_nodes_destroy(&dissector->nodes);
-	ml_copies_destroy(&dissector->copies);
+	reassembly_destroy(&dissector->reassembly);
+	nodes_destroy(&dissector->nodes);
+	copies_destroy(&dissector->copies);
 	free(dissector->modifiers);
 	free(dissector);
 }
 
-static bool has_layout(const struct ml_packet *packet)
+static bool has_layout(const struct packet_layers *packet)
 {
 	return packet->attribute && packet->attribute->size;
 }
 
-static void set_image(struct ml_dissection *dissection, struct ml_span data)
+static void set_image(struct dissection *dissection, struct ml_span data)
 {
 	if (has_layout(&dissection->packet))
-		dissection->images = (struct ml_images){ .bytes = data,
-							 .count = data.size != 0,
-							 .stride = data.size };
+		dissection->images = (struct images){ .bytes = data,
+						      .count = data.size != 0,
+						      .stride = data.size };
 	else if (!dissection->payload.size)
 		dissection->payload = data;
 }
 
 /* Takes the data of a whole RMPP message, or of as much as was captured. */
-static void set_message(struct ml_dissection *dissection, struct ml_span data)
+static void set_message(struct dissection *dissection, struct ml_span data)
 {
-	const struct ml_packet *packet = &dissection->packet;
+	const struct packet_layers *packet = &dissection->packet;
 	size_t stride, rest;
 
 	set_image(dissection, data);
 	if (!has_layout(packet) || ml_get(packet->mad, MAD_MgmtClass) != CLASS_SubnAdm ||
-	    !ml_has_response_role(packet->mad))
+	    !has_response_role(packet->mad))
 		return;
-	stride = ml_record_stride(packet->mad, packet->attribute);
+	stride = record_stride(packet->mad, packet->attribute);
 	rest = data.size % stride;
 	dissection->images.is_table = true;
 	dissection->images.stride = stride;
@@ -116,15 +115,15 @@ static void set_message(struct ml_dissection *dissection, struct ml_span data)
 		dissection->images.count++;
 }
 
-static void find_rmpp_images(struct ml_dissector *dissector, struct ml_dissection *dissection)
+static void find_rmpp_images(struct dissector *dissector, struct dissection *dissection)
 {
 	struct ml_span mad = dissection->packet.mad, message = { 0 };
 
-	if (dissector->options.tracking & (ML_TRACK_RMPP | NEEDS_FACTS) && !dissection->original)
-		message = ml_reassemble(&dissector->reassembly, dissection);
+	if (dissector->options.tracking & (TRACK_RMPP | NEEDS_FACTS) && !dissection->original)
+		message = reassemble(&dissector->reassembly, dissection);
 	if (ml_get(mad, RMPP_RMPPType) != RMPPType_Data)
 		return;
-	if (ml_is_only_segment(mad)) {
+	if (is_only_segment(mad)) {
 		set_message(dissection, ml_rmpp_segment_data(mad));
 	} else if (mad.size < ML_MAD_SIZE && ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_First) {
 		set_message(dissection, dissection->packet.data);
@@ -138,7 +137,7 @@ static void find_rmpp_images(struct ml_dissector *dissector, struct ml_dissectio
 }
 
 /* The first variant, unless there is something in a field that only a later one has room for. */
-static void assume_variant(const struct ml_layout *layout, struct ml_images *images)
+static void assume_variant(const struct ml_layout *layout, struct images *images)
 {
 	size_t first_end = 0;
 
@@ -153,41 +152,40 @@ static void assume_variant(const struct ml_layout *layout, struct ml_images *ima
 	images->variant_is_assumed = true;
 }
 
-static struct ml_layer find_view(const struct ml_dissector *dissector,
-				 const struct ml_packet *packet)
+static struct layer find_view(const struct dissector *dissector, const struct packet_layers *packet)
 {
 	struct ml_span id = ml_slice(packet->data, 0, 0);
 
-	if (ml_is_b_key_trap(packet))
-		return (struct ml_layer){ LAYOUT_TrapB_Key,
-					  ml_bytes(packet->data, Notice_DataDetails) };
+	if (is_b_key_trap(packet))
+		return (struct layer){ LAYOUT_TrapB_Key,
+				       ml_bytes(packet->data, Notice_DataDetails) };
 	if (packet->attribute == LAYOUT_ConnectRequest)
 		id = ml_bytes(packet->data, ConnectRequest_ServiceID);
 	if (packet->attribute == LAYOUT_ServiceIDResReq)
 		id = ml_bytes(packet->data, ServiceIDResReq_ServiceID);
 	if (ml_get(id, IPServiceID_Prefix) == FIELD_IPServiceID_Prefix->default_value)
-		return (struct ml_layer){ LAYOUT_IPServiceID, id };
-	return (struct ml_layer){ dissector->modifiers[packet->attribute->index],
-				  ml_bytes(packet->mad, MAD_AttributeModifier) };
+		return (struct layer){ LAYOUT_IPServiceID, id };
+	return (struct layer){ dissector->modifiers[packet->attribute->index],
+			       ml_bytes(packet->mad, MAD_AttributeModifier) };
 }
 
-static void take_fact(struct ml_dissector *dissector, struct fact *fact)
+static void take_fact(struct dissector *dissector, struct fact *fact)
 {
-	const struct ml_observer *observer = &dissector->options.observer;
-	const struct ml_node *node = NULL;
+	const struct dissector_observer *observer = &dissector->options.observer;
+	const struct known_node *node = NULL;
 
-	if (dissector->options.tracking & ML_TRACK_NODES)
-		node = ml_nodes_learn(&dissector->nodes, fact);
+	if (dissector->options.tracking & TRACK_NODES)
+		node = nodes_learn(&dissector->nodes, fact);
 	if (observer->fact)
 		observer->fact(observer->context, &dissector->dissection, fact, node);
 }
 
-static void take_facts(struct ml_dissector *dissector, const struct ml_dissection *dissection)
+static void take_facts(struct dissector *dissector, const struct dissection *dissection)
 {
 	struct ml_span mad = dissection->packet.mad;
 	struct fact facts[RECORD_MAX_FACTS];
 
-	if (!ml_is_answer(dissection) || ml_mad_status(mad) || dissection->original)
+	if (!dissection_is_answer(dissection) || ml_mad_status(mad) || dissection->original)
 		return;
 	if (ml_get(mad, MAD_MgmtClass) != CLASS_SubnAdm) {
 		if (fact_of_answer(mad, &dissection->from, facts))
@@ -196,36 +194,36 @@ static void take_facts(struct ml_dissector *dissector, const struct ml_dissectio
 	}
 	for (size_t record = 0; record < dissection->images.count; record++) {
 		size_t count = facts_of_record(ml_get(mad, MAD_AttributeID),
-					       ml_image(&dissection->images, record), facts);
+					       image_at(&dissection->images, record), facts);
 
 		for (size_t i = 0; i < count; i++)
 			take_fact(dissector, &facts[i]);
 	}
 }
 
-static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissection)
+static void dissect(struct dissector *dissector, struct dissection *dissection)
 {
-	const struct ml_packet *packet = &dissection->packet;
+	const struct packet_layers *packet = &dissection->packet;
 	unsigned int tracking = dissector->options.tracking;
-	bool is_rmpp = ml_is_rmpp(packet->class, packet->mad);
+	bool is_rmpp = is_rmpp_packet(packet->class, packet->mad);
 
-	dissection->role = ml_role_of(packet->mad, is_rmpp);
-	dissection->images = (struct ml_images){ 0 };
+	dissection->role = role_of(packet->mad, is_rmpp);
+	dissection->images = (struct images){ 0 };
 	dissection->payload = ml_span(NULL, 0);
 	dissection->original = 0;
-	if (ml_may_be_copy(packet))
-		dissection->original = ml_find_original(&dissector->copies, packet);
+	if (may_be_copy(packet))
+		dissection->original = find_original(&dissector->copies, packet);
 	dissection->request = 0;
 	dissection->retries = 0;
 	dissection->rmpp_fault = NULL;
 	dissection->view.layout = NULL;
-	if (tracking & (ML_TRACK_TRANSACTIONS | NEEDS_FACTS) || (is_rmpp && tracking))
-		places_of_mad(packet->mad, &packet->address, ml_packet_has_lids(packet),
-			      dissection->role == ML_ROLE_RESPONSE, &dissection->from,
+	if (tracking & (TRACK_TRANSACTIONS | NEEDS_FACTS) || (is_rmpp && tracking))
+		places_of_mad(packet->mad, &packet->address, packet_has_lids(packet),
+			      dissection->role == ROLE_RESPONSE, &dissection->from,
 			      &dissection->to);
 	if (is_rmpp)
 		find_rmpp_images(dissector, dissection);
-	else if (ml_is_b_key_trap(packet))
+	else if (is_b_key_trap(packet))
 		set_image(dissection, ml_slice(packet->data, 0, Notice_DataDetails.at / 8));
 	else
 		set_image(dissection, packet->data);
@@ -233,24 +231,24 @@ static void dissect(struct ml_dissector *dissector, struct ml_dissection *dissec
 		assume_variant(packet->attribute, &dissection->images);
 	if (tracking & NEEDS_FACTS)
 		take_facts(dissector, dissection);
-	if (tracking & ML_TRACK_NODES)
-		ml_nodes_name_ends(&dissector->nodes, dissection);
-	if (tracking & ML_TRACK_TRANSACTIONS && !dissection->original)
-		ml_transactions_track(&dissector->transactions, dissection);
-	if (tracking & ML_TRACK_VIEWS && packet->attribute)
+	if (tracking & TRACK_NODES)
+		nodes_name_ends(&dissector->nodes, dissection);
+	if (tracking & TRACK_TRANSACTIONS && !dissection->original)
+		transactions_track(&dissector->transactions, dissection);
+	if (tracking & TRACK_VIEWS && packet->attribute)
 		dissection->view = find_view(dissector, packet);
 }
 
-int ml_dissector_next(struct ml_dissector *dissector, struct ml_reader *reader,
-		      const struct ml_dissection **dissection, struct ml_error *error)
+int dissector_next(struct dissector *dissector, struct reader *reader,
+		   const struct dissection **dissection, struct ml_error *error)
 {
-	struct ml_record *record = &dissector->dissection.packet.record;
-	int status = ml_reader_next(reader, &dissector->dissection.packet, error);
+	struct capture_record *record = &dissector->dissection.packet.record;
+	int status = reader_next(reader, &dissector->dissection.packet, error);
 
 	if (!dissector->earlier_records)
-		dissector->first_unix_ns = ml_reader_totals(reader)->first_unix_ns;
+		dissector->first_unix_ns = reader_totals(reader)->first_unix_ns;
 	if (status <= 0) {
-		dissector->earlier_records += ml_reader_totals(reader)->records;
+		dissector->earlier_records += reader_totals(reader)->records;
 		return status;
 	}
 	record->number += dissector->earlier_records;
@@ -260,15 +258,15 @@ int ml_dissector_next(struct ml_dissector *dissector, struct ml_reader *reader,
 	return 1;
 }
 
-void ml_dissector_finish(struct ml_dissector *dissector)
+void dissector_finish(struct dissector *dissector)
 {
-	ml_transactions_finish(&dissector->transactions);
-	ml_reassembly_finish(&dissector->reassembly);
+	transactions_finish(&dissector->transactions);
+	reassembly_finish(&dissector->reassembly);
 }
 
-void ml_dissector_report_losses(const struct ml_dissector *dissector, ml_loss_reporter *report)
+void dissector_report_losses(const struct dissector *dissector, loss_reporter *report)
 {
-	const struct ml_nodes *nodes = &dissector->nodes;
+	const struct known_nodes *nodes = &dissector->nodes;
 
 	report("open requests", dissector->transactions.waiting.forgotten);
 	report("unfinished RMPP transfers", dissector->reassembly.forgotten);
@@ -278,7 +276,7 @@ void ml_dissector_report_losses(const struct ml_dissector *dissector, ml_loss_re
 	report("FEC modes", nodes->fec_modes.forgotten);
 }
 
-const struct ml_nodes *ml_dissector_nodes(const struct ml_dissector *dissector)
+const struct known_nodes *dissector_nodes(const struct dissector *dissector)
 {
 	return &dissector->nodes;
 }

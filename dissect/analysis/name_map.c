@@ -15,11 +15,11 @@ struct alias {
 	char *name;
 };
 
-struct ml_name_map {
+struct name_map {
 	struct ml_table aliases;
 };
 
-static int add_line(struct ml_name_map *map, const char *line, struct ml_error *error)
+static int add_line(struct name_map *map, const char *line, struct ml_error *error)
 {
 	struct alias *alias;
 	uint64_t guid;
@@ -43,8 +43,8 @@ static int add_line(struct ml_name_map *map, const char *line, struct ml_error *
 	}
 	while (length && isspace((unsigned char)name[length - 1]))
 		length--;
-	if (!length || length > ML_LONGEST_ALIAS)
-		return ml_fail(error, "a name must have 1 to %d bytes", ML_LONGEST_ALIAS);
+	if (!length || length > LONGEST_ALIAS)
+		return ml_fail(error, "a name must have 1 to %d bytes", LONGEST_ALIAS);
 	/* The first name wins, as in the diagnostics. */
 	if (ml_table_find(&map->aliases, guid))
 		return 0;
@@ -55,7 +55,7 @@ static int add_line(struct ml_name_map *map, const char *line, struct ml_error *
 	return alias->name && !map->aliases.forgotten ? 0 : ml_fail(error, "out of memory");
 }
 
-static int add_lines(struct ml_name_map *map, struct ml_source *source, struct ml_error *error)
+static int add_lines(struct name_map *map, struct ml_source *source, struct ml_error *error)
 {
 	unsigned int number = 0;
 	char line[ML_LONGEST_LINE];
@@ -70,10 +70,10 @@ static int add_lines(struct ml_name_map *map, struct ml_source *source, struct m
 	return ml_source_check(source, error);
 }
 
-struct ml_name_map *ml_name_map_read(const struct ml_input *input, struct ml_error *error)
+struct name_map *name_map_read(const struct ml_input *input, struct ml_error *error)
 {
 	struct ml_source *source = ml_source_open(input, error);
-	struct ml_name_map *map = source ? calloc(1, sizeof(*map)) : NULL;
+	struct name_map *map = source ? calloc(1, sizeof(*map)) : NULL;
 
 	if (!source)
 		return NULL;
@@ -82,7 +82,7 @@ struct ml_name_map *ml_name_map_read(const struct ml_input *input, struct ml_err
 		map->aliases =
 			(struct ml_table){ .entry_size = sizeof(struct alias), .limit = MAX_NAMES };
 		if (ml_table_init(&map->aliases) || add_lines(map, source, error)) {
-			ml_name_map_free(map);
+			name_map_free(map);
 			map = NULL;
 		}
 	}
@@ -90,7 +90,7 @@ struct ml_name_map *ml_name_map_read(const struct ml_input *input, struct ml_err
 	return map;
 }
 
-void ml_name_map_free(struct ml_name_map *map)
+void name_map_free(struct name_map *map)
 {
 	struct alias *alias = NULL;
 
@@ -102,7 +102,7 @@ void ml_name_map_free(struct ml_name_map *map)
 	free(map);
 }
 
-const char *ml_name_map_find(const struct ml_name_map *map, uint64_t guid)
+const char *name_map_find(const struct name_map *map, uint64_t guid)
 {
 	const struct alias *alias = map ? ml_table_find(&map->aliases, guid) : NULL;
 

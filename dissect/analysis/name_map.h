@@ -3,16 +3,16 @@
 #ifndef MADLAB_DISSECT_ANALYSIS_NAME_MAP_H
 #define MADLAB_DISSECT_ANALYSIS_NAME_MAP_H
 
-#include "dissect/capture/source.h"
+#include "base/source.h"
 
-#define ML_LONGEST_ALIAS 255
+#define LONGEST_ALIAS 255
 
-struct ml_name_map;
+struct name_map;
 
-struct ml_name_map *ml_name_map_read(const struct ml_input *input, struct ml_error *error);
-void ml_name_map_free(struct ml_name_map *map);
+struct name_map *name_map_read(const struct ml_input *input, struct ml_error *error);
+void name_map_free(struct name_map *map);
 
 /* NULL if @guid is not in @map, or @map is NULL. */
-const char *ml_name_map_find(const struct ml_name_map *map, uint64_t guid);
+const char *name_map_find(const struct name_map *map, uint64_t guid);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "codec/link.h"
 #include "codec/wire.h"
-#include "dissect/text.h"
+#include "dissect/put.h"
 
 /*
  * Where a path leads depends on who takes it. Its entry holds what the last requester found, and
@@ -12,7 +12,7 @@
 struct occupant {
 	struct ml_entry entry;
 	uint64_t node_key;
-	struct ml_node *node; /* stale if its key has changed */
+	struct known_node *node; /* stale if its key has changed */
 	uint32_t requester;
 };
 
@@ -21,22 +21,22 @@ struct fec_mode {
 	uint8_t variant;
 };
 
-int ml_nodes_init(struct ml_nodes *nodes)
+int nodes_init(struct known_nodes *nodes)
 {
-	nodes->nodes =
-		(struct ml_table){ .entry_size = sizeof(struct ml_node), .limit = ML_MAX_NODES };
-	nodes->places =
-		(struct ml_table){ .entry_size = sizeof(struct occupant), .limit = ML_MAX_PORTS };
+	nodes->nodes = (struct ml_table){ .entry_size = sizeof(struct known_node),
+					  .limit = MAX_KNOWN_NODES };
+	nodes->places = (struct ml_table){ .entry_size = sizeof(struct occupant),
+					   .limit = MAX_KNOWN_PORTS };
 	nodes->earlier_places = nodes->places;
-	nodes->fec_modes =
-		(struct ml_table){ .entry_size = sizeof(struct fec_mode), .limit = ML_MAX_PORTS };
+	nodes->fec_modes = (struct ml_table){ .entry_size = sizeof(struct fec_mode),
+					      .limit = MAX_KNOWN_PORTS };
 	if (ml_table_init(&nodes->nodes) || ml_table_init(&nodes->places) ||
 	    ml_table_init(&nodes->earlier_places))
 		return -1;
 	return ml_table_init(&nodes->fec_modes);
 }
 
-void ml_nodes_destroy(struct ml_nodes *nodes)
+void nodes_destroy(struct known_nodes *nodes)
 {
 	ml_table_destroy(&nodes->nodes);
 	ml_table_destroy(&nodes->places);
@@ -44,13 +44,13 @@ void ml_nodes_destroy(struct ml_nodes *nodes)
 	ml_table_destroy(&nodes->fec_modes);
 }
 
-ML_INLINE struct ml_node *node_in(const struct occupant *occupant)
+ML_INLINE struct known_node *node_in(const struct occupant *occupant)
 {
 	return occupant && occupant->node->entry.key == occupant->node_key ? occupant->node : NULL;
 }
 
 /* @is_own says whether the current requester is the one who found out. */
-ML_INLINE const struct occupant *find_occupant(const struct ml_nodes *nodes,
+ML_INLINE const struct occupant *find_occupant(const struct known_nodes *nodes,
 					       const struct place *place, bool *is_own)
 {
 	const struct occupant *occupant = ml_table_find(&nodes->places, place->key), *own;
@@ -64,17 +64,17 @@ ML_INLINE const struct occupant *find_occupant(const struct ml_nodes *nodes,
 	return own ?: occupant;
 }
 
-ML_INLINE struct ml_node *find(const struct ml_nodes *nodes, const struct place *place)
+ML_INLINE struct known_node *find(const struct known_nodes *nodes, const struct place *place)
 {
 	return node_in(find_occupant(nodes, place, &(bool){ false }));
 }
 
-const struct ml_node *ml_node_at(const struct ml_nodes *nodes, const struct place *place)
+const struct known_node *known_node_at(const struct known_nodes *nodes, const struct place *place)
 {
 	return find(nodes, place);
 }
 
-bool ml_node_is_guess(const struct ml_nodes *nodes, const struct place *place)
+bool known_node_is_guess(const struct known_nodes *nodes, const struct place *place)
 {
 	bool is_own;
 
@@ -82,12 +82,12 @@ bool ml_node_is_guess(const struct ml_nodes *nodes, const struct place *place)
 	return !is_own;
 }
 
-const struct ml_node *ml_node_by_key(const struct ml_nodes *nodes, uint64_t key)
+const struct known_node *known_node_by_key(const struct known_nodes *nodes, uint64_t key)
 {
 	return ml_table_find(&nodes->nodes, key);
 }
 
-struct ml_span ml_node_name(const struct ml_node *node)
+struct ml_span known_node_name(const struct known_node *node)
 {
 	if (!node)
 		return ml_span(NULL, 0);
@@ -96,17 +96,17 @@ struct ml_span ml_node_name(const struct ml_node *node)
 	return ml_span(node->description, node->description_length);
 }
 
-bool ml_is_end_port(const struct ml_node *node, unsigned int port)
+bool is_end_port(const struct known_node *node, unsigned int port)
 {
 	return !port || (node && node->type && node->type != NodeType_Switch);
 }
 
-static void describe(struct ml_node *node, struct ml_span text)
+static void describe(struct known_node *node, struct ml_span text)
 {
-	text = ml_string(ml_slice(text, 0, sizeof(node->description)));
+	text = up_to_zero(ml_slice(text, 0, sizeof(node->description)));
 	ml_copy(ML_SPAN(node->description), text);
 	node->description_length = text.size;
-	node->description_is_plain = ml_is_plain(text);
+	node->description_is_plain = text_is_plain(text);
 }
 
 static void put_at(struct ml_table *places, uint64_t key, struct occupant contents)
@@ -117,14 +117,14 @@ static void put_at(struct ml_table *places, uint64_t key, struct occupant conten
 	*occupant = contents;
 }
 
-static void bind(struct ml_nodes *nodes, const struct place *place, struct ml_node *node)
+static void bind(struct known_nodes *nodes, const struct place *place, struct known_node *node)
 {
 	const struct occupant *last = ml_table_find(&nodes->places, place->key);
-	const struct ml_node *old = find(nodes, place);
+	const struct known_node *old = find(nodes, place);
 
 	/* What was learnt there without a GUID was about this node. */
 	if (old && old != node && !old->guid && !node->description_length)
-		describe(node, ml_node_name(old));
+		describe(node, known_node_name(old));
 	if (last && place->kind == PLACE_PATH && last->requester != nodes->requester)
 		put_at(&nodes->earlier_places, ml_hash(place->key, last->requester), *last);
 	put_at(&nodes->places, place->key,
@@ -132,9 +132,9 @@ static void bind(struct ml_nodes *nodes, const struct place *place, struct ml_no
 		       .node_key = node->entry.key, .node = node, .requester = nodes->requester });
 }
 
-static struct ml_node *find_or_add(struct ml_nodes *nodes, const struct place *place)
+static struct known_node *find_or_add(struct known_nodes *nodes, const struct place *place)
 {
-	struct ml_node *node = find(nodes, place);
+	struct known_node *node = find(nodes, place);
 
 	if (!node) {
 		node = ml_table_find_or_add(&nodes->nodes, place->key);
@@ -143,29 +143,29 @@ static struct ml_node *find_or_add(struct ml_nodes *nodes, const struct place *p
 	return node;
 }
 
-static struct ml_node *learn_node_info(struct ml_nodes *nodes, const struct fact *fact)
+static struct known_node *learn_node_info(struct known_nodes *nodes, const struct fact *fact)
 {
 	uint64_t guid = ml_get(fact->image, NodeInfo_NodeGUID);
-	struct ml_node *node =
+	struct known_node *node =
 		guid ? ml_table_use(&nodes->nodes, guid) : find_or_add(nodes, &fact->place);
 
 	if (node->guid != guid)
-		node->alias = ml_name_map_find(nodes->name_map, guid)
-				      ?: ml_name_map_find(nodes->name_map,
-							  ml_get(fact->image, NodeInfo_PortGUID));
+		node->alias = name_map_find(nodes->name_map, guid)
+				      ?: name_map_find(nodes->name_map,
+						       ml_get(fact->image, NodeInfo_PortGUID));
 	node->guid = node->guid ?: guid;
 	node->type = ml_get(fact->image, NodeInfo_NodeType);
 	bind(nodes, &fact->place, node);
 	return node;
 }
 
-static struct ml_node *learn_port_info(struct ml_nodes *nodes, struct fact *fact)
+static struct known_node *learn_port_info(struct known_nodes *nodes, struct fact *fact)
 {
-	struct ml_node *node = find_or_add(nodes, &fact->place);
+	struct known_node *node = find_or_add(nodes, &fact->place);
 	struct place lid = place_of_lid(ml_get(fact->image, PortInfo_LID));
-	const struct ml_node *owner;
+	const struct known_node *owner;
 
-	if (!ml_is_end_port(node, fact->port))
+	if (!is_end_port(node, fact->port))
 		return node;
 	node->capabilities = ml_get(fact->image, PortInfo_CapabilityMask);
 	node->capabilities2 = ml_get(fact->image, PortInfo_CapabilityMask2);
@@ -174,12 +174,12 @@ static struct ml_node *learn_port_info(struct ml_nodes *nodes, struct fact *fact
 		fact->port = ml_get(fact->image, PortInfo_LocalPortNum);
 	owner = find(nodes, &lid);
 	if (ml_lid_is_unicast(lid.lid) && owner != node &&
-	    (!owner || (node->guid && !ml_node_is_guess(nodes, &fact->place))))
+	    (!owner || (node->guid && !known_node_is_guess(nodes, &fact->place))))
 		bind(nodes, &lid, node);
 	return node;
 }
 
-static void learn_fec_mode(struct ml_nodes *nodes, const struct fact *fact)
+static void learn_fec_mode(struct known_nodes *nodes, const struct fact *fact)
 {
 	uint64_t key = ml_hash(find_or_add(nodes, &fact->place)->entry.key, fact->port);
 	struct fec_mode *fec = ml_table_find_or_add(&nodes->fec_modes, key);
@@ -188,7 +188,7 @@ static void learn_fec_mode(struct ml_nodes *nodes, const struct fact *fact)
 						    : VARIANT_PortExtendedSpeedsCounters_plain;
 }
 
-const struct ml_node *ml_nodes_learn(struct ml_nodes *nodes, struct fact *fact)
+const struct known_node *nodes_learn(struct known_nodes *nodes, struct fact *fact)
 {
 	nodes->requester = fact->requester;
 	switch (fact->kind) {
@@ -210,8 +210,8 @@ const struct ml_node *ml_nodes_learn(struct ml_nodes *nodes, struct fact *fact)
 	return find(nodes, &fact->place);
 }
 
-static void choose_variant(const struct ml_nodes *nodes, const struct ml_node *node,
-			   struct ml_images *images)
+static void choose_variant(const struct known_nodes *nodes, const struct known_node *node,
+			   struct images *images)
 {
 	uint64_t port = ml_get(images->bytes, PortExtendedSpeedsCounters_PortSelect);
 	const struct fec_mode *fec =
@@ -226,15 +226,15 @@ static void choose_variant(const struct ml_nodes *nodes, const struct ml_node *n
 	}
 }
 
-void ml_nodes_name_ends(struct ml_nodes *nodes, struct ml_dissection *dissection)
+void nodes_name_ends(struct known_nodes *nodes, struct dissection *dissection)
 {
-	const struct ml_packet *packet = &dissection->packet;
-	const struct ml_node *holder;
+	const struct packet_layers *packet = &dissection->packet;
+	const struct known_node *holder;
 
 	nodes->requester = ml_mad_agent(packet->mad);
 	dissection->from_node = find(nodes, &dissection->from);
 	dissection->to_node = find(nodes, &dissection->to);
-	holder = ml_is_answer(dissection) ? dissection->from_node : dissection->to_node;
+	holder = dissection_is_answer(dissection) ? dissection->from_node : dissection->to_node;
 	if (holder && packet->attribute == LAYOUT_PortExtendedSpeedsCounters)
 		choose_variant(nodes, holder, &dissection->images);
 }

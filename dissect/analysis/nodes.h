@@ -6,33 +6,33 @@
 #include "dissect/analysis/dissection.h"
 #include "dissect/analysis/name_map.h"
 
-struct ml_nodes {
+struct known_nodes {
 	struct ml_table nodes, places, earlier_places, fec_modes;
-	const struct ml_name_map *name_map;
+	const struct name_map *name_map;
 	uint32_t requester; /* of the current packet: the kernel's half of its transaction ID */
 };
 
 /* Set @name_map before. */
-int ml_nodes_init(struct ml_nodes *nodes);
-void ml_nodes_destroy(struct ml_nodes *nodes);
+int nodes_init(struct known_nodes *nodes);
+void nodes_destroy(struct known_nodes *nodes);
 
 /* Returns the node that @fact is about, or NULL. An adapter's port 0 becomes its real number. */
-const struct ml_node *ml_nodes_learn(struct ml_nodes *nodes, struct fact *fact);
+const struct known_node *nodes_learn(struct known_nodes *nodes, struct fact *fact);
 
 /* Sets the packet's nodes and, if it depends on FEC, its variant. */
-void ml_nodes_name_ends(struct ml_nodes *nodes, struct ml_dissection *dissection);
+void nodes_name_ends(struct known_nodes *nodes, struct dissection *dissection);
 
 /* These return NULL if nothing is known. */
-const struct ml_node *ml_node_at(const struct ml_nodes *nodes, const struct place *place);
-const struct ml_node *ml_node_by_key(const struct ml_nodes *nodes, uint64_t key);
+const struct known_node *known_node_at(const struct known_nodes *nodes, const struct place *place);
+const struct known_node *known_node_by_key(const struct known_nodes *nodes, uint64_t key);
 
 /* Whether only other requesters have shown where this path leads. */
-bool ml_node_is_guess(const struct ml_nodes *nodes, const struct place *place);
+bool known_node_is_guess(const struct known_nodes *nodes, const struct place *place);
 
 /* Its name in the map, or else its description. Empty if it has neither or @node is NULL. */
-struct ml_span ml_node_name(const struct ml_node *node);
+struct ml_span known_node_name(const struct known_node *node);
 
 /* Whether a port has a LID of its own, as far as is known. @node may be NULL. */
-bool ml_is_end_port(const struct ml_node *node, unsigned int port);
+bool is_end_port(const struct known_node *node, unsigned int port);
 
 #endif

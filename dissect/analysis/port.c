@@ -11,13 +11,13 @@ struct masks {
 };
 
 /* A switch's port 0 holds the masks for all its ports. */
-static bool find_masks(struct ml_span info, const struct ml_node *node, unsigned int port,
+static bool find_masks(struct ml_span info, const struct known_node *node, unsigned int port,
 		       struct masks *masks)
 {
 	*masks = (struct masks){ ml_get(info, PortInfo_CapabilityMask),
 				 ml_get(info, PortInfo_CapabilityMask2) };
 	/* Where the kind of node is unknown, an empty mask marks a switch's other ports. */
-	if (node && node->type ? ml_is_end_port(node, port) : masks->first != 0)
+	if (node && node->type ? is_end_port(node, port) : masks->first != 0)
 		return true;
 	if (!port || !node || !node->has_capabilities)
 		return false;
@@ -49,12 +49,12 @@ static const char *lowest_flag(const struct ml_enum *names, uint64_t flags)
 	return ml_value_name(names, flags & -flags);
 }
 
-struct ml_port_link ml_port_link(struct ml_span port_info, const struct ml_node *node,
-				 unsigned int port)
+struct port_link port_link(struct ml_span port_info, const struct known_node *node,
+			   unsigned int port)
 {
 	unsigned int legacy = ml_get(port_info, PortInfo_LinkSpeedActive) &
 			      (LinkSpeed_SDR | LinkSpeed_DDR | LinkSpeed_QDR);
-	struct ml_port_link link = {
+	struct port_link link = {
 		.width = ml_best_width(ml_port_widths(port_info, ML_ACTIVE)),
 		.claimed = ml_best_speed(ml_port_speeds(port_info, ML_ACTIVE)),
 	};
@@ -77,27 +77,26 @@ struct ml_port_link ml_port_link(struct ml_span port_info, const struct ml_node 
 	return link;
 }
 
-struct ml_span ml_packet_port(const struct ml_dissection *dissection, struct ml_port_link *link)
+struct ml_span dissection_port(const struct dissection *dissection, struct port_link *link)
 {
-	const struct ml_packet *packet = &dissection->packet;
+	const struct packet_layers *packet = &dissection->packet;
 	struct ml_span image = dissection->images.bytes, none = { 0 };
 
-	if (dissection->images.count != 1 || dissection->role != ML_ROLE_RESPONSE ||
+	if (dissection->images.count != 1 || dissection->role != ROLE_RESPONSE ||
 	    ml_mad_status(packet->mad) || image.size < packet->attribute->size)
 		return none;
 	if (packet->attribute == LAYOUT_PortInfo) {
-		*link = ml_port_link(image, dissection->from_node,
-				     ml_mad_modifier_port(packet->mad));
+		*link = port_link(image, dissection->from_node, ml_mad_modifier_port(packet->mad));
 		return image;
 	}
 	if (packet->attribute != LAYOUT_PortInfoRecord)
 		return none;
-	*link = ml_port_link(ml_bytes(image, PortInfoRecord_PortInfo), NULL,
-			     ml_get(image, PortInfoRecord_PortNum));
+	*link = port_link(ml_bytes(image, PortInfoRecord_PortInfo), NULL,
+			  ml_get(image, PortInfoRecord_PortNum));
 	return ml_bytes(image, PortInfoRecord_PortInfo);
 }
 
-bool ml_port_has_link(struct ml_span port_info, const struct ml_port_link *link)
+bool port_has_link(struct ml_span port_info, const struct port_link *link)
 {
 	return ml_get(port_info, PortInfo_PortState) != PortState_Down &&
 	       (link->speed != ML_SPEEDS || link->width != ML_WIDTHS);

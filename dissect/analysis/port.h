@@ -6,7 +6,7 @@
 #include "codec/link.h"
 #include "dissect/analysis/dissection.h"
 
-struct ml_port_link {
+struct port_link {
 	enum ml_width width;
 	enum ml_speed speed;   /* what a reader who heeds IsExtendedSpeedsSupported sees */
 	enum ml_speed claimed; /* the best that any speed field says */
@@ -15,13 +15,13 @@ struct ml_port_link {
 };
 
 /* @node may be NULL. Where the masks are unknown, the fields are believed. */
-struct ml_port_link ml_port_link(struct ml_span port_info, const struct ml_node *node,
-				 unsigned int port);
+struct port_link port_link(struct ml_span port_info, const struct known_node *node,
+			   unsigned int port);
 
 /* The speed and width of a port that is down mean nothing. */
-bool ml_port_has_link(struct ml_span port_info, const struct ml_port_link *link);
+bool port_has_link(struct ml_span port_info, const struct port_link *link);
 
 /* The PortInfo of a good answer that holds exactly one. Empty for any other packet. */
-struct ml_span ml_packet_port(const struct ml_dissection *dissection, struct ml_port_link *link);
+struct ml_span dissection_port(const struct dissection *dissection, struct port_link *link);
 
 #endif

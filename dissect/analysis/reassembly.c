@@ -7,20 +7,20 @@
 #include "codec/rmpp.h"
 #include "codec/wire.h"
 
-#define MAX_BYTES ((size_t)ML_MAX_RMPP_MIB << 20)
+#define MAX_BYTES ((size_t)MAX_RMPP_MIB << 20)
 #define SEGMENT_LENGTH (ML_MAD_SIZE - SIZEOF_RMPP)
 #define RMPP_VERSION 1
 
 /* No window is this wide, so a segment further ahead is not kept. */
 #define MAX_AHEAD (16 * ML_RMPP_WINDOW)
 
-bool ml_is_rmpp(const struct ml_class *class, struct ml_span mad)
+bool is_rmpp_packet(const struct ml_class *class, struct ml_span mad)
 {
 	return class && class->rmpp && ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_Active &&
 	       ml_get(mad, RMPP_RMPPType) != RMPPType_None;
 }
 
-bool ml_is_only_segment(struct ml_span mad)
+bool is_only_segment(struct ml_span mad)
 {
 	const uint64_t both = RMPPFlags_First | RMPPFlags_Last;
 
@@ -28,15 +28,15 @@ bool ml_is_only_segment(struct ml_span mad)
 	       (ml_get(mad, RMPP_RMPPFlags) & both) == both;
 }
 
-size_t ml_record_stride(struct ml_span mad, const struct ml_layout *attribute)
+size_t record_stride(struct ml_span mad, const struct ml_layout *attribute)
 {
 	size_t units = ml_get(mad, SA_AttributeOffset);
 
-	return (units ?: (size_t)howmany(attribute->size, ML_SA_OFFSET_UNIT)) * ML_SA_OFFSET_UNIT;
+	return (units ?: (size_t)howmany(attribute->size, SA_OFFSET_UNIT)) * SA_OFFSET_UNIT;
 }
 
 /* The entry stays, so that late repeats are not taken for a new transfer. */
-static void end_transfer(struct ml_reassembly *reassembly, struct ml_transfer *transfer)
+static void end_transfer(struct reassembly *reassembly, struct rmpp_transfer *transfer)
 {
 	reassembly->bytes_held -= transfer->bytes_held;
 	free(transfer->data);
@@ -49,27 +49,27 @@ static void end_transfer(struct ml_reassembly *reassembly, struct ml_transfer *t
 
 static void give_up(void *context, void *entry)
 {
-	struct ml_reassembly *reassembly = context;
-	struct ml_transfer *transfer = entry;
+	struct reassembly *reassembly = context;
+	struct rmpp_transfer *transfer = entry;
 
 	if (!transfer->is_over)
 		reassembly->forgotten++;
 	end_transfer(reassembly, transfer);
 }
 
-int ml_reassembly_init(struct ml_reassembly *reassembly, const struct ml_observer *observer)
+int reassembly_init(struct reassembly *reassembly, const struct dissector_observer *observer)
 {
 	reassembly->observer = observer;
-	reassembly->transfers = (struct ml_table){ .entry_size = sizeof(struct ml_transfer),
-						   .limit = ML_MAX_TRANSFERS,
+	reassembly->transfers = (struct ml_table){ .entry_size = sizeof(struct rmpp_transfer),
+						   .limit = MAX_TRANSFERS,
 						   .forget = give_up,
 						   .context = reassembly };
 	return ml_table_init(&reassembly->transfers);
 }
 
-void ml_reassembly_destroy(struct ml_reassembly *reassembly)
+void reassembly_destroy(struct reassembly *reassembly)
 {
-	struct ml_transfer *transfer = NULL;
+	struct rmpp_transfer *transfer = NULL;
 
 	while ((transfer = ml_table_next(&reassembly->transfers, transfer)))
 		end_transfer(reassembly, transfer);
@@ -77,10 +77,10 @@ void ml_reassembly_destroy(struct ml_reassembly *reassembly)
 	free(reassembly->finished);
 }
 
-void ml_reassembly_finish(struct ml_reassembly *reassembly)
+void reassembly_finish(struct reassembly *reassembly)
 {
-	const struct ml_observer *observer = reassembly->observer;
-	const struct ml_transfer *transfer = NULL;
+	const struct dissector_observer *observer = reassembly->observer;
+	const struct rmpp_transfer *transfer = NULL;
 
 	if (!observer->unfinished)
 		return;
@@ -91,12 +91,12 @@ void ml_reassembly_finish(struct ml_reassembly *reassembly)
 	}
 }
 
-static void give_up_others(struct ml_reassembly *reassembly, const struct ml_transfer *kept)
+static void give_up_others(struct reassembly *reassembly, const struct rmpp_transfer *kept)
 {
-	struct ml_transfer *next = ml_table_next(&reassembly->transfers, NULL);
+	struct rmpp_transfer *next = ml_table_next(&reassembly->transfers, NULL);
 
 	while (next && reassembly->bytes_held > MAX_BYTES) {
-		struct ml_transfer *transfer = next;
+		struct rmpp_transfer *transfer = next;
 
 		next = ml_table_next(&reassembly->transfers, transfer);
 		if (transfer != kept)
@@ -104,7 +104,7 @@ static void give_up_others(struct ml_reassembly *reassembly, const struct ml_tra
 	}
 }
 
-static bool make_room(struct ml_reassembly *reassembly, struct ml_transfer *transfer,
+static bool make_room(struct reassembly *reassembly, struct rmpp_transfer *transfer,
 		      uint32_t segments, size_t share)
 {
 	size_t room = MIN(2 * (size_t)segments, MAX_BYTES / share);
@@ -138,11 +138,11 @@ static uint64_t key_of(struct ml_span mad, const struct place *sender, const str
 	return ml_hash(ml_hash(key, sender->key), receiver->key);
 }
 
-static struct ml_transfer *transfer_for(struct ml_reassembly *reassembly,
-					const struct ml_dissection *dissection, uint32_t number)
+static struct rmpp_transfer *transfer_for(struct reassembly *reassembly,
+					  const struct dissection *dissection, uint32_t number)
 {
 	uint64_t key = key_of(dissection->packet.mad, &dissection->from, &dissection->to);
-	struct ml_transfer *transfer = ml_table_find(&reassembly->transfers, key);
+	struct rmpp_transfer *transfer = ml_table_find(&reassembly->transfers, key);
 
 	if (transfer && !(transfer->is_over && number == 1)) {
 		ml_table_renew(&reassembly->transfers, transfer);
@@ -152,12 +152,12 @@ static struct ml_transfer *transfer_for(struct ml_reassembly *reassembly,
 		ml_table_remove(&reassembly->transfers, transfer);
 	transfer = ml_table_add(&reassembly->transfers, key);
 	transfer->first_frame = dissection->packet.record.number;
-	transfer->title = ml_title_of(&dissection->packet);
+	transfer->title = title_of(&dissection->packet);
 	place_save(&transfer->sender, &dissection->from);
 	return transfer;
 }
 
-static void store(struct ml_transfer *transfer, struct ml_span mad, struct ml_span share,
+static void store(struct rmpp_transfer *transfer, struct ml_span mad, struct ml_span share,
 		  uint32_t number)
 {
 	size_t before = number - 1;
@@ -175,11 +175,11 @@ static void store(struct ml_transfer *transfer, struct ml_span mad, struct ml_sp
 	}
 }
 
-static struct ml_span add_segment(struct ml_reassembly *reassembly,
-				  struct ml_dissection *dissection, uint32_t number)
+static struct ml_span add_segment(struct reassembly *reassembly, struct dissection *dissection,
+				  uint32_t number)
 {
-	const struct ml_packet *packet = &dissection->packet;
-	struct ml_transfer *transfer = transfer_for(reassembly, dissection, number);
+	const struct packet_layers *packet = &dissection->packet;
+	struct rmpp_transfer *transfer = transfer_for(reassembly, dissection, number);
 	struct ml_span share = ml_from(packet->mad, packet->class->data_at);
 	struct ml_span message = { 0 };
 
@@ -203,7 +203,7 @@ static struct ml_span add_segment(struct ml_reassembly *reassembly,
 	return message;
 }
 
-static const char *header_fault(const struct ml_packet *packet)
+static const char *header_fault(const struct packet_layers *packet)
 {
 	struct ml_span mad = packet->mad;
 	uint64_t flags = ml_get(mad, RMPP_RMPPFlags), number = ml_get(mad, RMPP_SegmentNumber);
@@ -233,17 +233,17 @@ static const char *header_fault(const struct ml_packet *packet)
 	return NULL;
 }
 
-static void abort_transfer(struct ml_reassembly *reassembly, struct ml_span mad,
+static void abort_transfer(struct reassembly *reassembly, struct ml_span mad,
 			   const struct place *sender, const struct place *receiver)
 {
 	uint64_t key = key_of(mad, sender, receiver);
-	struct ml_transfer *transfer = ml_table_find(&reassembly->transfers, key);
+	struct rmpp_transfer *transfer = ml_table_find(&reassembly->transfers, key);
 
 	if (transfer)
 		end_transfer(reassembly, transfer);
 }
 
-struct ml_span ml_reassemble(struct ml_reassembly *reassembly, struct ml_dissection *dissection)
+struct ml_span reassemble(struct reassembly *reassembly, struct dissection *dissection)
 {
 	struct ml_span mad = dissection->packet.mad;
 	uint64_t type = ml_get(mad, RMPP_RMPPType), number = ml_get(mad, RMPP_SegmentNumber);
@@ -251,7 +251,7 @@ struct ml_span ml_reassemble(struct ml_reassembly *reassembly, struct ml_dissect
 	if (mad.size < ML_MAD_SIZE)
 		return ml_span(NULL, 0);
 	dissection->rmpp_fault = header_fault(&dissection->packet);
-	if (type == RMPPType_Data && number && !ml_is_only_segment(mad))
+	if (type == RMPPType_Data && number && !is_only_segment(mad))
 		return add_segment(reassembly, dissection, number);
 	if (type == RMPPType_Stop || type == RMPPType_Abort) {
 		abort_transfer(reassembly, mad, &dissection->from, &dissection->to);

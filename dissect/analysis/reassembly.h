@@ -5,31 +5,31 @@
 
 #include "dissect/analysis/dissection.h"
 
-struct ml_reassembly {
+struct reassembly {
 	struct ml_table transfers;
-	const struct ml_observer *observer;
+	const struct dissector_observer *observer;
 	size_t bytes_held;
 	uint64_t forgotten; /* transfers that were not over */
 	uint8_t *finished;  /* the data of the last message */
 };
 
 /* Whether @mad is an RMPP packet, which an Active flag alone does not make it. */
-bool ml_is_rmpp(const struct ml_class *class, struct ml_span mad);
+bool is_rmpp_packet(const struct ml_class *class, struct ml_span mad);
 
 /* Whether an RMPP packet holds all of its message. */
-bool ml_is_only_segment(struct ml_span mad);
+bool is_only_segment(struct ml_span mad);
 
 /* The bytes from one record of an SA table to the next. */
-#define ML_SA_OFFSET_UNIT 8
-size_t ml_record_stride(struct ml_span mad, const struct ml_layout *attribute);
+#define SA_OFFSET_UNIT 8
+size_t record_stride(struct ml_span mad, const struct ml_layout *attribute);
 
-int ml_reassembly_init(struct ml_reassembly *reassembly, const struct ml_observer *observer);
-void ml_reassembly_destroy(struct ml_reassembly *reassembly);
+int reassembly_init(struct reassembly *reassembly, const struct dissector_observer *observer);
+void reassembly_destroy(struct reassembly *reassembly);
 
 /* Takes an RMPP packet. If that ends a longer message, its data is valid until the next does. */
-struct ml_span ml_reassemble(struct ml_reassembly *reassembly, struct ml_dissection *dissection);
+struct ml_span reassemble(struct reassembly *reassembly, struct dissection *dissection);
 
 /* Tells the observer of the transfers that are not over. */
-void ml_reassembly_finish(struct ml_reassembly *reassembly);
+void reassembly_finish(struct reassembly *reassembly);
 
 #endif

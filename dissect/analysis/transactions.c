@@ -11,66 +11,66 @@
 #define SAME_TARGET 1
 
 /* To the kernel each of the CM's messages is a request, though half of them answer another. */
-static enum ml_role send_role(struct ml_span mad)
+static enum role send_role(struct ml_span mad)
 {
 	if (ml_get(mad, MAD_MgmtClass) == CLASS_BM)
-		return ML_ROLE_REQUEST;
+		return ROLE_REQUEST;
 	if (ml_get(mad, MAD_MgmtClass) != CLASS_CM)
-		return ML_ROLE_OTHER;
+		return ROLE_OTHER;
 	switch (ml_get(mad, MAD_AttributeID)) {
 	case ATTR_ConnectRequest:
 	case ATTR_DisconnectRequest:
 	case ATTR_ServiceIDResReq:
 	case ATTR_LoadAlternatePath:
-		return ML_ROLE_REQUEST;
+		return ROLE_REQUEST;
 	case ATTR_ConnectReply:
 	case ATTR_ConnectReject:
 	case ATTR_DisconnectReply:
 	case ATTR_ServiceIDResReqResp:
 	case ATTR_AlternatePathResponse:
-		return ML_ROLE_RESPONSE;
+		return ROLE_RESPONSE;
 	default:
-		return ML_ROLE_OTHER;
+		return ROLE_OTHER;
 	}
 }
 
-enum ml_role ml_role_of(struct ml_span mad, bool is_rmpp)
+enum role role_of(struct ml_span mad, bool is_rmpp)
 {
 	if (mad.size < SIZEOF_MAD)
-		return ML_ROLE_OTHER;
+		return ROLE_OTHER;
 	if (is_rmpp && (ml_get(mad, RMPP_RMPPType) != RMPPType_Data ||
 			!(ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_First)))
-		return ML_ROLE_OTHER;
+		return ROLE_OTHER;
 	if (ml_mad_is_response(mad))
-		return ML_ROLE_RESPONSE;
-	return ml_get(mad, MAD_Method) == Method_Send ? send_role(mad) : ML_ROLE_REQUEST;
+		return ROLE_RESPONSE;
+	return ml_get(mad, MAD_Method) == Method_Send ? send_role(mad) : ROLE_REQUEST;
 }
 
-bool ml_has_response_role(struct ml_span mad)
+bool has_response_role(struct ml_span mad)
 {
-	return ml_role_of(mad, false) == ML_ROLE_RESPONSE;
+	return role_of(mad, false) == ROLE_RESPONSE;
 }
 
 static void note_departure(void *context, void *entry)
 {
-	struct ml_transactions *transactions = context;
-	const struct ml_request *request = entry;
+	struct transactions *transactions = context;
+	const struct open_request *request = entry;
 
 	if (request->is_crowded_out)
 		transactions->crowded_out--;
 }
 
-int ml_transactions_init(struct ml_transactions *transactions, const struct ml_observer *observer)
+int transactions_init(struct transactions *transactions, const struct dissector_observer *observer)
 {
 	transactions->observer = observer;
-	transactions->waiting = (struct ml_table){ .entry_size = sizeof(struct ml_request),
-						   .limit = ML_MAX_WAITING,
+	transactions->waiting = (struct ml_table){ .entry_size = sizeof(struct open_request),
+						   .limit = MAX_WAITING,
 						   .forget = note_departure,
 						   .context = transactions };
 	return ml_table_init(&transactions->waiting);
 }
 
-static bool repeats(const struct ml_dissection *dissection, const struct ml_request *request)
+static bool repeats(const struct dissection *dissection, const struct open_request *request)
 {
 	struct ml_span mad = dissection->packet.mad;
 
@@ -95,14 +95,14 @@ static uint64_t crowded_key(uint64_t key, struct ml_span mad, const struct place
 }
 
 struct same_key {
-	struct ml_request *repeated, *oldest;
+	struct open_request *repeated, *oldest;
 	unsigned int count;
 };
 
 ML_INLINE struct same_key find_repeated(const struct ml_table *waiting, uint64_t key,
-					const struct ml_dissection *dissection)
+					const struct dissection *dissection)
 {
-	struct ml_request *request = ml_table_find(waiting, key);
+	struct open_request *request = ml_table_find(waiting, key);
 	struct same_key found = { 0 };
 
 	for (; request && !found.repeated; request = ml_table_find_next(&request->entry)) {
@@ -114,23 +114,23 @@ ML_INLINE struct same_key find_repeated(const struct ml_table *waiting, uint64_t
 	return found;
 }
 
-static struct ml_request *add_request(struct ml_table *waiting, uint64_t key,
-				      const struct ml_dissection *dissection)
+static struct open_request *add_request(struct ml_table *waiting, uint64_t key,
+					const struct dissection *dissection)
 {
-	const struct ml_packet *packet = &dissection->packet;
-	struct ml_request *request = ml_table_add(waiting, key);
+	const struct packet_layers *packet = &dissection->packet;
+	struct open_request *request = ml_table_add(waiting, key);
 
 	request->frame = packet->record.number;
 	request->unix_ns = packet->record.unix_ns;
 	request->requester = dissection->from.key;
 	request->node = dissection->to_node ? dissection->to_node->entry.key : 0;
-	request->title = ml_title_of(packet);
+	request->title = title_of(packet);
 	request->modifier = ml_get(packet->mad, MAD_AttributeModifier);
 	place_save(&request->target, &dissection->to);
 	return request;
 }
 
-static void track_request(struct ml_transactions *transactions, struct ml_dissection *dissection)
+static void track_request(struct transactions *transactions, struct dissection *dissection)
 {
 	struct ml_table *waiting = &transactions->waiting;
 	struct ml_span mad = dissection->packet.mad;
@@ -159,10 +159,10 @@ static void track_request(struct ml_transactions *transactions, struct ml_dissec
 }
 
 /* The kernel matches by class and ID alone, so addresses only choose among such requests. */
-ML_INLINE struct ml_request *find_answered(const struct ml_table *waiting, uint64_t key,
-					   const struct ml_dissection *dissection)
+ML_INLINE struct open_request *find_answered(const struct ml_table *waiting, uint64_t key,
+					     const struct dissection *dissection)
 {
-	struct ml_request *request = ml_table_find(waiting, key), *best = NULL;
+	struct open_request *request = ml_table_find(waiting, key), *best = NULL;
 	int best_score = 0;
 
 	for (; request; request = ml_table_find_next(&request->entry)) {
@@ -180,13 +180,13 @@ ML_INLINE struct ml_request *find_answered(const struct ml_table *waiting, uint6
 	return best;
 }
 
-static void track_response(struct ml_transactions *transactions, struct ml_dissection *dissection)
+static void track_response(struct transactions *transactions, struct dissection *dissection)
 {
 	struct ml_table *waiting = &transactions->waiting;
 	struct ml_span mad = dissection->packet.mad;
 	uint64_t id = ml_get(mad, MAD_TransactionID);
 	uint64_t key = key_of(mad, id);
-	struct ml_request *request = NULL;
+	struct open_request *request = NULL;
 
 	if (transactions->crowded_out)
 		request = find_answered(waiting,
@@ -208,18 +208,18 @@ static void track_response(struct ml_transactions *transactions, struct ml_disse
 	ml_table_remove(waiting, request);
 }
 
-void ml_transactions_track(struct ml_transactions *transactions, struct ml_dissection *dissection)
+void transactions_track(struct transactions *transactions, struct dissection *dissection)
 {
-	if (dissection->role == ML_ROLE_REQUEST)
+	if (dissection->role == ROLE_REQUEST)
 		track_request(transactions, dissection);
-	else if (dissection->role == ML_ROLE_RESPONSE)
+	else if (dissection->role == ROLE_RESPONSE)
 		track_response(transactions, dissection);
 }
 
-void ml_transactions_finish(struct ml_transactions *transactions)
+void transactions_finish(struct transactions *transactions)
 {
-	const struct ml_observer *observer = transactions->observer;
-	const struct ml_request *request = NULL;
+	const struct dissector_observer *observer = transactions->observer;
+	const struct open_request *request = NULL;
 
 	if (!observer->unanswered)
 		return;

@@ -5,25 +5,25 @@
 
 #include "dissect/capture/reader.h"
 
-struct ml_container {
-	const struct ml_read_options *options;
+struct container {
+	const struct read_options *options;
 	struct ml_source *source;
 	void *state; /* the format's own: @state_size bytes, zeros at first */
 };
 
 /* Messages need not name the file. At the end of the stream, the reader words them itself. */
-struct ml_container_format {
-	enum ml_capture_format format;
+struct container_format {
+	enum capture_format format;
 	size_t state_size;
 	bool (*recognise)(struct ml_span head);
-	int (*open)(struct ml_container *container, struct ml_error *error); /* optional */
+	int (*open)(struct container *container, struct ml_error *error); /* optional */
 	/* 1 for a record, 0 at the end, -1 on failure. */
-	int (*next)(struct ml_container *container, struct ml_record *record,
+	int (*next)(struct container *container, struct capture_record *record,
 		    struct ml_error *error);
-	void (*close)(struct ml_container *container); /* optional */
+	void (*close)(struct container *container); /* optional */
 };
 
-extern const struct ml_container_format ml_pcap_format, ml_pcap_ns_format, ml_pcapng_format,
-	ml_erf_format, ml_hex_format;
+extern const struct container_format pcap_format, pcap_ns_format, pcapng_format, erf_format,
+	hex_format;
 
 #endif

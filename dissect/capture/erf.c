@@ -7,7 +7,7 @@
 
 #define LAST_TYPE 48 /* padding, in Wireshark's wiretap/erf_record.h */
 
-uint64_t ml_erf_time(struct ml_span erf)
+uint64_t erf_time(struct ml_span erf)
 {
 	uint64_t time = __builtin_bswap64(ml_get(erf, ERF_Timestamp));
 	uint64_t half = UINT64_C(1) << 31;
@@ -15,7 +15,7 @@ uint64_t ml_erf_time(struct ml_span erf)
 	return (time >> 32) * ML_NS_PER_SECOND + (((uint32_t)time * ML_NS_PER_SECOND + half) >> 32);
 }
 
-void ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size)
+void erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size)
 {
 	uint64_t fraction = howmany(unix_ns % ML_NS_PER_SECOND << 32, ML_NS_PER_SECOND);
 
@@ -40,7 +40,7 @@ static bool recognise(struct ml_span head)
 	return type && type <= LAST_TYPE && !ml_get(head, ERF_LossCount);
 }
 
-static int next_record(struct ml_container *container, struct ml_record *record,
+static int next_record(struct container *container, struct capture_record *record,
 		       struct ml_error *error)
 {
 	uint8_t *bytes = container->state;
@@ -58,13 +58,13 @@ static int next_record(struct ml_container *container, struct ml_record *record,
 	memmove(bytes + SIZEOF_ERF, rest.data, rest.size);
 	record->bytes = ml_span(bytes, size);
 	record->wire_size = size;
-	record->link_type = ML_LINK_ERF;
+	record->link_type = LINKTYPE_ERF;
 	record->unix_ns = 0;
 	return 1;
 }
 
-const struct ml_container_format ml_erf_format = {
-	.format = ML_FORMAT_ERF,
+const struct container_format erf_format = {
+	.format = FORMAT_ERF,
 	.state_size = UINT16_MAX,
 	.recognise = recognise,
 	.next = next_record,

@@ -37,7 +37,7 @@ static size_t word_size(const char *word)
 	return digits / 2;
 }
 
-long ml_hex_offset(const char *text, int base)
+long hex_offset(const char *text, int base)
 {
 	char *end;
 	long offset = strtol(text, &end, base);
@@ -46,7 +46,7 @@ long ml_hex_offset(const char *text, int base)
 }
 
 /* Measures @run, and returns the word after it. If there is no run, it passes one word. */
-static const char *measure_run(struct ml_hex_row *run)
+static const char *measure_run(struct hex_row *run)
 {
 	const char *word = run->text;
 	size_t length = word_length(word);
@@ -75,22 +75,22 @@ static bool is_swapped(const char *offset, const char *word)
 }
 
 /* The last row of a dump may be shorter than its offset. */
-static bool may_be_offset(const struct ml_hex_row *run)
+static bool may_be_offset(const struct hex_row *run)
 {
 	return run->size == run->word_size && run->size <= sizeof(uint32_t);
 }
 
-struct ml_hex_row ml_hex_row_find(const char *line, int base)
+struct hex_row hex_row_find(const char *line, int base)
 {
 	const char *word = skip_separators(line), *previous = NULL;
-	struct ml_hex_row row = { .offset = -1 };
+	struct hex_row row = { .offset = -1 };
 
 	for (unsigned int index = 0; *word; index++) {
-		struct ml_hex_row run = { .text = word };
+		struct hex_row run = { .text = word };
 
 		word = measure_run(&run);
 		if (run.size && (run.size >= row.size || (index == 1 && may_be_offset(&row)))) {
-			run.offset = previous ? ml_hex_offset(previous, base) : -1;
+			run.offset = previous ? hex_offset(previous, base) : -1;
 			run.is_alone = index == 0 || (index == 1 && run.offset >= 0);
 			run.is_swapped = index == 1 && is_swapped(previous, run.text);
 			row = run;
@@ -105,7 +105,7 @@ static uint8_t digit_value(char digit)
 	return isdigit(digit) ? digit - '0' : tolower(digit) - 'a' + 10;
 }
 
-void ml_hex_row_read(const struct ml_hex_row *row, uint8_t *bytes)
+void hex_row_read(const struct hex_row *row, uint8_t *bytes)
 {
 	const char *digits = row->text;
 

@@ -5,7 +5,7 @@
 
 #include "codec/bits.h"
 
-struct ml_hex_row {
+struct hex_row {
 	const char *text; /* of the first word */
 	size_t size;	  /* in bytes; 0 if the line has no row */
 	size_t word_size;
@@ -15,10 +15,10 @@ struct ml_hex_row {
 };
 
 /* @base is that of the offsets. The row points into @line. */
-struct ml_hex_row ml_hex_row_find(const char *line, int base);
-void ml_hex_row_read(const struct ml_hex_row *row, uint8_t *bytes);
+struct hex_row hex_row_find(const char *line, int base);
+void hex_row_read(const struct hex_row *row, uint8_t *bytes);
 
 /* The number that the first word of @text is, or -1. */
-long ml_hex_offset(const char *text, int base);
+long hex_offset(const char *text, int base);
 
 #endif

@@ -17,15 +17,15 @@
 /* What the diagnostics and libibmad pass to xdump(). */
 static const struct {
 	const char *text;
-	enum ml_hex_kind kind;
+	enum hex_kind kind;
 } headings[] = {
-	{ "send buf", ML_HEX_UMAD_SENT },	{ "before send:", ML_HEX_MAD_SENT },
-	{ "mad respond pkt", ML_HEX_MAD_SENT }, { "rcv buf", ML_HEX_MAD_RECEIVED },
-	{ "SA Request:", ML_HEX_SA_MESSAGE },	{ "SA Response:", ML_HEX_SA_MESSAGE },
-	{ "mad send data", ML_HEX_SENT_DATA },
+	{ "send buf", HEX_UMAD_SENT },	     { "before send:", HEX_MAD_SENT },
+	{ "mad respond pkt", HEX_MAD_SENT }, { "rcv buf", HEX_MAD_RECEIVED },
+	{ "SA Request:", HEX_SA_MESSAGE },   { "SA Response:", HEX_SA_MESSAGE },
+	{ "mad send data", HEX_SENT_DATA },
 };
 
-static enum ml_hex_kind heading_kind(const char *line)
+static enum hex_kind heading_kind(const char *line)
 {
 	size_t end = strlen(line);
 
@@ -37,7 +37,7 @@ static enum ml_hex_kind heading_kind(const char *line)
 		if (end >= length && memcmp(line + end - length, headings[i].text, length) == 0)
 			return headings[i].kind;
 	}
-	return ML_HEX_UNNAMED;
+	return HEX_UNNAMED;
 }
 
 /* Where a line of a debug message of libibumad or libibmad starts, or NULL. */
@@ -67,7 +67,7 @@ static bool starts_row_or_heading(const char *line, size_t length)
  * Leaves out debug messages. They go to the standard error and saquery's dumps to the buffered
  * standard output, so in a file that has both, a message can land in the middle of a row.
  */
-static bool read_line(struct ml_hex_text *text)
+static bool read_line(struct hex_text *text)
 {
 	while (ml_source_long_line(text->source, text->line + text->broken,
 				   sizeof(text->line) - text->broken)) {
@@ -87,7 +87,7 @@ static bool read_line(struct ml_hex_text *text)
 	return false;
 }
 
-static void repeat_up_to(struct ml_hex_text *text, long offset)
+static void repeat_up_to(struct hex_text *text, long offset)
 {
 	struct ml_span *bytes = &text->dump.bytes;
 
@@ -98,46 +98,45 @@ static void repeat_up_to(struct ml_hex_text *text, long offset)
 	text->repeats = false;
 }
 
-static void add_row(struct ml_hex_text *text, const struct ml_hex_row *row)
+static void add_row(struct hex_text *text, const struct hex_row *row)
 {
-	struct ml_hex_dump *dump = &text->dump;
+	struct hex_dump *dump = &text->dump;
 
 	if (!dump->bytes.size) {
 		dump->line = text->line_number;
-		dump->has_offsets = row->offset == 0 && dump->kind == ML_HEX_UNNAMED;
+		dump->has_offsets = row->offset == 0 && dump->kind == HEX_UNNAMED;
 	}
-	ml_hex_row_read(row, dump->bytes.data + dump->bytes.size);
+	hex_row_read(row, dump->bytes.data + dump->bytes.size);
 	dump->bytes.size += row->size;
 	text->row_size = row->size;
 }
 
 /* Each function below takes one line, and returns false if the dump ends before or with it. */
 
-static bool leave_for_next_dump(struct ml_hex_text *text)
+static bool leave_for_next_dump(struct hex_text *text)
 {
 	text->holds_line = true;
 	return false;
 }
 
 /* xdump() prints rows of eight 16-bit words. */
-static bool add_to_named(struct ml_hex_text *text, const struct ml_hex_row *row)
+static bool add_to_named(struct hex_text *text, const struct hex_row *row)
 {
-	const struct ml_hex_dump *dump = &text->dump;
+	const struct hex_dump *dump = &text->dump;
 
 	if (!row->size || row->word_size != sizeof(uint16_t) || row->size % sizeof(uint32_t))
 		return leave_for_next_dump(text);
 	add_row(text, row);
-	if (dump->kind == ML_HEX_MAD_SENT || dump->kind == ML_HEX_MAD_RECEIVED)
+	if (dump->kind == HEX_MAD_SENT || dump->kind == HEX_MAD_RECEIVED)
 		return dump->bytes.size < ML_MAD_SIZE;
 	return true;
 }
 
-static bool add_with_offset(struct ml_hex_text *text, const char *line,
-			    const struct ml_hex_row *row)
+static bool add_with_offset(struct hex_text *text, const char *line, const struct hex_row *row)
 {
 	/* hexdump ends with the length alone; in a log, other lines may come between. */
 	if (!row->size || row->offset < 0) {
-		repeat_up_to(text, ml_hex_offset(line, text->base));
+		repeat_up_to(text, hex_offset(line, text->base));
 		return true;
 	}
 	if (row->offset == 0)
@@ -155,13 +154,12 @@ static bool is_complete(struct ml_span bytes)
 
 	if (bytes.size < ML_MAD_SIZE)
 		return false;
-	return !ml_guess_link_type(bytes, &packet_size) || bytes.size >= packet_size;
+	return !guess_link_type(bytes, &packet_size) || bytes.size >= packet_size;
 }
 
-static bool add_without_offset(struct ml_hex_text *text, const char *line,
-			       const struct ml_hex_row *row)
+static bool add_without_offset(struct hex_text *text, const char *line, const struct hex_row *row)
 {
-	struct ml_hex_dump *dump = &text->dump;
+	struct hex_dump *dump = &text->dump;
 	const char *status = strstr(line, SMP_STATUS);
 	bool starts_dump = row->size >= ML_MAD_SIZE || (row->offset == 0 && row->is_alone);
 
@@ -176,23 +174,23 @@ static bool add_without_offset(struct ml_hex_text *text, const char *line,
 }
 
 /* Among other words, a short run is more likely a date or a GUID. */
-static bool is_likely_row(const struct ml_hex_row *row)
+static bool is_likely_row(const struct hex_row *row)
 {
 	return row->is_alone || row->size >= USUAL_ROW_SIZE ||
 	       (row->offset >= 0 && row->size >= sizeof(uint32_t));
 }
 
-static bool add_line(struct ml_hex_text *text, const char *line)
+static bool add_line(struct hex_text *text, const char *line)
 {
-	enum ml_hex_kind kind = heading_kind(line);
-	struct ml_hex_dump *dump = &text->dump;
+	enum hex_kind kind = heading_kind(line);
+	struct hex_dump *dump = &text->dump;
 	size_t size = dump->bytes.size;
-	struct ml_hex_row row;
+	struct hex_row row;
 
 	line += strspn(line, " \t");
 	if (!*line)
 		return true;
-	if (kind != ML_HEX_UNNAMED) {
+	if (kind != HEX_UNNAMED) {
 		if (size)
 			return leave_for_next_dump(text);
 		dump->kind = kind;
@@ -207,10 +205,10 @@ static bool add_line(struct ml_hex_text *text, const char *line)
 		return true;
 	}
 	/* The offset of the second row shows the base: od counts in octal. */
-	if (size == text->row_size && size >= 8 && ml_hex_offset(line, 8) == (long)size)
+	if (size == text->row_size && size >= 8 && hex_offset(line, 8) == (long)size)
 		text->base = 8;
-	row = ml_hex_row_find(line, text->base);
-	if (dump->kind != ML_HEX_UNNAMED)
+	row = hex_row_find(line, text->base);
+	if (dump->kind != HEX_UNNAMED)
 		return add_to_named(text, &row);
 	if (!is_likely_row(&row))
 		row.size = 0;
@@ -220,7 +218,7 @@ static bool add_line(struct ml_hex_text *text, const char *line)
 }
 
 /* For all that the next line can add to the dump. */
-static int make_room(struct ml_hex_text *text, struct ml_error *error)
+static int make_room(struct hex_text *text, struct ml_error *error)
 {
 	size_t needed = text->dump.bytes.size + LONGEST_REPEAT + strlen(text->line);
 	uint8_t *bytes;
@@ -235,12 +233,12 @@ static int make_room(struct ml_hex_text *text, struct ml_error *error)
 	return 0;
 }
 
-int ml_hex_text_next(struct ml_hex_text *text, struct ml_error *error)
+int hex_text_next(struct hex_text *text, struct ml_error *error)
 {
-	struct ml_hex_dump *dump = &text->dump;
+	struct hex_dump *dump = &text->dump;
 	bool goes_on = true;
 
-	*dump = (struct ml_hex_dump){ .bytes = ml_span(dump->bytes.data, 0) };
+	*dump = (struct hex_dump){ .bytes = ml_span(dump->bytes.data, 0) };
 	text->repeats = false;
 	text->base = 16;
 	while (goes_on && (text->holds_line || read_line(text))) {
@@ -248,14 +246,14 @@ int ml_hex_text_next(struct ml_hex_text *text, struct ml_error *error)
 		if (make_room(text, error))
 			return -1;
 		goes_on = add_line(text, ml_skip_bom(text->line));
-		if (dump->bytes.size > ML_HEX_LARGEST_DUMP_MIB << 20)
+		if (dump->bytes.size > HEX_LARGEST_DUMP_MIB << 20)
 			return ml_fail(error, "line %lu: the hex dump is larger than %d MiB",
-				       dump->line, ML_HEX_LARGEST_DUMP_MIB);
+				       dump->line, HEX_LARGEST_DUMP_MIB);
 	}
 	return dump->bytes.size || !goes_on;
 }
 
-void ml_hex_text_free(struct ml_hex_text *text)
+void hex_text_free(struct hex_text *text)
 {
 	free(text->dump.bytes.data);
 }

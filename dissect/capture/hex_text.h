@@ -3,23 +3,23 @@
 #ifndef MADLAB_DISSECT_CAPTURE_HEX_TEXT_H
 #define MADLAB_DISSECT_CAPTURE_HEX_TEXT_H
 
-#include "dissect/capture/source.h"
+#include "base/source.h"
 
-#define ML_HEX_LONGEST_LINE (1 << 20)
-#define ML_HEX_LARGEST_DUMP_MIB 16
+#define HEX_LONGEST_LINE (1 << 20)
+#define HEX_LARGEST_DUMP_MIB 16
 
 /* What the heading of a dump in a diagnostic's debug output says that it holds. */
-enum ml_hex_kind {
-	ML_HEX_UNNAMED,
-	ML_HEX_UMAD_SENT, /* a umad header, then a message */
-	ML_HEX_MAD_SENT,
-	ML_HEX_MAD_RECEIVED, /* or the start of a request that timed out, then garbage */
-	ML_HEX_SA_MESSAGE,   /* one set of headers, then the data of all RMPP segments */
-	ML_HEX_SENT_DATA,    /* without any header */
+enum hex_kind {
+	HEX_UNNAMED,
+	HEX_UMAD_SENT, /* a umad header, then a message */
+	HEX_MAD_SENT,
+	HEX_MAD_RECEIVED, /* or the start of a request that timed out, then garbage */
+	HEX_SA_MESSAGE,	  /* one set of headers, then the data of all RMPP segments */
+	HEX_SENT_DATA,	  /* without any header */
 };
 
-struct ml_hex_dump {
-	enum ml_hex_kind kind;
+struct hex_dump {
+	enum hex_kind kind;
 	struct ml_span bytes;
 	unsigned long line;
 	bool has_offsets;
@@ -27,7 +27,7 @@ struct ml_hex_dump {
 };
 
 /* Start with zeros and a source. */
-struct ml_hex_text {
+struct hex_text {
 	struct ml_source *source;
 	unsigned long line_number;
 	bool has_messages;	/* debug messages of a diagnostic */
@@ -37,13 +37,13 @@ struct ml_hex_text {
 	bool repeats;  /* hexdump's "*": the last row repeats up to the next offset */
 	int base;      /* of the offsets */
 	size_t row_size;
-	struct ml_hex_dump dump;
+	struct hex_dump dump;
 	size_t room; /* for the dump's bytes */
-	char line[ML_HEX_LONGEST_LINE];
+	char line[HEX_LONGEST_LINE];
 };
 
 /* 1 for a dump, which is in @text until the next call; 0 at the end; -1 on failure. */
-int ml_hex_text_next(struct ml_hex_text *text, struct ml_error *error);
-void ml_hex_text_free(struct ml_hex_text *text);
+int hex_text_next(struct hex_text *text, struct ml_error *error);
+void hex_text_free(struct hex_text *text);
 
 #endif

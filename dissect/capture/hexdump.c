@@ -39,7 +39,7 @@ struct hex {
 	unsigned long other_packets; /* hold no MAD, but have frame numbers */
 	uint8_t mad[ML_MAD_SIZE];
 	uint8_t record[ML_CAPTURE_RECORD_MAX];
-	struct ml_hex_text text;
+	struct hex_text text;
 };
 
 static bool recognise(struct ml_span head)
@@ -123,25 +123,25 @@ static void take_received(struct hex *hex, struct ml_span mad)
 	hex->pending.mads = ml_slice(mad, 0, ML_MAD_SIZE);
 }
 
-static void take_named(struct hex *hex, const struct ml_hex_dump *dump)
+static void take_named(struct hex *hex, const struct hex_dump *dump)
 {
-	if (dump->kind == ML_HEX_SENT_DATA)
+	if (dump->kind == HEX_SENT_DATA)
 		return;
 	hex->has_headers = true;
-	if (dump->kind == ML_HEX_UMAD_SENT) {
+	if (dump->kind == HEX_UMAD_SENT) {
 		take_umad(hex, dump->bytes);
-	} else if (dump->kind == ML_HEX_MAD_RECEIVED) {
+	} else if (dump->kind == HEX_MAD_RECEIVED) {
 		take_received(hex, dump->bytes);
 	} else if (has_response_bit(dump->bytes)) {
 		take_message(hex, dump->bytes);
 	} else {
 		take_request(hex, dump->bytes, ML_LID_PERMISSIVE);
-		hex->request.awaits_data = dump->kind == ML_HEX_MAD_SENT;
+		hex->request.awaits_data = dump->kind == HEX_MAD_SENT;
 	}
 }
 
 /* smpdump's response has the header of its request, but for the method and the status. */
-static void take_smp_data(struct hex *hex, const struct ml_hex_dump *dump)
+static void take_smp_data(struct hex *hex, const struct hex_dump *dump)
 {
 	struct ml_span mad = ML_SPAN(hex->mad);
 
@@ -156,8 +156,7 @@ static void take_smp_data(struct hex *hex, const struct ml_hex_dump *dump)
 }
 
 /* Puts the header of a response in front of the data. */
-static void take_attribute(struct hex *hex, struct ml_span data,
-			   const struct ml_read_options *options)
+static void take_attribute(struct hex *hex, struct ml_span data, const struct read_options *options)
 {
 	const struct ml_class *class = ml_class_of(options->schema, options->attribute);
 	struct ml_span mad = ML_SPAN(hex->mad);
@@ -181,7 +180,7 @@ static bool is_row_of_mads(struct ml_span bytes)
 	return !bytes.size;
 }
 
-static void take_mads(struct hex *hex, const struct ml_hex_dump *dump)
+static void take_mads(struct hex *hex, const struct hex_dump *dump)
 {
 	if (is_row_of_mads(dump->bytes))
 		hex->pending.mads = dump->bytes;
@@ -191,16 +190,16 @@ static void take_mads(struct hex *hex, const struct ml_hex_dump *dump)
 		hex->pending.mads = ml_slice(dump->bytes, 0, ML_MAD_SIZE);
 }
 
-static void take_unnamed(struct hex *hex, const struct ml_hex_dump *dump,
-			 const struct ml_read_options *options)
+static void take_unnamed(struct hex *hex, const struct hex_dump *dump,
+			 const struct read_options *options)
 {
 	struct ml_span bytes = dump->bytes;
 	size_t packet_size;
-	uint32_t link_type = ml_guess_link_type(bytes, &packet_size);
+	uint32_t link_type = guess_link_type(bytes, &packet_size);
 
 	if (link_type) {
 		hex->pending.packet =
-			ml_slice(bytes, 0, dump->has_offsets ? ML_RECORD_MAX : packet_size);
+			ml_slice(bytes, 0, dump->has_offsets ? RECORD_MAX : packet_size);
 		hex->pending.link_type = link_type;
 		hex->has_headers = true;
 	} else if (hex->request.awaits_data && bytes.size == SMP_DATA_SIZE) {
@@ -219,7 +218,7 @@ static void take_unnamed(struct hex *hex, const struct ml_hex_dump *dump,
 }
 
 /* Makes a packet around a MAD, which is shorter than ML_MAD_SIZE if its dump was cut. */
-static void wrap(struct hex *hex, struct ml_span mad, struct ml_record *record)
+static void wrap(struct hex *hex, struct ml_span mad, struct capture_record *record)
 {
 	uint32_t qp = !ml_mad_is_smp(mad);
 	struct ml_address address = { .slid = hex->pending.slid,
@@ -231,21 +230,21 @@ static void wrap(struct hex *hex, struct ml_span mad, struct ml_record *record)
 	size_t headers = SIZEOF_LRH + SIZEOF_BTH + SIZEOF_DETH;
 	size_t whole = headers + ML_MAD_SIZE + ML_ICRC_SIZE + ML_VCRC_SIZE;
 
-	*record = (struct ml_record){
+	*record = (struct capture_record){
 		.bytes = ml_span(hex->record + end - whole,
 				 mad.size < ML_MAD_SIZE ? headers + mad.size : whole),
 		.wire_size = whole,
-		.link_type = ML_LINK_INFINIBAND,
+		.link_type = LINKTYPE_INFINIBAND,
 	};
 }
 
-static void next_packet(struct hex *hex, struct ml_record *record)
+static void next_packet(struct hex *hex, struct capture_record *record)
 {
 	struct pending *pending = &hex->pending;
 
-	*record = (struct ml_record){ .bytes = pending->packet,
-				      .wire_size = pending->packet.size,
-				      .link_type = pending->link_type };
+	*record = (struct capture_record){ .bytes = pending->packet,
+					   .wire_size = pending->packet.size,
+					   .link_type = pending->link_type };
 	if (hex->other_packets) {
 		hex->other_packets--;
 		record->bytes.size = 0;
@@ -254,7 +253,7 @@ static void next_packet(struct hex *hex, struct ml_record *record)
 	}
 }
 
-static bool next_pending(struct hex *hex, struct ml_record *record)
+static bool next_pending(struct hex *hex, struct capture_record *record)
 {
 	struct pending *pending = &hex->pending;
 
@@ -287,15 +286,15 @@ static int explain_no_mads(const struct hex *hex, struct ml_error *error)
 	return ml_fail(error, "byte 0: not a capture (pcap, pcapng, ERF or a hex dump of a MAD)");
 }
 
-static int next_record(struct ml_container *container, struct ml_record *record,
+static int next_record(struct container *container, struct capture_record *record,
 		       struct ml_error *error)
 {
 	struct hex *hex = container->state;
-	const struct ml_hex_dump *dump = &hex->text.dump;
+	const struct hex_dump *dump = &hex->text.dump;
 
 	hex->text.source = container->source;
 	while (!next_pending(hex, record)) {
-		int status = ml_hex_text_next(&hex->text, error);
+		int status = hex_text_next(&hex->text, error);
 
 		if (status == 0 && !hex->has_found_one)
 			return explain_no_mads(hex, error);
@@ -304,7 +303,7 @@ static int next_record(struct ml_container *container, struct ml_record *record,
 		/* The permissive LID stands for an address that the dump does not give. */
 		hex->pending =
 			(struct pending){ .slid = ML_LID_PERMISSIVE, .dlid = ML_LID_PERMISSIVE };
-		if (dump->kind == ML_HEX_UNNAMED)
+		if (dump->kind == HEX_UNNAMED)
 			take_unnamed(hex, dump, container->options);
 		else
 			take_named(hex, dump);
@@ -313,15 +312,15 @@ static int next_record(struct ml_container *container, struct ml_record *record,
 	return 1;
 }
 
-static void close_hex(struct ml_container *container)
+static void close_hex(struct container *container)
 {
 	struct hex *hex = container->state;
 
-	ml_hex_text_free(&hex->text);
+	hex_text_free(&hex->text);
 }
 
-const struct ml_container_format ml_hex_format = {
-	.format = ML_FORMAT_HEX,
+const struct container_format hex_format = {
+	.format = FORMAT_HEX,
 	.state_size = sizeof(struct hex),
 	.recognise = recognise,
 	.next = next_record,

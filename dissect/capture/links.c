@@ -8,23 +8,23 @@
 #define WORD 4
 #define LAST_MAD_QP 1
 
-/* The rest of ML_MAX_LAYERS is for the transport's and the class's headers. */
+/* The rest of MAX_LAYERS is for the transport's and the class's headers. */
 #define MAX_WRAPPERS 24
 
 /* Adds the layer at the front of @rest, and moves @rest past it. */
-ML_INLINE struct ml_span push(struct ml_packet *packet, struct ml_span *rest,
+ML_INLINE struct ml_span push(struct packet_layers *packet, struct ml_span *rest,
 			      const struct ml_layout *layout, size_t size)
 {
 	struct ml_span bytes = ml_slice(*rest, 0, size);
 
-	packet->layers[packet->layer_count++] = (struct ml_layer){ layout, bytes };
+	packet->layers[packet->layer_count++] = (struct layer){ layout, bytes };
 	*rest = ml_span(bytes.data + bytes.size, rest->size - bytes.size);
 	return bytes;
 }
 
 #define PUSH(packet, rest, name) push(packet, rest, LAYOUT_##name, SIZEOF_##name)
 
-size_t ml_layer_size(const struct ml_layout *layout, struct ml_span bytes)
+size_t layer_size(const struct ml_layout *layout, struct ml_span bytes)
 {
 	if (layout == LAYOUT_IPv4)
 		return MAX(SIZEOF_IPv4, ml_get(bytes, IPv4_HeaderLength) * WORD);
@@ -38,10 +38,10 @@ size_t ml_layer_size(const struct ml_layout *layout, struct ml_span bytes)
 }
 
 #define PUSH_WITH_OPTIONS(packet, rest, name) \
-	push(packet, rest, LAYOUT_##name, ml_layer_size(LAYOUT_##name, *(rest)))
+	push(packet, rest, LAYOUT_##name, layer_size(LAYOUT_##name, *(rest)))
 
 /* @stated is what the layer below says of the length from the BTH through the ICRC. */
-static bool decode_transport(struct ml_packet *packet, struct ml_span rest, long stated)
+static bool decode_transport(struct packet_layers *packet, struct ml_span rest, long stated)
 {
 	struct ml_span bth = PUSH(packet, &rest, BTH), deth = PUSH(packet, &rest, DETH);
 	struct ml_address *address = &packet->address;
@@ -63,7 +63,7 @@ static bool decode_transport(struct ml_packet *packet, struct ml_span rest, long
 	return true;
 }
 
-static struct ml_span push_grh(struct ml_packet *packet, struct ml_span *rest)
+static struct ml_span push_grh(struct packet_layers *packet, struct ml_span *rest)
 {
 	struct ml_span grh = packet->grh = PUSH(packet, rest, GRH);
 	struct ml_address *address = &packet->address;
@@ -77,7 +77,7 @@ static struct ml_span push_grh(struct ml_packet *packet, struct ml_span *rest)
 	return grh;
 }
 
-static bool decode_infiniband(struct ml_packet *packet, struct ml_span rest)
+static bool decode_infiniband(struct packet_layers *packet, struct ml_span rest)
 {
 	struct ml_span lrh = packet->lrh = PUSH(packet, &rest, LRH);
 	long stated = (long)ml_get(lrh, LRH_PktLen) * WORD - SIZEOF_LRH;
@@ -102,7 +102,7 @@ enum {
 	ROCE_V2,
 };
 
-static unsigned int decode_gre(struct ml_packet *packet, struct ml_span *rest)
+static unsigned int decode_gre(struct packet_layers *packet, struct ml_span *rest)
 {
 	struct ml_span gre = PUSH_WITH_OPTIONS(packet, rest, GRE);
 	unsigned int type = ml_get(gre, GRE_EtherType);
@@ -112,7 +112,7 @@ static unsigned int decode_gre(struct ml_packet *packet, struct ml_span *rest)
 	return type;
 }
 
-static unsigned int decode_ip_payload(struct ml_packet *packet, struct ml_span *rest,
+static unsigned int decode_ip_payload(struct packet_layers *packet, struct ml_span *rest,
 				      unsigned int protocol)
 {
 	switch (protocol) {
@@ -147,7 +147,7 @@ static void map_ipv4(uint8_t gid[ML_GID_SIZE], struct ml_span address)
 	ml_copy(ml_from(ml_span(gid, ML_GID_SIZE), sizeof(prefix)), address);
 }
 
-static unsigned int decode_ipv4(struct ml_packet *packet, struct ml_span *rest)
+static unsigned int decode_ipv4(struct packet_layers *packet, struct ml_span *rest)
 {
 	struct ml_span ip = packet->ip = PUSH_WITH_OPTIONS(packet, rest, IPv4);
 
@@ -158,7 +158,7 @@ static unsigned int decode_ipv4(struct ml_packet *packet, struct ml_span *rest)
 	return decode_ip_payload(packet, rest, ml_get(ip, IPv4_Protocol));
 }
 
-static unsigned int decode_ipv6(struct ml_packet *packet, struct ml_span *rest)
+static unsigned int decode_ipv6(struct packet_layers *packet, struct ml_span *rest)
 {
 	struct ml_span ip = packet->ip = PUSH(packet, rest, IPv6);
 	unsigned int next = ml_get(ip, IPv6_NextHeader);
@@ -173,7 +173,7 @@ static unsigned int decode_ipv6(struct ml_packet *packet, struct ml_span *rest)
 	return decode_ip_payload(packet, rest, next);
 }
 
-static unsigned int decode_wrapper(struct ml_packet *packet, struct ml_span *rest,
+static unsigned int decode_wrapper(struct packet_layers *packet, struct ml_span *rest,
 				   unsigned int type)
 {
 	switch (type) {
@@ -200,7 +200,7 @@ static unsigned int decode_wrapper(struct ml_packet *packet, struct ml_span *res
 	}
 }
 
-static bool decode_roce(struct ml_packet *packet, struct ml_span rest, unsigned int type)
+static bool decode_roce(struct packet_layers *packet, struct ml_span rest, unsigned int type)
 {
 	for (; packet->layer_count < MAX_WRAPPERS && type != NOTHING;
 	     type = decode_wrapper(packet, &rest, type)) {
@@ -221,13 +221,13 @@ static bool decode_roce(struct ml_packet *packet, struct ml_span rest, unsigned 
 	return false;
 }
 
-static bool decode_erf(struct ml_packet *packet, struct ml_span rest)
+static bool decode_erf(struct packet_layers *packet, struct ml_span rest)
 {
 	struct ml_span erf = PUSH(packet, &rest, ERF);
 	unsigned int type = ml_get(erf, ERF_Type);
 	bool more = ml_get(erf, ERF_More);
 
-	packet->record.unix_ns = ml_erf_time(erf) ?: packet->record.unix_ns;
+	packet->record.unix_ns = erf_time(erf) ?: packet->record.unix_ns;
 	for (; more; rest = ml_from(rest, SIZEOF_ERFExtension))
 		more = ml_get(rest, ERFExtension_More);
 	packet->first_wire_layer = packet->layer_count;
@@ -247,53 +247,54 @@ static bool decode_erf(struct ml_packet *packet, struct ml_span rest)
 	return decode_roce(packet, packet->wire, EtherType_Bridged);
 }
 
-enum ml_decoded ml_decode_links(struct ml_packet *packet)
+enum decoded decode_links(struct packet_layers *packet)
 {
 	struct ml_span rest = packet->record.bytes;
 	unsigned int type;
 
 	switch (packet->record.link_type) {
-	case ML_LINK_ERF:
-		return decode_erf(packet, rest) ? ML_DECODED_MAD : ML_NO_MAD;
-	case ML_LINK_INFINIBAND:
-		return decode_infiniband(packet, rest) ? ML_DECODED_MAD : ML_NO_MAD;
-	case ML_LINK_ETHERNET:
+	case LINKTYPE_ERF:
+		return decode_erf(packet, rest) ? DECODED_MAD : NO_MAD;
+	case LINKTYPE_INFINIBAND:
+		return decode_infiniband(packet, rest) ? DECODED_MAD : NO_MAD;
+	case LINKTYPE_ETHERNET:
 		type = EtherType_Bridged;
 		break;
-	case ML_LINK_COOKED:
+	case LINKTYPE_COOKED:
 		type = ml_get(PUSH(packet, &rest, LinuxCooked), LinuxCooked_EtherType);
 		break;
-	case ML_LINK_COOKED2:
+	case LINKTYPE_COOKED2:
 		type = ml_get(PUSH(packet, &rest, LinuxCooked2), LinuxCooked2_EtherType);
 		break;
-	case ML_LINK_RAW_IP:
-	case ML_LINK_IPV4:
-	case ML_LINK_IPV6:
+	case LINKTYPE_RAW_IP:
+	case LINKTYPE_IPV4:
+	case LINKTYPE_IPV6:
 		type = ml_get(rest, IPv6_Version) == FIELD_IPv6_Version->default_value
 			       ? EtherType_IPv6
 			       : EtherType_IPv4;
 		break;
 	default:
-		return ML_UNKNOWN_LINK_TYPE;
+		return UNKNOWN_LINK_TYPE;
 	}
-	return decode_roce(packet, rest, type) ? ML_DECODED_MAD : ML_NO_MAD;
+	return decode_roce(packet, rest, type) ? DECODED_MAD : NO_MAD;
 }
 
-static bool holds_mad(struct ml_packet *packet)
+static bool holds_mad(struct packet_layers *packet)
 {
-	return ml_decode_links(packet) == ML_DECODED_MAD && packet->mad.size >= SIZEOF_MAD &&
+	return decode_links(packet) == DECODED_MAD && packet->mad.size >= SIZEOF_MAD &&
 	       ml_get(packet->mad, MAD_BaseVersion) == FIELD_MAD_BaseVersion->default_value &&
 	       ml_get(packet->lrh, LRH_LVer) == 0;
 }
 
-uint32_t ml_guess_link_type(struct ml_span bytes, size_t *whole_size)
+uint32_t guess_link_type(struct ml_span bytes, size_t *whole_size)
 {
-	static const uint32_t link_types[] = { ML_LINK_ETHERNET, ML_LINK_RAW_IP,     ML_LINK_COOKED,
-					       ML_LINK_COOKED2,	 ML_LINK_INFINIBAND, ML_LINK_ERF };
+	static const uint32_t link_types[] = { LINKTYPE_ETHERNET,   LINKTYPE_RAW_IP,
+					       LINKTYPE_COOKED,	    LINKTYPE_COOKED2,
+					       LINKTYPE_INFINIBAND, LINKTYPE_ERF };
 
 	for (size_t i = 0; i < ML_COUNT(link_types); i++) {
-		struct ml_packet packet = { .record = { .bytes = bytes,
-							.link_type = link_types[i] } };
+		struct packet_layers packet = { .record = { .bytes = bytes,
+							    .link_type = link_types[i] } };
 
 		if (holds_mad(&packet)) {
 			*whole_size = packet.mad.data - bytes.data + ML_MAD_SIZE + ML_ICRC_SIZE +

@@ -1,5 +1,4 @@
 dissect_sources += files(
-  'decompress.c',
   'erf.c',
   'hex_row.c',
   'hex_text.c',
@@ -10,6 +9,5 @@ dissect_sources += files(
   'pcapng.c',
   'read_ahead.c',
   'reader.c',
-  'source.c',
   'writer.c',
 )

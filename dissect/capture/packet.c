@@ -3,9 +3,9 @@
 
 #include "dissect/capture/links.h"
 
-void ml_decoder_init(struct ml_decoder *decoder, const struct ml_schema *schema)
+void decoder_init(struct decoder *decoder, const struct ml_schema *schema)
 {
-	*decoder = (struct ml_decoder){ .schema = schema };
+	*decoder = (struct decoder){ .schema = schema };
 	for (size_t id = 0; id < ML_COUNT(decoder->classes); id++)
 		decoder->classes[id] = ml_class_by_id(schema, id, 0);
 	for (size_t i = 0; i < schema->class_count; i++) {
@@ -16,7 +16,7 @@ void ml_decoder_init(struct ml_decoder *decoder, const struct ml_schema *schema)
 	}
 }
 
-static void decode_mad(const struct ml_decoder *decoder, struct ml_packet *packet)
+static void decode_mad(const struct decoder *decoder, struct packet_layers *packet)
 {
 	struct ml_span mad = packet->mad;
 	uint8_t id = ml_get(mad, MAD_MgmtClass);
@@ -29,14 +29,14 @@ static void decode_mad(const struct ml_decoder *decoder, struct ml_packet *packe
 				    ? ml_attribute_by_id(class, ml_get(mad, MAD_AttributeID))
 				    : NULL;
 	packet->data = ml_mad_data(mad, class, packet->attribute);
-	packet->layers[packet->layer_count++] = (struct ml_layer){ LAYOUT_MAD, mad };
+	packet->layers[packet->layer_count++] = (struct layer){ LAYOUT_MAD, mad };
 	for (size_t i = 0; class && i < class->header_count; i++)
-		packet->layers[packet->layer_count++] = (struct ml_layer){ class->headers[i], mad };
+		packet->layers[packet->layer_count++] = (struct layer){ class->headers[i], mad };
 }
 
-enum ml_decoded ml_decode(const struct ml_decoder *decoder, struct ml_packet *packet)
+enum decoded packet_decode(const struct decoder *decoder, struct packet_layers *packet)
 {
-	enum ml_decoded decoded;
+	enum decoded decoded;
 
 	packet->address = (struct ml_address){ 0 };
 	packet->wire = ml_span(packet->record.bytes.data, packet->record.bytes.size);
@@ -45,13 +45,13 @@ enum ml_decoded ml_decode(const struct ml_decoder *decoder, struct ml_packet *pa
 	packet->grh = ml_span(NULL, 0);
 	packet->ip = ml_span(NULL, 0);
 	packet->layer_count = packet->first_wire_layer = 0;
-	decoded = ml_decode_links(packet);
-	if (decoded == ML_DECODED_MAD)
+	decoded = decode_links(packet);
+	if (decoded == DECODED_MAD)
 		decode_mad(decoder, packet);
 	return decoded;
 }
 
-unsigned int ml_packet_bad_crcs(const struct ml_packet *packet)
+unsigned int packet_bad_crcs(const struct packet_layers *packet)
 {
 	const uint8_t *start = packet->lrh.data ?: packet->grh.data ?: packet->ip.data;
 	enum ml_framing framing = packet->grh.size ? ML_FRAMING_ROCE_V1 : ML_FRAMING_ROCE_V2;
@@ -63,18 +63,18 @@ unsigned int ml_packet_bad_crcs(const struct ml_packet *packet)
 		return 0;
 	if (icrc != ml_icrc(packet->lrh.size ? ML_FRAMING_IB : framing,
 			    ml_span(start, packet->icrc.data - start)))
-		bad |= ML_BAD_ICRC;
+		bad |= BAD_ICRC;
 	if (packet->vcrc.size == ML_VCRC_SIZE &&
 	    vcrc != ml_vcrc(ml_span(start, packet->vcrc.data - start)))
-		bad |= ML_BAD_VCRC;
+		bad |= BAD_VCRC;
 	return bad;
 }
 
-bool ml_packet_is_sealed(const struct ml_packet *packet)
+bool packet_is_sealed(const struct packet_layers *packet)
 {
-	struct ml_span trailer = ml_packet_trailer(packet);
+	struct ml_span trailer = packet_trailer(packet);
 
 	return packet->mad.size == ML_MAD_SIZE && packet->icrc.data == trailer.data &&
 	       trailer.size == ML_ICRC_SIZE + (packet->lrh.size ? ML_VCRC_SIZE : 0) &&
-	       ml_icrc_stored(trailer) && !ml_packet_bad_crcs(packet);
+	       ml_icrc_stored(trailer) && !packet_bad_crcs(packet);
 }

@@ -7,16 +7,16 @@
 #include "codec/mad.h"
 #include "dissect/capture/record.h"
 
-#define ML_MAX_LAYERS 40
+#define MAX_LAYERS 40
 
-struct ml_layer {
+struct layer {
 	const struct ml_layout *layout;
 	struct ml_span bytes; /* shorter than the layout if the packet was cut */
 };
 
 /* The spans point into the record. Those of absent parts are empty. */
-struct ml_packet {
-	struct ml_record record;
+struct packet_layers {
+	struct capture_record record;
 	struct ml_span wire;	      /* the record without an ERF header and padding */
 	uint32_t wire_size;	      /* more than @wire holds if the packet was cut */
 	struct ml_address address;    /* RoCE has no LIDs; version 2 has IP addresses for GIDs */
@@ -27,50 +27,50 @@ struct ml_packet {
 	struct ml_span lrh, grh, ip;
 	struct ml_span icrc, vcrc;
 	unsigned int layer_count;
-	unsigned int first_wire_layer;	       /* those before it are the capture's own headers */
-	struct ml_layer layers[ML_MAX_LAYERS]; /* outermost first, up to the class's headers */
+	unsigned int first_wire_layer;	 /* those before it are the capture's own headers */
+	struct layer layers[MAX_LAYERS]; /* outermost first, up to the class's headers */
 };
 
-struct ml_decoder {
+struct decoder {
 	const struct ml_schema *schema;
 	const struct ml_class *classes[UINT8_MAX + 1];
 	bool depends_on_oui[UINT8_MAX + 1];
 };
 
-enum ml_decoded {
-	ML_DECODED_MAD,
-	ML_NO_MAD,
-	ML_UNKNOWN_LINK_TYPE,
+enum decoded {
+	DECODED_MAD,
+	NO_MAD,
+	UNKNOWN_LINK_TYPE,
 };
 
-void ml_decoder_init(struct ml_decoder *decoder, const struct ml_schema *schema);
+void decoder_init(struct decoder *decoder, const struct ml_schema *schema);
 
 /* Fills in the rest of @packet from its record. An ERF header overrides the record's time. */
-enum ml_decoded ml_decode(const struct ml_decoder *decoder, struct ml_packet *packet);
+enum decoded packet_decode(const struct decoder *decoder, struct packet_layers *packet);
 
 /* RoCE has no LRH, and a recording made on it has one whose LIDs are both 0. */
-ML_INLINE bool ml_packet_has_lids(const struct ml_packet *packet)
+ML_INLINE bool packet_has_lids(const struct packet_layers *packet)
 {
 	if (!packet->lrh.size)
 		return false;
 	return packet->address.slid || packet->address.dlid || !packet->grh.size;
 }
 
-enum ml_bad_crc {
-	ML_BAD_ICRC = 1,
-	ML_BAD_VCRC = 2,
+enum bad_crc {
+	BAD_ICRC = 1,
+	BAD_VCRC = 2,
 };
 
 /* The set of CRCs that are wrong. Those that were not captured, or are all zeros, pass. */
-unsigned int ml_packet_bad_crcs(const struct ml_packet *packet);
+unsigned int packet_bad_crcs(const struct packet_layers *packet);
 
 /* What follows the MAD: as a rule its CRCs. */
-ML_INLINE struct ml_span ml_packet_trailer(const struct ml_packet *packet)
+ML_INLINE struct ml_span packet_trailer(const struct packet_layers *packet)
 {
 	return ml_from(packet->wire, packet->mad.data + packet->mad.size - packet->wire.data);
 }
 
 /* Whether the packet ends with a whole MAD and its right CRCs. */
-bool ml_packet_is_sealed(const struct ml_packet *packet);
+bool packet_is_sealed(const struct packet_layers *packet);
 
 #endif

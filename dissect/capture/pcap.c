@@ -30,7 +30,7 @@ static bool recognise_nanoseconds(struct ml_span head)
 	return has_magic(head, MAGIC_NANOSECONDS);
 }
 
-static int open_pcap(struct ml_container *container, struct ml_error *error)
+static int open_pcap(struct container *container, struct ml_error *error)
 {
 	struct pcap_state *state = container->state;
 	char cause[PCAP_ERRBUF_SIZE];
@@ -42,11 +42,11 @@ static int open_pcap(struct ml_container *container, struct ml_error *error)
 	state->link_type = pcap_datalink(state->pcap);
 	/* The one type that we read whose number in libpcap is not its number in files. */
 	if (state->link_type == DLT_RAW)
-		state->link_type = ML_LINK_RAW_IP;
+		state->link_type = LINKTYPE_RAW_IP;
 	return 0;
 }
 
-static int next_record(struct ml_container *container, struct ml_record *record,
+static int next_record(struct container *container, struct capture_record *record,
 		       struct ml_error *error)
 {
 	struct pcap_state *state = container->state;
@@ -66,7 +66,7 @@ static int next_record(struct ml_container *container, struct ml_record *record,
 	return 1;
 }
 
-static void close_pcap(struct ml_container *container)
+static void close_pcap(struct container *container)
 {
 	struct pcap_state *state = container->state;
 
@@ -74,8 +74,8 @@ static void close_pcap(struct ml_container *container)
 		pcap_close(state->pcap);
 }
 
-const struct ml_container_format ml_pcap_format = {
-	.format = ML_FORMAT_PCAP,
+const struct container_format pcap_format = {
+	.format = FORMAT_PCAP,
 	.state_size = sizeof(struct pcap_state),
 	.recognise = recognise_microseconds,
 	.open = open_pcap,
@@ -83,8 +83,8 @@ const struct ml_container_format ml_pcap_format = {
 	.close = close_pcap,
 };
 
-const struct ml_container_format ml_pcap_ns_format = {
-	.format = ML_FORMAT_PCAP_NS,
+const struct container_format pcap_ns_format = {
+	.format = FORMAT_PCAP_NS,
 	.state_size = sizeof(struct pcap_state),
 	.recognise = recognise_nanoseconds,
 	.open = open_pcap,

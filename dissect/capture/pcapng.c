@@ -21,7 +21,7 @@ struct pcapng {
 	size_t interface_count;
 	struct ml_span rest; /* of the block's body */
 	struct interface interfaces[MAX_INTERFACES];
-	uint8_t block[ML_RECORD_MAX + 4096];
+	uint8_t block[RECORD_MAX + 4096];
 };
 
 /* Takes a number of @size bytes off the front of @span. */
@@ -44,7 +44,7 @@ static bool recognise(struct ml_span head)
 }
 
 /* Reads what follows a block's type and length. Only the start of a huge block is kept. */
-static int read_body(struct ml_container *container, size_t already, uint32_t length,
+static int read_body(struct container *container, size_t already, uint32_t length,
 		     struct ml_error *error)
 {
 	struct pcapng *file = container->state;
@@ -72,7 +72,7 @@ static int read_body(struct ml_container *container, size_t already, uint32_t le
 }
 
 /* A section's byte order comes after the length that is written in it. */
-static int start_section(struct ml_container *container, struct ml_error *error)
+static int start_section(struct container *container, struct ml_error *error)
 {
 	struct pcapng *file = container->state;
 	struct ml_span mark = ml_source_take(container->source, WORD, file->block);
@@ -88,7 +88,7 @@ static int start_section(struct ml_container *container, struct ml_error *error)
 	return 0;
 }
 
-static int read_block(struct ml_container *container, uint32_t *type, struct ml_error *error)
+static int read_block(struct container *container, uint32_t *type, struct ml_error *error)
 {
 	struct pcapng *file = container->state;
 	uint8_t bytes[2 * WORD];
@@ -154,7 +154,7 @@ static uint64_t unix_ns(const struct interface *interface, uint64_t ticks)
 	return interface->offset_seconds * ML_NS_PER_SECOND + ns;
 }
 
-static int read_packet(struct pcapng *file, uint32_t type, struct ml_record *record,
+static int read_packet(struct pcapng *file, uint32_t type, struct capture_record *record,
 		       struct ml_error *error)
 {
 	uint64_t index = 0, ticks = 0, size = 0;
@@ -181,7 +181,7 @@ static int read_packet(struct pcapng *file, uint32_t type, struct ml_record *rec
 	record->wire_size = take(file, &rest, WORD);
 	if (type == PCAPNG_SIMPLE_PACKET)
 		size = MIN(record->wire_size, interface->snap_length ?: UINT32_MAX);
-	if (size > MIN(rest.size, ML_RECORD_MAX))
+	if (size > MIN(rest.size, RECORD_MAX))
 		return ml_fail(error, "its length, %u, is too great", (unsigned int)size);
 	record->bytes = ml_slice(rest, 0, size);
 	record->link_type = interface->link_type;
@@ -189,7 +189,7 @@ static int read_packet(struct pcapng *file, uint32_t type, struct ml_record *rec
 	return 1;
 }
 
-static int next_record(struct ml_container *container, struct ml_record *record,
+static int next_record(struct container *container, struct capture_record *record,
 		       struct ml_error *error)
 {
 	uint32_t type = 0;
@@ -205,8 +205,8 @@ static int next_record(struct ml_container *container, struct ml_record *record,
 	return status;
 }
 
-const struct ml_container_format ml_pcapng_format = {
-	.format = ML_FORMAT_PCAPNG,
+const struct container_format pcapng_format = {
+	.format = FORMAT_PCAPNG,
 	.state_size = sizeof(struct pcapng),
 	.recognise = recognise,
 	.next = next_record,

@@ -14,13 +14,13 @@
 struct batch {
 	size_t count;
 	int status; /* of the read after the last record; 1 if another batch follows */
-	struct ml_record records[BATCH_RECORDS];
-	uint8_t bytes[BATCH_BYTES + ML_RECORD_MAX];
+	struct capture_record records[BATCH_RECORDS];
+	uint8_t bytes[BATCH_BYTES + RECORD_MAX];
 };
 
-struct ml_read_ahead {
-	const struct ml_container_format *format;
-	struct ml_container *container;
+struct read_ahead {
+	const struct container_format *format;
+	struct container *container;
 	pthread_t thread;
 	sem_t empty, full;
 	bool stopping;
@@ -32,13 +32,13 @@ struct ml_read_ahead {
 	size_t batches_taken, records_taken;
 };
 
-static void fill(struct ml_read_ahead *ahead, struct batch *batch)
+static void fill(struct read_ahead *ahead, struct batch *batch)
 {
 	size_t count = 0, used = 0;
 	int status = 1;
 
 	while (count < BATCH_RECORDS && used < BATCH_BYTES) {
-		struct ml_record *record = &batch->records[count];
+		struct capture_record *record = &batch->records[count];
 		struct ml_span copy;
 
 		status = ahead->format->next(ahead->container, record, &ahead->error);
@@ -56,7 +56,7 @@ static void fill(struct ml_read_ahead *ahead, struct batch *batch)
 
 static void *read_batches(void *context)
 {
-	struct ml_read_ahead *ahead = context;
+	struct read_ahead *ahead = context;
 	bool has_more = true;
 
 	for (size_t i = 0; has_more; i++) {
@@ -72,10 +72,10 @@ static void *read_batches(void *context)
 	return NULL;
 }
 
-struct ml_read_ahead *ml_read_ahead_start(const struct ml_container_format *format,
-					  struct ml_container *container)
+struct read_ahead *read_ahead_start(const struct container_format *format,
+				    struct container *container)
 {
-	struct ml_read_ahead *ahead = calloc(1, sizeof(*ahead));
+	struct read_ahead *ahead = calloc(1, sizeof(*ahead));
 
 	if (!ahead)
 		return NULL;
@@ -89,7 +89,7 @@ struct ml_read_ahead *ml_read_ahead_start(const struct ml_container_format *form
 	return NULL;
 }
 
-void ml_read_ahead_stop(struct ml_read_ahead *ahead)
+void read_ahead_stop(struct read_ahead *ahead)
 {
 	if (!ahead)
 		return;
@@ -99,8 +99,7 @@ void ml_read_ahead_stop(struct ml_read_ahead *ahead)
 	free(ahead);
 }
 
-int ml_read_ahead_next(struct ml_read_ahead *ahead, struct ml_record *record,
-		       struct ml_error *error)
+int read_ahead_next(struct read_ahead *ahead, struct capture_record *record, struct ml_error *error)
 {
 	while (!ahead->current || ahead->records_taken == ahead->current->count) {
 		if (ahead->current && ahead->current->status <= 0) {

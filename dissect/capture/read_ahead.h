@@ -5,18 +5,18 @@
 
 #include "dissect/capture/container.h"
 
-struct ml_read_ahead;
+struct read_ahead;
 
 /*
  * NULL if there is no thread to be had. The container is the thread's until the last record has
  * been taken or it is stopped, and its reads must never wait.
  */
-struct ml_read_ahead *ml_read_ahead_start(const struct ml_container_format *format,
-					  struct ml_container *container);
-void ml_read_ahead_stop(struct ml_read_ahead *ahead);
+struct read_ahead *read_ahead_start(const struct container_format *format,
+				    struct container *container);
+void read_ahead_stop(struct read_ahead *ahead);
 
 /* As the format's next(). */
-int ml_read_ahead_next(struct ml_read_ahead *ahead, struct ml_record *record,
-		       struct ml_error *error);
+int read_ahead_next(struct read_ahead *ahead, struct capture_record *record,
+		    struct ml_error *error);
 
 #endif

@@ -8,20 +8,20 @@
 #define ML_NS_PER_SECOND UINT64_C(1000000000)
 
 /* libpcap's limit on a stored packet. */
-#define ML_RECORD_MAX 262144
+#define RECORD_MAX 262144
 
-enum ml_link_type {
-	ML_LINK_ETHERNET = 1,
-	ML_LINK_RAW_IP = 101,
-	ML_LINK_COOKED = 113,
-	ML_LINK_ERF = 197,
-	ML_LINK_IPV4 = 228,
-	ML_LINK_IPV6 = 229,
-	ML_LINK_INFINIBAND = 247,
-	ML_LINK_COOKED2 = 276,
+enum link_type {
+	LINKTYPE_ETHERNET = 1,
+	LINKTYPE_RAW_IP = 101,
+	LINKTYPE_COOKED = 113,
+	LINKTYPE_ERF = 197,
+	LINKTYPE_IPV4 = 228,
+	LINKTYPE_IPV6 = 229,
+	LINKTYPE_INFINIBAND = 247,
+	LINKTYPE_COOKED2 = 276,
 };
 
-struct ml_record {
+struct capture_record {
 	uint64_t number; /* from 1, counting packets that hold no MAD too */
 	uint64_t unix_ns;
 	struct ml_span bytes;
@@ -30,9 +30,9 @@ struct ml_record {
 };
 
 /* ERF timestamps are little-endian seconds in 32.32 fixed point. */
-uint64_t ml_erf_time(struct ml_span erf);
+uint64_t erf_time(struct ml_span erf);
 
 /* Fills in the header of an ERF record of @type, whose packet had @wire_size bytes. */
-void ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size);
+void erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size);
 
 #endif

@@ -23,9 +23,9 @@
 #define LOCK_PATIENCE_MS 3000
 #define LOCK_POLL_MS 20
 
-struct ml_writer {
+struct pcap_writer {
 	const char *path;
-	enum ml_capture_format format;
+	enum capture_format format;
 	FILE *stream;
 	pcap_dumper_t *dumper; /* owns the stream of a pcap file */
 	size_t link_type_count;
@@ -67,7 +67,7 @@ static int claim(int fd)
 	return lock_out_other_writers(fd) < 0 ? -1 : make_private(fd, &status);
 }
 
-int ml_open_capture(const char *path, struct ml_error *error)
+int open_capture(const char *path, struct ml_error *error)
 {
 	bool is_stdout = strcmp(path, "-") == 0;
 	int fd = is_stdout ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -82,10 +82,9 @@ int ml_open_capture(const char *path, struct ml_error *error)
 	return -1;
 }
 
-struct ml_writer *ml_writer_new(const char *path, enum ml_capture_format format,
-				struct ml_error *error)
+struct pcap_writer *writer_new(const char *path, enum capture_format format, struct ml_error *error)
 {
-	struct ml_writer *writer = calloc(1, sizeof(*writer));
+	struct pcap_writer *writer = calloc(1, sizeof(*writer));
 
 	if (!writer) {
 		ml_fail(error, "%s: out of memory", path);
@@ -96,13 +95,13 @@ struct ml_writer *ml_writer_new(const char *path, enum ml_capture_format format,
 	return writer;
 }
 
-static int fail(const struct ml_writer *writer, struct ml_error *error)
+static int fail(const struct pcap_writer *writer, struct ml_error *error)
 {
 	return ml_fail(error, "%s: %s", writer->path, strerror(errno));
 }
 
 /* The blocks that we write are big-endian. */
-static void write_number(struct ml_writer *writer, unsigned int size, uint64_t value)
+static void write_number(struct pcap_writer *writer, unsigned int size, uint64_t value)
 {
 	uint8_t bytes[sizeof(value)];
 
@@ -116,7 +115,7 @@ struct number {
 };
 
 /* @numbers ends with one of size 0. */
-static void write_block(struct ml_writer *writer, uint32_t type, const struct number *numbers,
+static void write_block(struct pcap_writer *writer, uint32_t type, const struct number *numbers,
 			struct ml_span data)
 {
 	size_t padded = roundup(data.size, WORD), length = 3 * WORD + padded;
@@ -133,7 +132,7 @@ static void write_block(struct ml_writer *writer, uint32_t type, const struct nu
 	write_number(writer, WORD, length);
 }
 
-static void write_section(struct ml_writer *writer)
+static void write_section(struct pcap_writer *writer)
 {
 	const struct number version_1_of_unknown_length[] = {
 		{ WORD, PCAPNG_BYTE_ORDER }, { 2, 1 }, { 2, 0 }, { 8, UINT64_MAX }, { 0 },
@@ -142,12 +141,12 @@ static void write_section(struct ml_writer *writer)
 	write_block(writer, PCAPNG_SECTION, version_1_of_unknown_length, ml_span(NULL, 0));
 }
 
-static void write_interface(struct ml_writer *writer, uint32_t link_type)
+static void write_interface(struct pcap_writer *writer, uint32_t link_type)
 {
 	const struct number numbers[] = {
 		{ 2, link_type },
 		{ 2, 0 },
-		{ WORD, ML_RECORD_MAX },
+		{ WORD, RECORD_MAX },
 		{ 2, PCAPNG_TIME_RESOLUTION },
 		{ 2, 1 },
 		{ 1, NANOSECONDS },
@@ -159,13 +158,13 @@ static void write_interface(struct ml_writer *writer, uint32_t link_type)
 	write_block(writer, PCAPNG_INTERFACE, numbers, ml_span(NULL, 0));
 }
 
-static int start_pcap(struct ml_writer *writer, uint32_t link_type, struct ml_error *error)
+static int start_pcap(struct pcap_writer *writer, uint32_t link_type, struct ml_error *error)
 {
 	pcap_t *pcap = pcap_open_dead_with_tstamp_precision(
-		link_type == ML_LINK_RAW_IP ? DLT_RAW : (int)link_type,
-		link_type == ML_LINK_ERF ? UINT16_MAX : ML_RECORD_MAX,
-		writer->format == ML_FORMAT_PCAP_NS ? PCAP_TSTAMP_PRECISION_NANO
-						    : PCAP_TSTAMP_PRECISION_MICRO);
+		link_type == LINKTYPE_RAW_IP ? DLT_RAW : (int)link_type,
+		link_type == LINKTYPE_ERF ? UINT16_MAX : RECORD_MAX,
+		writer->format == FORMAT_PCAP_NS ? PCAP_TSTAMP_PRECISION_NANO
+						 : PCAP_TSTAMP_PRECISION_MICRO);
 
 	if (!pcap)
 		return fail(writer, error);
@@ -176,10 +175,10 @@ static int start_pcap(struct ml_writer *writer, uint32_t link_type, struct ml_er
 	return writer->dumper ? 0 : -1;
 }
 
-static int create(struct ml_writer *writer, struct ml_error *error)
+static int create(struct pcap_writer *writer, struct ml_error *error)
 {
 	bool is_stdout = strcmp(writer->path, "-") == 0;
-	int fd = ml_open_capture(writer->path, error);
+	int fd = open_capture(writer->path, error);
 
 	if (fd < 0)
 		return -1;
@@ -193,15 +192,15 @@ static int create(struct ml_writer *writer, struct ml_error *error)
 	}
 	setvbuf(writer->stream, writer->buffer, _IOFBF, sizeof(writer->buffer));
 	__fsetlocking(writer->stream, FSETLOCKING_BYCALLER);
-	if (writer->format == ML_FORMAT_PCAPNG)
+	if (writer->format == FORMAT_PCAPNG)
 		write_section(writer);
 	return 0;
 }
 
 /* The index of the interface for @link_type, which is added if it is new. -1 on failure. */
-static int interface_for(struct ml_writer *writer, uint32_t link_type, struct ml_error *error)
+static int interface_for(struct pcap_writer *writer, uint32_t link_type, struct ml_error *error)
 {
-	bool pcapng = writer->format == ML_FORMAT_PCAPNG;
+	bool pcapng = writer->format == FORMAT_PCAPNG;
 
 	for (size_t i = 0; i < writer->link_type_count; i++) {
 		if (writer->link_types[i] == link_type)
@@ -219,24 +218,24 @@ static int interface_for(struct ml_writer *writer, uint32_t link_type, struct ml
 	return (int)writer->link_type_count++;
 }
 
-static struct ml_record wrap_in_erf(struct ml_writer *writer, struct ml_record record)
+static struct capture_record wrap_in_erf(struct pcap_writer *writer, struct capture_record record)
 {
 	struct ml_span erf = ml_slice(ML_SPAN(writer->wrapped), 0, SIZEOF_ERF + record.bytes.size);
 
-	ml_erf_header(erf, ERFType_InfiniBand, record.unix_ns, record.wire_size);
+	erf_header(erf, ERFType_InfiniBand, record.unix_ns, record.wire_size);
 	ml_copy(ml_from(erf, SIZEOF_ERF), record.bytes);
 	record.bytes = erf;
 	record.wire_size += SIZEOF_ERF;
-	record.link_type = ML_LINK_ERF;
+	record.link_type = LINKTYPE_ERF;
 	return record;
 }
 
-static void write_pcap_record(struct ml_writer *writer, const struct ml_record *record)
+static void write_pcap_record(struct pcap_writer *writer, const struct capture_record *record)
 {
 	uint64_t ns = record->unix_ns % ML_NS_PER_SECOND;
 	struct pcap_pkthdr header = {
 		.ts.tv_sec = (time_t)(record->unix_ns / ML_NS_PER_SECOND),
-		.ts.tv_usec = (suseconds_t)(writer->format == ML_FORMAT_PCAP_NS ? ns : ns / 1000),
+		.ts.tv_usec = (suseconds_t)(writer->format == FORMAT_PCAP_NS ? ns : ns / 1000),
 		.caplen = record->bytes.size,
 		.len = record->wire_size,
 	};
@@ -244,10 +243,11 @@ static void write_pcap_record(struct ml_writer *writer, const struct ml_record *
 	pcap_dump((u_char *)writer->dumper, &header, record->bytes.data);
 }
 
-int ml_writer_add(struct ml_writer *writer, const struct ml_record *record, struct ml_error *error)
+int writer_add(struct pcap_writer *writer, const struct capture_record *record,
+	       struct ml_error *error)
 {
-	struct ml_record stored =
-		record->link_type == ML_LINK_INFINIBAND ? wrap_in_erf(writer, *record) : *record;
+	struct capture_record stored =
+		record->link_type == LINKTYPE_INFINIBAND ? wrap_in_erf(writer, *record) : *record;
 	int interface = interface_for(writer, stored.link_type, error);
 	const struct number numbers[] = {
 		{ WORD, interface },
@@ -266,20 +266,20 @@ int ml_writer_add(struct ml_writer *writer, const struct ml_record *record, stru
 	return ferror_unlocked(writer->stream) ? fail(writer, error) : 0;
 }
 
-void ml_writer_flush(struct ml_writer *writer)
+void writer_flush(struct pcap_writer *writer)
 {
 	if (writer->stream)
 		fflush(writer->stream);
 }
 
-int ml_writer_finish(struct ml_writer *writer, struct ml_error *error)
+int writer_finish(struct pcap_writer *writer, struct ml_error *error)
 {
-	if (!writer->link_type_count && interface_for(writer, ML_LINK_ERF, error) < 0)
+	if (!writer->link_type_count && interface_for(writer, LINKTYPE_ERF, error) < 0)
 		return -1;
 	return fflush(writer->stream) || ferror(writer->stream) ? fail(writer, error) : 0;
 }
 
-void ml_writer_free(struct ml_writer *writer)
+void writer_free(struct pcap_writer *writer)
 {
 	if (!writer)
 		return;

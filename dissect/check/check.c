@@ -19,72 +19,72 @@ struct storm {
 	uint64_t frames[STORM_RETRIES];
 };
 
-struct ml_check {
-	struct ml_findings findings;
-	struct ml_ports ports;
-	struct ml_managers managers;
-	struct ml_counters counters;
+struct check {
+	struct findings findings;
+	struct port_checks ports;
+	struct manager_checks managers;
+	struct counter_checks counters;
 	struct ml_table storms;
 	uint64_t last_ns, still_open;
 	int64_t slowest_ns; /* of the answers that needed no retry */
 };
 
-struct ml_check *ml_check_new(void)
+struct check *check_new(void)
 {
-	struct ml_check *check = calloc(1, sizeof(*check));
+	struct check *check = calloc(1, sizeof(*check));
 
 	if (!check)
 		return NULL;
 	check->storms =
-		(struct ml_table){ .entry_size = sizeof(struct storm), .limit = ML_MAX_PORTS };
-	if (ml_findings_init(&check->findings) || ml_ports_init(&check->ports) ||
-	    ml_managers_init(&check->managers) || ml_counters_init(&check->counters) ||
+		(struct ml_table){ .entry_size = sizeof(struct storm), .limit = MAX_KNOWN_PORTS };
+	if (findings_init(&check->findings) || ports_init(&check->ports) ||
+	    managers_init(&check->managers) || counters_init(&check->counters) ||
 	    ml_table_init(&check->storms)) {
-		ml_check_free(check);
+		check_free(check);
 		return NULL;
 	}
 	return check;
 }
 
-void ml_check_free(struct ml_check *check)
+void check_free(struct check *check)
 {
 	if (!check)
 		return;
-	ml_findings_destroy(&check->findings);
-	ml_ports_destroy(&check->ports);
+	findings_destroy(&check->findings);
+	ports_destroy(&check->ports);
 	ml_table_destroy(&check->managers.table);
-	ml_counters_destroy(&check->counters);
+	counters_destroy(&check->counters);
 	ml_table_destroy(&check->storms);
 	free(check);
 }
 
-static const char *title_text(char text[ML_WORDS_MAX], struct ml_title title)
+static const char *title_text(char text[WORDS_MAX], struct title title)
 {
-	*ml_put_title(text, &title) = '\0';
+	*put_title(text, &title) = '\0';
 	return text;
 }
 
 /* A finding about the sender of a packet, with its receiver as the second subject. */
-static struct ml_occurrence about_sender(enum ml_finding_kind kind, uint64_t detail,
-					 const struct ml_dissection *dissection)
+static struct occurrence about_sender(enum finding_kind kind, uint64_t detail,
+				      const struct dissection *dissection)
 {
-	return (struct ml_occurrence){ kind,
-				       ml_hash(dissection->from.key, detail),
-				       { dissection->packet.record.number },
-				       { ml_subject(&dissection->from, dissection->from_node),
-					 ml_subject(&dissection->to, dissection->to_node) } };
+	return (struct occurrence){ kind,
+				    ml_hash(dissection->from.key, detail),
+				    { dissection->packet.record.number },
+				    { subject(&dissection->from, dissection->from_node),
+				      subject(&dissection->to, dissection->to_node) } };
 }
 
-static void unanswered(void *context, const struct ml_request *request)
+static void unanswered(void *context, const struct open_request *request)
 {
-	struct ml_check *check = context;
-	const struct ml_occurrence occurrence = {
-		ML_UNANSWERED,
-		ml_hash(request->target.place.key, ml_title_key(&request->title)),
+	struct check *check = context;
+	const struct occurrence occurrence = {
+		FINDING_UNANSWERED,
+		ml_hash(request->target.place.key, title_key(&request->title)),
 		{ request->frame },
 		{ { &request->target.place, request->node } },
 	};
-	char title[ML_WORDS_MAX];
+	char title[WORDS_MAX];
 
 	/* A manager that starts or stops causes a trap that nobody may be there to repress. */
 	if (!request->retries && request->title.method == Method_Trap)
@@ -92,47 +92,48 @@ static void unanswered(void *context, const struct ml_request *request)
 	if (!request->retries && check->last_ns - request->unix_ns < (uint64_t)check->slowest_ns)
 		check->still_open++;
 	else if (request->retries)
-		ml_find(&check->findings, &occurrence, ML_FIRST " did not answer %s in %u tries",
-			title_text(title, request->title), request->retries + 1);
+		findings_add(&check->findings, &occurrence,
+			     FIRST_SUBJECT " did not answer %s in %u tries",
+			     title_text(title, request->title), request->retries + 1);
 	else
-		ml_find(&check->findings, &occurrence, ML_FIRST " did not answer %s",
-			title_text(title, request->title));
+		findings_add(&check->findings, &occurrence, FIRST_SUBJECT " did not answer %s",
+			     title_text(title, request->title));
 }
 
-static void unfinished(void *context, const struct ml_transfer *transfer)
+static void unfinished(void *context, const struct rmpp_transfer *transfer)
 {
-	const struct ml_occurrence occurrence = {
-		ML_BROKEN_RMPP,
-		ml_hash(transfer->sender.place.key, ml_title_key(&transfer->title)),
+	const struct occurrence occurrence = {
+		FINDING_BROKEN_RMPP,
+		ml_hash(transfer->sender.place.key, title_key(&transfer->title)),
 		{ transfer->first_frame, transfer->last_frame },
 		{ { .place = &transfer->sender.place } },
 	};
-	char title[ML_WORDS_MAX];
+	char title[WORDS_MAX];
 
-	ml_find(&((struct ml_check *)context)->findings, &occurrence,
-		"%s from " ML_FIRST " was never completed: segment %u is missing",
-		title_text(title, transfer->title), transfer->in_order + 1);
+	findings_add(&((struct check *)context)->findings, &occurrence,
+		     "%s from " FIRST_SUBJECT " was never completed: segment %u is missing",
+		     title_text(title, transfer->title), transfer->in_order + 1);
 }
 
-static void take_fact(void *context, const struct ml_dissection *dissection,
-		      const struct fact *fact, const struct ml_node *node)
+static void take_fact(void *context, const struct dissection *dissection, const struct fact *fact,
+		      const struct known_node *node)
 {
-	struct ml_check *check = context;
+	struct check *check = context;
 
-	ml_ports_take_fact(&check->ports, &check->findings, dissection, fact, node);
-	ml_managers_take_fact(&check->managers, &check->findings, dissection, fact, node);
+	ports_take_fact(&check->ports, &check->findings, dissection, fact, node);
+	managers_take_fact(&check->managers, &check->findings, dissection, fact, node);
 }
 
-struct ml_observer ml_check_observer(struct ml_check *check)
+struct dissector_observer check_observer(struct check *check)
 {
-	return (struct ml_observer){ unanswered, unfinished, take_fact, check };
+	return (struct dissector_observer){ unanswered, unfinished, take_fact, check };
 }
 
-static void check_retry(struct ml_check *check, const struct ml_dissection *dissection)
+static void check_retry(struct check *check, const struct dissection *dissection)
 {
 	struct storm *storm = ml_table_use(&check->storms, dissection->to.key);
-	struct ml_occurrence occurrence = about_sender(ML_RETRY_STORM, 0, dissection);
-	const struct ml_record *record = &dissection->packet.record;
+	struct occurrence occurrence = about_sender(FINDING_RETRY_STORM, 0, dissection);
+	const struct capture_record *record = &dissection->packet.record;
 	size_t first_new;
 
 	if (record->unix_ns > storm->last_ns + STORM_GAP_SECONDS * ML_NS_PER_SECOND)
@@ -147,16 +148,16 @@ static void check_retry(struct ml_check *check, const struct ml_dissection *diss
 	first_new = storm->count > STORM_RETRIES ? STORM_RETRIES - 1 : 0;
 	for (size_t i = first_new; i < STORM_RETRIES; i++) {
 		occurrence.frames[0] = storm->frames[i];
-		ml_find(&check->findings, &occurrence,
-			"requests to " ML_SECOND
-			" are sent again and again, so it is slow to answer "
-			"or the way to it loses MADs");
+		findings_add(&check->findings, &occurrence,
+			     "requests to " SECOND_SUBJECT
+			     " are sent again and again, so it is slow to answer "
+			     "or the way to it loses MADs");
 	}
 }
 
 /* Some statuses are ordinary answers: look elsewhere, there is none, or this device has no FDR10.
  */
-static bool is_error(const struct ml_packet *packet, unsigned int status)
+static bool is_error(const struct packet_layers *packet, unsigned int status)
 {
 	if (status == Status_Redirect)
 		return false;
@@ -164,75 +165,79 @@ static bool is_error(const struct ml_packet *packet, unsigned int status)
 		return status != Status_UnsupportedAttribute;
 	if (ml_get(packet->mad, MAD_MgmtClass) != CLASS_SubnAdm)
 		return true;
-	return status != SAStatus_NoRecords << ML_CLASS_STATUS_SHIFT ||
+	return status != SAStatus_NoRecords << CLASS_STATUS_SHIFT ||
 	       packet->attribute == LAYOUT_PathRecord;
 }
 
-static void check_status(struct ml_check *check, const struct ml_dissection *dissection,
+static void check_status(struct check *check, const struct dissection *dissection,
 			 unsigned int status)
 {
-	struct ml_title title = ml_title_of(&dissection->packet);
-	struct ml_occurrence occurrence =
-		about_sender(ML_ERROR_STATUS, ml_hash(ml_title_key(&title), status), dissection);
-	char text[ML_WORDS_MAX], name[ML_WORDS_MAX];
+	struct title title = title_of(&dissection->packet);
+	struct occurrence occurrence =
+		about_sender(FINDING_ERROR_STATUS, ml_hash(title_key(&title), status), dissection);
+	char text[WORDS_MAX], name[WORDS_MAX];
 
-	*ml_put_status(name, title.class, status) = '\0';
-	ml_find(&check->findings, &occurrence, ML_FIRST " answered %s with the status %s (0x%04x)",
-		title_text(text, title), name, status);
+	*put_status(name, title.class, status) = '\0';
+	findings_add(&check->findings, &occurrence,
+		     FIRST_SUBJECT " answered %s with the status %s (0x%04x)",
+		     title_text(text, title), name, status);
 }
 
-static void check_crcs(struct ml_check *check, const struct ml_dissection *dissection)
+static void check_crcs(struct check *check, const struct dissection *dissection)
 {
 	static const char *const sentences[] = {
-		[ML_BAD_ICRC] = "ICRC, so it was damaged before the last link or never sealed",
-		[ML_BAD_VCRC] = "VCRC, so it was damaged on the last link",
-		[ML_BAD_ICRC | ML_BAD_VCRC] = "ICRC and VCRC, so it was damaged on the last link",
+		[BAD_ICRC] = "ICRC, so it was damaged before the last link or never sealed",
+		[BAD_VCRC] = "VCRC, so it was damaged on the last link",
+		[BAD_ICRC | BAD_VCRC] = "ICRC and VCRC, so it was damaged on the last link",
 	};
-	unsigned int bad = ml_packet_bad_crcs(&dissection->packet);
-	struct ml_occurrence occurrence;
+	unsigned int bad = packet_bad_crcs(&dissection->packet);
+	struct occurrence occurrence;
 
 	if (!bad)
 		return;
-	occurrence = about_sender(ML_BAD_CRC, bad, dissection);
-	ml_find(&check->findings, &occurrence,
-		"a packet from " ML_FIRST " to " ML_SECOND " has a wrong %s", sentences[bad]);
+	occurrence = about_sender(FINDING_BAD_CRC, bad, dissection);
+	findings_add(&check->findings, &occurrence,
+		     "a packet from " FIRST_SUBJECT " to " SECOND_SUBJECT " has a wrong %s",
+		     sentences[bad]);
 }
 
-static void check_rmpp(struct ml_check *check, const struct ml_dissection *dissection)
+static void check_rmpp(struct check *check, const struct dissection *dissection)
 {
 	uint64_t status = ml_get(dissection->packet.mad, RMPP_RMPPStatus);
-	struct ml_occurrence occurrence = about_sender(
-		ML_BROKEN_RMPP, ml_hash((uintptr_t)dissection->rmpp_fault, status), dissection);
+	struct occurrence occurrence =
+		about_sender(FINDING_BROKEN_RMPP,
+			     ml_hash((uintptr_t)dissection->rmpp_fault, status), dissection);
 	const char *name = status ? ml_value_name(ENUM_RMPPStatus, status) : NULL;
-	char title[ML_WORDS_MAX];
+	char title[WORDS_MAX];
 
-	ml_find(&check->findings, &occurrence, "in %s from " ML_FIRST ", %s%s%s",
-		title_text(title, ml_title_of(&dissection->packet)), dissection->rmpp_fault,
-		name ? ": " : "", name ?: "");
+	findings_add(&check->findings, &occurrence, "in %s from " FIRST_SUBJECT ", %s%s%s",
+		     title_text(title, title_of(&dissection->packet)), dissection->rmpp_fault,
+		     name ? ": " : "", name ?: "");
 }
 
-static void check_trap(struct ml_check *check, const struct ml_dissection *dissection)
+static void check_trap(struct check *check, const struct dissection *dissection)
 {
 	struct ml_span notice = dissection->images.bytes, trap = ml_bytes(notice, Notice_Trap256);
 	uint16_t issuer = ml_get(notice, Notice_IssuerLID);
 	struct place port = ml_lid_is_unicast(issuer) ? place_of_lid(issuer) : dissection->from;
 	struct place sender = place_of_lid(ml_get(trap, Trap256_LID));
 	const struct ml_class *class = dissection->packet.class;
-	struct ml_occurrence occurrence = { ML_M_KEY,
-					    ml_hash(port.key, sender.key),
-					    { dissection->packet.record.number },
-					    { { .place = &port }, { .place = &sender } } };
-	char method[ML_WORDS_MAX];
+	struct occurrence occurrence = { FINDING_M_KEY,
+					 ml_hash(port.key, sender.key),
+					 { dissection->packet.record.number },
+					 { { .place = &port }, { .place = &sender } } };
+	char method[WORDS_MAX];
 
 	if (!ml_field_present(FIELD_Notice_Trap256, notice, 0) || !ml_fits(trap, Trap256_Method))
 		return;
-	*ml_put_method(method, class, ml_get(trap, Trap256_Method)) = '\0';
-	ml_find(&check->findings, &occurrence,
-		ML_FIRST " reports by trap 256 that a %s %s had a wrong M_Key", method,
-		ml_lid_is_unicast(sender.lid) ? "from " ML_SECOND : "by a directed route");
+	*put_method(method, class, ml_get(trap, Trap256_Method)) = '\0';
+	findings_add(&check->findings, &occurrence,
+		     FIRST_SUBJECT " reports by trap 256 that a %s %s had a wrong M_Key", method,
+		     ml_lid_is_unicast(sender.lid) ? "from " SECOND_SUBJECT
+						   : "by a directed route");
 }
 
-static void check_rejection(struct ml_check *check, const struct ml_dissection *dissection)
+static void check_rejection(struct check *check, const struct dissection *dissection)
 {
 	static const struct rejection {
 		const struct ml_layout *layout;
@@ -248,28 +253,28 @@ static void check_rejection(struct ml_check *check, const struct ml_dissection *
 
 	for (const struct rejection *r = rejections; r < rejections + ML_COUNT(rejections); r++) {
 		unsigned int reason = ml_get(dissection->images.bytes, r->reason->bits);
-		struct ml_occurrence occurrence;
+		struct occurrence occurrence;
 
 		if (dissection->packet.attribute != r->layout ||
 		    !ml_fits(dissection->images.bytes, r->reason->bits) ||
 		    (!reason && r->layout != LAYOUT_ConnectReject))
 			continue;
-		occurrence = about_sender(ML_CM_REJECT,
+		occurrence = about_sender(FINDING_CM_REJECT,
 					  ml_hash(dissection->to.key, r->layout->id << 16 | reason),
 					  dissection);
 		occurrence.frames[1] = dissection->request;
-		ml_find(&check->findings, &occurrence,
-			ML_FIRST " rejected %s " ML_SECOND " for the reason %s (%u)", r->what,
-			ml_value_name(r->reason->names, reason) ?: "unknown", reason);
+		findings_add(&check->findings, &occurrence,
+			     FIRST_SUBJECT " rejected %s " SECOND_SUBJECT " for the reason %s (%u)",
+			     r->what, ml_value_name(r->reason->names, reason) ?: "unknown", reason);
 	}
 }
 
-void ml_check_packet(struct ml_check *check, const struct ml_dissection *dissection)
+void check_packet(struct check *check, const struct dissection *dissection)
 {
-	const struct ml_packet *packet = &dissection->packet;
+	const struct packet_layers *packet = &dissection->packet;
 	unsigned int status = ml_mad_status(packet->mad),
 		     class = ml_get(packet->mad, MAD_MgmtClass);
-	bool is_response = dissection->role == ML_ROLE_RESPONSE;
+	bool is_response = dissection->role == ROLE_RESPONSE;
 
 	if (dissection->original)
 		return;
@@ -285,19 +290,19 @@ void ml_check_packet(struct ml_check *check, const struct ml_dissection *dissect
 		check_status(check, dissection, status);
 	if (status || !dissection->images.count)
 		return;
-	if (packet->attribute == LAYOUT_Notice && dissection->role == ML_ROLE_REQUEST)
+	if (packet->attribute == LAYOUT_Notice && dissection->role == ROLE_REQUEST)
 		check_trap(check, dissection);
 	else if (class == CLASS_CM)
 		check_rejection(check, dissection);
 	else if (class == CLASS_Perf && is_response)
-		ml_counters_take_packet(&check->counters, &check->findings, dissection);
-	ml_ports_take_packet(&check->ports, dissection);
-	ml_managers_take_packet(&check->managers, dissection);
+		counters_take_packet(&check->counters, &check->findings, dissection);
+	ports_take_packet(&check->ports, dissection);
+	managers_take_packet(&check->managers, dissection);
 }
 
-void ml_check_report_losses(const struct ml_check *check, ml_loss_reporter *report)
+void check_report_losses(const struct check *check, loss_reporter *report)
 {
-	const struct ml_counters *counters = &check->counters;
+	const struct counter_checks *counters = &check->counters;
 
 	report("ports", check->ports.ports.forgotten);
 	report("LIDs", check->ports.lids.forgotten);
@@ -310,9 +315,9 @@ void ml_check_report_losses(const struct ml_check *check, ml_loss_reporter *repo
 	       check->findings.left_out + check->findings.table.forgotten);
 }
 
-int ml_check_print(struct ml_check *check, const struct ml_nodes *nodes, FILE *out, bool as_json,
-		   struct ml_check_totals *totals)
+int check_print(struct check *check, const struct known_nodes *nodes, FILE *out, bool as_json,
+		struct check_totals *totals)
 {
-	*totals = (struct ml_check_totals){ check->findings.table.count, check->still_open };
-	return ml_findings_print(&check->findings, nodes, out, as_json);
+	*totals = (struct check_totals){ check->findings.table.count, check->still_open };
+	return findings_print(&check->findings, nodes, out, as_json);
 }

@@ -7,27 +7,27 @@
 
 #include "dissect/analysis/dissector.h"
 
-#define ML_CHECK_TRACKING (ML_TRACK_TRANSACTIONS | ML_TRACK_RMPP | ML_TRACK_NODES)
+#define CHECK_TRACKING (TRACK_TRANSACTIONS | TRACK_RMPP | TRACK_NODES)
 
-struct ml_check;
+struct check;
 
 /* NULL if there is no memory. */
-struct ml_check *ml_check_new(void);
-void ml_check_free(struct ml_check *check);
+struct check *check_new(void);
+void check_free(struct check *check);
 
-/* Give the dissector this observer and ML_CHECK_TRACKING, and hand on each of its packets. */
-struct ml_observer ml_check_observer(struct ml_check *check);
-void ml_check_packet(struct ml_check *check, const struct ml_dissection *dissection);
+/* Give the dissector this observer and CHECK_TRACKING, and hand on each of its packets. */
+struct dissector_observer check_observer(struct check *check);
+void check_packet(struct check *check, const struct dissection *dissection);
 
-void ml_check_report_losses(const struct ml_check *check, ml_loss_reporter *report);
+void check_report_losses(const struct check *check, loss_reporter *report);
 
-struct ml_check_totals {
+struct check_totals {
 	uint64_t findings;
 	uint64_t still_open; /* requests too near the end to call unanswered */
 };
 
-/* After ml_dissector_finish(), prints a line for each finding. -1 if there is no memory. */
-int ml_check_print(struct ml_check *check, const struct ml_nodes *nodes, FILE *out, bool as_json,
-		   struct ml_check_totals *totals);
+/* After dissector_finish(), prints a line for each finding. -1 if there is no memory. */
+int check_print(struct check *check, const struct known_nodes *nodes, FILE *out, bool as_json,
+		struct check_totals *totals);
 
 #endif

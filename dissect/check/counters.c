@@ -69,29 +69,29 @@ struct rise {
 };
 
 struct comparison {
-	struct ml_findings *findings;
-	const struct ml_dissection *dissection;
+	struct findings *findings;
+	const struct dissection *dissection;
 	const struct watched *kind;
 	unsigned int port;
 	struct sum *sum; /* NULL if the node's ports were never read all at once */
 };
 
-int ml_counters_init(struct ml_counters *counters)
+int counters_init(struct counter_checks *counters)
 {
 	const uint32_t kinds = ML_COUNT(watched);
 
 	counters->readings = (struct ml_table){ .entry_size = sizeof(struct reading),
-						.limit = kinds * ML_MAX_PORTS };
+						.limit = kinds * MAX_KNOWN_PORTS };
 	counters->values = (struct ml_table){ .entry_size = sizeof(struct values),
-					      .limit = kinds * ML_MAX_PORTS };
-	counters->sums =
-		(struct ml_table){ .entry_size = sizeof(struct sum), .limit = kinds * ML_MAX_LIDS };
+					      .limit = kinds * MAX_KNOWN_PORTS };
+	counters->sums = (struct ml_table){ .entry_size = sizeof(struct sum),
+					    .limit = kinds * MAX_KNOWN_LIDS };
 	if (ml_table_init(&counters->readings) || ml_table_init(&counters->values))
 		return -1;
 	return ml_table_init(&counters->sums);
 }
 
-void ml_counters_destroy(struct ml_counters *counters)
+void counters_destroy(struct counter_checks *counters)
 {
 	ml_table_destroy(&counters->readings);
 	ml_table_destroy(&counters->values);
@@ -99,7 +99,7 @@ void ml_counters_destroy(struct ml_counters *counters)
 }
 
 /* Lanes are added up. False if all are zero. */
-static bool read_counts(const struct watched *kind, const struct ml_images *images,
+static bool read_counts(const struct watched *kind, const struct images *images,
 			uint64_t counts[MAX_COUNTERS])
 {
 	bool any = false;
@@ -125,21 +125,21 @@ static uint64_t finding_key(const struct comparison *comparison, unsigned int po
 
 static void report(const struct comparison *comparison, const struct rise *rise)
 {
-	const struct ml_dissection *dissection = comparison->dissection;
-	const struct ml_occurrence occurrence = {
-		ML_ERROR_COUNTER,
+	const struct dissection *dissection = comparison->dissection;
+	const struct occurrence occurrence = {
+		FINDING_ERROR_COUNTER,
 		finding_key(comparison, comparison->port, rise->counter),
 		{ rise->old_frame, dissection->packet.record.number },
-		{ ml_subject(&dissection->from, dissection->from_node) },
+		{ subject(&dissection->from, dissection->from_node) },
 	};
 	char where[16] = "all ports";
 
 	if (comparison->port != ALL_PORTS)
 		snprintf(where, sizeof(where), "port %u", comparison->port);
-	ml_find(comparison->findings, &occurrence,
-		"%s of " ML_FIRST " %s rose from %s%" PRIu64 " to %" PRIu64,
-		comparison->kind->counters[rise->counter]->name, where,
-		rise->is_from_sum && rise->old ? "at most " : "", rise->old, rise->new);
+	findings_add(comparison->findings, &occurrence,
+		     "%s of " FIRST_SUBJECT " %s rose from %s%" PRIu64 " to %" PRIu64,
+		     comparison->kind->counters[rise->counter]->name, where,
+		     rise->is_from_sum && rise->old ? "at most " : "", rise->old, rise->new);
 }
 
 static bool has_risen(const struct rise *rise)
@@ -191,8 +191,8 @@ static void judge_port(const struct comparison *comparison, struct rise *rise)
 		return;
 	sum->unexplained[rise->counter] -= (double)(rise->new - rise->old);
 	if (sum->unexplained[rise->counter] <= 0)
-		ml_withdraw(comparison->findings, ML_ERROR_COUNTER,
-			    finding_key(comparison, ALL_PORTS, rise->counter));
+		findings_withdraw(comparison->findings, FINDING_ERROR_COUNTER,
+				  finding_key(comparison, ALL_PORTS, rise->counter));
 }
 
 /* @old is NULL if it is not known. */
@@ -222,11 +222,11 @@ static const struct watched *find_watched(const struct ml_layout *attribute)
 	return NULL;
 }
 
-void ml_counters_take_packet(struct ml_counters *counters, struct ml_findings *findings,
-			     const struct ml_dissection *dissection)
+void counters_take_packet(struct counter_checks *counters, struct findings *findings,
+			  const struct dissection *dissection)
 {
 	static const struct values zeros;
-	const struct ml_images *images = &dissection->images;
+	const struct images *images = &dissection->images;
 	const struct watched *kind = find_watched(dissection->packet.attribute);
 	/* Each of these attributes has PortSelect in the same place. */
 	unsigned int port = ml_get(images->bytes, PortCounters_PortSelect);

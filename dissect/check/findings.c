@@ -11,22 +11,22 @@
 #define FRAMES_KEPT 6
 
 static const char *const kind_names[] = {
-	[ML_UNANSWERED] = "unanswered",
-	[ML_RETRY_STORM] = "retry-storm",
-	[ML_ERROR_STATUS] = "error-status",
-	[ML_BAD_CRC] = "bad-crc",
-	[ML_BROKEN_RMPP] = "broken-rmpp",
-	[ML_SLOW_LINK] = "slow-link",
-	[ML_CAPABILITY] = "capability",
-	[ML_DUPLICATE_LID] = "duplicate-lid",
-	[ML_DUPLICATE_GUID] = "duplicate-guid",
-	[ML_TWO_MASTERS] = "two-masters",
-	[ML_M_KEY] = "m-key",
-	[ML_ERROR_COUNTER] = "error-counter",
-	[ML_CM_REJECT] = "cm-reject",
+	[FINDING_UNANSWERED] = "unanswered",
+	[FINDING_RETRY_STORM] = "retry-storm",
+	[FINDING_ERROR_STATUS] = "error-status",
+	[FINDING_BAD_CRC] = "bad-crc",
+	[FINDING_BROKEN_RMPP] = "broken-rmpp",
+	[FINDING_SLOW_LINK] = "slow-link",
+	[FINDING_CAPABILITY] = "capability",
+	[FINDING_DUPLICATE_LID] = "duplicate-lid",
+	[FINDING_DUPLICATE_GUID] = "duplicate-guid",
+	[FINDING_TWO_MASTERS] = "two-masters",
+	[FINDING_M_KEY] = "m-key",
+	[FINDING_ERROR_COUNTER] = "error-counter",
+	[FINDING_CM_REJECT] = "cm-reject",
 };
 
-struct subject {
+struct saved_subject {
 	uint64_t node;
 	bool has_place;
 	struct saved_place saved;
@@ -34,9 +34,9 @@ struct subject {
 
 struct finding {
 	struct ml_entry entry;
-	enum ml_finding_kind kind;
+	enum finding_kind kind;
 	uint64_t frame_count, frames[FRAMES_KEPT], latest[2];
-	struct subject subjects[2];
+	struct saved_subject subjects[2];
 	char *sentence;
 };
 
@@ -48,15 +48,15 @@ static void free_sentence(void *context, void *entry)
 	free(finding->sentence);
 }
 
-int ml_findings_init(struct ml_findings *findings)
+int findings_init(struct findings *findings)
 {
 	findings->table = (struct ml_table){ .entry_size = sizeof(struct finding),
-					     .limit = ML_MAX_FINDINGS,
+					     .limit = CHECK_MAX_FINDINGS,
 					     .forget = free_sentence };
 	return ml_table_init(&findings->table);
 }
 
-void ml_findings_destroy(struct ml_findings *findings)
+void findings_destroy(struct findings *findings)
 {
 	struct finding *finding = NULL;
 
@@ -86,7 +86,7 @@ static void add_frame(struct finding *finding, uint64_t frame)
 
 /* NULL if there is no room. The earliest findings are kept, as they tend to be the causes. */
 static __attribute__((format(printf, 4, 0))) struct finding *
-add_finding(struct ml_table *table, uint64_t key, const struct ml_occurrence *occurrence,
+add_finding(struct ml_table *table, uint64_t key, const struct occurrence *occurrence,
 	    const char *format, va_list arguments)
 {
 	struct finding *finding;
@@ -98,7 +98,7 @@ add_finding(struct ml_table *table, uint64_t key, const struct ml_occurrence *oc
 	finding->kind = occurrence->kind;
 	finding->sentence = sentence;
 	for (size_t i = 0; i < ML_COUNT(finding->subjects); i++) {
-		const struct ml_subject *given = &occurrence->subjects[i];
+		const struct subject *given = &occurrence->subjects[i];
 
 		finding->subjects[i].node = given->node;
 		finding->subjects[i].has_place = given->place;
@@ -108,8 +108,8 @@ add_finding(struct ml_table *table, uint64_t key, const struct ml_occurrence *oc
 	return finding;
 }
 
-void ml_find(struct ml_findings *findings, const struct ml_occurrence *occurrence,
-	     const char *format, ...)
+void findings_add(struct findings *findings, const struct occurrence *occurrence,
+		  const char *format, ...)
 {
 	uint64_t key = ml_hash(occurrence->key, occurrence->kind);
 	struct finding *finding = ml_table_find(&findings->table, key);
@@ -128,7 +128,7 @@ void ml_find(struct ml_findings *findings, const struct ml_occurrence *occurrenc
 	add_frame(finding, occurrence->frames[1]);
 }
 
-void ml_withdraw(struct ml_findings *findings, enum ml_finding_kind kind, uint64_t key)
+void findings_withdraw(struct findings *findings, enum finding_kind kind, uint64_t key)
 {
 	struct finding *finding = ml_table_find(&findings->table, ml_hash(key, kind));
 
@@ -138,34 +138,36 @@ void ml_withdraw(struct ml_findings *findings, enum ml_finding_kind kind, uint64
 	ml_table_remove(&findings->table, finding);
 }
 
-static char *put_subject(char *p, const struct subject *subject, const struct ml_nodes *nodes)
+static char *put_subject(char *p, const struct saved_subject *subject,
+			 const struct known_nodes *nodes)
 {
-	const struct ml_node *node = ml_node_by_key(nodes, subject->node);
+	const struct known_node *node = known_node_by_key(nodes, subject->node);
 	struct place lid = place_of_lid(subject->node);
 
 	if (subject->has_place) {
 		if (!node || !node->guid)
-			node = ml_node_at(nodes, &subject->saved.place);
-		return ml_put_named_place(p, &subject->saved.place, node);
+			node = known_node_at(nodes, &subject->saved.place);
+		return put_named_place(p, &subject->saved.place, node);
 	}
 	if (node && node->guid)
-		return ml_put_node_name(ml_put_hex(ML_PUT(p, "guid:"), node->guid, 64), node);
+		return put_node_name(put_hex(PUT(p, "guid:"), node->guid, 64), node);
 	if (subject->node == lid.key)
-		return ml_put_named_place(p, &lid, node);
-	return ml_put_node_name(ML_PUT(p, "a node of unknown GUID"), node);
+		return put_named_place(p, &lid, node);
+	return put_node_name(PUT(p, "a node of unknown GUID"), node);
 }
 
-static void print_sentence(const struct finding *finding, const struct ml_nodes *nodes, FILE *out,
-			   bool as_json)
+static void print_sentence(const struct finding *finding, const struct known_nodes *nodes,
+			   FILE *out, bool as_json)
 {
 	for (const char *rest = finding->sentence; *rest;) {
-		char words[ML_WORDS_MAX], escaped[ML_ESCAPED_SIZE(ML_WORDS_MAX)];
-		struct ml_span text = ml_span(rest, strcspn(rest, ML_FIRST ML_SECOND));
+		char words[WORDS_MAX], escaped[ML_ESCAPED_SIZE(WORDS_MAX)];
+		struct ml_span text = ml_span(rest, strcspn(rest, FIRST_SUBJECT SECOND_SUBJECT));
 
-		text = ml_slice(text, 0, ML_WORDS_MAX);
+		text = ml_slice(text, 0, WORDS_MAX);
 		rest += text.size;
 		if (!text.size) {
-			const struct subject *subject = &finding->subjects[*rest == *ML_SECOND];
+			const struct saved_subject *subject =
+				&finding->subjects[*rest == *SECOND_SUBJECT];
 
 			rest++;
 			text = ml_span(words, put_subject(words, subject, nodes) - words);
@@ -182,7 +184,7 @@ static void print_frames(const struct finding *finding, FILE *out, const char *s
 		fprintf(out, "%s%" PRIu64, i ? separator : "", finding->frames[i]);
 }
 
-static void print_text(const struct finding *finding, const struct ml_nodes *nodes, FILE *out)
+static void print_text(const struct finding *finding, const struct known_nodes *nodes, FILE *out)
 {
 	fprintf(out, "%s: frame%s ", kind_names[finding->kind],
 		finding->frame_count > 1 ? "s" : "");
@@ -194,7 +196,7 @@ static void print_text(const struct finding *finding, const struct ml_nodes *nod
 	fputs(".\n", out);
 }
 
-static void print_json(const struct finding *finding, const struct ml_nodes *nodes, FILE *out)
+static void print_json(const struct finding *finding, const struct known_nodes *nodes, FILE *out)
 {
 	fprintf(out, "{\"finding\":\"%s\",\"frames\":[", kind_names[finding->kind]);
 	print_frames(finding, out, ",");
@@ -210,8 +212,8 @@ static int by_first_frame(const void *first, const void *second)
 	return ML_COMPARE(a->frames[0], b->frames[0]) ?: ML_COMPARE(a->kind, b->kind);
 }
 
-int ml_findings_print(const struct ml_findings *findings, const struct ml_nodes *nodes, FILE *out,
-		      bool as_json)
+int findings_print(const struct findings *findings, const struct known_nodes *nodes, FILE *out,
+		   bool as_json)
 {
 	void **sorted = ml_table_sort(&findings->table, by_first_frame);
 

@@ -12,38 +12,39 @@ struct manager {
 	struct saved_place address;
 };
 
-int ml_managers_init(struct ml_managers *managers)
+int managers_init(struct manager_checks *managers)
 {
 	managers->table =
-		(struct ml_table){ .entry_size = sizeof(struct manager), .limit = ML_MAX_LIDS };
+		(struct ml_table){ .entry_size = sizeof(struct manager), .limit = MAX_KNOWN_LIDS };
 	return ml_table_init(&managers->table);
 }
 
 /* A Set hands over, and a poll that must be repeated leads to a takeover. */
-void ml_managers_take_packet(struct ml_managers *managers, const struct ml_dissection *dissection)
+void managers_take_packet(struct manager_checks *managers, const struct dissection *dissection)
 {
-	if (dissection->packet.attribute == LAYOUT_SMInfo && dissection->role == ML_ROLE_REQUEST &&
+	if (dissection->packet.attribute == LAYOUT_SMInfo && dissection->role == ROLE_REQUEST &&
 	    (dissection->retries || ml_get(dissection->packet.mad, MAD_Method) == Method_Set))
 		managers->master = 0;
 }
 
-static void report(struct ml_findings *findings, const struct manager *a, const struct manager *b)
+static void report(struct findings *findings, const struct manager *a, const struct manager *b)
 {
-	const struct ml_occurrence occurrence = {
-		ML_TWO_MASTERS,
+	const struct occurrence occurrence = {
+		FINDING_TWO_MASTERS,
 		ml_hash(0, a->entry.key) + ml_hash(0, b->entry.key),
 		{ a->frame, b->frame },
 		{ { &a->address.place, a->node }, { &b->address.place, b->node } },
 	};
 
-	ml_find(findings, &occurrence,
-		ML_FIRST " (GUID 0x%016" PRIx64 ") and " ML_SECOND " (GUID 0x%016" PRIx64
-			 ") both say that they are the master, with no handover between",
-		a->entry.key, b->entry.key);
+	findings_add(findings, &occurrence,
+		     FIRST_SUBJECT " (GUID 0x%016" PRIx64 ") and " SECOND_SUBJECT
+				   " (GUID 0x%016" PRIx64
+				   ") both say that they are the master, with no handover between",
+		     a->entry.key, b->entry.key);
 }
 
-static void take_sm_info(struct ml_managers *managers, struct ml_findings *findings, uint64_t frame,
-			 const struct fact *fact, const struct ml_node *node)
+static void take_sm_info(struct manager_checks *managers, struct findings *findings, uint64_t frame,
+			 const struct fact *fact, const struct known_node *node)
 {
 	uint64_t guid = ml_get(fact->image, SMInfo_GUID);
 	struct manager *manager = ml_table_use(&managers->table, guid);
@@ -65,16 +66,15 @@ static void take_sm_info(struct ml_managers *managers, struct ml_findings *findi
 	managers->master = guid;
 }
 
-void ml_managers_take_fact(struct ml_managers *managers, struct ml_findings *findings,
-			   const struct ml_dissection *dissection, const struct fact *fact,
-			   const struct ml_node *node)
+void managers_take_fact(struct manager_checks *managers, struct findings *findings,
+			const struct dissection *dissection, const struct fact *fact,
+			const struct known_node *node)
 {
 	const struct manager *master;
 
 	if (fact->kind == FACT_SM_INFO)
 		take_sm_info(managers, findings, dissection->packet.record.number, fact, node);
-	if (fact->kind != FACT_PORT_INFO || !managers->master ||
-	    !ml_is_end_port(node, fact->port) ||
+	if (fact->kind != FACT_PORT_INFO || !managers->master || !is_end_port(node, fact->port) ||
 	    ml_get(fact->image, PortInfo_CapabilityMask) & PortCapability_IsSM)
 		return;
 	master = ml_table_find(&managers->table, managers->master);

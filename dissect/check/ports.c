@@ -26,14 +26,14 @@ struct claim {
 
 /* What one answer is checked with. */
 struct sight {
-	struct ml_ports *ports;
-	struct ml_findings *findings;
-	const struct ml_dissection *dissection;
+	struct port_checks *ports;
+	struct findings *findings;
+	const struct dissection *dissection;
 	uint64_t frame;
-	const struct ml_node *node; /* that the fact is about */
+	const struct known_node *node; /* that the fact is about */
 };
 
-static void release_lids(struct ml_ports *ports, unsigned int first, unsigned int count,
+static void release_lids(struct port_checks *ports, unsigned int first, unsigned int count,
 			 uint64_t node);
 
 /* Nothing could tell any more that the port has given its LIDs up. */
@@ -44,28 +44,30 @@ static void forget_port(void *ports, void *entry)
 	release_lids(ports, port->lid, port->lid_count, port->node);
 }
 
-int ml_ports_init(struct ml_ports *ports)
+int ports_init(struct port_checks *ports)
 {
 	ports->ports = (struct ml_table){ .entry_size = sizeof(struct port),
-					  .limit = ML_MAX_PORTS,
+					  .limit = MAX_KNOWN_PORTS,
 					  .forget = forget_port,
 					  .context = ports };
-	ports->lids = (struct ml_table){ .entry_size = sizeof(struct claim), .limit = ML_MAX_LIDS };
+	ports->lids =
+		(struct ml_table){ .entry_size = sizeof(struct claim), .limit = MAX_KNOWN_LIDS };
 	ports->guids =
-		(struct ml_table){ .entry_size = sizeof(struct claim), .limit = ML_MAX_PORTS };
+		(struct ml_table){ .entry_size = sizeof(struct claim), .limit = MAX_KNOWN_PORTS };
 	if (ml_table_init(&ports->ports) || ml_table_init(&ports->lids))
 		return -1;
 	return ml_table_init(&ports->guids);
 }
 
-void ml_ports_destroy(struct ml_ports *ports)
+void ports_destroy(struct port_checks *ports)
 {
 	ml_table_destroy(&ports->ports);
 	ml_table_destroy(&ports->lids);
 	ml_table_destroy(&ports->guids);
 }
 
-static struct port *port_of(struct ml_ports *ports, const struct ml_node *node, unsigned int number)
+static struct port *port_of(struct port_checks *ports, const struct known_node *node,
+			    unsigned int number)
 {
 	struct port *port = ml_table_use(&ports->ports, ml_hash(node->entry.key, number));
 
@@ -89,9 +91,9 @@ static unsigned int best_mbps(struct ml_rates abilities)
 	return ml_link_mbps(ml_best_speed(abilities.speeds), ml_best_width(abilities.widths));
 }
 
-static const char *link_text(char text[ML_WORDS_MAX], enum ml_width width, enum ml_speed speed)
+static const char *link_text(char text[WORDS_MAX], enum ml_width width, enum ml_speed speed)
 {
-	*ml_put_link(text, width, speed) = '\0';
+	*put_link(text, width, speed) = '\0';
 	return text;
 }
 
@@ -100,7 +102,7 @@ static void check_link(const struct sight *sight, const struct port *port)
 	const struct port *peer =
 		port->peer ? ml_table_find(&sight->ports->ports, port->peer) : NULL;
 	unsigned int mbps = ml_link_mbps(port->speed, port->width);
-	char active[ML_WORDS_MAX], best[ML_WORDS_MAX];
+	char active[WORDS_MAX], best[WORDS_MAX];
 	struct ml_rates supported;
 
 	/* If the ends disagree, one was read before the link last trained. */
@@ -110,12 +112,13 @@ static void check_link(const struct sight *sight, const struct port *port)
 	supported = common(port->supported, peer->supported);
 	if (!mbps || mbps >= best_mbps(supported))
 		return;
-	ml_find(sight->findings,
-		&(struct ml_occurrence){ ML_SLOW_LINK,
-					 ml_hash(port->entry.key + peer->entry.key, mbps),
-					 { peer->frame, port->frame },
-					 { { .node = peer->node }, { .node = port->node } } },
-		"the link from " ML_FIRST " port %u to " ML_SECOND
+	findings_add(
+		sight->findings,
+		&(struct occurrence){ FINDING_SLOW_LINK,
+				      ml_hash(port->entry.key + peer->entry.key, mbps),
+				      { peer->frame, port->frame },
+				      { { .node = peer->node }, { .node = port->node } } },
+		"the link from " FIRST_SUBJECT " port %u to " SECOND_SUBJECT
 		" port %u runs at %s, though both ends support %s; %s",
 		peer->number, port->number, link_text(active, port->width, port->speed),
 		link_text(best, ml_best_width(supported.widths), ml_best_speed(supported.speeds)),
@@ -131,15 +134,15 @@ static void plug(const struct sight *sight, struct port *port, const struct port
 		port->peer ? ml_table_find(&sight->ports->ports, port->peer) : NULL;
 
 	if (old && old != peer && sweep && sweep == port->cable_sweep)
-		ml_find(sight->findings,
-			&(struct ml_occurrence){
-				ML_DUPLICATE_GUID,
-				port->node,
-				{ port->cable_frame, sight->frame },
-				{ { .node = old->node }, { .node = peer->node } } },
+		findings_add(
+			sight->findings,
+			&(struct occurrence){ FINDING_DUPLICATE_GUID,
+					      port->node,
+					      { port->cable_frame, sight->frame },
+					      { { .node = old->node }, { .node = peer->node } } },
 			"two nodes have the GUID 0x%016" PRIx64
-			": its port %u is cabled both to " ML_FIRST " port %u and to " ML_SECOND
-			" port %u",
+			": its port %u is cabled both to " FIRST_SUBJECT
+			" port %u and to " SECOND_SUBJECT " port %u",
 			port->node, port->number, old->number, peer->number);
 	port->peer = peer->entry.key;
 	port->cable_frame = sight->frame;
@@ -147,8 +150,8 @@ static void plug(const struct sight *sight, struct port *port, const struct port
 }
 
 /* @sweep is 0 if the cable says nothing about GUIDs. */
-static void connect(const struct sight *sight, const struct ml_node *a, unsigned int a_port,
-		    const struct ml_node *b, unsigned int b_port, uint32_t sweep)
+static void connect(const struct sight *sight, const struct known_node *a, unsigned int a_port,
+		    const struct known_node *b, unsigned int b_port, uint32_t sweep)
 {
 	struct port *near, *far;
 
@@ -167,12 +170,12 @@ static void learn_cable(const struct sight *sight, const struct fact *fact, unsi
 	struct place before;
 
 	if (fact->place.kind != PLACE_PATH || !fact->place.hops ||
-	    ml_node_is_guess(sight->dissection->nodes, &fact->place))
+	    known_node_is_guess(sight->dissection->nodes, &fact->place))
 		return;
 	before = place_before(&fact->place);
-	if (ml_node_is_guess(sight->dissection->nodes, &before))
+	if (known_node_is_guess(sight->dissection->nodes, &before))
 		return;
-	connect(sight, ml_node_at(sight->dissection->nodes, &before), place_exit(&fact->place),
+	connect(sight, known_node_at(sight->dissection->nodes, &before), place_exit(&fact->place),
 		sight->node, arrival,
 		fact->kind == FACT_NODE_INFO ? ml_hash(sight->ports->sweep, fact->requester) | 1
 					     : 0);
@@ -180,7 +183,7 @@ static void learn_cable(const struct sight *sight, const struct fact *fact, unsi
 
 /* Returns the earlier claim if another node made it, and otherwise one with no frame. */
 static struct claim claim(const struct sight *sight, struct ml_table *table, uint64_t key,
-			  const struct ml_node *node)
+			  const struct known_node *node)
 {
 	struct claim *kept = ml_table_find_or_add(table, key), old = *kept;
 
@@ -189,17 +192,17 @@ static struct claim claim(const struct sight *sight, struct ml_table *table, uin
 	return old.node == kept->node ? (struct claim){ 0 } : old;
 }
 
-static struct ml_occurrence clash(const struct sight *sight, enum ml_finding_kind kind,
-				  const struct claim *old, const struct ml_node *node)
+static struct occurrence clash(const struct sight *sight, enum finding_kind kind,
+			       const struct claim *old, const struct known_node *node)
 {
-	return (struct ml_occurrence){ kind,
-				       ml_hash(0, old->node) + ml_hash(0, node->entry.key),
-				       { old->frame, sight->frame },
-				       { { .node = old->node }, { .node = node->entry.key } } };
+	return (struct occurrence){ kind,
+				    ml_hash(0, old->node) + ml_hash(0, node->entry.key),
+				    { old->frame, sight->frame },
+				    { { .node = old->node }, { .node = node->entry.key } } };
 }
 
 /* Only what @node claimed, or if that is 0 whatever anybody did. */
-static void release_lids(struct ml_ports *ports, unsigned int first, unsigned int count,
+static void release_lids(struct port_checks *ports, unsigned int first, unsigned int count,
 			 uint64_t node)
 {
 	for (unsigned int lid = first; lid < first + count; lid++) {
@@ -210,26 +213,26 @@ static void release_lids(struct ml_ports *ports, unsigned int first, unsigned in
 	}
 }
 
-static void claim_lids(const struct sight *sight, const struct ml_node *node, unsigned int first,
+static void claim_lids(const struct sight *sight, const struct known_node *node, unsigned int first,
 		       unsigned int count)
 {
 	for (unsigned int lid = first; ml_lid_is_unicast(first) && lid < first + count; lid++) {
 		struct claim old = claim(sight, &sight->ports->lids, lid, node);
-		struct ml_occurrence occurrence = clash(sight, ML_DUPLICATE_LID, &old, node);
+		struct occurrence occurrence = clash(sight, FINDING_DUPLICATE_LID, &old, node);
 
 		if (old.frame)
-			ml_find(sight->findings, &occurrence,
-				ML_FIRST
-				" and " ML_SECOND
-				" both have LID %u, so only one of them can be reached by it",
-				lid);
+			findings_add(sight->findings, &occurrence,
+				     FIRST_SUBJECT
+				     " and " SECOND_SUBJECT
+				     " both have LID %u, so only one of them can be reached by it",
+				     lid);
 	}
 }
 
 static void take_node_info(const struct sight *sight, const struct fact *fact)
 {
 	uint64_t guid = ml_get(fact->image, NodeInfo_PortGUID);
-	struct ml_occurrence occurrence;
+	struct occurrence occurrence;
 	struct claim old;
 
 	if (fact->place.kind == PLACE_PATH && !fact->place.hops)
@@ -240,45 +243,50 @@ static void take_node_info(const struct sight *sight, const struct fact *fact)
 	if (sight->dissection->packet.attribute == LAYOUT_NodeRecord)
 		claim_lids(sight, sight->node, fact->place.lid, 1);
 	old = claim(sight, &sight->ports->guids, guid, sight->node);
-	occurrence = clash(sight, ML_DUPLICATE_GUID, &old, sight->node);
+	occurrence = clash(sight, FINDING_DUPLICATE_GUID, &old, sight->node);
 	if (guid && old.frame)
-		ml_find(sight->findings, &occurrence,
-			ML_FIRST " and " ML_SECOND " both have the port GUID 0x%016" PRIx64, guid);
+		findings_add(sight->findings, &occurrence,
+			     FIRST_SUBJECT " and " SECOND_SUBJECT
+					   " both have the port GUID 0x%016" PRIx64,
+			     guid);
 }
 
-static struct ml_occurrence about_port(const struct sight *sight, enum ml_finding_kind kind,
-				       const struct fact *fact)
+static struct occurrence about_port(const struct sight *sight, enum finding_kind kind,
+				    const struct fact *fact)
 {
-	return (struct ml_occurrence){ kind,
-				       ml_hash(sight->node->entry.key, fact->port),
-				       { sight->frame },
-				       { ml_subject(&fact->place, sight->node) } };
+	return (struct occurrence){ kind,
+				    ml_hash(sight->node->entry.key, fact->port),
+				    { sight->frame },
+				    { subject(&fact->place, sight->node) } };
 }
 
 static void check_capabilities(const struct sight *sight, const struct fact *fact,
-			       const struct port *port, const struct ml_port_link *link)
+			       const struct port *port, const struct port_link *link)
 {
-	struct ml_occurrence occurrence = about_port(sight, ML_CAPABILITY, fact);
+	struct occurrence occurrence = about_port(sight, FINDING_CAPABILITY, fact);
 	const struct ml_rates *supported = &port->supported;
-	char text[ML_WORDS_MAX];
+	char text[WORDS_MAX];
 
 	if (link->missing) {
 		/* One mask serves all the ports of a switch. */
 		occurrence.key = ml_hash(sight->node->entry.key, (uintptr_t)link->missing);
-		ml_find(sight->findings, &occurrence,
-			ML_FIRST " port %u says that it runs at %s, but %s is clear, so software "
-				 "that heeds that bit misreads the link",
-			fact->port, link_text(text, link->width, link->claimed), link->missing);
+		findings_add(sight->findings, &occurrence,
+			     FIRST_SUBJECT
+			     " port %u says that it runs at %s, but %s is clear, so software "
+			     "that heeds that bit misreads the link",
+			     fact->port, link_text(text, link->width, link->claimed),
+			     link->missing);
 	} else if (fact->port && ml_link_mbps(link->speed, link->width) && best_mbps(*supported) &&
 		   !allows(*supported, link->speed, link->width)) {
-		ml_find(sight->findings, &occurrence,
-			ML_FIRST " port %u says that it runs at %s, which it does not support",
-			fact->port, link_text(text, link->width, link->speed));
+		findings_add(sight->findings, &occurrence,
+			     FIRST_SUBJECT
+			     " port %u says that it runs at %s, which it does not support",
+			     fact->port, link_text(text, link->width, link->speed));
 	}
 }
 
 static struct ml_rates read_abilities(struct ml_span info, enum ml_link_role role,
-				      const struct ml_port_link *link)
+				      const struct port_link *link)
 {
 	return (struct ml_rates){ ml_port_speeds(info, role) & link->believed,
 				  ml_port_widths(info, role) };
@@ -289,8 +297,8 @@ static void check_lids(const struct sight *sight, const struct fact *fact, struc
 	unsigned int lid = ml_get(fact->image, PortInfo_LID);
 	unsigned int count = 1U << ml_get(fact->image, PortInfo_LMC);
 
-	if (!sight->node->guid || ml_node_is_guess(sight->dissection->nodes, &fact->place) ||
-	    !ml_is_end_port(sight->node, fact->port))
+	if (!sight->node->guid || known_node_is_guess(sight->dissection->nodes, &fact->place) ||
+	    !is_end_port(sight->node, fact->port))
 		return;
 	/* Another port of an adapter may be in another subnet. */
 	if (fact->port && fact->port != ml_get(fact->image, PortInfo_LocalPortNum))
@@ -305,19 +313,19 @@ static void check_lids(const struct sight *sight, const struct fact *fact, struc
 
 static void take_port_info(const struct sight *sight, const struct fact *fact)
 {
-	struct ml_port_link link = ml_port_link(fact->image, sight->node, fact->port);
+	struct port_link link = port_link(fact->image, sight->node, fact->port);
 	unsigned int violations = ml_get(fact->image, PortInfo_M_KeyViolations);
-	struct ml_occurrence occurrence = about_port(sight, ML_M_KEY, fact);
+	struct occurrence occurrence = about_port(sight, FINDING_M_KEY, fact);
 	struct port *port = port_of(sight->ports, sight->node, fact->port);
 
 	occurrence.key = sight->node->entry.key;
 	if (violations)
-		ml_find(sight->findings, &occurrence,
-			ML_FIRST " has counted %u SMP%s with a wrong M_Key", violations,
-			violations == 1 ? "" : "s");
+		findings_add(sight->findings, &occurrence,
+			     FIRST_SUBJECT " has counted %u SMP%s with a wrong M_Key", violations,
+			     violations == 1 ? "" : "s");
 	check_lids(sight, fact, port);
 	port->frame = sight->frame;
-	port->has_link = ml_port_has_link(fact->image, &link);
+	port->has_link = port_has_link(fact->image, &link);
 	if (!port->has_link)
 		return;
 	port->speed = link.claimed;
@@ -335,13 +343,13 @@ static void take_link(const struct sight *sight, const struct fact *fact)
 {
 	struct place to = place_of_lid(ml_get(fact->image, LinkRecord_ToLID));
 
-	connect(sight, sight->node, fact->port, ml_node_at(sight->dissection->nodes, &to),
+	connect(sight, sight->node, fact->port, known_node_at(sight->dissection->nodes, &to),
 		ml_get(fact->image, LinkRecord_ToPort), 0);
 }
 
-void ml_ports_take_fact(struct ml_ports *ports, struct ml_findings *findings,
-			const struct ml_dissection *dissection, const struct fact *fact,
-			const struct ml_node *node)
+void ports_take_fact(struct port_checks *ports, struct findings *findings,
+		     const struct dissection *dissection, const struct fact *fact,
+		     const struct known_node *node)
 {
 	const struct sight sight = { ports, findings, dissection, dissection->packet.record.number,
 				     node };
@@ -355,9 +363,9 @@ void ml_ports_take_fact(struct ml_ports *ports, struct ml_findings *findings,
 }
 
 /* A manager that hands out a LID has taken it from its last owner. */
-void ml_ports_take_packet(struct ml_ports *ports, const struct ml_dissection *dissection)
+void ports_take_packet(struct port_checks *ports, const struct dissection *dissection)
 {
-	const struct ml_packet *packet = &dissection->packet;
+	const struct packet_layers *packet = &dissection->packet;
 	struct ml_span info = dissection->images.bytes;
 
 	if (packet->attribute == LAYOUT_PortInfo && ml_get(packet->mad, MAD_Method) == Method_Set)

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/suggest.h"
 #include "codec/rmpp.h"
-#include "codec/suggest.h"
 #include "codec/value.h"
 #include "dissect/encode/input.h"
 #include "dissect/encode/internal.h"
@@ -17,75 +17,75 @@
 /* A key met before, since a search of the schema for each would be slow. */
 #define KNOWN_KEYS 256
 struct known_key {
-	char key[ML_MAX_KEY];
+	char key[JSON_MAX_KEY];
 	const struct ml_layout *layout;
 };
 
 struct encoder {
 	const struct ml_schema *schema;
-	ml_record_taker take;
+	record_taker take;
 	void *context;
-	struct ml_exchange exchange;
+	struct encoded_exchange exchange;
 	uint64_t next_ns;
 	struct known_key known_keys[KNOWN_KEYS];
 
-	struct ml_draft draft;
+	struct draft draft;
 	int64_t wire_size, captured; /* -1 unless given */
-	uint8_t packet[ML_RECORD_MAX], trailer[ML_RECORD_MAX / 2];
+	uint8_t packet[RECORD_MAX], trailer[RECORD_MAX / 2];
 };
 
-static int read_time(struct encoder *encoder, struct ml_json *value, struct ml_error *error)
+static int read_time(struct encoder *encoder, struct json *value, struct ml_error *error)
 {
 	char number[64] = "";
 	int64_t ns;
 
-	if (ml_json_is(value, ML_JSON_REAL))
+	if (json_is(value, JSON_REAL))
 		snprintf(number, sizeof(number), "%.9f", value->real);
-	else if (ml_json_is(value, ML_JSON_INTEGER))
+	else if (json_is(value, JSON_INTEGER))
 		snprintf(number, sizeof(number), "%lld", (long long)value->integer);
-	if (!ml_parse_seconds(ml_json_string(value) ?: number, &ns) || ns < 0 ||
+	if (!parse_seconds(json_string(value) ?: number, &ns) || ns < 0 ||
 	    ns / ML_NS_PER_SECOND > UINT32_MAX)
 		return ml_fail(error, "frame.time takes seconds from 1970 to 2106, as in \"1.5\"");
 	encoder->next_ns = ns;
 	return 0;
 }
 
-static int read_size(const char *key, struct ml_json *value, int64_t *size, struct ml_error *error)
+static int read_size(const char *key, struct json *value, int64_t *size, struct ml_error *error)
 {
-	*size = ml_json_is(value, ML_JSON_INTEGER) ? value->integer : -1;
+	*size = json_is(value, JSON_INTEGER) ? value->integer : -1;
 	if (*size < 0 || *size > UINT32_MAX)
 		return ml_fail(error, "frame.%s takes a number of bytes", key);
 	return 0;
 }
 
 /* The dissector's own remarks, which come with a frame number, say nothing new. */
-static int check_remark(struct ml_json *frame, const char *key, struct ml_error *error)
+static int check_remark(struct json *frame, const char *key, struct ml_error *error)
 {
-	const struct ml_frame_field *field = ml_frame_field_find(key, error);
+	const struct frame_field *field = frame_field_find(key, error);
 
-	if (field && !ml_member(frame, "number"))
+	if (field && !member(frame, "number"))
 		return ml_fail(error, "frame.%s follows from the headers; set a field of those",
 			       field->name);
 	return field ? 0 : -1;
 }
 
-static int check_unique(struct ml_json *object, struct ml_error *error)
+static int check_unique(struct json *object, struct ml_error *error)
 {
-	const char *key = ml_json_repeated_key(object);
+	const char *key = json_repeated_key(object);
 
 	return key ? ml_fail(error, "the key '%s' is there twice", key) : 0;
 }
 
-static int read_frame(struct encoder *encoder, struct ml_json *frame, struct ml_error *error)
+static int read_frame(struct encoder *encoder, struct json *frame, struct ml_error *error)
 {
-	struct ml_json *truncated = ml_member(frame, "truncated");
+	struct json *truncated = member(frame, "truncated");
 	int status = 0;
 
-	if (!ml_json_is(frame, ML_JSON_OBJECT))
+	if (!json_is(frame, JSON_OBJECT))
 		return ml_fail(error, "frame takes an object");
 	if (check_unique(frame, error))
 		return -1;
-	ml_json_for_each(value, frame) {
+	json_for_each(value, frame) {
 		const char *key = value->key;
 
 		if (strcasecmp(key, "time") == 0)
@@ -95,13 +95,13 @@ static int read_frame(struct encoder *encoder, struct ml_json *frame, struct ml_
 		else if (strcasecmp(key, "cap_len") == 0)
 			status = read_size(key, value, &encoder->captured, error);
 		else if (strcasecmp(key, "variant") == 0)
-			encoder->draft.variant = ml_json_string(value);
+			encoder->draft.variant = json_string(value);
 		else
 			status = check_remark(frame, key, error);
 		if (status)
 			return -1;
 	}
-	encoder->draft.is_exact = ml_json_is(truncated, ML_JSON_BOOLEAN) && truncated->integer;
+	encoder->draft.is_exact = json_is(truncated, JSON_BOOLEAN) && truncated->integer;
 	return 0;
 }
 
@@ -113,15 +113,15 @@ static const struct ml_layout *find_layout(const struct ml_schema *schema, const
 	const struct ml_layout *layout = ml_layout_by_name(schema, key);
 	struct ml_suggestion nearest = { .typed = key };
 	const char *suffix = strrchr(key, '_');
-	char stem[ML_MAX_KEY];
+	char stem[JSON_MAX_KEY];
 	uint64_t number;
 
 	if (!layout && suffix && ml_number_parse(suffix + 1, &number)) {
 		snprintf(stem, sizeof(stem), "%.*s", (int)(suffix - key), key);
 		layout = ml_layout_by_name(schema, stem);
-		layout = ml_is_link_layer(layout) ? layout : NULL;
+		layout = is_link_layer(layout) ? layout : NULL;
 	}
-	if (layout && (layout->kind != ML_LAYOUT_STRUCT || ml_is_link_layer(layout)))
+	if (layout && (layout->kind != ML_LAYOUT_STRUCT || is_link_layer(layout)))
 		return layout;
 	if (layout) {
 		ml_fail(error, "%s is neither a header nor an attribute", layout->name);
@@ -151,32 +151,32 @@ static const struct ml_layout *recall_layout(struct encoder *encoder, const char
 	return known->layout;
 }
 
-static int add_part(struct encoder *encoder, const char *key, struct ml_json *value,
+static int add_part(struct encoder *encoder, const char *key, struct json *value,
 		    struct ml_error *error)
 {
 	const struct ml_layout *layout = recall_layout(encoder, key, error);
-	struct ml_draft *draft = &encoder->draft;
+	struct draft *draft = &encoder->draft;
 
 	if (!layout)
 		return -1;
 	if (draft->part_count == ML_COUNT(draft->parts))
 		return ml_fail(error, "more than %zu layers", ML_COUNT(draft->parts));
 	draft->parts[draft->part_count++] =
-		(struct ml_part){ .layout = layout, .key = key, .value = value };
+		(struct part){ .layout = layout, .key = key, .value = value };
 	return 0;
 }
 
-static int sort_members(struct encoder *encoder, struct ml_json *object, struct ml_error *error)
+static int sort_members(struct encoder *encoder, struct json *object, struct ml_error *error)
 {
-	struct ml_draft *draft = &encoder->draft;
+	struct draft *draft = &encoder->draft;
 
-	*draft = (struct ml_draft){ .schema = encoder->schema, .error = error };
+	*draft = (struct draft){ .schema = encoder->schema, .error = error };
 	encoder->wire_size = encoder->captured = -1;
-	if (!ml_json_count(object, ML_JSON_OBJECT))
+	if (!json_count(object, JSON_OBJECT))
 		return ml_fail(error, "expected an object such as {\"PortInfo\": {\"LID\": 4}}");
 	if (check_unique(object, error))
 		return -1;
-	ml_json_for_each(value, object) {
+	json_for_each(value, object) {
 		const char *key = value->key;
 
 		if (strcasecmp(key, "payload") == 0)
@@ -189,12 +189,12 @@ static int sort_members(struct encoder *encoder, struct ml_json *object, struct 
 						       : add_part(encoder, key, value, error))
 			return -1;
 	}
-	if (draft->reserved && !ml_json_is(draft->reserved, ML_JSON_OBJECT))
+	if (draft->reserved && !json_is(draft->reserved, JSON_OBJECT))
 		return ml_fail(error, "reserved takes an object such as {\"MAD\": \"0001\"}");
-	ml_json_for_each(value, draft->reserved) {
+	json_for_each(value, draft->reserved) {
 		const struct ml_layout *layout = recall_layout(encoder, value->key, error);
 
-		if (layout != LAYOUT_MAD && !ml_is_link_layer(layout))
+		if (layout != LAYOUT_MAD && !is_link_layer(layout))
 			return ml_fail(error,
 				       "reserved takes MAD and the layers before it, not '%s'",
 				       value->key);
@@ -203,11 +203,11 @@ static int sort_members(struct encoder *encoder, struct ml_json *object, struct 
 }
 
 /* A trailer ends the captured bytes, even where that leaves less than a whole MAD. */
-static int end_packet(struct encoder *encoder, struct ml_record *record, struct ml_error *error)
+static int end_packet(struct encoder *encoder, struct capture_record *record,
+		      struct ml_error *error)
 {
-	struct ml_draft *draft = &encoder->draft;
-	ssize_t trailer =
-		ml_encode_hex(draft, "trailer", draft->trailer, ML_SPAN(encoder->trailer));
+	struct draft *draft = &encoder->draft;
+	ssize_t trailer = encode_hex(draft, "trailer", draft->trailer, ML_SPAN(encoder->trailer));
 	size_t whole = record->bytes.size + trailer, size = whole;
 
 	if (trailer < 0)
@@ -224,9 +224,9 @@ static int end_packet(struct encoder *encoder, struct ml_record *record, struct 
 
 static int emit(struct encoder *encoder, struct ml_span mad, struct ml_error *error)
 {
-	struct ml_record record = { .unix_ns = encoder->next_ns };
+	struct capture_record record = { .unix_ns = encoder->next_ns };
 
-	if (ml_encode_layers(&encoder->draft, &encoder->exchange, mad, encoder->packet, &record) ||
+	if (encode_layers(&encoder->draft, &encoder->exchange, mad, encoder->packet, &record) ||
 	    end_packet(encoder, &record, error))
 		return -1;
 	encoder->next_ns += DEFAULT_GAP_NS;
@@ -245,22 +245,22 @@ static int emit_segments(struct encoder *encoder, struct ml_span message, struct
 	return 0;
 }
 
-static int encode_object(void *context, struct ml_json *object, struct ml_error *error)
+static int encode_object(void *context, struct json *object, struct ml_error *error)
 {
 	struct encoder *encoder = context;
-	struct ml_message message = { 0 };
+	struct encoded_message message = { 0 };
 	int status = -1;
 
 	if (!sort_members(encoder, object, error) &&
-	    !ml_encode_message(&encoder->draft, &encoder->exchange, &message))
+	    !encode_message(&encoder->draft, &encoder->exchange, &message))
 		status = (message.needs_segments ? emit_segments : emit)(encoder, message.bytes,
 									 error);
 	free(message.bytes.data);
 	return status;
 }
 
-int ml_encode(const struct ml_input *input, const struct ml_schema *schema, ml_record_taker take,
-	      void *context, struct ml_error *error)
+int encode_input(const struct ml_input *input, const struct ml_schema *schema, record_taker take,
+		 void *context, struct ml_error *error)
 {
 	struct ml_source *source = ml_source_open(input, error);
 	struct encoder *encoder = source ? calloc(1, sizeof(*encoder)) : NULL;
@@ -270,8 +270,8 @@ int ml_encode(const struct ml_input *input, const struct ml_schema *schema, ml_r
 		encoder->schema = schema;
 		encoder->take = take;
 		encoder->context = context;
-		encoder->exchange = (struct ml_exchange){ .requester = 1, .target = 2 };
-		status = ml_json_read(source, encode_object, encoder, error);
+		encoder->exchange = (struct encoded_exchange){ .requester = 1, .target = 2 };
+		status = json_read(source, encode_object, encoder, error);
 	} else if (source) {
 		ml_fail(error, "%s: out of memory", input->path);
 	}

@@ -6,11 +6,11 @@
 #include "dissect/capture/reader.h"
 
 /* The record is valid during the call. Returns 0, or -1 to stop. */
-typedef int (*ml_record_taker)(void *context, const struct ml_record *record,
-			       struct ml_error *error);
+typedef int (*record_taker)(void *context, const struct capture_record *record,
+			    struct ml_error *error);
 
 /* Hands each packet of @input to @take. A failure names the file and the line. */
-int ml_encode(const struct ml_input *input, const struct ml_schema *schema, ml_record_taker take,
-	      void *context, struct ml_error *error);
+int encode_input(const struct ml_input *input, const struct ml_schema *schema, record_taker take,
+		 void *context, struct ml_error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "codec/value.h"
 #include "dissect/encode/internal.h"
 #include "dissect/words.h"
@@ -11,29 +11,29 @@
 /* Above this, a number with a point or an exponent may have been rounded. */
 #define LARGEST_EXACT_REAL 0x1p53
 
-static bool is_masked(const struct ml_json *value)
+static bool is_masked(const struct json *value)
 {
-	const char *text = ml_json_string(value);
+	const char *text = json_string(value);
 
-	return text && strcmp(text, ML_MASKED_KEY) == 0;
+	return text && strcmp(text, MASKED_KEY) == 0;
 }
 
-static int refuse_masked(const struct ml_draft *draft, const char *name)
+static int refuse_masked(const struct draft *draft, const char *name)
 {
 	return ml_fail(draft->error, "%s holds a masked key; make the JSON with dissect -K", name);
 }
 
-struct ml_part ml_draft_part(const struct ml_draft *draft, const struct ml_layout *layout)
+struct part draft_part(const struct draft *draft, const struct ml_layout *layout)
 {
 	for (size_t i = 0; i < draft->part_count; i++) {
 		if (draft->parts[i].layout == layout)
 			return draft->parts[i];
 	}
-	return (struct ml_part){ .layout = layout, .key = layout->name };
+	return (struct part){ .layout = layout, .key = layout->name };
 }
 
-ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, struct ml_json *value,
-		      struct ml_span to)
+ssize_t encode_hex(const struct draft *draft, const char *name, struct json *value,
+		   struct ml_span to)
 {
 	ssize_t size;
 
@@ -41,7 +41,7 @@ ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, struct ml_
 		return 0;
 	if (is_masked(value))
 		return refuse_masked(draft, name);
-	size = ml_json_is(value, ML_JSON_STRING) ? ml_hex_parse(ml_json_string(value), to) : -1;
+	size = json_is(value, JSON_STRING) ? ml_hex_parse(json_string(value), to) : -1;
 	if (size < 0)
 		return ml_fail(draft->error, "%s takes a string of pairs of hex digits", name);
 	if ((size_t)size > to.size)
@@ -49,32 +49,31 @@ ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, struct ml_
 	return size;
 }
 
-int ml_encode_reserved(const struct ml_draft *draft, const struct ml_part *part)
+int encode_reserved(const struct draft *draft, const struct part *part)
 {
-	struct ml_json *value = ml_member(draft->reserved, part->key);
+	struct json *value = member(draft->reserved, part->key);
 
-	return ml_encode_hex(draft, "reserved", value, part->bytes) < 0 ? -1 : 0;
+	return encode_hex(draft, "reserved", value, part->bytes) < 0 ? -1 : 0;
 }
 
-void ml_derive(const struct ml_draft *draft, const struct ml_part *part,
-	       const struct ml_field *field, uint64_t value)
+void draft_derive(const struct draft *draft, const struct part *part, const struct ml_field *field,
+		  uint64_t value)
 {
-	if (!draft->is_exact && !ml_member(part->value, field->name))
+	if (!draft->is_exact && !member(part->value, field->name))
 		ml_set(part->bytes, field->bits, value);
 }
 
-static int to_number(const struct ml_draft *draft, const struct ml_field *field,
-		     struct ml_json *value, uint64_t *number)
+static int to_number(const struct draft *draft, const struct ml_field *field, struct json *value,
+		     uint64_t *number)
 {
 	char text[32];
 
-	if (ml_json_is(value, ML_JSON_STRING))
-		return ml_parse_number(draft->schema, field, ml_json_string(value), number,
-				       draft->error);
-	if ((ml_json_is(value, ML_JSON_BOOLEAN) || ml_json_is(value, ML_JSON_INTEGER)) &&
-	    value->integer >= 0)
+	if (json_is(value, JSON_STRING))
+		return parse_unsigned(draft->schema, field, json_string(value), number,
+				      draft->error);
+	if ((json_is(value, JSON_BOOLEAN) || json_is(value, JSON_INTEGER)) && value->integer >= 0)
 		*number = value->integer;
-	else if (ml_json_is(value, ML_JSON_REAL) && value->real >= 0 &&
+	else if (json_is(value, JSON_REAL) && value->real >= 0 &&
 		 value->real < LARGEST_EXACT_REAL && value->real == (double)(uint64_t)value->real)
 		*number = (uint64_t)value->real;
 	else
@@ -87,8 +86,8 @@ static int to_number(const struct ml_draft *draft, const struct ml_field *field,
 	return ml_value_parse(field, text, number, draft->error);
 }
 
-static int put_string(const struct ml_draft *draft, const struct ml_field *field,
-		      struct ml_span bytes, struct ml_json *value)
+static int put_string(const struct draft *draft, const struct ml_field *field, struct ml_span bytes,
+		      struct json *value)
 {
 	size_t length = value->count;
 
@@ -98,19 +97,19 @@ static int put_string(const struct ml_draft *draft, const struct ml_field *field
 	if (length > bytes.size)
 		return ml_fail(draft->error, "%s holds %zu bytes, not %zu", field->name, bytes.size,
 			       length);
-	ml_copy(bytes, ml_span(ml_json_string(value), length + 1));
+	ml_copy(bytes, ml_span(json_string(value), length + 1));
 	return 0;
 }
 
-static int put_item(const struct ml_draft *draft, const struct ml_field *field, struct ml_bits bits,
-		    struct ml_span image, struct ml_json *value)
+static int put_item(const struct draft *draft, const struct ml_field *field, struct ml_bits bits,
+		    struct ml_span image, struct json *value)
 {
 	struct ml_span bytes = ml_bytes(image, bits);
 	uint64_t number = field->default_value;
 
 	if (field->layout)
-		return ml_encode_fields(
-			draft, &(struct ml_part){ field->layout, field->name, value, bytes });
+		return encode_fields(draft,
+				     &(struct part){ field->layout, field->name, value, bytes });
 	if (!value && (draft->is_exact || ml_get(image, bits)))
 		return 0;
 	if (field->type != ML_STRING && is_masked(value))
@@ -125,28 +124,28 @@ static int put_item(const struct ml_draft *draft, const struct ml_field *field, 
 	}
 	if (!value)
 		return 0;
-	if (!ml_json_is(value, ML_JSON_STRING))
+	if (!json_is(value, JSON_STRING))
 		return ml_fail(draft->error, "%s takes a string", field->name);
 	if (field->type == ML_STRING)
 		return put_string(draft, field, bytes, value);
 	return ml_path_assign(&(struct ml_path){ .field = field, .bits = bits }, image,
-			      ml_json_string(value), draft->error);
+			      json_string(value), draft->error);
 }
 
-static int put_field(const struct ml_draft *draft, const struct ml_field *field,
-		     struct ml_span image, struct ml_json *value)
+static int put_field(const struct draft *draft, const struct ml_field *field, struct ml_span image,
+		     struct json *value)
 {
-	struct ml_json *item = ml_json_first(value);
+	struct json *item = json_first(value);
 
 	if (!field->bits.count)
 		return put_item(draft, field, field->bits, image, value);
 	if (is_masked(value))
 		return refuse_masked(draft, field->name);
-	if (ml_json_is(value, ML_JSON_STRING) && ml_is_number(field))
+	if (json_is(value, JSON_STRING) && ml_is_number(field))
 		return ml_path_assign(&(struct ml_path){ .field = field, .bits = field->bits },
-				      image, ml_json_string(value), draft->error);
-	if (value && (!ml_json_is(value, ML_JSON_ARRAY) ||
-		      ml_json_count(value, ML_JSON_ARRAY) > field->bits.count))
+				      image, json_string(value), draft->error);
+	if (value &&
+	    (!json_is(value, JSON_ARRAY) || json_count(value, JSON_ARRAY) > field->bits.count))
 		return ml_fail(draft->error, "%s takes an array of up to %u values", field->name,
 			       field->bits.count);
 	for (size_t i = 0; i < field->bits.count; i++) {
@@ -155,13 +154,13 @@ static int put_field(const struct ml_draft *draft, const struct ml_field *field,
 		if (put_item(draft, field, ml_element(field->bits, i), image, item))
 			return -1;
 		if (item)
-			item = ml_json_next(value, item);
+			item = json_next(value, item);
 	}
 	return 0;
 }
 
 /* The one that the frame names, or else the one whose fields are given. */
-static unsigned int choose_variant(const struct ml_draft *draft, const struct ml_part *part)
+static unsigned int choose_variant(const struct draft *draft, const struct part *part)
 {
 	const struct ml_layout *layout = part->layout;
 
@@ -170,29 +169,29 @@ static unsigned int choose_variant(const struct ml_draft *draft, const struct ml
 			return i;
 	}
 	ml_for_each_field(field, layout) {
-		if (field->variant && ml_member(part->value, field->name))
+		if (field->variant && member(part->value, field->name))
 			return field->variant - 1;
 	}
 	return 0;
 }
 
 /* 1 if the field took a member, 0 if not, -1 on failure. */
-static int put_member(const struct ml_draft *draft, const struct ml_part *part,
+static int put_member(const struct draft *draft, const struct part *part,
 		      const struct ml_field *field, unsigned int variant)
 {
 	const struct ml_field *selector = field->condition ? field->condition->selector : NULL;
-	struct ml_json *value;
+	struct json *value;
 
 	if (selector && selector > field && put_member(draft, part, selector, variant) < 0)
 		return -1;
-	if (!ml_is_there(field, part->bytes, variant))
+	if (!is_there(field, part->bytes, variant))
 		return 0;
-	value = ml_member(part->value, field->name);
+	value = member(part->value, field->name);
 	return put_field(draft, field, part->bytes, value) ? -1 : value != NULL;
 }
 
 /* Fails unless @key names a field that is there. */
-static int check_key(const struct ml_draft *draft, const struct ml_part *part, const char *key,
+static int check_key(const struct draft *draft, const struct part *part, const char *key,
 		     unsigned int variant)
 {
 	struct ml_suggestion nearest = { .typed = key };
@@ -201,7 +200,7 @@ static int check_key(const struct ml_draft *draft, const struct ml_part *part, c
 	ml_for_each_field(field, part->layout) {
 		if (strcasecmp(field->name, key) != 0)
 			ml_suggest(&nearest, field->name);
-		else if (ml_is_there(field, part->bytes, variant))
+		else if (is_there(field, part->bytes, variant))
 			return 0;
 		else
 			absent = field;
@@ -216,12 +215,12 @@ static int check_key(const struct ml_draft *draft, const struct ml_part *part, c
 		       absent->condition->selector->name);
 }
 
-int ml_encode_fields(const struct ml_draft *draft, const struct ml_part *part)
+int encode_fields(const struct draft *draft, const struct part *part)
 {
 	unsigned int variant = part->layout->variant_count ? choose_variant(draft, part) : 0;
 	size_t taken = 0;
 
-	if (part->value && !ml_json_is(part->value, ML_JSON_OBJECT))
+	if (part->value && !json_is(part->value, JSON_OBJECT))
 		return ml_fail(draft->error, "%s takes an object of fields", part->key);
 	ml_for_each_field(field, part->layout) {
 		int status = put_member(draft, part, field, variant);
@@ -230,9 +229,9 @@ int ml_encode_fields(const struct ml_draft *draft, const struct ml_part *part)
 			return -1;
 		taken += status;
 	}
-	if (taken >= ml_json_count(part->value, ML_JSON_OBJECT))
+	if (taken >= json_count(part->value, JSON_OBJECT))
 		return 0;
-	ml_json_for_each(member, part->value) {
+	json_for_each(member, part->value) {
 		if (check_key(draft, part, member->key, variant))
 			return -1;
 	}

@@ -18,7 +18,7 @@
 
 struct reader {
 	struct ml_source *source;
-	ml_json_taker take;
+	json_taker take;
 	void *context;
 	struct ml_error *error;
 
@@ -41,7 +41,7 @@ struct reader {
 	bool has_payload;
 };
 
-static struct ml_json *value_at(const struct reader *reader, size_t offset)
+static struct json *value_at(const struct reader *reader, size_t offset)
 {
 	return (void *)(reader->bytes + offset);
 }
@@ -82,7 +82,7 @@ static bool grow(struct reader *reader, size_t needed)
 /* Makes room for the next value's header and key, and for @size bytes after them. */
 ML_INLINE bool reserve(struct reader *reader, size_t size)
 {
-	size_t needed = reader->size + sizeof(struct ml_json) + reader->key_room + size;
+	size_t needed = reader->size + sizeof(struct json) + reader->key_room + size;
 
 	reader->token_size = 0;
 	return needed <= reader->room || grow(reader, needed);
@@ -90,7 +90,7 @@ ML_INLINE bool reserve(struct reader *reader, size_t size)
 
 ML_INLINE size_t text_room(size_t length)
 {
-	return roundup(length + 1, alignof(struct ml_json));
+	return roundup(length + 1, alignof(struct json));
 }
 
 ML_INLINE bool put_text(struct reader *reader, char *to, const unsigned char *text, size_t length)
@@ -104,9 +104,9 @@ ML_INLINE bool put_text(struct reader *reader, char *to, const unsigned char *te
 }
 
 /* NULL on failure. */
-ML_INLINE struct ml_json *add_value(struct reader *reader, enum ml_json_type type, size_t text_size)
+ML_INLINE struct json *add_value(struct reader *reader, enum json_type type, size_t text_size)
 {
-	struct ml_json *value;
+	struct json *value;
 
 	if (reader->depth)
 		value_at(reader, reader->open[reader->depth - 1])->count++;
@@ -139,9 +139,9 @@ static bool hand_over(struct reader *reader)
 static void drop_record(struct reader *reader)
 {
 	size_t offset = reader->open[reader->depth - 1];
-	struct ml_json *records = value_at(reader, offset);
+	struct json *records = value_at(reader, offset);
 
-	if (records->type != ML_JSON_ARRAY)
+	if (records->type != JSON_ARRAY)
 		return;
 	records->count = 0;
 	reader->size = offset + sizeof(*records) + records->key_room;
@@ -154,9 +154,9 @@ ML_INLINE bool end_value(struct reader *reader)
 	return reader->depth || hand_over(reader);
 }
 
-ML_INLINE bool add_integer(struct reader *reader, enum ml_json_type type, int64_t integer)
+ML_INLINE bool add_integer(struct reader *reader, enum json_type type, int64_t integer)
 {
-	struct ml_json *value = add_value(reader, type, 0);
+	struct json *value = add_value(reader, type, 0);
 
 	if (!value)
 		return false;
@@ -166,22 +166,22 @@ ML_INLINE bool add_integer(struct reader *reader, enum ml_json_type type, int64_
 
 static int on_null(void *reader)
 {
-	return add_integer(reader, ML_JSON_NULL, 0);
+	return add_integer(reader, JSON_NULL, 0);
 }
 
 static int on_boolean(void *reader, int truth)
 {
-	return add_integer(reader, ML_JSON_BOOLEAN, truth != 0);
+	return add_integer(reader, JSON_BOOLEAN, truth != 0);
 }
 
 static int on_integer(void *reader, long long integer)
 {
-	return add_integer(reader, ML_JSON_INTEGER, integer);
+	return add_integer(reader, JSON_INTEGER, integer);
 }
 
 static int on_real(void *reader, double real)
 {
-	struct ml_json *value = add_value(reader, ML_JSON_REAL, 0);
+	struct json *value = add_value(reader, JSON_REAL, 0);
 
 	if (!value)
 		return false;
@@ -191,7 +191,7 @@ static int on_real(void *reader, double real)
 
 static int on_string(void *reader, const unsigned char *text, size_t length)
 {
-	struct ml_json *value = add_value(reader, ML_JSON_STRING, text_room(length));
+	struct json *value = add_value(reader, JSON_STRING, text_room(length));
 
 	if (!value || !put_text(reader, value->key + value->key_room, text, length))
 		return false;
@@ -218,7 +218,7 @@ static int on_key(void *context, const unsigned char *key, size_t length)
 	       put_text(reader, value_at(reader, reader->size)->key, key, length);
 }
 
-static bool open_value(struct reader *reader, enum ml_json_type type)
+static bool open_value(struct reader *reader, enum json_type type)
 {
 	size_t offset = reader->size;
 
@@ -234,7 +234,7 @@ static bool open_value(struct reader *reader, enum ml_json_type type)
 
 static int on_object(void *reader)
 {
-	return open_value(reader, ML_JSON_OBJECT);
+	return open_value(reader, JSON_OBJECT);
 }
 
 static int on_array(void *context)
@@ -242,7 +242,7 @@ static int on_array(void *context)
 	struct reader *reader = context;
 
 	if (reader->depth || reader->in_list)
-		return open_value(reader, ML_JSON_ARRAY);
+		return open_value(reader, JSON_ARRAY);
 	reader->in_list = true;
 	reader->elements = 0;
 	return true;
@@ -374,8 +374,7 @@ static int parse_value(struct reader *reader)
 	return explain_syntax(reader);
 }
 
-int ml_json_read(struct ml_source *source, ml_json_taker take, void *context,
-		 struct ml_error *error)
+int json_read(struct ml_source *source, json_taker take, void *context, struct ml_error *error)
 {
 	struct reader reader = {
 		.source = source, .take = take, .context = context, .error = error, .line = 1

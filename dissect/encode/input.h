@@ -3,14 +3,13 @@
 #ifndef MADLAB_DISSECT_ENCODE_INPUT_H
 #define MADLAB_DISSECT_ENCODE_INPUT_H
 
-#include "dissect/capture/source.h"
+#include "base/source.h"
 #include "dissect/encode/json.h"
 
 /* The value is valid during the call. Returns 0, or -1 to stop. */
-typedef int (*ml_json_taker)(void *context, struct ml_json *value, struct ml_error *error);
+typedef int (*json_taker)(void *context, struct json *value, struct ml_error *error);
 
 /* A failure, @take's too, names the file and the line. */
-int ml_json_read(struct ml_source *source, ml_json_taker take, void *context,
-		 struct ml_error *error);
+int json_read(struct ml_source *source, json_taker take, void *context, struct ml_error *error);
 
 #endif

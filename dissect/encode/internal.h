@@ -8,63 +8,63 @@
 #include "dissect/capture/packet.h"
 #include "dissect/encode/json.h"
 
-#define ML_MAX_KEY 160
+#define JSON_MAX_KEY 160
 
 /* A member of the packet's object that is named after a layout. */
-struct ml_part {
+struct part {
 	const struct ml_layout *layout;
 	const char *key;
-	struct ml_json *value; /* NULL if the object leaves the part out */
+	struct json *value; /* NULL if the object leaves the part out */
 	struct ml_span bytes;
 };
 
 /* One object, sorted out. */
-struct ml_draft {
+struct draft {
 	const struct ml_schema *schema;
 	struct ml_error *error;
-	struct ml_json *reserved, *payload, *trailer;
+	struct json *reserved, *payload, *trailer;
 	const char *variant;
 	bool is_exact; /* the packet was cut short, so what is missing gets no default */
 	size_t part_count;
-	struct ml_part parts[ML_MAX_LAYERS];
+	struct part parts[MAX_LAYERS];
 };
 
 /* The request that a response answers unless it says otherwise. */
-struct ml_exchange {
+struct encoded_exchange {
 	uint64_t id;
 	uint16_t requester, target;
 	bool is_open;
 };
 
 /* The part with @layout, or one without a value. */
-struct ml_part ml_draft_part(const struct ml_draft *draft, const struct ml_layout *layout);
+struct part draft_part(const struct draft *draft, const struct ml_layout *layout);
 
 /* Writes the hex digits in @value, which may be NULL, to the start of @to. The count, or -1. */
-ssize_t ml_encode_hex(const struct ml_draft *draft, const char *name, struct ml_json *value,
-		      struct ml_span to);
+ssize_t encode_hex(const struct draft *draft, const char *name, struct json *value,
+		   struct ml_span to);
 
 /* Both write into zeroed bytes: first the reserved bits, and then the fields or their defaults. */
-int ml_encode_reserved(const struct ml_draft *draft, const struct ml_part *part);
-int ml_encode_fields(const struct ml_draft *draft, const struct ml_part *part);
+int encode_reserved(const struct draft *draft, const struct part *part);
+int encode_fields(const struct draft *draft, const struct part *part);
 
 /* Sets a field that follows from others, unless the object gives it. */
-void ml_derive(const struct ml_draft *draft, const struct ml_part *part,
-	       const struct ml_field *field, uint64_t value);
+void draft_derive(const struct draft *draft, const struct part *part, const struct ml_field *field,
+		  uint64_t value);
 
 /* A MAD, or a table to be cut into RMPP segments. The caller frees its data, on failure too. */
-struct ml_message {
+struct encoded_message {
 	struct ml_span bytes;
 	bool needs_segments;
 };
 
-int ml_encode_message(const struct ml_draft *draft, struct ml_exchange *exchange,
-		      struct ml_message *message);
+int encode_message(const struct draft *draft, struct encoded_exchange *exchange,
+		   struct encoded_message *message);
 
 /* Whether @layout can come before the MAD. */
-bool ml_is_link_layer(const struct ml_layout *layout);
+bool is_link_layer(const struct ml_layout *layout);
 
-/* Builds the packet for @mad in @room, which holds ML_RECORD_MAX, and sets the record's bytes. */
-int ml_encode_layers(const struct ml_draft *draft, struct ml_exchange *exchange, struct ml_span mad,
-		     uint8_t *room, struct ml_record *record);
+/* Builds the packet for @mad in @room, which holds RECORD_MAX, and sets the record's bytes. */
+int encode_layers(const struct draft *draft, struct encoded_exchange *exchange, struct ml_span mad,
+		  uint8_t *room, struct capture_record *record);
 
 #endif

@@ -11,7 +11,7 @@
 #define ROCE_SOURCE_PORT 49152
 
 /* Those of any object, and those that are supplied. */
-#define MAX_STACK (ML_MAX_LAYERS + 6)
+#define MAX_STACK (MAX_LAYERS + 6)
 
 /* A layer, the field that says what follows it, and how the layers before it announce it. */
 static const struct kind {
@@ -21,18 +21,18 @@ static const struct kind {
 	uint16_t ether_type, port;
 	uint8_t protocol;
 } kinds[] = {
-	{ LAYOUT_LRH, .link_type = ML_LINK_INFINIBAND },
+	{ LAYOUT_LRH, .link_type = LINKTYPE_INFINIBAND },
 	{ LAYOUT_GRH, .ether_type = EtherType_RoCE },
 	{ LAYOUT_BTH, .port = UDPPort_RoCE },
 	{ .layout = LAYOUT_DETH },
-	{ LAYOUT_Ethernet, FIELD_Ethernet_EtherType, ML_LINK_ETHERNET,
+	{ LAYOUT_Ethernet, FIELD_Ethernet_EtherType, LINKTYPE_ETHERNET,
 	  .ether_type = EtherType_Bridged },
-	{ LAYOUT_LinuxCooked, FIELD_LinuxCooked_EtherType, .link_type = ML_LINK_COOKED },
-	{ LAYOUT_LinuxCooked2, FIELD_LinuxCooked2_EtherType, .link_type = ML_LINK_COOKED2 },
+	{ LAYOUT_LinuxCooked, FIELD_LinuxCooked_EtherType, .link_type = LINKTYPE_COOKED },
+	{ LAYOUT_LinuxCooked2, FIELD_LinuxCooked2_EtherType, .link_type = LINKTYPE_COOKED2 },
 	{ LAYOUT_VLAN, FIELD_VLAN_EtherType, .ether_type = EtherType_VLAN },
-	{ LAYOUT_IPv4, FIELD_IPv4_Protocol, ML_LINK_RAW_IP, EtherType_IPv4,
+	{ LAYOUT_IPv4, FIELD_IPv4_Protocol, LINKTYPE_RAW_IP, EtherType_IPv4,
 	  .protocol = IPProtocol_IPv4 },
-	{ LAYOUT_IPv6, FIELD_IPv6_NextHeader, ML_LINK_RAW_IP, EtherType_IPv6,
+	{ LAYOUT_IPv6, FIELD_IPv6_NextHeader, LINKTYPE_RAW_IP, EtherType_IPv6,
 	  .protocol = IPProtocol_IPv6 },
 	{ LAYOUT_IPv6Extension, FIELD_IPv6Extension_NextHeader,
 	  .protocol = IPProtocol_DestinationOptions },
@@ -45,11 +45,11 @@ static const struct kind {
 };
 
 struct stack {
-	const struct ml_draft *draft;
+	const struct draft *draft;
 	struct ml_span mad;
 	uint16_t from, to; /* LIDs, and the last part of other addresses */
 	size_t count;
-	struct ml_part parts[MAX_STACK];
+	struct part parts[MAX_STACK];
 };
 
 static const struct kind *kind_of(const struct ml_layout *layout)
@@ -61,7 +61,7 @@ static const struct kind *kind_of(const struct ml_layout *layout)
 	return NULL;
 }
 
-bool ml_is_link_layer(const struct ml_layout *layout)
+bool is_link_layer(const struct ml_layout *layout)
 {
 	return kind_of(layout);
 }
@@ -74,12 +74,12 @@ static bool is_wrapper(const struct ml_layout *layout)
 
 static void supply(struct stack *stack, const struct ml_layout *layout)
 {
-	stack->parts[stack->count++] = (struct ml_part){ .layout = layout, .key = layout->name };
+	stack->parts[stack->count++] = (struct part){ .layout = layout, .key = layout->name };
 }
 
 static void take(struct stack *stack, const struct ml_layout *layout)
 {
-	stack->parts[stack->count++] = ml_draft_part(stack->draft, layout);
+	stack->parts[stack->count++] = draft_part(stack->draft, layout);
 }
 
 /* What lies between the last of the given layers and RoCE's transport headers. */
@@ -98,15 +98,15 @@ static void complete_wrappers(struct stack *stack, bool has_grh)
 
 static int choose_layers(struct stack *stack)
 {
-	const struct ml_draft *draft = stack->draft;
-	bool has_grh = ml_draft_part(draft, LAYOUT_GRH).value;
+	const struct draft *draft = stack->draft;
+	bool has_grh = draft_part(draft, LAYOUT_GRH).value;
 
 	for (size_t i = 0; i < draft->part_count; i++) {
 		const struct ml_layout *layout = draft->parts[i].layout;
 
 		if (!is_wrapper(layout))
 			continue;
-		if (ml_draft_part(draft, LAYOUT_LRH).value)
+		if (draft_part(draft, LAYOUT_LRH).value)
 			return ml_fail(draft->error, "a packet has either an LRH or %s",
 				       layout->name);
 		if (!stack->count && !kind_of(layout)->link_type) {
@@ -128,69 +128,71 @@ static int choose_layers(struct stack *stack)
 	return 0;
 }
 
-static void derive_next(const struct ml_draft *draft, const struct ml_part *part,
+static void derive_next(const struct draft *draft, const struct part *part,
 			const struct ml_layout *following)
 {
 	const struct ml_field *field = kind_of(part->layout)->next;
 	const struct kind *next = kind_of(following);
 
 	if (part->layout == LAYOUT_LRH)
-		ml_derive(draft, part, FIELD_LRH_LNH, following == LAYOUT_GRH ? LNH_GRH : LNH_BTH);
+		draft_derive(draft, part, FIELD_LRH_LNH,
+			     following == LAYOUT_GRH ? LNH_GRH : LNH_BTH);
 	else if (part->layout == LAYOUT_GRE)
-		ml_derive(draft, part, FIELD_GRE_HasSequence, following == LAYOUT_ERSPAN2);
+		draft_derive(draft, part, FIELD_GRE_HasSequence, following == LAYOUT_ERSPAN2);
 	else if (part->layout == LAYOUT_ERSPAN3)
-		ml_derive(draft, part, FIELD_ERSPAN3_HasPlatform,
-			  following == LAYOUT_ERSPANPlatform);
+		draft_derive(draft, part, FIELD_ERSPAN3_HasPlatform,
+			     following == LAYOUT_ERSPANPlatform);
 	if (field && field->names == ENUM_EtherType)
-		ml_derive(draft, part, field, next->ether_type);
+		draft_derive(draft, part, field, next->ether_type);
 	else if (field)
-		ml_derive(draft, part, field,
-			  field->names == ENUM_UDPPort ? next->port : next->protocol);
+		draft_derive(draft, part, field,
+			     field->names == ENUM_UDPPort ? next->port : next->protocol);
 }
 
 /* @prefix is the first 32 bits of the address. */
-static void derive_gid(const struct ml_part *part, const struct ml_field *field, uint32_t prefix,
+static void derive_gid(const struct part *part, const struct ml_field *field, uint32_t prefix,
 		       uint16_t host)
 {
 	struct ml_span gid = ml_bytes(part->bytes, field->bits);
 
-	if (ml_member(part->value, field->name))
+	if (member(part->value, field->name))
 		return;
 	ml_store(gid.data, sizeof(prefix), prefix);
 	ml_store(gid.data + gid.size - sizeof(host), sizeof(host), host);
 }
 
-static void derive_addresses(const struct stack *stack, const struct ml_part *part)
+static void derive_addresses(const struct stack *stack, const struct part *part)
 {
 	const uint32_t link_local = FIELD_PortInfo_GIDPrefix->default_value >> 32;
 	bool is_smp = ml_mad_is_smp(stack->mad), is_directed = ml_mad_is_directed(stack->mad);
-	const struct ml_draft *draft = stack->draft;
+	const struct draft *draft = stack->draft;
 	const struct ml_layout *layout = part->layout;
 
 	if (layout == LAYOUT_LRH) {
-		ml_derive(draft, part, FIELD_LRH_VL, is_smp ? ML_SMP_VL : 0);
-		ml_derive(draft, part, FIELD_LRH_SLID,
-			  is_directed ? ML_LID_PERMISSIVE : stack->from);
-		ml_derive(draft, part, FIELD_LRH_DLID, is_directed ? ML_LID_PERMISSIVE : stack->to);
+		draft_derive(draft, part, FIELD_LRH_VL, is_smp ? ML_SMP_VL : 0);
+		draft_derive(draft, part, FIELD_LRH_SLID,
+			     is_directed ? ML_LID_PERMISSIVE : stack->from);
+		draft_derive(draft, part, FIELD_LRH_DLID,
+			     is_directed ? ML_LID_PERMISSIVE : stack->to);
 	} else if (layout == LAYOUT_BTH) {
-		ml_derive(draft, part, FIELD_BTH_DestQP, !is_smp);
+		draft_derive(draft, part, FIELD_BTH_DestQP, !is_smp);
 	} else if (layout == LAYOUT_DETH) {
-		ml_derive(draft, part, FIELD_DETH_Q_Key, is_smp ? 0 : ML_QP1_QKEY);
-		ml_derive(draft, part, FIELD_DETH_SrcQP, !is_smp);
+		draft_derive(draft, part, FIELD_DETH_Q_Key, is_smp ? 0 : ML_QP1_QKEY);
+		draft_derive(draft, part, FIELD_DETH_SrcQP, !is_smp);
 	} else if (layout == LAYOUT_GRH) {
 		derive_gid(part, FIELD_GRH_SGID, link_local, stack->from);
 		derive_gid(part, FIELD_GRH_DGID, link_local, stack->to);
 	} else if (layout == LAYOUT_Ethernet) {
-		ml_derive(draft, part, FIELD_Ethernet_Source, ETHERNET_ADDRESS + stack->from);
-		ml_derive(draft, part, FIELD_Ethernet_Destination, ETHERNET_ADDRESS + stack->to);
+		draft_derive(draft, part, FIELD_Ethernet_Source, ETHERNET_ADDRESS + stack->from);
+		draft_derive(draft, part, FIELD_Ethernet_Destination, ETHERNET_ADDRESS + stack->to);
 	} else if (layout == LAYOUT_IPv4) {
-		ml_derive(draft, part, FIELD_IPv4_Source, IPV4_NETWORK + stack->from);
-		ml_derive(draft, part, FIELD_IPv4_Destination, IPV4_NETWORK + stack->to);
+		draft_derive(draft, part, FIELD_IPv4_Source, IPV4_NETWORK + stack->from);
+		draft_derive(draft, part, FIELD_IPv4_Destination, IPV4_NETWORK + stack->to);
 	} else if (layout == LAYOUT_IPv6) {
 		derive_gid(part, FIELD_IPv6_Source, IPV6_NETWORK, stack->from);
 		derive_gid(part, FIELD_IPv6_Destination, IPV6_NETWORK, stack->to);
 	} else if (layout == LAYOUT_UDP) {
-		ml_derive(draft, part, FIELD_UDP_SourcePort, ROCE_SOURCE_PORT);
+		draft_derive(draft, part, FIELD_UDP_SourcePort, ROCE_SOURCE_PORT);
 	}
 }
 
@@ -206,34 +208,34 @@ static uint16_t ip_checksum(struct ml_span header)
 }
 
 /* @length runs from the start of the layer through the ICRC. */
-static void derive_length(const struct ml_draft *draft, const struct ml_part *part, size_t length)
+static void derive_length(const struct draft *draft, const struct part *part, size_t length)
 {
 	if (part->layout == LAYOUT_LRH) {
-		ml_derive(draft, part, FIELD_LRH_PktLen, length / WORD);
+		draft_derive(draft, part, FIELD_LRH_PktLen, length / WORD);
 	} else if (part->layout == LAYOUT_IPv6) {
-		ml_derive(draft, part, FIELD_IPv6_PayloadLength, length - SIZEOF_IPv6);
+		draft_derive(draft, part, FIELD_IPv6_PayloadLength, length - SIZEOF_IPv6);
 	} else if (part->layout == LAYOUT_UDP) {
-		ml_derive(draft, part, FIELD_UDP_Length, length);
+		draft_derive(draft, part, FIELD_UDP_Length, length);
 	} else if (part->layout == LAYOUT_IPv4) {
-		ml_derive(draft, part, FIELD_IPv4_TotalLength, length);
-		ml_derive(draft, part, FIELD_IPv4_Checksum, ip_checksum(part->bytes));
+		draft_derive(draft, part, FIELD_IPv4_TotalLength, length);
+		draft_derive(draft, part, FIELD_IPv4_Checksum, ip_checksum(part->bytes));
 	}
 }
 
 /* Builds a layer at the front of @rest, and moves @rest past it. */
-static int put_layer(struct stack *stack, struct ml_part *part, struct ml_span *rest)
+static int put_layer(struct stack *stack, struct part *part, struct ml_span *rest)
 {
 	size_t longest = (ml_max(IPv6Extension_Length) + 1) * SIZEOF_IPv6Extension;
 	bool may_grow = is_wrapper(part->layout);
 
 	part->bytes = ml_slice(*rest, 0, may_grow ? longest : part->layout->size);
 	memset(part->bytes.data, 0, part->bytes.size);
-	if (ml_encode_reserved(stack->draft, part) || ml_encode_fields(stack->draft, part))
+	if (encode_reserved(stack->draft, part) || encode_fields(stack->draft, part))
 		return -1;
 	if (part->layout != LAYOUT_DETH)
 		derive_next(stack->draft, part, part[1].layout);
 	derive_addresses(stack, part);
-	part->bytes.size = ml_layer_size(part->layout, part->bytes);
+	part->bytes.size = layer_size(part->layout, part->bytes);
 	*rest = ml_from(*rest, part->bytes.size);
 	return 0;
 }
@@ -241,11 +243,11 @@ static int put_layer(struct stack *stack, struct ml_part *part, struct ml_span *
 /* Fills in the CRCs after the MAD, which ends at @end, and returns their size. */
 static size_t seal(const struct stack *stack, uint8_t *end)
 {
-	const struct ml_part *first = stack->parts;
+	const struct part *first = stack->parts;
 	enum ml_framing framing = ML_FRAMING_IB;
 	size_t size = ML_ICRC_SIZE;
 
-	for (const struct ml_part *part = first; part < stack->parts + stack->count; part++) {
+	for (const struct part *part = first; part < stack->parts + stack->count; part++) {
 		if (part->layout == LAYOUT_IPv4 || part->layout == LAYOUT_IPv6) {
 			first = part;
 			framing = ML_FRAMING_ROCE_V2;
@@ -260,11 +262,11 @@ static size_t seal(const struct stack *stack, uint8_t *end)
 	return size;
 }
 
-int ml_encode_layers(const struct ml_draft *draft, struct ml_exchange *exchange, struct ml_span mad,
-		     uint8_t *room, struct ml_record *record)
+int encode_layers(const struct draft *draft, struct encoded_exchange *exchange, struct ml_span mad,
+		  uint8_t *room, struct capture_record *record)
 {
-	bool is_response = ml_has_response_role(mad);
-	struct ml_span rest = ml_span(room, ML_RECORD_MAX);
+	bool is_response = has_response_role(mad);
+	struct ml_span rest = ml_span(room, RECORD_MAX);
 	struct stack stack = { .draft = draft,
 			       .mad = mad,
 			       .from = is_response ? exchange->target : exchange->requester,
@@ -278,7 +280,7 @@ int ml_encode_layers(const struct ml_draft *draft, struct ml_exchange *exchange,
 	}
 	ml_copy(rest, mad);
 	rest = ml_from(rest, mad.size);
-	for (const struct ml_part *part = stack.parts; part < stack.parts + stack.count; part++)
+	for (const struct part *part = stack.parts; part < stack.parts + stack.count; part++)
 		derive_length(draft, part, rest.data + ML_ICRC_SIZE - part->bytes.data);
 	if (!is_response && stack.parts->layout == LAYOUT_LRH && !ml_mad_is_directed(mad)) {
 		exchange->requester = ml_get(stack.parts->bytes, LRH_SLID);

@@ -12,15 +12,15 @@
 #define MAX_TABLE_MIB 64
 
 struct builder {
-	const struct ml_draft *draft;
+	const struct draft *draft;
 	const struct ml_class *class;
-	struct ml_part header, attribute; /* the attribute has no layout if none is named */
+	struct part header, attribute; /* the attribute has no layout if none is named */
 	struct ml_span mad;
 };
 
-static struct ml_part part_of(const struct builder *builder, const struct ml_layout *layout)
+static struct part part_of(const struct builder *builder, const struct ml_layout *layout)
 {
-	struct ml_part part = ml_draft_part(builder->draft, layout);
+	struct part part = draft_part(builder->draft, layout);
 
 	part.bytes = builder->mad;
 	return part;
@@ -28,15 +28,15 @@ static struct ml_part part_of(const struct builder *builder, const struct ml_lay
 
 static const char *header_word(const struct builder *builder, const struct ml_field *field)
 {
-	return ml_json_string(ml_member(builder->header.value, field->name)) ?: "";
+	return json_string(member(builder->header.value, field->name)) ?: "";
 }
 
 static int find_attribute(struct builder *builder)
 {
-	const struct ml_draft *draft = builder->draft;
+	const struct draft *draft = builder->draft;
 	const struct ml_layout *named;
 
-	for (const struct ml_part *part = draft->parts; part < draft->parts + draft->part_count;
+	for (const struct part *part = draft->parts; part < draft->parts + draft->part_count;
 	     part++) {
 		if (part->layout->kind != ML_LAYOUT_ATTRIBUTE)
 			continue;
@@ -66,7 +66,7 @@ static bool has_header(const struct ml_class *class, const struct ml_layout *hea
 static const struct ml_layout *misfit(const struct builder *builder, const struct ml_class *class)
 {
 	const struct ml_layout *attribute = builder->attribute.layout;
-	const struct ml_draft *draft = builder->draft;
+	const struct draft *draft = builder->draft;
 
 	if (attribute && ml_attribute_by_id(class, attribute->id) != attribute)
 		return attribute;
@@ -98,20 +98,20 @@ static const struct ml_class *guess_class(const struct builder *builder)
 
 static int settle_class(struct builder *builder)
 {
-	const struct ml_draft *draft = builder->draft;
+	const struct draft *draft = builder->draft;
 	const struct ml_class *guess = guess_class(builder);
-	struct ml_part vendor = part_of(builder, LAYOUT_Vendor);
+	struct part vendor = part_of(builder, LAYOUT_Vendor);
 	const struct ml_layout *stranger;
 	unsigned int id;
 
 	if (guess)
-		ml_derive(draft, &builder->header, FIELD_MAD_MgmtClass, guess->first_id);
-	if (ml_encode_fields(draft, &builder->header))
+		draft_derive(draft, &builder->header, FIELD_MAD_MgmtClass, guess->first_id);
+	if (encode_fields(draft, &builder->header))
 		return -1;
 	id = ml_get(builder->mad, MAD_MgmtClass);
 	if (guess && guess->oui && id >= guess->first_id && id <= guess->last_id)
-		ml_derive(draft, &vendor, FIELD_Vendor_OUI, guess->oui);
-	if (vendor.value && ml_encode_fields(draft, &vendor))
+		draft_derive(draft, &vendor, FIELD_Vendor_OUI, guess->oui);
+	if (vendor.value && encode_fields(draft, &vendor))
 		return -1;
 	builder->class = ml_class_by_id(draft->schema, id, ml_get(builder->mad, Vendor_OUI));
 	stranger = misfit(builder, builder->class);
@@ -123,16 +123,16 @@ static int settle_class(struct builder *builder)
 static unsigned int likely_method(const struct builder *builder)
 {
 	unsigned int class = ml_get(builder->mad, MAD_MgmtClass);
-	struct ml_json *value = builder->attribute.value;
+	struct json *value = builder->attribute.value;
 
 	if (class == CLASS_CM)
 		return Method_Send;
-	if (ml_json_is(value, ML_JSON_ARRAY))
+	if (json_is(value, JSON_ARRAY))
 		return SAMethod_GetTableResp;
-	if (ml_json_count(value, ML_JSON_OBJECT) && builder->attribute.layout == LAYOUT_Notice)
+	if (json_count(value, JSON_OBJECT) && builder->attribute.layout == LAYOUT_Notice)
 		return class == CLASS_SubnAdm ? Method_Report : Method_Trap;
-	return ml_json_count(value, ML_JSON_OBJECT) || ml_mad_status(builder->mad) ? Method_GetResp
-										   : Method_Get;
+	return json_count(value, JSON_OBJECT) || ml_mad_status(builder->mad) ? Method_GetResp
+									     : Method_Get;
 }
 
 static size_t hop_count(const struct builder *builder)
@@ -145,25 +145,25 @@ static size_t hop_count(const struct builder *builder)
 	return hops;
 }
 
-static void derive_header(const struct builder *builder, struct ml_exchange *exchange)
+static void derive_header(const struct builder *builder, struct encoded_exchange *exchange)
 {
-	const struct ml_part *header = &builder->header;
-	const struct ml_draft *draft = builder->draft;
+	const struct part *header = &builder->header;
+	const struct draft *draft = builder->draft;
 	bool is_response;
 
 	if (builder->class)
-		ml_derive(draft, header, FIELD_MAD_ClassVersion, builder->class->version);
+		draft_derive(draft, header, FIELD_MAD_ClassVersion, builder->class->version);
 	if (builder->attribute.layout)
-		ml_derive(draft, header, FIELD_MAD_AttributeID, builder->attribute.layout->id);
-	ml_derive(draft, header, FIELD_MAD_Method, likely_method(builder));
-	is_response = ml_has_response_role(builder->mad);
-	ml_derive(draft, header, FIELD_MAD_TransactionID,
-		  exchange->id + !(is_response && exchange->is_open));
+		draft_derive(draft, header, FIELD_MAD_AttributeID, builder->attribute.layout->id);
+	draft_derive(draft, header, FIELD_MAD_Method, likely_method(builder));
+	is_response = has_response_role(builder->mad);
+	draft_derive(draft, header, FIELD_MAD_TransactionID,
+		     exchange->id + !(is_response && exchange->is_open));
 	exchange->id = ml_get(builder->mad, MAD_TransactionID);
 	exchange->is_open = !is_response;
 	if (ml_mad_is_directed(builder->mad)) {
-		ml_derive(draft, header, FIELD_MAD_D, is_response);
-		ml_derive(draft, header, FIELD_MAD_HopCount, hop_count(builder));
+		draft_derive(draft, header, FIELD_MAD_D, is_response);
+		draft_derive(draft, header, FIELD_MAD_HopCount, hop_count(builder));
 	}
 }
 
@@ -172,25 +172,25 @@ static struct ml_span find_data(const struct builder *builder)
 {
 	struct ml_span mad = builder->mad;
 
-	if (ml_is_rmpp(builder->class, mad) && ml_is_only_segment(mad))
+	if (is_rmpp_packet(builder->class, mad) && is_only_segment(mad))
 		return ml_rmpp_segment_data(mad);
 	return ml_mad_data(mad, builder->class,
 			   ml_attribute_by_id(builder->class, ml_get(mad, MAD_AttributeID)));
 }
 
-static int put_table(struct builder *builder, struct ml_message *message)
+static int put_table(struct builder *builder, struct encoded_message *message)
 {
-	const struct ml_draft *draft = builder->draft;
-	struct ml_part sa = part_of(builder, LAYOUT_SA), record = builder->attribute;
-	size_t count = ml_json_count(record.value, ML_JSON_ARRAY), stride, size;
+	const struct draft *draft = builder->draft;
+	struct part sa = part_of(builder, LAYOUT_SA), record = builder->attribute;
+	size_t count = json_count(record.value, JSON_ARRAY), stride, size;
 	struct ml_span data = find_data(builder);
 
 	if (ml_get(builder->mad, MAD_MgmtClass) != CLASS_SubnAdm)
 		return ml_fail(draft->error, "only the SA has tables, so %s takes one object",
 			       record.layout->name);
-	ml_derive(draft, &sa, FIELD_SA_AttributeOffset,
-		  howmany(record.layout->size, ML_SA_OFFSET_UNIT));
-	stride = ml_record_stride(builder->mad, record.layout);
+	draft_derive(draft, &sa, FIELD_SA_AttributeOffset,
+		     howmany(record.layout->size, SA_OFFSET_UNIT));
+	stride = record_stride(builder->mad, record.layout);
 	if (!draft->is_exact && !part_of(builder, LAYOUT_RMPP).value) {
 		size = DATA_AT_SubnAdm + count * stride;
 		if (count * stride > (size_t)MAX_TABLE_MIB << 20)
@@ -209,56 +209,55 @@ static int put_table(struct builder *builder, struct ml_message *message)
 			draft->error,
 			"%zu records do not fit this segment; leave out RMPP to have it made",
 			count);
-	ml_json_for_each(value, builder->attribute.value) {
+	json_for_each(value, builder->attribute.value) {
 		record.value = value;
 		record.bytes = ml_slice(data, 0, stride);
 		data = ml_from(data, stride);
-		if (ml_encode_fields(draft, &record))
+		if (encode_fields(draft, &record))
 			return -1;
 	}
 	return 0;
 }
 
-static int put_data(struct builder *builder, struct ml_message *message)
+static int put_data(struct builder *builder, struct encoded_message *message)
 {
-	const struct ml_draft *draft = builder->draft;
-	struct ml_part *attribute = &builder->attribute;
+	const struct draft *draft = builder->draft;
+	struct part *attribute = &builder->attribute;
 
 	attribute->bytes = find_data(builder);
 	if (draft->payload) {
 		/* The last segment shows the whole message beside its own share. */
-		if (ml_json_count(attribute->value, ML_JSON_OBJECT) &&
-		    !ml_is_rmpp(builder->class, builder->mad))
+		if (json_count(attribute->value, JSON_OBJECT) &&
+		    !is_rmpp_packet(builder->class, builder->mad))
 			return ml_fail(draft->error, "give either a payload or the fields of %s",
 				       attribute->key);
-		return ml_encode_hex(draft, "payload", draft->payload, attribute->bytes) < 0 ? -1
-											     : 0;
+		return encode_hex(draft, "payload", draft->payload, attribute->bytes) < 0 ? -1 : 0;
 	}
-	if (ml_json_is(attribute->value, ML_JSON_ARRAY))
+	if (json_is(attribute->value, JSON_ARRAY))
 		return put_table(builder, message);
-	if (!attribute->value || (ml_json_is(attribute->value, ML_JSON_OBJECT) &&
-				  !ml_json_count(attribute->value, ML_JSON_OBJECT) &&
-				  !ml_has_response_role(builder->mad)))
+	if (!attribute->value ||
+	    (json_is(attribute->value, JSON_OBJECT) && !json_count(attribute->value, JSON_OBJECT) &&
+	     !has_response_role(builder->mad)))
 		return 0;
-	return ml_encode_fields(draft, attribute);
+	return encode_fields(draft, attribute);
 }
 
-int ml_encode_message(const struct ml_draft *draft, struct ml_exchange *exchange,
-		      struct ml_message *message)
+int encode_message(const struct draft *draft, struct encoded_exchange *exchange,
+		   struct encoded_message *message)
 {
 	struct builder builder = { .draft = draft, .mad = { calloc(1, ML_MAD_SIZE), ML_MAD_SIZE } };
 
-	*message = (struct ml_message){ .bytes = builder.mad };
+	*message = (struct encoded_message){ .bytes = builder.mad };
 	if (!builder.mad.data)
 		return ml_fail(draft->error, "out of memory");
 	builder.header = part_of(&builder, LAYOUT_MAD);
-	if (find_attribute(&builder) || ml_encode_reserved(draft, &builder.header) ||
+	if (find_attribute(&builder) || encode_reserved(draft, &builder.header) ||
 	    settle_class(&builder))
 		return -1;
 	for (size_t i = 0; builder.class && i < builder.class->header_count; i++) {
-		struct ml_part header = part_of(&builder, builder.class->headers[i]);
+		struct part header = part_of(&builder, builder.class->headers[i]);
 
-		if (ml_encode_fields(draft, &header))
+		if (encode_fields(draft, &header))
 			return -1;
 	}
 	derive_header(&builder, exchange);

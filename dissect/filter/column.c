@@ -16,42 +16,42 @@ struct step {
 };
 
 /* The way from an outermost layout to a field. */
-struct ml_site {
-	const struct ml_site *next;
+struct column_site {
+	const struct column_site *next;
 	unsigned int step_count;
 	struct step steps[MAX_STEPS];
 };
 
 struct search {
-	struct ml_column *column;
+	struct column *column;
 	struct ml_arena *arena;
 	const struct ml_layout *outermost, *named;
 	const char *rest; /* of the name, after that of the layout */
 	bool failed;
 };
 
-static void add_site(struct search *search, const struct ml_site *found)
+static void add_site(struct search *search, const struct column_site *found)
 {
-	struct ml_column *column = search->column;
+	struct column *column = search->column;
 	const struct ml_layout *outermost = search->outermost;
-	const struct ml_site **link = &column->sites[outermost->index];
-	struct ml_site *site = ml_arena_alloc(search->arena, 1, sizeof(*site));
+	const struct column_site **link = &column->sites[outermost->index];
+	struct column_site *site = ml_arena_alloc(search->arena, 1, sizeof(*site));
 
 	search->failed |= !site;
 	if (!site)
 		return;
 	*site = *found;
 	while (*link)
-		link = (const struct ml_site **)&(*link)->next;
+		link = (const struct column_site **)&(*link)->next;
 	*link = site;
 	if (outermost->kind == ML_LAYOUT_ATTRIBUTE) {
 		column->in_attribute = true;
-		column->tracking |= outermost->variant_count ? ML_TRACK_NODES : ML_TRACK_RMPP;
+		column->tracking |= outermost->variant_count ? TRACK_NODES : TRACK_RMPP;
 	} else {
 		column->in_layers = true;
 		if (outermost == LAYOUT_IPServiceID || outermost == LAYOUT_TrapB_Key ||
 		    strstr(outermost->name, "Modifier"))
-			column->tracking |= ML_TRACK_VIEWS;
+			column->tracking |= TRACK_VIEWS;
 	}
 }
 
@@ -62,7 +62,7 @@ static bool is_called(const char *name, const char *text, size_t length)
 
 /* Fields that share a name all count. @rest is known to be well formed. */
 static void follow_name(struct search *search, const struct ml_layout *layout, const char *rest,
-			struct ml_site site)
+			struct column_site site)
 {
 	size_t length;
 
@@ -92,7 +92,7 @@ static void follow_name(struct search *search, const struct ml_layout *layout, c
 }
 
 static void find_embedded(struct search *search, const struct ml_layout *layout,
-			  struct ml_site site)
+			  struct column_site site)
 {
 	if (layout == search->named) {
 		follow_name(search, layout, search->rest, site);
@@ -108,9 +108,9 @@ static void find_embedded(struct search *search, const struct ml_layout *layout,
 	}
 }
 
-static int compile_frame_field(struct ml_column *column, const char *name, struct ml_error *error)
+static int compile_frame_field(struct column *column, const char *name, struct ml_error *error)
 {
-	column->frame = ml_frame_field_find(name, error);
+	column->frame = frame_field_find(name, error);
 	if (!column->frame)
 		return -1;
 	column->tracking = column->frame->tracking;
@@ -118,7 +118,7 @@ static int compile_frame_field(struct ml_column *column, const char *name, struc
 }
 
 /* Checks @name, and cuts off the name of a flag if it ends with one. */
-static int resolve(struct ml_column *column, const struct ml_schema *schema, char *name,
+static int resolve(struct column *column, const struct ml_schema *schema, char *name,
 		   struct ml_path *path, struct ml_error *error)
 {
 	char *last = strrchr(name, '.');
@@ -136,14 +136,14 @@ static int resolve(struct ml_column *column, const struct ml_schema *schema, cha
 	return ml_value_parse(path->field, last + 1, &column->flag, error);
 }
 
-int ml_column_compile(struct ml_column *column, const struct ml_schema *schema, const char *name,
-		      struct ml_arena *arena, struct ml_error *error)
+int column_compile(struct column *column, const struct ml_schema *schema, const char *name,
+		   struct ml_arena *arena, struct ml_error *error)
 {
 	struct search search = { .column = column, .arena = arena };
 	char copy[LONGEST_PATH];
 	struct ml_path path;
 
-	*column = (struct ml_column){ 0 };
+	*column = (struct column){ 0 };
 	if (strncasecmp(name, FRAME_PREFIX, strlen(FRAME_PREFIX)) == 0)
 		return compile_frame_field(column, name + strlen(FRAME_PREFIX), error);
 	if (strpbrk(name, " \t") || snprintf(copy, sizeof(copy), "%s", name) >= (int)sizeof(copy))
@@ -156,14 +156,14 @@ int ml_column_compile(struct ml_column *column, const struct ml_schema *schema, 
 	search.rest = strchrnul(copy, '.');
 	for (size_t i = 0; column->sites && i < schema->layout_count; i++) {
 		search.outermost = schema->layouts[i];
-		find_embedded(&search, search.outermost, (struct ml_site){ 0 });
+		find_embedded(&search, search.outermost, (struct column_site){ 0 });
 	}
 	return !column->sites || search.failed ? ml_fail(error, "out of memory") : 0;
 }
 
 struct walk {
-	const struct ml_column *column;
-	ml_value_visitor visit;
+	const struct column *column;
+	value_visitor visit;
 	void *context;
 };
 
@@ -174,14 +174,14 @@ static bool follow(const struct walk *walk, const struct step *step, const struc
 	size_t count;
 
 	if (step == end)
-		return walk->visit(walk->context, &(struct ml_value){ .bytes = image });
+		return walk->visit(walk->context, &(struct column_value){ .bytes = image });
 	field = step->field;
-	if (!ml_is_there(field, image, variant))
+	if (!is_there(field, image, variant))
 		return false;
-	count = step->bits.count ? ml_shown_count(field, image) : 1;
+	count = step->bits.count ? shown_count(field, image) : 1;
 	for (size_t i = 0; i < count; i++) {
 		struct ml_bits bits = ml_item(step->bits, i);
-		struct ml_value value = { field, ml_get_any(image, bits), ml_bytes(image, bits) };
+		struct column_value value = { field, get_any(image, bits), ml_bytes(image, bits) };
 
 		if (walk->column->flag)
 			value.number = (value.number & walk->column->flag) != 0;
@@ -196,7 +196,7 @@ static bool follow(const struct walk *walk, const struct step *step, const struc
 ML_INLINE bool visit_sites(const struct walk *walk, const struct ml_layout *layout,
 			   struct ml_span image, unsigned int variant)
 {
-	for (const struct ml_site *site = walk->column->sites[layout->index]; site;
+	for (const struct column_site *site = walk->column->sites[layout->index]; site;
 	     site = site->next) {
 		if (follow(walk, site->steps, site->steps + site->step_count, image, variant))
 			return true;
@@ -204,10 +204,10 @@ ML_INLINE bool visit_sites(const struct walk *walk, const struct ml_layout *layo
 	return false;
 }
 
-static bool visit_layers(const struct walk *walk, const struct ml_dissection *dissection)
+static bool visit_layers(const struct walk *walk, const struct dissection *dissection)
 {
-	const struct ml_packet *packet = &dissection->packet;
-	const struct ml_layer *view = &dissection->view;
+	const struct packet_layers *packet = &dissection->packet;
+	const struct layer *view = &dissection->view;
 
 	for (size_t i = 0; i < packet->layer_count; i++) {
 		if (visit_sites(walk, packet->layers[i].layout, packet->layers[i].bytes, 0))
@@ -216,10 +216,10 @@ static bool visit_layers(const struct walk *walk, const struct ml_dissection *di
 	return view->layout && visit_sites(walk, view->layout, view->bytes, 0);
 }
 
-static bool visit_images(const struct walk *walk, const struct ml_dissection *dissection)
+static bool visit_images(const struct walk *walk, const struct dissection *dissection)
 {
 	const struct ml_layout *attribute = dissection->packet.attribute;
-	const struct ml_images *images = &dissection->images;
+	const struct images *images = &dissection->images;
 
 	if (!attribute || !walk->column->sites[attribute->index])
 		return false;
@@ -227,20 +227,20 @@ static bool visit_images(const struct walk *walk, const struct ml_dissection *di
 	if (!images->count)
 		return visit_sites(walk, attribute, ml_span(NULL, 0), 0);
 	for (size_t i = 0; i < images->count; i++) {
-		if (visit_sites(walk, attribute, ml_image(images, i), images->variant))
+		if (visit_sites(walk, attribute, image_at(images, i), images->variant))
 			return true;
 	}
 	return false;
 }
 
-bool ml_column_visit(const struct ml_column *column, const struct ml_dissection *dissection,
-		     ml_value_visitor visit, void *context)
+bool column_visit(const struct column *column, const struct dissection *dissection,
+		  value_visitor visit, void *context)
 {
 	const struct walk walk = { column, visit, context };
 
 	if (column->frame) {
-		struct ml_value value = { 0 };
-		char room[ML_WORDS_MAX];
+		struct column_value value = { 0 };
+		char room[WORDS_MAX];
 
 		return column->frame->get(dissection, &value, room) && visit(context, &value);
 	}

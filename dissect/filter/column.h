@@ -3,32 +3,32 @@
 #ifndef MADLAB_DISSECT_FILTER_COLUMN_H
 #define MADLAB_DISSECT_FILTER_COLUMN_H
 
-#include "codec/arena.h"
+#include "base/arena.h"
 #include "dissect/filter/frame.h"
 
-struct ml_site;
+struct column_site;
 
-struct ml_column {
-	const struct ml_frame_field *frame; /* for frame.NAME */
-	const struct ml_field *field;	    /* the innermost; NULL for a frame field or a layout */
-	uint64_t flag;			    /* the mask, if the name ends with that of a flag */
-	unsigned int tracking;		    /* what the dissector must do for it */
+struct column {
+	const struct frame_field *frame; /* for frame.NAME */
+	const struct ml_field *field;	 /* the innermost; NULL for a frame field or a layout */
+	uint64_t flag;			 /* the mask, if the name ends with that of a flag */
+	unsigned int tracking;		 /* what the dissector must do for it */
 	bool in_layers, in_attribute;
-	const struct ml_site **sites; /* by the index of the outermost layout */
+	const struct column_site **sites; /* by the index of the outermost layout */
 };
 
 /*
  * @name is "frame.NAME", "Layout", or "Layout.Field", perhaps with indexes, inner fields and a
  * flag. It stands for that layout wherever it is embedded too.
  */
-int ml_column_compile(struct ml_column *column, const struct ml_schema *schema, const char *name,
-		      struct ml_arena *arena, struct ml_error *error);
+int column_compile(struct column *column, const struct ml_schema *schema, const char *name,
+		   struct ml_arena *arena, struct ml_error *error);
 
 /* Returns true to stop. For a layout or a struct, @value has only its bytes. */
-typedef bool (*ml_value_visitor)(void *context, const struct ml_value *value);
+typedef bool (*value_visitor)(void *context, const struct column_value *value);
 
 /* Visits each occurrence, in every record and element. True if the visitor stopped it. */
-bool ml_column_visit(const struct ml_column *column, const struct ml_dissection *dissection,
-		     ml_value_visitor visit, void *context);
+bool column_visit(const struct column *column, const struct dissection *dissection,
+		  value_visitor visit, void *context);
 
 #endif

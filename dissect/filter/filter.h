@@ -5,19 +5,19 @@
 
 #include "dissect/analysis/dissection.h"
 
-#define ML_FILTER_MAX_DEPTH 100
-#define ML_FILTER_MAX_TESTS 10000
+#define FILTER_MAX_DEPTH 100
+#define FILTER_MAX_TESTS 10000
 
-struct ml_filter;
+struct filter;
 
 /* A failure names the column of @text where it is. */
-struct ml_filter *ml_filter_compile(const struct ml_schema *schema, const char *text,
-				    struct ml_error *error);
-void ml_filter_free(struct ml_filter *filter);
+struct filter *filter_compile(const struct ml_schema *schema, const char *text,
+			      struct ml_error *error);
+void filter_free(struct filter *filter);
 
-/* The set of enum ml_tracking that the filter needs. */
-unsigned int ml_filter_tracking(const struct ml_filter *filter);
+/* The set of enum tracking that the filter needs. */
+unsigned int filter_tracking(const struct filter *filter);
 
-bool ml_filter_matches(const struct ml_filter *filter, const struct ml_dissection *dissection);
+bool filter_matches(const struct filter *filter, const struct dissection *dissection);
 
 #endif

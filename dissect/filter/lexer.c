@@ -5,11 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void set_token(struct ml_lexer *lexer, enum ml_token_kind kind, const char *text,
-		      size_t length)
+static void set_token(struct lexer *lexer, enum token_kind kind, const char *text, size_t length)
 {
 	if (length >= sizeof(lexer->token)) {
-		kind = ML_TOKEN_BAD;
+		kind = TOKEN_BAD;
 		text = "a word or string that is too long";
 		length = strlen(text);
 	}
@@ -26,7 +25,7 @@ static bool is_in_word(const char *c)
 }
 
 /* A backslash starts \xNN, or makes the next character plain. */
-static char take_character(struct ml_lexer *lexer)
+static char take_character(struct lexer *lexer)
 {
 	const char *c = lexer->rest++;
 
@@ -38,7 +37,7 @@ static char take_character(struct ml_lexer *lexer)
 	return (char)strtoul((char[]){ c[2], c[3], '\0' }, NULL, 16);
 }
 
-static void read_string(struct ml_lexer *lexer)
+static void read_string(struct lexer *lexer)
 {
 	static const char unclosed[] = "a string with no closing quote";
 	char quote = *lexer->rest++, text[sizeof(lexer->token)];
@@ -48,11 +47,11 @@ static void read_string(struct ml_lexer *lexer)
 		text[length % sizeof(text)] = take_character(lexer);
 	}
 	if (!*lexer->rest) {
-		set_token(lexer, ML_TOKEN_BAD, unclosed, strlen(unclosed));
+		set_token(lexer, TOKEN_BAD, unclosed, strlen(unclosed));
 		return;
 	}
 	lexer->rest++;
-	set_token(lexer, ML_TOKEN_STRING, text, length);
+	set_token(lexer, TOKEN_STRING, text, length);
 }
 
 static size_t sign_length(const char *text)
@@ -72,7 +71,7 @@ static size_t sign_length(const char *text)
 	return length;
 }
 
-void ml_lexer_advance(struct ml_lexer *lexer)
+void lexer_advance(struct lexer *lexer)
 {
 	const char *start = lexer->rest += strspn(lexer->rest, " \t\r\n");
 	size_t length = 0;
@@ -85,30 +84,30 @@ void ml_lexer_advance(struct ml_lexer *lexer)
 	while (is_in_word(start + length))
 		length++;
 	if (length || !*start) {
-		set_token(lexer, length ? ML_TOKEN_WORD : ML_TOKEN_END, start, length);
+		set_token(lexer, length ? TOKEN_WORD : TOKEN_END, start, length);
 	} else {
 		length = sign_length(start);
-		set_token(lexer, ML_TOKEN_SIGN, start, length);
+		set_token(lexer, TOKEN_SIGN, start, length);
 	}
 	lexer->rest += length;
 }
 
-bool ml_lexer_accept(struct ml_lexer *lexer, const char *sign, const char *word)
+bool lexer_accept(struct lexer *lexer, const char *sign, const char *word)
 {
-	const char *wanted = lexer->kind == ML_TOKEN_SIGN ? sign : word;
+	const char *wanted = lexer->kind == TOKEN_SIGN ? sign : word;
 
-	if ((lexer->kind != ML_TOKEN_SIGN && lexer->kind != ML_TOKEN_WORD) || !wanted ||
+	if ((lexer->kind != TOKEN_SIGN && lexer->kind != TOKEN_WORD) || !wanted ||
 	    strcasecmp(lexer->token, wanted) != 0)
 		return false;
-	ml_lexer_advance(lexer);
+	lexer_advance(lexer);
 	return true;
 }
 
-int ml_lexer_expected(const struct ml_lexer *lexer, const char *what, struct ml_error *error)
+int lexer_expected(const struct lexer *lexer, const char *what, struct ml_error *error)
 {
-	if (lexer->kind == ML_TOKEN_END)
+	if (lexer->kind == TOKEN_END)
 		return ml_fail(error, "expected %s, but the filter ends", what);
-	if (lexer->kind == ML_TOKEN_BAD)
+	if (lexer->kind == TOKEN_BAD)
 		return ml_fail(error, "expected %s, not %s", what, lexer->token);
 	return ml_fail(error, "expected %s, not '%s'%s", what, lexer->token,
 		       strcmp(lexer->token, "=") == 0 ? "; did you mean '=='?" : "");

@@ -3,31 +3,31 @@
 #ifndef MADLAB_DISSECT_FILTER_LEXER_H
 #define MADLAB_DISSECT_FILTER_LEXER_H
 
+#include "base/error.h"
 #include "codec/bits.h"
-#include "codec/error.h"
 
-enum ml_token_kind {
-	ML_TOKEN_END,
-	ML_TOKEN_WORD,
-	ML_TOKEN_STRING,
-	ML_TOKEN_SIGN,
-	ML_TOKEN_BAD, /* its text says why */
+enum token_kind {
+	TOKEN_END,
+	TOKEN_WORD,
+	TOKEN_STRING,
+	TOKEN_SIGN,
+	TOKEN_BAD, /* its text says why */
 };
 
 /* Start with { .text = filter, .rest = filter } and advance once. */
-struct ml_lexer {
+struct lexer {
 	const char *text, *rest;
-	enum ml_token_kind kind;
+	enum token_kind kind;
 	size_t column;	 /* where the token starts, from 1 */
 	char token[512]; /* a string has lost its quotes */
 };
 
-void ml_lexer_advance(struct ml_lexer *lexer);
+void lexer_advance(struct lexer *lexer);
 
 /* Advances past the token if it is @sign or, in any letter case, @word. Either may be NULL. */
-bool ml_lexer_accept(struct ml_lexer *lexer, const char *sign, const char *word);
+bool lexer_accept(struct lexer *lexer, const char *sign, const char *word);
 
 /* Fails with "expected @what", and what is there instead. */
-int ml_lexer_expected(const struct ml_lexer *lexer, const char *what, struct ml_error *error);
+int lexer_expected(const struct lexer *lexer, const char *what, struct ml_error *error);
 
 #endif

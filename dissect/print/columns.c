@@ -3,17 +3,16 @@
 #include "dissect/print/internal.h"
 
 struct cell {
-	struct ml_printer *printer;
-	const struct ml_column *column;
+	struct printer *printer;
+	const struct column *column;
 	char *p;
 	size_t count;
 	bool is_csv, is_quoted;
 };
 
-static bool is_text(const struct ml_column *column)
+static bool is_text(const struct column *column)
 {
-	return column->frame ? column->frame->kind == ML_FRAME_TEXT
-			     : column->field->type == ML_STRING;
+	return column->frame ? column->frame->kind == FRAME_TEXT : column->field->type == ML_STRING;
 }
 
 /* A spreadsheet takes a cell that starts like this for a formula, and an apostrophe for text. */
@@ -24,19 +23,19 @@ static bool starts_formula(struct ml_span text)
 	return text.size && *text.data && strchr("=+-@", *text.data);
 }
 
-static char *put_value(char *p, const struct cell *cell, const struct ml_value *value)
+static char *put_value(char *p, const struct cell *cell, const struct column_value *value)
 {
-	const struct ml_frame_field *frame = cell->column->frame;
+	const struct frame_field *frame = cell->column->frame;
 
-	if (frame && frame->kind == ML_FRAME_TEXT)
-		return ml_put_text(p, value->bytes, ML_TEXT_TERMINAL);
-	if (ml_is_time(frame))
-		return ml_put_seconds(p, (int64_t)value->number, 0, 9);
+	if (frame && frame->kind == FRAME_TEXT)
+		return put_text(p, value->bytes, ML_TEXT_TERMINAL);
+	if (is_time(frame))
+		return put_seconds(p, (int64_t)value->number, 0, 9);
 	if (frame || cell->column->flag)
-		return ml_put_decimal(p, value->number);
+		return put_decimal(p, value->number);
 	if (ml_is_number(value->field))
-		return ml_put_number(p, value->field, value->number);
-	return ml_put_bytes(p, value->field, value->bytes, ML_TEXT_TERMINAL);
+		return put_number(p, value->field, value->number);
+	return put_bytes(p, value->field, value->bytes, ML_TEXT_TERMINAL);
 }
 
 static char *double_quotes(char *start, char *end)
@@ -52,10 +51,10 @@ static char *double_quotes(char *start, char *end)
 	return end;
 }
 
-static bool add_value(void *context, const struct ml_value *value)
+static bool add_value(void *context, const struct column_value *value)
 {
 	struct cell *cell = context;
-	char *p = ml_print_room(cell->printer, cell->p);
+	char *p = print_room(cell->printer, cell->p);
 
 	if (cell->count++) {
 		*p++ = ',';
@@ -70,7 +69,7 @@ static bool add_value(void *context, const struct ml_value *value)
 	return false;
 }
 
-static bool is_second(void *context, const struct ml_value *value)
+static bool is_second(void *context, const struct column_value *value)
 {
 	size_t *count = context;
 
@@ -79,18 +78,18 @@ static bool is_second(void *context, const struct ml_value *value)
 	return *count == 2;
 }
 
-char *ml_print_columns(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
+char *print_columns(struct printer *printer, char *p, const struct dissection *dissection)
 {
-	bool is_csv = printer->options.output == ML_OUTPUT_CSV;
+	bool is_csv = printer->options.output == OUTPUT_CSV;
 
 	for (size_t i = 0; i < printer->options.column_count; i++) {
-		const struct ml_column *column = &printer->columns[i];
-		struct cell cell = { printer, column, ml_print_room(printer, p), .is_csv = is_csv };
+		const struct column *column = &printer->columns[i];
+		struct cell cell = { printer, column, print_room(printer, p), .is_csv = is_csv };
 
 		cell.is_quoted =
 			is_csv && (is_text(column) ||
-				   ml_column_visit(column, dissection, is_second, &(size_t){ 0 }));
-		ml_column_visit(column, dissection, add_value, &cell);
+				   column_visit(column, dissection, is_second, &(size_t){ 0 }));
+		column_visit(column, dissection, add_value, &cell);
 		p = cell.p;
 		if (cell.is_quoted && cell.count)
 			*p++ = '"';

@@ -37,27 +37,27 @@ static const struct highlights {
 };
 
 struct details {
-	struct ml_printer *printer;
+	struct printer *printer;
 	unsigned int items_left;
 };
 
 static char *put_label(char *p, const struct ml_field *field)
 {
-	return ML_PUT(ml_put_name(ML_PUT(p, ", "), field->name), " ");
+	return PUT(put_name(PUT(p, ", "), field->name), " ");
 }
 
 static char *put_count(char *p, uint64_t count, const char *noun)
 {
-	p = ml_put_decimal(ML_PUT(p, ", "), count);
-	p = ml_put_name(ML_PUT(p, " "), noun);
-	return count == 1 ? p : ML_PUT(p, "s");
+	p = put_decimal(PUT(p, ", "), count);
+	p = put_name(PUT(p, " "), noun);
+	return count == 1 ? p : PUT(p, "s");
 }
 
 /* The field itself owns the memos of its line in a tree, so these belong to its position. */
-static char *put_number(struct ml_printer *printer, char *p, const struct ml_field *field,
-			uint64_t value)
+static char *put_field_number(struct printer *printer, char *p, const struct ml_field *field,
+			      uint64_t value)
 {
-	char *end = ml_recall(printer, p, &field->bits, value);
+	char *end = memo_recall(printer, p, &field->bits, value);
 	bool is_wide_mask;
 	char *start;
 
@@ -65,10 +65,10 @@ static char *put_number(struct ml_printer *printer, char *p, const struct ml_fie
 		return end;
 	is_wide_mask = field->bits.width > 8 && field->names && field->names->bit_count;
 	start = put_label(p, field);
-	end = is_wide_mask ? start : ml_put_names(start, field->names, value, "|");
+	end = is_wide_mask ? start : put_names(start, field->names, value, "|");
 	if (end == start)
-		end = ml_put_number(start, field, value);
-	return ml_remember(printer, &field->bits, value, p, end);
+		end = put_number(start, field, value);
+	return memo_remember(printer, &field->bits, value, p, end);
 }
 
 static char *put_fields(struct details *details, char *p, const struct ml_layout *layout,
@@ -79,72 +79,71 @@ static char *put_field(struct details *details, char *p, const struct ml_field *
 		       struct ml_span image)
 {
 	struct ml_span bytes = ml_bytes(image, field->bits);
-	uint64_t value = ml_get_any(image, field->bits);
+	uint64_t value = get_any(image, field->bits);
 
 	if (field->bits.count || field->type == ML_KEY || field->type == ML_BYTES ||
 	    !ml_fits(image, field->bits))
 		return p;
 	if (field->layout)
 		return put_fields(details, p, field->layout, bytes, 0);
-	if (ml_is_number(field) ? !value : !ml_without_trailing_zeros(bytes).size)
+	if (ml_is_number(field) ? !value : !without_trailing_zeros(bytes).size)
 		return p;
 	if (field->type == ML_HEX && strstr(field->name, "CounterSelect"))
 		return p;
 	details->items_left--;
 	if (ml_is_number(field))
-		return put_number(details->printer, p, field, value);
+		return put_field_number(details->printer, p, field, value);
 	if (field->type != ML_STRING)
-		return ml_put_bytes(put_label(p, field), field, bytes, ML_TEXT_TERMINAL);
+		return put_bytes(put_label(p, field), field, bytes, ML_TEXT_TERMINAL);
 	bytes = ml_slice(bytes, 0, LONGEST_TEXT);
-	return ML_PUT(ml_put_bytes(ML_PUT(p, ", \""), field, bytes, ML_TEXT_TERMINAL), "\"");
+	return PUT(put_bytes(PUT(p, ", \""), field, bytes, ML_TEXT_TERMINAL), "\"");
 }
 
-static char *put_node_info(struct ml_printer *printer, char *p, struct ml_span info)
+static char *put_node_info(struct printer *printer, char *p, struct ml_span info)
 {
 	uint64_t vendor = ml_get(info, NodeInfo_VendorID), id = ml_get(info, NodeInfo_DeviceID);
 	uint64_t type = ml_get(info, NodeInfo_NodeType), ports = ml_get(info, NodeInfo_NumPorts);
 	uint64_t key = vendor << 32 | id << 16 | type << 8 | ports;
-	char *end = ml_recall(printer, p, LAYOUT_NodeInfo, key);
+	char *end = memo_recall(printer, p, LAYOUT_NodeInfo, key);
 
 	if (!type)
 		return p;
 	if (!end) {
 		const struct ml_device *device = ml_device_by_id(vendor, id);
 
-		end = ml_put_name(ML_PUT(p, ", "), ml_value_name(ENUM_NodeType, type) ?: "?");
+		end = put_name(PUT(p, ", "), ml_value_name(ENUM_NodeType, type) ?: "?");
 		if (device)
-			end = ml_put_name(ML_PUT(end, ", "), device->title);
+			end = put_name(PUT(end, ", "), device->title);
 		end = put_count(end, ports, "port");
-		ml_remember(printer, LAYOUT_NodeInfo, key, p, end);
+		memo_remember(printer, LAYOUT_NodeInfo, key, p, end);
 	}
-	p = ml_put_hex(ML_PUT(end, ", GUID "), ml_get(info, NodeInfo_NodeGUID), 64);
-	return ml_put_decimal(ML_PUT(p, ", by port "), ml_get(info, NodeInfo_LocalPortNum));
+	p = put_hex(PUT(end, ", GUID "), ml_get(info, NodeInfo_NodeGUID), 64);
+	return put_decimal(PUT(p, ", by port "), ml_get(info, NodeInfo_LocalPortNum));
 }
 
-static char *put_state_and_link(char *p, struct ml_span info, const struct ml_port_link *link)
+static char *put_state_and_link(char *p, struct ml_span info, const struct port_link *link)
 {
 	uint64_t state = ml_get(info, PortInfo_PortState);
 	uint64_t physical = ml_get(info, PortInfo_PortPhysicalState);
 
 	if (state)
-		p = ml_put_name(ML_PUT(p, ", "), ml_value_name(ENUM_PortState, state) ?: "?");
+		p = put_name(PUT(p, ", "), ml_value_name(ENUM_PortState, state) ?: "?");
 	if (physical && physical != PortPhysicalState_LinkUp)
-		p = ml_put_name(ML_PUT(p, ", "),
-				ml_value_name(ENUM_PortPhysicalState, physical) ?: "?");
-	if (!link || !ml_port_has_link(info, link))
+		p = put_name(PUT(p, ", "), ml_value_name(ENUM_PortPhysicalState, physical) ?: "?");
+	if (!link || !port_has_link(info, link))
 		return p;
-	p = ml_put_link(ML_PUT(p, ", "), link->width, link->speed);
+	p = put_link(PUT(p, ", "), link->width, link->speed);
 	if (!link->missing)
 		return p;
-	p = ML_PUT(p, " (");
+	p = PUT(p, " (");
 	if (link->claimed != link->speed)
-		p = ML_PUT(p, "an extended speed is set, but ");
-	return ML_PUT(ml_put_name(p, link->missing), " is clear)");
+		p = PUT(p, "an extended speed is set, but ");
+	return PUT(put_name(p, link->missing), " is clear)");
 }
 
 /* @link is NULL in a request, where the fields for the active link mean nothing. */
-static char *put_port_info(struct ml_printer *printer, char *p, struct ml_span info,
-			   const struct ml_port_link *link)
+static char *put_port_info(struct printer *printer, char *p, struct ml_span info,
+			   const struct port_link *link)
 {
 	uint64_t lid = ml_get(info, PortInfo_LID);
 	uint64_t key =
@@ -155,10 +154,10 @@ static char *put_port_info(struct ml_printer *printer, char *p, struct ml_span i
 	if (link && link->missing)
 		p = put_state_and_link(p, info, link);
 	else
-		p = ml_recall(printer, p, LAYOUT_PortInfo, key)
-			    ?: ml_remember(printer, LAYOUT_PortInfo, key, p,
-					   put_state_and_link(p, info, link));
-	return lid ? ml_put_decimal(ML_PUT(p, ", LID "), lid) : p;
+		p = memo_recall(printer, p, LAYOUT_PortInfo, key)
+			    ?: memo_remember(printer, LAYOUT_PortInfo, key, p,
+					     put_state_and_link(p, info, link));
+	return lid ? put_decimal(PUT(p, ", LID "), lid) : p;
 }
 
 static char *put_notice(struct details *details, char *p, struct ml_span notice)
@@ -167,8 +166,8 @@ static char *put_notice(struct details *details, char *p, struct ml_span notice)
 	const char *name = ml_value_name(ENUM_TrapNumber, number);
 
 	if (ml_field_present(FIELD_Notice_TrapNumber, notice, 0)) {
-		p = ml_put_decimal(ML_PUT(p, ", trap "), number);
-		p = name ? ml_put_name(ML_PUT(p, " "), name) : p;
+		p = put_decimal(PUT(p, ", trap "), number);
+		p = name ? put_name(PUT(p, " "), name) : p;
 	}
 	p = put_field(details, p, FIELD_Notice_IssuerLID, notice);
 	ml_for_each_field(field, LAYOUT_Notice) {
@@ -180,12 +179,12 @@ static char *put_notice(struct details *details, char *p, struct ml_span notice)
 
 static char *put_socket(char *p, struct ml_span address, uint64_t port)
 {
-	char text[ML_PUT_SLACK];
-	size_t length = ml_put_ip(text, address.data) - text;
+	char text[PUT_SLACK];
+	size_t length = put_ip(text, address.data) - text;
 	bool is_ipv6 = memchr(text, ':', length);
 
-	p = ml_put(is_ipv6 ? ML_PUT(p, "[") : p, text, length);
-	return ml_put_decimal(is_ipv6 ? ML_PUT(p, "]:") : ML_PUT(p, ":"), port);
+	p = put(is_ipv6 ? PUT(p, "[") : p, text, length);
+	return put_decimal(is_ipv6 ? PUT(p, "]:") : PUT(p, ":"), port);
 }
 
 /* The connection that an RDMA-CM request is for. */
@@ -196,9 +195,9 @@ static char *put_sockets(char *p, struct ml_span request, const struct ml_field 
 
 	if (!ml_field_present(ip_field, request, 0) || !ml_fits(ip, IPAddressing_DestinationIP))
 		return p;
-	p = put_socket(ML_PUT(p, ", "), ml_bytes(ip, IPAddressing_SourceIP),
+	p = put_socket(PUT(p, ", "), ml_bytes(ip, IPAddressing_SourceIP),
 		       ml_get(ip, IPAddressing_SourcePort));
-	return put_socket(ML_PUT(p, " to "), ml_bytes(ip, IPAddressing_DestinationIP),
+	return put_socket(PUT(p, " to "), ml_bytes(ip, IPAddressing_DestinationIP),
 			  ml_get(id, IPServiceID_DestinationPort));
 }
 
@@ -225,44 +224,44 @@ static char *put_fields(struct details *details, char *p, const struct ml_layout
 			p = put_field(details, p, *field++, image);
 		return p;
 	}
-	if (!ml_without_trailing_zeros(ml_slice(image, 0, layout->size)).size)
+	if (!without_trailing_zeros(ml_slice(image, 0, layout->size)).size)
 		return p;
 	ml_for_each_field(field, layout) {
 		if (!details->items_left)
 			break;
-		if (ml_is_number(field) && !ml_get_any(image, field->bits))
+		if (ml_is_number(field) && !get_any(image, field->bits))
 			continue;
-		if (ml_is_there(field, image, variant))
+		if (is_there(field, image, variant))
 			p = put_field(details, p, field, image);
 	}
 	return p;
 }
 
-static char *put_items(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
+static char *put_items(struct printer *printer, char *p, const struct dissection *dissection)
 {
 	const struct ml_layout *attribute = dissection->packet.attribute;
-	const struct ml_images *images = &dissection->images;
+	const struct images *images = &dissection->images;
 	struct details details = { printer, MAX_ITEMS };
-	struct ml_port_link link;
+	struct port_link link;
 	struct ml_span info;
 
 	if (images->is_table)
 		p = put_count(p, images->count, "record");
 	if (images->count != 1)
 		return p;
-	info = ml_packet_port(dissection, &link);
+	info = dissection_port(dissection, &link);
 	if (info.size && attribute == LAYOUT_PortInfoRecord)
 		p = put_field(&details, p, FIELD_PortInfoRecord_PortNum, images->bytes);
 	if (info.size)
 		return put_port_info(printer, p, info, &link);
 	p = put_fields(&details, p, attribute, images->bytes, images->variant);
-	if (!attribute->variant_count || dissection->role != ML_ROLE_RESPONSE)
+	if (!attribute->variant_count || dissection->role != ROLE_RESPONSE)
 		return p;
-	p = ML_PUT(ml_put_name(ML_PUT(p, ", "), attribute->variants[images->variant]), " layout");
-	return images->variant_is_assumed ? ML_PUT(p, " assumed") : p;
+	p = PUT(put_name(PUT(p, ", "), attribute->variants[images->variant]), " layout");
+	return images->variant_is_assumed ? PUT(p, " assumed") : p;
 }
 
-char *ml_print_details(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
+char *print_details(struct printer *printer, char *p, const struct dissection *dissection)
 {
 	struct ml_span mad = dissection->packet.mad;
 	char *end;

@@ -28,58 +28,57 @@ ML_INLINE char *close_with(char *p, char bracket)
 	if (p[-1] == ',')
 		p--;
 	*p++ = bracket;
-	return ML_PUT(p, ",");
+	return PUT(p, ",");
 }
 
-ML_INLINE char *put_key(struct ml_printer *printer, char *p, const char *name)
+ML_INLINE char *put_key(struct printer *printer, char *p, const char *name)
 {
-	char *end = ml_recall(printer, p, name, 0);
+	char *end = memo_recall(printer, p, name, 0);
 
 	if (end)
 		return end;
-	end = ml_put_text(ML_PUT(p, "\""), ml_span(name, strnlen(name, ML_LONGEST_NAME)),
-			  ML_TEXT_JSON);
-	return ml_remember(printer, name, 0, p, ML_PUT(end, "\":"));
+	end = put_text(PUT(p, "\""), ml_span(name, strnlen(name, PUT_LONGEST_NAME)), ML_TEXT_JSON);
+	return memo_remember(printer, name, 0, p, PUT(end, "\":"));
 }
 
 ML_INLINE char *put_mask(char *p)
 {
-	return ML_PUT(p, "\"" ML_MASKED_KEY "\",");
+	return PUT(p, "\"" MASKED_KEY "\",");
 }
 
-ML_INLINE char *put_number(const struct ml_printer *printer, char *p, const struct ml_field *field,
-			   uint64_t value)
+ML_INLINE char *put_field_number(const struct printer *printer, char *p,
+				 const struct ml_field *field, uint64_t value)
 {
-	if (ml_is_masked(printer, field, value))
+	if (key_is_masked(printer, field, value))
 		return put_mask(p);
 	if (field->bits.width <= WIDEST_NUMBER)
-		return ML_PUT(ml_put_decimal(p, value), ",");
-	return ML_PUT(ml_put_hex(ML_PUT(p, "\""), value, field->bits.width), "\",");
+		return PUT(put_decimal(p, value), ",");
+	return PUT(put_hex(PUT(p, "\""), value, field->bits.width), "\",");
 }
 
 /* In a tunnel the innermost layer of a kind is "IPv4", the next one out "IPv4_2", and so on. */
-static char *put_layer_key(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+static char *put_layer_key(struct printer *printer, char *p, const struct ml_layout *layout,
 			   unsigned int repeats)
 {
 	p = put_key(printer, p, layout->name);
 	if (!repeats)
 		return p;
 	p -= strlen("\":");
-	p = ml_put_decimal(ML_PUT(p, "_"), repeats + 1);
-	return ML_PUT(p, "\":");
+	p = put_decimal(PUT(p, "_"), repeats + 1);
+	return PUT(p, "\":");
 }
 
-static char *put_hex(struct ml_printer *printer, char *p, struct ml_span bytes)
+static char *put_hex_string(struct printer *printer, char *p, struct ml_span bytes)
 {
 	for (*p++ = '"'; bytes.size; bytes = ml_from(bytes, HEX_CHUNK))
-		p = ml_put_hex_bytes(ml_print_room(printer, p), ml_slice(bytes, 0, HEX_CHUNK));
-	return ML_PUT(p, "\",");
+		p = put_hex_bytes(print_room(printer, p), ml_slice(bytes, 0, HEX_CHUNK));
+	return PUT(p, "\",");
 }
 
-static char *put_object(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+static char *put_object(struct printer *printer, char *p, const struct ml_layout *layout,
 			struct ml_span image, struct ml_span left, unsigned int variant);
 
-static char *put_item(struct ml_printer *printer, char *p, const struct ml_field *field,
+static char *put_item(struct printer *printer, char *p, const struct ml_field *field,
 		      struct ml_bits bits, struct ml_span image, struct ml_span left)
 {
 	struct ml_span bytes = ml_bytes(image, bits);
@@ -89,26 +88,26 @@ static char *put_item(struct ml_printer *printer, char *p, const struct ml_field
 		return put_object(printer, p, field->layout, bytes, left, 0);
 	/* JSON cannot hold a string that is not UTF-8, so its bytes count as reserved too. */
 	if (field->type == ML_STRING) {
-		struct ml_span text = ml_string(bytes);
+		struct ml_span text = up_to_zero(bytes);
 
 		left = ml_slice(left, 0, ml_is_utf8(text) ? text.size : 0);
 	}
 	zero(left);
-	return ML_PUT(ml_put_bytes(ML_PUT(p, "\""), field, bytes, ML_TEXT_JSON), "\",");
+	return PUT(put_bytes(PUT(p, "\""), field, bytes, ML_TEXT_JSON), "\",");
 }
 
-static char *put_array(struct ml_printer *printer, char *p, const struct ml_field *field,
+static char *put_array(struct printer *printer, char *p, const struct ml_field *field,
 		       struct ml_span image, struct ml_span left)
 {
-	size_t count = ml_shown_count(field, image);
+	size_t count = shown_count(field, image);
 
 	*p++ = '[';
 	for (size_t i = 0; i < count; i++) {
 		struct ml_bits bits = ml_element(field->bits, i);
 
-		p = ml_print_room(printer, p);
+		p = print_room(printer, p);
 		if (ml_is_number(field)) {
-			p = put_number(printer, p, field, ml_get_any(image, bits));
+			p = put_field_number(printer, p, field, get_any(image, bits));
 			ml_set(left, bits, 0);
 		} else {
 			p = put_item(printer, p, field, bits, image, left);
@@ -117,27 +116,27 @@ static char *put_array(struct ml_printer *printer, char *p, const struct ml_fiel
 	return close_with(p, ']');
 }
 
-ML_INLINE char *put_number_member(struct ml_printer *printer, char *p, const struct ml_field *field,
+ML_INLINE char *put_number_member(struct printer *printer, char *p, const struct ml_field *field,
 				  uint64_t value)
 {
-	char *end = ml_recall(printer, p, field, value);
+	char *end = memo_recall(printer, p, field, value);
 
 	if (end)
 		return end;
 	end = put_key(printer, p, field->name);
-	end = put_number(printer, end, field, value);
-	return ml_remember(printer, field, value, p, end);
+	end = put_field_number(printer, end, field, value);
+	return memo_remember(printer, field, value, p, end);
 }
 
-static char *put_members(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+static char *put_members(struct printer *printer, char *p, const struct ml_layout *layout,
 			 struct ml_span image, struct ml_span left, unsigned int variant)
 {
 	ml_for_each_field(field, layout) {
 		uint64_t value;
 
-		if (!ml_is_captured(field, image) || !ml_is_there(field, image, variant))
+		if (!is_captured(field, image) || !is_there(field, image, variant))
 			continue;
-		p = ml_print_room(printer, p);
+		p = print_room(printer, p);
 		if (field->bits.count) {
 			p = put_array(printer, put_key(printer, p, field->name), field, image,
 				      left);
@@ -148,7 +147,7 @@ static char *put_members(struct ml_printer *printer, char *p, const struct ml_la
 			p = put_item(printer, p, field, field->bits, image, left);
 			continue;
 		}
-		value = ml_get_any(image, field->bits);
+		value = get_any(image, field->bits);
 		if (value)
 			ml_set(left, field->bits, 0);
 		p = put_number_member(printer, p, field, value);
@@ -156,65 +155,64 @@ static char *put_members(struct ml_printer *printer, char *p, const struct ml_la
 	return p;
 }
 
-static char *put_object(struct ml_printer *printer, char *p, const struct ml_layout *layout,
+static char *put_object(struct printer *printer, char *p, const struct ml_layout *layout,
 			struct ml_span image, struct ml_span left, unsigned int variant)
 {
 	*p++ = '{';
 	if (layout == LAYOUT_MAD && image.size >= SIZEOF_MAD) {
-		const struct ml_layout start = ml_mad_half(true), rest = ml_mad_half(false);
-		uint64_t key = ml_get(image, ML_MAD_START);
+		const struct ml_layout start = mad_half(true), rest = mad_half(false);
+		uint64_t key = ml_get(image, MAD_START);
 
-		p = ml_print_start_of_run(printer, p);
-		p = ml_recall(printer, p, layout, key)
-			    ?: ml_remember(printer, layout, key, p,
-					   put_members(printer, p, &start, image, left, 0));
-		ml_set(left, ML_MAD_START, 0);
+		p = print_start_of_run(printer, p);
+		p = memo_recall(printer, p, layout, key)
+			    ?: memo_remember(printer, layout, key, p,
+					     put_members(printer, p, &start, image, left, 0));
+		ml_set(left, MAD_START, 0);
 		return close_with(put_members(printer, p, &rest, image, left, 0), '}');
 	}
 	return close_with(put_members(printer, p, layout, image, left, variant), '}');
 }
 
-static char *put_frame(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
+static char *put_frame(struct printer *printer, char *p, const struct dissection *dissection)
 {
-	const struct ml_packet *packet = &dissection->packet;
+	const struct packet_layers *packet = &dissection->packet;
 
-	p = ML_PUT(p, "\"frame\":{");
-	for (const struct ml_frame_field *field = ml_frame_fields; field->name; field++) {
-		char room[ML_WORDS_MAX];
-		struct ml_value value;
+	p = PUT(p, "\"frame\":{");
+	for (const struct frame_field *field = frame_fields; field->name; field++) {
+		char room[WORDS_MAX];
+		struct column_value value;
 
 		if (!field->in_json || !field->get(dissection, &value, room))
 			continue;
 		p = put_key(printer, p, field->name);
 		switch (field->kind) {
-		case ML_FRAME_NUMBER:
-			p = ml_put_decimal(p, value.number);
+		case FRAME_NUMBER:
+			p = put_decimal(p, value.number);
 			break;
-		case ML_FRAME_TIME:
-			p = ml_put_seconds(p, (int64_t)value.number, 0, 9);
+		case FRAME_TIME:
+			p = put_seconds(p, (int64_t)value.number, 0, 9);
 			break;
-		case ML_FRAME_DATE:
+		case FRAME_DATE:
 			/* In nanoseconds it has too many digits for a number. */
-			p = ML_PUT(ml_put_seconds(ML_PUT(p, "\""), (int64_t)value.number, 0, 9),
-				   "\"");
+			p = PUT(put_seconds(PUT(p, "\""), (int64_t)value.number, 0, 9), "\"");
 			break;
-		case ML_FRAME_TEXT:
-			p = ML_PUT(ml_put_text(ML_PUT(p, "\""), value.bytes, ML_TEXT_JSON), "\"");
+		case FRAME_TEXT:
+			p = PUT(put_text(PUT(p, "\""), value.bytes, ML_TEXT_JSON), "\"");
 			break;
-		case ML_FRAME_FLAG:
-			p = ML_PUT(p, "true");
+		case FRAME_FLAG:
+			p = PUT(p, "true");
 		}
 		*p++ = ',';
 	}
 	if (packet->mad.size < ML_MAD_SIZE || packet->wire.size != packet->wire_size) {
-		p = ml_put_decimal(ML_PUT(p, "\"len\":"), packet->wire_size);
-		p = ml_put_decimal(ML_PUT(p, ",\"cap_len\":"), packet->wire.size);
+		p = put_decimal(PUT(p, "\"len\":"), packet->wire_size);
+		p = put_decimal(PUT(p, ",\"cap_len\":"), packet->wire.size);
 	}
 	return close_with(p, '}');
 }
 
 /* How many layers further in have the same layout, as in a tunnel. */
-static unsigned int repeats(const struct ml_packet *packet, size_t index)
+static unsigned int repeats(const struct packet_layers *packet, size_t index)
 {
 	unsigned int count = 0;
 
@@ -223,36 +221,35 @@ static unsigned int repeats(const struct ml_packet *packet, size_t index)
 	return count;
 }
 
-static char *put_images(struct ml_printer *printer, char *p, const struct ml_dissection *dissection,
+static char *put_images(struct printer *printer, char *p, const struct dissection *dissection,
 			struct ml_span left)
 {
 	const struct ml_layout *attribute = dissection->packet.attribute;
-	const struct ml_images *images = &dissection->images;
+	const struct images *images = &dissection->images;
 
 	p = put_key(printer, p, attribute->name);
 	if (images->is_table)
 		*p++ = '[';
 	for (size_t i = 0; i < images->count; i++)
-		p = ml_print_memoized(printer, p, attribute, ml_image(images, i),
-				      ml_from(left, i * images->stride), images->variant,
-				      put_object);
+		p = print_memoized(printer, p, attribute, image_at(images, i),
+				   ml_from(left, i * images->stride), images->variant, put_object);
 	return images->is_table ? close_with(p, ']') : p;
 }
 
-static char *put_data(struct ml_printer *printer, char *p, const struct ml_dissection *dissection,
+static char *put_data(struct printer *printer, char *p, const struct dissection *dissection,
 		      struct ml_span left)
 {
-	const struct ml_packet *packet = &dissection->packet;
-	const struct ml_images *images = &dissection->images;
+	const struct packet_layers *packet = &dissection->packet;
+	const struct images *images = &dissection->images;
 	struct ml_span payload = dissection->payload;
 
 	if (payload.size) {
-		p = ML_PUT(p, "\"payload\":");
+		p = PUT(p, "\"payload\":");
 		if (!printer->options.show_keys &&
-		    ml_has_key(packet, payload, payload.data - packet->mad.data))
+		    has_key(packet, payload, payload.data - packet->mad.data))
 			p = put_mask(p);
 		else
-			p = put_hex(printer, p, payload);
+			p = put_hex_string(printer, p, payload);
 		zero(ml_slice(left, payload.data - packet->mad.data, payload.size));
 	}
 	if (!images->count && !images->is_table)
@@ -263,53 +260,53 @@ static char *put_data(struct ml_printer *printer, char *p, const struct ml_disse
 			  ml_from(left, images->bytes.data - packet->mad.data));
 }
 
-static char *put_reserved(struct ml_printer *printer, char *p, const struct ml_packet *packet,
+static char *put_reserved(struct printer *printer, char *p, const struct packet_layers *packet,
 			  const struct leftover *leftovers, size_t count)
 {
 	bool any = false;
 
 	for (size_t i = 0; i < count; i++) {
-		struct ml_span bytes = ml_without_trailing_zeros(leftovers[i].bytes);
+		struct ml_span bytes = without_trailing_zeros(leftovers[i].bytes);
 
 		if (!bytes.size)
 			continue;
 		if (!any)
-			p = ML_PUT(p, "\"reserved\":{");
+			p = PUT(p, "\"reserved\":{");
 		p = put_layer_key(printer, p, leftovers[i].layout, leftovers[i].repeats);
 		if (leftovers[i].layout == LAYOUT_MAD && !printer->options.show_keys &&
-		    ml_has_key(packet, bytes, 0))
+		    has_key(packet, bytes, 0))
 			p = put_mask(p);
 		else
-			p = put_hex(printer, p, bytes);
+			p = put_hex_string(printer, p, bytes);
 		any = true;
 	}
 	return any ? close_with(p, '}') : p;
 }
 
 /* The CRCs of a packet give away most of a key in it. */
-static char *put_trailer(struct ml_printer *printer, char *p, const struct ml_packet *packet)
+static char *put_trailer(struct printer *printer, char *p, const struct packet_layers *packet)
 {
-	struct ml_span trailer = ml_packet_trailer(packet);
+	struct ml_span trailer = packet_trailer(packet);
 
-	p = ML_PUT(p, "\"trailer\":");
-	if (!printer->options.show_keys && trailer.size && ml_has_key(packet, packet->mad, 0))
+	p = PUT(p, "\"trailer\":");
+	if (!printer->options.show_keys && trailer.size && has_key(packet, packet->mad, 0))
 		return put_mask(p);
-	return put_hex(printer, p, trailer);
+	return put_hex_string(printer, p, trailer);
 }
 
-char *ml_print_json(struct ml_printer *printer, char *p, const struct ml_dissection *dissection)
+char *print_json(struct printer *printer, char *p, const struct dissection *dissection)
 {
-	const struct ml_packet *packet = &dissection->packet;
+	const struct packet_layers *packet = &dissection->packet;
 	struct ml_span copy = ml_slice(ML_SPAN(printer->copy), 0, packet->wire.size);
-	struct leftover leftovers[ML_MAX_LAYERS];
+	struct leftover leftovers[MAX_LAYERS];
 	struct ml_span left = { 0 };
 	bool in_mad = false;
 	size_t count = 0;
 
 	ml_copy(copy, packet->wire);
-	p = put_frame(printer, ML_PUT(p, "{"), dissection);
+	p = put_frame(printer, PUT(p, "{"), dissection);
 	for (size_t i = packet->first_wire_layer; i < packet->layer_count; i++) {
-		const struct ml_layer *layer = &packet->layers[i];
+		const struct layer *layer = &packet->layers[i];
 		unsigned int outer = in_mad ? 0 : repeats(packet, i);
 
 		/* The class's headers share the bytes of the MAD. */
@@ -320,25 +317,26 @@ char *ml_print_json(struct ml_printer *printer, char *p, const struct ml_dissect
 			in_mad = layer->layout == LAYOUT_MAD;
 		}
 		p = put_layer_key(printer, p, layer->layout, outer);
-		p = ml_print_memoized(printer, p, layer->layout, layer->bytes, left, 0, put_object);
+		p = print_memoized(printer, p, layer->layout, layer->bytes, left, 0, put_object);
 	}
 	p = put_data(printer, p, dissection, left);
-	if (!ml_packet_is_sealed(packet))
+	if (!packet_is_sealed(packet))
 		p = put_trailer(printer, p, packet);
 	p = close_with(put_reserved(printer, p, packet, leftovers, count), '}');
 	p[-1] = '\n';
 	return p;
 }
 
-char *ml_print_json_image(struct ml_printer *printer, char *p, const struct ml_layout *layout,
-			  struct ml_span image, unsigned int variant)
+char *print_json_image(struct printer *printer, char *p, const struct ml_layout *layout,
+		       struct ml_span image, unsigned int variant)
 {
 	*p++ = '{';
 	if (layout->size)
 		p = put_object(printer, put_key(printer, p, layout->name), layout, image,
 			       ml_slice(image, 0, 0), variant);
 	else
-		p = put_hex(printer, ML_PUT(p, "\"payload\":"), ml_slice(image, 0, ML_MAD_SIZE));
+		p = put_hex_string(printer, PUT(p, "\"payload\":"),
+				   ml_slice(image, 0, ML_MAD_SIZE));
 	p = close_with(p, '}');
 	p[-1] = '\n';
 	return p;

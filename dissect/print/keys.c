@@ -19,7 +19,7 @@ static bool has_nonzero(const struct search *search, int64_t at, int64_t size)
 
 	if (end <= first)
 		return false;
-	return ml_without_trailing_zeros(ml_slice(search->bytes, first, end - first)).size != 0;
+	return without_trailing_zeros(ml_slice(search->bytes, first, end - first)).size != 0;
 }
 
 static bool layout_has_key(const struct search *search, const struct ml_layout *layout, int64_t at);
@@ -55,16 +55,16 @@ static bool layout_has_key(const struct search *search, const struct ml_layout *
 	return false;
 }
 
-static bool data_has_key(const struct search *search, const struct ml_packet *packet)
+static bool data_has_key(const struct search *search, const struct packet_layers *packet)
 {
 	int64_t at = search->bytes_at;
 	int64_t end = at + (int64_t)search->bytes.size;
 	int64_t earlier = 0;
 	int64_t stride;
 
-	if (ml_is_b_key_trap(packet))
+	if (is_b_key_trap(packet))
 		return layout_has_key(search, LAYOUT_TrapB_Key, at + Notice_DataDetails.at / 8);
-	if (ml_is_rmpp(packet->class, packet->mad) &&
+	if (is_rmpp_packet(packet->class, packet->mad) &&
 	    ml_get(packet->mad, RMPP_RMPPType) == RMPPType_Data) {
 		int64_t number = (int64_t)ml_get(packet->mad, RMPP_SegmentNumber);
 
@@ -72,7 +72,7 @@ static bool data_has_key(const struct search *search, const struct ml_packet *pa
 	}
 	if (ml_get(packet->mad, MAD_MgmtClass) != CLASS_SubnAdm)
 		return layout_has_key(search, packet->attribute, at - earlier);
-	stride = (int64_t)ml_record_stride(packet->mad, packet->attribute);
+	stride = (int64_t)record_stride(packet->mad, packet->attribute);
 	for (at -= earlier % stride; at < end; at += stride) {
 		if (layout_has_key(search, packet->attribute, at))
 			return true;
@@ -80,7 +80,7 @@ static bool data_has_key(const struct search *search, const struct ml_packet *pa
 	return false;
 }
 
-bool ml_has_key(const struct ml_packet *packet, struct ml_span bytes, size_t at)
+bool has_key(const struct packet_layers *packet, struct ml_span bytes, size_t at)
 {
 	const struct ml_class *class = packet->class;
 	size_t data_at = packet->data.data - packet->mad.data;
@@ -94,5 +94,5 @@ bool ml_has_key(const struct ml_packet *packet, struct ml_span bytes, size_t at)
 		return false;
 	search.bytes = ml_slice(bytes, data_at - at, packet->data.size);
 	search.bytes_at = (int64_t)data_at;
-	return ml_without_trailing_zeros(search.bytes).size && data_has_key(&search, packet);
+	return without_trailing_zeros(search.bytes).size && data_has_key(&search, packet);
 }

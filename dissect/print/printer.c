@@ -11,11 +11,11 @@ static const char *const default_columns[] = {
 	"frame.latency",	 "frame.link",
 };
 
-static int compile_columns(struct ml_printer *printer, struct ml_error *error)
+static int compile_columns(struct printer *printer, struct ml_error *error)
 {
-	struct ml_print_options *options = &printer->options;
+	struct print_options *options = &printer->options;
 
-	if (options->output == ML_OUTPUT_CSV && !options->column_count) {
+	if (options->output == OUTPUT_CSV && !options->column_count) {
 		options->columns = default_columns;
 		options->column_count = ML_COUNT(default_columns);
 	}
@@ -24,10 +24,10 @@ static int compile_columns(struct ml_printer *printer, struct ml_error *error)
 	if (!printer->columns)
 		return ml_fail(error, "out of memory");
 	for (size_t i = 0; i < options->column_count; i++) {
-		struct ml_column *column = &printer->columns[i];
+		struct column *column = &printer->columns[i];
 
-		if (ml_column_compile(column, options->schema, options->columns[i], &printer->arena,
-				      error))
+		if (column_compile(column, options->schema, options->columns[i], &printer->arena,
+				   error))
 			return -1;
 		if (!column->field && !column->frame)
 			return ml_fail(error, "%s is not a field; name one of the fields in it",
@@ -36,10 +36,10 @@ static int compile_columns(struct ml_printer *printer, struct ml_error *error)
 	return 0;
 }
 
-struct ml_printer *ml_printer_new(const struct ml_print_options *options, FILE *stream,
-				  struct ml_error *error)
+struct printer *printer_new(const struct print_options *options, FILE *stream,
+			    struct ml_error *error)
 {
-	struct ml_printer *printer = calloc(1, sizeof(*printer));
+	struct printer *printer = calloc(1, sizeof(*printer));
 
 	if (!printer) {
 		ml_fail(error, "out of memory");
@@ -50,22 +50,22 @@ struct ml_printer *ml_printer_new(const struct ml_print_options *options, FILE *
 	printer->stream = stream;
 	printer->end = printer->buffer;
 	if (compile_columns(printer, error)) {
-		ml_printer_free(printer);
+		printer_free(printer);
 		return NULL;
 	}
 	return printer;
 }
 
-void ml_printer_free(struct ml_printer *printer)
+void printer_free(struct printer *printer)
 {
 	if (!printer)
 		return;
-	ml_printer_flush(printer);
+	printer_flush(printer);
 	ml_arena_free(&printer->arena);
 	free(printer);
 }
 
-char *ml_print_drain(struct ml_printer *printer, const char *p)
+char *print_drain(struct printer *printer, const char *p)
 {
 	fwrite(printer->buffer, 1, p - printer->buffer, printer->stream);
 	fflush(printer->stream);
@@ -73,28 +73,28 @@ char *ml_print_drain(struct ml_printer *printer, const char *p)
 	return printer->buffer;
 }
 
-void ml_printer_flush(struct ml_printer *printer)
+void printer_flush(struct printer *printer)
 {
-	printer->end = ml_print_drain(printer, printer->end);
+	printer->end = print_drain(printer, printer->end);
 }
 
-char *ml_remember(struct ml_printer *printer, const void *owner, uint64_t key, const char *start,
-		  char *end)
+char *memo_remember(struct printer *printer, const void *owner, uint64_t key, const char *start,
+		    char *end)
 {
-	struct ml_memo *memo = ml_memo_for(printer, owner, key);
+	struct memo *memo = memo_for(printer, owner, key);
 	size_t length = end - start;
 
 	if (length <= sizeof(memo->text)) {
 		memo->owner = owner;
 		memo->key = key;
 		memo->length = length;
-		ml_put_padded(memo->text, start, length);
+		put_padded(memo->text, start, length);
 	}
 	return end;
 }
 
-static struct ml_image_memo *image_memo_for(struct ml_printer *printer,
-					    const struct ml_layout *layout, struct ml_span image)
+static struct image_memo *image_memo_for(struct printer *printer, const struct ml_layout *layout,
+					 struct ml_span image)
 {
 	uint64_t hash = layout->index;
 	size_t at = 0;
@@ -103,15 +103,15 @@ static struct ml_image_memo *image_memo_for(struct ml_printer *printer,
 		hash = (hash << 7 | hash >> 57) + ml_load(image.data + at, sizeof(hash));
 	if (at < image.size)
 		hash = ml_hash(hash, ml_load(image.data + at, image.size - at));
-	return &printer->image_memos[ml_hash(hash ^ hash >> 32, 0) >> (64 - ML_IMAGE_MEMO_BITS)];
+	return &printer->image_memos[ml_hash(hash ^ hash >> 32, 0) >> (64 - IMAGE_MEMO_BITS)];
 }
 
-char *ml_print_memoized(struct ml_printer *printer, char *p, const struct ml_layout *layout,
-			struct ml_span image, struct ml_span left, unsigned int variant,
-			ml_fields_printer *print)
+char *print_memoized(struct printer *printer, char *p, const struct ml_layout *layout,
+		     struct ml_span image, struct ml_span left, unsigned int variant,
+		     fields_printer *print)
 {
 	size_t size = layout->size;
-	struct ml_image_memo *memo;
+	struct image_memo *memo;
 	uint64_t drains;
 	char *end;
 
@@ -119,11 +119,11 @@ char *ml_print_memoized(struct ml_printer *printer, char *p, const struct ml_lay
 	if (layout->kind == ML_LAYOUT_HEADER || image.size < size || size > sizeof(memo->image))
 		return print(printer, p, layout, image, left, variant);
 	memo = image_memo_for(printer, layout, ml_slice(image, 0, size));
-	p = ml_print_room(printer, p);
+	p = print_room(printer, p);
 	if (memo->layout == layout && memo->variant == variant &&
 	    memcmp(memo->image, image.data, size) == 0) {
 		ml_copy(left, ml_span(memo->reserved, size));
-		return ml_put(p, memo->text, memo->length);
+		return put(p, memo->text, memo->length);
 	}
 	drains = printer->drains;
 	memo->layout = NULL;
@@ -140,49 +140,48 @@ char *ml_print_memoized(struct ml_printer *printer, char *p, const struct ml_lay
 	return end;
 }
 
-unsigned int ml_printer_tracking(const struct ml_printer *printer)
+unsigned int printer_tracking(const struct printer *printer)
 {
 	unsigned int tracking = 0;
 
-	if (printer->options.output < ML_OUTPUT_FIELDS)
-		tracking = ML_TRACK_TRANSACTIONS | ML_TRACK_RMPP | ML_TRACK_NODES;
-	if (printer->options.output == ML_OUTPUT_TREE)
-		tracking |= ML_TRACK_VIEWS;
+	if (printer->options.output < OUTPUT_FIELDS)
+		tracking = TRACK_TRANSACTIONS | TRACK_RMPP | TRACK_NODES;
+	if (printer->options.output == OUTPUT_TREE)
+		tracking |= TRACK_VIEWS;
 	for (size_t i = 0; i < printer->options.column_count; i++)
 		tracking |= printer->columns[i].tracking;
 	return tracking;
 }
 
-void ml_print_start(struct ml_printer *printer)
+void print_start(struct printer *printer)
 {
-	const struct ml_print_options *options = &printer->options;
+	const struct print_options *options = &printer->options;
 
-	for (size_t i = 0; options->output == ML_OUTPUT_CSV && i < options->column_count; i++) {
-		printer->end =
-			ml_put_name(ml_print_room(printer, printer->end), options->columns[i]);
+	for (size_t i = 0; options->output == OUTPUT_CSV && i < options->column_count; i++) {
+		printer->end = put_name(print_room(printer, printer->end), options->columns[i]);
 		*printer->end++ = i + 1 < options->column_count ? ',' : '\n';
 	}
 }
 
-void ml_print_packet(struct ml_printer *printer, const struct ml_dissection *dissection)
+void print_packet(struct printer *printer, const struct dissection *dissection)
 {
-	static char *(*const print[])(struct ml_printer *, char *, const struct ml_dissection *) = {
-		[ML_OUTPUT_SUMMARY] = ml_print_summary, [ML_OUTPUT_TREE] = ml_print_tree,
-		[ML_OUTPUT_JSON] = ml_print_json,	[ML_OUTPUT_FIELDS] = ml_print_columns,
-		[ML_OUTPUT_CSV] = ml_print_columns,
+	static char *(*const print[])(struct printer *, char *, const struct dissection *) = {
+		[OUTPUT_SUMMARY] = print_summary, [OUTPUT_TREE] = print_tree,
+		[OUTPUT_JSON] = print_json,	  [OUTPUT_FIELDS] = print_columns,
+		[OUTPUT_CSV] = print_columns,
 	};
 
-	printer->end = print[printer->options.output](printer, ml_print_room(printer, printer->end),
+	printer->end = print[printer->options.output](printer, print_room(printer, printer->end),
 						      dissection);
 }
 
-void ml_print_image(struct ml_printer *printer, const struct ml_layout *layout,
-		    struct ml_span image, unsigned int variant)
+void print_image(struct printer *printer, const struct ml_layout *layout, struct ml_span image,
+		 unsigned int variant)
 {
-	char *p = ml_print_room(printer, printer->end);
+	char *p = print_room(printer, printer->end);
 
-	if (printer->options.output == ML_OUTPUT_JSON)
-		printer->end = ml_print_json_image(printer, p, layout, image, variant);
+	if (printer->options.output == OUTPUT_JSON)
+		printer->end = print_json_image(printer, p, layout, image, variant);
 	else
-		printer->end = ml_print_tree_image(printer, p, layout, image, variant);
+		printer->end = print_tree_image(printer, p, layout, image, variant);
 }

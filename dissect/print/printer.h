@@ -7,48 +7,48 @@
 
 #include "dissect/analysis/dissection.h"
 
-enum ml_output {
-	ML_OUTPUT_SUMMARY,
-	ML_OUTPUT_TREE,
-	ML_OUTPUT_JSON,
-	ML_OUTPUT_FIELDS,
-	ML_OUTPUT_CSV,
+enum print_format {
+	OUTPUT_SUMMARY,
+	OUTPUT_TREE,
+	OUTPUT_JSON,
+	OUTPUT_FIELDS,
+	OUTPUT_CSV,
 };
 
-struct ml_print_options {
+struct print_options {
 	const struct ml_schema *schema; /* NULL for the built-in one */
-	enum ml_output output;
+	enum print_format output;
 	bool colour;
 	bool show_keys;		    /* a column that names a key shows it regardless */
 	const char *const *columns; /* field names; CSV has a default set */
 	size_t column_count;
 };
 
-struct ml_printer;
+struct printer;
 
 /* Fails if a column is unknown. The printer keeps a large buffer in front of @stream. */
-struct ml_printer *ml_printer_new(const struct ml_print_options *options, FILE *stream,
-				  struct ml_error *error);
+struct printer *printer_new(const struct print_options *options, FILE *stream,
+			    struct ml_error *error);
 
 /* Flushes the printer first. */
-void ml_printer_free(struct ml_printer *printer);
+void printer_free(struct printer *printer);
 
 /* Write errors are left in the stream, for ferror(). */
-void ml_printer_flush(struct ml_printer *printer);
+void printer_flush(struct printer *printer);
 
-/* The set of enum ml_tracking that the output needs. */
-unsigned int ml_printer_tracking(const struct ml_printer *printer);
+/* The set of enum tracking that the output needs. */
+unsigned int printer_tracking(const struct printer *printer);
 
 /* What comes before the first packet: the header row of CSV. */
-void ml_print_start(struct ml_printer *printer);
+void print_start(struct printer *printer);
 
-void ml_print_packet(struct ml_printer *printer, const struct ml_dissection *dissection);
+void print_packet(struct printer *printer, const struct dissection *dissection);
 
 /*
- * One attribute or struct: as the line {"NAME":{...}} for ML_OUTPUT_JSON, and otherwise as a tree.
+ * One attribute or struct: as the line {"NAME":{...}} for OUTPUT_JSON, and otherwise as a tree.
  * @variant is an index into the layout's variants, or 0.
  */
-void ml_print_image(struct ml_printer *printer, const struct ml_layout *layout,
-		    struct ml_span image, unsigned int variant);
+void print_image(struct printer *printer, const struct ml_layout *layout, struct ml_span image,
+		 unsigned int variant);
 
 #endif

@@ -12,7 +12,7 @@ static size_t bucket_of(uint64_t ns)
 
 	for (; ns >= PER_DECADE; ns /= 10)
 		decade++;
-	return MIN(decade * PER_DECADE + ns, ML_LATENCY_BUCKETS - 1);
+	return MIN(decade * PER_DECADE + ns, LATENCY_BUCKETS - 1);
 }
 
 static uint64_t least_in(size_t bucket)
@@ -24,26 +24,26 @@ static uint64_t least_in(size_t bucket)
 	return ns;
 }
 
-void ml_latency_sum_add(struct ml_latency_sum *sum, const struct ml_latency_sum *more)
+void latency_sum_add(struct latency_sum *sum, const struct latency_sum *more)
 {
 	sum->count += more->count;
 	sum->total += more->total;
 	sum->max = MAX(sum->max, more->max);
 }
 
-uint64_t ml_latency_mean(const struct ml_latency_sum *sum)
+uint64_t latency_mean(const struct latency_sum *sum)
 {
 	return sum->count ? MIN((uint64_t)(sum->total / (double)sum->count), sum->max) : 0;
 }
 
-void ml_latencies_add(struct ml_latencies *latencies, uint64_t ns)
+void latencies_add(struct latencies *latencies, uint64_t ns)
 {
 	latencies->min = latencies->sum.count ? MIN(latencies->min, ns) : ns;
-	ml_latency_sum_add(&latencies->sum, &(struct ml_latency_sum){ 1, ns, (double)ns });
+	latency_sum_add(&latencies->sum, &(struct latency_sum){ 1, ns, (double)ns });
 	latencies->buckets[bucket_of(ns)]++;
 }
 
-uint64_t ml_latencies_percentile(const struct ml_latencies *latencies, unsigned int per_mille)
+uint64_t latencies_percentile(const struct latencies *latencies, unsigned int per_mille)
 {
 	uint64_t rank = howmany(latencies->sum.count * per_mille, 1000), seen = 0;
 	size_t bucket = 0;
@@ -58,7 +58,7 @@ uint64_t ml_latencies_percentile(const struct ml_latencies *latencies, unsigned 
 	return MAX(least_in(bucket), latencies->min);
 }
 
-uint64_t ml_latencies_between(const struct ml_latencies *latencies, uint64_t first, uint64_t end)
+uint64_t latencies_between(const struct latencies *latencies, uint64_t first, uint64_t end)
 {
 	uint64_t count = 0;
 

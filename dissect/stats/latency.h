@@ -6,30 +6,30 @@
 #include <stdint.h>
 
 /* A bucket holds the nanoseconds that agree in their first three decimal digits. */
-#define ML_LATENCY_DECADES 17
-#define ML_LATENCY_BUCKETS (ML_LATENCY_DECADES * 1000)
+#define LATENCY_DECADES 17
+#define LATENCY_BUCKETS (LATENCY_DECADES * 1000)
 
-struct ml_latency_sum {
+struct latency_sum {
 	uint64_t count, max;
 	double total;
 };
 
 /* Starts zeroed. */
-struct ml_latencies {
-	struct ml_latency_sum sum;
+struct latencies {
+	struct latency_sum sum;
 	uint64_t min;
-	uint64_t buckets[ML_LATENCY_BUCKETS];
+	uint64_t buckets[LATENCY_BUCKETS];
 };
 
-void ml_latency_sum_add(struct ml_latency_sum *sum, const struct ml_latency_sum *more);
-uint64_t ml_latency_mean(const struct ml_latency_sum *sum);
+void latency_sum_add(struct latency_sum *sum, const struct latency_sum *more);
+uint64_t latency_mean(const struct latency_sum *sum);
 
-void ml_latencies_add(struct ml_latencies *latencies, uint64_t ns);
+void latencies_add(struct latencies *latencies, uint64_t ns);
 
 /* The least latency that @per_mille of all do not exceed, cut to three digits. */
-uint64_t ml_latencies_percentile(const struct ml_latencies *latencies, unsigned int per_mille);
+uint64_t latencies_percentile(const struct latencies *latencies, unsigned int per_mille);
 
 /* How many are at least @first and below @end, which both have at most three digits that count. */
-uint64_t ml_latencies_between(const struct ml_latencies *latencies, uint64_t first, uint64_t end);
+uint64_t latencies_between(const struct latencies *latencies, uint64_t first, uint64_t end);
 
 #endif

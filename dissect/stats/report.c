@@ -16,58 +16,58 @@ struct bar {
 
 struct tally {
 	struct ml_entry entry;
-	const struct ml_kind_count *example;
+	const struct kind_stats *example;
 	uint64_t count;
 };
 
-static char *put_class(char *p, const struct ml_kind_count *kind)
+static char *put_kind_class(char *p, const struct kind_stats *kind)
 {
-	return ml_put_class(p, kind->title.class, kind->title.class_id);
+	return put_class(p, kind->title.class, kind->title.class_id);
 }
 
-static char *put_method(char *p, const struct ml_kind_count *kind)
+static char *put_kind_method(char *p, const struct kind_stats *kind)
 {
-	return ml_put_method(p, kind->title.class, kind->title.method);
+	return put_method(p, kind->title.class, kind->title.method);
 }
 
 /* A number means nothing without its class. */
-static char *put_attribute(char *p, const struct ml_kind_count *kind)
+static char *put_kind_attribute(char *p, const struct kind_stats *kind)
 {
 	if (!kind->title.attribute)
-		p = ML_PUT(put_class(p, kind), " ");
-	return ml_put_attribute(p, kind->title.attribute, kind->title.attribute_id);
+		p = PUT(put_kind_class(p, kind), " ");
+	return put_attribute(p, kind->title.attribute, kind->title.attribute_id);
 }
 
-static char *put_status(char *p, const struct ml_kind_count *kind)
+static char *put_kind_status(char *p, const struct kind_stats *kind)
 {
-	return ml_put_status(p, kind->title.class, kind->status);
+	return put_status(p, kind->title.class, kind->status);
 }
 
 static const struct grouping {
 	const char *heading, *key;
-	char *(*put)(char *p, const struct ml_kind_count *kind);
+	char *(*put)(char *p, const struct kind_stats *kind);
 } groupings[] = {
-	{ "Class", "classes", put_class },
-	{ "Method", "methods", put_method },
-	{ "Attribute", "attributes", put_attribute },
-	{ "Status", "statuses", put_status },
+	{ "Class", "classes", put_kind_class },
+	{ "Method", "methods", put_kind_method },
+	{ "Attribute", "attributes", put_kind_attribute },
+	{ "Status", "statuses", put_kind_status },
 };
 
-static const char *duration(char text[ML_PUT_SLACK], uint64_t ns)
+static const char *duration(char text[PUT_SLACK], uint64_t ns)
 {
-	*ml_put_duration(text, (int64_t)MIN(ns, INT64_MAX)) = '\0';
+	*put_duration(text, (int64_t)MIN(ns, INT64_MAX)) = '\0';
 	return text;
 }
 
 static void print_json_text(FILE *out, const char *before, struct ml_span text)
 {
-	char escaped[ML_ESCAPED_SIZE(ML_WORDS_MAX)];
+	char escaped[ML_ESCAPED_SIZE(WORDS_MAX)];
 
 	ml_escape(escaped, text, ML_TEXT_JSON);
 	fprintf(out, "%s\"%s\"", before, escaped);
 }
 
-static void print_totals(const struct ml_stats *stats, const struct ml_stats_report *report)
+static void print_totals(const struct stats *stats, const struct stats_report *report)
 {
 	const struct {
 		const char *key, *label;
@@ -81,7 +81,7 @@ static void print_totals(const struct ml_stats *stats, const struct ml_stats_rep
 		{ "unmatched", "  to no request seen", stats->unmatched },
 	};
 	uint64_t ns = stats->last_ns - stats->first_ns;
-	char text[ML_PUT_SLACK];
+	char text[PUT_SLACK];
 
 	if (report->as_json)
 		fprintf(report->out, "{\"duration_ns\":%" PRIu64, ns);
@@ -103,7 +103,7 @@ static int by_count(const void *first, const void *second)
 	return ML_COMPARE(b->count, a->count);
 }
 
-static void print_tally(const struct ml_stats *stats, const struct ml_stats_report *report,
+static void print_tally(const struct stats *stats, const struct stats_report *report,
 			struct ml_span name, uint64_t count, bool is_first)
 {
 	if (report->as_json) {
@@ -116,15 +116,15 @@ static void print_tally(const struct ml_stats *stats, const struct ml_stats_repo
 }
 
 /* Kinds that have the same name count together. */
-static void **tally_kinds(const struct ml_stats *stats, const struct grouping *grouping,
+static void **tally_kinds(const struct stats *stats, const struct grouping *grouping,
 			  struct ml_table *tallies)
 {
-	const struct ml_kind_count *kind = NULL;
+	const struct kind_stats *kind = NULL;
 
 	if (ml_table_init(tallies))
 		return NULL;
 	while ((kind = ml_table_next(&stats->kinds, kind))) {
-		char name[ML_WORDS_MAX];
+		char name[WORDS_MAX];
 		struct tally *tally;
 
 		*grouping->put(name, kind) = '\0';
@@ -135,7 +135,7 @@ static void **tally_kinds(const struct ml_stats *stats, const struct grouping *g
 	return ml_table_sort(tallies, by_count);
 }
 
-static int print_grouping(const struct ml_stats *stats, const struct ml_stats_report *report,
+static int print_grouping(const struct stats *stats, const struct stats_report *report,
 			  const struct grouping *grouping)
 {
 	struct ml_table tallies = { .entry_size = sizeof(struct tally),
@@ -149,7 +149,7 @@ static int print_grouping(const struct ml_stats *stats, const struct ml_stats_re
 		fprintf(report->out, "\n%s\n", grouping->heading);
 	for (size_t i = 0; sorted && i < tallies.count; i++) {
 		const struct tally *tally = sorted[i];
-		char name[ML_WORDS_MAX];
+		char name[WORDS_MAX];
 
 		print_tally(stats, report,
 			    ml_span(name, grouping->put(name, tally->example) - name), tally->count,
@@ -164,22 +164,21 @@ static int print_grouping(const struct ml_stats *stats, const struct ml_stats_re
 	return status;
 }
 
-static void print_percentiles(const struct ml_latencies *latencies,
-			      const struct ml_stats_report *report)
+static void print_percentiles(const struct latencies *latencies, const struct stats_report *report)
 {
 	const struct {
 		const char *name;
 		uint64_t ns;
 	} figures[] = {
 		{ "min", latencies->min },
-		{ "p50", ml_latencies_percentile(latencies, 500) },
-		{ "p90", ml_latencies_percentile(latencies, 900) },
-		{ "p99", ml_latencies_percentile(latencies, 990) },
-		{ "p99.9", ml_latencies_percentile(latencies, 999) },
+		{ "p50", latencies_percentile(latencies, 500) },
+		{ "p90", latencies_percentile(latencies, 900) },
+		{ "p99", latencies_percentile(latencies, 990) },
+		{ "p99.9", latencies_percentile(latencies, 999) },
 		{ "max", latencies->sum.max },
-		{ "mean", ml_latency_mean(&latencies->sum) },
+		{ "mean", latency_mean(&latencies->sum) },
 	};
-	char text[ML_PUT_SLACK];
+	char text[PUT_SLACK];
 
 	fputs(report->as_json ? ",\"latency_ns\":{" : "\nLatency\n", report->out);
 	for (size_t i = 0; latencies->sum.count && i < ML_COUNT(figures); i++) {
@@ -206,7 +205,7 @@ static uint64_t next_edge(uint64_t edge, bool by_decades)
 }
 
 /* Returns the number of bars that the range takes, but fills in no more than @room. */
-static size_t make_bars(const struct ml_latencies *latencies, bool by_decades, struct bar *bars,
+static size_t make_bars(const struct latencies *latencies, bool by_decades, struct bar *bars,
 			size_t room)
 {
 	uint64_t first = 0, end;
@@ -218,19 +217,18 @@ static size_t make_bars(const struct ml_latencies *latencies, bool by_decades, s
 			continue;
 		if (count < room)
 			bars[count] = (struct bar){ first, end,
-						    ml_latencies_between(latencies, first, end) };
+						    latencies_between(latencies, first, end) };
 		count++;
 	}
 	return count;
 }
 
-static void print_histogram(const struct ml_latencies *latencies,
-			    const struct ml_stats_report *report)
+static void print_histogram(const struct latencies *latencies, const struct stats_report *report)
 {
 	struct bar bars[2 * MAX_BARS];
 	size_t count = make_bars(latencies, make_bars(latencies, false, NULL, 0) > MAX_BARS, bars,
 				 ML_COUNT(bars));
-	char first[ML_PUT_SLACK], end[ML_PUT_SLACK], marks[BAR_WIDTH + 1] = " ";
+	char first[PUT_SLACK], end[PUT_SLACK], marks[BAR_WIDTH + 1] = " ";
 	uint64_t highest = 1;
 
 	memset(marks + 1, '#', BAR_WIDTH);
@@ -254,54 +252,53 @@ static void print_histogram(const struct ml_latencies *latencies,
 
 static int by_slowness(const void *first, const void *second)
 {
-	const struct ml_node_count *a = first, *b = second;
+	const struct node_stats *a = first, *b = second;
 
 	return ML_COMPARE(!a->latency.count, !b->latency.count)
-		       ?: ML_COMPARE(ml_latency_mean(&b->latency), ml_latency_mean(&a->latency));
+		       ?: ML_COMPARE(latency_mean(&b->latency), latency_mean(&a->latency));
 }
 
 static int by_requests(const void *first, const void *second)
 {
-	const struct ml_node_count *a = first, *b = second;
+	const struct node_stats *a = first, *b = second;
 
 	return ML_COMPARE(b->sent + b->received, a->sent + a->received);
 }
 
-static void print_node_text(FILE *out, const struct ml_node_count *count,
-			    const struct ml_node *node)
+static void print_node_text(FILE *out, const struct node_stats *count,
+			    const struct known_node *node)
 {
-	char name[ML_WORDS_MAX], mean[ML_PUT_SLACK] = "-", max[ML_PUT_SLACK] = "-";
+	char name[WORDS_MAX], mean[PUT_SLACK] = "-", max[PUT_SLACK] = "-";
 
 	if (count->latency.count) {
-		duration(mean, ml_latency_mean(&count->latency));
+		duration(mean, latency_mean(&count->latency));
 		duration(max, count->latency.max);
 	}
-	*ml_put_named_place(name, &count->address.place, node) = '\0';
+	*put_named_place(name, &count->address.place, node) = '\0';
 	fprintf(out, "  %9" PRIu64 " %9" PRIu64 " %10" PRIu64 " %9s %9s  %s\n", count->sent,
 		count->received, count->unanswered, mean, max, name);
 }
 
-static void print_node_json(FILE *out, const struct ml_node_count *count,
-			    const struct ml_node *node)
+static void print_node_json(FILE *out, const struct node_stats *count,
+			    const struct known_node *node)
 {
-	char address[ML_WORDS_MAX];
+	char address[WORDS_MAX];
 
 	print_json_text(out, "{\"address\":",
-			ml_span(address, ml_put_place(address, &count->address.place) - address));
-	if (ml_node_name(node).size)
-		print_json_text(out, ",\"name\":", ml_node_name(node));
+			ml_span(address, put_place(address, &count->address.place) - address));
+	if (known_node_name(node).size)
+		print_json_text(out, ",\"name\":", known_node_name(node));
 	if (node && node->guid)
 		fprintf(out, ",\"guid\":\"0x%016" PRIx64 "\"", node->guid);
 	fprintf(out, ",\"sent\":%" PRIu64 ",\"received\":%" PRIu64 ",\"unanswered\":%" PRIu64,
 		count->sent, count->received, count->unanswered);
 	if (count->latency.count)
 		fprintf(out, ",\"mean_ns\":%" PRIu64 ",\"max_ns\":%" PRIu64,
-			ml_latency_mean(&count->latency), count->latency.max);
+			latency_mean(&count->latency), count->latency.max);
 	fputc('}', out);
 }
 
-static int print_nodes(const struct ml_stats *stats, const struct ml_stats_report *report,
-		       bool slowest)
+static int print_nodes(const struct stats *stats, const struct stats_report *report, bool slowest)
 {
 	void **sorted = ml_table_sort(&stats->nodes, slowest ? by_slowness : by_requests);
 
@@ -314,8 +311,8 @@ static int print_nodes(const struct ml_stats *stats, const struct ml_stats_repor
 			slowest ? "Slowest" : "Busiest", "sent", "received", "unanswered", "mean",
 			"max");
 	for (size_t i = 0; i < MIN(report->top, stats->nodes.count); i++) {
-		const struct ml_node_count *count = sorted[i];
-		const struct ml_node *node = ml_node_by_key(report->nodes, count->entry.key);
+		const struct node_stats *count = sorted[i];
+		const struct known_node *node = known_node_by_key(report->nodes, count->entry.key);
 
 		if (slowest && !count->latency.count)
 			break;
@@ -330,7 +327,7 @@ static int print_nodes(const struct ml_stats *stats, const struct ml_stats_repor
 	return 0;
 }
 
-int ml_stats_print(const struct ml_stats *stats, const struct ml_stats_report *report)
+int stats_print(const struct stats *stats, const struct stats_report *report)
 {
 	print_totals(stats, report);
 	for (size_t i = 0; i < ML_COUNT(groupings); i++) {

@@ -6,24 +6,24 @@
 
 #define MAX_KINDS 16384
 
-struct ml_stats *ml_stats_new(void)
+struct stats *stats_new(void)
 {
-	struct ml_stats *stats = calloc(1, sizeof(*stats));
+	struct stats *stats = calloc(1, sizeof(*stats));
 
 	if (!stats)
 		return NULL;
 	stats->kinds =
-		(struct ml_table){ .entry_size = sizeof(struct ml_kind_count), .limit = MAX_KINDS };
-	stats->nodes = (struct ml_table){ .entry_size = sizeof(struct ml_node_count),
-					  .limit = ML_MAX_PORTS };
+		(struct ml_table){ .entry_size = sizeof(struct kind_stats), .limit = MAX_KINDS };
+	stats->nodes = (struct ml_table){ .entry_size = sizeof(struct node_stats),
+					  .limit = MAX_KNOWN_PORTS };
 	if (ml_table_init(&stats->kinds) || ml_table_init(&stats->nodes)) {
-		ml_stats_free(stats);
+		stats_free(stats);
 		return NULL;
 	}
 	return stats;
 }
 
-void ml_stats_free(struct ml_stats *stats)
+void stats_free(struct stats *stats)
 {
 	if (!stats)
 		return;
@@ -33,11 +33,11 @@ void ml_stats_free(struct ml_stats *stats)
 }
 
 /* A node goes by its LID where it has one. NULL if there is no room. */
-static struct ml_node_count *count_for(struct ml_stats *stats, const struct place *place,
-				       const struct ml_node *node)
+static struct node_stats *count_for(struct stats *stats, const struct place *place,
+				    const struct known_node *node)
 {
 	uint64_t key = node ? node->entry.key : place->key;
-	struct ml_node_count *count = ml_table_find(&stats->nodes, key);
+	struct node_stats *count = ml_table_find(&stats->nodes, key);
 
 	if (count && (place->kind != PLACE_LID || count->address.place.kind == PLACE_LID))
 		return count;
@@ -50,36 +50,36 @@ static struct ml_node_count *count_for(struct ml_stats *stats, const struct plac
 	return count;
 }
 
-static void add(struct ml_node_count *count, const struct ml_node_count *more)
+static void add(struct node_stats *count, const struct node_stats *more)
 {
 	if (!count)
 		return;
 	count->sent += more->sent;
 	count->received += more->received;
 	count->unanswered += more->unanswered;
-	ml_latency_sum_add(&count->latency, &more->latency);
+	latency_sum_add(&count->latency, &more->latency);
 }
 
-static void unanswered(void *context, const struct ml_request *request)
+static void unanswered(void *context, const struct open_request *request)
 {
-	struct ml_stats *stats = context;
+	struct stats *stats = context;
 
 	stats->unanswered++;
 	add(count_for(stats, &request->target.place, NULL),
-	    &(struct ml_node_count){ .received = request->retries + 1, .unanswered = 1 });
+	    &(struct node_stats){ .received = request->retries + 1, .unanswered = 1 });
 }
 
-struct ml_observer ml_stats_observer(struct ml_stats *stats)
+struct dissector_observer stats_observer(struct stats *stats)
 {
-	return (struct ml_observer){ .unanswered = unanswered, .context = stats };
+	return (struct dissector_observer){ .unanswered = unanswered, .context = stats };
 }
 
-static void count_kind(struct ml_stats *stats, const struct ml_packet *packet)
+static void count_kind(struct stats *stats, const struct packet_layers *packet)
 {
-	struct ml_title title = ml_title_of(packet);
+	struct title title = title_of(packet);
 	unsigned int status = ml_mad_status(packet->mad);
-	uint64_t key = ml_hash(ml_title_key(&title), status);
-	struct ml_kind_count *kind = ml_table_find(&stats->kinds, key);
+	uint64_t key = ml_hash(title_key(&title), status);
+	struct kind_stats *kind = ml_table_find(&stats->kinds, key);
 
 	if (!kind && stats->kinds.count == stats->kinds.limit) {
 		stats->other_kinds++;
@@ -94,22 +94,22 @@ static void count_kind(struct ml_stats *stats, const struct ml_packet *packet)
 }
 
 /* A request counts for its target only now, since the answer may be what tells who that is. */
-static void count_answer(struct ml_stats *stats, const struct ml_dissection *dissection)
+static void count_answer(struct stats *stats, const struct dissection *dissection)
 {
-	struct ml_node_count *count = count_for(stats, &dissection->from, dissection->from_node);
+	struct node_stats *count = count_for(stats, &dissection->from, dissection->from_node);
 	uint64_t ns = MAX(dissection->latency_ns, 0);
 
-	ml_latencies_add(&stats->latencies, ns);
+	latencies_add(&stats->latencies, ns);
 	if (!count)
 		return;
 	count->received += dissection->retries + 1;
-	ml_latency_sum_add(&count->latency, &(struct ml_latency_sum){ 1, ns, (double)ns });
+	latency_sum_add(&count->latency, &(struct latency_sum){ 1, ns, (double)ns });
 }
 
-void ml_stats_packet(struct ml_stats *stats, const struct ml_dissection *dissection)
+void stats_packet(struct stats *stats, const struct dissection *dissection)
 {
 	uint64_t ns = dissection->packet.record.unix_ns;
-	struct ml_node_count *sender;
+	struct node_stats *sender;
 
 	if (dissection->original)
 		return;
@@ -117,7 +117,7 @@ void ml_stats_packet(struct ml_stats *stats, const struct ml_dissection *dissect
 	stats->mads++;
 	stats->last_ns = MAX(stats->last_ns, ns);
 	count_kind(stats, &dissection->packet);
-	if (dissection->role == ML_ROLE_REQUEST) {
+	if (dissection->role == ROLE_REQUEST) {
 		if (dissection->request)
 			stats->retries++;
 		else
@@ -125,7 +125,7 @@ void ml_stats_packet(struct ml_stats *stats, const struct ml_dissection *dissect
 		sender = count_for(stats, &dissection->from, dissection->from_node);
 		if (sender)
 			sender->sent++;
-	} else if (dissection->role == ML_ROLE_RESPONSE) {
+	} else if (dissection->role == ROLE_RESPONSE) {
 		stats->responses++;
 		if (dissection->request)
 			count_answer(stats, dissection);
@@ -134,19 +134,19 @@ void ml_stats_packet(struct ml_stats *stats, const struct ml_dissection *dissect
 	}
 }
 
-void ml_stats_report_losses(const struct ml_stats *stats, ml_loss_reporter *report)
+void stats_report_losses(const struct stats *stats, loss_reporter *report)
 {
 	report("kinds of MAD", stats->kinds.forgotten);
 	report("counts for nodes", stats->left_out + stats->nodes.forgotten);
 }
 
-void ml_stats_finish(struct ml_stats *stats, const struct ml_nodes *nodes)
+void stats_finish(struct stats *stats, const struct known_nodes *nodes)
 {
-	struct ml_node_count *next = ml_table_next(&stats->nodes, NULL);
+	struct node_stats *next = ml_table_next(&stats->nodes, NULL);
 
 	while (next) {
-		struct ml_node_count *count = next, old = *count;
-		const struct ml_node *node = ml_node_at(nodes, &count->address.place);
+		struct node_stats *count = next, old = *count;
+		const struct known_node *node = known_node_at(nodes, &count->address.place);
 
 		next = ml_table_next(&stats->nodes, count);
 		if (!node || count->entry.key != count->address.place.key ||

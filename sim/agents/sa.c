@@ -9,7 +9,6 @@
 /* opensm's default. */
 #define SM_KEY 1
 
-#define METHOD_RESPONSE (Method_GetResp ^ Method_Get)
 #define CLASS_STATUS(status) ((status) << 8)
 #define FIRST_ROOM 4096
 #define RESPONSE_TIME 14
@@ -63,7 +62,7 @@ static enum verdict respond(struct request *request, unsigned int status)
 
 	answer(request, status);
 	if (method != SAMethod_Set)
-		ml_set(request->mad, MAD_Method, method | METHOD_RESPONSE);
+		ml_set(request->mad, MAD_Method, method | ML_METHOD_RESPONSE);
 	memset(rmpp.data, 0, rmpp.size);
 	ml_set(request->mad, SA_SM_Key, 0);
 	request->mad = ml_slice(request->mad, 0, ML_MAD_SIZE);

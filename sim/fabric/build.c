@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <strings.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/capability.h"
 #include "sim/fabric/link.h"
@@ -126,12 +126,13 @@ static int check_spec(const struct fabric *fabric, const struct node_spec *spec,
 	if (strlen(spec->name) > NODE_NAME_MAX)
 		return ml_fail(error, "the name '%.40s...' is longer than %d bytes", spec->name,
 			       NODE_NAME_MAX);
-	if (ports < 1 || ports > NODE_MAX_PORTS)
-		return ml_fail(error, "%s: a node has 1 to %d ports", spec->name, NODE_MAX_PORTS);
-	if (fabric->header->node_count == FABRIC_MAX_NODES)
-		return ml_fail(error, "a fabric has at most %d nodes", FABRIC_MAX_NODES);
-	if (fabric->header->port_count + ports > FABRIC_MAX_PORTS)
-		return ml_fail(error, "a fabric has at most %d ports", FABRIC_MAX_PORTS);
+	if (ports < 1 || ports > ML_NODE_MAX_PORTS)
+		return ml_fail(error, "%s: a node has 1 to %d ports", spec->name,
+			       ML_NODE_MAX_PORTS);
+	if (fabric->header->node_count == ML_SUBNET_MAX_NODES)
+		return ml_fail(error, "a fabric has at most %d nodes", ML_SUBNET_MAX_NODES);
+	if (fabric->header->port_count + ports > ML_SUBNET_MAX_PORTS)
+		return ml_fail(error, "a fabric has at most %d ports", ML_SUBNET_MAX_PORTS);
 	return 0;
 }
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "sim/fabric/capability.h"
 
 #define ONLY "only:"

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "sim/fabric/build.h"
 #include "sim/fabric/capability.h"
 #include "sim/fabric/find.h"

@@ -5,20 +5,14 @@
 
 #include <limits.h>
 
+#include "base/error.h"
 #include "codec/device/device.h"
-#include "codec/error.h"
 #include "codec/link.h"
-#include "codec/wire.h"
+#include "codec/mad.h"
 #include "sim/fabric/clock.h"
 #include "sim/fabric/mutex.h"
 
-#define FABRIC_MAX_NODES 65536
-#define FABRIC_MAX_PORTS (1 << 20)
-#define NODE_MAX_PORTS 254
 #define NODE_NAME_MAX 255
-
-#define LID_MAX_UNICAST 0xbfff
-#define LID_PERMISSIVE 0xffff
 
 /* An offset in the mapping, which lies at another address in each process. 0 is none. */
 typedef uint32_t ref_t;

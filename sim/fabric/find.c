@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "codec/value.h"
 #include "sim/fabric/route.h"
 
@@ -21,7 +21,7 @@ static struct node *by_lid(const struct fabric *fabric, const char *text, struct
 {
 	uint64_t lid;
 
-	if (!ml_number_parse(text, &lid) || lid > LID_MAX_UNICAST) {
+	if (!ml_number_parse(text, &lid) || lid > ML_LID_MAX_UNICAST) {
 		ml_fail(error, "'%s' is not a unicast LID", text);
 		return NULL;
 	}

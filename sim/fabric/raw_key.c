@@ -35,7 +35,7 @@ static int pick_element(struct raw_key *key, const char *text, const char *brack
 	if (!bracket)
 		return count ? ml_fail(error, "%s is an array; add an index, as in [0]", text) : 0;
 	if (!count || end == bracket + 1 || strcmp(end, "]") != 0 ||
-	    index >= (is_table ? LID_MAX_UNICAST + 1U : count))
+	    index >= (is_table ? ML_LID_MAX_UNICAST + 1U : count))
 		return ml_fail(error, "%s: no such element", text);
 	key->block = (uint32_t)(index / count);
 	key->index = (unsigned int)(index % count);

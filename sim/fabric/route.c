@@ -6,20 +6,21 @@
 #define BLOCK_SIZE SIZEOF_LinearForwardingTable
 /* In the reference to a block: it does not count, and its memory waits for the next write. */
 #define FORGOTTEN 1U
-#define BLOCK_COUNT ((LID_MAX_UNICAST + 1) / BLOCK_SIZE)
+#define BLOCK_COUNT ((ML_LID_MAX_UNICAST + 1) / BLOCK_SIZE)
 
 bool port_has_lid(const struct port *end, uint16_t lid)
 {
 	uint64_t base = port_get(end, PortInfo_LID);
 
-	return base && lid <= LID_MAX_UNICAST && (lid ^ base) >> port_get(end, PortInfo_LMC) == 0;
+	return base && lid <= ML_LID_MAX_UNICAST &&
+	       (lid ^ base) >> port_get(end, PortInfo_LMC) == 0;
 }
 
 struct port *route_lid_owner(const struct fabric *fabric, uint16_t lid)
 {
 	const ref_t *owners = fabric_at(fabric, fabric->header->lid_owners);
 
-	return owners && lid <= LID_MAX_UNICAST ? fabric_at(fabric, owners[lid]) : NULL;
+	return owners && lid <= ML_LID_MAX_UNICAST ? fabric_at(fabric, owners[lid]) : NULL;
 }
 
 static unsigned int built_in_route(struct fabric *fabric, const struct node *sw, uint16_t lid)

@@ -31,7 +31,7 @@ static bool claim(struct sweep *sweep, struct port *end, uint32_t base)
 	uint32_t count = lid_count(end), first = base & ~(count - 1);
 	ref_t self = fabric_ref(sweep->fabric, end);
 
-	if (!first || first + count - 1 > LID_MAX_UNICAST)
+	if (!first || first + count - 1 > ML_LID_MAX_UNICAST)
 		return false;
 	for (uint32_t lid = first; lid < first + count; lid++) {
 		if (sweep->owners[lid] && sweep->owners[lid] != self)
@@ -48,9 +48,10 @@ static void assign_lid(struct sweep *sweep, struct port *end)
 {
 	uint32_t count = lid_count(end);
 
-	while (sweep->next_lid <= LID_MAX_UNICAST && sweep->owners[sweep->next_lid])
+	while (sweep->next_lid <= ML_LID_MAX_UNICAST && sweep->owners[sweep->next_lid])
 		sweep->next_lid++;
-	for (uint32_t lid = roundup(sweep->next_lid, count); lid <= LID_MAX_UNICAST; lid += count) {
+	for (uint32_t lid = roundup(sweep->next_lid, count); lid <= ML_LID_MAX_UNICAST;
+	     lid += count) {
 		if (claim(sweep, end, lid))
 			return;
 	}
@@ -169,7 +170,7 @@ int subnet_bring_up(struct fabric *fabric, struct ml_error *error)
 
 	if (!manager)
 		return 0;
-	owners = fabric_alloc(fabric, (LID_MAX_UNICAST + 1) * sizeof(*owners));
+	owners = fabric_alloc(fabric, (ML_LID_MAX_UNICAST + 1) * sizeof(*owners));
 	if (!owners)
 		return ml_fail(error, "no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR",
 			       fabric->directory, strerror(errno));
@@ -178,7 +179,7 @@ int subnet_bring_up(struct fabric *fabric, struct ml_error *error)
 	ml_set_flags(ML_SPAN(manager->info), PortInfo_CapabilityMask, PortCapability_IsSM, true);
 	if (!sweep_all(fabric, true))
 		return ml_fail(error, "the fabric needs more than the %d LIDs of a subnet",
-			       LID_MAX_UNICAST);
+			       ML_LID_MAX_UNICAST);
 	header->sweep_due = false;
 	return 0;
 }

@@ -20,7 +20,7 @@ void table_defaults(const struct port *port, uint16_t attribute, uint32_t block,
 		    struct ml_span image)
 {
 	if (attribute == ATTR_P_KeyTable && block == 0)
-		ml_set(image, ml_element(P_KeyTable_P_Key, 0), DEFAULT_PKEY);
+		ml_set(image, ml_element(P_KeyTable_P_Key, 0), ML_DEFAULT_PKEY);
 	if (attribute == ATTR_GUIDInfo && block == 0)
 		ml_set(image, ml_element(GUIDInfo_GUID, 0), port->guid);
 	if (attribute == ATTR_SLtoVLMappingTable) {
@@ -53,7 +53,8 @@ uint32_t attribute_block_count(const struct fabric *fabric, const struct port *p
 		entries = port_get(port, PortInfo_GUIDCap);
 		break;
 	case ATTR_LinearForwardingTable:
-		entries = MIN(ml_get(switch_info, SwitchInfo_LinearFDBCap), LID_MAX_UNICAST + 1U);
+		entries =
+			MIN(ml_get(switch_info, SwitchInfo_LinearFDBCap), ML_LID_MAX_UNICAST + 1U);
 		break;
 	case ATTR_RandomForwardingTable:
 		entries = ml_get(switch_info, SwitchInfo_RandomFDBCap);
@@ -75,7 +76,7 @@ uint16_t port_pkey(struct fabric *fabric, struct port *end, unsigned int index)
 	uint8_t block[SIZEOF_P_KeyTable] = { 0 };
 
 	if (!stored)
-		return index == 0 ? DEFAULT_PKEY : 0;
+		return index == 0 ? ML_DEFAULT_PKEY : 0;
 	table_defaults(end, ATTR_P_KeyTable, key.block, ML_SPAN(block));
 	stored_overlay(stored, ML_SPAN(block));
 	return (uint16_t)ml_get(ML_SPAN(block), ml_element(P_KeyTable_P_Key, index % per_block));

@@ -5,8 +5,6 @@
 
 #include "sim/fabric/fabric.h"
 
-#define DEFAULT_PKEY 0xffff
-
 /* The first of the two blocks that each VLArbitrationTable has. */
 #define VL_ARBITRATION_LOW 1
 #define VL_ARBITRATION_HIGH 3

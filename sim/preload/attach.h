@@ -3,7 +3,7 @@
 #ifndef MADLAB_SIM_PRELOAD_ATTACH_H
 #define MADLAB_SIM_PRELOAD_ATTACH_H
 
-#include "sim/sysfs/host.h"
+#include "sim/host/host.h"
 
 /* NULL, after one message on stderr, if the fabric is missing or has ended. */
 const struct host *attached_host(void);

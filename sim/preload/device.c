@@ -8,7 +8,7 @@
 #include "sim/preload/attach.h"
 #include "sim/preload/intercept.h"
 #include "sim/umad/issm.h"
-#include "sim/umad/transaction.h"
+#include "sim/umad/process_lock.h"
 
 /* opensm, for one, would retry and log for ever. */
 #define MAX_CALLS_AFTER_END 100

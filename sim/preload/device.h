@@ -5,8 +5,8 @@
 
 #include <sys/single_threaded.h>
 
+#include "sim/host/tree.h"
 #include "sim/preload/signals.h"
-#include "sim/sysfs/tree.h"
 #include "sim/umad/file.h"
 
 /* Linux's default ceiling. The table is address space; only the pages in use cost memory. */

@@ -9,7 +9,7 @@
 #include <limits.h>
 #include <sys/types.h>
 
-#include "sim/sysfs/tree.h"
+#include "sim/host/tree.h"
 
 /* No kernel gives out this number. */
 #define DIRECT_FD INT_MAX

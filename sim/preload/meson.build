@@ -1,11 +1,3 @@
-sysfs = static_library(
-  'sysfs',
-  files('../sysfs/export.c', '../sysfs/host.c', '../sysfs/layout.c', '../sysfs/tree.c'),
-  dependencies: sim_dep,
-  pic: true,
-)
-sysfs_dep = declare_dependency(link_with: sysfs, dependencies: sim_dep)
-
 # libc's headers would rename or wrap the very functions that these libraries define, and they
 # promise that no argument is NULL, which programs do not always keep.
 intercept_args = ['-U_FILE_OFFSET_BITS', '-U_FORTIFY_SOURCE', '-fno-delete-null-pointer-checks']
@@ -40,7 +32,7 @@ preload = shared_library(
   'wait.c',
   c_args: intercept_args,
   link_args: intercept_link_args,
-  dependencies: [sysfs_dep, dependency('libibverbs').partial_dependency(compile_args: true)],
+  dependencies: [host_dep, dependency('libibverbs').partial_dependency(compile_args: true)],
   install: true,
   install_dir: private_libdir,
 )
@@ -84,5 +76,3 @@ preload_config.set_quoted(
   ).stdout().strip(),
 )
 configure_file(output: 'places.h', configuration: preload_config)
-
-madlab_deps += sysfs_dep

@@ -6,10 +6,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "sim/host/export.h"
 #include "sim/preload/attach.h"
 #include "sim/preload/intercept.h"
 #include "sim/preload/signals.h"
-#include "sim/sysfs/export.h"
 
 #define MIRROR_PREFIX "/host-"
 #define DELETED_SUFFIX " (deleted)"

@@ -9,7 +9,7 @@
 #include <alloca.h>
 #include <limits.h>
 
-#include "sim/sysfs/tree.h"
+#include "sim/host/tree.h"
 
 #define SYSFS_PREFIX "/sys/class/infiniband"
 #define DEVICE_DIRECTORY "/dev/infiniband"

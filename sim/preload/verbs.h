@@ -6,7 +6,7 @@
 
 #include <infiniband/verbs.h>
 
-#include "sim/sysfs/host.h"
+#include "sim/host/host.h"
 
 struct simulated_device {
 	struct ibv_device verbs;

@@ -5,7 +5,7 @@
 #include "sim/preload/intercept.h"
 #include "sim/preload/signals.h"
 #include "sim/preload/verbs.h"
-#include "sim/umad/transaction.h"
+#include "sim/umad/process_lock.h"
 
 #define MAX_MESSAGE_SIZE (1U << 30)
 #define MBPS_PER_SPEED_UNIT 100

@@ -96,7 +96,7 @@ static void claim_lids(struct loader *loader, ref_t *owners, const struct port *
 {
 	uint64_t lid = port_get(port, PortInfo_LID), count = 1U << port_get(port, PortInfo_LMC);
 
-	for (uint64_t at = lid & ~(count - 1); lid && count-- && at <= LID_MAX_UNICAST; at++) {
+	for (uint64_t at = lid & ~(count - 1); lid && count-- && at <= ML_LID_MAX_UNICAST; at++) {
 		const struct port *owner = fabric_at(loader->fabric, owners[at]);
 
 		if (owner) {
@@ -112,7 +112,7 @@ static void claim_lids(struct loader *loader, ref_t *owners, const struct port *
 /* Real fabrics have such clashes too, so they are no error. The manager settles them. */
 static int check_lids(struct loader *loader)
 {
-	ref_t *owners = calloc(LID_MAX_UNICAST + 1, sizeof(*owners));
+	ref_t *owners = calloc(ML_LID_MAX_UNICAST + 1, sizeof(*owners));
 
 	if (!owners)
 		return ml_log_fail(loader->log, 0, "out of memory");

@@ -41,7 +41,7 @@ ML_INLINE bool is_admitted(struct fabric *fabric, struct packet *packet)
 {
 	struct ml_span header = packet_header(packet);
 	const struct ml_address *address = &packet->wc.address;
-	bool is_smp = mad_is_smp(header);
+	bool is_smp = ml_mad_is_smp(header);
 
 	if (ml_get(header, MAD_BaseVersion) != 1 || address->dest_qp != !is_smp ||
 	    address->source_qp != !is_smp)
@@ -58,9 +58,9 @@ static enum verdict ask_manager(struct request *request)
 	struct ml_span mad = request->mad;
 
 	if (fabric_ref(request->fabric, request->port) != request->fabric->header->manager ||
-	    mad_is_response(mad))
+	    ml_mad_is_response(mad))
 		return PASSED;
-	if (mad_is_smp(mad))
+	if (ml_mad_is_smp(mad))
 		return manager_handle_smp(request);
 	if (ml_get(mad, MAD_MgmtClass) != CLASS_SubnAdm)
 		return PASSED;
@@ -114,7 +114,7 @@ static enum verdict force_status(struct request *request, unsigned int status)
 
 	answer_with_status(request, status);
 	if (method != Method_Set)
-		ml_set(request->mad, MAD_Method, method | METHOD_RESPONSE);
+		ml_set(request->mad, MAD_Method, method | ML_METHOD_RESPONSE);
 	return ANSWERED;
 }
 
@@ -137,7 +137,7 @@ ML_INLINE void turn_around(struct fabric *fabric, struct packet *packet,
 	address_reverse(&wc->address);
 	if (wc->address.source_qp)
 		wc->address.pkey = port_pkey(fabric, request->port, wc->pkey_index);
-	if (mad_is_directed(packet_header(packet)))
+	if (ml_mad_is_directed(packet_header(packet)))
 		ml_set(packet_header(packet), MAD_D, 1);
 }
 
@@ -151,7 +151,7 @@ static __attribute__((noinline)) void capture_copies(struct fabric *fabric,
 /* A response is captured as it arrives, a request as it leaves: what the requester's port sees. */
 ML_INLINE void receive_response(struct fabric *fabric, struct packet *packet, bool for_program)
 {
-	bool directed = mad_is_directed(packet_header(packet));
+	bool directed = ml_mad_is_directed(packet_header(packet));
 
 	if (for_program && fabric->header->tamper) {
 		packet->wc.fuzzed_plain = !ml_rmpp_is_active(packet->mad);
@@ -201,7 +201,7 @@ ML_INLINE enum outcome travel(struct fabric *fabric, struct packet *packet, stru
 		if (packet->wc.key.is_response) {
 			client = registry_find(fabric, packet, self);
 			receive_response(fabric, packet, client);
-			if (!client && mad_is_smp(header))
+			if (!client && ml_mad_is_smp(header))
 				sma_handle(&request);
 			return client ? hand_over(fabric, packet, client, self) : LOST;
 		}
@@ -234,7 +234,7 @@ enum outcome exchange(struct fabric *fabric, struct packet *packet, struct clien
 {
 	if (!wire_depart(packet))
 		return REFUSED;
-	if (fabric->header->capture && !mad_is_response(packet->mad))
+	if (fabric->header->capture && !ml_mad_is_response(packet->mad))
 		capture_add(fabric, packet);
 	return travel(fabric, packet, self);
 }

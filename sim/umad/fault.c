@@ -65,7 +65,7 @@ static bool happens(const struct fabric *fabric, struct fault *fault, double cha
 
 static uint8_t class_of_mad(struct ml_span mad)
 {
-	return mad_is_smp(mad) ? CLASS_Subn : (uint8_t)ml_get(mad, MAD_MgmtClass);
+	return ml_mad_is_smp(mad) ? CLASS_Subn : (uint8_t)ml_get(mad, MAD_MgmtClass);
 }
 
 static bool strike(const struct fabric *fabric, struct fault *fault, struct packet *packet)
@@ -97,7 +97,7 @@ bool faults_on_link(struct fabric *fabric, const struct port *exit, struct packe
 {
 	const struct port *entry = port_peer(fabric, exit);
 
-	if (mad_is_response(packet->mad))
+	if (ml_mad_is_response(packet->mad))
 		return true;
 	return passes_port(fabric, exit, packet) && (!entry || passes_port(fabric, entry, packet));
 }
@@ -109,7 +109,7 @@ static const struct port *subject_port(const struct packet *packet)
 	uint64_t id = ml_get(mad, MAD_AttributeID), number;
 	const struct port *port;
 
-	if (mad_is_smp(mad) &&
+	if (ml_mad_is_smp(mad) &&
 	    (id == ATTR_PortInfo || id == ATTR_PortInfoExtended || id == ATTR_MlnxExtPortInfo))
 		number = ml_get(ml_bytes(mad, MAD_AttributeModifier), PortInfoModifier_PortNum);
 	else if (ml_get(mad, MAD_MgmtClass) == CLASS_Perf && id != ATTR_ClassPortInfo)
@@ -137,7 +137,7 @@ static bool concerns(const struct fabric *fabric, const struct fault *fault,
 
 bool faults_on_arrival(struct fabric *fabric, struct packet *packet)
 {
-	if (mad_is_response(packet->mad))
+	if (ml_mad_is_response(packet->mad))
 		return true;
 	for_each_fault(fault, fabric, port_node(packet->arrival)) {
 		if (concerns(fabric, fault, packet) && !strike(fabric, fault, packet))

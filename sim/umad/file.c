@@ -5,8 +5,8 @@
 #include <sys/timerfd.h>
 
 #include "sim/fabric/sys.h"
+#include "sim/umad/process_lock.h"
 #include "sim/umad/receive.h"
-#include "sim/umad/transaction.h"
 #include "sim/umad/worker.h"
 
 /* A worker_due that keeps the worker listening for segments, with no deadline to meet. */

@@ -5,7 +5,7 @@
 #include "sim/fabric/subnet.h"
 #include "sim/fabric/sys.h"
 #include "sim/fabric/trap.h"
-#include "sim/umad/transaction.h"
+#include "sim/umad/process_lock.h"
 
 static int open_lock_file(const struct fabric *fabric, const struct port *port, int flags)
 {

@@ -6,9 +6,7 @@
 #include "codec/rmpp.h"
 #include "sim/fabric/fabric.h"
 
-#define METHOD_RESPONSE 0x80
 #define LAST_OUI_CLASS 0x4f
-#define BM_MODIFIER_RESPONSE 1
 
 /* What finds the send that a response answers. A fuzzed header no longer tells. */
 struct reply_key {
@@ -47,30 +45,10 @@ ML_INLINE bool class_has_oui(uint64_t mgmt_class)
 	return mgmt_class >= CLASS_VendorHigh && mgmt_class <= LAST_OUI_CLASS;
 }
 
-ML_INLINE bool mad_is_smp(struct ml_span mad)
-{
-	return ml_get(mad, MAD_MgmtClass) == CLASS_Subn ||
-	       ml_get(mad, MAD_MgmtClass) == CLASS_SubnDirected;
-}
-
-ML_INLINE bool mad_is_directed(struct ml_span mad)
-{
-	return ml_get(mad, MAD_MgmtClass) == CLASS_SubnDirected;
-}
-
-ML_INLINE bool mad_is_response(struct ml_span mad)
-{
-	uint64_t method = ml_get(mad, MAD_Method);
-
-	return (method & METHOD_RESPONSE) || method == Method_TrapRepress ||
-	       (ml_get(mad, MAD_MgmtClass) == CLASS_BM &&
-		(ml_get(mad, MAD_AttributeModifier) & BM_MODIFIER_RESPONSE));
-}
-
 ML_INLINE struct reply_key mad_reply_key(struct ml_span mad)
 {
 	return (struct reply_key){ ml_get(mad, MAD_TransactionID),
-				   (uint8_t)ml_get(mad, MAD_MgmtClass), mad_is_response(mad) };
+				   (uint8_t)ml_get(mad, MAD_MgmtClass), ml_mad_is_response(mad) };
 }
 
 ML_INLINE bool arrives_by_rmpp(const struct mad_wc *wc, struct ml_span mad)
@@ -81,7 +59,7 @@ ML_INLINE bool arrives_by_rmpp(const struct mad_wc *wc, struct ml_span mad)
 /* The bits of @lid that choose among the LIDs of @port. */
 ML_INLINE uint8_t port_path_bits(const struct port *port, uint16_t lid)
 {
-	return lid == LID_PERMISSIVE ? 0 : lid & ((1U << port_get(port, PortInfo_LMC)) - 1);
+	return lid == ML_LID_PERMISSIVE ? 0 : lid & ((1U << port_get(port, PortInfo_LMC)) - 1);
 }
 
 /* The header alone. Its constant size lets the compiler drop the bounds checks. */

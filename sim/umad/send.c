@@ -49,7 +49,7 @@ ML_INLINE void fill_address(const struct umad_file *file, const struct ib_user_m
 	address->sl = header->sl;
 	address->source_qp = qp;
 	address->dest_qp = qp ? be32toh(header->qpn) : 0;
-	address->pkey = qp ? port_pkey(file->fabric, port, header->pkey_index) : DEFAULT_PKEY;
+	address->pkey = qp ? port_pkey(file->fabric, port, header->pkey_index) : ML_DEFAULT_PKEY;
 	if (header->grh_present && qp)
 		fill_grh(file, header, address);
 }
@@ -111,7 +111,7 @@ ML_INLINE bool is_prompt_response(const struct umad_file *file, const struct pac
 				  const struct ib_user_mad_hdr *header, struct ml_span sent)
 {
 	if (!header->timeout_ms || !packet->wc.key.is_response || packet->wc.arrives_at ||
-	    packet->wc.whole || packet->mad.size != ML_MAD_SIZE || mad_is_response(sent))
+	    packet->wc.whole || packet->mad.size != ML_MAD_SIZE || ml_mad_is_response(sent))
 		return false;
 	return !file_agent(file, header->id)->kernel_rmpp ||
 	       !arrives_by_rmpp(&packet->wc, packet->mad);

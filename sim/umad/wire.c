@@ -47,7 +47,7 @@ static struct port *follow_lid(const struct journey *journey, struct port *at, u
 		at = cross(journey, exit);
 		if (!at)
 			return NULL;
-		if (journey->is_smp && lid == LID_PERMISSIVE)
+		if (journey->is_smp && lid == ML_LID_PERMISSIVE)
 			return at;
 		if (!node_is_switch(port_node(at)))
 			return port_has_lid(at, lid) ? at : NULL;
@@ -92,10 +92,10 @@ bool wire_depart(struct packet *packet)
 {
 	struct ml_span smp = smp_of(packet);
 
-	if (!mad_is_directed(packet_header(packet)) || lid_before(smp) != LID_PERMISSIVE)
+	if (!ml_mad_is_directed(packet_header(packet)) || lid_before(smp) != ML_LID_PERMISSIVE)
 		return true;
-	packet->wc.address.slid = packet->wc.address.dlid = LID_PERMISSIVE;
-	packet->wc.local = !ml_get(smp, MAD_HopCount) && lid_after(smp) == LID_PERMISSIVE;
+	packet->wc.address.slid = packet->wc.address.dlid = ML_LID_PERMISSIVE;
+	packet->wc.local = !ml_get(smp, MAD_HopCount) && lid_after(smp) == ML_LID_PERMISSIVE;
 	return begin_directed(smp, packet->from);
 }
 
@@ -136,15 +136,15 @@ ML_INLINE struct port *carry_directed(const struct journey *journey)
 	struct ml_span smp = smp_of(journey->packet);
 	struct port *at = journey->packet->from;
 
-	if (lid_before(smp) != LID_PERMISSIVE) {
+	if (lid_before(smp) != ML_LID_PERMISSIVE) {
 		at = follow_lid(journey, at, address->dlid);
 		if (!at || !begin_directed(smp, at) ||
 		    (ml_get(smp, MAD_HopCount) && !node_is_switch(port_node(at))))
 			return NULL;
-		address->slid = address->dlid = LID_PERMISSIVE;
+		address->slid = address->dlid = ML_LID_PERMISSIVE;
 	}
 	at = follow_path(journey, at, smp);
-	if (!at || lid_after(smp) == LID_PERMISSIVE)
+	if (!at || lid_after(smp) == ML_LID_PERMISSIVE)
 		return at;
 	if (ml_get(smp, MAD_HopCount) && !node_is_switch(port_node(at)))
 		return NULL;
@@ -163,7 +163,7 @@ bool wire_carry(struct fabric *fabric, struct packet *packet)
 		.is_smp = packet->wc.address.source_qp == 0,
 	};
 
-	if (mad_is_directed(packet_header(packet)))
+	if (ml_mad_is_directed(packet_header(packet)))
 		packet->arrival = carry_directed(&journey);
 	else
 		packet->arrival = follow_lid(&journey, packet->from, packet->wc.address.dlid);

@@ -54,7 +54,7 @@ ML_INLINE void set_hi_tid(const struct agent *agent, struct ml_span mad)
 {
 	uint32_t low = (uint32_t)ml_get(mad, MAD_TransactionID);
 
-	if (!mad_is_response(mad))
+	if (!ml_mad_is_response(mad))
 		ml_set(mad, MAD_TransactionID, (uint64_t)agent->hi_tid << 32 | low);
 }
 

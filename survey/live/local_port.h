@@ -5,7 +5,7 @@
 
 #include <infiniband/umad.h>
 
-#include "codec/error.h"
+#include "base/error.h"
 
 /*
  * An adapter with planes, such as a ConnectX-8, has queue pair 0 on one device and queue pair 1

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "survey/live/walk.h"
 
+#include "base/escape.h"
 #include "codec/device/device.h"
-#include "codec/text.h"
 #include "survey/collector.h"
 
 #define DESCRIPTION_TEXT_SIZE ML_ESCAPED_SIZE(SIZEOF_NodeDescription)

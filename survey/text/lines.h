@@ -3,8 +3,8 @@
 #ifndef MADLAB_SURVEY_TEXT_LINES_H
 #define MADLAB_SURVEY_TEXT_LINES_H
 
+#include "base/arena.h"
 #include "base/log.h"
-#include "codec/arena.h"
 #include "survey/text/cursor.h"
 
 struct dump_lines {

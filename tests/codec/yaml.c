@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "codec/yaml_tree.h"
+#include "base/yaml_tree.h"
 #include "tests/codec/unit.h"
 
 static struct ml_error error;

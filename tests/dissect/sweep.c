@@ -38,7 +38,7 @@ struct buffer {
 
 static char **paths;
 static FILE *nowhere;
-static struct ml_printer *printers[3];
+static struct printer *printers[3];
 
 static FILE *open_buffer(struct buffer *buffer)
 {
@@ -67,7 +67,7 @@ static struct ml_span read_file(const char *path)
 	return close_buffer(&buffer).bytes;
 }
 
-static void keep(struct packets *packets, const struct ml_record *record, struct ml_span bytes,
+static void keep(struct packets *packets, const struct capture_record *record, struct ml_span bytes,
 		 uint32_t wire_size)
 {
 	struct packet *packet = &packets->all[packets->count++];
@@ -89,17 +89,17 @@ static void forget(struct packets *packets)
 static size_t read_mads(struct ml_span file, struct packets *packets, int *status,
 			struct ml_error *error)
 {
-	struct ml_reader *reader =
-		ml_reader_open(&(struct ml_input){ .path = "cut", .bytes = file }, NULL, error);
-	struct ml_packet packet;
+	struct reader *reader =
+		reader_open(&(struct ml_input){ .path = "cut", .bytes = file }, NULL, error);
+	struct packet_layers packet;
 	size_t count = 0;
 
 	*status = -1;
-	for (; reader && (*status = ml_reader_next(reader, &packet, error)) > 0; count++) {
+	for (; reader && (*status = reader_next(reader, &packet, error)) > 0; count++) {
 		if (packets)
 			keep(packets, &packet.record, packet.record.bytes, packet.record.wire_size);
 	}
-	ml_reader_close(reader);
+	reader_close(reader);
 	return count;
 }
 
@@ -138,7 +138,8 @@ TEST(a_file_cut_anywhere_gives_its_whole_packets)
 	}
 }
 
-static int compare_encoded(void *context, const struct ml_record *record, struct ml_error *error)
+static int compare_encoded(void *context, const struct capture_record *record,
+			   struct ml_error *error)
 {
 	struct packets *expected = context;
 	const struct packet *packet = &expected->all[expected->taken++];
@@ -153,52 +154,53 @@ static int compare_encoded(void *context, const struct ml_record *record, struct
 }
 
 struct analysis {
-	struct ml_dissector *dissector;
-	struct ml_check *check;
-	struct ml_stats *stats;
-	struct ml_printer *json;
+	struct dissector *dissector;
+	struct check *check;
+	struct stats *stats;
+	struct printer *json;
 	struct buffer lines;
 	struct packets seen;
 };
 
 static void start_analysis(struct analysis *analysis)
 {
-	struct ml_dissector_options options = { .tracking = ML_CHECK_TRACKING | ML_TRACK_VIEWS };
+	struct dissector_options options = { .tracking = CHECK_TRACKING | TRACK_VIEWS };
 	struct ml_error error;
 
-	analysis->check = ml_check_new();
-	analysis->stats = ml_stats_new();
-	options.observer = ml_check_observer(analysis->check);
-	analysis->dissector = ml_dissector_new(&options, &error);
-	analysis->json = ml_printer_new(&(struct ml_print_options){ .output = ML_OUTPUT_JSON, .show_keys = true },
-					open_buffer(&analysis->lines), &error);
+	analysis->check = check_new();
+	analysis->stats = stats_new();
+	options.observer = check_observer(analysis->check);
+	analysis->dissector = dissector_new(&options, &error);
+	analysis->json =
+		printer_new(&(struct print_options){ .output = OUTPUT_JSON, .show_keys = true },
+			    open_buffer(&analysis->lines), &error);
 }
 
 /* Runs every output on a capture, and makes sure that its JSON gives its packets back. */
 static void analyse(struct analysis *analysis, const struct ml_input *input)
 {
-	const struct ml_dissection *dissection;
+	const struct dissection *dissection;
 	struct ml_error error;
-	struct ml_reader *reader = ml_reader_open(input, NULL, &error);
+	struct reader *reader = reader_open(input, NULL, &error);
 	struct ml_input lines = { .path = "JSON" };
 
 	assert_non_null(reader);
 	rewind(analysis->lines.stream);
-	while (ml_dissector_next(analysis->dissector, reader, &dissection, &error) > 0) {
-		const struct ml_packet *packet = &dissection->packet;
+	while (dissector_next(analysis->dissector, reader, &dissection, &error) > 0) {
+		const struct packet_layers *packet = &dissection->packet;
 
 		for (size_t i = 0; i < ML_COUNT(printers); i++)
-			ml_print_packet(printers[i], dissection);
-		ml_check_packet(analysis->check, dissection);
-		ml_stats_packet(analysis->stats, dissection);
-		ml_print_packet(analysis->json, dissection);
+			print_packet(printers[i], dissection);
+		check_packet(analysis->check, dissection);
+		stats_packet(analysis->stats, dissection);
+		print_packet(analysis->json, dissection);
 		keep(&analysis->seen, &packet->record, packet->wire, packet->wire_size);
 	}
-	ml_reader_close(reader);
-	ml_printer_flush(analysis->json);
+	reader_close(reader);
+	printer_flush(analysis->json);
 	lines.bytes = ml_span(analysis->lines.data, analysis->lines.size);
 	if (analysis->seen.count &&
-	    ml_encode(&lines, &ml_builtin_schema, compare_encoded, &analysis->seen, &error))
+	    encode_input(&lines, &ml_builtin_schema, compare_encoded, &analysis->seen, &error))
 		fail_msg("%s\n%.*s", error.message, (int)MIN(lines.bytes.size, 20000),
 			 lines.bytes.data);
 	assert_int_equal(analysis->seen.taken, analysis->seen.count);
@@ -207,24 +209,23 @@ static void analyse(struct analysis *analysis, const struct ml_input *input)
 
 static void end_analysis(struct analysis *analysis)
 {
-	const struct ml_nodes *nodes = ml_dissector_nodes(analysis->dissector);
-	struct ml_check_totals totals;
+	const struct known_nodes *nodes = dissector_nodes(analysis->dissector);
+	struct check_totals totals;
 
-	ml_dissector_finish(analysis->dissector);
-	ml_stats_finish(analysis->stats, nodes);
+	dissector_finish(analysis->dissector);
+	stats_finish(analysis->stats, nodes);
 	assert_true(analysis->stats->mads > 0);
 	for (int json = 0; json <= 1; json++) {
-		assert_int_equal(ml_check_print(analysis->check, nodes, nowhere, json, &totals), 0);
-		assert_int_equal(
-			ml_stats_print(analysis->stats,
-				       &(struct ml_stats_report){ nodes, nowhere, json, 9 }),
-			0);
+		assert_int_equal(check_print(analysis->check, nodes, nowhere, json, &totals), 0);
+		assert_int_equal(stats_print(analysis->stats,
+					     &(struct stats_report){ nodes, nowhere, json, 9 }),
+				 0);
 	}
-	ml_printer_free(analysis->json);
+	printer_free(analysis->json);
 	free(close_buffer(&analysis->lines).bytes.data);
-	ml_dissector_free(analysis->dissector);
-	ml_check_free(analysis->check);
-	ml_stats_free(analysis->stats);
+	dissector_free(analysis->dissector);
+	check_free(analysis->check);
+	stats_free(analysis->stats);
 }
 
 /* libpcap's buffer is as long as the snap length, so a sanitizer sees a read past a cut. */
@@ -232,7 +233,7 @@ static void analyse_packets(struct analysis *analysis, const struct packet *pack
 			    size_t snap_length)
 {
 	uint32_t link_type = packets->link_type;
-	pcap_t *pcap = pcap_open_dead(link_type == ML_LINK_RAW_IP ? DLT_RAW : (int)link_type,
+	pcap_t *pcap = pcap_open_dead(link_type == LINKTYPE_RAW_IP ? DLT_RAW : (int)link_type,
 				      (int)snap_length);
 	struct buffer file;
 	pcap_dumper_t *dumper = pcap_dump_fopen(pcap, open_buffer(&file));
@@ -324,8 +325,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test(a_packet_cut_anywhere_is_printed_and_comes_back),
 		cmocka_unit_test(a_changed_packet_is_printed_and_comes_back),
 	};
-	static const enum ml_output outputs[] = { ML_OUTPUT_SUMMARY, ML_OUTPUT_TREE,
-						  ML_OUTPUT_CSV };
+	static const enum print_format outputs[] = { OUTPUT_SUMMARY, OUTPUT_TREE, OUTPUT_CSV };
 	struct ml_error error;
 	int failures;
 
@@ -334,11 +334,11 @@ int main(int argc, char **argv)
 	if (argc < 2 || !nowhere)
 		return EXIT_FAILURE;
 	for (size_t i = 0; i < ML_COUNT(printers); i++)
-		printers[i] = ml_printer_new(&(struct ml_print_options){ .output = outputs[i] },
-					     nowhere, &error);
+		printers[i] = printer_new(&(struct print_options){ .output = outputs[i] }, nowhere,
+					  &error);
 	failures = cmocka_run_group_tests(tests, NULL, NULL);
 	for (size_t i = 0; i < ML_COUNT(printers); i++)
-		ml_printer_free(printers[i]);
+		printer_free(printers[i]);
 	fclose(nowhere);
 	return failures;
 }

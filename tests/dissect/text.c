@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* The dissector's own formatting of numbers, against printf(). */
-#include "dissect/text.h"
+#include "dissect/put.h"
 
 #include <inttypes.h>
 
@@ -8,7 +8,7 @@
 
 #define EXPECT(put, ...)                                           \
 	do {                                                       \
-		char text[2 * ML_PUT_SLACK], expected[64];         \
+		char text[2 * PUT_SLACK], expected[64];            \
                                                                    \
 		*(put) = '\0';                                     \
 		snprintf(expected, sizeof(expected), __VA_ARGS__); \
@@ -19,13 +19,13 @@ static void try_number(uint64_t n)
 {
 	const uint64_t second = 1000000000, ns = n & INT64_MAX;
 
-	EXPECT(ml_put_decimal(text, n), "%" PRIu64, n);
-	EXPECT(ml_put_aligned(text, n, 6), "%6" PRIu64, n);
-	EXPECT(ml_put_hex(text, n, 0), "0x%" PRIx64, n);
-	EXPECT(ml_put_hex(text, n, 64), "0x%016" PRIx64, n);
-	EXPECT(ml_put_hex(text, n >> 44, 20), "0x%05" PRIx64, n >> 44);
-	EXPECT(ml_put_seconds(text, ns, 0, 9), "%" PRIu64 ".%09" PRIu64, ns / second, ns % second);
-	EXPECT(ml_put_seconds(text, ns, 3, 6), "%3" PRIu64 ".%06" PRIu64, ns / second,
+	EXPECT(put_decimal(text, n), "%" PRIu64, n);
+	EXPECT(put_aligned(text, n, 6), "%6" PRIu64, n);
+	EXPECT(put_hex(text, n, 0), "0x%" PRIx64, n);
+	EXPECT(put_hex(text, n, 64), "0x%016" PRIx64, n);
+	EXPECT(put_hex(text, n >> 44, 20), "0x%05" PRIx64, n >> 44);
+	EXPECT(put_seconds(text, ns, 0, 9), "%" PRIu64 ".%09" PRIu64, ns / second, ns % second);
+	EXPECT(put_seconds(text, ns, 3, 6), "%3" PRIu64 ".%06" PRIu64, ns / second,
 	       ns % second / 1000);
 }
 

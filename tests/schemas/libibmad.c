@@ -8,8 +8,8 @@
 #include <cmocka.h>
 #include <infiniband/mad.h>
 
+#include "base/random.h"
 #include "codec/frame.h"
-#include "codec/mutate/random.h"
 #include "codec/value.h"
 #include "codec/wire.h"
 

@@ -11,7 +11,7 @@
 #include "sim/fabric/link.h"
 #include "sim/fabric/lock.h"
 #include "sim/fabric/process.h"
-#include "sim/umad/transaction.h"
+#include "sim/umad/process_lock.h"
 #include "tests/sim/small_fabric.h"
 
 #define MAX_SNAPSHOTS 2048

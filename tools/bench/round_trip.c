@@ -11,13 +11,13 @@
 
 #define TIMEOUT_MS 1000
 #define TRIPS_PER_BATCH 1000
-#define LID_PERMISSIVE 0xffff
+#define ML_LID_PERMISSIVE 0xffff
 
 static void build_request(void *umad)
 {
 	struct ml_span mad = ml_span(umad_get_mad(umad), ML_MAD_SIZE);
 
-	umad_set_addr(umad, LID_PERMISSIVE, 0, 0, 0);
+	umad_set_addr(umad, ML_LID_PERMISSIVE, 0, 0, 0);
 	ml_set(mad, MAD_BaseVersion, 1);
 	ml_set(mad, MAD_MgmtClass, CLASS_SubnDirected);
 	ml_set(mad, MAD_ClassVersion, 1);
@@ -25,8 +25,8 @@ static void build_request(void *umad)
 	ml_set(mad, MAD_HopCount, 1);
 	ml_set(mad, MAD_AttributeID, ATTR_PortInfo);
 	ml_set(mad, MAD_AttributeModifier, 1);
-	ml_set(mad, DirectedRoute_DrSLID, LID_PERMISSIVE);
-	ml_set(mad, DirectedRoute_DrDLID, LID_PERMISSIVE);
+	ml_set(mad, DirectedRoute_DrSLID, ML_LID_PERMISSIVE);
+	ml_set(mad, DirectedRoute_DrDLID, ML_LID_PERMISSIVE);
 	ml_set(mad, ml_element(DirectedRoute_InitialPath, 1), 1);
 }
 

@@ -233,8 +233,8 @@ int campaign_run(const struct campaign_options *options, struct ml_error *error)
 	if (campaign && knowledge && jobs) {
 		campaign->options = options;
 		campaign->started_at = fabric_now();
-		campaign->plan =
-			(struct plan){ .knowledge = knowledge, .random = { options->lab.seed } };
+		campaign->plan = (struct fuzz_plan){ .knowledge = knowledge,
+						     .random = { options->lab.seed } };
 		pthread_mutex_init(&campaign->lock, NULL);
 		found = conduct(campaign, jobs, error);
 	}

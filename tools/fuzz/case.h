@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "codec/yaml_tree.h"
+#include "base/yaml_tree.h"
 #include "tools/fuzz/outcome.h"
 #include "tools/fuzz/trial.h"
 #include "tools/madlab/lab.h"

@@ -3,7 +3,7 @@
 #ifndef MADLAB_TOOLS_FUZZ_DIRECTORY_H
 #define MADLAB_TOOLS_FUZZ_DIRECTORY_H
 
-#include "codec/error.h"
+#include "base/error.h"
 
 /* Makes it and its parents if need be, and fails unless files can be made in it. */
 int make_directory(const char *directory, struct ml_error *error);

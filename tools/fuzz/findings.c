@@ -61,7 +61,7 @@ static bool is_same(const struct finding *a, const struct finding *b)
 	return strpbrk(said, "0123456789");
 }
 
-bool findings_repeat(struct findings *findings, const struct trial *trial,
+bool findings_repeat(struct fuzz_findings *findings, const struct trial *trial,
 		     const struct outcome *outcome)
 {
 	const struct finding new = describe(trial, outcome);
@@ -81,8 +81,8 @@ bool findings_repeat(struct findings *findings, const struct trial *trial,
 	return false;
 }
 
-struct finding *findings_add(struct findings *findings, const struct trial *trial,
-			     const struct outcome *outcome)
+struct finding *fuzz_findings_add(struct fuzz_findings *findings, const struct trial *trial,
+				  const struct outcome *outcome)
 {
 	if (findings->count == MAX_FINDINGS)
 		return NULL;

@@ -16,17 +16,17 @@ struct finding {
 	unsigned int hits;
 };
 
-struct findings {
+struct fuzz_findings {
 	struct finding list[MAX_FINDINGS];
 	size_t count;
 };
 
 /* Counts a hit of the known finding that a shrunk trial repeats. False if there is none. */
-bool findings_repeat(struct findings *findings, const struct trial *trial,
+bool findings_repeat(struct fuzz_findings *findings, const struct trial *trial,
 		     const struct outcome *outcome);
 
 /* NULL if there is no room. */
-struct finding *findings_add(struct findings *findings, const struct trial *trial,
-			     const struct outcome *outcome);
+struct finding *fuzz_findings_add(struct fuzz_findings *findings, const struct trial *trial,
+				  const struct outcome *outcome);
 
 #endif

@@ -71,7 +71,7 @@ static void triage(struct job *job)
 	pthread_mutex_lock(&campaign->lock);
 	knowledge_add_trigger(campaign->plan.knowledge, &job->trial, job->outcome.ending == HUNG);
 	if (!findings_repeat(&campaign->findings, &job->trial, &job->outcome))
-		finding = findings_add(&campaign->findings, &job->trial, &job->outcome);
+		finding = fuzz_findings_add(&campaign->findings, &job->trial, &job->outcome);
 	pthread_mutex_unlock(&campaign->lock);
 
 	if (finding && !job_save(job)) {

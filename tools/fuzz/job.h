@@ -23,8 +23,8 @@ struct campaign {
 	atomic_ullong runs, timeouts;
 
 	pthread_mutex_t lock; /* for all below, and the terminal */
-	struct plan plan;
-	struct findings findings;
+	struct fuzz_plan plan;
+	struct fuzz_findings findings;
 	unsigned int crashes, hangs;
 	bool status_shown;
 	bool failed;

@@ -17,7 +17,7 @@ static bool has_hung(const struct knowledge *knowledge, const struct ml_field *f
 	return false;
 }
 
-static bool is_allowed(const struct plan *plan, const struct spot *spot)
+static bool is_allowed(const struct fuzz_plan *plan, const struct spot *spot)
 {
 	return !plan->avoid_hangs || !has_hung(plan->knowledge, spot->site.field);
 }
@@ -32,7 +32,7 @@ static unsigned int level_of_next(const struct spot *spot)
 	       (spot->site.role == ML_SITE_DELIVERY ? 2 : 0) + (spot->site.is_inner ? 3 : 0);
 }
 
-static struct spot *walk(struct plan *plan)
+static struct spot *walk(struct fuzz_plan *plan)
 {
 	struct knowledge *knowledge = plan->knowledge;
 
@@ -57,7 +57,7 @@ static struct spot *walk(struct plan *plan)
 }
 
 /* Half the time the plain one; else with a liking for those that led to new replies. */
-static const struct route *pick_route(struct plan *plan)
+static const struct route *pick_route(struct fuzz_plan *plan)
 {
 	const struct knowledge *knowledge = plan->knowledge;
 	struct ml_random *random = &plan->random;
@@ -75,7 +75,7 @@ static bool is_on(const struct route *route, const struct reply *reply)
 }
 
 /* With a liking for low ranks. */
-static const struct reply *pick_reply(struct plan *plan, const struct route *route)
+static const struct reply *pick_reply(struct fuzz_plan *plan, const struct route *route)
 {
 	const struct knowledge *knowledge = plan->knowledge;
 	const struct reply *reply;
@@ -88,7 +88,7 @@ static const struct reply *pick_reply(struct plan *plan, const struct route *rou
 }
 
 /* By weight, and with a liking for spots that the program is known to read. */
-static struct spot *pick_spot(struct plan *plan, const struct reply *reply)
+static struct spot *pick_spot(struct fuzz_plan *plan, const struct reply *reply)
 {
 	struct spot *chosen = reply->spots;
 	uint32_t total = 0;
@@ -103,7 +103,7 @@ static struct spot *pick_spot(struct plan *plan, const struct reply *reply)
 	return chosen;
 }
 
-static struct change pick_change(struct plan *plan, struct spot *spot)
+static struct change pick_change(struct fuzz_plan *plan, struct spot *spot)
 {
 	return (struct change){
 		.spot = spot,
@@ -111,7 +111,8 @@ static struct change pick_change(struct plan *plan, struct spot *spot)
 	};
 }
 
-static void add_contradiction(struct plan *plan, struct trial *trial, const struct change *change)
+static void add_contradiction(struct fuzz_plan *plan, struct trial *trial,
+			      const struct change *change)
 {
 	const struct reply *reply = change->spot->reply;
 	struct ml_edit lie;
@@ -126,7 +127,7 @@ static void add_contradiction(struct plan *plan, struct trial *trial, const stru
 }
 
 /* One to three changes of any sort, mostly to one reply. */
-static void change_few(struct plan *plan, const struct route *route, struct trial *trial)
+static void change_few(struct fuzz_plan *plan, const struct route *route, struct trial *trial)
 {
 	const struct reply *reply = pick_reply(plan, route);
 
@@ -162,7 +163,7 @@ static bool is_quiet(const struct change *change, bool detours_too)
 	}
 }
 
-static void change_reply(struct plan *plan, const struct reply *reply, unsigned int sixteenths,
+static void change_reply(struct fuzz_plan *plan, const struct reply *reply, unsigned int sixteenths,
 			 bool detours_too, struct trial *trial)
 {
 	for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count; spot++) {
@@ -183,7 +184,7 @@ static void change_reply(struct plan *plan, const struct reply *reply, unsigned 
  * pairs to try one by one. Changing hundreds of fields, each to a value that is harmless alone,
  * tries thousands of pairs in a run; shrinking then finds the one that mattered.
  */
-static void change_many(struct plan *plan, const struct route *route, struct trial *trial)
+static void change_many(struct fuzz_plan *plan, const struct route *route, struct trial *trial)
 {
 	static const unsigned int densities[] = { 15, 12, 8, 8, 4, 2 };
 	const struct knowledge *knowledge = plan->knowledge;
@@ -212,7 +213,7 @@ static void drop_field(struct trial *trial, const struct ml_field *field)
 }
 
 /* The more often a combination has been found, the less often a trial may hold it. */
-static void avoid_triggers(struct plan *plan, struct trial *trial)
+static void avoid_triggers(struct fuzz_plan *plan, struct trial *trial)
 {
 	for (size_t i = 0; i < plan->knowledge->trigger_count; i++) {
 		const struct trigger *trigger = &plan->knowledge->triggers[i];
@@ -224,7 +225,7 @@ static void avoid_triggers(struct plan *plan, struct trial *trial)
 	}
 }
 
-bool plan_next(struct plan *plan, struct trial *trial)
+bool plan_next(struct fuzz_plan *plan, struct trial *trial)
 {
 	struct spot *spot = walk(plan);
 	const struct route *route;

@@ -5,7 +5,7 @@
 
 #include "tools/fuzz/knowledge.h"
 
-struct plan {
+struct fuzz_plan {
 	struct knowledge *knowledge;
 	struct ml_random random;
 	bool avoid_hangs; /* they have had their share of the time */
@@ -16,6 +16,6 @@ struct plan {
 };
 
 /* True for a step of the walk: the trial's last change is then the only one beyond a route. */
-bool plan_next(struct plan *plan, struct trial *trial);
+bool plan_next(struct fuzz_plan *plan, struct trial *trial);
 
 #endif

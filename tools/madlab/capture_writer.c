@@ -169,7 +169,7 @@ int capture_writer_start(struct capture_queue *queue, const char *path,
 {
 	struct writer writer = { .queue = queue };
 	bool is_stdout = strcmp(path, "-") == 0;
-	int fd = ml_open_capture(path, error), result;
+	int fd = open_capture(path, error), result;
 
 	if (fd < 0)
 		return -1;

@@ -6,7 +6,7 @@
 #ifndef MADLAB_TOOLS_MADLAB_CAPTURE_WRITER_H
 #define MADLAB_TOOLS_MADLAB_CAPTURE_WRITER_H
 
-#include "codec/error.h"
+#include "base/error.h"
 #include "sim/capture/queue.h"
 
 /* The writer asks this every second while it is idle, and ends once it is true. */

@@ -67,9 +67,9 @@ void schema_option_free(struct schema_option *option)
 static uint32_t parse_link_type(const char *text, struct argp_state *state)
 {
 	static const struct ml_name names[] = {
-		{ ML_LINK_INFINIBAND, "infiniband" },
-		{ ML_LINK_ERF, "erf" },
-		{ ML_LINK_ETHERNET, "ethernet" },
+		{ LINKTYPE_INFINIBAND, "infiniband" },
+		{ LINKTYPE_ERF, "erf" },
+		{ LINKTYPE_ETHERNET, "ethernet" },
 	};
 	uint64_t number;
 
@@ -153,7 +153,7 @@ const struct argp text_or_json_argp = {
 
 int captures_prepare(struct captures *captures, struct ml_error *error)
 {
-	struct ml_read_options *read = &captures->read;
+	struct read_options *read = &captures->read;
 
 	read->schema = schema_option_load(&captures->schema_option, error);
 	if (!read->schema)
@@ -168,14 +168,14 @@ int captures_prepare(struct captures *captures, struct ml_error *error)
 	if (!captures->name_map_path)
 		return 0;
 	captures->name_map =
-		ml_name_map_read(&(struct ml_input){ .path = captures->name_map_path }, error);
+		name_map_read(&(struct ml_input){ .path = captures->name_map_path }, error);
 	return captures->name_map ? 0 : -1;
 }
 
 void captures_free(struct captures *captures)
 {
-	ml_dissector_free(captures->dissector);
-	ml_name_map_free(captures->name_map);
+	dissector_free(captures->dissector);
+	name_map_free(captures->name_map);
 	schema_option_free(&captures->schema_option);
 	free(captures->paths);
 }
@@ -185,9 +185,9 @@ struct progress {
 	uint64_t due_ns;
 };
 
-static void show_progress(struct progress *progress, const struct ml_reader *reader)
+static void show_progress(struct progress *progress, const struct reader *reader)
 {
-	int percent = ml_source_progress(ml_reader_source(reader));
+	int percent = ml_source_progress(reader_source(reader));
 	struct timespec now;
 	uint64_t ns;
 
@@ -197,25 +197,25 @@ static void show_progress(struct progress *progress, const struct ml_reader *rea
 		return;
 	if (progress->due_ns) {
 		fprintf(stderr, "\rmadlab: %d%%, %llu MADs", percent,
-			(unsigned long long)ml_reader_totals(reader)->mads);
+			(unsigned long long)reader_totals(reader)->mads);
 		progress->shown = true;
 	}
 	progress->due_ns = ns + PROGRESS_INTERVAL_NS;
 }
 
 /* 1 if the visitor stopped it, 0 at the end, -1 on failure. */
-static int visit_packets(struct captures *captures, struct ml_reader *reader,
+static int visit_packets(struct captures *captures, struct reader *reader,
 			 const struct captures_visitor *visitor, struct ml_error *error)
 {
 	struct progress progress = {
 		.wanted = isatty(STDERR_FILENO) &&
 			  !(visitor->prints_packets && isatty(STDOUT_FILENO)),
 	};
-	const struct ml_dissection *dissection;
+	const struct dissection *dissection;
 	int status;
 
-	captures->format = ml_reader_totals(reader)->format;
-	while ((status = ml_dissector_next(captures->dissector, reader, &dissection, error)) > 0 &&
+	captures->format = reader_totals(reader)->format;
+	while ((status = dissector_next(captures->dissector, reader, &dissection, error)) > 0 &&
 	       visitor->packet(visitor->observer.context, dissection)) {
 		if (!dissection->original)
 			captures->mads++;
@@ -224,14 +224,14 @@ static int visit_packets(struct captures *captures, struct ml_reader *reader,
 	}
 	if (progress.shown)
 		fputs("\r\033[K", stderr);
-	captures->records += ml_reader_totals(reader)->records;
+	captures->records += reader_totals(reader)->records;
 	return status;
 }
 
-static void say_if_no_mads(const struct ml_reader *reader)
+static void say_if_no_mads(const struct reader *reader)
 {
-	const struct ml_read_totals *totals = ml_reader_totals(reader);
-	const char *name = ml_source_name(ml_reader_source(reader));
+	const struct read_totals *totals = reader_totals(reader);
+	const char *name = ml_source_name(reader_source(reader));
 	struct ml_error note;
 
 	if (totals->mads)
@@ -253,19 +253,19 @@ void report_loss(const char *what, uint64_t count)
 
 int captures_read(struct captures *captures, const struct captures_visitor *visitor)
 {
-	const struct ml_dissector_options options = { captures->read.schema, visitor->tracking,
-						      captures->name_map, visitor->observer };
+	const struct dissector_options options = { captures->read.schema, visitor->tracking,
+						   captures->name_map, visitor->observer };
 	int status = 0, exit_status = EXIT_SUCCESS;
 	struct ml_error error;
 
-	captures->dissector = ml_dissector_new(&options, &error);
+	captures->dissector = dissector_new(&options, &error);
 	if (!captures->dissector)
 		return report(&error);
 	for (size_t i = 0; i < captures->count && status <= 0; i++) {
 		const struct ml_input input = { .path = captures->paths[i],
 						.before_wait = visitor->flush,
 						.context = visitor->observer.context };
-		struct ml_reader *reader = ml_reader_open(&input, &captures->read, &error);
+		struct reader *reader = reader_open(&input, &captures->read, &error);
 
 		status = reader ? visit_packets(captures, reader, visitor, &error) : -1;
 		if (visitor->flush)
@@ -274,9 +274,9 @@ int captures_read(struct captures *captures, const struct captures_visitor *visi
 			exit_status = report(&error);
 		else
 			say_if_no_mads(reader);
-		ml_reader_close(reader);
+		reader_close(reader);
 	}
-	ml_dissector_report_losses(captures->dissector, report_loss);
+	dissector_report_losses(captures->dissector, report_loss);
 	return exit_status;
 }
 

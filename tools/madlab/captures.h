@@ -28,10 +28,10 @@ struct captures {
 	size_t count;
 	struct schema_option schema_option;
 	const char *name_map_path, *attribute_name;
-	struct ml_read_options read; /* has the schema */
-	struct ml_name_map *name_map;
-	struct ml_dissector *dissector;
-	enum ml_capture_format format; /* of the file being read */
+	struct read_options read; /* has the schema */
+	struct name_map *name_map;
+	struct dissector *dissector;
+	enum capture_format format; /* of the file being read */
 	uint64_t records;
 	uint64_t mads; /* without the copies from other interfaces */
 };
@@ -48,9 +48,9 @@ void captures_free(struct captures *captures);
 
 struct captures_visitor {
 	unsigned int tracking;
-	struct ml_observer observer; /* its context serves the calls below too */
+	struct dissector_observer observer; /* its context serves the calls below too */
 	/* Returns false to stop. */
-	bool (*packet)(void *context, const struct ml_dissection *dissection);
+	bool (*packet)(void *context, const struct dissection *dissection);
 	/* Optional. Comes before a wait for input and before any message. */
 	void (*flush)(void *context);
 	bool prints_packets; /* so that progress would disturb a terminal */
@@ -59,7 +59,7 @@ struct captures_visitor {
 /* Reads every file, going on after one that fails. Reports failures, and returns an exit status. */
 int captures_read(struct captures *captures, const struct captures_visitor *visitor);
 
-/* An ml_loss_reporter. */
+/* An loss_reporter. */
 void report_loss(const char *what, uint64_t count);
 
 /* As report(). */

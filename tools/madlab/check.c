@@ -24,9 +24,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	return 0;
 }
 
-static bool take_packet(void *check, const struct ml_dissection *dissection)
+static bool take_packet(void *check, const struct dissection *dissection)
 {
-	ml_check_packet(check, dissection);
+	check_packet(check, dissection);
 	return true;
 }
 
@@ -35,7 +35,7 @@ static const char *plural(uint64_t count)
 	return count == 1 ? "" : "s";
 }
 
-static void sum_up(const struct ml_check_totals *totals, uint64_t mads)
+static void sum_up(const struct check_totals *totals, uint64_t mads)
 {
 	if (totals->still_open)
 		message("the capture ends too soon to judge %" PRIu64 " open request%s",
@@ -47,13 +47,13 @@ static void sum_up(const struct ml_check_totals *totals, uint64_t mads)
 		message("no findings in %" PRIu64 " MAD%s", mads, plural(mads));
 }
 
-static int run(struct check_options *given, struct ml_check *check)
+static int run(struct check_options *given, struct check *check)
 {
-	const struct captures_visitor visitor = { .tracking = ML_CHECK_TRACKING,
-						  .observer = ml_check_observer(check),
+	const struct captures_visitor visitor = { .tracking = CHECK_TRACKING,
+						  .observer = check_observer(check),
 						  .packet = take_packet };
 	struct captures *captures = &given->captures;
-	struct ml_check_totals totals;
+	struct check_totals totals;
 	struct ml_error error;
 	int status;
 
@@ -62,11 +62,11 @@ static int run(struct check_options *given, struct ml_check *check)
 	status = captures_read(captures, &visitor);
 	if (!captures->mads)
 		return status;
-	ml_dissector_finish(captures->dissector);
-	if (ml_check_print(check, ml_dissector_nodes(captures->dissector), stdout, given->as_json,
-			   &totals))
+	dissector_finish(captures->dissector);
+	if (check_print(check, dissector_nodes(captures->dissector), stdout, given->as_json,
+			&totals))
 		return report_no_memory();
-	ml_check_report_losses(check, report_loss);
+	check_report_losses(check, report_loss);
 	sum_up(&totals, captures->mads);
 	return !status && totals.findings ? EXIT_FINDINGS : status;
 }
@@ -88,14 +88,14 @@ int check_main(int argc, char **argv)
 							 { 0 } },
 	};
 	struct check_options given = { 0 };
-	struct ml_check *check = NULL;
+	struct check *check = NULL;
 	int status = EXIT_USAGE;
 
 	if (!argp_parse(&argp, argc, argv, 0, NULL, &given)) {
-		check = ml_check_new();
+		check = check_new();
 		status = check ? run(&given, check) : report_no_memory();
 	}
 	captures_free(&given.captures);
-	ml_check_free(check);
+	check_free(check);
 	return status;
 }

@@ -3,7 +3,7 @@
 #ifndef MADLAB_TOOLS_COMMAND_H
 #define MADLAB_TOOLS_COMMAND_H
 
-#include "codec/error.h"
+#include "base/error.h"
 
 enum {
 	EXIT_USAGE = 2,

@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "codec/suggest.h"
-#include "codec/text.h"
+#include "base/escape.h"
+#include "base/quantity.h"
+#include "base/suggest.h"
 #include "sim/fabric/build.h"
 #include "sim/fabric/capability.h"
 #include "sim/fabric/configure.h"
@@ -13,12 +14,11 @@
 #include "sim/fabric/link.h"
 #include "sim/fabric/lock.h"
 #include "sim/fabric/subnet.h"
-#include "sim/sysfs/export.h"
+#include "sim/host/export.h"
 #include "sim/topology/show.h"
 #include "sim/umad/issm.h"
-#include "sim/umad/transaction.h"
+#include "sim/umad/process_lock.h"
 #include "tools/madlab/ctl.h"
-#include "tools/madlab/quantity.h"
 
 #define MANY 1000
 
@@ -160,7 +160,8 @@ static int traffic_action(const struct ctl *ctl, char **words, struct ml_error *
 	struct port *port = ctl_find_cabled_port(ctl, words[0], error);
 	uint64_t rate = 0;
 
-	if (!port || (strcasecmp(words[1], "none") != 0 && parse_bit_rate(words[1], &rate, error)))
+	if (!port ||
+	    (strcasecmp(words[1], "none") != 0 && ml_bit_rate_parse(words[1], &rate, error)))
 		return -1;
 	if (!ctl->rehearsal && !counters_set_traffic(ctl->fabric, port, rate))
 		return ctl_no_room(error);

@@ -3,14 +3,14 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "codec/suggest.h"
+#include "base/quantity.h"
+#include "base/suggest.h"
 #include "sim/fabric/capability.h"
 #include "sim/fabric/counters.h"
 #include "sim/fabric/find.h"
 #include "sim/fabric/raw_key.h"
 #include "sim/umad/fault.h"
 #include "tools/madlab/ctl.h"
-#include "tools/madlab/quantity.h"
 
 #define SHORTEST_FLAP NS_PER_MS
 
@@ -23,17 +23,17 @@ struct order {
 
 static int drop(struct order *order, const char *value, struct ml_error *error)
 {
-	return parse_chance(value ?: "1", &order->effects.drop, error);
+	return ml_chance_parse(value ?: "1", &order->effects.drop, error);
 }
 
 static int duplicate(struct order *order, const char *value, struct ml_error *error)
 {
-	return parse_chance(value ?: "1", &order->effects.duplicate, error);
+	return ml_chance_parse(value ?: "1", &order->effects.duplicate, error);
 }
 
 static int delay(struct order *order, const char *value, struct ml_error *error)
 {
-	return parse_duration(value ?: "", &order->effects.delay, error);
+	return ml_duration_parse(value ?: "", &order->effects.delay, error);
 }
 
 static int status(struct order *order, const char *value, struct ml_error *error)
@@ -46,7 +46,7 @@ static int status(struct order *order, const char *value, struct ml_error *error
 	if (ml_value_parse(FIELD_MAD_DirectedStatus, name, &number, error))
 		return -1;
 	order->effects.status = (uint16_t)number;
-	return parse_chance(chance ? chance + 1 : "1", &order->effects.status_chance, error);
+	return ml_chance_parse(chance ? chance + 1 : "1", &order->effects.status_chance, error);
 }
 
 static int need_link(const struct order *order, const char *fault, struct ml_error *error)
@@ -60,7 +60,7 @@ static int flap(struct order *order, const char *value, struct ml_error *error)
 {
 	uint64_t *period = &order->effects.flap_period;
 
-	if (need_link(order, "flap", error) || parse_duration(value ?: "1s", period, error))
+	if (need_link(order, "flap", error) || ml_duration_parse(value ?: "1s", period, error))
 		return -1;
 	return *period && *period < SHORTEST_FLAP ? ml_fail(error, "a flap takes at least 1ms") : 0;
 }
@@ -89,7 +89,7 @@ static int climb(struct order *order, const struct ml_field *counter, unsigned i
 {
 	double per_second;
 
-	if (parse_frequency(value ?: "", &per_second, error))
+	if (ml_frequency_parse(value ?: "", &per_second, error))
 		return -1;
 	for_each_port(port, order->scope.node) {
 		if (!order->ctl->rehearsal && in_scope(order, port) &&

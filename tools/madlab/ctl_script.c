@@ -7,9 +7,9 @@
 #include <strings.h>
 #include <time.h>
 
-#include "dissect/capture/source.h"
+#include "base/quantity.h"
+#include "base/source.h"
 #include "tools/madlab/ctl.h"
-#include "tools/madlab/quantity.h"
 
 #define MAX_SCRIPT_MIB 64
 #define MAX_WORDS 64
@@ -61,7 +61,7 @@ static int play_line(const struct ctl *ctl, char *line, uint64_t start, uint64_t
 		return -1;
 	if (!words[0])
 		return 0;
-	if (parse_duration(words[0], &time, error) || ctl_check_usage(words + 1, error))
+	if (ml_duration_parse(words[0], &time, error) || ctl_check_usage(words + 1, error))
 		return -1;
 	if (strcasecmp(words[1], "script") == 0)
 		return ml_fail(error, "a script cannot play a script");

@@ -18,15 +18,15 @@ enum {
 
 struct dissect {
 	struct captures captures;
-	struct ml_print_options print;
+	struct print_options print;
 	const char **columns;
 	const char *filter_text, *write_path;
 	bool verbose, has_format;
 	uint64_t left; /* packets still to show */
 
-	struct ml_filter *filter;
-	struct ml_printer *printer;
-	struct ml_writer *writer;
+	struct filter *filter;
+	struct printer *printer;
+	struct pcap_writer *writer;
 	bool write_failed;
 	struct ml_error error;
 };
@@ -43,21 +43,21 @@ static const struct argp_option options[] = {
 	{ 0 },
 };
 
-static enum ml_output parse_format(const char *text, struct argp_state *state)
+static enum print_format parse_format(const char *text, struct argp_state *state)
 {
 	static const char *const names[] = {
-		[ML_OUTPUT_SUMMARY] = "text",
-		[ML_OUTPUT_JSON] = "json",
-		[ML_OUTPUT_FIELDS] = "fields",
-		[ML_OUTPUT_CSV] = "csv",
+		[OUTPUT_SUMMARY] = "text",
+		[OUTPUT_JSON] = "json",
+		[OUTPUT_FIELDS] = "fields",
+		[OUTPUT_CSV] = "csv",
 	};
 
-	for (enum ml_output output = 0; output < ML_COUNT(names); output++) {
+	for (enum print_format output = 0; output < ML_COUNT(names); output++) {
 		if (names[output] && strcasecmp(text, names[output]) == 0)
 			return output;
 	}
 	argp_error(state, "-T takes text, json, fields or csv, not '%s'", text);
-	return ML_OUTPUT_SUMMARY;
+	return OUTPUT_SUMMARY;
 }
 
 static bool parse_colour(const char *text, struct argp_state *state)
@@ -77,16 +77,16 @@ static bool prints(const struct dissect *dissect)
 
 static void settle_options(struct dissect *dissect, struct argp_state *state)
 {
-	struct ml_print_options *print = &dissect->print;
+	struct print_options *print = &dissect->print;
 
 	print->columns = dissect->columns;
 	if (print->column_count && !dissect->has_format)
-		print->output = ML_OUTPUT_FIELDS;
-	if (dissect->verbose && print->output == ML_OUTPUT_SUMMARY)
-		print->output = ML_OUTPUT_TREE;
-	if (print->output == ML_OUTPUT_FIELDS && !print->column_count)
+		print->output = OUTPUT_FIELDS;
+	if (dissect->verbose && print->output == OUTPUT_SUMMARY)
+		print->output = OUTPUT_TREE;
+	if (print->output == OUTPUT_FIELDS && !print->column_count)
 		argp_error(state, "-T fields needs at least one -e FIELD");
-	if (print->output < ML_OUTPUT_FIELDS && print->column_count)
+	if (print->output < OUTPUT_FIELDS && print->column_count)
 		argp_error(state, "-e goes with -T fields or -T csv");
 	if (!dissect->write_path || strcmp(dissect->write_path, "-") != 0)
 		return;
@@ -144,30 +144,30 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 /* The output is pcap like the input, or pcapng where link types might differ. */
 static int open_writer(struct dissect *dissect)
 {
-	enum ml_capture_format format = dissect->captures.format;
+	enum capture_format format = dissect->captures.format;
 
 	if (dissect->writer)
 		return 0;
 	if (dissect->captures.count > 1)
-		format = ML_FORMAT_PCAPNG;
-	else if (format == ML_FORMAT_ERF || format == ML_FORMAT_HEX)
-		format = ML_FORMAT_PCAP;
-	dissect->writer = ml_writer_new(dissect->write_path, format, &dissect->error);
+		format = FORMAT_PCAPNG;
+	else if (format == FORMAT_ERF || format == FORMAT_HEX)
+		format = FORMAT_PCAP;
+	dissect->writer = writer_new(dissect->write_path, format, &dissect->error);
 	return dissect->writer ? 0 : -1;
 }
 
-static bool take_packet(void *context, const struct ml_dissection *dissection)
+static bool take_packet(void *context, const struct dissection *dissection)
 {
 	struct dissect *dissect = context;
 
-	if (!ml_filter_matches(dissect->filter, dissection))
+	if (!filter_matches(dissect->filter, dissection))
 		return true;
 	if (dissect->printer)
-		ml_print_packet(dissect->printer, dissection);
+		print_packet(dissect->printer, dissection);
 	if (dissect->write_path)
 		dissect->write_failed =
 			open_writer(dissect) ||
-			ml_writer_add(dissect->writer, &dissection->packet.record, &dissect->error);
+			writer_add(dissect->writer, &dissection->packet.record, &dissect->error);
 	dissect->left--;
 	return dissect->left && !dissect->write_failed && !ferror_unlocked(stdout);
 }
@@ -177,21 +177,21 @@ static void flush(void *context)
 	struct dissect *dissect = context;
 
 	if (dissect->printer)
-		ml_printer_flush(dissect->printer);
+		printer_flush(dissect->printer);
 	if (dissect->writer)
-		ml_writer_flush(dissect->writer);
+		writer_flush(dissect->writer);
 }
 
 static int compile(struct dissect *dissect)
 {
 	dissect->print.schema = dissect->captures.read.schema;
-	dissect->filter = ml_filter_compile(dissect->print.schema, dissect->filter_text ?: "",
-					    &dissect->error);
+	dissect->filter =
+		filter_compile(dissect->print.schema, dissect->filter_text ?: "", &dissect->error);
 	if (!dissect->filter)
 		return -1;
 	if (!prints(dissect))
 		return 0;
-	dissect->printer = ml_printer_new(&dissect->print, stdout, &dissect->error);
+	dissect->printer = printer_new(&dissect->print, stdout, &dissect->error);
 	return dissect->printer ? 0 : -1;
 }
 
@@ -220,11 +220,11 @@ static int run(struct dissect *dissect)
 		report(&dissect->error);
 		return EXIT_USAGE;
 	}
-	visitor.tracking = ml_filter_tracking(dissect->filter);
+	visitor.tracking = filter_tracking(dissect->filter);
 	if (dissect->printer) {
-		visitor.tracking |= ml_printer_tracking(dissect->printer);
+		visitor.tracking |= printer_tracking(dissect->printer);
 		visitor.prints_packets = true;
-		ml_print_start(dissect->printer);
+		print_start(dissect->printer);
 	}
 	/* If the output is a pipe, a larger one spares most switches to its reader. */
 	fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
@@ -233,7 +233,7 @@ static int run(struct dissect *dissect)
 	if (!dissect->write_path || (status && !dissect->writer && !dissect->captures.records))
 		return status;
 	if (dissect->write_failed || open_writer(dissect) ||
-	    ml_writer_finish(dissect->writer, &dissect->error))
+	    writer_finish(dissect->writer, &dissect->error))
 		return report(&dissect->error);
 	return status;
 }
@@ -257,9 +257,9 @@ int dissect_main(int argc, char **argv)
 	struct dissect dissect = { .print.colour = wants_colour(), .left = UINT64_MAX };
 	int status = argp_parse(&argp, argc, argv, 0, NULL, &dissect) ? EXIT_USAGE : run(&dissect);
 
-	ml_writer_free(dissect.writer);
-	ml_printer_free(dissect.printer);
-	ml_filter_free(dissect.filter);
+	writer_free(dissect.writer);
+	printer_free(dissect.printer);
+	filter_free(dissect.filter);
 	captures_free(&dissect.captures);
 	free(dissect.columns);
 	return status;

@@ -13,7 +13,7 @@ struct encode {
 	struct schema_option schema_option;
 	const char *input, *output;
 	FILE *spool;
-	enum ml_capture_format format;
+	enum capture_format format;
 	uint32_t link_type;
 	uint64_t count;
 };
@@ -53,26 +53,26 @@ static int spool_failed(struct ml_error *error)
 	return ml_fail(error, "a temporary file: %s", strerror(errno));
 }
 
-static int spool_record(void *context, const struct ml_record *record, struct ml_error *error)
+static int spool_record(void *context, const struct capture_record *record, struct ml_error *error)
 {
 	struct encode *encode = context;
 
 	/* An InfiniBand packet gets an ERF header, which holds the nanoseconds. */
 	if (encode->count++ && record->link_type != encode->link_type)
-		encode->format = ML_FORMAT_PCAPNG;
-	else if (encode->format == ML_FORMAT_PCAP && record->unix_ns % 1000 &&
-		 record->link_type != ML_LINK_INFINIBAND)
-		encode->format = ML_FORMAT_PCAP_NS;
+		encode->format = FORMAT_PCAPNG;
+	else if (encode->format == FORMAT_PCAP && record->unix_ns % 1000 &&
+		 record->link_type != LINKTYPE_INFINIBAND)
+		encode->format = FORMAT_PCAP_NS;
 	encode->link_type = record->link_type;
 	fwrite_unlocked(record, sizeof(*record), 1, encode->spool);
 	fwrite_unlocked(record->bytes.data, 1, record->bytes.size, encode->spool);
 	return ferror_unlocked(encode->spool) ? spool_failed(error) : 0;
 }
 
-static int copy_records(struct encode *encode, struct ml_writer *writer, struct ml_error *error)
+static int copy_records(struct encode *encode, struct pcap_writer *writer, struct ml_error *error)
 {
-	static uint8_t bytes[ML_RECORD_MAX];
-	struct ml_record record;
+	static uint8_t bytes[RECORD_MAX];
+	struct capture_record record;
 
 	if (fseek(encode->spool, 0, SEEK_SET))
 		return spool_failed(error);
@@ -81,17 +81,17 @@ static int copy_records(struct encode *encode, struct ml_writer *writer, struct 
 		    fread_unlocked(bytes, 1, record.bytes.size, encode->spool) != record.bytes.size)
 			return spool_failed(error);
 		record.bytes.data = bytes;
-		if (ml_writer_add(writer, &record, error))
+		if (writer_add(writer, &record, error))
 			return -1;
 	}
-	return ml_writer_finish(writer, error);
+	return writer_finish(writer, error);
 }
 
 static int run(struct encode *encode, struct ml_error *error)
 {
 	struct schema_option *schemas = &encode->schema_option;
 	const struct ml_schema *schema = schema_option_load(schemas, error);
-	struct ml_writer *writer;
+	struct pcap_writer *writer;
 	int status;
 
 	if (!schema || refuse_to_overwrite(encode->output, &encode->input, 1, error) ||
@@ -100,16 +100,16 @@ static int run(struct encode *encode, struct ml_error *error)
 	encode->spool = tmpfile();
 	if (!encode->spool)
 		return spool_failed(error);
-	if (ml_encode(&(struct ml_input){ .path = encode->input }, schema, spool_record, encode,
-		      error))
+	if (encode_input(&(struct ml_input){ .path = encode->input }, schema, spool_record, encode,
+			 error))
 		return -1;
 	/* As when the command before it in a pipe has failed. */
 	if (!encode->count)
 		return ml_fail(error, "%s: no packets to encode",
 			       strcmp(encode->input, "-") == 0 ? "standard input" : encode->input);
-	writer = ml_writer_new(encode->output, encode->format, error);
+	writer = writer_new(encode->output, encode->format, error);
 	status = writer ? copy_records(encode, writer, error) : -1;
-	ml_writer_free(writer);
+	writer_free(writer);
 	return status;
 }
 
@@ -126,7 +126,7 @@ int encode_main(int argc, char **argv)
 		       "  madlab dissect -T json c.pcap | jq '.LRH.SL = 3' | madlab encode -w new.pcap",
 		.children = (const struct argp_child[]){ { .argp = &schema_argp }, { 0 } },
 	};
-	struct encode encode = { .input = "-", .output = "-", .format = ML_FORMAT_PCAP };
+	struct encode encode = { .input = "-", .output = "-", .format = FORMAT_PCAP };
 	struct ml_error error;
 	int status = EXIT_USAGE;
 

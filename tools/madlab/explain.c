@@ -4,8 +4,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/suggest.h"
 #include "codec/loader.h"
-#include "codec/suggest.h"
 #include "tools/madlab/command.h"
 #include "tools/madlab/explain.h"
 

@@ -21,18 +21,18 @@ static int load_capture(struct fabric *fabric, const struct ml_input *input, str
 static bool holds_a_mad(const struct ml_input *input)
 {
 	struct ml_error unused;
-	struct ml_reader *reader = ml_reader_open(input, NULL, &unused);
-	struct ml_packet packet;
-	bool found = reader && ml_reader_next(reader, &packet, &unused) > 0;
+	struct reader *reader = reader_open(input, NULL, &unused);
+	struct packet_layers packet;
+	bool found = reader && reader_next(reader, &packet, &unused) > 0;
 
-	ml_reader_close(reader);
+	reader_close(reader);
 	return found;
 }
 
 /* A hex dump is text with no mark of its own, so it is what remains. */
 static int load_bytes(struct fabric *fabric, const struct ml_input *input, struct ml_log *log)
 {
-	if (!ml_is_capture(input)) {
+	if (!is_capture(input)) {
 		if (topology_parse(fabric, input->bytes, log) == 0)
 			return 0;
 		if (fabric->header->node_count || !holds_a_mad(input))
@@ -73,7 +73,7 @@ int fabric_source_load(struct fabric *fabric, const char *source, struct ml_erro
 	if (topology_is_generator(source))
 		return topology_generate(fabric, &log);
 	/* A capture may be larger than memory, but a pipe can be read only once. */
-	if (stat(source, &file) == 0 && S_ISREG(file.st_mode) && ml_is_capture(&input))
+	if (stat(source, &file) == 0 && S_ISREG(file.st_mode) && is_capture(&input))
 		return load_capture(fabric, &input, &log);
 	return load_whole(fabric, &input, &log);
 }

@@ -3,7 +3,7 @@
 #ifndef MADLAB_TOOLS_MADLAB_ISOLATE_H
 #define MADLAB_TOOLS_MADLAB_ISOLATE_H
 
-#include "codec/error.h"
+#include "base/error.h"
 
 /* On a host with devices, moves this process to a mount namespace without them, or fails. */
 int isolate_from_hardware(struct ml_error *error);

@@ -13,7 +13,7 @@
 #include "sim/fabric/configure.h"
 #include "sim/fabric/find.h"
 #include "sim/preload/environment.h"
-#include "sim/umad/transaction.h"
+#include "sim/umad/process_lock.h"
 #include "tools/madlab/capture_writer.h"
 #include "tools/madlab/fabric_source.h"
 #include "tools/madlab/opensm.h"

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/suggest.h"
 #include "codec/bits.h"
-#include "codec/suggest.h"
 #include "config.h"
 #include "tools/madlab/command.h"
 

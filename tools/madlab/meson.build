@@ -24,7 +24,6 @@ command_sources = files(
   'ls.c',
   'opensm.c',
   'overwrite.c',
-  'quantity.c',
   'port_options.c',
   'query.c',
   'record.c',

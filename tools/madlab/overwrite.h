@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "codec/error.h"
+#include "base/error.h"
 
 /* Fails if @output is one of the files at @paths, which may be NULL. "-" stands for the streams. */
 int refuse_to_overwrite(const char *output, const char *const *paths, size_t count,

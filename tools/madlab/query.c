@@ -23,7 +23,7 @@ struct assignments {
 struct query {
 	struct mad_options mad;
 	struct schema_option schema_option;
-	struct ml_print_options print;
+	struct print_options print;
 	struct assignments sets, wheres;
 	const char *attribute_name;
 	struct query_target target;
@@ -69,8 +69,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case 'T':
 		if (strcasecmp(arg, "text") != 0 && strcasecmp(arg, "json") != 0)
 			argp_error(state, "-T takes text or json, not '%s'", arg);
-		query->print.output =
-			strcasecmp(arg, "json") == 0 ? ML_OUTPUT_JSON : ML_OUTPUT_TREE;
+		query->print.output = strcasecmp(arg, "json") == 0 ? OUTPUT_JSON : OUTPUT_TREE;
 		break;
 	case 'K':
 		query->print.show_keys = true;
@@ -191,18 +190,18 @@ static int prepare(struct query *query, struct ml_error *error)
 	return assign(&query->sets, &trial, query_set, error);
 }
 
-static void print_table(struct ml_printer *printer, const struct ml_layout *record,
+static void print_table(struct printer *printer, const struct ml_layout *record,
 			struct ml_span records, size_t stride)
 {
 	for (; stride && records.size >= (record->size ?: stride);
 	     records = ml_from(records, stride))
-		ml_print_image(printer, record, ml_slice(records, 0, stride), 0);
+		print_image(printer, record, ml_slice(records, 0, stride), 0);
 }
 
-static int print_reply(const struct ml_print_options *options, const struct mad_request *request,
+static int print_reply(const struct print_options *options, const struct mad_request *request,
 		       const struct mad_reply *reply, unsigned int variant, struct ml_error *error)
 {
-	struct ml_printer *printer = ml_printer_new(options, stdout, error);
+	struct printer *printer = printer_new(options, stdout, error);
 	const struct ml_layout *layout = request->attribute;
 	struct ml_span data = mad_data(request, reply);
 
@@ -210,10 +209,10 @@ static int print_reply(const struct ml_print_options *options, const struct mad_
 		return -1;
 	if (request->method == SAMethod_GetTable)
 		print_table(printer, layout, data,
-			    ml_get(reply->mad, SA_AttributeOffset) * ML_SA_OFFSET_UNIT);
+			    ml_get(reply->mad, SA_AttributeOffset) * SA_OFFSET_UNIT);
 	else
-		ml_print_image(printer, layout, data, variant);
-	ml_printer_free(printer);
+		print_image(printer, layout, data, variant);
+	printer_free(printer);
 	return 0;
 }
 
@@ -263,7 +262,7 @@ static int run_query(struct query *query)
 
 int query_main(int argc, char **argv)
 {
-	struct query query = { .print = { .output = ML_OUTPUT_TREE, .colour = wants_colour() } };
+	struct query query = { .print = { .output = OUTPUT_TREE, .colour = wants_colour() } };
 	int status =
 		argp_parse(&argp, argc, argv, 0, NULL, &query) ? EXIT_USAGE : run_query(&query);
 

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "sim/preload/environment.h"
 #include "tools/madlab/opensm.h"
 

@@ -42,18 +42,18 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	}
 }
 
-static bool take_packet(void *stats, const struct ml_dissection *dissection)
+static bool take_packet(void *stats, const struct dissection *dissection)
 {
-	ml_stats_packet(stats, dissection);
+	stats_packet(stats, dissection);
 	return true;
 }
 
-static int run(struct stats_options *given, struct ml_stats *stats)
+static int run(struct stats_options *given, struct stats *stats)
 {
-	const struct captures_visitor visitor = { .tracking = ML_STATS_TRACKING,
-						  .observer = ml_stats_observer(stats),
+	const struct captures_visitor visitor = { .tracking = STATS_TRACKING,
+						  .observer = stats_observer(stats),
 						  .packet = take_packet };
-	struct ml_stats_report form = { NULL, stdout, given->as_json, given->top };
+	struct stats_report form = { NULL, stdout, given->as_json, given->top };
 	struct ml_error error;
 	int status;
 
@@ -62,11 +62,11 @@ static int run(struct stats_options *given, struct ml_stats *stats)
 	status = captures_read(&given->captures, &visitor);
 	if (!stats->mads && (status || !given->as_json))
 		return status;
-	ml_dissector_finish(given->captures.dissector);
-	form.nodes = ml_dissector_nodes(given->captures.dissector);
-	ml_stats_finish(stats, form.nodes);
-	ml_stats_report_losses(stats, report_loss);
-	return ml_stats_print(stats, &form) ? report_no_memory() : status;
+	dissector_finish(given->captures.dissector);
+	form.nodes = dissector_nodes(given->captures.dissector);
+	stats_finish(stats, form.nodes);
+	stats_report_losses(stats, report_loss);
+	return stats_print(stats, &form) ? report_no_memory() : status;
 }
 
 int stats_main(int argc, char **argv)
@@ -86,14 +86,14 @@ int stats_main(int argc, char **argv)
 							 { 0 } },
 	};
 	struct stats_options given = { .top = DEFAULT_TOP };
-	struct ml_stats *stats = NULL;
+	struct stats *stats = NULL;
 	int status = EXIT_USAGE;
 
 	if (!argp_parse(&argp, argc, argv, 0, NULL, &given)) {
-		stats = ml_stats_new();
+		stats = stats_new();
 		status = stats ? run(&given, stats) : report_no_memory();
 	}
 	captures_free(&given.captures);
-	ml_stats_free(stats);
+	stats_free(stats);
 	return status;
 }

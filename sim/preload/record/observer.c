@@ -23,7 +23,7 @@
  * it. Requests are written at once under a made-up number, and corrected when the first reply
  * comes. If they cannot be, as in a pipe, the made-up number stays and the replies get it too.
  */
-struct agent {
+struct recorded_agent {
 	uint32_t number;
 	bool settled;
 	bool kernel_rmpp;
@@ -35,12 +35,12 @@ struct observer {
 	unsigned int users;
 	size_t header_size;
 	bool used;
-	struct local_port port;
-	struct agent agents[MAX_AGENTS];
+	struct recorded_port port;
+	struct recorded_agent agents[MAX_AGENTS];
 };
 
 struct transfer {
-	struct agent *agent; /* if the TID is one of its own */
+	struct recorded_agent *agent; /* if the TID is one of its own */
 	struct ml_address address;
 	uint64_t unix_ns;
 	enum capture_witness witness;
@@ -76,11 +76,11 @@ void observer_put(struct observer *observer)
 static void add_agent(struct observer *observer, uint32_t id, bool kernel_rmpp)
 {
 	static unsigned int serial;
-	struct agent *agent = &observer->agents[id % MAX_AGENTS];
+	struct recorded_agent *agent = &observer->agents[id % MAX_AGENTS];
 
 	free(agent->unsettled);
-	*agent = (struct agent){ .number = MADE_UP_NUMBER(getpid(), serial++),
-				 .kernel_rmpp = kernel_rmpp };
+	*agent = (struct recorded_agent){ .number = MADE_UP_NUMBER(getpid(), serial++),
+					  .kernel_rmpp = kernel_rmpp };
 	observer->used = true;
 }
 
@@ -106,7 +106,7 @@ static void put_agent_number(struct capture_packet *packet, uint32_t number)
 	ml_set(ML_SPAN(packet->mad), MAD_TransactionID, (uint64_t)number << 32 | own_half);
 }
 
-static void settle(struct agent *agent, uint32_t number)
+static void settle(struct recorded_agent *agent, uint32_t number)
 {
 	for (size_t i = 0; i < agent->unsettled_count && number != agent->number; i++) {
 		struct capture_packet *packet = &agent->unsettled[i];
@@ -116,12 +116,12 @@ static void settle(struct agent *agent, uint32_t number)
 		output_add(packet);
 	}
 	free(agent->unsettled);
-	*agent = (struct agent){ .number = number,
-				 .settled = true,
-				 .kernel_rmpp = agent->kernel_rmpp };
+	*agent = (struct recorded_agent){ .number = number,
+					  .settled = true,
+					  .kernel_rmpp = agent->kernel_rmpp };
 }
 
-static void keep_for_correction(struct agent *agent, struct capture_packet *packet)
+static void keep_for_correction(struct recorded_agent *agent, struct capture_packet *packet)
 {
 	struct capture_packet *grown = NULL;
 
@@ -168,7 +168,7 @@ void observe_message(struct observer *observer, struct ml_span message, bool sen
 		.witness = sent ? CAPTURE_AT_SENDER : CAPTURE_AT_RECEIVER,
 	};
 	struct ib_user_mad_hdr header = { 0 };
-	struct agent *agent;
+	struct recorded_agent *agent;
 	bool returned;
 
 	ml_copy(ml_span(&header, observer->header_size), message);

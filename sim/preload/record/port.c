@@ -11,7 +11,7 @@
 
 #define TEXT_MAX 64
 #define PERMISSIVE_LID 0xffff
-#define DEFAULT_PKEY 0xffff
+#define ML_DEFAULT_PKEY 0xffff
 
 /* A manager may change the LID, but reading it for each MAD would slow the program. */
 #define FRESH_FOR_NS 50000000
@@ -37,7 +37,7 @@ __attribute__((format(printf, 2, 3))) static char *read_line(char text[TEXT_MAX]
 	return text;
 }
 
-void local_port_init(struct local_port *port, const char *device)
+void local_port_init(struct recorded_port *port, const char *device)
 {
 	char name[TEXT_MAX], number[TEXT_MAX];
 
@@ -46,7 +46,7 @@ void local_port_init(struct local_port *port, const char *device)
 		 read_line(number, "/sys/class/infiniband_mad/%s/port", device));
 }
 
-static void refresh(struct local_port *port, uint16_t pkey_index, uint64_t now)
+static void refresh(struct recorded_port *port, uint16_t pkey_index, uint64_t now)
 {
 	char text[TEXT_MAX];
 
@@ -58,7 +58,7 @@ static void refresh(struct local_port *port, uint16_t pkey_index, uint64_t now)
 	port->read_at = now;
 }
 
-static void add_global_route(const struct local_port *port, const struct ib_user_mad_hdr *header,
+static void add_global_route(const struct recorded_port *port, const struct ib_user_mad_hdr *header,
 			     struct ml_address *outward)
 {
 	char text[TEXT_MAX];
@@ -81,15 +81,16 @@ static bool starts_directed(struct ml_span mad, bool sent)
 	       ml_get(mad, asking ? DirectedRoute_DrSLID : DirectedRoute_DrDLID) == PERMISSIVE_LID;
 }
 
-struct ml_address local_port_address(struct local_port *port, const struct ib_user_mad_hdr *header,
-				     struct ml_span mad, bool sent, uint64_t unix_ns)
+struct ml_address local_port_address(struct recorded_port *port,
+				     const struct ib_user_mad_hdr *header, struct ml_span mad,
+				     bool sent, uint64_t unix_ns)
 {
 	uint8_t mgmt_class = ml_get(mad, MAD_MgmtClass);
 	bool smp = mgmt_class == CLASS_Subn || mgmt_class == CLASS_SubnDirected;
 	struct ml_address outward = {
 		.slid = PERMISSIVE_LID,
 		.dlid = PERMISSIVE_LID,
-		.pkey = DEFAULT_PKEY,
+		.pkey = ML_DEFAULT_PKEY,
 		.sl = header->sl,
 		.source_qp = !smp,
 		.dest_qp = smp ? 0 : be32toh(header->qpn),
@@ -99,7 +100,7 @@ struct ml_address local_port_address(struct local_port *port, const struct ib_us
 		refresh(port, header->pkey_index, unix_ns);
 		outward.slid = port->lid | header->path_bits;
 		outward.dlid = be16toh(header->lid);
-		outward.pkey = smp ? DEFAULT_PKEY : port->pkey;
+		outward.pkey = smp ? ML_DEFAULT_PKEY : port->pkey;
 	}
 	if (header->grh_present)
 		add_global_route(port, header, &outward);

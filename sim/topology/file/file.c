@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/suggest.h"
 #include "codec/device/read.h"
-#include "codec/suggest.h"
 #include "codec/value.h"
 #include "sim/fabric/build.h"
 #include "sim/topology/file/reader.h"
@@ -14,7 +14,7 @@
 #define MAX_SETTINGS (8 << 20)
 
 typedef int apply_fn(struct file_reader *reader, const struct ml_yaml *map,
-		     const struct subject *subject);
+		     const struct setting_target *subject);
 
 int file_locate(const struct file_reader *reader, const struct ml_yaml *at)
 {
@@ -108,7 +108,7 @@ static int read_devices(struct file_reader *reader, const struct ml_yaml *map)
 
 /* Ranges and aliases multiply the work that a short file asks for. */
 static int apply_capabilities(struct file_reader *reader, const struct ml_yaml *map,
-			      const struct subject *subject)
+			      const struct setting_target *subject)
 {
 	reader->settings += map->count * (subject->port ? 1 : subject->node->port_count);
 	if (reader->settings > MAX_SETTINGS)
@@ -132,7 +132,7 @@ static int apply_section(struct file_reader *reader, const struct ml_yaml *secti
 		if (file_range(reader, entry, entry->key, strlen(entry->key), &range))
 			return -1;
 		for (size_t i = 0; i < range.count; i++) {
-			struct subject subject = { .index = i };
+			struct setting_target subject = { .index = i };
 
 			range_name(&range, i, name);
 			if (!are_ports)

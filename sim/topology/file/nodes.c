@@ -2,7 +2,7 @@
 /* The `nodes` section. */
 #include <inttypes.h>
 
-#include "codec/arena.h"
+#include "base/arena.h"
 #include "codec/value.h"
 #include "sim/fabric/build.h"
 #include "sim/topology/file/reader.h"
@@ -62,7 +62,7 @@ static int read_model(const struct file_reader *reader, const struct ml_yaml *en
 		return ml_yaml_fail(
 			ports, reader->error,
 			"a node's 'ports' is a number; settings of single ports go in the file's 'ports' section");
-	if (settings_number(reader, entry, "ports", 0, NODE_MAX_PORTS, &count))
+	if (settings_number(reader, entry, "ports", 0, ML_NODE_MAX_PORTS, &count))
 		return -1;
 	spec->port_count = (uint8_t)count;
 	return count ? 0 : ml_yaml_fail(entry, reader->error, "a node needs a port");
@@ -130,9 +130,9 @@ static int read_entry(struct file_reader *reader, const struct ml_yaml *entry)
 	    file_range(reader, entry, entry->key, strlen(entry->key), &range) ||
 	    text_parse(reader, entry, "description", range.count, &description))
 		return -1;
-	if (range.count > FABRIC_MAX_NODES - reader->fabric->header->node_count)
+	if (range.count > ML_SUBNET_MAX_NODES - reader->fabric->header->node_count)
 		return ml_yaml_fail(entry, reader->error, "a fabric is limited to %d nodes",
-				    FABRIC_MAX_NODES);
+				    ML_SUBNET_MAX_NODES);
 	for (size_t i = 0; i < range.count; i++) {
 		range_name(&range, i, name);
 		spec.description = text_for(&description, i, range.count, buffer);

@@ -8,7 +8,7 @@
 
 #include <stddef.h>
 
-#include "codec/error.h"
+#include "base/error.h"
 
 #define RANGE_MAX_NAMES (1 << 20)
 #define RANGE_TEXT_SIZE 1024

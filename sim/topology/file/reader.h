@@ -4,7 +4,7 @@
 #define MADLAB_SIM_TOPOLOGY_FILE_READER_H
 
 #include "base/index.h"
-#include "codec/yaml_tree.h"
+#include "base/yaml_tree.h"
 #include "sim/topology/file/range.h"
 #include "sim/topology/loader.h"
 
@@ -30,16 +30,16 @@ int settings_check(const struct file_reader *reader, const struct ml_yaml *map,
 		   const char *const *own);
 
 /* What a map of settings is applied to: a port, or a whole node if that is NULL. */
-struct subject {
+struct setting_target {
 	struct node *node;
 	struct port *port;
 	size_t index; /* in the range that named it */
 };
 
 int settings_apply_capabilities(const struct file_reader *reader, const struct ml_yaml *map,
-				const struct subject *subject);
+				const struct setting_target *subject);
 int settings_apply_raw(struct file_reader *reader, const struct ml_yaml *map,
-		       const struct subject *subject);
+		       const struct setting_target *subject);
 
 /* The text of a scalar, or a list as capabilities spell an exact set. NULL on failure. */
 const char *settings_text(const struct file_reader *reader, const struct ml_yaml *value,

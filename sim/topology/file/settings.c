@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "sim/fabric/configure.h"
 #include "sim/topology/file/reader.h"
 
@@ -79,7 +79,7 @@ int settings_number(const struct file_reader *reader, const struct ml_yaml *map,
 }
 
 static int configure(const struct file_reader *reader, const struct ml_yaml *setting,
-		     const char *key, const struct subject *subject)
+		     const char *key, const struct setting_target *subject)
 {
 	char buffer[RANGE_TEXT_SIZE];
 	const char *value = settings_text(reader, setting, buffer);
@@ -96,13 +96,13 @@ static int configure(const struct file_reader *reader, const struct ml_yaml *set
 
 /* A node's `lid`, `lmc` and `port-guid` are those of its first end port. */
 static int apply_addresses(const struct file_reader *reader, const struct ml_yaml *map,
-			   const struct subject *subject)
+			   const struct setting_target *subject)
 {
 	struct port *port = end_port(subject->port ? subject->port : node_port(subject->node, 1));
 	uint64_t lid = port_get(port, PortInfo_LID), lmc = port_get(port, PortInfo_LMC);
 
 	if (settings_number(reader, map, "lmc", 0, ml_max(PortInfo_LMC), &lmc) ||
-	    settings_number(reader, map, "lid", subject->index << lmc, LID_MAX_UNICAST, &lid))
+	    settings_number(reader, map, "lid", subject->index << lmc, ML_LID_MAX_UNICAST, &lid))
 		return -1;
 	port_set(port, PortInfo_LID, lid);
 	port_set(port, PortInfo_LMC, lmc);
@@ -114,7 +114,7 @@ static int apply_addresses(const struct file_reader *reader, const struct ml_yam
 }
 
 int settings_apply_capabilities(const struct file_reader *reader, const struct ml_yaml *map,
-				const struct subject *subject)
+				const struct setting_target *subject)
 {
 	for (const char *const *key = capability_keys; *key; key++) {
 		const struct ml_yaml *setting = ml_yaml_find(map, *key);
@@ -129,7 +129,7 @@ int settings_apply_capabilities(const struct file_reader *reader, const struct m
 }
 
 int settings_apply_raw(struct file_reader *reader, const struct ml_yaml *map,
-		       const struct subject *subject)
+		       const struct setting_target *subject)
 {
 	for (const struct ml_yaml *item = map->items; item < map->items + map->count; item++) {
 		if (is_raw(item->key) && configure(reader, item, item->key, subject))

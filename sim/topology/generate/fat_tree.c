@@ -97,7 +97,7 @@ int generate_fat_tree(struct plan *plan)
 		return one_level(plan);
 	if (!plan->radix) {
 		plan->radix = plan_device_radix(plan);
-		while (plan->radix < NODE_MAX_PORTS &&
+		while (plan->radix < ML_NODE_MAX_PORTS &&
 		       capacity(plan->radix, most_levels) < plan->hosts)
 			plan->radix += 2;
 	}

@@ -5,7 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "codec/value.h"
 #include "sim/fabric/build.h"
 #include "sim/fabric/capability.h"
@@ -64,7 +64,7 @@ static int read_dimensions(struct plan *plan, char *text)
 		if (plan->dimension_count == TORUS_MAX_DIMENSIONS)
 			return ml_fail(plan->loader->log->error,
 				       "a torus is limited to %d dimensions", TORUS_MAX_DIMENSIONS);
-		if (read_count(plan, "a dimension", strsep(&text, "xX"), LID_MAX_UNICAST,
+		if (read_count(plan, "a dimension", strsep(&text, "xX"), ML_LID_MAX_UNICAST,
 			       &plan->dimensions[plan->dimension_count++]))
 			return -1;
 	}
@@ -94,14 +94,14 @@ static int read_value(struct plan *plan, const char *key, char *text)
 	if (strcmp(key, "dims") == 0)
 		return read_dimensions(plan, text);
 	if (strcmp(key, "radix") == 0)
-		return read_count(plan, key, text, NODE_MAX_PORTS, &plan->radix);
+		return read_count(plan, key, text, ML_NODE_MAX_PORTS, &plan->radix);
 	if (strcmp(key, "levels") == 0)
 		return read_count(plan, key, text, 3, &plan->levels);
 	if (strcmp(key, "groups") == 0)
-		return read_count(plan, key, text, LID_MAX_UNICAST, &plan->groups);
+		return read_count(plan, key, text, ML_LID_MAX_UNICAST, &plan->groups);
 	if (strcmp(key, "switches") == 0)
-		return read_count(plan, key, text, NODE_MAX_PORTS, &plan->switches);
-	return read_count(plan, key, text, LID_MAX_UNICAST, &plan->hosts);
+		return read_count(plan, key, text, ML_NODE_MAX_PORTS, &plan->switches);
+	return read_count(plan, key, text, ML_LID_MAX_UNICAST, &plan->hosts);
 }
 
 static int read_setting(struct plan *plan, const struct generator *generator, char *setting)

@@ -19,15 +19,15 @@ unsigned int plan_device_radix(const struct plan *plan)
 
 int plan_reserve(struct plan *plan, uint64_t switches, uint64_t ports_needed)
 {
-	if (plan->hosts + switches > LID_MAX_UNICAST)
+	if (plan->hosts + switches > ML_LID_MAX_UNICAST)
 		return ml_log_fail(plan->loader->log, 0,
 				   "%u hosts and %" PRIu64
 				   " switches are over a subnet's limit of %d LIDs",
-				   plan->hosts, switches, LID_MAX_UNICAST);
-	if (ports_needed > (plan->radix ? plan->radix : NODE_MAX_PORTS))
+				   plan->hosts, switches, ML_LID_MAX_UNICAST);
+	if (ports_needed > (plan->radix ? plan->radix : ML_NODE_MAX_PORTS))
 		return ml_log_fail(plan->loader->log, 0,
 				   "that needs switches with %" PRIu64 " ports, not %u",
-				   ports_needed, plan->radix ? plan->radix : NODE_MAX_PORTS);
+				   ports_needed, plan->radix ? plan->radix : ML_NODE_MAX_PORTS);
 	if (!plan->radix)
 		plan->radix = MAX(ports_needed, plan_device_radix(plan));
 	plan->switch_nodes = calloc(switches, sizeof(struct node *));

@@ -51,11 +51,11 @@ int generate_torus(struct plan *plan)
 		choose_dimensions(plan);
 	for (unsigned int i = 0; i < plan->dimension_count; i++) {
 		switches *= plan->dimensions[i];
-		if (switches > LID_MAX_UNICAST)
+		if (switches > ML_LID_MAX_UNICAST)
 			return ml_log_fail(
 				plan->loader->log, 0,
 				"that many switches are over a subnet's limit of %d LIDs",
-				LID_MAX_UNICAST);
+				ML_LID_MAX_UNICAST);
 	}
 	if (!plan->hosts)
 		plan->hosts = switches;

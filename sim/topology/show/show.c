@@ -4,7 +4,7 @@
 #include <strings.h>
 #include <sys/param.h>
 
-#include "codec/suggest.h"
+#include "base/suggest.h"
 #include "codec/value.h"
 #include "sim/topology/show/writer.h"
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "codec/text.h"
+#include "base/escape.h"
 #include "sim/fabric/fabric.h"
 
 /* Text is at most as long as a name with a backslash before each character. */

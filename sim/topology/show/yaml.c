@@ -64,7 +64,7 @@ static void write_addresses(FILE *out, const struct port *port, const char *guid
 
 	if (port->guid != node->guid + port->number)
 		fprintf(out, ", %s: 0x%016" PRIx64, guid_key, port->guid);
-	if (port_get(port, PortInfo_LID) && port_get(port, PortInfo_LID) <= LID_MAX_UNICAST)
+	if (port_get(port, PortInfo_LID) && port_get(port, PortInfo_LID) <= ML_LID_MAX_UNICAST)
 		fprintf(out, ", lid: %" PRIu64, port_get(port, PortInfo_LID));
 	if (port_get(port, PortInfo_LMC))
 		fprintf(out, ", lmc: %" PRIu64, port_get(port, PortInfo_LMC));

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "codec/text.h"
+#include "base/escape.h"
 #include "sim/fabric/build.h"
 #include "sim/topology/twin/internal.h"
 

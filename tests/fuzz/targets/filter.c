@@ -11,11 +11,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char *text = as_text(data, size);
 	struct ml_error error;
-	struct ml_filter *filter = ml_filter_compile(&ml_builtin_schema, text, &error);
+	struct filter *filter = filter_compile(&ml_builtin_schema, text, &error);
 
 	if (filter)
 		run_command(dissect_main, (const char *[]){ "-Y", text, NULL }, SAMPLE_CAPTURE);
-	ml_filter_free(filter);
+	filter_free(filter);
 	free(text);
 	return 0;
 }

@@ -8,6 +8,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const struct ml_input input = { .path = as_file(data, size) };
 	struct ml_error error;
 
-	ml_name_map_free(ml_name_map_read(&input, &error));
+	name_map_free(name_map_read(&input, &error));
 	return 0;
 }

@@ -51,7 +51,7 @@ static void send_all(const struct lab *lab, struct umad_file *file, struct ml_sp
 		ml_set(mad, MAD_TransactionID, i);
 		if (class == CLASS_SubnDirected) {
 			ml_set(mad, MAD_D, i ? 0 : ml_get(mad, MAD_D));
-			send_to(file, LID_PERMISSIVE, mad, qp);
+			send_to(file, ML_LID_PERMISSIVE, mad, qp);
 		} else {
 			send_to(file, class == CLASS_SubnAdm ? manager_lid : own_lid, mad, qp);
 			send_to(file, switch_lid, mad, qp);

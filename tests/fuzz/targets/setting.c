@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "sim/fabric/configure.h"
-#include "sim/umad/transaction.h"
+#include "sim/umad/process_lock.h"
 #include "tests/fuzz/targets/target.h"
 #include "tools/madlab/lab.h"
 

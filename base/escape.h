@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* Keeps text from the wire text, whatever it is written into. */
-#ifndef MADLAB_CODEC_TEXT_H
-#define MADLAB_CODEC_TEXT_H
+#ifndef MADLAB_BASE_ESCAPE_H
+#define MADLAB_BASE_ESCAPE_H
 
-#include "codec/bits.h"
+#include "base/span.h"
 
 /* Printable UTF-8 passes in every style. A byte that is not UTF-8 is escaped by its value. */
 enum ml_text_style {

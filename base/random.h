@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* SplitMix64: any state is a good seed, and the same seed gives the same numbers everywhere. */
-#ifndef MADLAB_CODEC_MUTATE_RANDOM_H
-#define MADLAB_CODEC_MUTATE_RANDOM_H
+#ifndef MADLAB_BASE_RANDOM_H
+#define MADLAB_BASE_RANDOM_H
 
 #include <stdbool.h>
 #include <stdint.h>

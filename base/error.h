@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* Libraries never print. A call that can fail returns -1 or NULL and fills in a struct ml_error. */
-#ifndef MADLAB_CODEC_ERROR_H
-#define MADLAB_CODEC_ERROR_H
+#ifndef MADLAB_BASE_ERROR_H
+#define MADLAB_BASE_ERROR_H
 
 /* One line that names the place and the cause, with no newline. */
 struct ml_error {

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "dissect/text.h"
+#include "dissect/put.h"
+
+#include "codec/bits.h"
 
 #include <arpa/inet.h>
 #include <sys/param.h>
@@ -9,9 +11,9 @@
 
 static const char hex_digits[] = "0123456789abcdef";
 
-char *ml_put_name(char *p, const char *name)
+char *put_name(char *p, const char *name)
 {
-	return ml_put(p, name, strnlen(name, ML_LONGEST_NAME));
+	return put(p, name, strnlen(name, PUT_LONGEST_NAME));
 }
 
 /* The last @count digits of a group. */
@@ -38,20 +40,20 @@ ML_INLINE unsigned int digits_in_group(unsigned int value)
 	return 1 + (value >= 10) + (value >= 100) + (value >= 1000);
 }
 
-char *ml_put_long_decimal(char *p, uint64_t value)
+char *put_long_decimal(char *p, uint64_t value)
 {
 	if (value < GROUP_END)
 		return put_group(p, value, digits_in_group(value));
-	return put_group(ml_put_decimal(p, value / GROUP_END), value % GROUP_END, GROUP);
+	return put_group(put_decimal(p, value / GROUP_END), value % GROUP_END, GROUP);
 }
 
-ML_INLINE char *put_aligned(char *p, uint64_t value, unsigned int width)
+ML_INLINE char *right_align(char *p, uint64_t value, unsigned int width)
 {
 	uint64_t high = value / GROUP_END;
 	unsigned int first, count, length;
 
 	if (high >= GROUP_END)
-		return ml_put_long_decimal(p, value);
+		return put_long_decimal(p, value);
 	first = high ?: value;
 	count = digits_in_group(first);
 	memset(p, ' ', 2 * GROUP);
@@ -62,25 +64,25 @@ ML_INLINE char *put_aligned(char *p, uint64_t value, unsigned int width)
 	return high ? put_group(p, value % GROUP_END, GROUP) : p;
 }
 
-char *ml_put_aligned(char *p, uint64_t value, unsigned int width)
+char *put_aligned(char *p, uint64_t value, unsigned int width)
 {
-	return put_aligned(p, value, width);
+	return right_align(p, value, width);
 }
 
-char *ml_put_hex(char *p, uint64_t value, unsigned int bits)
+char *put_hex(char *p, uint64_t value, unsigned int bits)
 {
 	unsigned int count;
 
 	if (!bits)
 		bits = 64 - __builtin_clzll(value | 1);
 	count = howmany(bits, 4);
-	p = ML_PUT(p, "0x");
+	p = PUT(p, "0x");
 	for (unsigned int i = count; i-- > 0; value >>= 4)
 		p[i] = hex_digits[value & 0xf];
 	return p + count;
 }
 
-char *ml_put_hex_bytes(char *p, struct ml_span bytes)
+char *put_hex_bytes(char *p, struct ml_span bytes)
 {
 	for (size_t i = 0; i < bytes.size; i++) {
 		uint8_t byte = bytes.data[i];
@@ -99,52 +101,52 @@ ML_INLINE uint64_t put_sign(char **p, int64_t value)
 	return -(uint64_t)value;
 }
 
-char *ml_put_seconds(char *p, int64_t ns, unsigned int width, unsigned int decimals)
+char *put_seconds(char *p, int64_t ns, unsigned int width, unsigned int decimals)
 {
 	const uint64_t second = 1000000000, magnitude = put_sign(&p, ns);
 	uint32_t fraction = magnitude % second;
 
-	p = put_aligned(p, magnitude / second, ns < 0 ? 0 : width);
-	p = put_group(ML_PUT(p, "."), fraction / 100000, GROUP);
+	p = right_align(p, magnitude / second, ns < 0 ? 0 : width);
+	p = put_group(PUT(p, "."), fraction / 100000, GROUP);
 	p = put_group(p, fraction % 100000 / 1000, 2);
 	return decimals == 6 ? p : put_group(p, fraction % 1000, 3);
 }
 
-char *ml_put_duration(char *p, int64_t ns)
+char *put_duration(char *p, int64_t ns)
 {
 	static const char units[][4] = { " us", " ms", " s" };
 	uint64_t magnitude = put_sign(&p, ns), tenths = (magnitude + 50) / 100;
 	size_t unit = 0;
 
 	if (magnitude < 1000)
-		return ML_PUT(ml_put_decimal(p, magnitude), " ns");
+		return PUT(put_decimal(p, magnitude), " ns");
 	for (; tenths >= 10000 && unit < ML_COUNT(units) - 1; unit++)
 		tenths = (tenths + 500) / 1000;
-	p = ml_put_decimal(p, tenths / 10);
+	p = put_decimal(p, tenths / 10);
 	*p++ = '.';
 	*p++ = (char)('0' + tenths % 10);
 	memcpy(p, units[unit], sizeof(units[unit]));
 	return p + (units[unit][2] ? 3 : 2);
 }
 
-char *ml_put_ipv4(char *p, uint32_t address)
+char *put_ipv4(char *p, uint32_t address)
 {
 	for (int shift = 24; shift >= 0; shift -= 8) {
-		p = ml_put_decimal(p, (uint8_t)(address >> shift));
+		p = put_decimal(p, (uint8_t)(address >> shift));
 		*p++ = '.';
 	}
 	return p - 1;
 }
 
 /* As inet_ntop(), whose sprintf() calls would cost more than the rest of a PathRecord. */
-char *ml_put_gid(char *p, const uint8_t *gid)
+char *put_gid(char *p, const uint8_t *gid)
 {
 	struct in6_addr address;
 	size_t gap = 0, gap_length = 0, run = 0;
 
 	memcpy(&address, gid, sizeof(address));
 	if (IN6_IS_ADDR_V4MAPPED(&address))
-		return ml_put_ipv4(ML_PUT(p, "::ffff:"), ntohl(address.s6_addr32[3]));
+		return put_ipv4(PUT(p, "::ffff:"), ntohl(address.s6_addr32[3]));
 	for (size_t i = 0; i < ML_COUNT(address.s6_addr16); i++) {
 		run = address.s6_addr16[i] ? 0 : run + 1;
 		if (run > MAX(gap_length, 1)) {
@@ -153,10 +155,10 @@ char *ml_put_gid(char *p, const uint8_t *gid)
 		}
 	}
 	for (size_t i = 0; i < ML_COUNT(address.s6_addr16); i++) {
-		char hex[8], *end = ml_put_hex(hex, ntohs(address.s6_addr16[i]), 0);
+		char hex[8], *end = put_hex(hex, ntohs(address.s6_addr16[i]), 0);
 
 		if (gap_length && i == gap) {
-			p = ML_PUT(p, "::");
+			p = PUT(p, "::");
 			i += gap_length - 1;
 			continue;
 		}
@@ -168,22 +170,22 @@ char *ml_put_gid(char *p, const uint8_t *gid)
 	return p;
 }
 
-char *ml_put_ip(char *p, const uint8_t *address)
+char *put_ip(char *p, const uint8_t *address)
 {
 	struct in6_addr ip;
 
 	memcpy(&ip, address, sizeof(ip));
 	if (IN6_IS_ADDR_V4MAPPED(&ip) || IN6_IS_ADDR_V4COMPAT(&ip))
-		return ml_put_ipv4(p, ntohl(ip.s6_addr32[3]));
-	return ml_put_gid(p, address);
+		return put_ipv4(p, ntohl(ip.s6_addr32[3]));
+	return put_gid(p, address);
 }
 
-char *ml_put_text(char *p, struct ml_span text, enum ml_text_style style)
+char *put_text(char *p, struct ml_span text, enum ml_text_style style)
 {
-	return ml_is_plain(text) ? ml_put(p, text.data, text.size) : p + ml_escape(p, text, style);
+	return text_is_plain(text) ? put(p, text.data, text.size) : p + ml_escape(p, text, style);
 }
 
-bool ml_is_plain(struct ml_span text)
+bool text_is_plain(struct ml_span text)
 {
 	for (size_t i = 0; i < text.size; i++) {
 		uint8_t byte = text.data[i];
@@ -194,12 +196,12 @@ bool ml_is_plain(struct ml_span text)
 	return true;
 }
 
-struct ml_span ml_string(struct ml_span bytes)
+struct ml_span up_to_zero(struct ml_span bytes)
 {
 	return ml_slice(bytes, 0, bytes.size ? strnlen((char *)bytes.data, bytes.size) : 0);
 }
 
-struct ml_span ml_without_trailing_zeros(struct ml_span bytes)
+struct ml_span without_trailing_zeros(struct ml_span bytes)
 {
 	while (bytes.size >= 8 && !ml_load(bytes.data + bytes.size - 8, 8))
 		bytes.size -= 8;

@@ -7,8 +7,8 @@
 #include <sys/param.h>
 #include <yaml.h>
 
-#include "codec/arena.h"
-#include "codec/yaml_tree.h"
+#include "base/arena.h"
+#include "base/yaml_tree.h"
 
 #define MAX_DEPTH 32
 #define MAX_BYTES (256U << 20)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* Brackets each use of a started fabric, other than through a umad file. */
-#ifndef MADLAB_SIM_UMAD_TRANSACTION_H
-#define MADLAB_SIM_UMAD_TRANSACTION_H
+#ifndef MADLAB_SIM_UMAD_PROCESS_LOCK_H
+#define MADLAB_SIM_UMAD_PROCESS_LOCK_H
 
 #include "sim/fabric/fabric.h"
 

@@ -5,7 +5,7 @@
 #include <sys/sysmacros.h>
 
 #include "sim/fabric/counters.h"
-#include "sim/sysfs/tree.h"
+#include "sim/host/tree.h"
 
 #define IB_MAJOR 231
 #define ISSM_FIRST_MINOR 64

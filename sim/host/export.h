@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* Writes a host's tree as real files. Call these outside process_lock(). */
-#ifndef MADLAB_SIM_SYSFS_EXPORT_H
-#define MADLAB_SIM_SYSFS_EXPORT_H
+#ifndef MADLAB_SIM_HOST_EXPORT_H
+#define MADLAB_SIM_HOST_EXPORT_H
 
-#include "sim/sysfs/tree.h"
+#include "sim/host/tree.h"
 
 /*
  * `ctl sysfs`: makes @directory stand for /sys on the host of @node, with class/infiniband* in it.

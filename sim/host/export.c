@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "sim/sysfs/export.h"
+#include "sim/host/export.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* Many small allocations that are freed together. */
-#ifndef MADLAB_CODEC_ARENA_H
-#define MADLAB_CODEC_ARENA_H
+#ifndef MADLAB_BASE_ARENA_H
+#define MADLAB_BASE_ARENA_H
 
 #include <stddef.h>
 

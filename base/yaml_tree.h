@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* A YAML file as a tree whose nodes know their lines, with limits on depth and aliases. */
-#ifndef MADLAB_CODEC_YAML_TREE_H
-#define MADLAB_CODEC_YAML_TREE_H
+#ifndef MADLAB_BASE_YAML_TREE_H
+#define MADLAB_BASE_YAML_TREE_H
 
-#include "codec/bits.h"
-#include "codec/error.h"
+#include "base/error.h"
+#include "base/span.h"
 
 enum ml_yaml_kind {
 	ML_YAML_SCALAR,

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* A file, pipe or buffer as a stream of decompressed bytes. */
-#ifndef MADLAB_DISSECT_CAPTURE_SOURCE_H
-#define MADLAB_DISSECT_CAPTURE_SOURCE_H
+#ifndef MADLAB_BASE_SOURCE_H
+#define MADLAB_BASE_SOURCE_H
 
 #include <stdio.h>
 
-#include "codec/bits.h"
-#include "codec/error.h"
+#include "base/error.h"
+#include "base/span.h"
 
 struct ml_input {
 	const char *path;     /* "-" is the standard input */

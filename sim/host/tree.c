@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "sim/sysfs/tree.h"
+#include "sim/host/tree.h"
 
 #include <stdio.h>
 
-#include "sim/umad/transaction.h"
+#include "sim/umad/process_lock.h"
 
 #define MAX_DIGITS 5
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "sim/umad/transaction.h"
+#include "sim/umad/process_lock.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -44,7 +44,7 @@ static void send_trap(struct fabric *fabric, struct port *port, struct ml_span m
 	struct packet packet = {
 		.wc.address = { .slid = (uint16_t)port_get(port, PortInfo_LID),
 				.dlid = (uint16_t)port_get(port, PortInfo_MasterSMLID),
-				.pkey = DEFAULT_PKEY },
+				.pkey = ML_DEFAULT_PKEY },
 		.mad = mad,
 		.from = port,
 	};

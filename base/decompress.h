@@ -4,11 +4,11 @@
  * that wrap them (libarchive, gzread) fill a buffer first: that holds back a live pipe or loses the
  * end of a cut file. Nor can they limit xz's memory.
  */
-#ifndef MADLAB_DISSECT_CAPTURE_DECOMPRESS_H
-#define MADLAB_DISSECT_CAPTURE_DECOMPRESS_H
+#ifndef MADLAB_BASE_DECOMPRESS_H
+#define MADLAB_BASE_DECOMPRESS_H
 
-#include "codec/bits.h"
-#include "codec/error.h"
+#include "base/error.h"
+#include "base/span.h"
 
 struct ml_compression;
 struct ml_decompressor;

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* A host's /sys/class/infiniband* and /dev/infiniband, computed from the fabric when asked. */
-#ifndef MADLAB_SIM_SYSFS_TREE_H
-#define MADLAB_SIM_SYSFS_TREE_H
+#ifndef MADLAB_SIM_HOST_TREE_H
+#define MADLAB_SIM_HOST_TREE_H
 
 #include <sys/types.h>
 
 #include "codec/schema.h"
-#include "sim/sysfs/host.h"
+#include "sim/host/host.h"
 
 #define SYSFS_NAME_MAX 48
 #define SYSFS_TEXT_MAX 128

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "codec/arena.h"
+#include "base/arena.h"
 
 #include <stdalign.h>
 #include <stdint.h>

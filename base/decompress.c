@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "dissect/capture/decompress.h"
+#include "base/decompress.h"
 
 #include <bzlib.h>
 #include <lz4frame.h>

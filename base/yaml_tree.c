@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "codec/yaml_tree.h"
+#include "base/yaml_tree.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "codec/suggest.h"
-#include "codec/value.h"
+#include "base/quantity.h"
+#include "base/suggest.h"
 
 bool ml_yaml_is_empty(const struct ml_yaml *node)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* Finds the valid name nearest to a misspelt one. */
-#ifndef MADLAB_CODEC_SUGGEST_H
-#define MADLAB_CODEC_SUGGEST_H
+#ifndef MADLAB_BASE_SUGGEST_H
+#define MADLAB_BASE_SUGGEST_H
 
 #include <stddef.h>
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "tools/madlab/quantity.h"
+#include "base/quantity.h"
 
-#include <stdbool.h>
+#include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -33,7 +34,7 @@ static bool parse(const char *text, const struct unit *units, double *value)
 	return found ? *value <= LARGEST : number == 0 && !*suffix;
 }
 
-int parse_duration(const char *text, uint64_t *ns, struct ml_error *error)
+int ml_duration_parse(const char *text, uint64_t *ns, struct ml_error *error)
 {
 	static const struct unit units[] = {
 		{ "ns", 1 },   { "us", 1e3 },	{ "ms", 1e6 },	 { "s", 1e9 },
@@ -47,7 +48,7 @@ int parse_duration(const char *text, uint64_t *ns, struct ml_error *error)
 	return 0;
 }
 
-int parse_bit_rate(const char *text, uint64_t *bits_per_second, struct ml_error *error)
+int ml_bit_rate_parse(const char *text, uint64_t *bits_per_second, struct ml_error *error)
 {
 	static const struct unit units[] = {
 		{ "b/s", 1 }, { "kb/s", 1e3 }, { "Mb/s", 1e6 }, { "Gb/s", 1e9 }, { "Tb/s", 1e12 },
@@ -63,7 +64,7 @@ int parse_bit_rate(const char *text, uint64_t *bits_per_second, struct ml_error 
 	return 0;
 }
 
-int parse_frequency(const char *text, double *per_second, struct ml_error *error)
+int ml_frequency_parse(const char *text, double *per_second, struct ml_error *error)
 {
 	static const struct unit units[] = {
 		{ "", 1 }, { "/s", 1 }, { "/min", 1.0 / 60 }, { "/h", 1.0 / 3600 }, { NULL, 0 },
@@ -74,7 +75,7 @@ int parse_frequency(const char *text, double *per_second, struct ml_error *error
 	return 0;
 }
 
-int parse_chance(const char *text, double *chance, struct ml_error *error)
+int ml_chance_parse(const char *text, double *chance, struct ml_error *error)
 {
 	static const struct unit units[] = { { "", 1 }, { "%", 0.01 }, { NULL, 0 } };
 
@@ -82,4 +83,54 @@ int parse_chance(const char *text, double *chance, struct ml_error *error)
 		return ml_fail(error, "'%s' is not a chance from 0 to 1, such as 0.1 or 10%%",
 			       text);
 	return 0;
+}
+
+static bool has_hex_prefix(const char *text)
+{
+	return text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
+}
+
+static int hex_digit(char c)
+{
+	if (!isxdigit((unsigned char)c))
+		return -1;
+	return c <= '9' ? c - '0' : tolower((unsigned char)c) - 'a' + 10;
+}
+
+ssize_t ml_hex_parse(const char *text, struct ml_span to)
+{
+	size_t count = 0;
+
+	if (has_hex_prefix(text))
+		text += 2;
+	for (; *text; count++) {
+		int high = hex_digit(text[0]), low = hex_digit(text[1]);
+
+		if (high < 0 || low < 0)
+			return -1;
+		if (count < to.size)
+			to.data[count] = (uint8_t)(high * 16 + low);
+		text += 2;
+		if (*text == ':' || *text == ' ')
+			text++;
+	}
+	return (ssize_t)count;
+}
+
+bool ml_number_parse(const char *text, uint64_t *value)
+{
+	int base = has_hex_prefix(text) ? 16 : 10;
+	uint64_t number = 0;
+
+	if (base == 16)
+		text += 2;
+	do {
+		int digit = hex_digit(*text);
+
+		if (digit < 0 || digit >= base || __builtin_mul_overflow(number, base, &number) ||
+		    __builtin_add_overflow(number, digit, &number))
+			return false;
+	} while (*++text);
+	*value = number;
+	return true;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "codec/suggest.h"
+#include "base/suggest.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* The RDMA devices of one simulated host, as its kernel would present them. */
-#ifndef MADLAB_SIM_SYSFS_HOST_H
-#define MADLAB_SIM_SYSFS_HOST_H
+#ifndef MADLAB_SIM_HOST_HOST_H
+#define MADLAB_SIM_HOST_HOST_H
 
 #include "sim/fabric/fabric.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "codec/text.h"
+#include "base/escape.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "sim/sysfs/host.h"
+#include "sim/host/host.h"
 
 #include <ctype.h>
 #include <stdio.h>

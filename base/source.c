@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "dissect/capture/source.h"
+#include "base/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "dissect/capture/decompress.h"
+#include "base/decompress.h"
 
 /* Few system calls, yet both buffers stay in the cache. */
 #define BLOCK_SIZE (128 * 1024)

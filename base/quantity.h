@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Numbers with units, as people type them. */
+#ifndef MADLAB_BASE_QUANTITY_H
+#define MADLAB_BASE_QUANTITY_H
+
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/span.h"
+
+/* Decimal or 0x hex, and nothing after it. A leading zero does not mean octal. */
+bool ml_number_parse(const char *text, uint64_t *value);
+
+/* Pairs of hex digits, which colons or blanks may part. Fills what it can of @to; -1 if bad. */
+ssize_t ml_hex_parse(const char *text, struct ml_span to);
+
+/* "50ms", "1.5s", "2m". */
+int ml_duration_parse(const char *text, uint64_t *ns, struct ml_error *error);
+
+/* "100Gb/s", "2.5G", "1GB/s", "0". */
+int ml_bit_rate_parse(const char *text, uint64_t *bits_per_second, struct ml_error *error);
+
+/* "10/s", "3/min". */
+int ml_frequency_parse(const char *text, double *per_second, struct ml_error *error);
+
+/* "0.1", "10%". */
+int ml_chance_parse(const char *text, double *chance, struct ml_error *error);
+
+#endif

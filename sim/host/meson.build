@@ -1,0 +1,3 @@
+host = static_library('host', 'export.c', 'host.c', 'layout.c', 'tree.c', dependencies: sim_dep)
+host_dep = declare_dependency(link_with: host, dependencies: sim_dep)
+madlab_deps += host_dep
