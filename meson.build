@@ -58,7 +58,7 @@ madlab = executable(
   install: true,
 )
 
-subdir('man')
+subdir('docs/man')
 
 if get_option('tests')
   subdir('tests')

@@ -25,3 +25,4 @@ madlab_deps += sim_dep
 subdir('topology')
 subdir('host')
 subdir('preload')
+subdir('lab')

@@ -1,3 +1,6 @@
 subdir('bench')
+subdir('common')
+subdir('explain')
 subdir('fuzz')
+subdir('record')
 subdir('madlab')

@@ -37,19 +37,6 @@ preload = shared_library(
   install_dir: private_libdir,
 )
 
-recorder = shared_library(
-  'madlab-record',
-  'record/calls.c',
-  'record/observer.c',
-  'record/output.c',
-  'record/port.c',
-  c_args: intercept_args,
-  link_args: intercept_link_args,
-  dependencies: codec_dep,
-  install: true,
-  install_dir: private_libdir,
-)
-
 # An instrumented library needs its sanitizer's runtime loaded before libc, whatever the program.
 sanitizer_runtime = ''
 foreach sanitizer, library : {'address': 'libasan.so', 'thread': 'libtsan.so'}

@@ -3,8 +3,8 @@
 # The man pages and the bash completion, which both derive from --help.
 # shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
-# shellcheck source=man/completion.bash
-. "$SOURCE_DIR/man/completion.bash"
+# shellcheck source=docs/man/completion.bash
+. "$SOURCE_DIR/docs/man/completion.bash"
 
 render() {
 	groff -man -Tascii -ww -P-cbou -rLL=4000n "$1"
@@ -20,12 +20,12 @@ has_every_option() {
 	echo "$text"
 }
 
-for page in "$BUILD_DIR"/man/madlab-*.1; do
+for page in "$BUILD_DIR"/docs/man/madlab-*.1; do
 	command=${page##*/madlab-} command=${command%.1}
 	check "madlab-$command.1" "has_every_option '$page' $command" \
 		"NAME\n +madlab-$command - \w.*SYNOPSIS.*--help.*EXAMPLES?\n.*madlab" 'warning:'
 done
-check 'madlab.1' "has_every_option '$BUILD_DIR/man/madlab.1'" \
+check 'madlab.1' "has_every_option '$BUILD_DIR/docs/man/madlab.1'" \
 	'COMMANDS\n +dissect\s+Decode.*madlab-explain\(1\)' 'warning:'
 
 completions() {

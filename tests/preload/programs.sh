@@ -55,6 +55,6 @@ needs valgrind 'signals under valgrind' \
 	'madlab run -- timeout -s KILL 120 valgrind -q "$BUILD_DIR/tests/preload/signals" "no_real_time*"' 'PASSED  \] 1 '
 for library in preload record; do
 	needs readelf "libmadlab-$library needs only libc and exports only others' names" \
-		'readelf -dW --dyn-syms "$BUILD_DIR/sim/preload/libmadlab-$library.so"' 'NEEDED[^\n]*libc\.so' \
+		'readelf -dW --dyn-syms "$BUILD_DIR"/*/"$library/libmadlab-$library.so"' 'NEEDED[^\n]*libc\.so' \
 		'NEEDED[^\n]*\[(?!libc\.so|ld-linux)|DEFAULT +\d+ (ml|fabric|umad|sysfs|device|crc32)'
 done

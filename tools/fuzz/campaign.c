@@ -8,9 +8,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "tools/common/message.h"
 #include "tools/fuzz/directory.h"
 #include "tools/fuzz/job.h"
-#include "tools/madlab/command.h"
 
 #define PLAIN_RUNS 3
 #define SUSPECT_BASE_MS 40

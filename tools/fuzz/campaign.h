@@ -3,7 +3,7 @@
 #ifndef MADLAB_TOOLS_FUZZ_CAMPAIGN_H
 #define MADLAB_TOOLS_FUZZ_CAMPAIGN_H
 
-#include "tools/madlab/lab.h"
+#include "sim/lab/lab.h"
 
 #define PLAIN_RUN_LIMIT_MS 30000
 

@@ -6,9 +6,9 @@
 #include <stdio.h>
 
 #include "base/yaml_tree.h"
+#include "sim/lab/lab.h"
 #include "tools/fuzz/outcome.h"
 #include "tools/fuzz/trial.h"
-#include "tools/madlab/lab.h"
 
 #define CASE_SUFFIX ".case"
 

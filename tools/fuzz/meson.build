@@ -2,6 +2,7 @@ fuzz = static_library(
   'fuzz',
   'campaign.c',
   'case.c',
+  'corpus.c',
   'directory.c',
   'findings.c',
   'job.c',
@@ -12,7 +13,7 @@ fuzz = static_library(
   'save.c',
   'shrink.c',
   'target.c',
-  dependencies: [sim_dep, topology_dep, dependency('threads')],
+  dependencies: [common_dep, dependency('threads')],
 )
 madlab_deps += declare_dependency(link_with: fuzz)
 

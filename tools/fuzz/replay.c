@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+#include "sim/lab/capture_writer.h"
+#include "sim/lab/child.h"
+#include "tools/common/message.h"
+#include "tools/common/overwrite.h"
 #include "tools/fuzz/campaign.h"
 #include "tools/fuzz/case.h"
 #include "tools/fuzz/target.h"
-#include "tools/madlab/capture_writer.h"
-#include "tools/madlab/child.h"
-#include "tools/madlab/command.h"
-#include "tools/madlab/overwrite.h"
 
 static bool names_debugger(char *const *command)
 {

@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "sim/lab/capture_writer.h"
 #include "tools/fuzz/case.h"
 #include "tools/fuzz/job.h"
-#include "tools/madlab/capture_writer.h"
 
 #define CAPTURE_SUFFIX ".pcap"
 #define LOG_SUFFIX ".log"

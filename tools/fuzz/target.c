@@ -11,11 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/madlab/child.h"
-#include "tools/madlab/command.h"
-
-#define PROBE_LIBRARY "libmadlab-probe.so"
-#define PROBE_IN_BUILD_DIR "../../tools/fuzz/" PROBE_LIBRARY /* from the other libraries */
+#include "sim/lab/child.h"
+#include "tools/common/fabric_source.h"
+#include "tools/common/message.h"
 
 static int open_output(void)
 {
@@ -57,7 +55,7 @@ struct target *target_create(char *const *command, const struct lab_options *opt
 
 	if (!target)
 		return NULL;
-	if (lab_create(&target->lab, NULL, options, error) < 0) {
+	if (fabric_source_create_lab(&target->lab, NULL, options, error) < 0) {
 		target->lab.fabric = NULL;
 		target_destroy(target);
 		return NULL;
@@ -163,8 +161,7 @@ static int prepare(const struct target *target, const char *sanitizer_options,
 	    add_options("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1") < 0 ||
 	    (target->ignores_leaks && add_options("ASAN_OPTIONS", "detect_leaks=0") < 0))
 		return ml_fail(error, "%s", strerror(errno));
-	if (child_preload(PROBE_IN_BUILD_DIR, false, error) < 0 &&
-	    child_preload(PROBE_LIBRARY, false, error) < 0)
+	if (child_preload("tools/fuzz/libmadlab-probe.so", false, error) < 0)
 		return -1;
 	return child_prepare(target->lab.fabric, target->lab.node, error);
 }
@@ -193,9 +190,9 @@ static int become_server(const struct target *target, enum run_mode mode, int so
 		return EXIT_RUN_FAILED;
 	/* Symbols are then bound once, and not in every run. */
 	setenv("LD_BIND_NOW", "1", false);
-	if (prepare(target, sanitizer_options[mode], &error) < 0)
-		return report(&error);
-	return child_exec(target->command);
+	if (prepare(target, sanitizer_options[mode], &error) == 0)
+		child_exec(target->command, &error);
+	return report(&error);
 }
 
 static int start_server(struct target *target, enum run_mode mode, struct ml_error *error)
@@ -275,5 +272,5 @@ int target_run_attended(struct target *target, struct ml_error *error)
 	target->ignores_leaks = true;
 	if (prepare(target, "abort_on_error=1", error) < 0)
 		return -1;
-	return child_run(target->command, target->lab.capture);
+	return child_run(target->command, target->lab.capture, report);
 }

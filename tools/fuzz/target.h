@@ -3,8 +3,8 @@
 #ifndef MADLAB_TOOLS_FUZZ_TARGET_H
 #define MADLAB_TOOLS_FUZZ_TARGET_H
 
+#include "sim/lab/lab.h"
 #include "tools/fuzz/outcome.h"
-#include "tools/madlab/lab.h"
 
 #define OUTPUT_KEPT (64 << 10)
 

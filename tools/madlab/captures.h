@@ -6,7 +6,7 @@
 #include <argp.h>
 
 #include "dissect/analysis/dissector.h"
-#include "tools/madlab/overwrite.h"
+#include "tools/common/overwrite.h"
 
 /* Starts zeroed. */
 struct schema_option {

@@ -3,12 +3,11 @@
 #ifndef MADLAB_TOOLS_COMMAND_H
 #define MADLAB_TOOLS_COMMAND_H
 
-#include "base/error.h"
+#include "tools/common/message.h"
 
 enum {
 	EXIT_USAGE = 2,
 	EXIT_FINDINGS = 3,
-	EXIT_RUN_FAILED = 125,
 };
 
 /* Each returns the exit status. argv[0] is "madlab NAME", ready for argp_parse(). */
@@ -27,12 +26,5 @@ int record_main(int argc, char **argv);
 int snapshot_main(int argc, char **argv);
 int fuzz_main(int argc, char **argv);
 int corpus_main(int argc, char **argv);
-
-/* Prints "madlab: MESSAGE" on stderr. */
-void message(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void warning(const char *text);
-
-/* Prints @error as a message and returns EXIT_FAILURE. */
-int report(const struct ml_error *error);
 
 #endif

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "tools/madlab/ctl.h"
-
 #include <argp.h>
 #include <stdlib.h>
 
+#include "sim/lab/ctl.h"
+#include "sim/lab/runtime.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/runtime.h"
 
 enum {
 	OPTION_IN = 256
@@ -77,7 +76,7 @@ static const struct argp argp = {
 
 int ctl_main(int argc, char **argv)
 {
-	struct arguments arguments = { 0 };
+	struct arguments arguments = { .ctl.out = stdout };
 	struct ctl *ctl = &arguments.ctl;
 	struct ml_error error;
 	int result;

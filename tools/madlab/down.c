@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <argp.h>
 #include <stdlib.h>
 
+#include "sim/lab/lab.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/lab.h"
 
 static error_t parse_option(int key, char *arg __attribute__((unused)), struct argp_state *state)
 {

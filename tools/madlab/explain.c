@@ -1,62 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* madlab explain: finds what a name stands for. */
 #include <argp.h>
-#include <ctype.h>
 #include <stdlib.h>
 
-#include "base/suggest.h"
-#include "codec/loader.h"
+#include "tools/explain/explain.h"
+#include "tools/explain/print.h"
+#include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/explain.h"
-
-#define MAX_SCHEMAS 64
-#define PATH_TEXT_MAX 1024
 
 enum {
-	OPTION_SCHEMA = 256,
-	OPTION_LIST,
+	OPTION_LIST = 0x100
 };
 
-struct options {
-	const char *schemas[MAX_SCHEMAS];
-	size_t schema_count;
-	char **names;
-	size_t name_count;
+struct explain_options {
+	struct schema_option schema_option;
 	bool list;
 };
 
-static error_t parse_option(int key, char *arg, struct argp_state *state)
+static error_t parse_option(int key, char *arg __attribute__((unused)), struct argp_state *state)
 {
-	struct options *options = state->input;
+	struct explain_options *options = state->input;
 
-	switch (key) {
-	case OPTION_SCHEMA:
-		if (options->schema_count == MAX_SCHEMAS)
-			argp_error(state, "more than %d schema files", MAX_SCHEMAS);
-		else
-			options->schemas[options->schema_count++] = arg;
-		return 0;
-	case OPTION_LIST:
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = &options->schema_option;
+	else if (key == OPTION_LIST)
 		options->list = true;
-		return 0;
-	case ARGP_KEY_ARGS:
-		options->names = state->argv + state->next;
-		options->name_count = state->argc - state->next;
-		return 0;
-	default:
+	else
 		return ARGP_ERR_UNKNOWN;
-	}
+	return 0;
 }
 
 static const struct argp argp = {
 	.options =
 		(const struct argp_option[]){
-			{ "schema", OPTION_SCHEMA, "FILE", 0, "Add the attributes of a schema file",
-			  0 },
 			{ "list", OPTION_LIST, NULL, 0, "Print every name, one a line", 0 },
 			{ 0 },
 		},
 	.parser = parse_option,
+	.children = (const struct argp_child[]){ { .argp = &schema_argp }, { 0 } },
 	.args_doc = "[NAME[=VALUE]...]",
 	.doc = "Describe an attribute, field, value or device.\v"
 	       "NAME is an attribute or its id, a header, a class, an enum, a field, a value's name or a device, in any letter case. "
@@ -68,201 +48,27 @@ static const struct argp argp = {
 	       "  madlab explain connectx-7",
 };
 
-typedef void name_visitor(void *context, const char *name);
-
-static void visit_item_names(const struct ml_schema *schema, name_visitor *visit, void *context)
-{
-	for (size_t i = 0; i < schema->layout_count; i++)
-		visit(context, schema->layouts[i]->name);
-	for (size_t i = 0; i < schema->class_count; i++)
-		visit(context, schema->classes[i]->name);
-	for (size_t i = 0; i < schema->enum_count; i++)
-		visit(context, schema->enums[i]->name);
-	for (size_t i = 0; i < ml_device_count; i++)
-		visit(context, ml_devices[i].name);
-}
-
-static void print_name(void *out, const char *name)
-{
-	fprintf(out, "%s\n", name);
-}
-
-static void list_names(const struct ml_schema *schema)
-{
-	visit_item_names(schema, print_name, stdout);
-	for (size_t i = 0; i < schema->layout_count; i++) {
-		ml_for_each_field(field, schema->layouts[i])
-			printf("%s.%s\n", schema->layouts[i]->name, field->handle ?: field->name);
-	}
-}
-
-static void offer_name(void *nearest, const char *name)
-{
-	ml_suggest(nearest, name);
-}
-
-static int unknown_name(const struct ml_schema *schema, const char *name, struct ml_error *error)
-{
-	struct ml_suggestion nearest = { .typed = name };
-
-	visit_item_names(schema, offer_name, &nearest);
-	for (size_t i = 0; i < schema->layout_count; i++) {
-		ml_for_each_field(field, schema->layouts[i])
-			ml_suggest(&nearest, field->name);
-	}
-	return ml_fail(error, "no attribute, field, class, enum or device '%s'%s", name,
-		       nearest.hint);
-}
-
-static int decode_value(const struct ml_schema *schema, const char *name,
-			const struct ml_field *field, const char *text, struct ml_error *error)
-{
-	uint64_t value;
-
-	if (!ml_is_number(field))
-		return ml_fail(error, "%s is not a number, so its value needs no decoding", name);
-	if (ml_value_parse(field, text, &value, error))
-		return -1;
-	explain_value(schema, name, field, value);
-	return 0;
-}
-
-/* @value is the text after '=', or NULL. */
-static int explain_path(const struct ml_schema *schema, const char *text, const char *value,
-			struct ml_error *error)
-{
-	const char *last = strrchr(text, '.');
-	char name[PATH_TEXT_MAX];
-	struct ml_path path;
-
-	if (ml_path_parse(schema, text, &path, error))
-		return -1;
-	snprintf(name, sizeof(name), "%s%.*s.%s%s", path.layout->name,
-		 (int)(last - strchr(text, '.')), strchr(text, '.'), path.field->name,
-		 strchrnul(last, '['));
-	if (value)
-		return decode_value(schema, name, path.field, value, error);
-	explain_field(name, &path);
-	return 0;
-}
-
-/* Explains the field @name of each layout that has one. Returns how many did, or -1. */
-static int explain_bare_field(const struct ml_schema *schema, const char *name, const char *value,
-			      struct ml_error *error)
-{
-	char text[PATH_TEXT_MAX];
-	int found = 0, explained = 0;
-
-	for (size_t i = 0; i < schema->layout_count; i++) {
-		if (!ml_field_by_name(schema->layouts[i], name))
-			continue;
-		snprintf(text, sizeof(text), "%s.%s", schema->layouts[i]->name, name);
-		found++;
-		explained += explain_path(schema, text, value, error) == 0;
-	}
-	return found && !explained ? -1 : explained;
-}
-
-static int explain_value_name(const struct ml_schema *schema, const char *text)
-{
-	int found = 0;
-
-	for (size_t i = 0; i < schema->enum_count; i++) {
-		const struct ml_field field = { .names = schema->enums[i] };
-		const struct ml_name *name;
-
-		for (size_t j = 0; (name = ml_nth_name(field.names, j)); j++) {
-			if (strcasecmp(name->name, text) != 0)
-				continue;
-			explain_value(schema, field.names->name, &field, name->value);
-			found++;
-		}
-	}
-	return found;
-}
-
-static bool explain_item(const struct ml_schema *schema, const char *name)
-{
-	const struct ml_layout *layout = ml_layout_by_name(schema, name);
-	const struct ml_class *class = ml_class_by_name(schema, name);
-	const struct ml_enum *names = ml_enum_by_name(schema, name);
-	const struct ml_device *device = ml_device_by_name(name);
-	uint64_t id;
-
-	if (layout)
-		explain_layout(schema, layout);
-	else if (class)
-		explain_class(class);
-	else if (names)
-		explain_enum(schema, names);
-	else if (device)
-		explain_device(device);
-	else
-		return ml_number_parse(name, &id) && explain_attribute_id(schema, id);
-	return true;
-}
-
-static int explain(const struct ml_schema *schema, const char *name, const char *value,
-		   struct ml_error *error)
-{
-	const struct ml_enum *names = ml_enum_by_name(schema, name);
-	int fields;
-
-	if (!value && explain_item(schema, name))
-		return 0;
-	if (names) {
-		const struct ml_field any = { .name = names->name,
-					      .bits.width = 64,
-					      .names = names };
-
-		return decode_value(schema, names->name, &any, value, error);
-	}
-	fields = explain_bare_field(schema, name, value, error);
-	if (fields)
-		return fields < 0 ? -1 : 0;
-	if (!value && explain_value_name(schema, name))
-		return 0;
-	if (strchr(name, '.') || ml_layout_by_name(schema, name))
-		return explain_path(schema, name, value, error);
-	return unknown_name(schema, name, error);
-}
-
-/* Cuts "NAME=VALUE", or "NAME == VALUE" as a filter has it, and returns VALUE or NULL. */
-static const char *split_value(char *argument)
-{
-	char *end = strchr(argument, '=');
-	const char *value = end ? end + strspn(end, "=") : NULL;
-
-	while (end && end > argument && isblank((unsigned char)end[-1]))
-		end--;
-	if (end)
-		*end = '\0';
-	return value;
-}
-
 int explain_main(int argc, char **argv)
 {
-	struct options options = { 0 };
+	struct explain_options options = { 0 };
+	int status = EXIT_SUCCESS, first;
 	const struct ml_schema *schema;
-	int status = EXIT_SUCCESS;
 	struct ml_error error;
 
-	argp_parse(&argp, argc, argv, 0, NULL, &options);
-	schema = ml_schema_load(&ml_builtin_schema, options.schemas, options.schema_count, &error);
+	argp_parse(&argp, argc, argv, 0, &first, &options);
+	schema = schema_option_load(&options.schema_option, &error);
 	if (!schema)
-		return report(&error);
-	if (options.list)
-		list_names(schema);
-	else if (!options.name_count)
+		status = report(&error);
+	else if (options.list)
+		explain_list_names(schema);
+	else if (first == argc)
 		explain_overview(schema);
-	for (size_t i = 0; i < options.name_count; i++) {
-		const char *value = split_value(options.names[i]);
-
-		if (i)
+	for (int i = first; schema && i < argc; i++) {
+		if (i > first)
 			putchar('\n');
-		if (explain(schema, options.names[i], value, &error))
+		if (explain(schema, argv[i], &error))
 			status = report(&error);
 	}
-	ml_schema_free(schema);
+	schema_option_free(&options.schema_option);
 	return status;
 }

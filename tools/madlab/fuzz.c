@@ -5,6 +5,7 @@
 #include "codec/value.h"
 #include "tools/fuzz/campaign.h"
 #include "tools/madlab/command.h"
+#include "tools/madlab/options.h"
 
 #define MAX_JOBS 256
 #define MAX_SECONDS 1e9

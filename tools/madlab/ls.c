@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "sim/lab/runtime.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/runtime.h"
 
 #define ROW "%-*s  %6s  %8s  %s\n"
 

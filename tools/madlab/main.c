@@ -9,6 +9,7 @@
 #include "base/suggest.h"
 #include "codec/bits.h"
 #include "config.h"
+#include "sim/lab/child.h"
 #include "tools/madlab/command.h"
 
 __attribute__((visibility("default"))) const char *argp_program_version = "madlab " MADLAB_VERSION;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "tools/madlab/port_options.h"
+#include "tools/madlab/options.h"
 
 #include "codec/value.h"
+#include "survey/live/mad_port.h"
 
 #define MAX_TIMEOUT_MS 3600000
 

@@ -8,7 +8,7 @@
 #include "survey/live/query.h"
 #include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/port_options.h"
+#include "tools/madlab/options.h"
 
 enum {
 	OPTION_SET = 0x100,

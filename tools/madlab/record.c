@@ -10,11 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "sim/lab/capture_writer.h"
+#include "sim/lab/child.h"
 #include "sim/preload/environment.h"
-#include "tools/madlab/capture_writer.h"
-#include "tools/madlab/child.h"
+#include "tools/common/overwrite.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/overwrite.h"
 
 struct record_options {
 	const char *output;
@@ -101,7 +101,7 @@ static int start(struct recording *recording, const struct record_options *optio
 
 	/* Ours goes first, so that it sees each call before the simulator answers it. */
 	if (refuse_to_overwrite_command(options->output, options->command, error) < 0 ||
-	    child_preload("libmadlab-record.so", true, error) < 0)
+	    child_preload("tools/record/libmadlab-record.so", true, error) < 0)
 		return -1;
 	if (create_queue(recording) < 0) {
 		ml_fail(error, "cannot make shared memory: %s", strerror(errno));
@@ -152,6 +152,6 @@ int record_main(int argc, char **argv)
 
 	if (start(&recording, &options, &error) < 0)
 		return report(&error);
-	status = child_run(options.command, recording.queue);
+	status = child_run(options.command, recording.queue, report);
 	return finish(recording.queue, &error) < 0 ? report(&error) : child_finish(status);
 }

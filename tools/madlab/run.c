@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include <stdlib.h>
 
-#include "tools/madlab/child.h"
+#include "sim/lab/child.h"
+#include "tools/common/fabric_source.h"
+#include "tools/common/overwrite.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/lab.h"
-#include "tools/madlab/overwrite.h"
+#include "tools/madlab/options.h"
 
 enum {
 	OPTION_IN = 0x100
@@ -100,13 +101,17 @@ static int run_joined(const struct run_options *options)
 {
 	struct ml_error error;
 	struct lab lab;
-	int prepared;
+	int status;
 
 	if (lab_join(&lab, options->in, &options->lab, &error) < 0)
 		return fail(&error);
-	prepared = child_prepare(lab.fabric, lab.node, &error);
+	status = child_prepare(lab.fabric, lab.node, &error);
 	fabric_close(lab.fabric);
-	return prepared < 0 ? fail(&error) : child_exec(options->command);
+	if (status < 0)
+		return fail(&error);
+	status = child_exec(options->command, &error);
+	report(&error);
+	return status;
 }
 
 static int run_private(const struct run_options *options)
@@ -118,12 +123,12 @@ static int run_private(const struct run_options *options)
 
 	if (capture && refuse_to_overwrite_command(capture, options->command, &error) < 0)
 		return fail(&error);
-	if (lab_create(&lab, NULL, &options->lab, &error) < 0)
+	if (fabric_source_create_lab(&lab, NULL, &options->lab, &error) < 0)
 		return fail(&error);
 	if (child_prepare(lab.fabric, lab.node, &error) < 0)
 		status = fail(&error);
 	else
-		status = child_run(options->command, lab.capture);
+		status = child_run(options->command, lab.capture, report);
 	return lab_destroy(&lab, &error) < 0 ? fail(&error) : child_finish(status);
 }
 

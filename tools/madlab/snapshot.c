@@ -6,7 +6,7 @@
 #include "sim/topology/twin/twin.h"
 #include "survey/live/walk.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/port_options.h"
+#include "tools/madlab/options.h"
 
 /* SMPs have no flow control, and a switch drops those that it has no room for. */
 #define DEFAULT_WINDOW 8

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include <stdlib.h>
 
-#include "tools/madlab/capture_writer.h"
+#include "sim/lab/capture_writer.h"
+#include "tools/common/fabric_source.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/lab.h"
+#include "tools/madlab/options.h"
 
 struct up_options {
 	struct lab_options lab;
@@ -43,7 +44,7 @@ static int bring_up(const struct up_options *options)
 	struct ml_error error, ignored;
 	struct lab lab;
 
-	if (lab_create(&lab, options->name, &options->lab, &error) < 0)
+	if (fabric_source_create_lab(&lab, options->name, &options->lab, &error) < 0)
 		return report(&error);
 	if (options->lab.node)
 		lab.fabric->header->default_node = fabric_ref(lab.fabric, lab.node);

@@ -8,9 +8,9 @@
 
 #include "codec/mutate/seed.h"
 #include "codec/rmpp.h"
+#include "sim/lab/lab.h"
 #include "sim/umad/file.h"
 #include "tests/fuzz/targets/target.h"
-#include "tools/madlab/lab.h"
 
 #define REPLY_MAX 65536
 

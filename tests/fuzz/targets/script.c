@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "sim/lab/ctl.h"
+#include "sim/lab/lab.h"
 #include "tests/fuzz/targets/target.h"
-#include "tools/madlab/ctl.h"
-#include "tools/madlab/lab.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	const struct ctl ctl = { .fabric = fresh_lab()->fabric };
+	const struct ctl ctl = { .fabric = fresh_lab()->fabric, .out = stdout };
 	char *text = as_text(data, size), *script;
 	int length = asprintf(&script, "%s\nnever\n", text);
 	struct ml_error error;

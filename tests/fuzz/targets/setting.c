@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "sim/fabric/configure.h"
+#include "sim/lab/lab.h"
 #include "sim/umad/process_lock.h"
 #include "tests/fuzz/targets/target.h"
-#include "tools/madlab/lab.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -6,9 +6,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "sim/lab/lab.h"
 #include "sim/umad/file.h"
 #include "tests/fuzz/targets/target.h"
-#include "tools/madlab/lab.h"
 
 #define CALL_HEADER_SIZE 3
 

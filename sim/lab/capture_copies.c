@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/lab/capture_copies.h"
+
+#include <stdlib.h>
+
+#include "codec/rmpp.h"
+#include "codec/wire.h"
+
+/* Most MADs are seen at one end only, so the oldest of a set gives way. */
+#define SETS 16384
+#define WAYS 8
+
+struct sighting {
+	uint64_t key;
+	uint32_t agent;	 /* the top half of the TID */
+	int32_t balance; /* copies seen at the sender, less those seen at the receiver */
+};
+
+struct capture_copies {
+	bool adjust_responses;
+	struct sighting sets[SETS][WAYS]; /* each with the newest first */
+};
+
+struct capture_copies *capture_copies_new(bool adjust_responses)
+{
+	struct capture_copies *copies = calloc(1, sizeof(*copies));
+
+	if (copies)
+		copies->adjust_responses = adjust_responses;
+	return copies;
+}
+
+static uint64_t mix(uint64_t key, uint64_t value)
+{
+	key = (key ^ value) * 0x9e3779b97f4a7c15;
+	return key ^ key >> 32;
+}
+
+static uint64_t mix_bytes(uint64_t key, struct ml_span bytes)
+{
+	for (size_t at = 0; at + sizeof(key) <= bytes.size; at += sizeof(key)) {
+		uint64_t word;
+
+		memcpy(&word, bytes.data + at, sizeof(word));
+		key = mix(key, word);
+	}
+	return key;
+}
+
+static uint64_t end_key(const struct ml_address *address, bool source)
+{
+	if (address->has_grh)
+		return mix_bytes(1, ml_span(source ? address->sgid : address->dgid, ML_GID_SIZE));
+	return source ? address->slid : address->dlid;
+}
+
+static bool is_response(struct ml_span mad)
+{
+	return ml_get(mad, MAD_Method) & (Method_Get ^ Method_GetResp);
+}
+
+/* The same for a request and its response. */
+static uint64_t transaction_key(const struct capture_packet *packet)
+{
+	struct ml_span mad = ML_SPAN(packet->mad);
+	uint64_t key = mix(1, (uint32_t)ml_get(mad, MAD_TransactionID));
+
+	key = mix(key, ml_get(mad, MAD_MgmtClass));
+	return mix(key, end_key(&packet->address, !is_response(mad)));
+}
+
+/* Made of what no kernel and no switch changes on the way. */
+static uint64_t packet_key(const struct capture_packet *packet, uint64_t transaction)
+{
+	struct ml_span mad = ML_SPAN(packet->mad);
+	uint64_t key = mix(transaction, end_key(&packet->address, is_response(mad)));
+
+	key = mix(key, ml_get(mad, MAD_Method));
+	key = mix(key, ml_get(mad, MAD_AttributeID));
+	key = mix(key, ml_get(mad, MAD_AttributeModifier));
+	if (ml_get(mad, MAD_MgmtClass) == CLASS_SubnDirected)
+		key = mix_bytes(key, ml_bytes(mad, DirectedRoute_InitialPath));
+	if (ml_rmpp_is_active(mad)) {
+		key = mix(key, ml_get(mad, RMPP_RMPPType));
+		key = mix(key, ml_get(mad, RMPP_SegmentNumber));
+	}
+	return key;
+}
+
+/* One end knows the real number, and the other may have had to make one up. */
+static bool may_be_one_agent(uint32_t first, uint32_t second)
+{
+	return first == second || (first ^ second) & CAPTURE_MADE_UP_AGENT;
+}
+
+static struct sighting *find(struct capture_copies *copies, uint64_t key, uint32_t agent)
+{
+	struct sighting *set = copies->sets[key % SETS];
+
+	for (size_t i = 0; i < WAYS; i++) {
+		if (set[i].key == key && may_be_one_agent(set[i].agent, agent))
+			return &set[i];
+	}
+	return NULL;
+}
+
+static struct sighting *add(struct capture_copies *copies, uint64_t key, uint32_t agent)
+{
+	struct sighting *set = copies->sets[key % SETS];
+
+	memmove(set + 1, set, (WAYS - 1) * sizeof(*set));
+	*set = (struct sighting){ .key = key, .agent = agent };
+	return set;
+}
+
+static void keep_transaction_together(struct capture_copies *copies, struct ml_span mad,
+				      uint64_t transaction)
+{
+	uint64_t tid = ml_get(mad, MAD_TransactionID);
+	const struct sighting *first = find(copies, transaction, tid >> 32);
+
+	if (first)
+		ml_set(mad, MAD_TransactionID, (uint64_t)first->agent << 32 | (uint32_t)tid);
+	else
+		add(copies, transaction, tid >> 32);
+}
+
+bool capture_copies_admit(struct capture_copies *copies, struct capture_packet *packet)
+{
+	struct ml_span mad = ML_SPAN(packet->mad);
+	uint32_t agent = ml_get(mad, MAD_TransactionID) >> 32;
+	uint64_t transaction = transaction_key(packet);
+	uint64_t key = packet_key(packet, transaction);
+	struct sighting *sighting = find(copies, key, agent);
+	int step = packet->witness == CAPTURE_AT_SENDER ? 1 : -1;
+	bool is_copy;
+
+	if (!sighting)
+		sighting = add(copies, key, agent);
+	is_copy = sighting->balance * step < 0;
+	sighting->balance += step;
+	/* Seen at both ends, it is done with: another agent may use the same TID. */
+	if (!sighting->balance)
+		sighting->key = 0;
+	if (!is_copy && copies->adjust_responses)
+		keep_transaction_together(copies, mad, transaction);
+	return !is_copy;
+}

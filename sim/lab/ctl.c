@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <errno.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "base/escape.h"
+#include "base/quantity.h"
+#include "base/suggest.h"
+#include "sim/fabric/build.h"
+#include "sim/fabric/capability.h"
+#include "sim/fabric/configure.h"
+#include "sim/fabric/counters.h"
+#include "sim/fabric/find.h"
+#include "sim/fabric/link.h"
+#include "sim/fabric/lock.h"
+#include "sim/fabric/subnet.h"
+#include "sim/host/export.h"
+#include "sim/lab/ctl.h"
+#include "sim/topology/show.h"
+#include "sim/umad/issm.h"
+#include "sim/umad/process_lock.h"
+
+#define MANY 1000
+
+static int link_action(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	struct port *port = ctl_find_cabled_port(ctl, words[0], error);
+
+	if (!port)
+		return -1;
+	if (!ctl->rehearsal)
+		link_plug(ctl->fabric, port, strcasecmp(words[1], "up") == 0);
+	return 0;
+}
+
+static struct port *find_socket(const struct ctl *ctl, const char *text, struct ml_error *error)
+{
+	struct port *port = fabric_find_port(ctl->fabric, text, error);
+
+	if (!port || (port->number && !node_device(ctl->fabric, port_node(port))->ethernet))
+		return port;
+	ml_fail(error, "%s takes no InfiniBand cable", text);
+	return NULL;
+}
+
+struct port *ctl_find_cabled_port(const struct ctl *ctl, const char *text, struct ml_error *error)
+{
+	struct port *port = fabric_find_port(ctl->fabric, text, error);
+
+	/* In a script, an earlier line may be the one that connects it. */
+	if (!port || port->peer || node_device(ctl->fabric, port_node(port))->ethernet ||
+	    (ctl->rehearsal && port->number))
+		return port;
+	ml_fail(error, "%s has no cable", text);
+	return NULL;
+}
+
+static int connect_action(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	struct port *a = find_socket(ctl, words[0], error);
+	struct port *b = a ? find_socket(ctl, words[1], error) : NULL;
+	struct ml_rates cable = { 0 };
+
+	if (!b)
+		return -1;
+	if (a == b)
+		return ml_fail(error, "%s cannot be cabled to itself", words[0]);
+	for (words += 2; *words; words++) {
+		const char *speed = ctl_value_of(*words, "speed"),
+			   *width = ctl_value_of(*words, "width");
+
+		if (!speed && !width)
+			return ml_fail(error, "'%s': a cable has a speed= or a width=", *words);
+		if (speed ? speeds_parse(speed, &cable.speeds, error)
+			  : widths_parse(width, &cable.widths, error))
+			return -1;
+	}
+	if (!ctl->rehearsal)
+		link_connect(ctl->fabric, a, b, cable);
+	return 0;
+}
+
+/* A lone copy of @node in a fabric of its own, on which settings can be tried. */
+static struct node *stand_in(const struct fabric *real, const struct node *node,
+			     struct fabric *scratch, struct ml_error *error)
+{
+	struct node_spec spec = { .name = node_name(real, node), .port_count = node->port_count };
+
+	for (const struct model *model = fabric_at(real, real->header->models); model;
+	     model = fabric_at(real, model->next)) {
+		if (!fabric_add_model(scratch, &model->device, error))
+			return NULL;
+	}
+	spec.model = fabric_find_model(scratch, node_device(real, node)->name, error);
+	return spec.model ? fabric_add_node(scratch, &spec, error) : NULL;
+}
+
+static int apply_settings(struct fabric *fabric, struct node *node, const struct port *port,
+			  char **words, struct ml_error *error)
+{
+	for (; *words; words++) {
+		const char *equals = strchr(*words, '=');
+		char key[256];
+
+		if (!equals)
+			return ml_fail(error, "'%s' is not KEY=VALUE", *words);
+		snprintf(key, sizeof(key), "%.*s", (int)(equals - *words), *words);
+		if (port ? port_configure(fabric, node_port(node, port->number), key, equals + 1,
+					  error)
+			 : node_configure(fabric, node, key, equals + 1, error))
+			return -1;
+	}
+	return 0;
+}
+
+static int set_action(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	struct port *port;
+	struct node *node = fabric_find_target(ctl->fabric, words[0], &port, error);
+	struct fabric *scratch;
+	int result;
+
+	if (!node)
+		return -1;
+	if (!ctl->rehearsal)
+		return apply_settings(ctl->fabric, node, port, words + 1, error);
+	scratch = fabric_create(NULL, error);
+	node = scratch ? stand_in(ctl->fabric, node, scratch, error) : NULL;
+	/* What a port can enable depends on what it supports by then. */
+	if (node && (node_configure(scratch, node, "speed", ml_speed_name(ML_SPEEDS - 1), error) ||
+		     node_configure(scratch, node, "width", ml_width_name(ML_WIDTHS - 1), error)))
+		node = NULL;
+	result = node ? apply_settings(scratch, node, port, words + 1, error) : -1;
+	fabric_close(scratch);
+	return result;
+}
+
+static int get_action(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	struct port *port;
+	struct node *node = fabric_find_target(ctl->fabric, words[0], &port, error);
+	char text[512], escaped[ML_ESCAPED_SIZE(sizeof(text))];
+
+	if (!node)
+		return -1;
+	port = port ?: end_port(node_port(node, 1));
+	issm_refresh(ctl->fabric, end_port(port));
+	while (*++words) {
+		if (port_describe(ctl->fabric, port, *words, text, sizeof(text), error))
+			return -1;
+		ml_escape(escaped, ml_span(text, strlen(text)), ML_TEXT_TERMINAL);
+		if (!ctl->rehearsal)
+			fprintf(ctl->out, "%s\n", escaped);
+	}
+	return 0;
+}
+
+static int traffic_action(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	struct port *port = ctl_find_cabled_port(ctl, words[0], error);
+	uint64_t rate = 0;
+
+	if (!port ||
+	    (strcasecmp(words[1], "none") != 0 && ml_bit_rate_parse(words[1], &rate, error)))
+		return -1;
+	if (!ctl->rehearsal && !counters_set_traffic(ctl->fabric, port, rate))
+		return ctl_no_room(error);
+	return 0;
+}
+
+static int show_action(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	const char *format = words[0] ?: ctl->format ?: "table";
+
+	return ctl->rehearsal ? 0 : topology_show(ctl->fabric, format, ctl->out, error);
+}
+
+static int sysfs_action(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	struct node *node = fabric_find_node(ctl->fabric, ctl->node, error);
+
+	if (!node)
+		return -1;
+	return ctl->rehearsal ? 0 : sysfs_export(ctl->fabric, node, words[0], error);
+}
+
+enum access {
+	READS,
+	WRITES,
+	LOCKS_FOR_ITSELF,
+};
+
+static const struct action {
+	const char *name, *arguments;
+	int (*perform)(const struct ctl *ctl, char **words, struct ml_error *error);
+	size_t fewest, most;
+	enum access access;
+} actions[] = {
+	{ "link", "PORT up|down", link_action, 2, 2, WRITES },
+	{ "connect", "PORT PORT", connect_action, 2, 4, WRITES },
+	{ "set", "PORT KEY=VALUE...", set_action, 2, MANY, WRITES },
+	{ "get", "PORT KEY...", get_action, 2, MANY, READS },
+	{ "fault", "NODE|PORT [attr=NAME] FAULT...", ctl_fault, 2, MANY, WRITES },
+	{ "traffic", "PORT RATE", traffic_action, 2, 2, WRITES },
+	{ "show", "[FORMAT]", show_action, 0, 1, READS },
+	{ "sysfs", "DIR", sysfs_action, 1, 1, LOCKS_FOR_ITSELF },
+	{ "script", "FILE", ctl_script, 1, 1, LOCKS_FOR_ITSELF },
+};
+
+static const struct action *find_action(char **words, struct ml_error *error)
+{
+	struct ml_suggestion nearest = { .typed = words[0] ?: "" };
+
+	for (size_t i = 0; i < ML_COUNT(actions); i++) {
+		if (strcasecmp(nearest.typed, actions[i].name) == 0)
+			return &actions[i];
+		ml_suggest(&nearest, actions[i].name);
+	}
+	if (words[0])
+		ml_fail(error, "no action '%s'%s", words[0], nearest.hint);
+	else
+		ml_fail(error, "an action is missing");
+	return NULL;
+}
+
+int ctl_check_usage(char **words, struct ml_error *error)
+{
+	const struct action *action = find_action(words, error);
+	size_t count = 0;
+
+	if (!action)
+		return -1;
+	while (words[count + 1])
+		count++;
+	if (count < action->fewest || count > action->most ||
+	    (action->perform == link_action && count == 2 && strcasecmp(words[2], "up") != 0 &&
+	     strcasecmp(words[2], "down") != 0))
+		return ml_fail(error, "expected %s %s", action->name, action->arguments);
+	return 0;
+}
+
+static int perform_change(const struct ctl *ctl, const struct action *action, char **words,
+			  struct ml_error *error)
+{
+	int result;
+
+	if (fabric_lock_or_fail(ctl->fabric, error))
+		return -1;
+	result = action->perform(ctl, words, error);
+	subnet_sweep(ctl->fabric);
+	fabric_unlock(ctl->fabric);
+	return result;
+}
+
+int ctl_perform(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	const struct action *action = find_action(words, error);
+	int result;
+
+	if (!action)
+		return -1;
+	if (action->access == LOCKS_FOR_ITSELF)
+		return action->perform(ctl, words + 1, error);
+	process_lock(ctl->fabric);
+	if (action->access == WRITES && !ctl->rehearsal)
+		result = perform_change(ctl, action, words + 1, error);
+	else
+		result = action->perform(ctl, words + 1, error);
+	process_unlock(ctl->fabric);
+	return result;
+}
+
+const char *ctl_value_of(const char *word, const char *key)
+{
+	size_t length = strlen(key);
+
+	return strncasecmp(word, key, length) == 0 && word[length] == '=' ? word + length + 1
+									  : NULL;
+}
+
+int ctl_no_room(struct ml_error *error)
+{
+	return ml_fail(error, "no room in the fabric: %s", strerror(errno));
+}

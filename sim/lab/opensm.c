@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "sim/lab/opensm.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sim/lab/child.h"
+#include "sim/preload/environment.h"
+
+/* opensm holds a lock on this file, so the kernel can name the process with no stale id. */
+#define LOCK_FILE "opensm.lock"
+#define LOG_FILE "opensm.log"
+#define OPTIONS_FILE "opensm.conf"
+
+/* An empty partition file would make each port a limited member, so this one cannot exist. */
+#define NO_PARTITION_FILE "/dev/null/none"
+
+#define POLL_INTERVAL_US 2000
+#define PATIENCE (60 * NS_PER_S)
+#define PATIENCE_PER_NODE (20 * NS_PER_MS)
+
+/* Each of these has a default in /etc/opensm. */
+static const char options[] = "partition_config_file " NO_PARTITION_FILE "\n"
+			      "qos_policy_file /dev/null\n"
+			      "prefix_routes_file /dev/null\n"
+			      "torus_config /dev/null\n"
+			      "per_module_logging_file /dev/null\n"
+			      "node_name_map_name /dev/null\n";
+
+struct log_reader {
+	FILE *stream;
+	char last_line[256];
+};
+
+static int open_in(const char *directory, const char *name, int flags)
+{
+	char path[PATH_MAX + 16];
+
+	snprintf(path, sizeof(path), "%s/%s", directory, name);
+	return open(path, flags, 0600);
+}
+
+static bool means_no_room(int cause)
+{
+	return cause == ENOSPC || cause == EDQUOT;
+}
+
+static int fail_for_room(const struct fabric *fabric, struct ml_error *error)
+{
+	return ml_fail(error, "--sm: no room in %s; set MADLAB_RUNTIME_DIR to a folder with more",
+		       fabric->directory);
+}
+
+static int fail_to_make(const struct fabric *fabric, const char *name, struct ml_error *error)
+{
+	if (means_no_room(errno))
+		return fail_for_room(fabric, error);
+	return ml_fail(error, "--sm: cannot make %s: %s", name, strerror(errno));
+}
+
+static int write_options(const struct fabric *fabric, struct ml_error *error)
+{
+	int fd = open_in(fabric->directory, OPTIONS_FILE, O_WRONLY | O_CREAT | O_TRUNC);
+	int result = 0;
+
+	if (fd < 0)
+		return fail_to_make(fabric, OPTIONS_FILE, error);
+	if (dprintf(fd, "%s", options) < 0)
+		result = fail_to_make(fabric, OPTIONS_FILE, error);
+	close(fd);
+	return result;
+}
+
+static void unset_opensm_variables(void)
+{
+	char **kept = environ;
+
+	for (char **variable = environ; *variable; variable++) {
+		if (strncmp(*variable, "OSM_", strlen("OSM_")) != 0)
+			*kept++ = *variable;
+	}
+	*kept = NULL;
+}
+
+/* Returns only if it fails. */
+static int become_opensm(const struct fabric *fabric, int log, bool lasting, struct ml_error *error)
+{
+	char options_path[PATH_MAX + 16];
+	/* Its output comes to the log, which -d2 flushes. */
+	char *const argv[] = { "opensm", "-F", options_path, "-f", "stdout", "-d2", NULL };
+	const struct flock whole = { .l_type = F_WRLCK };
+	int input = open("/dev/null", O_RDONLY);
+
+	if (dup2(input, STDIN_FILENO) < 0 || dup2(log, STDOUT_FILENO) < 0 ||
+	    dup2(log, STDERR_FILENO) < 0 || setsid() < 0)
+		return ml_fail(error, "cannot start opensm: %s", strerror(errno));
+	closefrom(STDERR_FILENO + 1);
+	snprintf(options_path, sizeof(options_path), "%s/" OPTIONS_FILE, fabric->directory);
+	unset_opensm_variables();
+	setenv(ENV_NO_SYSLOG, "1", true);
+	if (child_prepare(fabric, fabric_at(fabric, fabric->header->default_node), error) < 0)
+		return -1;
+	if ((!lasting && prctl(PR_SET_PDEATHSIG, SIGKILL) < 0) ||
+	    fcntl(open_in(fabric->directory, LOCK_FILE, O_WRONLY | O_CREAT), F_SETLK, &whole) < 0)
+		return ml_fail(error, "cannot lock " LOCK_FILE ": %s", strerror(errno));
+	return child_exec(argv, error);
+}
+
+/* Whether one of the log's new lines holds @text. A line that is not whole yet is left. */
+static bool log_shows(struct log_reader *log, const char *text)
+{
+	char line[sizeof(log->last_line)];
+
+	clearerr(log->stream);
+	while (fgets(line, sizeof(line), log->stream)) {
+		if (feof(log->stream)) {
+			fseek(log->stream, -(long)strlen(line), SEEK_CUR);
+			break;
+		}
+		line[strcspn(line, "\n")] = '\0';
+		if (line[0])
+			memcpy(log->last_line, line, sizeof(line));
+		if (strstr(line, text))
+			return true;
+	}
+	return false;
+}
+
+/* opensm goes on when it cannot write, and its "SUBNET UP" would be lost. */
+static bool can_grow(int log)
+{
+	return fallocate(log, FALLOC_FL_KEEP_SIZE, lseek(log, 0, SEEK_END), BUFSIZ) == 0 ||
+	       !means_no_room(errno);
+}
+
+static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, int log_fd,
+			   struct log_reader *log, struct ml_error *error)
+{
+	uint64_t deadline =
+		fabric_now() + PATIENCE + fabric->header->node_count * PATIENCE_PER_NODE;
+
+	for (;;) {
+		bool ended = waitpid(opensm, NULL, WNOHANG) != 0;
+
+		if (log_shows(log, "SUBNET UP"))
+			return 0;
+		if (fabric->header->no_room_errno || !can_grow(log_fd))
+			return fail_for_room(fabric, error);
+		if (strstr(log->last_line, "madlab: ") == log->last_line && ended)
+			return ml_fail(error, "--sm: %s", log->last_line + strlen("madlab: "));
+		if (ended || fabric_now() > deadline)
+			return ml_fail(error, "--sm: opensm %s before the subnet was up: %s",
+				       ended ? "ended" : "ran out of time", log->last_line);
+		usleep(POLL_INTERVAL_US);
+	}
+}
+
+static bool has_link(const struct node *node)
+{
+	for_each_port(port, node) {
+		if (port_is_linked(port))
+			return true;
+	}
+	return node_is_switch(node);
+}
+
+int opensm_start(struct fabric *fabric, bool lasting, struct ml_error *error)
+{
+	const struct node *node = fabric_at(fabric, fabric->header->default_node);
+	struct log_reader reader = { 0 };
+	int log, result;
+	pid_t opensm;
+
+	if (!has_link(node))
+		return ml_fail(error, "--sm: opensm would run on %s, which has no link",
+			       node_name(fabric, node));
+	if (write_options(fabric, error) < 0)
+		return -1;
+	log = open_in(fabric->directory, LOG_FILE, O_WRONLY | O_CREAT | O_APPEND);
+	if (log < 0)
+		return fail_to_make(fabric, LOG_FILE, error);
+	reader.stream = fdopen(open_in(fabric->directory, LOG_FILE, O_RDONLY), "r");
+	opensm = reader.stream ? fork() : -1;
+	if (opensm == 0) {
+		become_opensm(fabric, log, lasting, error);
+		/* That is the log, where wait_for_subnet() finds the cause. */
+		dprintf(STDERR_FILENO, "madlab: %s\n", error->message);
+		_exit(EXIT_RUN_FAILED);
+	}
+	result = opensm < 0 ? ml_fail(error, "--sm: cannot start opensm: %s", strerror(errno))
+			    : wait_for_subnet(fabric, opensm, log, &reader, error);
+	close(log);
+	if (reader.stream)
+		fclose(reader.stream);
+	return result;
+}
+
+/* Its orderly exit takes seconds, and all that it would save is about to be removed. */
+void opensm_stop(const char *directory)
+{
+	int fd = open_in(directory, LOCK_FILE, O_WRONLY | O_CLOEXEC);
+	struct flock holder = { .l_type = F_WRLCK };
+
+	if (fd < 0)
+		return;
+	if (fcntl(fd, F_GETLK, &holder) == 0 && holder.l_type != F_UNLCK && holder.l_pid > 0 &&
+	    kill(holder.l_pid, SIGKILL) == 0) {
+		fcntl(fd, F_SETLKW, &holder);
+		waitpid(holder.l_pid, NULL, 0);
+	}
+	close(fd);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/*
+ * Where fabrics live: ${MADLAB_RUNTIME_DIR:-/dev/shm}/madlab-UID. Each has a directory NAME@XXXXXX,
+ * which its maker keeps locked. A link NAME to it makes it last; one with neither is debris.
+ */
+#ifndef MADLAB_SIM_LAB_RUNTIME_H
+#define MADLAB_SIM_LAB_RUNTIME_H
+
+#include <dirent.h>
+
+#include "sim/fabric/fabric.h"
+
+struct fabric_home {
+	char path[PATH_MAX];
+	int lock;
+};
+
+/* Makes a locked, empty directory, after removing debris. @name is NULL for a private fabric. */
+int runtime_create(struct fabric_home *home, const char *name, struct ml_error *error);
+
+/* Makes the fabric last, under the name that it was created with. */
+int runtime_publish(const struct fabric_home *home, struct ml_error *error);
+
+bool runtime_is_published(const struct fabric_home *home);
+
+/* Finds a lasting fabric. It takes no lock. */
+int runtime_find(struct fabric_home *home, const char *name, struct ml_error *error);
+
+/* Ends the fabric, for its clients too, and removes every trace of it. */
+void runtime_remove(struct fabric_home *home);
+
+/* The lasting fabrics by name, as from scandir(). */
+int runtime_list(struct dirent ***names, struct ml_error *error);
+
+/* Opens the lasting fabric @name, or if that is NULL the one that this process runs under. */
+struct fabric *runtime_open(const char *name, struct ml_error *error);
+
+/* The directory of the fabric that this process runs under, or NULL. */
+const char *runtime_enclosing(void);
+
+#endif

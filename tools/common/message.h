@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What the commands say on stderr. */
+#ifndef MADLAB_TOOLS_COMMON_MESSAGE_H
+#define MADLAB_TOOLS_COMMON_MESSAGE_H
+
+#include "base/error.h"
+
+/* Prints "madlab: MESSAGE" on stderr. */
+void message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void warning(const char *text);
+
+/* Prints @error as a message and returns EXIT_FAILURE. */
+int report(const struct ml_error *error);
+
+#endif
