@@ -14,29 +14,29 @@
 
 #define SHORTEST_FLAP NS_PER_MS
 
-struct order {
+struct fault_order {
 	const struct ctl *ctl;
 	const char *target;
 	struct fault_scope scope;
 	struct fault_effects effects;
 };
 
-static int drop(struct order *order, const char *value, struct ml_error *error)
+static int drop(struct fault_order *order, const char *value, struct ml_error *error)
 {
 	return ml_chance_parse(value ?: "1", &order->effects.drop, error);
 }
 
-static int duplicate(struct order *order, const char *value, struct ml_error *error)
+static int duplicate(struct fault_order *order, const char *value, struct ml_error *error)
 {
 	return ml_chance_parse(value ?: "1", &order->effects.duplicate, error);
 }
 
-static int delay(struct order *order, const char *value, struct ml_error *error)
+static int delay(struct fault_order *order, const char *value, struct ml_error *error)
 {
 	return ml_duration_parse(value ?: "", &order->effects.delay, error);
 }
 
-static int status(struct order *order, const char *value, struct ml_error *error)
+static int status(struct fault_order *order, const char *value, struct ml_error *error)
 {
 	const char *text = value ?: "", *chance = strchr(text, '@');
 	uint64_t number;
@@ -49,14 +49,14 @@ static int status(struct order *order, const char *value, struct ml_error *error
 	return ml_chance_parse(chance ? chance + 1 : "1", &order->effects.status_chance, error);
 }
 
-static int need_link(const struct order *order, const char *fault, struct ml_error *error)
+static int need_link(const struct fault_order *order, const char *fault, struct ml_error *error)
 {
 	if (!order->scope.port || order->scope.attribute)
 		return ml_fail(error, "%s is for a link: name a PORT, and no attr=", fault);
 	return ctl_find_cabled_port(order->ctl, order->target, error) ? 0 : -1;
 }
 
-static int flap(struct order *order, const char *value, struct ml_error *error)
+static int flap(struct fault_order *order, const char *value, struct ml_error *error)
 {
 	uint64_t *period = &order->effects.flap_period;
 
@@ -65,7 +65,7 @@ static int flap(struct order *order, const char *value, struct ml_error *error)
 	return *period && *period < SHORTEST_FLAP ? ml_fail(error, "a flap takes at least 1ms") : 0;
 }
 
-static int degrade(struct order *order, const char *value, struct ml_error *error)
+static int degrade(struct fault_order *order, const char *value, struct ml_error *error)
 {
 	struct ml_rates limit = { 0 };
 
@@ -79,12 +79,12 @@ static int degrade(struct order *order, const char *value, struct ml_error *erro
 	return 0;
 }
 
-static bool in_scope(const struct order *order, const struct port *port)
+static bool in_scope(const struct fault_order *order, const struct port *port)
 {
 	return order->scope.port ? port == order->scope.port : port->number > 0;
 }
 
-static int climb(struct order *order, const struct ml_field *counter, unsigned int index,
+static int climb(struct fault_order *order, const struct ml_field *counter, unsigned int index,
 		 const char *value, struct ml_error *error)
 {
 	double per_second;
@@ -99,12 +99,12 @@ static int climb(struct order *order, const struct ml_field *counter, unsigned i
 	return 0;
 }
 
-static int errors(struct order *order, const char *value, struct ml_error *error)
+static int errors(struct fault_order *order, const char *value, struct ml_error *error)
 {
 	return climb(order, FIELD_PortCounters_SymbolErrorCounter, 0, value, error);
 }
 
-static int climb_named(struct order *order, const char *name, const char *value,
+static int climb_named(struct fault_order *order, const char *name, const char *value,
 		       struct ml_error *error)
 {
 	struct raw_key key;
@@ -116,7 +116,7 @@ static int climb_named(struct order *order, const char *name, const char *value,
 	return climb(order, key.path.field, key.index, value, error);
 }
 
-static int none(struct order *order, const char *value, struct ml_error *error)
+static int none(struct fault_order *order, const char *value, struct ml_error *error)
 {
 	if (value)
 		return ml_fail(error, "none takes no value");
@@ -133,14 +133,14 @@ static int none(struct order *order, const char *value, struct ml_error *error)
 
 static const struct {
 	const char *name;
-	int (*take)(struct order *order, const char *value, struct ml_error *error);
+	int (*take)(struct fault_order *order, const char *value, struct ml_error *error);
 } faults[] = {
 	{ "drop", drop },	    { "silent", drop },	  { "delay", delay },
 	{ "duplicate", duplicate }, { "status", status }, { "flap", flap },
 	{ "degrade", degrade },	    { "errors", errors }, { "none", none },
 };
 
-static int take_fault(struct order *order, const char *word, struct ml_error *error)
+static int take_fault(struct fault_order *order, const char *word, struct ml_error *error)
 {
 	const char *equals = strchr(word, '='), *value = equals ? equals + 1 : NULL;
 	char name[256];
@@ -177,7 +177,7 @@ static const struct ml_layout *find_attribute(const char *name, struct ml_error 
 
 int ctl_fault(const struct ctl *ctl, char **words, struct ml_error *error)
 {
-	struct order order = { .ctl = ctl, .target = *words++ };
+	struct fault_order order = { .ctl = ctl, .target = *words++ };
 	struct fault_scope *scope = &order.scope;
 	size_t taken = 0;
 

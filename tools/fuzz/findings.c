@@ -32,13 +32,13 @@ static uint64_t said_shape(const char *said, const struct trial *trial)
 	return hash;
 }
 
-static struct finding describe(const struct trial *trial, const struct outcome *outcome)
+static struct fuzz_finding describe(const struct trial *trial, const struct outcome *outcome)
 {
-	return (struct finding){ .ending = outcome->ending,
-				 .failure = outcome->failure,
-				 .fields = trial_fields(trial),
-				 .said_shape = said_shape(outcome->failure.said, trial),
-				 .hits = 1 };
+	return (struct fuzz_finding){ .ending = outcome->ending,
+				      .failure = outcome->failure,
+				      .fields = trial_fields(trial),
+				      .said_shape = said_shape(outcome->failure.said, trial),
+				      .hits = 1 };
 }
 
 /*
@@ -46,10 +46,13 @@ static struct finding describe(const struct trial *trial, const struct outcome *
  * must agree, and then the fields, the callers, or a number in the words, such as an assertion's
  * line. Callers prove nothing if they may have been merged and there are no words.
  */
-static bool is_same(const struct finding *a, const struct finding *b)
+static bool is_same(const struct fuzz_finding *a, const struct fuzz_finding *b)
 {
 	const char *said = a->failure.said;
 
+	/* A loop that prints has last words only if it was stopped before it had said much. */
+	if (a->ending == HUNG && (!said[0] || !b->failure.said[0]))
+		return a->fields == b->fields;
 	if (a->said_shape != b->said_shape && strcmp(said, b->failure.said) != 0)
 		return false;
 	if (a->fields == b->fields)
@@ -64,10 +67,11 @@ static bool is_same(const struct finding *a, const struct finding *b)
 bool findings_repeat(struct fuzz_findings *findings, const struct trial *trial,
 		     const struct outcome *outcome)
 {
-	const struct finding new = describe(trial, outcome);
+	const struct fuzz_finding new = describe(trial, outcome);
 	unsigned int same_place = 0, same_fields = 0;
 
-	for (struct finding *old = findings->list; old < findings->list + findings->count; old++) {
+	for (struct fuzz_finding *old = findings->list; old < findings->list + findings->count;
+	     old++) {
 		if (old->ending != new.ending || old->failure.place != new.failure.place ||
 		    strcmp(old->failure.what, new.failure.what) != 0)
 			continue;
@@ -81,8 +85,8 @@ bool findings_repeat(struct fuzz_findings *findings, const struct trial *trial,
 	return false;
 }
 
-struct finding *fuzz_findings_add(struct fuzz_findings *findings, const struct trial *trial,
-				  const struct outcome *outcome)
+struct fuzz_finding *fuzz_findings_add(struct fuzz_findings *findings, const struct trial *trial,
+				       const struct outcome *outcome)
 {
 	if (findings->count == MAX_FINDINGS)
 		return NULL;

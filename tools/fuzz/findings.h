@@ -8,7 +8,7 @@
 
 #define MAX_FINDINGS 512
 
-struct finding {
+struct fuzz_finding {
 	enum ending ending; /* EXITED if it turned out to be no failure */
 	struct failure failure;
 	uint64_t fields;     /* trial_fields() of its case */
@@ -17,7 +17,7 @@ struct finding {
 };
 
 struct fuzz_findings {
-	struct finding list[MAX_FINDINGS];
+	struct fuzz_finding list[MAX_FINDINGS];
 	size_t count;
 };
 
@@ -26,7 +26,7 @@ bool findings_repeat(struct fuzz_findings *findings, const struct trial *trial,
 		     const struct outcome *outcome);
 
 /* NULL if there is no room. */
-struct finding *fuzz_findings_add(struct fuzz_findings *findings, const struct trial *trial,
-				  const struct outcome *outcome);
+struct fuzz_finding *fuzz_findings_add(struct fuzz_findings *findings, const struct trial *trial,
+				       const struct outcome *outcome);
 
 #endif

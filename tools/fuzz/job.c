@@ -62,7 +62,7 @@ static bool fails_alike(void *context, const struct trial *trial)
 static void triage(struct job *job)
 {
 	struct campaign *campaign = job->campaign;
-	struct finding *finding = NULL;
+	struct fuzz_finding *finding = NULL;
 
 	shrink(&job->trial, fails_alike, job);
 	/* What the program says in every run says nothing about this failure. */

@@ -39,7 +39,7 @@ struct observer {
 	struct recorded_agent agents[MAX_AGENTS];
 };
 
-struct transfer {
+struct observed_transfer {
 	struct recorded_agent *agent; /* if the TID is one of its own */
 	struct ml_address address;
 	uint64_t unix_ns;
@@ -138,7 +138,7 @@ static void keep_for_correction(struct recorded_agent *agent, struct capture_pac
 
 static void emit(void *context, struct ml_span mad, bool is_ack)
 {
-	const struct transfer *transfer = context;
+	const struct observed_transfer *transfer = context;
 	struct capture_packet packet = {
 		.unix_ns = transfer->unix_ns,
 		.address = is_ack ? address_reversed(transfer->address) : transfer->address,
@@ -163,7 +163,7 @@ static bool is_response(struct ml_span mad)
 void observe_message(struct observer *observer, struct ml_span message, bool sent, uint64_t unix_ns)
 {
 	struct ml_span mad = ml_from(message, observer->header_size);
-	struct transfer transfer = {
+	struct observed_transfer transfer = {
 		.unix_ns = unix_ns,
 		.witness = sent ? CAPTURE_AT_SENDER : CAPTURE_AT_RECEIVER,
 	};
