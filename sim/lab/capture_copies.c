@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "codec/mad.h"
 #include "codec/rmpp.h"
-#include "codec/wire.h"
 
 /* Most MADs are seen at one end only, so the oldest of a set gives way. */
 #define SETS 16384
@@ -54,11 +54,6 @@ static uint64_t end_key(const struct ml_address *address, bool source)
 	return source ? address->slid : address->dlid;
 }
 
-static bool is_response(struct ml_span mad)
-{
-	return ml_get(mad, MAD_Method) & (Method_Get ^ Method_GetResp);
-}
-
 /* The same for a request and its response. */
 static uint64_t transaction_key(const struct capture_packet *packet)
 {
@@ -66,19 +61,19 @@ static uint64_t transaction_key(const struct capture_packet *packet)
 	uint64_t key = mix(1, (uint32_t)ml_get(mad, MAD_TransactionID));
 
 	key = mix(key, ml_get(mad, MAD_MgmtClass));
-	return mix(key, end_key(&packet->address, !is_response(mad)));
+	return mix(key, end_key(&packet->address, !ml_mad_is_response(mad)));
 }
 
 /* Made of what no kernel and no switch changes on the way. */
 static uint64_t packet_key(const struct capture_packet *packet, uint64_t transaction)
 {
 	struct ml_span mad = ML_SPAN(packet->mad);
-	uint64_t key = mix(transaction, end_key(&packet->address, is_response(mad)));
+	uint64_t key = mix(transaction, end_key(&packet->address, ml_mad_is_response(mad)));
 
 	key = mix(key, ml_get(mad, MAD_Method));
 	key = mix(key, ml_get(mad, MAD_AttributeID));
 	key = mix(key, ml_get(mad, MAD_AttributeModifier));
-	if (ml_get(mad, MAD_MgmtClass) == CLASS_SubnDirected)
+	if (ml_mad_is_directed(mad))
 		key = mix_bytes(key, ml_bytes(mad, DirectedRoute_InitialPath));
 	if (ml_rmpp_is_active(mad)) {
 		key = mix(key, ml_get(mad, RMPP_RMPPType));
@@ -128,7 +123,7 @@ static void keep_transaction_together(struct capture_copies *copies, struct ml_s
 bool capture_copies_admit(struct capture_copies *copies, struct capture_packet *packet)
 {
 	struct ml_span mad = ML_SPAN(packet->mad);
-	uint32_t agent = ml_get(mad, MAD_TransactionID) >> 32;
+	uint32_t agent = ml_mad_agent(mad);
 	uint64_t transaction = transaction_key(packet);
 	uint64_t key = packet_key(packet, transaction);
 	struct sighting *sighting = find(copies, key, agent);

@@ -21,6 +21,8 @@ struct writer {
 	struct capture_queue *queue;
 	struct capture_file file;
 	struct capture_copies *copies;
+	bool (*is_abandoned)(void *context);
+	void *context;
 };
 
 static int write_packet(struct writer *writer, struct capture_packet *packet)
@@ -70,7 +72,7 @@ static bool is_told_to_end(void)
 	return sigpending(&pending) == 0 && sigismember(&pending, SIGTERM);
 }
 
-static int write_until_stopped(struct writer *writer, const struct capture_watch *watch)
+static int write_until_stopped(struct writer *writer)
 {
 	struct capture_queue *queue = writer->queue;
 
@@ -88,7 +90,8 @@ static int write_until_stopped(struct writer *writer, const struct capture_watch
 		capture_futex_signal(&queue->rounds);
 		if (count > 0)
 			capture_futex_wait(&queue->wakeups, wakeups, BUSY_SLEEP_MS);
-		else if (!sleep_until_woken(queue, wakeups) && watch->is_abandoned(watch->context))
+		else if (!sleep_until_woken(queue, wakeups) &&
+			 writer->is_abandoned(writer->context))
 			atomic_store(&queue->stopping, true);
 	}
 }
@@ -109,14 +112,14 @@ static int detach(struct capture_file *file)
 }
 
 /* Closing the other descriptors tells the starter that the writer is there. */
-static _Noreturn void become_writer(struct writer *writer, const struct capture_watch *watch)
+static _Noreturn void become_writer(struct writer *writer)
 {
 	struct capture_queue *queue = writer->queue;
 
 	pthread_mutex_lock(&queue->writer_alive);
 	writer->copies = capture_copies_new(!writer->file.can_rewrite);
-	if (!writer->copies || detach(&writer->file) < 0 ||
-	    write_until_stopped(writer, watch) < 0 || close(writer->file.fd) < 0)
+	if (!writer->copies || detach(&writer->file) < 0 || write_until_stopped(writer) < 0 ||
+	    close(writer->file.fd) < 0)
 		capture_queue_fail(queue, errno);
 	atomic_store(&queue->finished, true);
 	capture_futex_signal(&queue->rounds);
@@ -125,7 +128,7 @@ static _Noreturn void become_writer(struct writer *writer, const struct capture_
 }
 
 /* The writer is a grandchild, since it may outlive its starter or end long before it. */
-static int spawn(struct writer *writer, const struct capture_watch *watch)
+static int spawn(struct writer *writer)
 {
 	int ready[2];
 	pid_t child;
@@ -138,7 +141,7 @@ static int spawn(struct writer *writer, const struct capture_watch *watch)
 		pid_t grandchild = fork();
 
 		if (grandchild == 0)
-			become_writer(writer, watch);
+			become_writer(writer);
 		if (grandchild < 0)
 			capture_queue_fail(writer->queue, errno);
 		_exit(EXIT_SUCCESS);
@@ -165,9 +168,9 @@ static void init_queue(struct capture_queue *queue, const struct capture_file *f
 }
 
 int capture_writer_start(struct capture_queue *queue, const char *path,
-			 const struct capture_watch *watch, struct ml_error *error)
+			 bool (*is_abandoned)(void *context), void *context, struct ml_error *error)
 {
-	struct writer writer = { .queue = queue };
+	struct writer writer = { .queue = queue, .is_abandoned = is_abandoned, .context = context };
 	bool is_stdout = strcmp(path, "-") == 0;
 	int fd = open_capture(path, error), result;
 
@@ -177,7 +180,7 @@ int capture_writer_start(struct capture_queue *queue, const char *path,
 	result = capture_file_start(&writer.file, fd, is_stdout);
 	if (result == 0) {
 		init_queue(queue, &writer.file);
-		result = spawn(&writer, watch);
+		result = spawn(&writer);
 	}
 	if (result < 0)
 		ml_fail(error, "cannot write %s: %s", queue->name, strerror(errno));

@@ -9,15 +9,13 @@
 #include "base/error.h"
 #include "sim/capture/queue.h"
 
-/* The writer asks this every second while it is idle, and ends once it is true. */
-struct capture_watch {
-	bool (*is_abandoned)(void *context);
-	void *context;
-};
-
-/* Starts a writer for @queue, which is zeroed shared memory. @path may be "-". */
+/*
+ * Starts a writer for @queue, which is zeroed shared memory. @path may be "-". While it is idle,
+ * the writer asks @is_abandoned every second, and ends once that is true.
+ */
 int capture_writer_start(struct capture_queue *queue, const char *path,
-			 const struct capture_watch *watch, struct ml_error *error);
+			 bool (*is_abandoned)(void *context), void *context,
+			 struct ml_error *error);
 
 /* Says that the start has succeeded. Until then, a file that exists keeps its content. */
 void capture_writer_confirm(struct capture_queue *queue);

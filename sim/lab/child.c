@@ -33,13 +33,13 @@ static bool interrupted;
 static int list_add(const char *variable, const char *item, bool first, struct ml_error *error)
 {
 	const char *old = getenv(variable) ?: "";
+	const char *front = first ? item : old, *back = first ? old : item;
 	char *joined;
 	int result;
 
 	if (strstr(old, item))
 		return 0;
-	if (asprintf(&joined, "%s%s%s", first ? item : old, old[0] ? ":" : "", first ? old : item) <
-	    0)
+	if (asprintf(&joined, "%s%s%s", front, old[0] ? ":" : "", back) < 0)
 		return ml_fail(error, "%s", strerror(ENOMEM));
 	result = setenv(variable, joined, true);
 	free(joined);
@@ -68,16 +68,6 @@ static int find_library(const char *library, char found[PATH_MAX], struct ml_err
 	return ml_fail(error, "cannot find %s in %s/" LIBRARIES_FROM_BINDIR, name, self);
 }
 
-/*
- * The runtime goes behind us: its write() checks the buffer after the call, by when opensm's
- * receiver has the reply and has freed it. The tools' own leaks are not our concern.
- */
-static int preload_sanitizer(struct ml_error *error)
-{
-	return list_add("LD_PRELOAD", SANITIZER_RUNTIME, false, error)
-		       ?: list_add("ASAN_OPTIONS", "detect_leaks=0", false, error);
-}
-
 int child_preload(const char *library, bool first, struct ml_error *error)
 {
 	char path[PATH_MAX];
@@ -98,7 +88,16 @@ int child_preload(const char *library, bool first, struct ml_error *error)
 	if (list_add("LD_PRELOAD", item, first, error) < 0 ||
 	    list_add("ASAN_OPTIONS", "verify_asan_link_order=0", false, error) < 0)
 		return -1;
-	return SANITIZER_RUNTIME[0] ? preload_sanitizer(error) : 0;
+	if (!SANITIZER_RUNTIME[0])
+		return 0;
+	/*
+	 * The runtime goes behind us: its write() checks the buffer after the call, by when
+	 * opensm's receiver has the reply and has freed it. The tools' own leaks are not our
+	 * concern.
+	 */
+	if (list_add("LD_PRELOAD", SANITIZER_RUNTIME, false, error) < 0)
+		return -1;
+	return list_add("ASAN_OPTIONS", "detect_leaks=0", false, error);
 }
 
 /* A stale cache moves LIDs, and that of a real host must not be overwritten. */
@@ -131,8 +130,9 @@ int child_prepare(const struct fabric *fabric, const struct node *node, struct m
 		return ml_fail(error, "cannot set up %s: %s", fabric->directory, strerror(errno));
 
 	/* Last, so that a library which the user preloads sees each call before we answer it. */
-	return child_preload("sim/preload/libmadlab-preload.so", false, error)
-		       ?: isolate_from_hardware(error);
+	if (child_preload("sim/preload/libmadlab-preload.so", false, error) < 0)
+		return -1;
+	return isolate_from_hardware(error);
 }
 
 static bool is_program(const char *path)

@@ -274,8 +274,9 @@ const char *ctl_value_of(const char *word, const char *key)
 {
 	size_t length = strlen(key);
 
-	return strncasecmp(word, key, length) == 0 && word[length] == '=' ? word + length + 1
-									  : NULL;
+	if (strncasecmp(word, key, length) != 0 || word[length] != '=')
+		return NULL;
+	return word + length + 1;
 }
 
 int ctl_no_room(struct ml_error *error)

@@ -157,22 +157,16 @@ static int take_fault(struct fault_order *order, const char *word, struct ml_err
 	return ml_fail(error, "no fault '%s'%s", name, nearest.hint);
 }
 
-static const struct ml_layout *find_attribute(const char *name, struct ml_error *error)
+static int take_attribute(struct fault_scope *scope, const char *name, struct ml_error *error)
 {
-	const struct ml_schema *schema = &ml_builtin_schema;
-	struct ml_suggestion nearest = { .typed = name };
-
-	for (size_t i = 0; i < schema->layout_count; i++) {
-		const struct ml_layout *layout = schema->layouts[i];
-
-		if (layout->kind != ML_LAYOUT_ATTRIBUTE)
-			continue;
-		if (strcasecmp(name, layout->name) == 0)
-			return layout;
-		ml_suggest(&nearest, layout->name);
-	}
-	ml_fail(error, "no attribute '%s'%s", name, nearest.hint);
-	return NULL;
+	if (scope->attribute)
+		return ml_fail(error, "a fault has one attr=; repeat the command for another");
+	scope->attribute = ml_layout_find(&ml_builtin_schema, name, error);
+	if (!scope->attribute)
+		return -1;
+	if (scope->attribute->kind != ML_LAYOUT_ATTRIBUTE)
+		return ml_fail(error, "%s is not an attribute", name);
+	return 0;
 }
 
 int ctl_fault(const struct ctl *ctl, char **words, struct ml_error *error)
@@ -187,10 +181,7 @@ int ctl_fault(const struct ctl *ctl, char **words, struct ml_error *error)
 	for (char **word = words; *word; word++) {
 		const char *name = ctl_value_of(*word, "attr");
 
-		if (name && scope->attribute)
-			return ml_fail(error,
-				       "a fault has one attr=; repeat the command for another");
-		if (name && !(scope->attribute = find_attribute(name, error)))
+		if (name && take_attribute(scope, name, error))
 			return -1;
 	}
 	order.effects = fault_get(ctl->fabric, scope);
@@ -203,6 +194,7 @@ int ctl_fault(const struct ctl *ctl, char **words, struct ml_error *error)
 	}
 	if (!taken)
 		return ml_fail(error, "a fault is missing, such as drop=0.1");
-	return ctl->rehearsal || fault_set(ctl->fabric, scope, &order.effects) ? 0
-									       : ctl_no_room(error);
+	if (!ctl->rehearsal && !fault_set(ctl->fabric, scope, &order.effects))
+		return ctl_no_room(error);
+	return 0;
 }

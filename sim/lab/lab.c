@@ -56,28 +56,21 @@ static int choose_node(struct lab *lab, const struct lab_options *options, struc
 	return lab->node ? 0 : -1;
 }
 
-struct lab_watch {
-	const struct lab *lab;
-	pid_t maker;
-};
-
 /* The fabric was removed, or its maker died before it came to last. */
 static bool is_abandoned(void *context)
 {
-	const struct lab_watch *watch = context;
+	const struct lab *lab = context;
 
-	return !runtime_is_published(&watch->lab->home) && kill(watch->maker, 0) < 0;
+	return !runtime_is_published(&lab->home) && kill(lab->maker, 0) < 0;
 }
 
 int lab_start_capture(struct lab *lab, const char *path, struct ml_error *error)
 {
 	struct capture_queue *queue = fabric_alloc(lab->fabric, sizeof(*queue));
-	struct lab_watch context = { lab, getpid() };
-	const struct capture_watch watch = { is_abandoned, &context };
 
 	if (!queue)
 		return ml_fail(error, "no room in the fabric for a capture: %s", strerror(errno));
-	if (capture_writer_start(queue, path, &watch, error) < 0)
+	if (capture_writer_start(queue, path, is_abandoned, lab, error) < 0)
 		return -1;
 	lab->capture = queue;
 	lab->fabric->header->capture = fabric_ref(lab->fabric, queue);
@@ -121,16 +114,25 @@ static int build(struct lab *lab, bool lasting, const struct lab_options *option
 	return 0;
 }
 
+int lab_create_empty(struct lab *lab, const char *name, struct ml_error *error)
+{
+	*lab = (struct lab){ .maker = getpid() };
+	if (runtime_create(&lab->home, name, error) < 0)
+		return -1;
+	lab->fabric = fabric_create(lab->home.path, error);
+	if (!lab->fabric)
+		runtime_remove(&lab->home);
+	return lab->fabric ? 0 : -1;
+}
+
 int lab_create(struct lab *lab, const char *name, const struct lab_options *options,
 	       lab_loader *load, struct ml_error *error)
 {
 	struct ml_error ignored;
 
-	lab->capture = NULL;
-	if (runtime_create(&lab->home, name, error) < 0)
+	if (lab_create_empty(lab, name, error) < 0)
 		return -1;
-	lab->fabric = fabric_create(lab->home.path, error);
-	if (lab->fabric && build(lab, name != NULL, options, load, error) == 0)
+	if (build(lab, name != NULL, options, load, error) == 0)
 		return 0;
 	lab_destroy(lab, &ignored);
 	return -1;
@@ -171,5 +173,6 @@ int lab_destroy(struct lab *lab, struct ml_error *error)
 		return 0;
 	result = lab_stop_capture(lab, error);
 	fabric_close(lab->fabric);
+	lab->fabric = NULL;
 	return result;
 }

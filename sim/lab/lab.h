@@ -24,6 +24,7 @@ struct lab {
 	struct fabric *fabric;
 	struct node *node; /* where programs are to run */
 	struct capture_queue *capture;
+	pid_t maker;
 };
 
 /*
@@ -32,6 +33,9 @@ struct lab {
  */
 int lab_create(struct lab *lab, const char *name, const struct lab_options *options,
 	       lab_loader *load, struct ml_error *error);
+
+/* The same with no nodes, for a caller that fills the fabric itself. */
+int lab_create_empty(struct lab *lab, const char *name, struct ml_error *error);
 
 /* Opens a fabric as runtime_open() does, and applies -n and --set. */
 int lab_join(struct lab *lab, const char *name, const struct lab_options *options,

@@ -6,12 +6,11 @@
 #include <stdlib.h>
 
 #include "codec/frame.h"
-#include "codec/wire.h"
+#include "codec/mad.h"
 #include "tools/bench/clock.h"
 
 #define TIMEOUT_MS 1000
 #define TRIPS_PER_BATCH 1000
-#define ML_LID_PERMISSIVE 0xffff
 
 static void build_request(void *umad)
 {

@@ -5,7 +5,7 @@
 #include "codec/describe.h"
 #include "codec/link.h"
 #include "codec/wire.h"
-#include "tools/explain/print.h"
+#include "tools/explain/explain.h"
 
 #define LINE_WIDTH 80
 

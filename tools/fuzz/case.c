@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 #include "codec/value.h"
-#include "sim/topology/load.h"
 
 #define ONWARDS " onwards"
 
@@ -187,23 +186,6 @@ static int read_keys(struct case_file *file, struct ml_error *error)
 	return 0;
 }
 
-static struct ml_yaml *read_yaml(const char *path, struct ml_error *error)
-{
-	FILE *file = fopen(path, "re");
-	struct ml_yaml *root = NULL;
-	struct ml_span text;
-
-	if (!file) {
-		ml_fail(error, "%s: %s", path, strerror(errno));
-		return NULL;
-	}
-	if (topology_read(file, path, &text, error) == 0)
-		root = ml_yaml_parse(path, text, error);
-	free(text.data);
-	fclose(file);
-	return root;
-}
-
 struct case_file *case_read(const char *path, struct ml_error *error)
 {
 	struct case_file *file = calloc(1, sizeof(*file));
@@ -212,7 +194,7 @@ struct case_file *case_read(const char *path, struct ml_error *error)
 		ml_fail(error, "%s: %s", path, strerror(ENOMEM));
 		return NULL;
 	}
-	file->yaml = read_yaml(path, error);
+	file->yaml = ml_yaml_load(path, error);
 	if (file->yaml && read_keys(file, error) == 0)
 		return file;
 	case_free(file);

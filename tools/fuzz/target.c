@@ -56,7 +56,6 @@ struct target *target_create(char *const *command, const struct lab_options *opt
 	if (!target)
 		return NULL;
 	if (fabric_source_create_lab(&target->lab, NULL, options, error) < 0) {
-		target->lab.fabric = NULL;
 		target_destroy(target);
 		return NULL;
 	}
@@ -79,12 +78,7 @@ struct target *target_clone(const struct target *original, struct ml_error *erro
 	if (!target)
 		return NULL;
 	lab = &target->lab;
-	if (runtime_create(&lab->home, NULL, error) == 0) {
-		lab->fabric = fabric_create(lab->home.path, error);
-		if (!lab->fabric)
-			runtime_remove(&lab->home);
-	}
-	if (!lab->fabric) {
+	if (lab_create_empty(lab, NULL, error) < 0) {
 		target_destroy(target);
 		return NULL;
 	}

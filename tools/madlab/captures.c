@@ -1,68 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/madlab/captures.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "codec/loader.h"
-#include "codec/value.h"
 #include "tools/madlab/command.h"
 
 #define PACKETS_PER_PROGRESS_CHECK 16384
 #define PROGRESS_INTERVAL_NS 500000000
 
 enum {
-	OPTION_SCHEMA = 0x200,
-	OPTION_NODE_NAME_MAP,
+	OPTION_NODE_NAME_MAP = 0x300,
 	OPTION_LINK_TYPE,
 	OPTION_ATTRIBUTE,
 };
-
-void add_argument(struct argp_state *state, const char ***list, size_t *count, const char *argument)
-{
-	if (!*list)
-		*list = calloc(state->argc, sizeof(**list));
-	if (*list)
-		(*list)[(*count)++] = argument;
-	else
-		argp_failure(state, EXIT_FAILURE, ENOMEM, "%s", argument);
-}
-
-static error_t parse_schema_option(int key, char *arg, struct argp_state *state)
-{
-	struct schema_option *option = state->input;
-
-	if (key != OPTION_SCHEMA)
-		return ARGP_ERR_UNKNOWN;
-	add_argument(state, &option->paths, &option->count, arg);
-	return 0;
-}
-
-const struct argp schema_argp = {
-	.options =
-		(const struct argp_option[]){
-			{ "schema", OPTION_SCHEMA, "FILE", 0,
-			  "Add the attributes that a YAML file describes; may be repeated", 0 },
-			{ 0 },
-		},
-	.parser = parse_schema_option,
-};
-
-const struct ml_schema *schema_option_load(struct schema_option *option, struct ml_error *error)
-{
-	if (!option->count)
-		return &ml_builtin_schema;
-	option->loaded = ml_schema_load(&ml_builtin_schema, option->paths, option->count, error);
-	return option->loaded;
-}
-
-void schema_option_free(struct schema_option *option)
-{
-	ml_schema_free(option->loaded);
-	free(option->paths);
-}
 
 static uint32_t parse_link_type(const char *text, struct argp_state *state)
 {
@@ -128,27 +80,6 @@ const struct argp captures_argp = {
 		},
 	.parser = parse_capture_option,
 	.children = (const struct argp_child[]){ { .argp = &schema_argp }, { 0 } },
-};
-
-static error_t parse_text_or_json(int key, char *arg, struct argp_state *state)
-{
-	bool *as_json = state->input;
-
-	if (key != 'T')
-		return ARGP_ERR_UNKNOWN;
-	*as_json = strcasecmp(arg, "json") == 0;
-	if (!*as_json && strcasecmp(arg, "text") != 0)
-		argp_error(state, "-T takes text or json, not '%s'", arg);
-	return 0;
-}
-
-const struct argp text_or_json_argp = {
-	.options =
-		(const struct argp_option[]){
-			{ "format", 'T', "FORMAT", 0, "text (the default) or json", 0 },
-			{ 0 },
-		},
-	.parser = parse_text_or_json,
 };
 
 int captures_prepare(struct captures *captures, struct ml_error *error)
@@ -284,12 +215,4 @@ int report_no_memory(void)
 {
 	message("out of memory");
 	return EXIT_FAILURE;
-}
-
-bool wants_colour(void)
-{
-	const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-
-	return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
-	       !(terminal && strcmp(terminal, "dumb") == 0);
 }

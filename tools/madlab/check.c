@@ -88,13 +88,11 @@ int check_main(int argc, char **argv)
 							 { 0 } },
 	};
 	struct check_options given = { 0 };
-	struct check *check = NULL;
-	int status = EXIT_USAGE;
+	struct check *check = check_new();
+	int status;
 
-	if (!argp_parse(&argp, argc, argv, 0, NULL, &given)) {
-		check = check_new();
-		status = check ? run(&given, check) : report_no_memory();
-	}
+	options_parse(&argp, argc, argv, 0, &given);
+	status = check ? run(&given, check) : report_no_memory();
 	captures_free(&given.captures);
 	check_free(check);
 	return status;

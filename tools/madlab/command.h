@@ -4,6 +4,7 @@
 #define MADLAB_TOOLS_COMMAND_H
 
 #include "tools/common/message.h"
+#include "tools/madlab/options.h"
 
 enum {
 	EXIT_USAGE = 2,

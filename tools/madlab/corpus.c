@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include <argp.h>
 #include <stdlib.h>
 
 #include "tools/fuzz/corpus.h"
-#include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
 
 struct corpus_options {
@@ -45,7 +43,7 @@ int corpus_main(int argc, char **argv)
 	int status = EXIT_SUCCESS;
 	struct ml_error error;
 
-	argp_parse(&argp, argc, argv, 0, NULL, &options);
+	options_parse(&argp, argc, argv, 0, &options);
 	corpus.directory = options.directory;
 	corpus.schema_files = options.schema_option.paths;
 	corpus.schema_file_count = options.schema_option.count;

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include <argp.h>
 #include <stdlib.h>
 
 #include "sim/lab/ctl.h"
@@ -81,8 +80,7 @@ int ctl_main(int argc, char **argv)
 	struct ml_error error;
 	int result;
 
-	if (argp_parse(&argp, argc, argv, 0, NULL, &arguments))
-		return EXIT_USAGE;
+	options_parse(&argp, argc, argv, 0, &arguments);
 	ctl->fabric = runtime_open(arguments.fabric_name, &error);
 	if (!ctl->fabric)
 		return report(&error);

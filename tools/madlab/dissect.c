@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "codec/value.h"
 #include "dissect/capture/writer.h"
 #include "dissect/filter/filter.h"
 #include "dissect/print/printer.h"
+#include "tools/common/overwrite.h"
 #include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
 
@@ -120,8 +120,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		add_argument(state, &dissect->columns, &dissect->print.column_count, arg);
 		break;
 	case 'c':
-		if (!ml_number_parse(arg, &dissect->left) || !dissect->left)
-			argp_error(state, "-c takes a number above 0, not '%s'", arg);
+		dissect->left = option_number(state, "-c", arg, 1, UINT64_MAX);
 		break;
 	case 'w':
 		dissect->write_path = arg;
@@ -255,8 +254,10 @@ int dissect_main(int argc, char **argv)
 		.children = (const struct argp_child[]){ { .argp = &captures_argp }, { 0 } },
 	};
 	struct dissect dissect = { .print.colour = wants_colour(), .left = UINT64_MAX };
-	int status = argp_parse(&argp, argc, argv, 0, NULL, &dissect) ? EXIT_USAGE : run(&dissect);
+	int status;
 
+	options_parse(&argp, argc, argv, 0, &dissect);
+	status = run(&dissect);
 	writer_free(dissect.writer);
 	printer_free(dissect.printer);
 	filter_free(dissect.filter);

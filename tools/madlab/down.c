@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include <argp.h>
 #include <stdlib.h>
 
 #include "sim/lab/lab.h"

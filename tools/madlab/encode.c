@@ -5,7 +5,7 @@
 
 #include "dissect/capture/writer.h"
 #include "dissect/encode/encoder.h"
-#include "tools/madlab/captures.h"
+#include "tools/common/overwrite.h"
 #include "tools/madlab/command.h"
 
 /* Packets wait in a spool until the input has proved good, and has shown what format they need. */
@@ -128,10 +128,10 @@ int encode_main(int argc, char **argv)
 	};
 	struct encode encode = { .input = "-", .output = "-", .format = FORMAT_PCAP };
 	struct ml_error error;
-	int status = EXIT_USAGE;
+	int status;
 
-	if (!argp_parse(&argp, argc, argv, 0, NULL, &encode))
-		status = run(&encode, &error) ? report(&error) : EXIT_SUCCESS;
+	options_parse(&argp, argc, argv, 0, &encode);
+	status = run(&encode, &error) ? report(&error) : EXIT_SUCCESS;
 	if (encode.spool)
 		fclose(encode.spool);
 	schema_option_free(&encode.schema_option);

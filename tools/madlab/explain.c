@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include <argp.h>
 #include <stdlib.h>
 
 #include "tools/explain/explain.h"
-#include "tools/explain/print.h"
-#include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
 
 enum {

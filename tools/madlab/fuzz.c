@@ -2,10 +2,8 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#include "codec/value.h"
 #include "tools/fuzz/campaign.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/options.h"
 
 #define MAX_JOBS 256
 #define MAX_SECONDS 1e9
@@ -22,18 +20,6 @@ struct fuzz_options {
 	struct campaign_options campaign;
 	const char *replay;
 };
-
-static uint64_t parse_count(const char *option, const char *text, uint64_t most,
-			    const struct argp_state *state)
-{
-	uint64_t count = 0;
-
-	if (!ml_number_parse(text, &count) || !count)
-		argp_error(state, "%s takes a number above 0, not '%s'", option, text);
-	if (count > most)
-		argp_error(state, "%s is at most %llu", option, (unsigned long long)most);
-	return count;
-}
 
 static uint64_t parse_ms(const char *option, const char *text, double most_seconds,
 			 const struct argp_state *state)
@@ -79,13 +65,13 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		campaign->directory = arg;
 		return 0;
 	case 'j':
-		campaign->jobs = parse_count("--jobs", arg, MAX_JOBS, state);
+		campaign->jobs = option_number(state, "--jobs", arg, 1, MAX_JOBS);
 		return 0;
 	case OPTION_TIME:
 		campaign->time_ms = parse_ms("--time", arg, MAX_SECONDS, state);
 		return 0;
 	case OPTION_RUNS:
-		campaign->runs = parse_count("--runs", arg, UINT64_MAX, state);
+		campaign->runs = option_number(state, "--runs", arg, 1, UINT64_MAX);
 		return 0;
 	case OPTION_TIMEOUT:
 		campaign->hang_ms = parse_ms("--timeout", arg, MAX_TIMEOUT_SECONDS, state);
@@ -146,8 +132,7 @@ int fuzz_main(int argc, char **argv)
 	struct ml_error error;
 	int found;
 
-	if (argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &options) != 0)
-		return EXIT_USAGE;
+	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &options);
 	if (!options.campaign.jobs)
 		options.campaign.jobs = processor_count();
 	found = options.replay ? replay_case(options.replay, &options.campaign, &error)

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include <argp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -37,8 +36,7 @@ int ls_main(int argc, char **argv)
 	struct ml_error error;
 	struct dirent **names;
 
-	if (argp_parse(&argp, argc, argv, 0, NULL, NULL))
-		return EXIT_USAGE;
+	options_parse(&argp, argc, argv, 0, NULL);
 	count = runtime_list(&names, &error);
 	if (count < 0)
 		return report(&error);

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include <argp.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -48,7 +47,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 	if (key == ARGP_KEY_NO_ARGS)
 		argp_state_help(state, stderr,
-				ARGP_HELP_STD_HELP ^ ARGP_HELP_EXIT_OK ^ ARGP_HELP_EXIT_ERR);
+				(ARGP_HELP_STD_HELP & ~ARGP_HELP_EXIT_OK) | ARGP_HELP_EXIT_ERR);
 	if (key != ARGP_KEY_ARG)
 		return ARGP_ERR_UNKNOWN;
 
@@ -123,8 +122,7 @@ int main(int argc, char **argv)
 	if (reserve_standard_streams() < 0 || atexit(check_output) != 0)
 		return EXIT_FAILURE;
 	argp_err_exit_status = EXIT_USAGE;
-	if (argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &invocation) || !invocation.command)
-		return EXIT_USAGE;
+	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &invocation);
 
 	snprintf(name, sizeof(name), "madlab %s", invocation.command->name);
 	argv[invocation.first_argument] = name;

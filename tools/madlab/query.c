@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include <stdlib.h>
-#include <strings.h>
 
-#include "codec/value.h"
 #include "dissect/analysis/reassembly.h"
 #include "dissect/print/printer.h"
 #include "survey/live/query.h"
-#include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/options.h"
 
 enum {
 	OPTION_SET = 0x100,
@@ -27,14 +23,13 @@ struct query {
 	struct assignments sets, wheres;
 	const char *attribute_name;
 	struct query_target target;
-	bool has_modifier;
+	bool has_modifier, as_json;
 	struct mad_request request;
 };
 
 static void parse_argument(struct query *query, const char *arg, struct argp_state *state)
 {
 	struct ml_error error;
-	uint64_t modifier = 0;
 
 	if (state->arg_num == 0) {
 		if (query_parse_target(arg, &query->target, &error))
@@ -42,9 +37,7 @@ static void parse_argument(struct query *query, const char *arg, struct argp_sta
 	} else if (state->arg_num == 1) {
 		query->attribute_name = arg;
 	} else if (state->arg_num == 2) {
-		if (!ml_number_parse(arg, &modifier) || modifier > UINT32_MAX)
-			argp_error(state, "the modifier is a number of 32 bits, not '%s'", arg);
-		query->request.modifier = (uint32_t)modifier;
+		query->request.modifier = option_number(state, "the modifier", arg, 0, UINT32_MAX);
 		query->has_modifier = true;
 	} else {
 		argp_error(state, "unexpected '%s' after the modifier", arg);
@@ -59,17 +52,13 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &query->mad;
 		state->child_inputs[1] = &query->schema_option;
+		state->child_inputs[2] = &query->as_json;
 		break;
 	case OPTION_SET:
 		add_argument(state, &query->sets.texts, &query->sets.count, arg);
 		break;
 	case OPTION_WHERE:
 		add_argument(state, &query->wheres.texts, &query->wheres.count, arg);
-		break;
-	case 'T':
-		if (strcasecmp(arg, "text") != 0 && strcasecmp(arg, "json") != 0)
-			argp_error(state, "-T takes text or json, not '%s'", arg);
-		query->print.output = strcasecmp(arg, "json") == 0 ? OUTPUT_JSON : OUTPUT_TREE;
 		break;
 	case 'K':
 		query->print.show_keys = true;
@@ -95,7 +84,6 @@ static const struct argp argp = {
 			{ "where", OPTION_WHERE, "FIELD=VALUE", 0,
 			  "Put a value in the request, such as one that SA records must have; may be repeated",
 			  0 },
-			{ "format", 'T', "FORMAT", 0, "text (the default) or json", 0 },
 			{ "show-keys", 'K', NULL, 0, "Show M_Key, SM_Key and other keys", 0 },
 			{ 0 },
 		},
@@ -112,6 +100,7 @@ static const struct argp argp = {
 	       "  madlab query lid:5 PortCounters 1 --set SymbolErrorCounter=0",
 	.children = (const struct argp_child[]){ { &mad_options_argp, 0, NULL, 0 },
 						 { &schema_argp, 0, NULL, 0 },
+						 { &text_or_json_argp, 0, NULL, 0 },
 						 { 0 } },
 };
 
@@ -262,10 +251,12 @@ static int run_query(struct query *query)
 
 int query_main(int argc, char **argv)
 {
-	struct query query = { .print = { .output = OUTPUT_TREE, .colour = wants_colour() } };
-	int status =
-		argp_parse(&argp, argc, argv, 0, NULL, &query) ? EXIT_USAGE : run_query(&query);
+	struct query query = { .print.colour = wants_colour() };
+	int status;
 
+	options_parse(&argp, argc, argv, 0, &query);
+	query.print.output = query.as_json ? OUTPUT_JSON : OUTPUT_TREE;
+	status = run_query(&query);
 	schema_option_free(&query.schema_option);
 	free(query.sets.texts);
 	free(query.wheres.texts);

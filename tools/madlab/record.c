@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include <argp.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -97,8 +96,6 @@ static bool is_abandoned(void *context)
 static int start(struct recording *recording, const struct record_options *options,
 		 struct ml_error *error)
 {
-	const struct capture_watch watch = { is_abandoned, recording };
-
 	/* Ours goes first, so that it sees each call before the simulator answers it. */
 	if (refuse_to_overwrite_command(options->output, options->command, error) < 0 ||
 	    child_preload("tools/record/libmadlab-record.so", true, error) < 0)
@@ -107,7 +104,8 @@ static int start(struct recording *recording, const struct record_options *optio
 		ml_fail(error, "cannot make shared memory: %s", strerror(errno));
 		return -1;
 	}
-	if (capture_writer_start(recording->queue, options->output, &watch, error) < 0)
+	if (capture_writer_start(recording->queue, options->output, is_abandoned, recording,
+				 error) < 0)
 		return -1;
 	if (strcmp(options->output, "-") == 0)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -143,8 +141,7 @@ int record_main(int argc, char **argv)
 	struct ml_error error;
 	int status;
 
-	if (argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &options))
-		return EXIT_USAGE;
+	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &options);
 	if (strcmp(options.output, "-") == 0 && isatty(STDOUT_FILENO)) {
 		message("will not write a capture to a terminal");
 		return EXIT_USAGE;

@@ -5,7 +5,6 @@
 #include "tools/common/fabric_source.h"
 #include "tools/common/overwrite.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/options.h"
 
 enum {
 	OPTION_IN = 0x100
@@ -135,11 +134,11 @@ static int run_private(const struct run_options *options)
 int run_main(int argc, char **argv)
 {
 	struct run_options options = { 0 };
-	int status = EXIT_RUN_FAILED;
+	int status;
 
 	argp_err_exit_status = EXIT_RUN_FAILED;
-	if (argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &options) == 0)
-		status = joins(&options) ? run_joined(&options) : run_private(&options);
+	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &options);
+	status = joins(&options) ? run_joined(&options) : run_private(&options);
 	free(options.lab.settings);
 	return status;
 }

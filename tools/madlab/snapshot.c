@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include <stdlib.h>
 
-#include "codec/value.h"
 #include "sim/topology/show.h"
 #include "sim/topology/twin/twin.h"
 #include "survey/live/walk.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/options.h"
 
 /* SMPs have no flow control, and a switch drops those that it has no room for. */
 #define DEFAULT_WINDOW 8
@@ -23,20 +21,15 @@ struct snapshot_options {
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	struct snapshot_options *options = state->input;
-	uint64_t window;
 
-	if (key == ARGP_KEY_INIT) {
+	if (key == ARGP_KEY_INIT)
 		state->child_inputs[0] = &options->mad;
-	} else if (key == OPTION_NO_COUNTERS) {
+	else if (key == OPTION_NO_COUNTERS)
 		options->walk.skip_counters = true;
-	} else if (key == 'o') {
-		if (!ml_number_parse(arg, &window) || window < 1 || window > WALK_MAX_WINDOW)
-			argp_error(state, "--outstanding takes a number from 1 to %d",
-				   WALK_MAX_WINDOW);
-		options->walk.window = (unsigned int)window;
-	} else {
+	else if (key == 'o')
+		options->walk.window = option_number(state, "-o", arg, 1, WALK_MAX_WINDOW);
+	else
 		return ARGP_ERR_UNKNOWN;
-	}
 	return 0;
 }
 
@@ -96,8 +89,7 @@ int snapshot_main(int argc, char **argv)
 	struct survey survey = { 0 };
 	bool failed;
 
-	if (argp_parse(&argp, argc, argv, 0, NULL, &options))
-		return EXIT_USAGE;
+	options_parse(&argp, argc, argv, 0, &options);
 	failed = survey_subnet(&options, &survey, &log) || write_fabric(&survey, &log);
 	survey_free(&survey);
 	return failed ? report(&error) : EXIT_SUCCESS;

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "codec/value.h"
 #include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
 
@@ -34,8 +33,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		state->child_inputs[1] = &given->as_json;
 		return 0;
 	case OPTION_TOP:
-		if (!ml_number_parse(arg, &given->top))
-			argp_error(state, "--top takes a number, not '%s'", arg);
+		given->top = option_number(state, "--top", arg, 0, UINT64_MAX);
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -86,13 +84,11 @@ int stats_main(int argc, char **argv)
 							 { 0 } },
 	};
 	struct stats_options given = { .top = DEFAULT_TOP };
-	struct stats *stats = NULL;
-	int status = EXIT_USAGE;
+	struct stats *stats = stats_new();
+	int status;
 
-	if (!argp_parse(&argp, argc, argv, 0, NULL, &given)) {
-		stats = stats_new();
-		status = stats ? run(&given, stats) : report_no_memory();
-	}
+	options_parse(&argp, argc, argv, 0, &given);
+	status = stats ? run(&given, stats) : report_no_memory();
 	captures_free(&given.captures);
 	stats_free(stats);
 	return status;

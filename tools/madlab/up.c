@@ -4,7 +4,6 @@
 #include "sim/lab/capture_writer.h"
 #include "tools/common/fabric_source.h"
 #include "tools/madlab/command.h"
-#include "tools/madlab/options.h"
 
 struct up_options {
 	struct lab_options lab;
@@ -61,9 +60,10 @@ static int bring_up(const struct up_options *options)
 int up_main(int argc, char **argv)
 {
 	struct up_options options = { 0 };
-	int status =
-		argp_parse(&argp, argc, argv, 0, NULL, &options) ? EXIT_USAGE : bring_up(&options);
+	int status;
 
+	options_parse(&argp, argc, argv, 0, &options);
+	status = bring_up(&options);
 	free(options.lab.settings);
 	return status;
 }

@@ -5,14 +5,13 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "codec/mad.h"
 #include "codec/rmpp.h"
-#include "codec/wire.h"
 #include "tools/record/output.h"
 #include "tools/record/port.h"
 
 #define MAX_AGENTS 32
 #define MAX_UNSETTLED 1024
-#define RESPONSE_BIT (Method_Get ^ Method_GetResp)
 
 /* Process ids are below 2^22. */
 #define MADE_UP_NUMBER(pid, serial) \
@@ -153,13 +152,6 @@ static void emit(void *context, struct ml_span mad, bool is_ack)
 	output_add(&packet);
 }
 
-static bool is_response(struct ml_span mad)
-{
-	uint8_t method = ml_get(mad, MAD_Method);
-
-	return method & RESPONSE_BIT || method == Method_TrapRepress;
-}
-
 void observe_message(struct observer *observer, struct ml_span message, bool sent, uint64_t unix_ns)
 {
 	struct ml_span mad = ml_from(message, observer->header_size);
@@ -169,7 +161,7 @@ void observe_message(struct observer *observer, struct ml_span message, bool sen
 	};
 	struct ib_user_mad_hdr header = { 0 };
 	struct recorded_agent *agent;
-	bool returned;
+	bool returned, is_outgoing;
 
 	ml_copy(ml_span(&header, observer->header_size), message);
 	if (mad.size < SIZEOF_MAD || header.id >= MAX_AGENTS)
@@ -178,10 +170,12 @@ void observe_message(struct observer *observer, struct ml_span message, bool sen
 
 	/* A request that timed out comes back from the kernel, not from the wire. */
 	returned = !sent && header.status;
-	if ((sent || returned) != is_response(mad))
+	is_outgoing = sent || returned;
+	/* The agent's number is in its own requests, and in the responses to them. */
+	if (is_outgoing != ml_mad_is_response(mad))
 		transfer.agent = agent;
 	if (transfer.agent && !sent && !agent->settled)
-		settle(agent, ml_get(mad, MAD_TransactionID) >> 32);
+		settle(agent, ml_mad_agent(mad));
 	if (returned)
 		return;
 

@@ -6,12 +6,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "codec/wire.h"
+#include "codec/mad.h"
 #include "sim/preload/intercept.h"
 
 #define TEXT_MAX 64
-#define PERMISSIVE_LID 0xffff
-#define ML_DEFAULT_PKEY 0xffff
 
 /* A manager may change the LID, but reading it for each MAD would slow the program. */
 #define FRESH_FOR_NS 50000000
@@ -77,19 +75,19 @@ static bool starts_directed(struct ml_span mad, bool sent)
 {
 	bool asking = sent != (bool)ml_get(mad, MAD_D);
 
-	return ml_get(mad, MAD_MgmtClass) == CLASS_SubnDirected &&
-	       ml_get(mad, asking ? DirectedRoute_DrSLID : DirectedRoute_DrDLID) == PERMISSIVE_LID;
+	return ml_mad_is_directed(mad) &&
+	       ml_get(mad, asking ? DirectedRoute_DrSLID : DirectedRoute_DrDLID) ==
+		       ML_LID_PERMISSIVE;
 }
 
 struct ml_address local_port_address(struct recorded_port *port,
 				     const struct ib_user_mad_hdr *header, struct ml_span mad,
 				     bool sent, uint64_t unix_ns)
 {
-	uint8_t mgmt_class = ml_get(mad, MAD_MgmtClass);
-	bool smp = mgmt_class == CLASS_Subn || mgmt_class == CLASS_SubnDirected;
+	bool smp = ml_mad_is_smp(mad);
 	struct ml_address outward = {
-		.slid = PERMISSIVE_LID,
-		.dlid = PERMISSIVE_LID,
+		.slid = ML_LID_PERMISSIVE,
+		.dlid = ML_LID_PERMISSIVE,
 		.pkey = ML_DEFAULT_PKEY,
 		.sl = header->sl,
 		.source_qp = !smp,

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "tools/explain/explain.h"
-
+/* Finds what a name stands for. */
 #include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
 
 #include "base/suggest.h"
-#include "tools/explain/print.h"
+#include "tools/explain/explain.h"
 
 #define PATH_TEXT_MAX 1024
 
