@@ -8,6 +8,7 @@ base = static_library(
   'quantity.c',
   'suggest.c',
   'table.c',
+  'text.c',
   'yaml_parse.c',
   'yaml_tree.c',
   include_directories: root,

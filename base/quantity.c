@@ -117,20 +117,35 @@ ssize_t ml_hex_parse(const char *text, struct ml_span to)
 	return (ssize_t)count;
 }
 
-bool ml_number_parse(const char *text, uint64_t *value)
+bool ml_number_take(const char **text, unsigned int base, uint64_t *value)
 {
-	int base = has_hex_prefix(text) ? 16 : 10;
+	const char *at = *text;
 	uint64_t number = 0;
+	int digit;
 
-	if (base == 16)
-		text += 2;
-	do {
-		int digit = hex_digit(*text);
-
-		if (digit < 0 || digit >= base || __builtin_mul_overflow(number, base, &number) ||
+	if ((!base || base == 16) && has_hex_prefix(at) && hex_digit(at[2]) >= 0) {
+		base = 16;
+		at += 2;
+	}
+	base = base ?: 10;
+	for (; (digit = hex_digit(*at)) >= 0 && digit < (int)base; at++) {
+		if (__builtin_mul_overflow(number, base, &number) ||
 		    __builtin_add_overflow(number, digit, &number))
 			return false;
-	} while (*++text);
+	}
+	if (at == *text)
+		return false;
+	*text = at;
+	*value = number;
+	return true;
+}
+
+bool ml_number_parse(const char *text, uint64_t *value)
+{
+	uint64_t number;
+
+	if (!ml_number_take(&text, 0, &number) || *text)
+		return false;
 	*value = number;
 	return true;
 }

@@ -11,6 +11,12 @@
 /* Decimal or 0x hex, and nothing after it. A leading zero does not mean octal. */
 bool ml_number_parse(const char *text, uint64_t *value);
 
+/*
+ * Moves *@text past the number that it starts with. False, and nothing changes, if there is none
+ * or it overflows. A @base of 0 is as for ml_number_parse(); 16 may have a 0x too.
+ */
+bool ml_number_take(const char **text, unsigned int base, uint64_t *value);
+
 /* Pairs of hex digits, which colons or blanks may part. Fills what it can of @to; -1 if bad. */
 ssize_t ml_hex_parse(const char *text, struct ml_span to);
 

@@ -3,8 +3,7 @@
 #ifndef MADLAB_BASE_RANDOM_H
 #define MADLAB_BASE_RANDOM_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/hash.h"
 
 struct ml_random {
 	uint64_t state;
@@ -12,11 +11,17 @@ struct ml_random {
 
 static inline uint64_t ml_random_next(struct ml_random *random)
 {
-	uint64_t z = random->state += UINT64_C(0x9e3779b97f4a7c15);
+	uint64_t z = random->state += ML_GOLDEN_RATIO;
 
 	z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
 	z = (z ^ z >> 27) * UINT64_C(0x94d049bb133111eb);
 	return z ^ z >> 31;
+}
+
+/* Number @n, counted from 1, of those that the seed 0 gives. */
+static inline uint64_t ml_random_at(uint64_t n)
+{
+	return ml_random_next(&(struct ml_random){ (n - 1) * ML_GOLDEN_RATIO });
 }
 
 /* 0 if @bound is 0. */

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/decompress.h"
+#include "base/text.h"
 
 /* Few system calls, yet both buffers stay in the cache. */
 #define BLOCK_SIZE (128 * 1024)
@@ -18,7 +19,7 @@
 /* A download may be compressed once more on its way. */
 #define MAX_COMPRESSIONS 2
 
-/* It reads a file or a buffer, or else it decompresses another source. */
+/* It reads a file or a buffer, or else it decompresses or decodes another source. */
 struct ml_source {
 	struct ml_input input;
 	const char *name;
@@ -26,9 +27,11 @@ struct ml_source {
 	off_t file_size; /* 0 unless it is a regular file */
 	off_t file_read;
 
-	struct ml_source *compressed;
+	struct ml_source *lower;
 	struct ml_decompressor *decompressor;
 	bool filled_block; /* so the decompressor may hold more */
+	struct ml_text text;
+	struct ml_span undecoded; /* in the block */
 
 	uint64_t size;
 	struct ml_span pending; /* read, and not yet taken */
@@ -62,6 +65,14 @@ static void add_block(struct ml_source *source, struct ml_span block)
 	source->size += block.size;
 }
 
+ML_INLINE struct ml_span take_pending(struct ml_source *source, size_t size)
+{
+	struct ml_span bytes = ml_slice(source->pending, 0, size);
+
+	source->pending = ml_span(bytes.data + bytes.size, source->pending.size - bytes.size);
+	return bytes;
+}
+
 static void read_buffer(struct ml_source *source)
 {
 	add_block(source, ml_slice(source->input.bytes, source->size, BLOCK_SIZE));
@@ -86,7 +97,7 @@ static void read_file(struct ml_source *source)
 
 static void read_compressed(struct ml_source *source)
 {
-	struct ml_source *compressed = source->compressed;
+	struct ml_source *compressed = source->lower;
 	struct ml_span room = ML_SPAN(source->block);
 	struct ml_error error;
 	int status;
@@ -101,8 +112,22 @@ static void read_compressed(struct ml_source *source)
 	}
 	if (status)
 		fail(source, error.message);
-	if (source->ended && ml_source_check(compressed, &source->failure))
-		source->failed = true;
+}
+
+static void read_text(struct ml_source *source)
+{
+	struct ml_span *bytes = &source->undecoded, more;
+	struct ml_error error;
+
+	source->ended = !refill(source->lower);
+	more = take_pending(source->lower, sizeof(source->block) - bytes->size);
+	ml_copy(ML_SPAN(source->block), *bytes);
+	ml_copy(ml_from(ML_SPAN(source->block), bytes->size), more);
+	*bytes = ml_span(source->block, bytes->size + more.size);
+	if (ml_text_decode(&source->text, bytes, source->ended, &error))
+		fail(source, error.message);
+	else
+		add_block(source, source->text.plain);
 }
 
 /* False at the end. */
@@ -113,22 +138,20 @@ static bool refill(struct ml_source *source)
 		source->put_off.size = 0;
 	}
 	while (!source->pending.size && !source->ended) {
-		if (source->compressed)
+		if (source->decompressor)
 			read_compressed(source);
+		else if (source->lower)
+			read_text(source);
 		else if (source->input.bytes.data)
 			read_buffer(source);
 		else
 			read_file(source);
+		/* That is the cause of whatever else is wrong. */
+		if (source->ended && source->lower &&
+		    ml_source_check(source->lower, &source->failure))
+			source->failed = true;
 	}
 	return source->pending.size;
-}
-
-ML_INLINE struct ml_span take_pending(struct ml_source *source, size_t size)
-{
-	struct ml_span bytes = ml_slice(source->pending, 0, size);
-
-	source->pending = ml_span(bytes.data + bytes.size, source->pending.size - bytes.size);
-	return bytes;
 }
 
 static struct ml_span gather(struct ml_source *source, size_t size, uint8_t *room)
@@ -161,13 +184,15 @@ struct ml_span ml_source_take_to_newline(struct ml_source *source)
 	return take_pending(source, newline ? newline + 1 - source->pending.data : BLOCK_SIZE);
 }
 
-static void read_head(struct ml_source *source)
+static int read_head(struct ml_source *source, struct ml_error *error)
 {
 	struct ml_span head = gather(source, sizeof(source->head), source->head);
 
 	source->head_size = head.size;
 	source->put_off = source->pending;
 	source->pending = head;
+	/* What comes before a failure is still to be read. */
+	return head.size ? 0 : ml_source_check(source, error);
 }
 
 struct ml_span ml_source_head(const struct ml_source *source)
@@ -207,68 +232,81 @@ static int open_file(struct ml_source *source, struct ml_error *error)
 	return 0;
 }
 
-/* Puts a source that decompresses *@source in its place, if the data is compressed. */
-static int open_decompressor(struct ml_source **source, struct ml_error *error)
-{
-	struct ml_source *compressed = *source, *plain;
-	const struct ml_compression *compression = ml_compression_of(ml_source_head(compressed));
-
-	if (!compression)
-		return 0;
-	plain = calloc(1, sizeof(*plain));
-	if (!plain)
-		return ml_fail(error, "%s: out of memory", compressed->name);
-	plain->name = compressed->name;
-	plain->fd = -1;
-	plain->file_size = compressed->file_size;
-	plain->compressed = compressed;
-	plain->decompressor = ml_decompressor_new(compression);
-	*source = plain;
-	if (!plain->decompressor)
-		return ml_fail(error, "%s: out of memory", plain->name);
-	read_head(plain);
-	return 0;
-}
-
-static int open_stream(struct ml_source *source, struct ml_error *error)
+static struct ml_source *new_source(const char *name, struct ml_error *error)
 {
 	cookie_io_functions_t functions = { .read = read_stream, .close = forget_stream };
+	struct ml_source *source = calloc(1, sizeof(*source));
 
-	source->stream = fopencookie(source, "r", functions);
-	if (!source->stream)
-		return ml_fail(error, "%s: out of memory", source->name);
+	if (source)
+		source->stream = fopencookie(source, "r", functions);
+	if (!source || !source->stream) {
+		free(source);
+		ml_fail(error, "%s: out of memory", name);
+		return NULL;
+	}
 	setvbuf(source->stream, source->stream_buffer, _IOFBF, sizeof(source->stream_buffer));
 	__fsetlocking(source->stream, FSETLOCKING_BYCALLER);
-	return 0;
+	source->name = name;
+	source->fd = -1;
+	return source;
+}
+
+/* Puts a source in the place of *@source that decompresses it, or without @compression decodes it. */
+static int add_layer(struct ml_source **source, const struct ml_compression *compression,
+		     struct ml_error *error)
+{
+	struct ml_source *layer = new_source((*source)->name, error);
+
+	if (!layer)
+		return -1;
+	layer->lower = *source;
+	layer->file_size = layer->lower->file_size;
+	*source = layer;
+	if (compression) {
+		layer->decompressor = ml_decompressor_new(compression);
+		if (!layer->decompressor)
+			return ml_fail(error, "%s: out of memory", layer->name);
+	}
+	return read_head(layer, error);
+}
+
+int ml_source_as_text(struct ml_source **source, struct ml_error *error)
+{
+	return add_layer(source, NULL, error);
 }
 
 static int open_layers(struct ml_source **source, struct ml_error *error)
 {
-	if (!(*source)->input.bytes.data && open_file(*source, error))
+	if ((!(*source)->input.bytes.data && open_file(*source, error)) || read_head(*source, error))
 		return -1;
-	read_head(*source);
 	for (int i = 0; i < MAX_COMPRESSIONS; i++) {
-		if (open_decompressor(source, error))
+		const struct ml_compression *compression = ml_compression_of(ml_source_head(*source));
+
+		if (compression && add_layer(source, compression, error))
 			return -1;
 	}
-	/* What comes before a failure is still to be read. */
-	if (!(*source)->head_size && ml_source_check(*source, error))
-		return -1;
-	return open_stream(*source, error);
+	return 0;
 }
 
 struct ml_source *ml_source_open(const struct ml_input *input, struct ml_error *error)
 {
-	struct ml_source *source = calloc(1, sizeof(*source));
+	struct ml_source *source = new_source(input->path, error);
 
-	if (!source) {
-		ml_fail(error, "%s: out of memory", input->path);
+	if (!source)
+		return NULL;
+	source->input = *input;
+	if (open_layers(&source, error)) {
+		ml_source_close(source);
 		return NULL;
 	}
-	source->input = *input;
-	source->name = input->path;
-	source->fd = -1;
-	if (open_layers(&source, error)) {
+	return source;
+}
+
+struct ml_source *ml_source_open_text(const struct ml_input *input, struct ml_error *error)
+{
+	struct ml_source *source = ml_source_open(input, error);
+
+	if (source && ml_source_as_text(&source, error)) {
 		ml_source_close(source);
 		return NULL;
 	}
@@ -282,7 +320,8 @@ void ml_source_close(struct ml_source *source)
 	if (source->stream)
 		fclose(source->stream);
 	ml_decompressor_free(source->decompressor);
-	ml_source_close(source->compressed);
+	ml_text_free(&source->text);
+	ml_source_close(source->lower);
 	if (source->fd >= 0)
 		close(source->fd);
 	free(source);
@@ -317,8 +356,8 @@ int ml_source_progress(const struct ml_source *source)
 {
 	off_t done = __atomic_load_n(&source->file_read, __ATOMIC_RELAXED);
 
-	if (source->compressed)
-		return ml_source_progress(source->compressed);
+	if (source->lower)
+		return ml_source_progress(source->lower);
 	return source->file_size ? (int)MIN(100, done * 100 / source->file_size) : -1;
 }
 

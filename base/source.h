@@ -21,6 +21,12 @@ struct ml_source;
 struct ml_source *ml_source_open(const struct ml_input *input, struct ml_error *error);
 void ml_source_close(struct ml_source *source);
 
+/* Opens it to be read through ml_text_decode(). */
+struct ml_source *ml_source_open_text(const struct ml_input *input, struct ml_error *error);
+
+/* For a source that its head shows to be text. Replaces *@source, on failure too. */
+int ml_source_as_text(struct ml_source **source, struct ml_error *error);
+
 /* The first bytes, which tell the format. Reads return them too. */
 #define ML_SOURCE_HEAD 16
 struct ml_span ml_source_head(const struct ml_source *source);

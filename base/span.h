@@ -40,6 +40,11 @@ ML_INLINE struct ml_span ml_from(struct ml_span span, size_t offset)
 	return ml_slice(span, offset, span.size);
 }
 
+ML_INLINE bool ml_starts_with(struct ml_span span, const char *start)
+{
+	return span.size >= strlen(start) && memcmp(span.data, start, strlen(start)) == 0;
+}
+
 /* Copies as much as both spans hold. */
 ML_INLINE void ml_copy(struct ml_span to, struct ml_span from)
 {

@@ -6,7 +6,7 @@
 #ifndef MADLAB_BASE_TABLE_H
 #define MADLAB_BASE_TABLE_H
 
-#include "base/span.h"
+#include "base/hash.h"
 
 /* Every entry starts with this. */
 struct ml_entry {
@@ -51,22 +51,9 @@ void ml_table_forget(struct ml_table *table, void *entry);
 /* Makes an entry the newest, and so the last to be forgotten. */
 void ml_table_renew(struct ml_table *table, void *entry);
 
-ML_INLINE uint64_t ml_hash(uint64_t hash, uint64_t value)
-{
-	hash = (hash * 0xff51afd7ed558ccd + value + 1) * 0x9e3779b97f4a7c15;
-	return hash ^ hash >> 32;
-}
-
-ML_INLINE uint64_t ml_hash_name(uint64_t hash, const char *name)
-{
-	while (*name)
-		hash = ml_hash(hash, (uint8_t)*name++);
-	return hash;
-}
-
 ML_INLINE struct ml_entry **ml_table_bucket(const struct ml_table *table, uint64_t key)
 {
-	return &table->buckets[key * 0x9e3779b97f4a7c15 >> table->shift];
+	return &table->buckets[key * ML_GOLDEN_RATIO >> table->shift];
 }
 
 ML_INLINE void *ml_table_search(struct ml_entry *entry, uint64_t key)

@@ -8,21 +8,18 @@
 #include <yaml.h>
 
 #include "base/arena.h"
+#include "base/text.h"
 #include "base/yaml_tree.h"
 
 #define MAX_DEPTH 32
-#define MAX_BYTES (256U << 20)
 #define MAX_MEMORY_MIB 448U /* for the text and its tree together */
 #define MAX_EVENT_MIB 8U
 #define RECENT_STRINGS 1024
 #define ALLOCATION_OVERHEAD 8U
 #define SEARCH_NODE_SIZE 32U /* what tsearch() allocates for a key */
 #define MAX_ALIASED_NODES 4000000
-#define FENCE "```"
 #define TAG_DIRECTIVE "%TAG"
 #define MERGE_KEY "<<"
-#define NO_BREAK_SPACE "\xc2\xa0"
-#define NOT_A_BLANK "the line has a no-break space, which YAML does not take as a blank"
 
 struct document {
 	struct ml_yaml root;
@@ -121,31 +118,20 @@ static int feed_parser(void *context, unsigned char *buffer, size_t room, size_t
 	return 1;
 }
 
-/* Blanks that look like spaces, of which libyaml's messages give no hint. */
-static const char *unseen_cause(struct ml_span text, unsigned int line)
+/* libyaml's message gives no hint of it. */
+static bool is_indented_by_tab(struct ml_span text, unsigned int line)
 {
-	bool in_indent = true;
+	size_t i = 0;
 
-	for (size_t i = 0; i < text.size && line; i++) {
-		if (text.data[i] == '\n')
-			line--;
-		else if (line > 1)
-			continue;
-		else if (in_indent && text.data[i] == '\t')
-			return "YAML is indented by spaces, not tabs";
-		else if (i + 1 < text.size && memcmp(text.data + i, NO_BREAK_SPACE, 2) == 0)
-			return NOT_A_BLANK;
-		else
-			in_indent &= text.data[i] == ' ';
-	}
-	return NULL;
+	for (; i < text.size && (line > 1 || text.data[i] == ' '); i++)
+		line -= text.data[i] == '\n';
+	return i < text.size && text.data[i] == '\t';
 }
 
 static int syntax_error(const struct builder *builder)
 {
 	const yaml_parser_t *parser = &builder->parser;
 	struct ml_yaml place = { .file = builder->file, .line = parser->problem_mark.line + 1 };
-	const char *cause;
 
 	if (!parser->problem)
 		return out_of_memory(builder);
@@ -157,9 +143,8 @@ static int syntax_error(const struct builder *builder)
 		return ml_yaml_fail(&place, builder->error,
 				    "a value or a run of comments is limited to %u MiB",
 				    MAX_EVENT_MIB);
-	cause = unseen_cause(builder->text, place.line);
-	if (cause)
-		return ml_yaml_fail(&place, builder->error, "%s", cause);
+	if (is_indented_by_tab(builder->text, place.line))
+		return ml_yaml_fail(&place, builder->error, "YAML is indented by spaces, not tabs");
 	if (parser->context && parser->context_mark.line != parser->problem_mark.line)
 		return ml_yaml_fail(&place, builder->error, "%s %s from line %zu", parser->problem,
 				    parser->context, parser->context_mark.line + 1);
@@ -290,8 +275,8 @@ static int build_entry(struct builder *builder, void **keys, struct ml_yaml *val
 		return -1;
 	if (key.kind != ML_YAML_SCALAR)
 		return ml_yaml_fail(&key, builder->error, "a key must be plain text; quote it");
-	if (strstr(unquoted_text(&builder->event), NO_BREAK_SPACE))
-		return ml_yaml_fail(&key, builder->error, NOT_A_BLANK);
+	if (strstr(unquoted_text(&builder->event), "\u00a0"))
+		return ml_yaml_fail(&key, builder->error, "the key has a no-break space");
 	added = add_key(builder, keys, key.text);
 	if (!added)
 		return ml_yaml_fail(&key, builder->error, "duplicate key '%s'", key.text);
@@ -439,9 +424,6 @@ static int build_document(struct builder *builder, struct ml_yaml *root)
 	const char *file = ml_arena_string(builder->arena, builder->file);
 	int status;
 
-	if (builder->text.size > MAX_BYTES)
-		return ml_fail(builder->error, "%s: larger than %u MiB", builder->file,
-			       MAX_BYTES >> 20);
 	if (has_tag_directive(builder->text))
 		return ml_fail(builder->error, "%s: %s directives are not supported", builder->file,
 			       TAG_DIRECTIVE);
@@ -458,67 +440,45 @@ static int build_document(struct builder *builder, struct ml_yaml *root)
 	return status;
 }
 
-/* As copied from Markdown. The first line's end stays, so that the lines keep their numbers. */
-static struct ml_span without_fences(struct ml_span text)
+struct ml_yaml *ml_yaml_parse(const char *file, struct ml_span bytes, struct ml_error *error)
 {
-	const uint8_t *first_end = memchr(text.data, '\n', text.size), *closing;
-
-	if (!first_end || !memmem(text.data, MIN(text.size, strlen(FENCE)), FENCE, strlen(FENCE)))
-		return text;
-	text = ml_from(text, first_end - text.data);
-	closing = memmem(text.data, text.size, "\n" FENCE, strlen("\n" FENCE));
-	return closing ? ml_span(text.data, closing - text.data) : text;
-}
-
-struct ml_yaml *ml_yaml_parse(const char *file, struct ml_span text, struct ml_error *error)
-{
-	struct builder builder = { .file = file,
-				   .text = text.data ? without_fences(text) : ml_span("", 0),
-				   .error = error };
+	struct builder builder = { .file = file, .error = error };
 	struct document *document = calloc(1, sizeof(*document));
+	struct ml_text text = { .is_yaml = true };
+	int status;
 
 	if (!document) {
 		out_of_memory(&builder);
 		return NULL;
 	}
 	builder.arena = &document->arena;
-	if (build_document(&builder, &document->root)) {
-		ml_yaml_free(&document->root);
-		return NULL;
+	if (ml_text_decode(&text, &bytes, true, error)) {
+		status = ml_fail(error, "%s: %s", file, error->message);
+	} else {
+		builder.text = text.plain.size ? text.plain : ml_span("", 0);
+		status = build_document(&builder, &document->root);
 	}
-	return &document->root;
-}
-
-/* Stops soon after the size that the parser refuses. */
-static bool read_stream(FILE *stream, struct ml_span *text)
-{
-	for (size_t room = BUFSIZ; !feof(stream) && text->size <= MAX_BYTES;
-	     room = MIN(room * 2, MAX_BYTES + 1)) {
-		uint8_t *grown = realloc(text->data, room);
-
-		if (!grown)
-			return false;
-		text->data = grown;
-		text->size += fread(grown + text->size, 1, room - text->size, stream);
-		if (ferror(stream))
-			return false;
-	}
-	return true;
+	ml_text_free(&text);
+	if (status == 0)
+		return &document->root;
+	ml_yaml_free(&document->root);
+	return NULL;
 }
 
 struct ml_yaml *ml_yaml_load(const char *path, struct ml_error *error)
 {
 	FILE *stream = fopen(path, "re");
 	struct ml_yaml *root = NULL;
-	struct ml_span text = { 0 };
+	struct ml_span bytes;
 
-	if (stream && read_stream(stream, &text))
-		root = ml_yaml_parse(path, text, error);
-	else
+	if (!stream) {
 		ml_fail(error, "%s: %s", path, strerror(errno));
-	if (stream)
-		fclose(stream);
-	free(text.data);
+		return NULL;
+	}
+	if (ml_read_all(stream, path, &bytes, error) == 0)
+		root = ml_yaml_parse(path, bytes, error);
+	fclose(stream);
+	free(bytes.data);
 	return root;
 }
 

@@ -23,7 +23,7 @@ struct ml_yaml {
 };
 
 /* @file is only for messages. Duplicate keys are errors; an empty file is an empty scalar. */
-struct ml_yaml *ml_yaml_parse(const char *file, struct ml_span text, struct ml_error *error);
+struct ml_yaml *ml_yaml_parse(const char *file, struct ml_span bytes, struct ml_error *error);
 struct ml_yaml *ml_yaml_load(const char *path, struct ml_error *error);
 void ml_yaml_free(struct ml_yaml *root);
 

@@ -75,4 +75,11 @@ ML_INLINE struct ml_span ml_mad_data(struct ml_span mad, const struct ml_class *
 	return ml_from(mad, class ? class->data_at : SIZEOF_MAD);
 }
 
+/* The bytes from one record of an SA table to the next, as its header gives them. */
+#define ML_SA_OFFSET_UNIT 8
+ML_INLINE size_t ml_sa_stride(struct ml_span mad)
+{
+	return ml_get(mad, SA_AttributeOffset) * ML_SA_OFFSET_UNIT;
+}
+
 #endif

@@ -2,10 +2,10 @@
 #include "dissect/analysis/name_map.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 
 #include "base/table.h"
+#include "base/quantity.h"
 
 #define MAX_NAMES 262144
 #define BLANKS " \t\r\n"
@@ -24,14 +24,11 @@ static int add_line(struct name_map *map, const char *line, struct ml_error *err
 	struct alias *alias;
 	uint64_t guid;
 	size_t length;
-	char *name;
+	const char *name = line + strspn(line, BLANKS);
 
-	line += strspn(line, BLANKS);
-	if (!*line || *line == '#')
+	if (!*name || *name == '#')
 		return 0;
-	errno = 0;
-	guid = strtoull(line, &name, 16);
-	if (errno || !isxdigit((unsigned char)*line) || !isblank((unsigned char)*name))
+	if (!ml_number_take(&name, 16, &guid) || !isblank((unsigned char)*name))
 		return ml_fail(error,
 			       "expected a GUID and a name, as in 0x0002c90300001234 \"leaf 1\"");
 	name += strspn(name, BLANKS);
@@ -63,7 +60,7 @@ static int add_lines(struct name_map *map, struct ml_source *source, struct ml_e
 
 	while (!status && ml_source_line(source, line)) {
 		number++;
-		status = add_line(map, ml_skip_bom(line), error);
+		status = add_line(map, line, error);
 	}
 	if (status)
 		return ml_fail(error, "%s:%u: %s", ml_source_name(source), number, error->message);
@@ -72,7 +69,7 @@ static int add_lines(struct name_map *map, struct ml_source *source, struct ml_e
 
 struct name_map *name_map_read(const struct ml_input *input, struct ml_error *error)
 {
-	struct ml_source *source = ml_source_open(input, error);
+	struct ml_source *source = ml_source_open_text(input, error);
 	struct name_map *map = source ? calloc(1, sizeof(*map)) : NULL;
 
 	if (!source)

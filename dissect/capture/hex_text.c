@@ -6,6 +6,7 @@
 
 #include "dissect/capture/hex_row.h"
 #include "dissect/capture/links.h"
+#include "base/quantity.h"
 
 #define USUAL_ROW_SIZE 16
 #define LONGEST_REPEAT 4096
@@ -163,8 +164,10 @@ static bool add_without_offset(struct hex_text *text, const char *line, const st
 	const char *status = strstr(line, SMP_STATUS);
 	bool starts_dump = row->size >= ML_MAD_SIZE || (row->offset == 0 && row->is_alone);
 
-	if (status)
-		dump->smp_status = strtoul(status + strlen(SMP_STATUS), NULL, 16);
+	if (status) {
+		status += strlen(SMP_STATUS);
+		ml_number_take(&status, 16, &dump->smp_status);
+	}
 	if (!row->size)
 		return !dump->bytes.size;
 	if (dump->bytes.size && starts_dump)
@@ -245,7 +248,7 @@ int hex_text_next(struct hex_text *text, struct ml_error *error)
 		text->holds_line = false;
 		if (make_room(text, error))
 			return -1;
-		goes_on = add_line(text, ml_skip_bom(text->line));
+		goes_on = add_line(text, text->line);
 		if (dump->bytes.size > HEX_LARGEST_DUMP_MIB << 20)
 			return ml_fail(error, "line %lu: the hex dump is larger than %d MiB",
 				       dump->line, HEX_LARGEST_DUMP_MIB);

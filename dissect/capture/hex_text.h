@@ -23,7 +23,7 @@ struct hex_dump {
 	struct ml_span bytes;
 	unsigned long line;
 	bool has_offsets;
-	uint16_t smp_status; /* smpdump prints it after the data */
+	uint64_t smp_status; /* smpdump prints it after the data */
 };
 
 /* Start with zeros and a source. */

@@ -19,9 +19,9 @@ struct reader {
 
 static const struct container_format *recognise(struct ml_source *source)
 {
-	/* ERF and hex dumps have no magic number, so they come last. */
+	/* ERF has no magic number, so it comes last. */
 	static const struct container_format *const formats[] = {
-		&pcap_format, &pcap_ns_format, &pcapng_format, &erf_format, &hex_format,
+		&pcap_format, &pcap_ns_format, &pcapng_format, &erf_format,
 	};
 	struct ml_span head = ml_source_head(source);
 
@@ -42,7 +42,7 @@ bool is_capture(const struct ml_input *input)
 		return false;
 	format = recognise(source);
 	ml_source_close(source);
-	return format && format != &hex_format;
+	return format;
 }
 
 /* Puts the file and the place in front of what a format said. */
@@ -70,12 +70,14 @@ static int open_container(struct reader *reader, struct ml_error *error)
 	const char *name = ml_source_name(container->source);
 
 	container->options = &reader->options;
-	reader->format = recognise(container->source);
-	if (!reader->format) {
+	if (!ml_source_size(container->source))
+		return ml_fail(error, "%s: the file is empty", name);
+	reader->format = recognise(container->source) ?: &hex_format;
+	if (reader->format == &hex_format && ml_source_as_text(&container->source, error))
+		return -1;
+	if (!reader->format->recognise(ml_source_head(container->source))) {
 		if (ml_source_check(container->source, error))
 			return -1;
-		if (!ml_source_size(container->source))
-			return ml_fail(error, "%s: the file is empty", name);
 		return ml_fail(error, "%s: byte 0: not a capture (pcap, pcapng, ERF or a hex dump)",
 			       name);
 	}

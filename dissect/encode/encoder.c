@@ -262,7 +262,7 @@ static int encode_object(void *context, struct json *object, struct ml_error *er
 int encode_input(const struct ml_input *input, const struct ml_schema *schema, record_taker take,
 		 void *context, struct ml_error *error)
 {
-	struct ml_source *source = ml_source_open(input, error);
+	struct ml_source *source = ml_source_open_text(input, error);
 	struct encoder *encoder = source ? calloc(1, sizeof(*encoder)) : NULL;
 	int status = -1;
 

@@ -298,15 +298,7 @@ static void advance(struct reader *reader, size_t size)
 	reader->column += size;
 }
 
-static size_t bom_size(struct ml_span text)
-{
-	char start[4] = "";
-
-	ml_copy(ml_span(start, sizeof(start) - 1), text);
-	return ml_skip_bom(start) - start;
-}
-
-/* Between values, #, // or a Markdown fence starts a comment. False at the end. */
+/* Between values, # or // starts a comment. False at the end. */
 static bool skip_blanks_and_comments(struct reader *reader)
 {
 	unsigned long comment_line = 0;
@@ -314,14 +306,12 @@ static bool skip_blanks_and_comments(struct reader *reader)
 	while (has_text(reader)) {
 		char next = (char)reader->text.data[0];
 
-		if (next == '#' || next == '/' || next == '`')
+		if (next == '#' || next == '/')
 			comment_line = reader->line;
 		if (reader->line == comment_line)
 			advance(reader, reader->text.size);
 		else if (next && strchr(" \t\r\n,", next))
 			advance(reader, 1);
-		else if (bom_size(reader->text))
-			advance(reader, bom_size(reader->text));
 		else
 			return true;
 	}

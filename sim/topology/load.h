@@ -20,7 +20,7 @@ bool topology_is_generator(const char *source);
 /* All of @stream, followed by a zero byte that the size does not count. Free @text->data. */
 int topology_read(FILE *stream, const char *name, struct ml_span *text, struct ml_error *error);
 
-/* Takes what topology_read() gave. */
-int topology_parse(struct fabric *fabric, struct ml_span text, struct ml_log *log);
+/* Takes what ml_read_all() gave. */
+int topology_parse(struct fabric *fabric, struct ml_span bytes, struct ml_log *log);
 
 #endif

@@ -5,7 +5,6 @@
 #include "survey/text/pattern.h"
 
 #define MAX_DUMP_MIB 96
-#define BYTE_ORDER_MARK "\ufeff"
 #define BLANKS " \t"
 #define HOST_NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
@@ -31,21 +30,16 @@ struct host_filter {
 	bool is_decided, has_warned;
 };
 
-/* What a terminal, an editor or a mail program may leave in front of a line. */
+/* What a mail program or a terminal may leave in front of a line. */
 static char *skip_margin(struct cursor line)
 {
 	char *text = line.at;
 
 	while (line.at < line.end) {
-		if (take_word(&line, "\x1b[")) {
-			line.at += strspn(line.at, "0123456789;?");
-			if (line.at < line.end)
-				line.at++;
-		} else if (take_char(&line, '>')) {
+		if (take_char(&line, '>')) {
 			if (*line.at == ' ')
 				line.at++;
-		} else if (!take_word(&line, BYTE_ORDER_MARK) &&
-			   !(line.at < line.end && take_char(&line, '\r'))) {
+		} else if (line.at == line.end || !take_char(&line, '\r')) {
 			break;
 		}
 		text = line.at;

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Tells a fabric file by its section of nodes, since a description in it may read like a dump. */
-#include <ctype.h>
-
 #include "sim/topology/file/file.h"
 
 #define KEY "nodes"
@@ -12,7 +10,7 @@ static bool is_where_keys_go(const char *text, const char *key)
 {
 	while (key > text && strchr(BLANKS "\"'", key[-1]))
 		key--;
-	return key == text || strchr("\r\n{,", key[-1]) || !isascii(key[-1]);
+	return key == text || strchr("\r\n{,", key[-1]);
 }
 
 static const char *skip_comments(const char *at)
