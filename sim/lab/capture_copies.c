@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "codec/mad.h"
 #include "codec/rmpp.h"
 
@@ -30,27 +31,11 @@ struct capture_copies *capture_copies_new(bool adjust_responses)
 	return copies;
 }
 
-static uint64_t mix(uint64_t key, uint64_t value)
-{
-	key = (key ^ value) * 0x9e3779b97f4a7c15;
-	return key ^ key >> 32;
-}
-
-static uint64_t mix_bytes(uint64_t key, struct ml_span bytes)
-{
-	for (size_t at = 0; at + sizeof(key) <= bytes.size; at += sizeof(key)) {
-		uint64_t word;
-
-		memcpy(&word, bytes.data + at, sizeof(word));
-		key = mix(key, word);
-	}
-	return key;
-}
-
 static uint64_t end_key(const struct ml_address *address, bool source)
 {
 	if (address->has_grh)
-		return mix_bytes(1, ml_span(source ? address->sgid : address->dgid, ML_GID_SIZE));
+		return ml_hash_bytes(1,
+				     ml_span(source ? address->sgid : address->dgid, ML_GID_SIZE));
 	return source ? address->slid : address->dlid;
 }
 
@@ -58,26 +43,26 @@ static uint64_t end_key(const struct ml_address *address, bool source)
 static uint64_t transaction_key(const struct capture_packet *packet)
 {
 	struct ml_span mad = ML_SPAN(packet->mad);
-	uint64_t key = mix(1, (uint32_t)ml_get(mad, MAD_TransactionID));
+	uint64_t key = ml_hash(1, (uint32_t)ml_get(mad, MAD_TransactionID));
 
-	key = mix(key, ml_get(mad, MAD_MgmtClass));
-	return mix(key, end_key(&packet->address, !ml_mad_is_response(mad)));
+	key = ml_hash(key, ml_get(mad, MAD_MgmtClass));
+	return ml_hash(key, end_key(&packet->address, !ml_mad_is_response(mad)));
 }
 
 /* Made of what no kernel and no switch changes on the way. */
 static uint64_t packet_key(const struct capture_packet *packet, uint64_t transaction)
 {
 	struct ml_span mad = ML_SPAN(packet->mad);
-	uint64_t key = mix(transaction, end_key(&packet->address, ml_mad_is_response(mad)));
+	uint64_t key = ml_hash(transaction, end_key(&packet->address, ml_mad_is_response(mad)));
 
-	key = mix(key, ml_get(mad, MAD_Method));
-	key = mix(key, ml_get(mad, MAD_AttributeID));
-	key = mix(key, ml_get(mad, MAD_AttributeModifier));
+	key = ml_hash(key, ml_get(mad, MAD_Method));
+	key = ml_hash(key, ml_get(mad, MAD_AttributeID));
+	key = ml_hash(key, ml_get(mad, MAD_AttributeModifier));
 	if (ml_mad_is_directed(mad))
-		key = mix_bytes(key, ml_bytes(mad, DirectedRoute_InitialPath));
+		key = ml_hash_bytes(key, ml_bytes(mad, DirectedRoute_InitialPath));
 	if (ml_rmpp_is_active(mad)) {
-		key = mix(key, ml_get(mad, RMPP_RMPPType));
-		key = mix(key, ml_get(mad, RMPP_SegmentNumber));
+		key = ml_hash(key, ml_get(mad, RMPP_RMPPType));
+		key = ml_hash(key, ml_get(mad, RMPP_SegmentNumber));
 	}
 	return key;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "base/clock.h"
 #include "base/quantity.h"
 #include "base/suggest.h"
 #include "sim/fabric/capability.h"
@@ -12,7 +13,7 @@
 #include "sim/lab/ctl.h"
 #include "sim/umad/fault.h"
 
-#define SHORTEST_FLAP NS_PER_MS
+#define SHORTEST_FLAP ML_NS_PER_MS
 
 struct fault_order {
 	const struct ctl *ctl;

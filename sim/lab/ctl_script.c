@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/quantity.h"
 #include "base/source.h"
 #include "sim/lab/ctl.h"
@@ -27,14 +27,17 @@ static int split(char *line, char *words[MAX_WORDS + 1], struct ml_error *error)
 			return ml_fail(error, "a line has at most %d words", MAX_WORDS);
 		words[count++] = out;
 		for (; *line && (quote || !strchr(BLANKS, *line)); line++) {
-			if (quote ? *line == quote : *line == '"' || *line == '\'')
-				quote = (char)(quote ? 0 : *line);
+			if (*line == quote)
+				quote = 0;
+			else if (!quote && (*line == '"' || *line == '\''))
+				quote = *line;
 			else
 				*out++ = *line;
 		}
 		if (quote)
 			return ml_fail(error, "a quote is not closed");
-		line += *line != '\0';
+		if (*line)
+			line++;
 		*out = '\0';
 	}
 	words[count] = NULL;
@@ -43,7 +46,7 @@ static int split(char *line, char *words[MAX_WORDS + 1], struct ml_error *error)
 
 static void sleep_until(uint64_t moment)
 {
-	const struct timespec until = fabric_local_time(moment);
+	const struct timespec until = ml_timespec(moment);
 
 	while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
 		;
@@ -95,7 +98,7 @@ static int read_script(struct script *script, struct ml_source *source, struct m
 		if (script->size > MAX_SCRIPT_MIB << 20)
 			return ml_fail(error, "%s: larger than %d MiB", script->name,
 				       MAX_SCRIPT_MIB);
-		if (argz_add(&script->lines, &script->size, ml_skip_bom(line)))
+		if (argz_add(&script->lines, &script->size, line))
 			return ml_fail(error, "out of memory");
 	}
 	return ml_source_check(source, error);
@@ -103,7 +106,7 @@ static int read_script(struct script *script, struct ml_source *source, struct m
 
 static int play(const struct ctl *ctl, const struct script *script, struct ml_error *error)
 {
-	uint64_t start = fabric_now(), elapsed = 0;
+	uint64_t start = ml_now(CLOCK_MONOTONIC), elapsed = 0;
 	const char *line = NULL;
 	char copy[ML_LONGEST_LINE];
 
@@ -125,13 +128,16 @@ int ctl_script(const struct ctl *ctl, char **words, struct ml_error *error)
 
 	if (ctl->rehearsal)
 		return 0;
-	source = ml_source_open(&(struct ml_input){ .path = words[0] }, error);
+	source = ml_source_open_text(&(struct ml_input){ .path = words[0] }, error);
 	if (!source)
 		return -1;
 	rehearsal.rehearsal = true;
-	result = read_script(&script, source, error) || play(&rehearsal, &script, error) ||
-		 play(ctl, &script, error);
+	result = read_script(&script, source, error);
+	if (result == 0)
+		result = play(&rehearsal, &script, error);
+	if (result == 0)
+		result = play(ctl, &script, error);
 	free(script.lines);
 	ml_source_close(source);
-	return -result;
+	return result;
 }

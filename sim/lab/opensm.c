@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "sim/lab/child.h"
 #include "sim/preload/environment.h"
 
@@ -22,8 +22,8 @@
 #define NO_PARTITION_FILE "/dev/null/none"
 
 #define POLL_INTERVAL_US 2000
-#define PATIENCE (60 * NS_PER_S)
-#define PATIENCE_PER_NODE (20 * NS_PER_MS)
+#define PATIENCE (60 * ML_NS_PER_S)
+#define PATIENCE_PER_NODE (20 * ML_NS_PER_MS)
 
 /* Each of these has a default in /etc/opensm. */
 static const char options[] = "partition_config_file " NO_PARTITION_FILE "\n"
@@ -143,7 +143,7 @@ static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, int log_fd
 			   struct log_reader *log, struct ml_error *error)
 {
 	uint64_t deadline =
-		fabric_now() + PATIENCE + fabric->header->node_count * PATIENCE_PER_NODE;
+		ml_now(CLOCK_MONOTONIC) + PATIENCE + fabric->header->node_count * PATIENCE_PER_NODE;
 
 	for (;;) {
 		bool ended = waitpid(opensm, NULL, WNOHANG) != 0;
@@ -154,7 +154,7 @@ static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, int log_fd
 			return fail_for_room(fabric, error);
 		if (strstr(log->last_line, "madlab: ") == log->last_line && ended)
 			return ml_fail(error, "--sm: %s", log->last_line + strlen("madlab: "));
-		if (ended || fabric_now() > deadline)
+		if (ended || ml_now(CLOCK_MONOTONIC) > deadline)
 			return ml_fail(error, "--sm: opensm %s before the subnet was up: %s",
 				       ended ? "ended" : "ran out of time", log->last_line);
 		usleep(POLL_INTERVAL_US);

@@ -7,11 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/bench/clock.h"
+#include "base/clock.h"
 
 int main(int argc, char **argv)
 {
-	double start = seconds_now(), elapsed;
+	uint64_t start = ml_now(CLOCK_MONOTONIC);
+	double elapsed;
 	struct rusage usage;
 	FILE *samples;
 	int status;
@@ -23,7 +24,7 @@ int main(int argc, char **argv)
 		errx(1, "cannot run %s", argv[2]);
 	if (wait4(pid, &status, 0, &usage) < 0)
 		err(1, "wait4");
-	elapsed = seconds_now() - start;
+	elapsed = (double)(ml_now(CLOCK_MONOTONIC) - start) / ML_NS_PER_S;
 
 	samples = fopen(argv[1], "a");
 	if (!samples || fprintf(samples, "%.6f %ld\n", elapsed, usage.ru_maxrss) < 0 ||

@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "codec/frame.h"
 #include "codec/mad.h"
-#include "tools/bench/clock.h"
 
 #define TIMEOUT_MS 1000
 #define TRIPS_PER_BATCH 1000
@@ -49,7 +49,7 @@ int main(void)
 	int agent = port < 0 ? port : umad_register(port, CLASS_SubnDirected, 1, 0, NULL);
 	void *request = umad_alloc(1, umad_size() + ML_MAD_SIZE);
 	void *reply = umad_alloc(1, umad_size() + ML_MAD_SIZE);
-	double start = seconds_now(), elapsed;
+	uint64_t start = ml_now(CLOCK_MONOTONIC), elapsed;
 	uint32_t trips = 0;
 
 	if (agent < 0 || !request || !reply)
@@ -58,10 +58,10 @@ int main(void)
 	do {
 		for (int i = 0; i < TRIPS_PER_BATCH; i++)
 			round_trip(port, agent, request, reply, ++trips);
-		elapsed = seconds_now() - start;
-	} while (elapsed < 1);
+		elapsed = ml_now(CLOCK_MONOTONIC) - start;
+	} while (elapsed < ML_NS_PER_S);
 
-	printf("%.12f\n", elapsed / trips);
+	printf("%.12f\n", (double)elapsed / ML_NS_PER_S / trips);
 	umad_free(request);
 	umad_free(reply);
 	return umad_close_port(port) != 0;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/text.h"
 #include "dissect/analysis/capture_survey.h"
 #include "sim/topology/load.h"
 #include "sim/topology/twin/twin.h"
@@ -51,7 +52,7 @@ static int load_whole(struct fabric *fabric, struct ml_input *input, struct ml_l
 		return -1;
 	input->path = ml_source_name(source);
 	log->source = input->path;
-	status = topology_read(ml_source_stream(source), input->path, &input->bytes, log->error);
+	status = ml_read_all(ml_source_stream(source), input->path, &input->bytes, log->error);
 	if (status == 0)
 		status = ml_source_check(source, log->error);
 	ml_source_close(source);

@@ -8,6 +8,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "tools/common/message.h"
 #include "tools/fuzz/directory.h"
 #include "tools/fuzz/job.h"
@@ -17,7 +18,7 @@
 #define HANG_BASE_MS 1500
 #define SLOWDOWN 8
 #define CAPTURED_BEYOND_PLAIN 1000
-#define TICK_NS (50 * NS_PER_MS)
+#define TICK_NS (50 * ML_NS_PER_MS)
 #define STATUS_TICKS 4
 
 static void interrupt(struct campaign *campaign)
@@ -46,7 +47,7 @@ void campaign_clear_status(struct campaign *campaign)
 
 static void print_figures(const struct campaign *campaign, FILE *file)
 {
-	double seconds = (double)(fabric_now() - campaign->started_at) / NS_PER_S;
+	double seconds = (double)(ml_now(CLOCK_MONOTONIC) - campaign->started_at) / ML_NS_PER_S;
 	unsigned long long runs = campaign->runs;
 
 	fprintf(file, "%llu runs in %.1f s (%.0f/s), %zu behaviours: %u crash%s, %u hang%s", runs,
@@ -109,7 +110,7 @@ static int check_plain_run(const struct job *job, uint32_t limit_ms, struct ml_e
 static int64_t run_plain(struct job *job, struct ml_error *error)
 {
 	uint32_t limit_ms = job->campaign->options->hang_ms ?: PLAIN_RUN_LIMIT_MS;
-	uint64_t start = fabric_now();
+	uint64_t start = ml_now(CLOCK_MONOTONIC);
 
 	target_reset(job->target);
 	job->target->tamper->logging = true;
@@ -124,7 +125,7 @@ static int64_t run_plain(struct job *job, struct ml_error *error)
 	if (check_plain_run(job, limit_ms, error) < 0)
 		return -1;
 	knowledge_add_features(job->campaign->plan.knowledge, &job->outcome);
-	return (int64_t)((fabric_now() - start) / NS_PER_MS);
+	return (int64_t)((ml_now(CLOCK_MONOTONIC) - start) / ML_NS_PER_MS);
 }
 
 static int learn(struct job *job, struct ml_error *error)
@@ -168,7 +169,8 @@ static void supervise(struct campaign *campaign, const sigset_t *stops)
 			show_status(campaign);
 		if (sigtimedwait(stops, NULL, &tick) > 0)
 			interrupt(campaign);
-		if (time_ms && fabric_now() - campaign->started_at >= time_ms * NS_PER_MS)
+		if (time_ms &&
+		    ml_now(CLOCK_MONOTONIC) - campaign->started_at >= time_ms * ML_NS_PER_MS)
 			campaign->ending = true;
 	}
 }
@@ -232,7 +234,7 @@ int campaign_run(const struct campaign_options *options, struct ml_error *error)
 
 	if (campaign && knowledge && jobs) {
 		campaign->options = options;
-		campaign->started_at = fabric_now();
+		campaign->started_at = ml_now(CLOCK_MONOTONIC);
 		campaign->plan = (struct fuzz_plan){ .knowledge = knowledge,
 						     .random = { options->lab.seed } };
 		pthread_mutex_init(&campaign->lock, NULL);

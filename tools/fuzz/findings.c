@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/fuzz/findings.h"
 
-#include <ctype.h>
-#include <stdlib.h>
+#include "base/hash.h"
+#include "base/quantity.h"
 
 /* What a program says may vary without end, and so may the fields that lead to one place. */
 #define MOST_PER_FIELDS 3
@@ -22,12 +22,12 @@ static uint64_t said_shape(const char *said, const struct trial *trial)
 	uint64_t hash = 0;
 
 	while (*said) {
-		char *end = (char *)said + 1;
-		uint64_t token = isdigit((uint8_t)*said) ? strtoull(said, &end, 0) : (uint8_t)*said;
+		uint64_t number;
 
-		hash = hash * 131 +
-		       (isdigit((uint8_t)*said) && was_fed(trial, token) ? 1 : token + 2);
-		said = end;
+		if (!ml_number_take(&said, 0, &number))
+			hash = ml_hash(hash, (uint8_t)*said++);
+		else if (!was_fed(trial, number))
+			hash = ml_hash(hash, number);
 	}
 	return hash;
 }

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "base/clock.h"
 #include "tools/fuzz/shrink.h"
 
 /* Runs that end in a timeout may have one part in this many of the time. */
@@ -192,8 +193,8 @@ static void take_step(struct job *job)
 
 static bool hangs_cost_too_much(const struct campaign *campaign)
 {
-	uint64_t spent_ms =
-		(fabric_now() - campaign->started_at) / NS_PER_MS * campaign->options->jobs;
+	uint64_t spent_ms = (ml_now(CLOCK_MONOTONIC) - campaign->started_at) / ML_NS_PER_MS *
+			    campaign->options->jobs;
 
 	return campaign->timeouts * campaign->suspect_ms >
 	       HANG_ALLOWANCE_MS + spent_ms / HANG_SHARE;

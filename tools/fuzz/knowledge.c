@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/fuzz/knowledge.h"
 
+#include "base/hash.h"
 #include <stdlib.h>
 
 #define REPLIES_PER_KIND 16
@@ -60,13 +61,13 @@ static bool is_spot(const struct ml_site *site, struct ml_span mad)
 	return site->role == ML_SITE_DATA || !site->is_inner;
 }
 
-static void survey(void *context, const struct ml_site *site)
+static void size_up(void *context, const struct ml_site *site)
 {
 	struct reply *reply = context;
 
 	reply->spot_count += is_spot(site, reply->mad);
 	if (site->field && site->field->names)
-		reply->look = reply->look * 31 + ml_get(reply->mad, site->bits);
+		reply->look = ml_hash(reply->look, ml_get(reply->mad, site->bits));
 }
 
 static void add_spot(void *context, const struct ml_site *site)
@@ -108,7 +109,7 @@ static bool add_reply(struct knowledge *knowledge, struct route *route,
 	struct reply *reply;
 
 	new.mad = ml_span(logged->mad, logged->size);
-	ml_sites_visit(&ml_builtin_schema, new.mad, survey, &new);
+	ml_sites_visit(&ml_builtin_schema, new.mad, size_up, &new);
 	for (reply = knowledge->replies; reply < knowledge->replies + knowledge->reply_count;
 	     reply++) {
 		if (reply->kind != new.kind)

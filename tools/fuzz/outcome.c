@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/fuzz/outcome.h"
 
+#include "base/hash.h"
 #include <ctype.h>
 #include <signal.h>
 #include <stdio.h>
@@ -14,20 +15,6 @@
 
 #define SANITIZER_MARK "Sanitizer: "
 #define UNDEFINED_MARK ": runtime error: "
-
-#define FNV_START UINT64_C(0xcbf29ce484222325)
-
-static uint64_t mix(uint64_t hash, uint64_t value)
-{
-	return (hash ^ value) * UINT64_C(0x100000001b3);
-}
-
-static uint64_t mix_text(uint64_t hash, const char *text, const char *end)
-{
-	while (text < end)
-		hash = mix(hash, (uint8_t)*text++);
-	return hash;
-}
 
 static const char *line_start(const char *text, const char *at)
 {
@@ -63,7 +50,7 @@ static void read_stack(struct failure *failure, const char *report)
 		const char *offset = memmem(line, strcspn(line, "\n"), "+0x", 3);
 
 		if (offset && !is_runtime_frame(line)) {
-			failure->stack = mix(failure->stack, strtoull(offset + 1, NULL, 16));
+			failure->stack = ml_hash(failure->stack, strtoull(offset + 1, NULL, 16));
 			if (frames++ == 0)
 				failure->place = failure->stack;
 		}
@@ -99,14 +86,16 @@ static const char *read_sanitizer_report(struct failure *failure, const char *er
 
 static const char *read_undefined_behaviour(struct failure *failure, const char *err)
 {
-	const char *mark = strstr(err, UNDEFINED_MARK);
+	const char *mark = strstr(err, UNDEFINED_MARK), *line;
 
 	if (!mark)
 		return NULL;
 	strcpy(failure->what, "undefined-behavior");
-	failure->place = failure->stack = mix_text(FNV_START, line_start(err, mark), mark);
+	line = line_start(err, mark);
+	failure->stack = ml_hash_bytes(0, ml_span(line, mark - line));
+	failure->place = failure->stack;
 	failure->stack_is_exact = true;
-	return line_start(err, mark);
+	return line;
 }
 
 static const char *read_probe_report(struct failure *failure, const char *err)
@@ -179,28 +168,28 @@ static enum ending read_ending(struct failure *failure, const struct probe_resul
 static void add_feature(struct outcome *outcome, uint64_t hash)
 {
 	if (outcome->feature_count < FEATURES_MAX)
-		outcome->features[outcome->feature_count++] = hash >> 32 ^ hash;
+		outcome->features[outcome->feature_count++] = (uint32_t)hash;
 }
 
 /* A line's shape is its words that hold no digit, so that a new number is no new behaviour. */
 static void add_lines(struct outcome *outcome, const char *text)
 {
-	uint64_t shape = FNV_START, word = 0;
+	uint64_t shape = 0, word = 0;
 	bool has_digit = false;
 
 	for (; *text; text++) {
-		outcome->output = mix(outcome->output, (uint8_t)*text);
 		if (isalnum((uint8_t)*text)) {
-			word = mix(word, (uint8_t)*text);
+			word = ml_hash(word, (uint8_t)*text);
 			has_digit |= isdigit((uint8_t)*text) != 0;
 			continue;
 		}
 		if (word && !has_digit)
-			shape = mix(shape, word);
-		word = has_digit = 0;
+			shape = ml_hash(shape, word);
+		word = 0;
+		has_digit = false;
 		if (*text == '\n') {
 			add_feature(outcome, shape);
-			shape = FNV_START;
+			shape = 0;
 		}
 	}
 }
@@ -215,15 +204,15 @@ void outcome_read(struct outcome *outcome, const struct probe_result *result,
 	/* The program can write anywhere, the tally included. */
 	if (outcome->tally.kind_count > TAMPER_MAX_KINDS)
 		outcome->tally.kind_count = 0;
-	outcome->output = FNV_START;
+	outcome->output = ml_hash_name(ml_hash_name(0, err), out);
 	outcome->feature_count = 0;
 
-	add_feature(outcome, mix(FNV_START, result->status));
+	add_feature(outcome, ml_hash(0, result->status));
 	for (uint32_t i = 0; i < outcome->tally.kind_count; i++) {
 		const struct kind_count *kind = &outcome->tally.kinds[i];
 
 		add_feature(outcome,
-			    mix(mix(FNV_START, kind->kind), __builtin_clz(kind->count | 1)));
+			    ml_hash(ml_hash(0, kind->kind), __builtin_clz(kind->count | 1)));
 	}
 	outcome->path_feature_count = outcome->feature_count;
 	add_lines(outcome, err);

@@ -77,8 +77,7 @@ static inline uint64_t trial_fields(const struct trial *trial)
 	uint64_t sum = 0;
 
 	for (unsigned int i = 0; i < trial->count; i++)
-		sum += ml_random_next(
-			&(struct ml_random){ (uintptr_t)trial->changes[i].spot->site.field });
+		sum += ml_random_at((uintptr_t)trial->changes[i].spot->site.field);
 	return sum;
 }
 

@@ -2,13 +2,13 @@
 #include "tools/madlab/captures.h"
 
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "tools/madlab/command.h"
 
 #define PACKETS_PER_PROGRESS_CHECK 16384
-#define PROGRESS_INTERVAL_NS 500000000
+#define PROGRESS_INTERVAL_NS (500 * ML_NS_PER_MS)
 
 enum {
 	OPTION_NODE_NAME_MAP = 0x300,
@@ -119,11 +119,8 @@ struct progress {
 static void show_progress(struct progress *progress, const struct reader *reader)
 {
 	int percent = ml_source_progress(reader_source(reader));
-	struct timespec now;
-	uint64_t ns;
+	uint64_t ns = ml_now(CLOCK_MONOTONIC);
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	ns = now.tv_sec * ML_NS_PER_SECOND + now.tv_nsec;
 	if (ns < progress->due_ns || percent < 0)
 		return;
 	if (progress->due_ns) {

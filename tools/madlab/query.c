@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include <stdlib.h>
 
-#include "dissect/analysis/reassembly.h"
+#include "codec/mad.h"
 #include "dissect/print/printer.h"
 #include "survey/live/query.h"
 #include "tools/madlab/command.h"
@@ -197,8 +197,7 @@ static int print_reply(const struct print_options *options, const struct mad_req
 	if (!printer)
 		return -1;
 	if (request->method == SAMethod_GetTable)
-		print_table(printer, layout, data,
-			    ml_get(reply->mad, SA_AttributeOffset) * SA_OFFSET_UNIT);
+		print_table(printer, layout, data, ml_sa_stride(reply->mad));
 	else
 		print_image(printer, layout, data, variant);
 	printer_free(printer);

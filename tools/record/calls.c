@@ -3,9 +3,9 @@
 #include <pthread.h>
 #include <rdma/ib_user_mad.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "sim/preload/intercept.h"
 #include "tools/record/observer.h"
 
@@ -56,14 +56,6 @@ static void assign(int fd, struct observer *observer)
 	if ((unsigned int)fd < MAX_DESCRIPTORS)
 		observer = __atomic_exchange_n(&observers[fd], observer, __ATOMIC_RELAXED);
 	observer_put(observer);
-}
-
-static uint64_t unix_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_REALTIME, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 static bool is_umad(const char *name)
@@ -181,7 +173,7 @@ EXPORT ssize_t write(int fd, const void *buffer, size_t size)
 	if (!observer_of(fd))
 		return NEXT(write)(fd, buffer, size);
 	enter();
-	when = unix_ns();
+	when = ml_now(CLOCK_REALTIME);
 	result = NEXT(write)(fd, buffer, size);
 	observe(fd, buffer, result, true, when);
 	leave();
@@ -194,7 +186,7 @@ EXPORT ssize_t read(int fd, void *buffer, size_t size)
 
 	if (result > 0 && observer_of(fd)) {
 		enter();
-		observe(fd, buffer, result, false, unix_ns());
+		observe(fd, buffer, result, false, ml_now(CLOCK_REALTIME));
 		leave();
 	}
 	return result;
