@@ -1,34 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/lab/capture_copies.h"
 
-#include <stdlib.h>
-
 #include "base/hash.h"
 #include "codec/mad.h"
 #include "codec/rmpp.h"
 
-/* Most MADs are seen at one end only, so the oldest of a set gives way. */
-#define SETS 16384
-#define WAYS 8
+/* Most MADs are seen at one end only, so the oldest give way. */
+#define MAX_SIGHTINGS (1 << 17)
 
 struct sighting {
-	uint64_t key;
+	struct ml_entry entry;
 	uint32_t agent;	 /* the top half of the TID */
 	int32_t balance; /* copies seen at the sender, less those seen at the receiver */
 };
 
-struct capture_copies {
-	bool adjust_responses;
-	struct sighting sets[SETS][WAYS]; /* each with the newest first */
-};
-
-struct capture_copies *capture_copies_new(bool adjust_responses)
+int capture_copies_init(struct capture_copies *copies, bool adjust_responses)
 {
-	struct capture_copies *copies = calloc(1, sizeof(*copies));
-
-	if (copies)
-		copies->adjust_responses = adjust_responses;
-	return copies;
+	copies->adjust_responses = adjust_responses;
+	copies->sightings =
+		(struct ml_table){ .entry_size = sizeof(struct sighting), .limit = MAX_SIGHTINGS };
+	return ml_table_init(&copies->sightings);
 }
 
 static uint64_t end_key(const struct ml_address *address, bool source)
@@ -73,55 +64,41 @@ static bool may_be_one_agent(uint32_t first, uint32_t second)
 	return first == second || (first ^ second) & CAPTURE_MADE_UP_AGENT;
 }
 
-static struct sighting *find(struct capture_copies *copies, uint64_t key, uint32_t agent)
+static struct sighting *find_or_add(struct capture_copies *copies, uint64_t key, uint32_t agent)
 {
-	struct sighting *set = copies->sets[key % SETS];
+	struct sighting *sighting = ml_table_find(&copies->sightings, key);
 
-	for (size_t i = 0; i < WAYS; i++) {
-		if (set[i].key == key && may_be_one_agent(set[i].agent, agent))
-			return &set[i];
+	while (sighting && !may_be_one_agent(sighting->agent, agent))
+		sighting = ml_table_find_next(&sighting->entry);
+	if (!sighting) {
+		sighting = ml_table_add(&copies->sightings, key);
+		sighting->agent = agent;
 	}
-	return NULL;
-}
-
-static struct sighting *add(struct capture_copies *copies, uint64_t key, uint32_t agent)
-{
-	struct sighting *set = copies->sets[key % SETS];
-
-	memmove(set + 1, set, (WAYS - 1) * sizeof(*set));
-	*set = (struct sighting){ .key = key, .agent = agent };
-	return set;
+	return sighting;
 }
 
 static void keep_transaction_together(struct capture_copies *copies, struct ml_span mad,
 				      uint64_t transaction)
 {
-	uint64_t tid = ml_get(mad, MAD_TransactionID);
-	const struct sighting *first = find(copies, transaction, tid >> 32);
+	const struct sighting *first = find_or_add(copies, transaction, ml_mad_agent(mad));
+	uint32_t own_half = ml_get(mad, MAD_TransactionID);
 
-	if (first)
-		ml_set(mad, MAD_TransactionID, (uint64_t)first->agent << 32 | (uint32_t)tid);
-	else
-		add(copies, transaction, tid >> 32);
+	ml_set(mad, MAD_TransactionID, (uint64_t)first->agent << 32 | own_half);
 }
 
 bool capture_copies_admit(struct capture_copies *copies, struct capture_packet *packet)
 {
 	struct ml_span mad = ML_SPAN(packet->mad);
-	uint32_t agent = ml_mad_agent(mad);
 	uint64_t transaction = transaction_key(packet);
 	uint64_t key = packet_key(packet, transaction);
-	struct sighting *sighting = find(copies, key, agent);
+	struct sighting *sighting = find_or_add(copies, key, ml_mad_agent(mad));
 	int step = packet->witness == CAPTURE_AT_SENDER ? 1 : -1;
-	bool is_copy;
+	bool is_copy = sighting->balance * step < 0;
 
-	if (!sighting)
-		sighting = add(copies, key, agent);
-	is_copy = sighting->balance * step < 0;
 	sighting->balance += step;
 	/* Seen at both ends, it is done with: another agent may use the same TID. */
 	if (!sighting->balance)
-		sighting->key = 0;
+		ml_table_remove(&copies->sightings, sighting);
 	if (!is_copy && copies->adjust_responses)
 		keep_transaction_together(copies, mad, transaction);
 	return !is_copy;

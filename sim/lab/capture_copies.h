@@ -3,15 +3,19 @@
 #ifndef MADLAB_SIM_LAB_CAPTURE_COPIES_H
 #define MADLAB_SIM_LAB_CAPTURE_COPIES_H
 
+#include "base/table.h"
 #include "sim/capture/queue.h"
 
-struct capture_copies;
+struct capture_copies {
+	struct ml_table sightings;
+	bool adjust_responses;
+};
 
 /*
  * The two ends may differ on the top half of a TID. If requests cannot be corrected, as in a pipe,
- * @adjust_responses gives a response the TID with which its request was written. free() ends it.
+ * @adjust_responses gives a response the TID with which its request was written.
  */
-struct capture_copies *capture_copies_new(bool adjust_responses);
+int capture_copies_init(struct capture_copies *copies, bool adjust_responses);
 
 /* False if the other end's copy of @packet was admitted. A retry is admitted. */
 bool capture_copies_admit(struct capture_copies *copies, struct capture_packet *packet);

@@ -20,7 +20,7 @@
 struct writer {
 	struct capture_queue *queue;
 	struct capture_file file;
-	struct capture_copies *copies;
+	struct capture_copies copies;
 	bool (*is_abandoned)(void *context);
 	void *context;
 };
@@ -28,7 +28,7 @@ struct writer {
 static int write_packet(struct writer *writer, struct capture_packet *packet)
 {
 	if (packet->witness != CAPTURE_ON_WIRE && !packet->is_correction &&
-	    !capture_copies_admit(writer->copies, packet))
+	    !capture_copies_admit(&writer->copies, packet))
 		return 0;
 	return capture_file_add(&writer->file, packet);
 }
@@ -117,8 +117,8 @@ static _Noreturn void become_writer(struct writer *writer)
 	struct capture_queue *queue = writer->queue;
 
 	pthread_mutex_lock(&queue->writer_alive);
-	writer->copies = capture_copies_new(!writer->file.can_rewrite);
-	if (!writer->copies || detach(&writer->file) < 0 || write_until_stopped(writer) < 0 ||
+	if (capture_copies_init(&writer->copies, !writer->file.can_rewrite) < 0 ||
+	    detach(&writer->file) < 0 || write_until_stopped(writer) < 0 ||
 	    close(writer->file.fd) < 0)
 		capture_queue_fail(queue, errno);
 	atomic_store(&queue->finished, true);

@@ -66,8 +66,8 @@ static int connect_action(const struct ctl *ctl, char **words, struct ml_error *
 	if (a == b)
 		return ml_fail(error, "%s cannot be cabled to itself", words[0]);
 	for (words += 2; *words; words++) {
-		const char *speed = ctl_value_of(*words, "speed"),
-			   *width = ctl_value_of(*words, "width");
+		const char *speed = ctl_value_of(*words, "speed");
+		const char *width = ctl_value_of(*words, "width");
 
 		if (!speed && !width)
 			return ml_fail(error, "'%s': a cable has a speed= or a width=", *words);
@@ -170,7 +170,7 @@ static int traffic_action(const struct ctl *ctl, char **words, struct ml_error *
 
 static int show_action(const struct ctl *ctl, char **words, struct ml_error *error)
 {
-	const char *format = words[0] ?: ctl->format ?: "table";
+	const char *format = words[0] ?: ctl->format;
 
 	return ctl->rehearsal ? 0 : topology_show(ctl->fabric, format, ctl->out, error);
 }

@@ -29,7 +29,7 @@ static int apply_settings(struct fabric *fabric, const struct lab_options *optio
 	while ((setting = argz_next(options->settings, options->settings_size, setting))) {
 		enum moment due = strncasecmp(setting, "lid:", 4) == 0 ? AFTER_START : BEFORE_START;
 
-		if (moments & due && fabric_configure(fabric, setting, error) < 0)
+		if ((moments & due) && fabric_configure(fabric, setting, error) < 0)
 			return ml_fail(error, "--set %s: %s", setting, error->message);
 	}
 	return 0;
@@ -152,11 +152,11 @@ static struct node *enclosing_node(const struct fabric *fabric)
 int lab_join(struct lab *lab, const char *name, const struct lab_options *options,
 	     struct ml_error *error)
 {
-	lab->capture = NULL;
-	lab->fabric = runtime_open(name, error);
+	*lab = (struct lab){ .fabric = runtime_open(name, error) };
 	if (!lab->fabric)
 		return -1;
-	lab->node = options->node || getenv(ENV_SIM_HOST) ? NULL : enclosing_node(lab->fabric);
+	if (!options->node && !getenv(ENV_SIM_HOST))
+		lab->node = enclosing_node(lab->fabric);
 	if ((lab->node || choose_node(lab, options, error) == 0) &&
 	    apply_live_settings(lab->fabric, options, BEFORE_START | AFTER_START, error) == 0)
 		return 0;

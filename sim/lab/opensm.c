@@ -95,7 +95,7 @@ static int become_opensm(const struct fabric *fabric, int log, bool lasting, str
 	/* Its output comes to the log, which -d2 flushes. */
 	char *const argv[] = { "opensm", "-F", options_path, "-f", "stdout", "-d2", NULL };
 	const struct flock whole = { .l_type = F_WRLCK };
-	int input = open("/dev/null", O_RDONLY);
+	int input = open("/dev/null", O_RDONLY), lock;
 
 	if (dup2(input, STDIN_FILENO) < 0 || dup2(log, STDOUT_FILENO) < 0 ||
 	    dup2(log, STDERR_FILENO) < 0 || setsid() < 0)
@@ -106,8 +106,8 @@ static int become_opensm(const struct fabric *fabric, int log, bool lasting, str
 	setenv(ENV_NO_SYSLOG, "1", true);
 	if (child_prepare(fabric, fabric_at(fabric, fabric->header->default_node), error) < 0)
 		return -1;
-	if ((!lasting && prctl(PR_SET_PDEATHSIG, SIGKILL) < 0) ||
-	    fcntl(open_in(fabric->directory, LOCK_FILE, O_WRONLY | O_CREAT), F_SETLK, &whole) < 0)
+	lock = open_in(fabric->directory, LOCK_FILE, O_WRONLY | O_CREAT);
+	if ((!lasting && prctl(PR_SET_PDEATHSIG, SIGKILL) < 0) || fcntl(lock, F_SETLK, &whole) < 0)
 		return ml_fail(error, "cannot lock " LOCK_FILE ": %s", strerror(errno));
 	return child_exec(argv, error);
 }

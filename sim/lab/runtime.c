@@ -201,8 +201,9 @@ int runtime_create(struct fabric_home *home, const char *name, struct ml_error *
 int runtime_publish(const struct fabric_home *home, struct ml_error *error)
 {
 	char link[PATH_MAX];
+	const char *target = link_of(home, link);
 
-	if (symlink(link_of(home, link), link) == 0)
+	if (symlink(target, link) == 0)
 		return 0;
 	if (errno == EEXIST)
 		return fail_exists(strrchr(link, '/') + 1, error);

@@ -27,11 +27,13 @@ static void interrupt(struct campaign *campaign)
 	campaign->interrupted = true;
 }
 
-bool campaign_fail(struct campaign *campaign, const struct ml_error *error)
+bool campaign_fail(const struct job *job)
 {
+	struct campaign *campaign = job->campaign;
+
 	pthread_mutex_lock(&campaign->lock);
 	if (!campaign->failed)
-		campaign->error = *error;
+		campaign->error = job->error;
 	campaign->failed = true;
 	interrupt(campaign);
 	pthread_mutex_unlock(&campaign->lock);
@@ -51,8 +53,8 @@ static void print_figures(const struct campaign *campaign, FILE *file)
 	unsigned long long runs = campaign->runs;
 
 	fprintf(file, "%llu runs in %.1f s (%.0f/s), %zu behaviours: %u crash%s, %u hang%s", runs,
-		seconds, (double)runs / seconds, campaign->plan.knowledge->route_count,
-		campaign->crashes, campaign->crashes == 1 ? "" : "es", campaign->hangs,
+		seconds, (double)runs / seconds, campaign->knowledge.route_count, campaign->crashes,
+		campaign->crashes == 1 ? "" : "es", campaign->hangs,
 		campaign->hangs == 1 ? "" : "s");
 }
 
@@ -67,7 +69,7 @@ static void show_status(struct campaign *campaign)
 
 static void print_summary(const struct campaign *campaign)
 {
-	const struct knowledge *knowledge = campaign->plan.knowledge;
+	const struct knowledge *knowledge = &campaign->knowledge;
 	size_t spots = 0, values = 0, walked = 0;
 	unsigned int repeats = 0;
 
@@ -124,14 +126,14 @@ static int64_t run_plain(struct job *job, struct ml_error *error)
 	}
 	if (check_plain_run(job, limit_ms, error) < 0)
 		return -1;
-	knowledge_add_features(job->campaign->plan.knowledge, &job->outcome);
+	knowledge_add_features(&job->campaign->knowledge, &job->outcome);
 	return (int64_t)((ml_now(CLOCK_MONOTONIC) - start) / ML_NS_PER_MS);
 }
 
 static int learn(struct job *job, struct ml_error *error)
 {
 	struct campaign *campaign = job->campaign;
-	struct knowledge *knowledge = campaign->plan.knowledge;
+	struct knowledge *knowledge = &campaign->knowledge;
 	int64_t best_ms = INT64_MAX;
 
 	for (int i = 0; i < PLAIN_RUNS; i++) {
@@ -177,7 +179,6 @@ static void supervise(struct campaign *campaign, const sigset_t *stops)
 
 static void run_jobs(struct campaign *campaign, struct job *jobs)
 {
-	struct ml_error error;
 	size_t started = 0;
 	sigset_t stops;
 
@@ -193,8 +194,8 @@ static void run_jobs(struct campaign *campaign, struct job *jobs)
 		int cause = pthread_create(&jobs[started].thread, NULL, job_main, &jobs[started]);
 
 		if (cause) {
-			ml_fail(&error, "cannot start a job: %s", strerror(cause));
-			campaign_fail(campaign, &error);
+			ml_fail(&jobs[started].error, "cannot start a job: %s", strerror(cause));
+			campaign_fail(&jobs[started]);
 			break;
 		}
 	}
@@ -228,21 +229,20 @@ static int conduct(struct campaign *campaign, struct job *jobs, struct ml_error 
 int campaign_run(const struct campaign_options *options, struct ml_error *error)
 {
 	struct campaign *campaign = calloc(1, sizeof(*campaign));
-	struct knowledge *knowledge = calloc(1, sizeof(*knowledge));
 	struct job *jobs = calloc(options->jobs, sizeof(*jobs));
 	int found = ml_fail(error, "%s", strerror(ENOMEM));
 
-	if (campaign && knowledge && jobs) {
+	if (campaign && jobs) {
 		campaign->options = options;
 		campaign->started_at = ml_now(CLOCK_MONOTONIC);
-		campaign->plan = (struct fuzz_plan){ .knowledge = knowledge,
+		campaign->plan = (struct fuzz_plan){ .knowledge = &campaign->knowledge,
 						     .random = { options->lab.seed } };
 		pthread_mutex_init(&campaign->lock, NULL);
 		found = conduct(campaign, jobs, error);
+		knowledge_free(&campaign->knowledge);
 	}
 	for (size_t i = options->jobs; jobs && i-- > 0;)
 		target_destroy(jobs[i].target);
-	knowledge_free(knowledge);
 	free(campaign);
 	free(jobs);
 	return found;

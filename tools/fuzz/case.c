@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "codec/value.h"
+#include "tools/fuzz/directory.h"
 
 #define ONWARDS " onwards"
 
@@ -62,7 +63,7 @@ int case_write(const char *path, const struct case_header *header, const struct 
 	FILE *file = fopen(path, "wxe");
 
 	if (!file)
-		return ml_fail(error, "cannot write %s: %s", path, strerror(errno));
+		return fail_to_write(path, error);
 	fputs("# To run it again: madlab fuzz --replay THIS-FILE -- COMMAND\n", file);
 	if (!header->recurred)
 		fputs("# It did not fail when it was run again for the log and the capture.\n",
@@ -82,7 +83,7 @@ int case_write(const char *path, const struct case_header *header, const struct 
 		fputs("ignore-leaks: true\n", file);
 	if (tamper->process_count > 1)
 		fputs("several-processes: true\n", file);
-	return fclose(file) ? ml_fail(error, "cannot write %s: %s", path, strerror(errno)) : 0;
+	return fclose(file) ? fail_to_write(path, error) : 0;
 }
 
 static bool parse_change(const char *text, struct tamper_edit *edit, char name[ML_SITE_NAME_MAX])

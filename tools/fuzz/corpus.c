@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/fuzz/corpus.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -10,11 +9,6 @@
 #include "codec/wire.h"
 #include "tools/common/overwrite.h"
 #include "tools/fuzz/directory.h"
-
-static int fail_to_write(const char *path, struct ml_error *error)
-{
-	return ml_fail(error, "cannot write %s: %s", path, strerror(errno));
-}
 
 /* What has the name is replaced, not written to: it may be a link to a file elsewhere. */
 static FILE *create(const struct corpus *corpus, const char *path, struct ml_error *error)

@@ -22,3 +22,8 @@ int make_directory(const char *directory, struct ml_error *error)
 		return ml_fail(error, "cannot write in %s: %s", directory, strerror(errno));
 	return 0;
 }
+
+int fail_to_write(const char *path, struct ml_error *error)
+{
+	return ml_fail(error, "cannot write %s: %s", path, strerror(errno));
+}

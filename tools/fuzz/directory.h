@@ -8,4 +8,7 @@
 /* Makes it and its parents if need be, and fails unless files can be made in it. */
 int make_directory(const char *directory, struct ml_error *error);
 
+/* Says why, from errno. Returns -1. */
+int fail_to_write(const char *path, struct ml_error *error);
+
 #endif

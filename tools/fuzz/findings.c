@@ -32,15 +32,6 @@ static uint64_t said_shape(const char *said, const struct trial *trial)
 	return hash;
 }
 
-static struct fuzz_finding describe(const struct trial *trial, const struct outcome *outcome)
-{
-	return (struct fuzz_finding){ .ending = outcome->ending,
-				      .failure = outcome->failure,
-				      .fields = trial_fields(trial),
-				      .said_shape = said_shape(outcome->failure.said, trial),
-				      .hits = 1 };
-}
-
 /*
  * Two faults taken for one would lose a finding, so a common place is not enough. The last words
  * must agree, and then the fields, the callers, or a number in the words, such as an assertion's
@@ -64,10 +55,14 @@ static bool is_same(const struct fuzz_finding *a, const struct fuzz_finding *b)
 	return strpbrk(said, "0123456789");
 }
 
-bool findings_repeat(struct fuzz_findings *findings, const struct trial *trial,
-		     const struct outcome *outcome)
+struct fuzz_finding *fuzz_findings_add(struct fuzz_findings *findings, const struct trial *trial,
+				       const struct outcome *outcome)
 {
-	const struct fuzz_finding new = describe(trial, outcome);
+	const struct fuzz_finding new = { .ending = outcome->ending,
+					  .failure = outcome->failure,
+					  .fields = trial_fields(trial),
+					  .said_shape = said_shape(outcome->failure.said, trial),
+					  .hits = 1 };
 	unsigned int same_place = 0, same_fields = 0;
 
 	for (struct fuzz_finding *old = findings->list; old < findings->list + findings->count;
@@ -79,17 +74,11 @@ bool findings_repeat(struct fuzz_findings *findings, const struct trial *trial,
 		if (is_same(old, &new) || same_fields == MOST_PER_FIELDS ||
 		    ++same_place == MOST_PER_PLACE) {
 			old->hits++;
-			return true;
+			return NULL;
 		}
 	}
-	return false;
-}
-
-struct fuzz_finding *fuzz_findings_add(struct fuzz_findings *findings, const struct trial *trial,
-				       const struct outcome *outcome)
-{
 	if (findings->count == MAX_FINDINGS)
 		return NULL;
-	findings->list[findings->count] = describe(trial, outcome);
+	findings->list[findings->count] = new;
 	return &findings->list[findings->count++];
 }

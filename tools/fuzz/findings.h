@@ -21,11 +21,7 @@ struct fuzz_findings {
 	size_t count;
 };
 
-/* Counts a hit of the known finding that a shrunk trial repeats. False if there is none. */
-bool findings_repeat(struct fuzz_findings *findings, const struct trial *trial,
-		     const struct outcome *outcome);
-
-/* NULL if there is no room. */
+/* NULL if there is no room, or if the shrunk @trial repeats a known finding, which gets a hit. */
 struct fuzz_finding *fuzz_findings_add(struct fuzz_findings *findings, const struct trial *trial,
 				       const struct outcome *outcome);
 

@@ -30,10 +30,8 @@ void job_load(struct job *job, const struct trial *trial)
 
 bool job_run(struct job *job, enum run_mode mode, uint32_t limit_ms, struct outcome *outcome)
 {
-	struct ml_error error;
-
-	if (target_run(job->target, mode, limit_ms, outcome, &error) < 0)
-		return campaign_fail(job->campaign, &error);
+	if (target_run(job->target, mode, limit_ms, outcome, &job->error) < 0)
+		return campaign_fail(job);
 	job->campaign->runs++;
 	job->campaign->timeouts += outcome->ending == HUNG;
 	return true;
@@ -63,16 +61,15 @@ static bool fails_alike(void *context, const struct trial *trial)
 static void triage(struct job *job)
 {
 	struct campaign *campaign = job->campaign;
-	struct fuzz_finding *finding = NULL;
+	struct fuzz_finding *finding;
 
 	shrink(&job->trial, fails_alike, job);
 	/* What the program says in every run says nothing about this failure. */
 	if (strstr(campaign->plain_err, job->outcome.failure.said))
 		job->outcome.failure.said[0] = '\0';
 	pthread_mutex_lock(&campaign->lock);
-	knowledge_add_trigger(campaign->plan.knowledge, &job->trial, job->outcome.ending == HUNG);
-	if (!findings_repeat(&campaign->findings, &job->trial, &job->outcome))
-		finding = fuzz_findings_add(&campaign->findings, &job->trial, &job->outcome);
+	knowledge_add_trigger(&campaign->knowledge, &job->trial, job->outcome.ending == HUNG);
+	finding = fuzz_findings_add(&campaign->findings, &job->trial, &job->outcome);
 	pthread_mutex_unlock(&campaign->lock);
 
 	if (finding && !job_save(job)) {
@@ -100,8 +97,7 @@ static bool is_as_new(void *context, const struct trial *trial)
 static void keep_as_route(struct job *job, bool may_lead_to_replies)
 {
 	struct campaign *campaign = job->campaign;
-	struct knowledge *knowledge = campaign->plan.knowledge;
-	struct ml_error error;
+	struct knowledge *knowledge = &campaign->knowledge;
 	struct route *route;
 	bool added = true;
 
@@ -120,8 +116,8 @@ static void keep_as_route(struct job *job, bool may_lead_to_replies)
 		added = knowledge_add_replies(knowledge, route, job->target->tamper);
 	pthread_mutex_unlock(&campaign->lock);
 	if (!added) {
-		ml_fail(&error, "%s", strerror(ENOMEM));
-		campaign_fail(campaign, &error);
+		ml_fail(&job->error, "%s", strerror(ENOMEM));
+		campaign_fail(job);
 	}
 }
 
@@ -144,7 +140,7 @@ static void keep_if_new(struct job *job)
 	if (job->trial.count > ROUTE_MAX_CHANGES || feeds_text(&job->trial))
 		job->outcome.feature_count = job->outcome.path_feature_count;
 	pthread_mutex_lock(&campaign->lock);
-	feature = knowledge_add_features(campaign->plan.knowledge, &job->outcome);
+	feature = knowledge_add_features(&campaign->knowledge, &job->outcome);
 	pthread_mutex_unlock(&campaign->lock);
 	if (feature < 0)
 		return;

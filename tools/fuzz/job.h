@@ -23,6 +23,7 @@ struct campaign {
 	atomic_ullong runs, timeouts;
 
 	pthread_mutex_t lock; /* for all below, and the terminal */
+	struct knowledge knowledge;
 	struct fuzz_plan plan;
 	struct fuzz_findings findings;
 	unsigned int crashes, hangs;
@@ -38,10 +39,11 @@ struct job {
 	enum run_mode mode; /* of the trial, and of those that shrink it */
 	struct trial trial;
 	struct outcome outcome;
+	struct ml_error error;
 };
 
-/* Ends the campaign with @error, unless it has one already. Returns false. */
-bool campaign_fail(struct campaign *campaign, const struct ml_error *error);
+/* Ends the campaign with the job's error, unless it has one already. Returns false. */
+bool campaign_fail(const struct job *job);
 
 /* Takes the status line off the terminal. Call it with the lock held. */
 void campaign_clear_status(struct campaign *campaign);

@@ -11,7 +11,7 @@
 
 void knowledge_free(struct knowledge *knowledge)
 {
-	for (size_t i = 0; knowledge && i < knowledge->reply_count; i++) {
+	for (size_t i = 0; i < knowledge->reply_count; i++) {
 		struct reply *reply = &knowledge->replies[i];
 
 		for (size_t j = 0; j < reply->spot_count; j++)
@@ -19,7 +19,6 @@ void knowledge_free(struct knowledge *knowledge)
 		free(reply->spots);
 		free(reply->mad.data);
 	}
-	free(knowledge);
 }
 
 int knowledge_add_features(struct knowledge *knowledge, const struct outcome *outcome)

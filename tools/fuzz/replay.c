@@ -87,6 +87,7 @@ static int run_case(const struct case_file *file, const struct campaign_options 
 {
 	struct lab_options lab = choose_lab(&file->lab, &options->lab);
 	struct target *target = target_create(options->command, &lab, error);
+	uint32_t limit_ms = options->hang_ms ?: file->hang_ms;
 	int found;
 
 	if (!target)
@@ -95,7 +96,7 @@ static int run_case(const struct case_file *file, const struct campaign_options 
 	if (names_debugger(options->command))
 		found = target_run_attended(target, error) < 0 ? -1 : 0;
 	else
-		found = run_watched(target, options->hang_ms ?: file->hang_ms ?: PLAIN_RUN_LIMIT_MS, error);
+		found = run_watched(target, limit_ms ?: PLAIN_RUN_LIMIT_MS, error);
 	if (found >= 0)
 		warn_of_misses(target->tamper, file);
 	if (found >= 0 && lab_stop_capture(&target->lab, error) < 0)

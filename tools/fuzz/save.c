@@ -6,6 +6,7 @@
 
 #include "sim/lab/capture_writer.h"
 #include "tools/fuzz/case.h"
+#include "tools/fuzz/directory.h"
 #include "tools/fuzz/job.h"
 
 #define CAPTURE_SUFFIX ".pcap"
@@ -69,18 +70,17 @@ static bool run_with_capture(struct job *job, const char *path, struct outcome *
 {
 	const struct campaign *campaign = job->campaign;
 	struct lab *lab = &job->target->lab;
-	struct ml_error error;
 	bool ran;
 
 	job_load(job, &job->trial);
 	job->target->tamper->capture_limit = campaign->capture_limit;
-	if (lab_start_capture(lab, path, &error) < 0)
-		return campaign_fail(job->campaign, &error);
+	if (lab_start_capture(lab, path, &job->error) < 0)
+		return campaign_fail(job);
 	capture_writer_confirm(lab->capture);
 	ran = job_run(job, RUN_READABLE,
 		      campaign->hang_ms + (job->outcome.ending == HUNG ? 0 : SYMBOLS_MS), outcome);
-	if (lab_stop_capture(lab, &error) < 0)
-		return campaign_fail(job->campaign, &error);
+	if (lab_stop_capture(lab, &job->error) < 0)
+		return campaign_fail(job);
 	return ran;
 }
 
@@ -95,20 +95,18 @@ static bool write_case(struct job *job, const struct paths *paths, bool recurred
 		.ignores_leaks = job->target->ignores_leaks,
 		.recurred = recurred,
 	};
-	struct ml_error error;
 
-	if (case_write(paths->case_file, &header, &job->trial, job->target->tamper, &error) < 0)
-		return campaign_fail(job->campaign, &error);
+	if (case_write(paths->case_file, &header, &job->trial, job->target->tamper, &job->error) <
+	    0)
+		return campaign_fail(job);
 	announce(job, paths->case_file);
 	return true;
 }
 
-static bool fail_to_write(struct job *job, const char *path)
+static bool fail_for_log(struct job *job, const char *path)
 {
-	struct ml_error error;
-
-	ml_fail(&error, "cannot write %s: %s", path, strerror(errno));
-	return campaign_fail(job->campaign, &error);
+	fail_to_write(path, &job->error);
+	return campaign_fail(job);
 }
 
 bool job_save(struct job *job)
@@ -119,13 +117,13 @@ bool job_save(struct job *job)
 	bool is_failure;
 
 	if (!log)
-		return fail_to_write(job, paths.log);
+		return fail_for_log(job, paths.log);
 	/* A crash that does not recur is still one. A run that ends, given time, is no hang. */
 	is_failure = run_with_capture(job, paths.capture, &outcome) &&
 		     (job->outcome.ending == CRASHED || outcome.ending == HUNG);
 	fprintf(log, "%s%s", job->target->out, job->target->err);
 	if (fclose(log) != 0)
-		fail_to_write(job, paths.log);
+		fail_for_log(job, paths.log);
 	if (is_failure)
 		return write_case(job, &paths, outcome.ending != EXITED);
 	unlink(paths.capture);

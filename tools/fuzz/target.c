@@ -189,18 +189,16 @@ static int become_server(const struct target *target, enum run_mode mode, int so
 	return report(&error);
 }
 
-static int start_server(struct target *target, enum run_mode mode, struct ml_error *error)
+static int start_server(struct target *target, enum run_mode mode)
 {
 	int ends[2];
 	pid_t pid;
 
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0)
-		return ml_fail(error, "cannot start %s: %s", target->command[0], strerror(errno));
+		return -1;
 	pid = fork();
 	if (pid == 0)
 		_exit(become_server(target, mode, ends[1]));
-	if (pid < 0)
-		ml_fail(error, "cannot start %s: %s", target->command[0], strerror(errno));
 	close(ends[1]);
 	if (pid < 0) {
 		close(ends[0]);
@@ -244,8 +242,8 @@ int target_run(struct target *target, enum run_mode mode, uint32_t limit_ms,
 	struct probe_result result;
 	bool served;
 
-	if (!server->pid && start_server(target, mode, error) < 0)
-		return -1;
+	if (!server->pid && start_server(target, mode) < 0)
+		return ml_fail(error, "cannot start %s: %s", target->command[0], strerror(errno));
 	served = send(server->socket, &limit_ms, sizeof(limit_ms), MSG_NOSIGNAL) > 0 &&
 		 recv(server->socket, &result, sizeof(result), 0) == sizeof(result);
 	if (take_output(target->out_fd, target->out, false) < 0 ||

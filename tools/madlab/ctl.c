@@ -75,7 +75,7 @@ static const struct argp argp = {
 
 int ctl_main(int argc, char **argv)
 {
-	struct arguments arguments = { .ctl.out = stdout };
+	struct arguments arguments = { .ctl = { .out = stdout, .format = "table" } };
 	struct ctl *ctl = &arguments.ctl;
 	struct ml_error error;
 	int result;
