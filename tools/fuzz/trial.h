@@ -71,13 +71,20 @@ static inline void trial_add_route(struct trial *trial, const struct route *rout
 		trial_add(trial, route->changes[i]);
 }
 
-/* Stands for the fields that a trial changes, in any order and in whichever replies. */
+/* Stands for the set of fields that a trial changes, in whichever replies and however often. */
 static inline uint64_t trial_fields(const struct trial *trial)
 {
 	uint64_t sum = 0;
 
-	for (unsigned int i = 0; i < trial->count; i++)
-		sum += ml_random_at((uintptr_t)trial->changes[i].spot->site.field);
+	for (unsigned int i = 0; i < trial->count; i++) {
+		const struct ml_field *field = trial->changes[i].spot->site.field;
+		unsigned int first = 0;
+
+		while (trial->changes[first].spot->site.field != field)
+			first++;
+		if (first == i)
+			sum += ml_random_at((uintptr_t)field + 1);
+	}
 	return sum;
 }
 
