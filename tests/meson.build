@@ -10,6 +10,7 @@ script_test = {'protocol': 'tap', 'env': test_env, 'timeout': 600}
 
 subdir('codec')
 subdir('schemas')
+subdir('survey')
 subdir('dissect')
 subdir('sim')
 subdir('agents')
@@ -21,4 +22,5 @@ subdir('input')
 subdir('hardware')
 subdir('sma')
 subdir('fuzz')
+subdir('released')
 subdir('docs')
