@@ -32,15 +32,28 @@ background() {
 	background_pids+=($!)
 }
 
-# check NAME COMMAND [WANT [FORBID]] passes if the shell COMMAND exits 0 and its output, stderr
-# included, matches the Perl expression WANT and not FORBID. A dot matches newlines.
+# matches EXPRESSION FILE takes a Perl expression, in which a dot matches newlines.
+matches() {
+	LC_ALL=C grep -aPzq -- "(?s)$1" "$2"
+}
+
+# Runs in this shell, so that a check can keep a variable or wait for a job.
+run_with_pipefail() {
+	local -
+
+	set -o pipefail
+	eval "$1"
+}
+
+# check NAME COMMAND [WANT [FORBID]] passes if the shell COMMAND exits 0, under pipefail, and its
+# output, stderr included, matches WANT and not FORBID. An empty WANT fails: it would match anything.
 check() {
 	local output=$scratch/output
 
 	checks=$((checks + 1))
-	if { eval "$2"; } >"$output" 2>&1 </dev/null &&
-		{ [[ -z $3 ]] || LC_ALL=C grep -aPzq -- "(?s)$3" "$output"; } &&
-		! { [[ -n $4 ]] && LC_ALL=C grep -aPzq -- "(?s)$4" "$output"; }; then
+	if run_with_pipefail "$2" >"$output" 2>&1 </dev/null &&
+		{ (($# < 3)) || { [[ $3 ]] && matches "$3" "$output"; }; } &&
+		{ (($# < 4)) || { [[ $4 ]] && ! matches "$4" "$output"; }; }; then
 		echo "ok $checks - $1"
 	else
 		failures=$((failures + 1))
@@ -49,9 +62,24 @@ check() {
 	fi
 }
 
+# check_lacks NAME COMMAND FORBID is for a COMMAND whose status proves that it did its work.
+check_lacks() {
+	check "$1" "{ $2; } && echo succeeded" succeeded "$3"
+}
+
+# check_without_madlab is check for what does not rest on the madlab on PATH, such as a library.
+check_without_madlab() {
+	[[ $MADLAB_IS_STUB ]] || check "$@"
+}
+
 skip() {
 	checks=$((checks + 1))
 	echo "ok $checks - $1 # SKIP $2"
+}
+
+# same COMMAND A B succeeds if COMMAND prints something for A, and the same for B.
+same() {
+	"$1" "$2" >want && "$1" "$3" >got && [[ -s want ]] && diff -a want got
 }
 
 # exits STATUS COMMAND... succeeds if the command exits with STATUS.
@@ -60,10 +88,21 @@ exits() {
 	(($? == $1))
 }
 
+# cut_short COMMAND... also succeeds if the command's reader stops before the end.
+cut_short() {
+	"$@" || (($? == 128 + 13))
+}
+
+# endless START REPEAT prints START, and then REPEAT until nobody reads.
+endless() {
+	printf %s "$1"
+	cut_short tr -d '\n' < <(yes "$2")
+}
+
 # eventually COMMAND repeats the shell COMMAND until it succeeds: for up to a minute, or briefly once
-# a check has failed.
+# a check has failed. WAIT_SECONDS overrides both.
 eventually() {
-	local deadline=$((SECONDS + (failures ? 5 : 60)))
+	local deadline=$((SECONDS + ${WAIT_SECONDS:-(failures ? 5 : 60)}))
 
 	until eval "$1" >/dev/null 2>&1; do
 		((SECONDS < deadline)) || return 1

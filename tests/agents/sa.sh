@@ -10,7 +10,8 @@ sa() {
 
 # One line for each record, in an order that does not depend on the manager.
 records() {
-	saquery "$@" 2>&1 | awk '/Record dump/ { print "" } { printf "%s", $0 } END { print "" }' | sort
+	{ saquery "$@" 2>&1 || echo "status $?"; } |
+		awk '/Record dump/ { print "" } { printf "%s", $0 } END { print "" }' | sort
 }
 
 # path COMPONENTS [OFFSET=HEX]... asks for the paths from admin to ndr.
@@ -101,8 +102,8 @@ saquery SWIR | grep -E 'LID|Cap|LinearFDBTop' | sort
 saquery SL2VL 11/1 | grep -E 'Port|LID' | sort
 saquery VLAR 3 | grep -E 'Port|LID|Block' | sort
 saquery LFTR | grep -E 'LID\.|Block' | sort
-sa 0x01 0x11 | head -n 1
-sa 0x01 0x11 48=0000000000000001 56=004d | head -n 1
+sa 0x01 0x11 | sed -n 1p
+sa 0x01 0x11 48=0000000000000001 56=004d | sed -n 1p
 sa 0x01 0x11 48=0000000000000100 80=0002c90300000401
 sa 0x12 0x11 48=0000000000000080 72=0002c90300000b00
 sa 0x12 0x11 48=0000000000004000 100=68647200ffff
@@ -114,7 +115,7 @@ path 030030 110=05
 path 030030 110=44
 path 030030 110=83
 path 030030 110=c1
-path 030030 110=89 | head -n 1
+path 030030 110=89 | sed -n 1p
 path 0c0030 111=10
 path 0c0030 111=11
 path 0c0030 111=51
@@ -124,8 +125,8 @@ path 0c0030 111=91
 path 300030 112=45
 path 300030 112=94
 path 001030 105=00
-path 000031 | head -n 1
-path 000034 64=fe800000000000000002c90300000401 | head -n 1
+path 000031 | sed -n 1p
+path 000034 64=fe800000000000000002c90300000401 | sed -n 1p
 END
 for i in "${!queries[@]}"; do
 	eval "${queries[i]}" >"$i.built-in" 2>&1

@@ -43,7 +43,8 @@ check 'a script may be told where its capture is' \
 check 'a capture that is being written is kept' \
 	'madlab up f --capture live.pcap && keeps live.pcap madlab dissect -w live.pcap good.pcap && madlab down f' 'another capture'
 check 'corpus does not write through a link' \
-	'mkdir seeds && ln -s ../good.topo seeds/mad.dict && cp good.topo copy && madlab corpus seeds && cmp good.topo copy'
+	'mkdir seeds && ln -s ../good.topo seeds/mad.dict && cp good.topo copy && madlab corpus seeds && cmp good.topo copy &&
+	test -s seeds/mad.dict -a ! -L seeds/mad.dict'
 
 for writer in 'run --capture new.pcap -- true' 'record -w new.pcap -- true' \
 	'dissect -w new.pcap good.pcap' 'encode -w new.pcap good.json'; do
@@ -51,7 +52,8 @@ for writer in 'run --capture new.pcap -- true' 'record -w new.pcap -- true' \
 	check "$writer: so is one that replaces another" \
 		"cat good.json >new.pcap && chmod 644 new.pcap && madlab $writer && stat -c %a new.pcap && madlab dissect new.pcap" '^600\n'
 done
-check 'a pipe keeps its mode' 'mkfifo -m 644 fifo && { cat fifo >/dev/null & } && madlab dissect -w fifo good.pcap && stat -c %a fifo' '^644\n'
+check 'a pipe keeps its mode' 'mkfifo -m 644 fifo && { timeout 60 cat fifo >piped.pcap & } &&
+	madlab dissect -w fifo good.pcap && eventually "cmp good.pcap piped.pcap" && stat -c %a fifo' '^644\n'
 
 for command in --version --help 'run --help' 'dissect --usage' 'dissect good.pcap' 'dissect -w - good.pcap' \
 	'stats good.pcap' 'encode good.json' 'explain PortInfo' 'record -w - -- true' 'run -- madlab snapshot' \
@@ -59,7 +61,7 @@ for command in --version --help 'run --help' 'dissect --usage' 'dissect good.pca
 	check "$command fails on a full stdout" "! madlab $command >/dev/full" 'madlab: '
 	check "$command fails on a closed stdout" "! madlab $command >&-" 'madlab: '
 done
-check 'a closed stdout is no fault if nothing is printed' 'madlab dissect -w quiet.pcap good.pcap >&-'
-check 'the program finds it closed' 'madlab run -- sh -c "test ! -e /proc/\$\$/fd/1" >&-'
+check 'a closed stdout is no fault if nothing is printed' 'madlab dissect -w quiet.pcap good.pcap >&- && cmp quiet.pcap good.pcap'
+check 'the program finds it closed' 'madlab run -- sh -c "test ! -e /proc/\$\$/fd/1 && echo closed >&2" >&-' closed
 check 'no message lands in a capture' \
-	'! head -c 3000 good.pcap | madlab dissect -w cut.pcap - >&- 2>&- && ! grep -a madlab: cut.pcap'
+	'head -c 3000 good.pcap | exits 1 madlab dissect -w cut.pcap - >&- 2>&- && test -s cut.pcap && ! grep -a madlab: cut.pcap'

@@ -13,7 +13,8 @@ count() {
 
 # writer_of FILE prints the id of the process that has FILE as its descriptor 0.
 writer_of() {
-	find /proc/[0-9]*/fd/0 -lname "$PWD/$1" 2>/dev/null | cut -d / -f 3 | grep .
+	# find fails whenever some process ends meanwhile.
+	grep -oP '^/proc/\K\d+' < <(find /proc/[0-9]*/fd/0 -lname "$PWD/$1" 2>/dev/null)
 }
 
 madlab run -f $large --capture whole.pcap -- ibnetdiscover >whole.topo
@@ -25,8 +26,10 @@ check 'the file is complete when a program has exited' \
 check 'a later file of the same name is left alone, and so is a link' \
 	'mv first.pcap moved.pcap && echo notes >notes && ln -s notes first.pcap &&
 	 madlab run --in f -- smpquery nodeinfo 1 >/dev/null && madlab down f && cat notes && count moved.pcap' '^notes\n42\n$'
-check 'down ends the writer' 'eventually "! writer_of moved.pcap"'
+check 'down ends the writer' 'test -s moved.pcap && eventually "! writer_of moved.pcap"'
 
+# The readers below would wait for ever for a madlab that cannot capture.
+((whole)) || exit 2
 mkfifo live
 check 'up writes to a pipe' \
 	'{ cat live >seen.pcap & } && madlab up f -f $large --capture live && madlab run --in f -- ibnetdiscover >/dev/null &&

@@ -33,4 +33,4 @@ check 'a schema saved as UTF-16' \
 	'iconv -t UTF-16 schema.yaml >wide.yaml && madlab explain --schema wide.yaml Gadget' 'Secret'
 check 'a bad schema' "echo '- {struct: S}' >bad.yaml; exits 1 madlab explain --schema bad.yaml S" \
 	"^madlab: bad.yaml:1: missing key 'size'\n$"
-check 'every listed name' 'madlab explain --list | xargs madlab explain >/dev/null'
+check 'every listed name' 'madlab explain --list | xargs madlab explain' '\nPortInfo.M_Key\n'

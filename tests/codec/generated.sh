@@ -22,7 +22,7 @@ shark() {
 
 "$BUILD_DIR/tests/codec/sample-capture" >sample.pcap
 check 'the plugin decodes every attribute' \
-	"shark '!madlab.mad || _ws.lua.error' frame.number _ws.expert.message" '' '\d\t|Lua'
+	"shark '!madlab.mad || _ws.lua.error' frame.number _ws.expert.message && shark madlab.mad frame.number" '(^|\n)100\n' '\d\t|Lua'
 check 'extended speeds and CapabilityMask2' \
 	"shark madlab.portinfo.capabilitymask2.islinkspeedndrsupported==1 \
 	 madlab.portinfo.{linkspeedextactive,capabilitymask2,lid} infiniband.portinfo.lid" \

@@ -39,7 +39,7 @@ done
 
 on_fabric c.pcap -- 'ibnetdiscover; madlab ctl fault hdr1 silent; smpquery -t 5 nodeinfo 3'
 finds "an unanswered request" 'unanswered: frame \d+: lid:3 "hdr1" did not answer SubnGet\(NodeInfo\) in \d+ tries'
-check "as JSON" 'madlab check -T json c.pcap | jq -c "[.finding, .frame_count, .text]"' '\["unanswered",1,"lid:3 \\"hdr1\\" did not'
+check "as JSON" 'exits 3 madlab check -T json c.pcap | jq -c "[.finding, .frame_count, .text]"' '\["unanswered",1,"lid:3 \\"hdr1\\" did not'
 check "a failure to read outranks findings" 'exits 1 madlab check c.pcap missing' 'missing: No such.*unanswered'
 on_fabric c.pcap -- 'madlab ctl fault hdr1 silent; for i in 1 2 3 4 5 6; do smpquery -t 2 nodeinfo 3; done'
 finds "a retry storm" 'retry-storm: frames [\d, ]+ and \d+ more: requests to lid:3 ' more

@@ -90,10 +90,6 @@ check "text may look like a masked key" \
 	'typed "{\"NodeDescription\": {\"NodeString\": \"<not displayed>\"}}" | madlab dissect -' '"<not displayed>"'
 
 # endless START TEXT prints START, and then TEXT for ever.
-endless() {
-	printf %s "$1"
-	yes "$2" | tr -d '\n'
-}
 check "an endless object is refused" 'endless "{\"PathRecord\": [" 0, | exits 1 madlab encode' 'input:1: .*more than 384 MiB'
 check "and an endless string" 'endless "{\"payload\": \"" 00 | exits 1 madlab encode' 'input:1: .*longer than 1 MiB'
 check "and endless members" 'endless "{" "\"a\": 0," | exits 1 madlab encode' 'input:1: .*more than 2048 members'

@@ -12,8 +12,8 @@ gist() {
 for file in "$samples"/*.pcap; do
 	name=$(basename "$file" .pcap)
 	check "$name gives its expected output" 'madlab dissect -V "$file" | diff - "$samples/$name.txt"'
-	check "$name can be remade" 'timeout 60 "$samples/remake" "$name" && diff <(gist "$file") <(gist "$name.pcap")'
-	check "$name is listed" 'grep -F "\`$name\`" "$samples/README.md"'
+	check "$name can be remade" 'timeout 60 "$samples/remake" "$name" && same gist "$file" "$name.pcap"'
+	check_without_madlab "$name is listed" 'grep -F "\`$name\`" "$samples/README.md"'
 done
 
 for link in 'hdr:4x HDR, 200' 'ndr:4x NDR, 400' 'xdr:4x XDR, 800'; do

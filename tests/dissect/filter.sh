@@ -17,7 +17,8 @@ madlab encode -w c.pcap <<'END'
 END
 
 while read -r -u 7 frames filter; do
-	check "$filter" 'madlab dissect -Y "$filter" -e frame.number c.pcap | paste -sd,' "^${frames#-}\n\$"
+	check "$filter" 'madlab dissect -Y "$filter" -e frame.number c.pcap | paste -sd, &&
+		madlab dissect -e frame.number -c 1 c.pcap' "^${frames#-}\n1\n\$"
 done 7<<'END'
 1,2,8 PortInfo
 2 portinfo.linkspeedextactive == ndr

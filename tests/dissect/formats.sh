@@ -6,18 +6,18 @@
 
 cp "$samples"/{sa,ndr,cm-roce}.pcap .
 madlab dissect sa.pcap >expected
-same() { madlab dissect "$@" >got && diff got expected && grep GetTableResp got; }
+reads_as_expected() { madlab dissect "$@" >got && diff got expected && grep GetTableResp got; }
 
 for format in nsecpcap modpcap pcapng; do
-	check "$format" 'editcap -F "$format" sa.pcap converted && same converted'
+	check "$format" 'editcap -F "$format" sa.pcap converted && reads_as_expected converted'
 done
-check "raw ERF" 'raw_erf sa.pcap >converted && same converted && tshark -r converted' GetTable
+check "raw ERF" 'raw_erf sa.pcap >converted && reads_as_expected converted && tshark -r converted' GetTable
 for type in 1b 30 01; do
 	check "raw ERF that starts with a record of type 0x$type" \
 		'{ bytes 0000000005000000 "$type" 04 0018 0000 0008 0000000000000000 && raw_erf ndr.pcap; } |
 		madlab dissect -e frame.number -e frame.attribute - | xargs' '^2 PortInfo 3 PortInfo\n'
 done
-check "-r names a file too" 'same -r sa.pcap'
+check "-r names a file too" 'reads_as_expected -r sa.pcap'
 check "frame numbers run on through several files" 'madlab dissect -e frame.number ndr.pcap ndr.pcap | xargs' '^1 2 3 4\n'
 check "a pcapng file with several link types" 'mergecap -a -w mixed.pcapng ndr.pcap cm-roce.pcap &&
 	madlab dissect -e frame.attribute mixed.pcapng | xargs' '^PortInfo PortInfo ConnectRequest ConnectReject\n'

@@ -26,7 +26,7 @@ for column in SMP.M_Key PortInfoRecord.PortInfo.M_Key Trap256.M_Key TrapB_Key.B_
 done
 check "a whole attribute is no column" 'exits 2 madlab dissect -e PortInfo a5.pcap' 'not a field'
 check "with -K, encode gets every key back" \
-	'madlab dissect -K -T json a5.pcap >all && madlab encode all | madlab dissect -K -T json - | cmp - all'
+	'madlab dissect -K -T json a5.pcap >all && madlab encode all | madlab dissect -K -T json - | cmp - all && cat all' a5a5a5a5
 
 if command -v tshark >/dev/null; then
 	plugin() {

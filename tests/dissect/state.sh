@@ -28,7 +28,7 @@ check "segments may come out of order and twice" 'reorder 1 3 3 4 2 4' "^    $al
 check "a table with a gap shows none" 'reorder 1 2 4' '^  \n'
 on_fabric table.pcap -f fat-tree:hosts=500 -- 'saquery NR >listed'
 check "a table of several windows has what saquery saw" \
-	'diff <(madlab dissect -Y frame.records -e NodeRecord.LID table.pcap | tr , "\n") <(sed -n "s/^\t*lid\.*//p" listed)'
+	'test -s listed && diff <(madlab dissect -Y frame.records -e NodeRecord.LID table.pcap | tr , "\n") <(sed -n "s/^\t*lid\.*//p" listed)'
 
 on_fabric names.pcap -- 'ibnetdiscover; perfquery 3 1; smpquery -D pi 0,1,33 1'
 check "LIDs and paths get names" 'madlab dissect names.pcap | tail -4' 'lid:3 "hdr1" > lid:1 "ndr1".*dr:0,1,33 "spine" >'

@@ -15,11 +15,11 @@ tail -c 262 "$samples/ndr.pcap" | od -Ax -tx1 -N256 >ndr.hex
 
 # shellcheck disable=SC2034
 sweep=$BUILD_DIR/tests/dissect/sweep
-check "the examples" '"$sweep" "$samples"/*.pcap'
+check_without_madlab "the examples" '"$sweep" "$samples"/*.pcap'
 check "each link layer and container" '"$sweep" wrappers.pcapng ndr.*'
-check "random bytes in every attribute" '"$sweep" random.pcap'
+check_without_madlab "random bytes in every attribute" '"$sweep" random.pcap'
 if [[ $MADLAB_REAL_FILES ]]; then
-	check "real captures" '"$sweep" "$MADLAB_REAL_FILES"/captures/*.pcap'
+	check_without_madlab "real captures" '"$sweep" "$MADLAB_REAL_FILES"/captures/*.pcap'
 else
 	skip "real captures" 'MADLAB_REAL_FILES is not set'
 fi

@@ -38,9 +38,8 @@ compare() {
 }
 
 same_frames() {
-	diff <(tshark -r "$1" -Y infiniband.mad -T fields -e frame.number -e frame.len \
-		-e frame.time_epoch 2>/dev/null) \
-		<(madlab dissect -e frame.number -e frame.len -e frame.time_epoch "$1")
+	tshark -r "$1" -Y infiniband.mad -T fields -eframe.{number,len,time_epoch} >frames 2>/dev/null &&
+		[[ -s frames ]] && madlab dissect -eframe.{number,len,time_epoch} "$1" | diff frames -
 }
 
 on_fabric tools.pcap --sm -- "$diagnostics; saquery SWIR; saquery LFTR 2; saquery PKTR 1

@@ -11,10 +11,11 @@ render() {
 }
 
 has_every_option() {
-	local option text
+	local option options text
 
 	text=$(render "$1")
-	for option in $(madlab "${@:2}" --help | grep -oP '^ +(-., )?\K--[a-z-]+'); do
+	options=$(madlab "${@:2}" --help | grep -oP '^ +(-., )?\K--[a-z-]+') || return
+	for option in $options; do
 		[[ $text == *"$option"* ]] || return
 	done
 	echo "$text"
@@ -36,8 +37,8 @@ completions() {
 
 check 'completes commands' 'completions ex' '^<explain>'
 check 'completes options' 'completions explain --sc' '^<--schema>'
-check 'leaves file names to bash' 'completions explain --schema Port' '^<>'
+check 'leaves file names to bash' 'completions explain Port && completions explain --schema Port' '^<Port[^\n]*\n<>'
 check 'completes attributes in any case' 'completions explain portinfoe' '<PortInfoExtended ' '\.'
 check 'completes fields' 'completions explain PortInfo.LM' '^<PortInfo.LMC>'
 check 'completes actions' 'completions ctl --in lab tr' '^<traffic>'
-check 'completes the program to run' 'completions run -- madla' '^<madlab'
+check_without_madlab 'completes the program to run' 'completions run -- madla' '^<madlab'

@@ -20,7 +20,7 @@ madlab corpus seeds >/dev/null
 if compile clang -o libfuzzer -Wl,--no-as-needed,-rpath,"$libraries" -L"$libraries" -lmadlab-mutator; then
 	check 'libFuzzer reaches every planted fault' \
 		'mkdir new && ./libfuzzer -seed=1 -runs=1000000 -dict=seeds/mad.dict new seeds 2>/dev/null | wc -l' '^12\n'
-	check 'a bad schema is named' 'echo "- x" >bad.yaml && ! MADLAB_SCHEMA=bad.yaml ./libfuzzer -runs=1000' \
+	check_without_madlab 'a bad schema is named' 'echo "- x" >bad.yaml && ! MADLAB_SCHEMA=bad.yaml ./libfuzzer -runs=1000' \
 		'MADLAB_SCHEMA: bad.yaml:1'
 else
 	skip 'libFuzzer' 'no clang with libFuzzer'

@@ -20,7 +20,7 @@ replay_all() {
 
 	for case in found/*.case; do
 		exits 3 madlab fuzz --replay "$case" --timeout 1 -- faulty-client 2>replay.log &&
-			grep -q "planted fault $(grep -ohP 'fault \K\d+' "${case%.case}.log" | head -1)$" replay.log ||
+			grep -q "planted fault $(grep -ohP 'fault \K\d+' "${case%.case}.log" | sed -n 1p)$" replay.log ||
 			return
 	done
 }
@@ -46,12 +46,12 @@ check 'the capture holds the changed reply' \
 	'0x07'
 check 'the capture of a hang stays small' '(($(stat -c %s found/hang-01.pcap) < 2000000))'
 check 'every case replays' replay_all
-check 'nothing is left in the runtime folder' '! ls "$scratch"/madlab-*/*'
+check 'nothing is left in the runtime folder' 'test -d found && ! ls "$scratch"/madlab-*/*'
 
 cp -r found before
 check 'a second campaign adds to the folder' \
-	'exits 3 madlab fuzz -o found --runs 60 -j1 -- faulty-client && diff -r before found | grep -v "^Only in found"; ls found' \
-	'crash-12.case' 'differ|Only in before'
+	'exits 3 madlab fuzz -o found --runs 60 -j1 -- faulty-client && exits 1 diff -r before found' \
+	'Only in found: crash-12.case' 'differ|Only in before'
 
 change_case 'reply 1, PortInfo.NeighborMTU = 7' >mtu.case
 check 'a change reaches a real tool' 'madlab fuzz --replay mtu.case -- smpquery -D portinfo 0 1' \

@@ -6,7 +6,7 @@
 
 madlab run -f fat-tree:hosts=200 --capture whole.pcap -- ibnetdiscover >/dev/null
 madlab dissect whole.pcap >expected
-same() { madlab dissect "$@" >got && cmp got expected && grep -m1 NodeInfo got; }
+reads_as_expected() { madlab dissect "$@" >got && cmp got expected && grep -m1 NodeInfo got; }
 
 # flip FILE OFFSET prints the file with one bit of that byte changed.
 flip() {
@@ -37,11 +37,11 @@ for program in gzip xz zstd bzip2 lz4; do
 	[[ $program == bzip2 ]] && options=(-1)
 	[[ $program == lz4 ]] && options=(-B4)
 	"$program" -q "${options[@]}" <whole.pcap >"whole.$program"
-	check "$program: a file and a pipe" 'same "whole.$program" && cat "whole.$program" | same -'
+	check "$program: a file and a pipe" 'reads_as_expected "whole.$program" && cat "whole.$program" | reads_as_expected -'
 	check "$program: two streams, with padding" '{ head -c 1000 whole.pcap | "$program" && bytes 00000000 &&
-		tail -c +1001 whole.pcap | "$program"; } | same -'
+		tail -c +1001 whole.pcap | "$program"; } | reads_as_expected -'
 	check "$program: damage is reported" 'notices_damage "whole.$program"'
-	check "$program: so is junk after the end" '{ cat "whole.$program" expected; } | exits 1 madlab dissect - >/dev/null' \
+	check "$program: so is junk after the end" 'cut_short cat "whole.$program" expected | exits 1 madlab dissect - >/dev/null' \
 		"the $program data is damaged"
 
 	# These programs drop what they hold when the input ends, so they give a lower bound.
@@ -63,12 +63,12 @@ for program in gzip xz zstd bzip2 lz4; do
 	stop_background
 done
 check "gzip's CRC is checked" 'flip whole.gzip $(($(wc -c <whole.gzip) - 6)) | exits 1 madlab dissect - >/dev/null' 'gzip data is damaged'
-check "lzma" 'xz --format=lzma <whole.pcap | same -'
-check "pzstd" 'pzstd -c <whole.pcap | same -'
-check "pcapng" 'editcap -F pcapng whole.pcap - | gzip | same -'
-check "a file that was compressed twice" 'gzip <whole.xz | same -'
+check "lzma" 'xz --format=lzma <whole.pcap | reads_as_expected -'
+check "pzstd" 'pzstd -c <whole.pcap | reads_as_expected -'
+check "pcapng" 'editcap -F pcapng whole.pcap - | gzip | reads_as_expected -'
+check "a file that was compressed twice" 'gzip <whole.xz | reads_as_expected -'
 check "a huge xz window is refused" 'xz --lzma2=dict=256MiB,mf=hc3 <"$samples/ndr.pcap" | exits 1 madlab dissect -' 'more than 128 MiB'
-check "and a huge zstd window" 'cat whole.pcap | zstd --long=30 | exits 1 madlab dissect -' 'more than 128 MiB'
+check "and a huge zstd window" 'cut_short zstd --long=30 < <(cat whole.pcap) | exits 1 madlab dissect -' 'more than 128 MiB'
 
 mkdir bin
 while read -r -u 7 program magic; do
@@ -83,4 +83,4 @@ grzip 47525a69704949000204 3a29
 END
 
 check "an endless line is refused at once" \
-	'yes x | tr -d "\n" | exits 1 timeout 60 madlab dissect --node-name-map - whole.pcap' 'input:1: the line is too long'
+	'endless "" x | exits 1 timeout 60 madlab dissect --node-name-map - whole.pcap' 'input:1: the line is too long'

@@ -11,7 +11,7 @@ ndr='SubnGetResp\(PortInfo\).*4x NDR'
 tail -c 262 "$samples/sm-directed.pcap" | head -c 256 >mad
 hex <mad | sed 's/......../& /g' | fold -w 36 >words
 while read -r -u 7 dump; do
-	check "a MAD by $dump" "{ $dump; } <mad | madlab dissect -w - - | tail -c 262 | head -c 256 | cmp - mad"
+	check "a MAD by $dump" "{ $dump; } <mad | madlab dissect -w - - | tail -c 262 | head -c -6 | cmp - mad"
 done 7<<'END'
 od -Ax -tx1
 od -tx1
@@ -33,8 +33,8 @@ END
 check "several MADs in one dump" 'cat mad mad mad | xxd | madlab dissect - | wc -l' '^3\n'
 check "smpdump's data, with --attribute" 'madlab run -- smpdump -D 0,1 0x15 1 | madlab dissect --attribute PortInfo -' "$ndr"
 check "and without it" 'madlab run -- smpdump -D 0,1 0x15 1 | exits 1 madlab dissect -' 'line 1: .*--attribute'
-check "an endless line is refused" 'yes 00 | tr -d "\n" | exits 1 madlab dissect -' '^madlab: standard input:1: the line is too long'
-check "and an endless dump" '{ echo "SA Response:" && yes "0103 0292 0000 0000 0000 0000 0000 0000"; } | exits 1 madlab dissect -' \
+check "an endless line is refused" 'endless "" 00 | exits 1 madlab dissect -' '^madlab: standard input:1: the line is too long'
+check "and an endless dump" '{ echo "SA Response:" && cut_short yes "0103 0292 0000 0000 0000 0000 0000 0000"; } | exits 1 madlab dissect -' \
 	'line 2: the hex dump is larger than 16 MiB'
 
 check "a raw IP packet" 'madlab dissect whole-packet.hex' 'CMSend\(ConnectReject\): Reason InvalidServiceID\n$'

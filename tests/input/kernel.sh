@@ -11,7 +11,7 @@ for capture in cm probe rmpp; do
 	check "$capture: tshark finds MADs in the same frames" 'test -s numbers && madlab dissect -e frame.number $capture.pcap | diff - numbers'
 	check "$capture: the kernel's CRCs are right" 'madlab dissect -Y "!frame.bad_icrc" -e frame.number $capture.pcap | diff - numbers'
 	check "$capture: it comes back from JSON" 'madlab dissect -K -T json $capture.pcap | madlab encode -w again.pcap &&
-		madlab dissect -w mads.pcap $capture.pcap && cmp <(tail -c +25 again.pcap) <(tail -c +25 mads.pcap)'
+		madlab dissect -w mads.pcap $capture.pcap && test -s mads.pcap && cmp <(tail -c +25 again.pcap) <(tail -c +25 mads.pcap)'
 done
 
 check "a connection, a reject and a lookup" 'madlab dissect -e frame.attribute cm.pcap | xargs' \

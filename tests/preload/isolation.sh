@@ -11,7 +11,7 @@ check 'only the owner can enter a fabric' 'stat -Lc %a "$base" "$base/lab"' '^70
 check 'a fabric from another build is refused by name' \
 	'printf other | dd of="$base/lab/fabric" bs=1 seek=8 conv=notrunc status=none &&
 	 exits 125 madlab run --in lab -- true && madlab ls' "fabric 'lab'.*build.*\nlab .*build"
-check 'but can be removed' 'madlab down lab && test ! -e "$base"'
+check 'but can be removed' 'test -d "$base" && madlab down lab && test ! -e "$base"'
 check 'a folder that others can use is refused' \
 	'mkdir -m 777 "$base" && exits 125 madlab run -- true && rmdir "$base"' 'only you can use'
 check 'so is a link in its place' \
@@ -21,7 +21,7 @@ check 'a capture that cannot be written fails the run' 'exits 125 madlab run --c
 
 if ((EUID == 0)) && setpriv --reuid 65534 true; then
 	nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups "$scratch/bin/madlab")
-	mkdir -p "$scratch/bin/sim/preload" && cp "$BUILD_DIR/madlab" "$scratch/bin" &&
+	mkdir -p "$scratch/bin/sim/preload" && cp "$(command -v madlab)" "$scratch/bin" &&
 		cp "$BUILD_DIR/sim/preload/libmadlab-preload.so" "$scratch/bin/sim/preload"
 	chmod -R a+rX "$scratch" && chmod 1777 "$scratch"
 	madlab up lab
@@ -49,7 +49,7 @@ on_host() {
 probe='env -i /bin/sh -c "cat /dev/infiniband/umad0; ls /sys/class/infiniband; echo done"'
 powerless='setpriv --bounding-set -all --inh-caps -all'
 
-check 'the stand-ins are visible without madlab' "on_host '$probe'" '^real\nreal_0\ndone'
+check_without_madlab 'the stand-ins are visible without madlab' "on_host '$probe'" '^real\nreal_0\ndone'
 check 'a program that drops the environment finds no hardware' "on_host 'madlab run -- $probe'" 'done' 'real'
 check 'nor under --in' "on_host 'madlab up lab; madlab run --in lab -- $probe; madlab down lab'" 'done' 'real'
 check "nor as an ordinary user, who keeps the same id" \

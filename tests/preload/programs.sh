@@ -6,8 +6,8 @@
 
 python=/usr/bin/python3
 
-# same NAME COMMAND passes if the shell COMMAND prints the same with and without madlab.
-same() {
+# unchanged NAME COMMAND passes if the shell COMMAND prints the same with and without madlab.
+unchanged() {
 	printf '%s\n' "$2" >"$scratch/script"
 	check "$1" 'bash "$scratch/script" >"$scratch/plain" 2>&1 && test -s "$scratch/plain" &&
 		madlab run -- bash "$scratch/script" 2>&1 | diff "$scratch/plain" -'
@@ -24,13 +24,13 @@ needs() {
 	fi
 }
 
-same 'descriptors, signals and the mask are inherited unchanged' \
+unchanged 'descriptors, signals and the mask are inherited unchanged' \
 	'ls /proc/self/fd; grep -E "^(SigBlk|SigIgn|Umask|NoNewPrivs)" /proc/self/status'
-same 'pipes, redirections and subshells' \
+unchanged 'pipes, redirections and subshells' \
 	'exec 3>f 9<f; (seq 3 | tac >&3); cat <&9; exec 3>&-; umask 027; touch g; stat -c %a g; rm f g; cat absent; :'
-same 'find, tar and a path through ..' \
+unchanged 'find, tar and a path through ..' \
 	'mkdir -p a/b; ln -s a/b c; echo x >a/f; cat c/../f; tar c a | tar t | sort; find a c | sort; rm -r a c'
-same 'Python: high descriptors, subprocesses and asyncio' "$python -c '
+unchanged 'Python: high descriptors, subprocesses and asyncio' "$python -c '
 import asyncio, os, resource, subprocess
 resource.setrlimit(resource.RLIMIT_NOFILE, (2048, 2048))
 os.write(os.dup2(1, 1500), subprocess.check_output([\"echo\", \"ok\"]))
@@ -54,7 +54,11 @@ needs valgrind 'valgrind' 'madlab run -- valgrind -q --error-exitcode=9 smpquery
 needs valgrind 'signals under valgrind' \
 	'madlab run -- timeout -s KILL 120 valgrind -q "$BUILD_DIR/tests/preload/signals" "no_real_time*"' 'PASSED  \] 1 '
 for library in preload record; do
-	needs readelf "libmadlab-$library needs only libc and exports only others' names" \
+	if is_sanitizer_build; then
+		skip "what libmadlab-$library needs" 'a sanitizer build'
+		continue
+	fi
+	check_without_madlab "libmadlab-$library needs only libc and exports only others' names" \
 		'readelf -dW --dyn-syms "$BUILD_DIR"/*/"$library/libmadlab-$library.so"' 'NEEDED[^\n]*libc\.so' \
 		'NEEDED[^\n]*\[(?!libc\.so|ld-linux)|DEFAULT +\d+ (ml|fabric|umad|sysfs|device|crc32)'
 done

@@ -37,7 +37,8 @@ check 'the threads of opensm' \
 	'madlab run --cold -- madlab record -w sm.pcap -- opensm -o -f stdout >/dev/null && unpaired sm.pcap' '^[1-9]\d\d+\n$'
 check 'a pipe' 'madlab run -- madlab record -w - -- ibnetdiscover 2>/dev/null | cat >piped.pcap && unpaired piped.pcap' '^[1-9]\d+\n$'
 check 'outside run' 'madlab record -w outer.pcap -- madlab run -- smpquery nodeinfo 1 >/dev/null && unpaired outer.pcap' '^2\n$'
-check 'it only observes' 'diff <(madlab run -- iblinkinfo) <(madlab run -- madlab record -w x.pcap -- iblinkinfo)'
+check 'it only observes' \
+	'madlab run -- iblinkinfo >links && madlab run -- madlab record -w x.pcap -- iblinkinfo | diff links - && cat links' Active
 check 'the status is that of the command' 'exits 7 madlab record -w none.pcap -- sh -c "exit 7" && wc -c <none.pcap' '^24\n'
 check 'a capture that cannot be made stops it' 'exits 1 madlab record -w no/such.pcap -- echo ran' 'no/such.pcap' 'ran'
 check 'it needs -w and a command' 'exits 2 madlab record -- true && exits 2 madlab record -w x.pcap'

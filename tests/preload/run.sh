@@ -16,7 +16,7 @@ check 'a file that cannot be run is 126' 'exits 126 madlab run -- "$fabric"' 'Pe
 check 'a missing fabric file is 125' 'exits 125 madlab run -f absent.yaml -- true' 'absent.yaml'
 check 'wrong usage is 125' 'exits 125 madlab run && exits 125 madlab run --seed x -- true' 'no command.*not .x'
 check 'options after the command are its own' 'madlab run echo --cold -n x' '^--cold -n x\n'
-check 'tools are found outside PATH in sbin' 'PATH=$BUILD_DIR:/usr/bin:/bin madlab run -- ibstat' mlx5_0
+check 'tools are found outside PATH in sbin' 'PATH=/usr/bin:/bin "$(command -v madlab)" run -- ibstat' mlx5_0
 
 check '-n names the node' 'madlab run -f "$fabric" -n hdr -- $local_name' '\.hdr'
 check 'so does SIM_HOST' 'SIM_HOST=hdr madlab run -f "$fabric" -- $local_name' '\.hdr'
@@ -40,7 +40,7 @@ check 'opensm gets a private folder' 'madlab run -- sh -c "test -d \$OSM_CACHE_D
 check 'unless the user chose one' 'OSM_CACHE_DIR=/mine madlab run -- printenv OSM_CACHE_DIR' '^/mine\n'
 check 'ASAN_OPTIONS is added to' \
 	'ASAN_OPTIONS=symbolize=1 madlab run -- printenv ASAN_OPTIONS' '^symbolize=1:verify_asan_link_order=0'
-check 'nothing is left behind' 'test ! -e "$base" && test -z "$(ls -A)"'
+check 'nothing is left behind' 'madlab run -- ls "$base" && test ! -e "$base" && test -z "$(ls -A)"' '\w'
 
 check 'up starts a fabric' 'madlab up lab -f "$fabric" -n hdr && madlab ls' 'NAME.*\nlab +13 +3 .*lab.yaml'
 check 'a name is used once' 'exits 1 madlab up lab' 'already up'
@@ -75,14 +75,14 @@ eventually 'test -s "$scratch/pid"'
 check 'a live private fabric is neither listed nor removed' 'test -z "$(madlab ls)" && test -d "$base"'
 kill -9 "$runner"
 wait "$runner" 2>/dev/null
-check 'the command dies with a killed run' 'eventually "! test -e /proc/$(<"$scratch/pid")/fd/0"'
+check 'the command dies with a killed run' 'test -s "$scratch/pid" && eventually "! test -e /proc/$(<"$scratch/pid")/fd/0"'
 check 'and the next command cleans up' 'test -d "$base" && madlab ls && test ! -e "$base"'
 check 'runs at the same time keep clear of each other' \
 	'seq 60 | xargs -P 12 -I{} madlab run -- smpquery nodedesc 1 >/dev/null && test ! -e "$base"'
 
 for prefix in staged 'with space'; do
 	mkdir -p "$scratch/$prefix"
-	check "an installation works when moved to '$prefix'" \
+	check_without_madlab "an installation works when moved to '$prefix'" \
 		'DESTDIR=$scratch/$prefix meson install -C "$BUILD_DIR" --no-rebuild --quiet &&
 		 "$(find "$scratch/$prefix" -type f -path "*/bin/madlab")" run -- sh -c "ibstat; cat /proc/self/maps"' \
 		"Active.*$prefix/[^\n]*libmadlab-preload"

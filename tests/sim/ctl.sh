@@ -5,7 +5,7 @@
 . "$SOURCE_DIR/tests/sim/lib.sh"
 
 fresh --capture "$scratch/c.pcap"
-answers() { tool smpquery -t 20 "${2:-nodedesc}" "$1" >/dev/null 2>&1; }
+answers() { tool smpquery -t 20 "${2:-nodedesc}" "$1" >answer 2>&1 && grep -q Node answer; }
 counter() { ctl get "$1" "PortCounters.$2"; }
 
 check 'link down' 'ctl link leaf/1 down && ! answers 3 && is hdr/1 PortInfo.PortState 1'
@@ -51,7 +51,7 @@ check 'a degraded link' 'ctl fault hdr none && ctl fault leaf/1 degrade=edr && t
 	'rather than 4 \(53.125 Gbps\)'
 check 'is whole again' 'ctl fault leaf/1 none && is hdr/1 speed hdr'
 check 'errors climb' 'ctl fault leaf/3 errors=100/s && eventually "((\$(counter leaf/3 SymbolErrorCounter) > 9))"'
-check 'and stop' 'ctl fault leaf/3 none && n=$(counter leaf/3 SymbolErrorCounter) && sleep 0.1 &&
+check 'and stop' 'ctl fault leaf/3 none && n=$(counter leaf/3 SymbolErrorCounter) && ((n > 9)) && sleep 0.1 &&
 	is leaf/3 PortCounters.SymbolErrorCounter "$n"'
 check 'traffic' 'ctl traffic hdr/1 100Gb/s && sleep 0.1 && (($(ctl get leaf/1 PortCountersExtended.PortRcvData) > 300000000))'
 check 'flaps count while nobody looks' 'ctl fault leaf/4 flap=20ms && sleep 0.3 && (($(counter leaf/4 LinkDownedCounter) >= 15))'
@@ -72,7 +72,7 @@ check 'a script may have a byte order mark and any line ends' \
 	'printf "\xef\xbb\xbf# x\r0s get hdr/1 speed\r\n0s get ndr/1 speed" | ctl script -' '^hdr\nndr\n$'
 printf '%s\n' '0s link leaf/1 down' '1s lnik leaf/1 up' >script
 check 'and is checked before it plays' '! ctl script script && answers 3' "script:2: .*did you mean 'link'"
-check 'an endless line is refused' 'yes | tr -d "\n" | exits 1 timeout 60 madlab ctl --in lab script -' ':1: the line is too long'
+check 'an endless line is refused' 'endless "" y | exits 1 timeout 60 madlab ctl --in lab script -' ':1: the line is too long'
 
 fresh
 start_opensm manager

@@ -13,7 +13,7 @@ hold_lock() {
 }
 
 tool() { timeout 20 madlab run --in lab -n manager -- "$@"; }
-release() { stop_background && eventually 'ctl link leaf/1 up'; }
+release() { stop_background && eventually 'ctl link leaf/1 up' && is hdr/1 PortInfo.PortState 4; }
 
 fresh --capture "$scratch/c.pcap" --set ndr/1:PortInfo.M_Key=0x12 \
 	--set ndr/1:PortInfo.M_KeyProtectBits=2 --set ndr/1:PortInfo.M_KeyLeasePeriod=1
@@ -53,7 +53,7 @@ if shifted 1 true 2>/dev/null; then
 	check 'and plays no flaps' 'is leaf/2 PortCounters.LinkDownedCounter 1'
 	check 'what it starts runs at once for the others' \
 		'shifted 86400 madlab ctl --in lab fault leaf/3 errors=1000/s &&
-		eventually "! is leaf/3 PortCounters.SymbolErrorCounter 0"'
+		eventually "ctl get leaf/3 PortCounters.SymbolErrorCounter | grep ^[1-9]"'
 	echo '200ms get hdr/1 speed' >script
 	for seconds in 86400 -5; do
 		check "a script keeps time with a clock $seconds s ahead" \

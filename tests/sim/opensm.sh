@@ -12,7 +12,7 @@ fresh --capture "$scratch/c.pcap"
 start_opensm manager -p 10
 master=$!
 check 'opensm takes over from the built-in manager' 'subnet_up && on ndr sminfo' 'sm lid 1 .*MASTER'
-check 'without an error' 'cat manager.log' '' 'ERR '
+check 'without an error' 'cat manager.log' 'SUBNET UP' 'ERR '
 check 'issm sets IsSM' 'tool smpquery portinfo 1 1' 'IsSM\n'
 check 'a table of many segments' 'on ndr saquery NR | grep -c "Record dump"' '^8\n'
 check 'is captured with its ACKs' \
@@ -22,15 +22,15 @@ osmtest() { MALLOC_PERTURB_='' tool osmtest -i inventory -l osmtest.log "$@"; }
 check 'osmtest makes an inventory' 'osmtest -f c' 'PASS'
 check 'and validates it' 'osmtest -f v' 'PASS'
 check 'trap 128' 'ctl link leaf/1 down && eventually "grep -q num:128 manager.log"'
-check 'is repressed' 'eventually "madlab dissect $scratch/c.pcap | grep -q TrapRepress"'
+check 'is repressed' 'eventually "madlab dissect $scratch/c.pcap | grep TrapRepress"'
 check 'and the link comes back' 'ctl link leaf/1 up && eventually "is hdr/1 PortInfo.PortState 4"'
 check 'PortStateChange is cleared' 'eventually "is leaf SwitchInfo.PortStateChange 0"'
-check 'a new host gets a LID' 'ctl connect spare/1 leaf/7 && eventually "on spare sminfo"'
+check 'a new host gets a LID' 'ctl connect spare/1 leaf/7 && eventually "on spare sminfo | grep MASTER"'
 
 serve ndr ibping -S
 serve hdr ibsysstat -S
 check 'ibping' 'eventually "tool ibping -t 100 -c 1 4 | grep \"1 received\""'
-check 'ibsysstat' 'eventually "tool ibsysstat 3 ping"'
+check 'ibsysstat' 'eventually "tool ibsysstat 3 ping | grep succeeded"'
 check 'a second server is refused' '! on ndr ibping -S'
 
 start_opensm standby -p 1 -F standby.conf

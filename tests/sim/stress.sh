@@ -47,13 +47,13 @@ aftermath crowd
 check 'opensm brings every link back' all_come_back
 
 fresh --capture "$capture"
-check '1,000 kills' 'stress kill 1000 1'
+check '1,000 kills' 'stress kill 1000 1 && cat completed' '^[1-9]\d*\n'
 aftermath kills
-check 'dead clients leave no pile of inboxes' '(($(find "$scratch" -name "inbox-*" | wc -l) < 10))'
+check 'dead clients leave no pile of inboxes' 'test -s completed && (($(find "$scratch" -name "inbox-*" | wc -l) < 10))'
 check 'the built-in manager brings every link back' all_come_back
 
 fresh --capture "$capture"
-check 'a stopped client stalls no reader' 'stress stop 200 1'
+check 'a stopped client stalls no reader' 'stress stop 200 1 && cat completed' '^[1-9]\d*\n'
 aftermath stops
 
 fresh --capture "$capture"

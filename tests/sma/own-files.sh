@@ -13,7 +13,7 @@ check 'OSM_ variables do not apply' \
 ASAN_OPTIONS=detect_leaks=0 strace -f -o calls -e trace=%file,sendto madlab run --sm -- true
 check 'no path of the host'"'"'s opensm is touched' 'grep opensm calls' 'opensm/guid2lid' \
 	'"/etc/opensm|"/var/(log|cache)'
-check 'nor is its syslog' 'cat calls' '' 'sendto.[^\n]*OpenSM|"/dev/console'
+check 'nor is its syslog' 'cat calls' 'opensm/guid2lid' 'sendto.[^\n]*OpenSM|"/dev/console'
 
 # This opensm fills the file system through its log, and then starts the real one.
 printf '#!/bin/sh\nyes filler\nexec %s "$@"\n' "$(command -v opensm)" >bin/opensm

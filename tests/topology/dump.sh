@@ -5,13 +5,11 @@
 . "$SOURCE_DIR/tests/topology/lib.sh"
 pasted=$SOURCE_DIR/tests/topology/pasted.topo
 
-plain() { on "$1" ibnetdiscover | grep -av 'generated on'; }
-get() { on "$1" madlab ctl get "${@:2}" | xargs; }
 
 # damaged NAME COMMAND expects the same fabric from what COMMAND makes of $clean.
 damaged() {
-	check "$clean: $1" "($2) <$clean >damaged && ! cmp -s $clean damaged && same shown $clean damaged" \
-		'' 'warning'
+	check_lacks "$clean: $1" "($2) <$clean >damaged && ! cmp -s $clean damaged && same shown $clean damaged" \
+		warning
 }
 
 try_damage() {
@@ -49,12 +47,12 @@ try_forms() {
 
 	fabric=$2
 	for option in '' -f -g; do
-		check "$1 ibnetdiscover $option" \
-			"on \"\$fabric\" ibnetdiscover $option >$1$option && same plain \"\$fabric\" $1$option" '' warning
+		check_lacks "$1 ibnetdiscover $option" \
+			"on \"\$fabric\" ibnetdiscover $option >$1$option && same plain \"\$fabric\" $1$option" warning
 	done
 	check "$1 ibnetdiscover -f keeps VLCap" "same discovered \"\$fabric\" $1-f"
-	check "$1 ibnetdiscover -p" \
-		"on \"\$fabric\" ibnetdiscover -p >$1-p && same linked_ports \"\$fabric\" $1-p" '' warning
+	check_lacks "$1 ibnetdiscover -p" \
+		"on \"\$fabric\" ibnetdiscover -p >$1-p && same linked_ports \"\$fabric\" $1-p" warning
 	for option in '' -f -g -p; do
 		try_damage "$1$option"
 	done
@@ -74,7 +72,7 @@ else
 	skip 'a newer rdma-core' 'MADLAB_NEW_RDMA_CORE does not name its prefix'
 fi
 
-check 'a pasted log loads without a word' 'on "$pasted" true 2>&1 | wc -c' '^0\n$'
+check 'a pasted log loads without a word' 'on "$pasted" echo loaded' '^loaded\n$'
 plain "$pasted" >pasted.out
 has() { check "$1" 'cat pasted.out' "$2"; }
 has 'it starts where it was taken' 'Initiated from node 0002c90300000200'
@@ -99,8 +97,8 @@ check 'a lost rate' 'sed "18s/ 1xEDR//" "$pasted" >rate.topo && get rate.topo li
 	'^madlab: warning: rate.topo:18: the line of \S+/4 lacks its rate[^\n]*\n1x\n$'
 check 'lines keep their numbers when wrapped' 'fold -s -w 40 rate.topo >narrow.topo && on narrow.topo true' \
 	"narrow.topo:$(fold -s -w 40 "$pasted" | grep -an '^\[4\]' | cut -d: -f1): "
-check 'every width' 'shown "$pasted" >want && for width in {8..100}; do
-	fold -w $width "$pasted" >hard.topo && shown hard.topo | diff want - || echo "at $width"; done; echo same' '^same\n$'
+check 'every width' 'shown "$pasted" >want && test -s want && for width in {8..100}; do
+	fold -w $width "$pasted" >hard.topo && shown hard.topo | diff want - || echo "at $width"; done && echo same' '^same\n$'
 check 'pdsh on two hosts' 'sed "h; s/^/nodes: /; p; g; s/^/b: /" "$pasted" >two.topo && same shown "$pasted" two.topo' \
 	'^[^\n]*hosts other than nodes are left out\n$'
 cat >folded.yaml <<'END'

@@ -4,7 +4,6 @@
 # shellcheck source=tests/topology/lib.sh
 . "$SOURCE_DIR/tests/topology/lib.sh"
 
-get() { on "$1" madlab ctl get "${@:2}" | xargs; }
 is() { check "$1" "get \"\$zoo\" $2" "^$3\\n\$"; }
 
 is 'the default node' 'lid:1 NodeInfo.NodeGUID' 0x0002c90300001000
@@ -20,7 +19,7 @@ is 'a link that starts down' 'core/34 PortInfo.PortState' 1
 is 'a device of your own' 'own/1 NodeInfo.{VendorID,DeviceID} PortInfo.GUIDCap speed' '0x00abcd 0x0100 4 edr'
 check 'an accented description' 'on_zoo smpquery nodedesc 32 >/dev/null && on_zoo madlab ctl show' 'Zürich café'
 
-saved() { check "$1" "($2) <\"\$zoo\" >saved.yaml && same port_infos \"\$zoo\" saved.yaml && same port_list \"\$zoo\" saved.yaml" '' warning; }
+saved() { check_lacks "$1" "($2) <\"\$zoo\" >saved.yaml && same port_infos \"\$zoo\" saved.yaml && same port_list \"\$zoo\" saved.yaml" warning; }
 saved CRLF 'sed "s/\$/\r/"'
 saved 'a byte order mark' 'printf "\xef\xbb\xbf"; cat'
 saved UTF-16 'iconv -f UTF-8 -t UTF-16'

@@ -10,7 +10,11 @@ export LC_ALL=C
 on() { timeout 300 madlab run -f "$1" -- "${@:2}"; }
 on_zoo() { on "$zoo" "$@"; }
 
+# get FABRIC TARGET KEY... prints the values on one line.
+get() { on "$1" madlab ctl get "${@:2}" | xargs; }
+
 # Each of these views takes a fabric.
+plain() { on "$1" ibnetdiscover | grep -av 'generated on'; }
 discovered() { on "$1" ibnetdiscover -f | grep -av 'generated on'; }
 port_list() { on "$1" ibnetdiscover -p | sort; }
 shown() { on "$1" madlab ctl show yaml; }
@@ -23,11 +27,6 @@ port_infos() {
 fec_modes() {
 	on "$1" madlab ctl show json |
 		jq -c '.links[] | select(.fec) | [(.ends | map([.guid, .port]) | sort), .fec]' | sort
-}
-
-# same VIEW FABRIC FABRIC
-same() {
-	"$1" "$2" >want && "$1" "$3" >got && [[ -s want ]] && diff -a want got
 }
 
 # refused NAME FILE TEXT WANT writes TEXT, with its backslash escapes, and expects one message.

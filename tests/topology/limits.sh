@@ -11,7 +11,7 @@ capped() (
 	else
 		ulimit -t 10 -v $((1536 * 1024))
 	fi
-	madlab run -f "$1" -- true
+	madlab run -f "$1" -- echo started
 )
 
 # over NAME WANT takes the fabric on its standard input.
@@ -54,4 +54,4 @@ for generator in fat-tree:hosts=4000000000 fat-tree:hosts=49000 torus:dims=999x9
 	dragonfly:groups=49151,switches=254; do
 	check $generator "exits 125 capped $generator" '^madlab: [^\n]*limit of 49151[^\n]*\n$'
 done
-check 'the largest tree that fits' 'capped fat-tree:hosts=45000'
+check 'the largest tree that fits' 'capped fat-tree:hosts=45000' '^started\n$'

@@ -19,7 +19,7 @@ pick() { query -T json "${@:2}" | jq -cr ".[] | $1" | xargs; }
 # changes TARGET ATTRIBUTE MODIFIER OPTION... prints the fields that differ after a Set.
 changes() {
 	query -K "${@:1:3}" >before && query "$@" >/dev/null && query -K "${@:1:3}" >after &&
-		diff before after | sed -n 's/^> *//p' | grep -v 'Pkts\|Data'
+		exits 1 diff before after | sed -n 's/^> *//p' | grep -v 'Pkts\|Data'
 }
 
 # sent ARGUMENT... prints the attribute of each Set that query sends.
@@ -65,8 +65,9 @@ check '--where by text' 'pick .LID sm NodeRecord --where NodeDescription.NodeStr
 check '--where by CapabilityMask2' \
 	'pick .EndportLID sm PortInfoRecord --where PortInfo.CapabilityMask2=0x432' '^1 2\n$'
 check 'a path' 'query sm PathRecord --where SLID=1 --where DLID=3' 'Rate: 200 Gb/s'
-check 'an empty table' 'query sm NodeRecord --where LID=99 | wc -c' '^0\n$'
-check 'without --set, no Set' 'sent lid:5 PortInfo 1 | wc -c' '^0\n$'
+check 'an empty table' \
+	'query sm NodeRecord --where LID=1 | grep -c NodeGUID && query sm NodeRecord --where LID=99' '^1\n$'
+check 'without --set, no Set' 'sent lid:5 PortInfo 1 && madlab dissect -e frame.method sent.pcap | sort -u' '^Get\nGetResp\n$'
 
 fresh --set leaf1/2:enabled-width=2x --set ndr2:PortInfo.P_KeyViolations=5
 check 'a Set changes one field' 'changes lid:5 PortInfo 2 --set HOQLife=9' '^HOQLife: 9\n$'

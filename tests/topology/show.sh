@@ -26,8 +26,8 @@ check 'odd text in Graphviz' 'show odd.net dot | dot -Tsvg' '&lt;/b&gt;' 'Warnin
 
 loads_back() {
 	fabric=$1
-	check "${1##*/} loads back" 'shown "$fabric" >shown.yaml && same shown "$fabric" shown.yaml &&
-		same discovered "$fabric" shown.yaml && same port_infos "$fabric" shown.yaml' '' warning
+	check_lacks "${1##*/} loads back" 'shown "$fabric" >shown.yaml && same shown "$fabric" shown.yaml &&
+		same discovered "$fabric" shown.yaml && same port_infos "$fabric" shown.yaml' warning
 }
 
 for fabric in "$zoo" "$SOURCE_DIR"/{tests/topology/pasted.topo,examples/*.yaml} odd.net dragonfly:hosts=30; do

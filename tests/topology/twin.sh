@@ -5,8 +5,6 @@
 . "$SOURCE_DIR/tests/topology/lib.sh"
 
 record() { on "$1" madlab record -w "$2" -- "${@:3}" >/dev/null; }
-plain() { on "$1" ibnetdiscover | grep -av 'generated on'; }
-get() { on "$1" madlab ctl get "${@:2}"; }
 
 twins_of() {
 	local name=${1##*/}
@@ -14,9 +12,9 @@ twins_of() {
 	fabric=$1
 	check "$name: through a capture" \
 		'record "$fabric" twin.pcap ibnetdiscover && same discovered "$fabric" twin.pcap'
-	check "$name: through snapshot" \
+	check_lacks "$name: through snapshot" \
 		'on "$fabric" madlab snapshot >twin.yaml && same discovered "$fabric" twin.yaml' \
-		'' 'snapshot:|twin.yaml'
+		'snapshot:|twin.yaml'
 	check "$name: every PortInfo survives" 'same port_infos "$fabric" twin.yaml'
 	check "$name: FEC survives" 'same fec_modes "$fabric" twin.yaml'
 }
@@ -38,7 +36,7 @@ madlab run -f "$zoo" --capture snapshot.pcap -- madlab snapshot >zoo.yaml
 check 'snapshot sends only Gets' \
 	'madlab dissect -e MAD.Method snapshot.pcap | sort -u | xargs' '^(1 129|0x01 0x81)\n$'
 check 'counters survive' 'get zoo.yaml "rack #7 \"top\"/1" PortCounters.SymbolErrorCounter \
-	PortCountersExtended.PortMulticastRcvPkts' '^77\n5000000000\n$'
+	PortCountersExtended.PortMulticastRcvPkts' '^77 5000000000\n$'
 check 'RS-FEC counters survive' \
 	'get zoo.yaml core/2 PortExtendedSpeedsCounters.PortFECUncorrectableBlockCounter' '^9\n$'
 check 'a FEC mode without a name survives' 'get zoo.yaml odd PortInfoExtended.FECModeActive' '^14\n$'
@@ -47,8 +45,8 @@ check 'a disabled port survives' 'madlab run -- sh -c "ibportstate 5 2 disable >
 check 'SwitchInfo survives' 'get zoo.yaml old SwitchInfo.LinearFDBCap' '^4096\n$'
 check 'a slow link is blamed on its cable' 'cat zoo.yaml' 'ends: .core/33 -- [^\n]*speed: edr, width: 2x'
 check '--no-counters' 'on_zoo madlab snapshot --no-counters' 'links:' '[Cc]ounter'
-check 'any window gives the same file' \
-	'cmp <(on_zoo madlab snapshot --no-counters -o 1) <(on_zoo madlab snapshot --no-counters -o 64)'
+with_window() { on_zoo madlab snapshot --no-counters -o "$1"; }
+check 'any window gives the same file' 'same with_window 1 64'
 check 'a cold fabric' 'madlab run -f "$zoo" --cold -- madlab snapshot >cold.yaml &&
 	on cold.yaml ibnetdiscover -p | grep -c " - "' 'counters not seen.*\n42\n$'
 check 'from a switch' 'madlab run -f "$zoo" -n old -- madlab snapshot >switch.yaml &&
@@ -85,7 +83,7 @@ check 'counters from perfquery' 'record "$zoo" perf.pcap sh -c "ibnetdiscover &&
 	get perf.pcap lid:101/1 PortCounters.SymbolErrorCounter' '\n77\n$'
 check 'a capture of iblinkinfo' 'record "$zoo" links.pcap iblinkinfo && same plain "$zoo" links.pcap'
 check 'a capture of opensm' 'madlab run -f "$zoo" --sm --capture sm.pcap -- ibnetdiscover -p |
-	sort >sm.ports && port_list sm.pcap | diff -a sm.ports -'
+	sort >sm.ports && test -s sm.ports && port_list sm.pcap | diff -a sm.ports -'
 check 'a capture of SA tables' 'record fat-tree:hosts=20 sa.pcap sh -c \
 	"saquery NR && saquery PIR && saquery LR" && same port_list fat-tree:hosts=20 sa.pcap'
 check 'the last state of a link counts' 'madlab run --capture moved.pcap -- sh -c \

@@ -32,4 +32,4 @@ wait
 for topic in $topics; do
 	check "$topic" 'cat "$topic.diff" && test ! -s "$topic.diff"'
 done
-check 'each known difference is one' '! grep -Fxf "$here/linux.txt" "$here/differences.txt"'
+check_without_madlab 'each known difference is one' '! grep -Fxf "$here/linux.txt" "$here/differences.txt"'
