@@ -12,8 +12,7 @@ struct request {
 	struct port *arrival; /* the port that it came in by */
 	const struct ml_address *address;
 	struct ml_span mad; /* 256 bytes, or a whole RMPP message; a reply overwrites it */
-	/* Or an agent leaves here, from malloc(), an RMPP reply of any length: headers, then data.
-	 */
+	/* Or the reply is here, from malloc(): an RMPP message of any length. */
 	struct ml_span long_reply;
 };
 

@@ -4,9 +4,6 @@
 #include "sim/agents/agent.h"
 #include "sim/fabric/route.h"
 
-/* Over twice the number of unicast LIDs. */
-#define GUID_INDEX_MAX (1U << 17)
-
 /* A standby manager takes a count that stands still for the death of the master. */
 static uint64_t activity_count(const struct fabric *fabric)
 {
@@ -79,48 +76,24 @@ struct port *subnet_next_port(const struct subnet *subnet, uint32_t *cursor)
 	return NULL;
 }
 
-/*
- * LIDs by the hash of their ports' GUIDs, in this process alone. It may be stale: a hit is checked
- * against the fabric, and a miss rebuilds it.
- */
-static struct {
-	uint16_t lids[GUID_INDEX_MAX];
-	uint32_t size;
-} guid_index;
-
-/* The slot that holds the LID of @guid, or else the free one where it belongs. */
-static uint16_t *guid_slot(const struct fabric *fabric, uint64_t guid)
+/* The index may be stale, so a hit is checked. */
+static struct port *indexed_port(const struct subnet *subnet, uint64_t guid)
 {
-	uint32_t at = (uint32_t)(guid * UINT64_C(0x9e3779b97f4a7c15) >> 40);
+	struct port *port = ml_index_find(&subnet->fabric->ports_by_guid, guid);
 
-	for (;; at++) {
-		uint16_t *slot = &guid_index.lids[at % guid_index.size];
-		const struct port *port = *slot ? route_lid_owner(fabric, *slot) : NULL;
-
-		if (!port || port->guid == guid)
-			return slot;
-	}
-}
-
-static void index_guids(const struct subnet *subnet)
-{
-	uint32_t cursor = 0, top = subnet->fabric->header->top_lid;
-	const struct port *port;
-
-	guid_index.size = 2 * top + 1;
-	memset(guid_index.lids, 0, guid_index.size * sizeof(guid_index.lids[0]));
-	while ((port = subnet_next_port(subnet, &cursor)) && cursor <= top)
-		*guid_slot(subnet->fabric, port->guid) = (uint16_t)cursor;
+	if (port && port->guid == guid && subnet_port_by_lid(subnet, port_lid(port)) == port)
+		return port;
+	return NULL;
 }
 
 struct port *subnet_port_by_guid(const struct subnet *subnet, uint64_t guid)
 {
-	struct port *port = NULL;
+	struct port *port = indexed_port(subnet, guid);
+	uint32_t cursor = 0;
 
-	if (guid_index.size)
-		port = subnet_port_by_lid(subnet, *guid_slot(subnet->fabric, guid));
 	if (port)
 		return port;
-	index_guids(subnet);
-	return subnet_port_by_lid(subnet, *guid_slot(subnet->fabric, guid));
+	while ((port = subnet_next_port(subnet, &cursor)))
+		ml_index_add(&subnet->fabric->ports_by_guid, port->guid, port);
+	return indexed_port(subnet, guid);
 }

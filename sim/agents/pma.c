@@ -33,7 +33,7 @@ static struct port_range selected_ports(const struct service_call *call)
 }
 
 /* The packet counts of PortCounters are those of PortCountersExtended, whose parts go with them. */
-static bool clear_parts(struct fabric *fabric, const struct reading *reading,
+static bool clear_parts(struct fabric *fabric, const struct port_reading *reading,
 			const struct ml_field *total)
 {
 	static const struct {
@@ -54,7 +54,7 @@ static bool clear_parts(struct fabric *fabric, const struct reading *reading,
 }
 
 /* Backwards, so that unicast packets are cleared before the total that includes them. */
-static bool clear_selected(const struct service_call *call, const struct reading *reading)
+static bool clear_selected(const struct service_call *call, const struct port_reading *reading)
 {
 	const struct ml_layout *layout = call->key.layout;
 	unsigned int variant = counters_variant(call->fabric, reading->port, layout);
@@ -62,7 +62,6 @@ static bool clear_selected(const struct service_call *call, const struct reading
 
 	for (size_t left = layout->field_count; left; left--) {
 		const struct ml_field *field = &layout->fields[left - 1];
-		unsigned int count = field->bits.count ? field->bits.count : 1;
 		uint64_t selected;
 
 		if (!is_counter(field) || !ml_field_present(field, call->data, variant))
@@ -70,7 +69,7 @@ static bool clear_selected(const struct service_call *call, const struct reading
 		selected = ml_get(call->data, field->select->bits) >> field->select_bit;
 		if (selected & 1)
 			stored &= clear_parts(call->fabric, reading, field);
-		for (unsigned int i = 0; i < count; i++)
+		for (unsigned int i = 0; i < ml_item_count(field->bits); i++)
 			if (selected >> i & 1)
 				stored &= counter_set_at(call->fabric, reading, field, i, 0);
 	}
@@ -100,7 +99,7 @@ static void read_counters(const struct service_call *call, struct port_range por
 		writes_before = __atomic_load_n(writes, __ATOMIC_ACQUIRE);
 		blank_counters(call);
 		for (struct port *port = ports.first; port <= ports.last; port++) {
-			struct reading reading = counters_take_reading(call->fabric, port, now);
+			struct port_reading reading = counters_take_reading(call->fabric, port, now);
 
 			counters_read(call->fabric, &reading, call->key.layout, call->data);
 		}
@@ -117,7 +116,7 @@ static unsigned int serve_counters(const struct service_call *call)
 	if (!ports.first)
 		return Status_InvalidValue;
 	for (struct port *port = ports.first; call->is_set && port <= ports.last; port++) {
-		struct reading reading = counters_take_reading(call->fabric, port, now);
+		struct port_reading reading = counters_take_reading(call->fabric, port, now);
 
 		stored &= clear_selected(call, &reading);
 	}

@@ -12,7 +12,6 @@
 /* What a MAD has room for. */
 #define SA_RECORD_MAX 200
 
-#define DEFAULT_P_KEY 0xffff
 #define DEFAULT_PACKET_LIFE_TIME 18
 
 /* A record matches if it equals @wanted in every bit of @compared. */
@@ -71,8 +70,7 @@ bool sa_offer(struct sa_query *query, struct ml_span draft);
 /* Keeps the draft. */
 void sa_keep(struct sa_query *query);
 
-/* The collectors: each adds the records that match. The first knows several kinds, or does nothing.
- */
+/* Each of these adds the records that match. The first does nothing for an unknown @attribute. */
 void sa_collect_port_records(struct sa_query *query, uint16_t attribute);
 void sa_collect_paths(struct sa_query *query);
 void sa_collect_groups(struct sa_query *query);

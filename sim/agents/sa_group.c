@@ -17,7 +17,7 @@ void sa_broadcast_group(struct ml_span record)
 	ml_set(record, MCMemberRecord_MLID, BROADCAST_MLID);
 	ml_set(record, MCMemberRecord_MTUSelector, Selector_Exactly);
 	ml_set(record, MCMemberRecord_MTU, MTU_2048);
-	ml_set(record, MCMemberRecord_P_Key, DEFAULT_P_KEY);
+	ml_set(record, MCMemberRecord_P_Key, ML_DEFAULT_PKEY);
 	ml_set(record, MCMemberRecord_RateSelector, Selector_Exactly);
 	ml_set(record, MCMemberRecord_Rate, ml_rate_code(BROADCAST_MBPS));
 	ml_set(record, MCMemberRecord_PacketLifeTimeSelector, Selector_Exactly);

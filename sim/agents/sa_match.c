@@ -32,7 +32,7 @@ static void compare_layout(const struct pattern *pattern, const struct ml_layout
 {
 	ml_for_each_field(field, layout) {
 		unsigned int component = first_component + field->component;
-		unsigned int count = field->bits.count ? field->bits.count : 1;
+		unsigned int count = (unsigned int)ml_item_count(field->bits);
 		struct ml_bits at = ml_within(outer, field->bits);
 
 		if (field->match == ML_MATCH_NONE || field->match == ML_MATCH_IGNORE)
@@ -43,7 +43,7 @@ static void compare_layout(const struct pattern *pattern, const struct ml_layout
 		}
 		for (unsigned int i = 0; i < count && component + i < 64; i++)
 			if (pattern->components >> (component + i) & 1)
-				compare_field(pattern, field, at.count ? ml_element(at, i) : at);
+				compare_field(pattern, field, ml_item(at, i));
 	}
 }
 

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* PathRecords. A path's MTU and rate are the least along the route that the switches really give.
- */
+/* PathRecords. A path's MTU and rate are the least along the route that the switches give. */
 #include "sim/agents/sa.h"
 #include "sim/fabric/route.h"
+#include "sim/fabric/tables.h"
 
 #define MAX_HOPS 64
-#define P_KEY_FULL_MEMBER 0x8000
 #define LINK_LOCAL_PREFIX UINT64_C(0xfe80000000000000)
 #define MULTICAST_GID_BYTE 0xff
 #define SLOWEST_MBPS 2500
@@ -128,7 +127,7 @@ static bool add_path(struct sa_query *query, struct path_end from, struct path_e
 	ml_set(record, PathRecord_Reversible, reversible);
 	if (!asked_or(query, FIELD_PathRecord_RawTraffic, 0))
 		ml_set(record, PathRecord_P_Key,
-		       asked_or(query, FIELD_PathRecord_P_Key, DEFAULT_P_KEY));
+		       asked_or(query, FIELD_PathRecord_P_Key, ML_DEFAULT_PKEY));
 	ml_set(record, PathRecord_SL, asked_or(query, FIELD_PathRecord_SL, 0));
 	ml_set(record, PathRecord_Preference, preference);
 	sa_keep(query);
@@ -274,7 +273,7 @@ static bool names_half_a_service_id(const struct sa_query *query)
 
 void sa_collect_paths(struct sa_query *query)
 {
-	uint64_t p_key = asked_or(query, FIELD_PathRecord_P_Key, DEFAULT_P_KEY);
+	uint64_t p_key = asked_or(query, FIELD_PathRecord_P_Key, ML_DEFAULT_PKEY);
 
 	if (!sa_bound_is_valid(query, bounds[BOUND_MTU]) ||
 	    !sa_bound_is_valid(query, bounds[BOUND_RATE]))
@@ -284,6 +283,6 @@ void sa_collect_paths(struct sa_query *query)
 	else if (sa_names(query, FIELD_PathRecord_DGID) &&
 		 ml_bytes(query->asked, PathRecord_DGID).data[0] == MULTICAST_GID_BYTE)
 		add_multicast_path(query);
-	else if ((p_key | P_KEY_FULL_MEMBER) == DEFAULT_P_KEY)
+	else if ((p_key | PKEY_FULL_MEMBER) == ML_DEFAULT_PKEY)
 		add_unicast_paths(query);
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* The SA records that describe nodes, ports and links. Each belongs to the end port with its LID.
- */
+/* The SA records of nodes, ports and links. Each belongs to the end port that has its LID. */
 #include "sim/agents/sa.h"
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/route.h"

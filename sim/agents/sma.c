@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* The subnet management agent. */
+#include "sim/agents/sma.h"
+
 #include "codec/set.h"
-#include "sim/agents/agent.h"
-#include "sim/agents/sma_key.h"
-#include "sim/agents/sma_port_info.h"
-#include "sim/agents/sma_switch_info.h"
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/lock.h"
 #include "sim/fabric/tables.h"
@@ -134,7 +132,7 @@ static bool locate(const struct request *request, struct attribute_key *key)
 		return whole == 0;
 	case ATTR_PortInfoExtended:
 	case ATTR_MlnxExtPortInfo:
-		key->port = sma_port(request, ml_get(modifier, PortInfoModifier_PortNum));
+		key->port = sma_port(request, ml_mad_modifier_port(request->mad));
 		return key->port;
 	case ATTR_P_KeyTable:
 		key->port = table_port(request, ml_get(modifier, P_KeyTableModifier_PortNum));

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "sim/agents/sma_key.h"
-
+/* M_Key protection and its lease. */
+#include "sim/agents/sma.h"
 #include "sim/fabric/trap.h"
 
 enum protection {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "sim/agents/sma_port_info.h"
-
+/* PortInfo, the one attribute whose answer depends on the request and whose Set moves a link. */
 #include "codec/set.h"
+#include "sim/agents/sma.h"
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/link.h"
 #include "sim/fabric/lock.h"

@@ -1,6 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "sim/agents/sma_switch_info.h"
-
+/*
+ * Keeps a manager from clearing a PortStateChange that it cannot have seen.
+ *
+ * opensm reads SwitchInfo, then the ports, and clears the bit when it has discovered the subnet. A
+ * link that changes in between is known only by its trap, and opensm ignores a switch's traps after
+ * ten in quick succession. Links train here in no time, so a short script is enough for that.
+ *
+ * The manager is taken to be the agent that last set SwitchInfo.
+ */
+#include "sim/agents/sma.h"
 #include "sim/fabric/lock.h"
 #include "sim/fabric/store.h"
 
@@ -11,12 +19,6 @@ struct manager_view {
 };
 
 static const struct store_key view_key = { .attribute = ATTR_SwitchInfo };
-
-/* The kernel gives each agent its own upper half of the TransactionID. */
-static uint32_t agent_of(const struct request *request)
-{
-	return (uint32_t)(ml_get(request->mad, MAD_TransactionID) >> 32);
-}
 
 /* How often the switch's links have gone up or down. */
 static uint32_t count_transitions(const struct node *node)
@@ -38,7 +40,7 @@ void sma_note_switch_info_get(const struct request *request)
 	if (!stored)
 		return;
 	memcpy(&view, stored->bytes, sizeof(view));
-	if (view.agent != agent_of(request))
+	if (view.agent != ml_mad_agent(request->mad))
 		return;
 
 	/*
@@ -61,8 +63,8 @@ void sma_keep_unseen_change(const struct request *request, struct ml_span wanted
 	if (!stored)
 		return;
 	memcpy(&view, stored->bytes, sizeof(view));
-	if (view.agent != agent_of(request)) {
-		view.agent = agent_of(request);
+	if (view.agent != ml_mad_agent(request->mad)) {
+		view.agent = ml_mad_agent(request->mad);
 		view.transitions = count_transitions(port_node(request->port));
 		view.has_read = false;
 		memcpy(stored->bytes, &view, sizeof(view));

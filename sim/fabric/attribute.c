@@ -74,7 +74,7 @@ static bool is_forwarding_table(const struct attribute_key *key)
 static void read_counters(struct fabric *fabric, const struct attribute_key *key,
 			  struct ml_span image)
 {
-	struct reading reading = counters_take_reading(fabric, key->port, fabric_now());
+	struct port_reading reading = counters_take_reading(fabric, key->port, fabric_now());
 
 	counters_read(fabric, &reading, key->layout, image);
 }
@@ -166,8 +166,8 @@ bool attribute_write(struct fabric *fabric, const struct attribute_key *key, str
 
 static void fill(struct ml_span mask, struct ml_bits field, bool on)
 {
-	for (size_t element = 0; element < MAX(field.count, 1U); element++) {
-		uint32_t at = field.at + (uint32_t)element * field.stride;
+	for (size_t i = 0; i < ml_item_count(field); i++) {
+		uint32_t at = ml_item(field, i).at;
 
 		for (uint32_t bit = 0; bit < field.width; bit++)
 			ml_set(mask, (struct ml_bits){ .at = at + bit, .width = 1 }, on);
@@ -207,17 +207,6 @@ bool attribute_override(struct fabric *fabric, const struct attribute_key *key,
 	for (size_t i = 0; kept && i < MIN(resident.size, image.size); i++)
 		resident.data[i] = (resident.data[i] & ~mask[i]) | (image.data[i] & mask[i]);
 	return kept;
-}
-
-bool attribute_written(const struct fabric *fabric, const struct attribute_key *key,
-		       struct ml_span mask)
-{
-	const struct stored *stored = store_find(fabric, key->port, store_key(key));
-
-	memset(mask.data, 0, mask.size);
-	if (stored)
-		ml_copy(mask, stored_mask(stored));
-	return stored;
 }
 
 static struct stored *port_info_overrides(const struct fabric *fabric, const struct port *port)

@@ -42,10 +42,6 @@ void port_forget_overrides(const struct fabric *fabric, struct port *port,
 /* Whether each port of a switch has its own, or port 0 has it for the node. */
 bool attribute_is_per_port(const struct ml_layout *layout, uint8_t mgmt_class);
 
-/* Sets in @mask the bits that were written or overridden. False if there are none. */
-bool attribute_written(const struct fabric *fabric, const struct attribute_key *key,
-		       struct ml_span mask);
-
 /* Fills @image with the values that @device gives an attribute in @scope, and zeros. */
 void device_image(const struct ml_device *device, enum ml_scope scope, uint8_t mgmt_class,
 		  uint16_t attribute, struct ml_span image);

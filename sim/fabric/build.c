@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/fabric/build.h"
 
-#include <errno.h>
 #include <strings.h>
 
 #include "base/suggest.h"
@@ -14,16 +13,6 @@
 #define GUID_OUI_SHIFT 40
 #define GUID_MADE_UP UINT64_C(0x00ab000000)
 #define GUID_INDEX_SHIFT 8
-
-static void *allocate(struct fabric *fabric, size_t size, struct ml_error *error)
-{
-	void *memory = fabric_alloc(fabric, size);
-
-	if (!memory)
-		ml_fail(error, "no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR",
-			fabric->directory, strerror(errno));
-	return memory;
-}
 
 static struct model *own_model(const struct fabric *fabric, const char *name)
 {
@@ -59,7 +48,7 @@ const struct model *fabric_add_model(struct fabric *fabric, const struct ml_devi
 
 	if (model)
 		return model;
-	model = allocate(fabric, sizeof(*model), error);
+	model = fabric_alloc_or_fail(fabric, sizeof(*model), error);
 	if (!model)
 		return NULL;
 	model->device = *device;
@@ -141,7 +130,10 @@ static void append(struct fabric *fabric, struct node *node)
 	struct fabric_header *header = fabric->header;
 	struct node *last = fabric_at(fabric, header->last_node);
 
-	*(last ? &last->next : &header->first_node) = fabric_ref(fabric, node);
+	if (last)
+		last->next = fabric_ref(fabric, node);
+	else
+		header->first_node = fabric_ref(fabric, node);
 	header->last_node = fabric_ref(fabric, node);
 	header->port_count += node->port_count;
 	node->index = header->node_count++;
@@ -161,7 +153,7 @@ struct node *fabric_add_node(struct fabric *fabric, const struct node_spec *spec
 
 	if (check_spec(fabric, spec, ports, error))
 		return NULL;
-	node = allocate(fabric, node_size + state_size + name_size, error);
+	node = fabric_alloc_or_fail(fabric, node_size + state_size + name_size, error);
 	if (!node)
 		return NULL;
 	node->type = model->device.node_type;

@@ -125,8 +125,7 @@ void port_set_capability(struct fabric *fabric, struct port *port, struct capabi
 
 	port->capability = capability;
 	write_link_fields(port);
-	/* Until then the masks wait for fabric_start(), or a switch would cost its ports squared.
-	 */
+	/* fabric_start() derives the first masks: here a switch would cost its ports squared. */
 	if (fabric->header->started_at) {
 		port_forget_overrides(fabric, port, derived, ML_COUNT(derived));
 		rederive_masks(fabric, end_port(port));

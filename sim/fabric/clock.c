@@ -14,17 +14,15 @@ static void read_namespace_offset(void)
 {
 	static const char clock_name[] = "monotonic";
 	int saved = errno;
-	int fd = sys_open("/proc/self/timens_offsets", O_RDONLY | O_CLOEXEC);
-	char text[128] = "";
+	char text[128];
 	char *rest = text + strlen(clock_name);
 
-	if (fd >= 0 && sys_read(fd, text, sizeof(text) - 1) > 0 &&
-	    strncmp(text, clock_name, strlen(clock_name)) == 0) {
+	sys_read_text("/proc/self/timens_offsets", text, sizeof(text));
+	if (strncmp(text, clock_name, strlen(clock_name)) == 0) {
 		uint64_t seconds = (uint64_t)strtoll(rest, &rest, 10);
 
 		namespace_offset = seconds * NS_PER_S + strtoull(rest, NULL, 10);
 	}
-	sys_close(fd);
 	errno = saved;
 }
 

@@ -143,17 +143,24 @@ static int configure(struct fabric *fabric, struct port *first, struct port *las
 		     const char *value, struct ml_error *error)
 {
 	struct raw_key raw;
-	int key = is_raw(name) ? raw_key_parse(name, &raw, error) : find_key(name, error);
-	int result = 0;
+	int result = 0, key;
 
+	if (is_raw(name)) {
+		if (raw_key_parse(name, &raw, error))
+			return -1;
+		if (first->number == 0 && raw_key_is_for_end_port(&raw))
+			last = first;
+		for (struct port *port = first; port <= last && !result; port++)
+			result = raw_key_set(fabric, port, &raw, value, error);
+		return result;
+	}
+	key = find_key(name, error);
 	if (key < 0)
 		return -1;
-	if (is_raw(name) ? first->number == 0 && raw_key_is_for_end_port(&raw) : key == KEY_DEVICE)
+	if (key == KEY_DEVICE)
 		last = first;
-	for (struct port *port = first; port <= last && !result; port++) {
-		result = is_raw(name) ? raw_key_set(fabric, port, &raw, value, error)
-				      : set_capability(fabric, port, key, value, error);
-	}
+	for (struct port *port = first; port <= last && !result; port++)
+		result = set_capability(fabric, port, key, value, error);
 	return result;
 }
 

@@ -15,7 +15,7 @@
 #define TRAFFIC_OUT "traffic out"
 #define TRAFFIC_IN "traffic in"
 
-struct tally {
+struct counter_value {
 	uint64_t value;
 	uint64_t events; /* how many there had been when @value was written */
 	uint64_t since;
@@ -26,7 +26,7 @@ struct tally {
 struct counter {
 	ref_t next;
 	uint32_t version;
-	struct tally tallies[2];
+	struct counter_value tallies[2];
 	uint8_t index;
 	char name[];
 };
@@ -60,9 +60,9 @@ static struct counter *find_counter(const struct fabric *fabric, const struct po
 	return NULL;
 }
 
-static struct tally read_tally(const struct counter *counter)
+static struct counter_value read_tally(const struct counter *counter)
 {
-	struct tally tally = { 0 };
+	struct counter_value tally = { 0 };
 	uint32_t version;
 
 	if (!counter)
@@ -74,14 +74,14 @@ static struct tally read_tally(const struct counter *counter)
 	return tally;
 }
 
-static void write_tally(struct counter *counter, struct tally tally)
+static void write_tally(struct counter *counter, struct counter_value tally)
 {
 	counter->tallies[(counter->version + 1) % 2] = tally;
 	__atomic_store_n(&counter->version, counter->version + 1, __ATOMIC_RELEASE);
 }
 
 static bool store_tally(struct fabric *fabric, struct port *port, const char *name,
-			unsigned int index, struct tally tally)
+			unsigned int index, struct counter_value tally)
 {
 	struct counter *counter = find_counter(fabric, port, name, index);
 	size_t name_size = strlen(name) + 1;
@@ -105,7 +105,7 @@ static bool store_tally(struct fabric *fabric, struct port *port, const char *na
 }
 
 /* What has flowed out of @port since @out was booked, but not before @not_before. */
-static uint64_t unbooked_words(const struct port *port, struct tally out, uint64_t not_before,
+static uint64_t unbooked_words(const struct port *port, struct counter_value out, uint64_t not_before,
 			       uint64_t now)
 {
 	double limit = ml_link_mbps(port->speed, port->width) * 1e6 / BITS_PER_WORD;
@@ -118,7 +118,7 @@ static uint64_t unbooked_words(const struct port *port, struct tally out, uint64
 
 static uint64_t traffic_sent(const struct fabric *fabric, const struct port *port, uint64_t now)
 {
-	struct tally out = read_tally(find_counter(fabric, port, TRAFFIC_OUT, 0));
+	struct counter_value out = read_tally(find_counter(fabric, port, TRAFFIC_OUT, 0));
 
 	if (out.per_second == 0)
 		return out.value;
@@ -128,8 +128,8 @@ static uint64_t traffic_sent(const struct fabric *fabric, const struct port *por
 static uint64_t traffic_received(const struct fabric *fabric, const struct port *port, uint64_t now)
 {
 	const struct port *peer = port_peer(fabric, port);
-	struct tally out = read_tally(peer ? find_counter(fabric, peer, TRAFFIC_OUT, 0) : NULL);
-	struct tally in = read_tally(find_counter(fabric, port, TRAFFIC_IN, 0));
+	struct counter_value out = read_tally(peer ? find_counter(fabric, peer, TRAFFIC_OUT, 0) : NULL);
+	struct counter_value in = read_tally(find_counter(fabric, port, TRAFFIC_IN, 0));
 
 	if (!peer || out.per_second == 0)
 		return in.value;
@@ -138,12 +138,12 @@ static uint64_t traffic_received(const struct fabric *fabric, const struct port 
 
 static bool book_traffic(struct fabric *fabric, struct port *port, double new_per_second)
 {
-	struct tally out = read_tally(find_counter(fabric, port, TRAFFIC_OUT, 0));
+	struct counter_value out = read_tally(find_counter(fabric, port, TRAFFIC_OUT, 0));
 	struct port *peer = port_peer(fabric, port);
 	uint64_t now = fabric_now();
 
 	if (peer) {
-		struct tally in = read_tally(find_counter(fabric, peer, TRAFFIC_IN, 0));
+		struct counter_value in = read_tally(find_counter(fabric, peer, TRAFFIC_IN, 0));
 
 		in.value += unbooked_words(port, out, in.since, now);
 		in.since = now;
@@ -158,19 +158,15 @@ static bool book_traffic(struct fabric *fabric, struct port *port, double new_pe
 
 bool counters_set_traffic(struct fabric *fabric, struct port *port, uint64_t bits_per_second)
 {
-	bool stored;
-
-	stored = book_traffic(fabric, port, (double)bits_per_second / BITS_PER_WORD);
-	return stored;
+	return book_traffic(fabric, port, (double)bits_per_second / BITS_PER_WORD);
 }
 
 static void settle_sender(struct fabric *fabric, struct port *port)
 {
 	struct counter *out = port ? find_counter(fabric, port, TRAFFIC_OUT, 0) : NULL;
 
-	if (!out)
-		return;
-	book_traffic(fabric, port, read_tally(out).per_second);
+	if (out)
+		book_traffic(fabric, port, read_tally(out).per_second);
 }
 
 void counters_settle(struct fabric *fabric, struct port *port)
@@ -179,14 +175,14 @@ void counters_settle(struct fabric *fabric, struct port *port)
 	settle_sender(fabric, port_peer(fabric, port));
 }
 
-struct reading counters_take_reading(const struct fabric *fabric, struct port *port, uint64_t now)
+struct port_reading counters_take_reading(const struct fabric *fabric, struct port *port, uint64_t now)
 {
 	uint64_t mads_out = __atomic_load_n(&port->mads_sent, __ATOMIC_RELAXED);
 	uint64_t mads_in = port_mads_received(fabric, port);
 	uint64_t words_out = traffic_sent(fabric, port, now);
 	uint64_t words_in = traffic_received(fabric, port, now);
 
-	return (struct reading){
+	return (struct port_reading){
 		.port = port,
 		.time = now,
 		.events = {
@@ -200,10 +196,10 @@ struct reading counters_take_reading(const struct fabric *fabric, struct port *p
 }
 
 /* The fields that count events. Of an array it is the first element: everything travels on SL 0. */
-static const struct source {
+static const struct event_field {
 	const struct ml_field *field;
 	enum port_event event;
-} sources[] = {
+} event_fields[] = {
 	{ FIELD_PortCounters_PortXmitData, WORDS_SENT },
 	{ FIELD_PortCounters_PortRcvData, WORDS_RECEIVED },
 	{ FIELD_PortCounters_PortXmitPkts, PACKETS_SENT },
@@ -220,17 +216,17 @@ static const struct source {
 	{ FIELD_PortRcvDataSL_PortRcvDataSL, WORDS_RECEIVED },
 };
 
-static uint64_t count_events(const struct reading *reading, const struct ml_field *field,
+static uint64_t count_events(const struct port_reading *reading, const struct ml_field *field,
 			     unsigned int index)
 {
-	for (size_t i = 0; !index && i < ML_COUNT(sources); i++)
-		if (sources[i].field == field)
-			return reading->events[sources[i].event];
+	for (size_t i = 0; !index && i < ML_COUNT(event_fields); i++)
+		if (event_fields[i].field == field)
+			return reading->events[event_fields[i].event];
 	return 0;
 }
 
 /* Only whole steps are booked, and @since keeps the fraction, or a slow climb would never show. */
-static void book_climb(struct tally *tally, uint64_t now)
+static void book_climb(struct counter_value *tally, uint64_t now)
 {
 	uint64_t steps;
 
@@ -241,10 +237,10 @@ static void book_climb(struct tally *tally, uint64_t now)
 	tally->since += (uint64_t)((double)steps / tally->per_second * NS_PER_S);
 }
 
-static struct tally present_tally(const struct fabric *fabric, const struct reading *reading,
+static struct counter_value present_tally(const struct fabric *fabric, const struct port_reading *reading,
 				  const struct ml_field *field, unsigned int index)
 {
-	struct tally tally = read_tally(find_counter(fabric, reading->port, field->name, index));
+	struct counter_value tally = read_tally(find_counter(fabric, reading->port, field->name, index));
 	uint64_t events = count_events(reading, field, index);
 
 	if (events > tally.events) {
@@ -263,15 +259,15 @@ bool is_counter(const struct ml_field *field)
 uint64_t counter_get(const struct fabric *fabric, const struct port *port,
 		     const struct ml_field *field, unsigned int index)
 {
-	struct reading reading = counters_take_reading(fabric, (struct port *)port, fabric_now());
+	struct port_reading reading = counters_take_reading(fabric, (struct port *)port, fabric_now());
 
 	return present_tally(fabric, &reading, field, index).value;
 }
 
-bool counter_set_at(struct fabric *fabric, const struct reading *reading,
+bool counter_set_at(struct fabric *fabric, const struct port_reading *reading,
 		    const struct ml_field *field, unsigned int index, uint64_t value)
 {
-	struct tally tally = present_tally(fabric, reading, field, index);
+	struct counter_value tally = present_tally(fabric, reading, field, index);
 	bool stored;
 
 	tally.value = value;
@@ -283,7 +279,7 @@ bool counter_set_at(struct fabric *fabric, const struct reading *reading,
 bool counter_set(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		 unsigned int index, uint64_t value)
 {
-	struct reading reading = counters_take_reading(fabric, port, fabric_now());
+	struct port_reading reading = counters_take_reading(fabric, port, fabric_now());
 
 	return counter_set_at(fabric, &reading, field, index, value);
 }
@@ -291,8 +287,8 @@ bool counter_set(struct fabric *fabric, struct port *port, const struct ml_field
 bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		   unsigned int index, double per_second)
 {
-	struct reading reading = counters_take_reading(fabric, port, fabric_now());
-	struct tally tally = present_tally(fabric, &reading, field, index);
+	struct port_reading reading = counters_take_reading(fabric, port, fabric_now());
+	struct counter_value tally = present_tally(fabric, &reading, field, index);
 
 	tally.since = reading.time;
 	tally.per_second = per_second > 0 ? per_second : 0;
@@ -302,7 +298,7 @@ bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_fie
 void counters_stop_climbing(struct fabric *fabric, struct port *port)
 {
 	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));) {
-		struct tally tally = read_tally(counter);
+		struct counter_value tally = read_tally(counter);
 
 		if (!strcmp(counter->name, TRAFFIC_OUT))
 			continue;
@@ -312,45 +308,41 @@ void counters_stop_climbing(struct fabric *fabric, struct port *port)
 	}
 }
 
-bool counters_have_rs_fec_layout(struct fabric *fabric, const struct port *port)
-{
-	uint8_t extended[SIZEOF_PortInfoExtended];
-
-	smp_attribute_read(fabric, (struct port *)port, LAYOUT_PortInfoExtended, 0,
-			   ML_SPAN(extended));
-	return ml_shows_rs_fec(ML_SPAN(extended));
-}
-
 unsigned int counters_variant(struct fabric *fabric, const struct port *port,
 			      const struct ml_layout *layout)
 {
-	if (layout == LAYOUT_PortExtendedSpeedsCounters &&
-	    counters_have_rs_fec_layout(fabric, port))
-		return VARIANT_PortExtendedSpeedsCounters_rs_fec;
-	return 0;
+	uint8_t extended[SIZEOF_PortInfoExtended];
+
+	if (layout != LAYOUT_PortExtendedSpeedsCounters)
+		return 0;
+	smp_attribute_read(fabric, (struct port *)port, LAYOUT_PortInfoExtended, 0,
+			   ML_SPAN(extended));
+	return ml_shows_rs_fec(ML_SPAN(extended)) ? VARIANT_PortExtendedSpeedsCounters_rs_fec : 0;
 }
 
 static void add_saturated(struct ml_span image, const struct ml_field *field, unsigned int index,
 			  uint64_t amount)
 {
-	struct ml_bits bits = field->bits.count ? ml_element(field->bits, index) : field->bits;
+	struct ml_bits bits = ml_item(field->bits, index);
 	uint64_t sum = saturating_add(ml_get(image, bits), amount);
 
 	ml_set(image, bits, sum < ml_max(bits) ? sum : ml_max(bits));
 }
 
+static bool has_field(const struct ml_layout *layout, const struct ml_field *field)
+{
+	return (uintptr_t)field - (uintptr_t)layout->fields < layout->field_count * sizeof(*field);
+}
+
 /* Visits only what can be other than 0: counts of events, and counters that were written. */
-void counters_read(struct fabric *fabric, const struct reading *reading,
+void counters_read(struct fabric *fabric, const struct port_reading *reading,
 		   const struct ml_layout *layout, struct ml_span image)
 {
 	const struct port *port = reading->port;
-	uintptr_t first = (uintptr_t)layout->fields;
 	unsigned int variant;
 
-	for (const struct source *source = sources; source < sources + ML_COUNT(sources); source++)
-		if ((uintptr_t)source->field - first <
-			    layout->field_count * sizeof(struct ml_field) &&
-		    !find_counter(fabric, port, source->field->name, 0))
+	for (const struct event_field *source = event_fields; source < event_fields + ML_COUNT(event_fields); source++)
+		if (has_field(layout, source->field) && !find_counter(fabric, port, source->field->name, 0))
 			add_saturated(image, source->field, 0, reading->events[source->event]);
 	if (!port->counters)
 		return;

@@ -16,13 +16,13 @@ enum port_event {
 };
 
 /* A port at one instant. Counters that are read or cleared from one reading agree. */
-struct reading {
+struct port_reading {
 	struct port *port;
 	uint64_t time;
 	uint64_t events[PORT_EVENTS];
 };
 
-struct reading counters_take_reading(const struct fabric *fabric, struct port *port, uint64_t now);
+struct port_reading counters_take_reading(const struct fabric *fabric, struct port *port, uint64_t now);
 
 /* Whether @field, of a PM attribute, is a counter. */
 bool is_counter(const struct ml_field *field);
@@ -34,7 +34,7 @@ uint64_t counter_get(const struct fabric *fabric, const struct port *port,
 /* These need the lock, and are false if the fabric has no room. */
 bool counter_set(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		 unsigned int index, uint64_t value);
-bool counter_set_at(struct fabric *fabric, const struct reading *reading,
+bool counter_set_at(struct fabric *fabric, const struct port_reading *reading,
 		    const struct ml_field *field, unsigned int index, uint64_t value);
 bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		   unsigned int index, double per_second);
@@ -45,18 +45,15 @@ void counters_stop_climbing(struct fabric *fabric, struct port *port);
 /* Traffic out of @port and into its peer. It flows while the link is Active, up to its rate. */
 bool counters_set_traffic(struct fabric *fabric, struct port *port, uint64_t bits_per_second);
 
-/* Books the traffic so far. To be called before the link's state, rate or peer changes. */
+/* Books the link's traffic so far, both ways. Call it before its state, rate or peer changes. */
 void counters_settle(struct fabric *fabric, struct port *port);
-
-/* ml_shows_rs_fec() of the port's PortInfoExtended. */
-bool counters_have_rs_fec_layout(struct fabric *fabric, const struct port *port);
 
 /* The variant of a PM attribute that the port's FEC gives. */
 unsigned int counters_variant(struct fabric *fabric, const struct port *port,
 			      const struct ml_layout *layout);
 
 /* Adds the port's counts to those in @image, saturated, in that variant. */
-void counters_read(struct fabric *fabric, const struct reading *reading,
+void counters_read(struct fabric *fabric, const struct port_reading *reading,
 		   const struct ml_layout *layout, struct ml_span image);
 
 #endif

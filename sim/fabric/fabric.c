@@ -176,6 +176,7 @@ void fabric_close(struct fabric *fabric)
 	if (fabric->process)
 		munmap(fabric->process, sizeof(*fabric->process));
 	free(fabric->graph);
+	ml_index_free(&fabric->ports_by_guid);
 	free(fabric->traps);
 	free(fabric);
 }
@@ -235,6 +236,21 @@ void *fabric_alloc(struct fabric *fabric, size_t size)
 	} while (!__atomic_compare_exchange_n(&header->used, &start, (uint32_t)end, false,
 					      __ATOMIC_RELAXED, __ATOMIC_RELAXED));
 	return fabric_object(fabric, start);
+}
+
+void *fabric_alloc_or_fail(struct fabric *fabric, size_t size, struct ml_error *error)
+{
+	void *memory = fabric_alloc(fabric, size);
+
+	if (!memory)
+		fabric_fail_no_room(fabric, error);
+	return memory;
+}
+
+int fabric_fail_no_room(const struct fabric *fabric, struct ml_error *error)
+{
+	return ml_fail(error, "no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR",
+		       fabric->directory, strerror(errno));
 }
 
 void fabric_note_no_room(struct fabric *fabric, int error)

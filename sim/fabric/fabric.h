@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #include "base/error.h"
+#include "base/index.h"
 #include "codec/device/device.h"
 #include "codec/link.h"
 #include "codec/mad.h"
@@ -136,6 +137,7 @@ struct fabric {
 	size_t mapped;
 	struct process *process;
 	struct switch_graph *graph; /* route.c's cache */
+	struct ml_index ports_by_guid; /* the built-in manager's cache */
 	struct pending_trap *traps;
 	size_t trap_count, trap_room;
 	char directory[PATH_MAX - 64];
@@ -260,6 +262,10 @@ void fabric_close(struct fabric *fabric);
 
 /* Zeroed memory that lasts as long as the fabric. NULL, with errno, if no room. Needs no lock. */
 void *fabric_alloc(struct fabric *fabric, size_t size);
+void *fabric_alloc_or_fail(struct fabric *fabric, size_t size, struct ml_error *error);
+
+/* Puts in @error why the fabric could not grow, from errno, and what to do. Returns -1. */
+int fabric_fail_no_room(const struct fabric *fabric, struct ml_error *error);
 
 /* Sets no_room_errno in the header, if @error, from any file of the fabric, means just that. */
 void fabric_note_no_room(struct fabric *fabric, int error);

@@ -93,8 +93,12 @@ static struct node *by_description(const struct fabric *fabric, const char *text
 
 	for_each_node(node, fabric) {
 		copy_description(node, description);
-		if (strcasecmp(description, text) == 0)
-			*(first ? second : &first) = node;
+		if (strcasecmp(description, text) != 0)
+			continue;
+		if (first)
+			*second = node;
+		else
+			first = node;
 	}
 	return first;
 }
@@ -126,7 +130,10 @@ struct node *fabric_find_node(const struct fabric *fabric, const char *text, str
 	node = by_name(fabric, text, strcmp);
 	if (!node && after_prefix(text, LID_PREFIX))
 		return by_lid(fabric, after_prefix(text, LID_PREFIX), error);
-	node = node ?: by_name(fabric, text, strcasecmp) ?: by_description(fabric, text, &second);
+	if (!node)
+		node = by_name(fabric, text, strcasecmp);
+	if (!node)
+		node = by_description(fabric, text, &second);
 	if (second) {
 		ml_fail(error,
 			"'%s' describes several nodes, %s and %s among them; use a name or GUID",

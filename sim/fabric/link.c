@@ -148,13 +148,6 @@ static void train(struct fabric *fabric, struct port *port)
 		apply(fabric, peer, port, training);
 }
 
-static void settle_counters(struct fabric *fabric, struct port *port)
-{
-	counters_settle(fabric, port);
-	if (port->peer)
-		counters_settle(fabric, port_peer(fabric, port));
-}
-
 static void set_peer(struct fabric *fabric, struct port *port, const struct port *peer)
 {
 	uint64_t received = port_mads_received(fabric, port);
@@ -167,7 +160,7 @@ static void retrain(struct fabric *fabric, struct port *port)
 {
 	if (!fabric->header->started_at)
 		return;
-	settle_counters(fabric, port);
+	counters_settle(fabric, port);
 	train(fabric, port);
 }
 
@@ -178,7 +171,7 @@ static void release_old_peer(struct fabric *fabric, struct port *port, const str
 
 	if (!old || old == wanted)
 		return;
-	settle_counters(fabric, port);
+	counters_settle(fabric, port);
 	set_peer(fabric, old, NULL);
 	retrain(fabric, old);
 }
@@ -207,8 +200,8 @@ static void carry_out(struct fabric *fabric)
 
 	/* Traffic so far belongs to the old cables. */
 	if (peer && port->peer != change->peer && fabric->header->started_at) {
-		settle_counters(fabric, port);
-		settle_counters(fabric, peer);
+		counters_settle(fabric, port);
+		counters_settle(fabric, peer);
 	}
 	attach(fabric, port, peer, change);
 	if (peer)
@@ -287,7 +280,7 @@ static bool advance(struct fabric *fabric, struct port *port, unsigned int state
 	if (state == PortState_Active && peer &&
 	    port_get(peer, PortInfo_PortState) < PortState_Armed)
 		return false;
-	settle_counters(fabric, port);
+	counters_settle(fabric, port);
 	port_set(port, PortInfo_PortState, state);
 	return true;
 }

@@ -16,7 +16,6 @@
 
 /* How often a waiter looks whether the holder lives. */
 #define NAP (5 * NS_PER_MS)
-#define FOR_EVER UINT_MAX
 
 static bool replace(struct mutex *mutex, uint32_t expected, uint32_t desired)
 {
@@ -68,7 +67,7 @@ static enum mutex_result contend(struct fabric *fabric, struct mutex *mutex, uin
 			turn = turns(mutex);
 			waited = 0;
 		}
-		gives_up = patience_ms != FOR_EVER &&
+		gives_up = patience_ms != MUTEX_FOR_EVER &&
 			   (waited >= patience_ms * NS_PER_MS || word & STALLED);
 		if ((waited >= NAP || gives_up) && holder_is_gone(fabric, word, waited)) {
 			if (replace(mutex, word, self | HAS_WAITERS))
@@ -99,11 +98,6 @@ enum mutex_result mutex_timedlock(struct fabric *fabric, struct mutex *mutex,
 	if (result != MUTEX_BUSY)
 		__atomic_store_n(&mutex->turns, turns(mutex) + 1, __ATOMIC_RELAXED);
 	return result;
-}
-
-enum mutex_result mutex_lock(struct fabric *fabric, struct mutex *mutex)
-{
-	return mutex_timedlock(fabric, mutex, FOR_EVER);
 }
 
 void mutex_unlock(struct mutex *mutex)

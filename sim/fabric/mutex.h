@@ -25,9 +25,7 @@ enum mutex_result {
 
 /* Long enough for any holder that runs, even on a loaded machine. */
 #define MUTEX_PATIENCE_MS 1000
-
-/* Waits for as long as the holder lives. */
-enum mutex_result mutex_lock(struct fabric *fabric, struct mutex *mutex);
+#define MUTEX_FOR_EVER UINT32_MAX /* for as long as the holder lives */
 
 /*
  * Gives up once a single holder has kept the mutex for @patience_ms; 0 does not wait. Until that

@@ -20,11 +20,6 @@
 /* For a process that cannot lock its byte, as when it is out of descriptors. It never dies. */
 #define UNWATCHED PROCESS_ID_MAX
 
-static struct flock byte_of(uint32_t id)
-{
-	return (struct flock){ .l_type = F_WRLCK, .l_start = id, .l_len = 1 };
-}
-
 static off_t page_of(uint32_t id)
 {
 	return (off_t)id * getpagesize();
@@ -32,9 +27,8 @@ static off_t page_of(uint32_t id)
 
 bool process_is_alive(const struct fabric *fabric, uint32_t id)
 {
-	struct flock lock = byte_of(id);
 	int fd = id == UNWATCHED ? -1 : fabric_open_file(fabric);
-	bool alive = fd < 0 || sys_fcntl(fd, F_OFD_GETLK, (long)&lock) || lock.l_type != F_UNLCK;
+	bool alive = fd < 0 || sys_test_byte(fd, id) != 0;
 
 	sys_close(fd);
 	return alive;
@@ -43,10 +37,9 @@ bool process_is_alive(const struct fabric *fabric, uint32_t id)
 /* Returns the descriptor that holds the lock, or -1. */
 static int lock_byte(const struct fabric *fabric, uint32_t id)
 {
-	struct flock lock = byte_of(id);
 	int fd = fabric_open_file(fabric);
 
-	if (fd < 0 || sys_fcntl(fd, F_OFD_SETLK, (long)&lock) == 0)
+	if (fd < 0 || sys_lock_byte(fd, id) == 0)
 		return fd;
 	sys_close(fd);
 	return -1;

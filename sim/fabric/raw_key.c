@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/fabric/raw_key.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,8 +12,10 @@ static int find_class(struct raw_key *key, struct ml_error *error)
 {
 	const struct ml_layout *layout = key->path.layout;
 	const struct ml_class *class = ml_class_of(&ml_builtin_schema, layout);
-	uint8_t id = layout == LAYOUT_ClassPortInfo ? CLASS_Perf : class ? class->first_id : 0;
+	uint8_t id = class ? class->first_id : 0;
 
+	if (layout == LAYOUT_ClassPortInfo)
+		id = CLASS_Perf;
 	key->mgmt_class = id == CLASS_SubnDirected ? CLASS_Subn : id;
 	if ((key->mgmt_class != CLASS_Subn && id != CLASS_Perf && id != CLASS_CC &&
 	     id != CLASS_Mlnx) ||
@@ -111,7 +112,7 @@ int raw_key_set(struct fabric *fabric, struct port *port, const struct raw_key *
 	else
 		kept = attribute_override(fabric, &where, path->bits, ML_SPAN(image));
 	if (!kept)
-		return ml_fail(error, "no room in the fabric: %s", strerror(errno));
+		return fabric_fail_no_room(fabric, error);
 	if (is_port_info_field(key, PortInfo_LID) || is_port_info_field(key, PortInfo_LMC))
 		fabric->header->sweep_due = true;
 	return 0;

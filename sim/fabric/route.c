@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/fabric/route.h"
 
-#include "sim/fabric/shortest_paths.h"
-
 #define BLOCK_SIZE SIZEOF_LinearForwardingTable
 /* In the reference to a block: it does not count, and its memory waits for the next write. */
 #define FORGOTTEN 1U

@@ -31,4 +31,8 @@ struct port *route_exit(struct fabric *fabric, const struct port *at, uint16_t l
 /* The end port to which the built-in manager gave @lid, or NULL. */
 struct port *route_lid_owner(const struct fabric *fabric, uint16_t lid);
 
+/* shortest_paths.c: the port by which @from forwards towards another switch, or NO_ROUTE. */
+unsigned int shortest_path_exit(struct fabric *fabric, const struct node *from,
+				const struct node *to);
+
 #endif

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "sim/fabric/shortest_paths.h"
-
+/*
+ * The built-in manager's routes between switches, over the links that it saw in its last sweep.
+ * The ways to a switch are worked out when a packet first heads there, so a start costs nothing.
+ */
 #include <stdlib.h>
 
 #include "sim/fabric/route.h"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/fabric/subnet.h"
 
-#include <errno.h>
 #include <sys/param.h>
 
 #include "sim/fabric/counters.h"
@@ -170,10 +169,9 @@ int subnet_bring_up(struct fabric *fabric, struct ml_error *error)
 
 	if (!manager)
 		return 0;
-	owners = fabric_alloc(fabric, (ML_LID_MAX_UNICAST + 1) * sizeof(*owners));
+	owners = fabric_alloc_or_fail(fabric, (ML_LID_MAX_UNICAST + 1) * sizeof(*owners), error);
 	if (!owners)
-		return ml_fail(error, "no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR",
-			       fabric->directory, strerror(errno));
+		return -1;
 	header->lid_owners = fabric_ref(fabric, owners);
 	header->manager = fabric_ref(fabric, manager);
 	ml_set_flags(ML_SPAN(manager->info), PortInfo_CapabilityMask, PortCapability_IsSM, true);
@@ -193,9 +191,8 @@ void subnet_sweep(struct fabric *fabric)
 
 void subnet_step_aside(struct fabric *fabric)
 {
-	struct port *manager;
+	struct port *manager = fabric_at(fabric, fabric->header->manager);
 
-	manager = fabric_at(fabric, fabric->header->manager);
 	if (manager)
 		ml_set_flags(ML_SPAN(manager->info), PortInfo_CapabilityMask, PortCapability_IsSM,
 			     false);

@@ -6,6 +6,7 @@
 #ifndef MADLAB_SIM_FABRIC_SYS_H
 #define MADLAB_SIM_FABRIC_SYS_H
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
@@ -66,19 +67,56 @@ static inline void sys_unlink(const char *path)
 	syscall(SYS_unlinkat, AT_FDCWD, path, 0);
 }
 
-/* An open-file-description lock lasts until the last copy of @fd closes, however that happens. */
-static inline int sys_hold(int fd, bool wait)
+/* An open-file-description lock: it lasts until the last copy of @fd closes, however that happens. */
+static inline int sys_lock_byte(int fd, off_t byte)
 {
-	struct flock lock = { .l_type = F_WRLCK };
+	struct flock lock = { .l_type = F_WRLCK, .l_start = byte, .l_len = 1 };
 
-	return sys_fcntl(fd, wait ? F_OFD_SETLKW : F_OFD_SETLK, (long)&lock);
+	return sys_fcntl(fd, F_OFD_SETLK, (long)&lock);
 }
 
-static inline bool sys_is_held(int fd)
+/* 1 if another open file has the lock, 0 if none has, or -1 with errno. */
+static inline int sys_test_byte(int fd, off_t byte)
 {
-	struct flock lock = { .l_type = F_WRLCK };
+	struct flock lock = { .l_type = F_WRLCK, .l_start = byte, .l_len = 1 };
 
-	return sys_fcntl(fd, F_OFD_GETLK, (long)&lock) == 0 && lock.l_type != F_UNLCK;
+	if (sys_fcntl(fd, F_OFD_GETLK, (long)&lock) < 0)
+		return -1;
+	return lock.l_type != F_UNLCK;
+}
+
+/* Makes a string of the start of a file. False, and an empty string, if it cannot be read. */
+static inline bool sys_read_text(const char *path, char *text, size_t room)
+{
+	int fd = sys_open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t length = fd < 0 ? -1 : sys_read(fd, text, room - 1);
+
+	sys_close(fd);
+	text[length < 0 ? 0 : length] = '\0';
+	return length >= 0;
+}
+
+/* Zero all but @fd to start. Unlike a DIR, it needs no malloc(). */
+struct sys_directory {
+	int fd;
+	ssize_t size, at;
+	_Alignas(struct dirent64) char buffer[4096];
+};
+
+/* The next name. NULL at the end, and then @size is negative if that was an error. */
+static inline const char *sys_next_name(struct sys_directory *directory)
+{
+	const struct dirent64 *entry;
+
+	if (directory->at == directory->size) {
+		directory->at = 0;
+		directory->size = getdents64(directory->fd, directory->buffer, sizeof(directory->buffer));
+	}
+	if (directory->size <= 0)
+		return NULL;
+	entry = (const struct dirent64 *)(directory->buffer + directory->at);
+	directory->at += entry->d_reclen;
+	return entry->d_name;
 }
 
 /* Sets errno and returns -1, as a system call would. */

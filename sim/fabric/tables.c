@@ -6,7 +6,6 @@
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/store.h"
 
-#define PKEY_FULL_MEMBER 0x8000
 #define MAX_DATA_VLS 15U
 
 static unsigned int data_vls(const struct port *port)
@@ -80,6 +79,15 @@ uint16_t port_pkey(struct fabric *fabric, struct port *end, unsigned int index)
 	table_defaults(end, ATTR_P_KeyTable, key.block, ML_SPAN(block));
 	stored_overlay(stored, ML_SPAN(block));
 	return (uint16_t)ml_get(ML_SPAN(block), ml_element(P_KeyTable_P_Key, index % per_block));
+}
+
+uint64_t port_guid_at(struct fabric *fabric, struct port *end, unsigned int index)
+{
+	const unsigned int per_block = GUIDInfo_GUID.count;
+	uint8_t guids[SIZEOF_GUIDInfo];
+
+	smp_attribute_read(fabric, end, LAYOUT_GUIDInfo, index / per_block, ML_SPAN(guids));
+	return ml_get(ML_SPAN(guids), ml_element(GUIDInfo_GUID, index % per_block));
 }
 
 int port_match_pkey(struct fabric *fabric, struct port *end, uint16_t pkey)

@@ -5,6 +5,8 @@
 
 #include "sim/fabric/fabric.h"
 
+#define PKEY_FULL_MEMBER 0x8000
+
 /* The first of the two blocks that each VLArbitrationTable has. */
 #define VL_ARBITRATION_LOW 1
 #define VL_ARBITRATION_HIGH 3
@@ -15,6 +17,9 @@ void table_defaults(const struct port *port, uint16_t attribute, uint32_t block,
 
 /* The key at @index of an end port's P_KeyTable; 0, which is invalid, past its end. */
 uint16_t port_pkey(struct fabric *fabric, struct port *end, unsigned int index);
+
+/* The entry at @index of an end port's GUIDInfo; 0 if it is empty. */
+uint64_t port_guid_at(struct fabric *fabric, struct port *end, unsigned int index);
 
 /* The index of the key that lets a packet with @pkey in, or -1. */
 int port_match_pkey(struct fabric *fabric, struct port *end, uint16_t pkey);

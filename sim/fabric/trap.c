@@ -60,7 +60,7 @@ void trap_raise_bad_key(struct fabric *fabric, struct port *end, uint16_t slid, 
 	ml_set(details, Trap256_AttributeID, ml_get(smp, MAD_AttributeID));
 	ml_set(details, Trap256_AttributeModifier, ml_get(smp, MAD_AttributeModifier));
 	ml_set(details, Trap256_M_Key, ml_get(smp, SMP_M_Key));
-	if (ml_get(smp, MAD_MgmtClass) != CLASS_SubnDirected)
+	if (!ml_mad_is_directed(smp))
 		return;
 	ml_set(details, Trap256_DrSLID, ml_get(smp, DirectedRoute_DrSLID));
 	ml_set(details, Trap256_DRNotice, 1);

@@ -4,10 +4,9 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "sim/fabric/attribute.h"
+#include "sim/fabric/tables.h"
 
 #define DEFAULT_DRIVER "mlx5"
-#define FULL_DEFAULT_PKEY 0xffff
 
 static const char *driver_of(const struct host *host, const struct host_device *device)
 {
@@ -119,24 +118,18 @@ uint32_t host_port_capabilities(const struct host_port *port)
 	return mask;
 }
 
-/* The Ethernet network is not modelled: a port with no cable in the fabric is taken to be up. */
-static bool ethernet_is_up(const struct port *port)
-{
-	return !port->unplugged;
-}
-
+/* The Ethernet network is not modelled: a port is up unless it was unplugged. */
 unsigned int host_port_state(const struct host_port *port)
 {
 	if (host_port_is_ethernet(port))
-		return ethernet_is_up(port->port) ? PortState_Active : PortState_Down;
+		return port->port->unplugged ? PortState_Down : PortState_Active;
 	return (unsigned int)port_get(port->port, PortInfo_PortState);
 }
 
 unsigned int host_port_physical_state(const struct host_port *port)
 {
 	if (host_port_is_ethernet(port))
-		return ethernet_is_up(port->port) ? PortPhysicalState_LinkUp
-						  : PortPhysicalState_Disabled;
+		return port->port->unplugged ? PortPhysicalState_Disabled : PortPhysicalState_LinkUp;
 	return (unsigned int)port_get(port->port, PortInfo_PortPhysicalState);
 }
 
@@ -189,21 +182,11 @@ unsigned int host_port_gid_count(const struct host_port *port)
 	return (unsigned int)port_get(port->port, PortInfo_GUIDCap) ?: 1;
 }
 
-static uint64_t table_entry(const struct host_port *port, const struct ml_layout *table,
-			    struct ml_bits entries, unsigned int index)
-{
-	uint8_t image[ATTRIBUTE_MAX_SIZE];
-	struct ml_span block = ml_span(image, table->size);
-
-	smp_attribute_read(port->fabric, port->port, table, index / entries.count, block);
-	return ml_get(block, ml_element(entries, index % entries.count));
-}
-
 uint16_t host_port_pkey(const struct host_port *port, unsigned int index)
 {
 	if (host_port_is_ethernet(port))
-		return FULL_DEFAULT_PKEY;
-	return (uint16_t)table_entry(port, LAYOUT_P_KeyTable, P_KeyTable_P_Key, index);
+		return ML_DEFAULT_PKEY;
+	return port_pkey(port->fabric, port->port, index);
 }
 
 struct host_gid host_port_gid(const struct host_port *port, unsigned int index)
@@ -211,7 +194,7 @@ struct host_gid host_port_gid(const struct host_port *port, unsigned int index)
 	struct host_gid gid = { port_get(port->port, PortInfo_GIDPrefix), port->port->guid };
 
 	if (index)
-		gid.guid = table_entry(port, LAYOUT_GUIDInfo, GUIDInfo_GUID, index);
+		gid.guid = port_guid_at(port->fabric, port->port, index);
 	if (!gid.guid && host_port_is_ethernet(port))
 		gid.prefix = 0;
 	return gid;

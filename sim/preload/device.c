@@ -25,13 +25,13 @@ static pid_t table_owner;
 /* The child of vfork() that has handed a device over. It runs on its parent's thread variables. */
 static THREAD_LOCAL pid_t handing_over;
 
-static void lock_table(void)
+void descriptor_table_lock(void)
 {
 	signals_defer();
 	pthread_mutex_lock(&lock);
 }
 
-static void unlock_table(void)
+void descriptor_table_unlock(void)
 {
 	pthread_mutex_unlock(&lock);
 	signals_resume();
@@ -43,13 +43,13 @@ static void reset_in_child(void)
 	table_owner = getpid();
 	for (struct device *device = all_devices; device; device = device->next)
 		device->holds = device->descriptors;
-	unlock_table();
+	descriptor_table_unlock();
 }
 
 static void claim_table(void)
 {
 	table_owner = getpid();
-	pthread_atfork(lock_table, unlock_table, reset_in_child);
+	pthread_atfork(descriptor_table_lock, descriptor_table_unlock, reset_in_child);
 }
 
 bool descriptor_table_is_ours(void)
@@ -82,13 +82,13 @@ static struct device *new_device(struct fabric *fabric)
 
 	signals_defer();
 	pthread_once(&once, claim_table);
-	lock_table();
+	descriptor_table_lock();
 	device = unused_device(fabric);
 	if (device) {
 		device->in_use = true;
 		__atomic_store_n(&device->holds, 1, __ATOMIC_RELEASE);
 	}
-	unlock_table();
+	descriptor_table_unlock();
 	if (!device)
 		signals_resume();
 	return device;
@@ -108,10 +108,10 @@ static void mark_private(struct umad_file *umad, struct device *owner)
 {
 	const int *fds = umad_file_private_fds(umad);
 
-	lock_table();
+	descriptor_table_lock();
 	for (int i = 0; i < UMAD_PRIVATE_FDS; i++)
 		store(descriptor_table.private_to, fds[i], owner);
-	unlock_table();
+	descriptor_table_unlock();
 }
 
 void descriptor_assign(int fd, struct device *device)
@@ -121,13 +121,13 @@ void descriptor_assign(int fd, struct device *device)
 	signals_defer();
 	if (device)
 		__atomic_add_fetch(&device->holds, 1, __ATOMIC_RELAXED);
-	lock_table();
+	descriptor_table_lock();
 	old = store(descriptor_table.devices, fd, device);
 	if (device)
 		device->descriptors++;
 	if (old)
 		old->descriptors--;
-	unlock_table();
+	descriptor_table_unlock();
 	if (old)
 		device_drop_hold(old);
 	signals_resume();
@@ -164,12 +164,12 @@ void device_release(struct device *device)
 		issm_closed(device->fabric, device->issm_port);
 		process_unlock(device->fabric);
 	}
-	lock_table();
+	descriptor_table_lock();
 	device->umad = NULL;
 	device->issm_port = NULL;
 	device->always_watched = false;
 	device->in_use = false;
-	unlock_table();
+	descriptor_table_unlock();
 	errno = saved;
 }
 
@@ -181,33 +181,25 @@ static enum umad_qps queue_pairs(const struct host_port *port)
 	return port->device->planes_of ? UMAD_QP0 : UMAD_QP0 | UMAD_QP1;
 }
 
-static void label_for_heirs(const struct device *device)
-{
-	struct umad_label *label = umad_file_label(device->umad);
-
-	label->device_number = device->number;
-	label->access_mode = device->access_mode;
-}
-
 static int open_into(struct device *device, const struct sysfs_entry *entry, int flags)
 {
 	const struct host_port *port = &entry->port;
 	int fd = -1;
 
-	device->number = sysfs_device_number(entry);
-	device->access_mode = flags & O_ACCMODE;
+	device->label.device_number = sysfs_device_number(entry);
+	device->label.access_mode = flags & O_ACCMODE;
 	if (entry->item->type == SYSFS_UMAD) {
 		device->umad =
 			umad_file_open(port->fabric, port->port, queue_pairs(port), flags, &fd);
 		if (!device->umad)
 			return -1;
-		label_for_heirs(device);
+		*umad_file_label(device->umad) = device->label;
 		return fd;
 	}
 	if (entry->item->type != SYSFS_ISSM || host_port_is_ethernet(port))
 		return fail_with(EOPNOTSUPP);
 	device->issm_port = port->port;
-	return issm_open(port->fabric, port->port, flags | O_NONBLOCK);
+	return issm_open(port->fabric, port->port, flags);
 }
 
 static bool is_inheritable(int fd)
@@ -228,7 +220,7 @@ static bool move_private(struct device *device, int first, int last)
 	int *fds = umad_file_private_fds(device->umad);
 	bool all = true;
 
-	lock_table();
+	descriptor_table_lock();
 	process_lock(device->fabric);
 	for (int i = 0; i < UMAD_PRIVATE_FDS; i++) {
 		int old = fds[i], moved;
@@ -247,9 +239,9 @@ static bool move_private(struct device *device, int first, int last)
 		sys_close(old);
 	}
 	process_unlock(device->fabric);
-	unlock_table();
+	descriptor_table_unlock();
 
-	/* Any ioctl has the file note the new numbers for its heirs. */
+	/* Any ioctl has the file note the new numbers for the sake of exec. */
 	umad_file_ioctl(device->umad, 0, NULL);
 	return all;
 }
@@ -311,10 +303,7 @@ static void adopt_into(struct device *device, int fd)
 	int *fds = umad_file_private_fds(device->umad);
 
 	if (!descriptor_is_private(fds[0])) {
-		const struct umad_label *label = umad_file_label(device->umad);
-
-		device->number = label->device_number;
-		device->access_mode = label->access_mode;
+		device->label = *umad_file_label(device->umad);
 		publish(device, fd);
 		return;
 	}

@@ -20,8 +20,7 @@ struct device {
 	struct umad_file *umad; /* NULL for issm */
 	struct fabric *fabric;
 	struct port *issm_port;
-	dev_t number;
-	int access_mode;    /* O_RDONLY, O_WRONLY or O_RDWR */
+	struct umad_label label; /* of an issm device too */
 	unsigned int holds; /* one for each descriptor, and for each call in progress */
 	unsigned int descriptors;
 	bool in_use;
@@ -36,6 +35,10 @@ struct descriptor_table {
 };
 
 extern struct descriptor_table descriptor_table;
+
+/* Orders changes to the table, and is safe against signals and fork(). Readers need none. */
+void descriptor_table_lock(void);
+void descriptor_table_unlock(void);
 
 int device_open(const struct sysfs_entry *entry, int flags);
 

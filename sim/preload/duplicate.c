@@ -137,7 +137,7 @@ static int with_access_mode(int fd, int flags)
 	struct device *device = device_get(fd);
 
 	if (device) {
-		flags = (flags & ~O_ACCMODE) | device->access_mode;
+		flags = (flags & ~O_ACCMODE) | device->label.access_mode;
 		device_put(device);
 	}
 	return flags;

@@ -4,7 +4,6 @@
  * message, such as a retry. Its events therefore carry a pointer to an interest, and are sifted.
  * A umad device is always writable, which the kernel cannot know; those events are added here.
  */
-#include <pthread.h>
 #include <sys/epoll.h>
 
 #include "sim/preload/device.h"
@@ -21,21 +20,9 @@ struct interest {
 	bool write_event_due;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* Under descriptor_table_lock(). */
 static struct interest interests[MAX_INTERESTS];
 static unsigned int interest_count;
-
-static void lock_interests(void)
-{
-	signals_defer();
-	pthread_mutex_lock(&lock);
-}
-
-static void unlock_interests(void)
-{
-	pthread_mutex_unlock(&lock);
-	signals_resume();
-}
 
 /* Entries are never removed: a program uses the same few pairs of numbers again. */
 static struct interest *find_interest(int epoll, int fd)
@@ -57,14 +44,11 @@ static int tell_kernel(struct interest *interest, int operation, uint32_t events
 	return NEXT(epoll_ctl)(interest->epoll, operation, interest->fd, &event);
 }
 
-static int register_interest(struct device *device, struct interest *interest, int operation,
+static int register_interest(struct interest *interest, int operation,
 			     const struct epoll_event *event)
 {
 	if (!interest)
 		return fail_with(ENOSPC);
-	if (!device->always_watched)
-		umad_file_watch(device->umad);
-	device->always_watched = true;
 	if (tell_kernel(interest, operation, event->events) < 0)
 		return -1;
 	interest->wanted = *event;
@@ -81,9 +65,11 @@ EXPORT int epoll_ctl(int epoll, int operation, int fd, struct epoll_event *event
 		device = umad_get(fd);
 	if (!device)
 		return NEXT(epoll_ctl)(epoll, operation, fd, event);
-	lock_interests();
-	result = register_interest(device, find_interest(epoll, fd), operation, event);
-	unlock_interests();
+	if (!__atomic_exchange_n(&device->always_watched, true, __ATOMIC_RELAXED))
+		umad_file_watch(device->umad);
+	descriptor_table_lock();
+	result = register_interest(find_interest(epoll, fd), operation, event);
+	descriptor_table_unlock();
 	device_put(device);
 	return result;
 }
@@ -108,10 +94,10 @@ static bool any_write_event(int epoll)
 
 	if (!__atomic_load_n(&interest_count, __ATOMIC_RELAXED))
 		return false;
-	lock_interests();
+	descriptor_table_lock();
 	for (unsigned int i = 0; i < interest_count; i++)
 		found |= has_write_event(&interests[i], epoll);
-	unlock_interests();
+	descriptor_table_unlock();
 	return found;
 }
 
@@ -126,7 +112,7 @@ static bool is_listed(const struct interest *interest, const struct epoll_event 
 
 static int add_write_events(int epoll, struct epoll_event *events, int room, int count)
 {
-	lock_interests();
+	descriptor_table_lock();
 	for (unsigned int i = 0; i < interest_count && count < room; i++) {
 		struct interest *interest = &interests[i];
 
@@ -137,7 +123,7 @@ static int add_write_events(int epoll, struct epoll_event *events, int room, int
 		if (interest->wanted.events & EPOLLONESHOT)
 			tell_kernel(interest, EPOLL_CTL_MOD, EPOLLONESHOT);
 	}
-	unlock_interests();
+	descriptor_table_unlock();
 	return count;
 }
 
@@ -152,12 +138,12 @@ static bool restore_event(struct epoll_event *event)
 
 	if (event->data.u64 - (uintptr_t)interests >= sizeof(interests))
 		return true;
-	lock_interests();
+	descriptor_table_lock();
 	wanted = interest->wanted;
 	write_event_due = interest->write_event_due;
 	if (wanted.events & (EPOLLET | EPOLLONESHOT))
 		interest->write_event_due = false;
-	unlock_interests();
+	descriptor_table_unlock();
 
 	device = umad_get(interest->fd);
 	if (device) {

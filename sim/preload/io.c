@@ -17,14 +17,20 @@ static bool proves_inherited(int fd, ssize_t result)
 	return result < 0 && errno == EINVAL && !descriptor_device(fd) && device_adopt(fd);
 }
 
-static ssize_t read_once(struct device *device, void *buffer, size_t size)
+/* Returns 0 if the device can be used, unless it was opened with the mode @refused. */
+static int check_access(const struct device *device, int refused)
 {
-	if (device->access_mode == O_WRONLY)
+	if (device->label.access_mode == refused)
 		return fail_with(EBADF);
 	if (!device->umad)
 		return fail_with(EINVAL);
-	if (device_has_ended(device))
-		return device_fail_ended();
+	return device_has_ended(device) ? device_fail_ended() : 0;
+}
+
+static ssize_t read_once(struct device *device, void *buffer, size_t size)
+{
+	if (check_access(device, O_WRONLY))
+		return -1;
 	if (!buffer && size)
 		return fail_with(umad_file_readable(device->umad) ? EFAULT : EAGAIN);
 	return umad_file_read(device->umad, buffer, size);
@@ -60,12 +66,8 @@ static ssize_t read_umad(int fd, void *buffer, size_t size)
 
 static ssize_t write_once(struct device *device, const void *buffer, size_t size)
 {
-	if (device->access_mode == O_RDONLY)
-		return fail_with(EBADF);
-	if (!device->umad)
-		return fail_with(EINVAL);
-	if (device_has_ended(device))
-		return device_fail_ended();
+	if (check_access(device, O_RDONLY))
+		return -1;
 	if (!buffer && size)
 		return fail_with(EFAULT);
 	return umad_file_write(device->umad, buffer, size);

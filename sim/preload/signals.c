@@ -85,8 +85,7 @@ static void reinstall(int number, info_handler_fn *wrapper)
 	NEXT(sigaction)(number, &action, NULL);
 }
 
-/* Valgrind ignores the mask that defer() sets, so a signal that is sent again would come at once.
- */
+/* Valgrind ignores the mask that defer() sets, and would deliver a re-sent signal at once. */
 static void keep_for_later(const siginfo_t *info)
 {
 	if (!deferral.kept) {
@@ -122,8 +121,7 @@ static bool defer(const siginfo_t *info, ucontext_t *interrupted, info_handler_f
 	if (!thread_signals.depth || is_fault(info))
 		return false;
 
-	/* No other signal may disturb this. The kernel sets the mask anew when the wrapper returns.
-	 */
+	/* No other signal may disturb this. The kernel resets the mask after the wrapper. */
 	change_mask(SIG_BLOCK, UINT64_MAX);
 	if (installed[number].flags & SA_RESETHAND)
 		reinstall(number, wrapper);

@@ -8,24 +8,22 @@
 #include "sim/preload/path.h"
 
 /* What to ask the kernel about. */
-struct target {
-	int directory;
+struct stat_target {
 	const char *name;
 	dev_t device_number; /* 0 unless it is a simulated device */
 	struct path path;
 };
 
-static void find_target(struct target *target, int directory, const char *name, int flags)
+static void find_target(struct stat_target *target, int directory, const char *name, int flags)
 {
 	bool by_descriptor = flags & AT_EMPTY_PATH && (!name || !name[0]);
 	struct device *device = by_descriptor ? device_get(directory) : NULL;
 
-	target->directory = directory;
 	target->name = path_resolve(&target->path, directory, name);
 	target->device_number = 0;
 	if (device) {
 		target->name = ANY_DEVICE;
-		target->device_number = device->number;
+		target->device_number = device->label.device_number;
 		device_put(device);
 	} else if (path_is_device(&target->path)) {
 		target->device_number = sysfs_device_number(&target->path.entry);
@@ -40,10 +38,10 @@ static ino_t inode_of(dev_t device_number)
 
 EXPORT int fstatat(int directory, const char *name, struct stat *status, int flags)
 {
-	struct target target;
+	struct stat_target target;
 
 	find_target(&target, directory, name, flags);
-	if (NEXT(fstatat)(target.directory, target.name, status, flags) < 0)
+	if (NEXT(fstatat)(directory, target.name, status, flags) < 0)
 		return -1;
 	if (target.device_number) {
 		status->st_rdev = target.device_number;
@@ -56,10 +54,10 @@ EXPORT_ALIAS(fstatat64, fstatat);
 EXPORT int statx(int directory, const char *name, int flags, unsigned int mask,
 		 struct statx *status)
 {
-	struct target target;
+	struct stat_target target;
 
 	find_target(&target, directory, name, flags);
-	if (NEXT(statx)(target.directory, target.name, flags, mask, status) < 0)
+	if (NEXT(statx)(directory, target.name, flags, mask, status) < 0)
 		return -1;
 	if (target.device_number) {
 		status->stx_rdev_major = major(target.device_number);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* libibverbs' own calls are replaced, which is far less work than the kernel interface below them.
- */
+/* libibverbs' own calls are replaced: far less work than the kernel interface below them. */
 #ifndef MADLAB_SIM_PRELOAD_VERBS_H
 #define MADLAB_SIM_PRELOAD_VERBS_H
 
@@ -10,8 +9,7 @@
 
 struct simulated_device {
 	struct ibv_device verbs;
-	const void
-		*provider_data[8]; /* zeros, where a provider looks to see if a device is its own */
+	const void *provider_data[8]; /* zeros, so that no provider takes the device for its own */
 	const struct host *host;
 	const struct host_device *device;
 };

@@ -19,8 +19,8 @@ int __poll_chk(struct pollfd *fds, nfds_t count, int timeout, size_t room);
 int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
 		const sigset_t *mask, size_t room);
 
-struct survey {
-	nfds_t umads, ready;
+struct readiness {
+	nfds_t count, ready;
 };
 
 struct watch_list {
@@ -29,9 +29,9 @@ struct watch_list {
 };
 
 /* Fills in revents for the umad descriptors, and leaves the others alone. */
-static inline struct survey survey_umads(struct pollfd *fds, nfds_t count)
+static inline struct readiness check_umads(struct pollfd *fds, nfds_t count)
 {
-	struct survey survey = { 0 };
+	struct readiness umads = { 0 };
 
 	for (struct pollfd *entry = fds; entry < fds + count; entry++) {
 		struct device *device = umad_get(entry->fd);
@@ -42,10 +42,10 @@ static inline struct survey survey_umads(struct pollfd *fds, nfds_t count)
 		if (entry->events & READ_EVENTS && device_is_ready(device))
 			entry->revents = (short)(entry->events & (READ_EVENTS | WRITE_EVENTS));
 		device_put(device);
-		survey.umads++;
-		survey.ready += entry->revents != 0;
+		umads.count++;
+		umads.ready += entry->revents != 0;
 	}
-	return survey;
+	return umads;
 }
 
 static int poll_once(struct pollfd *fds, nfds_t count, uint64_t timeout, const sigset_t *mask)
@@ -57,7 +57,7 @@ static int poll_once(struct pollfd *fds, nfds_t count, uint64_t timeout, const s
 		sleep.tv_nsec = (long)timeout;
 	if (signals_ppoll(fds, count, sleep, mask) < 0)
 		return -1;
-	survey_umads(fds, count);
+	check_umads(fds, count);
 	for (nfds_t i = 0; i < count; i++)
 		ready += fds[i].revents != 0;
 	if (!ready && thread_signals.deferred)
@@ -72,7 +72,7 @@ static int poll_until(struct pollfd *fds, nfds_t count, uint64_t deadline, const
 	int ready;
 
 	do {
-		left = survey_umads(fds, count).ready ? 0 : time_until(deadline);
+		left = check_umads(fds, count).ready ? 0 : time_until(deadline);
 		ready = poll_once(fds, count, left, mask);
 	} while (ready == 0 && (left || time_until(deadline)));
 	return ready;
@@ -127,34 +127,34 @@ static int sleep_watching(struct pollfd *fds, nfds_t count, nfds_t umads, uint64
 }
 
 /* Another thread may be about to send, and waking from sleep takes longer than its MAD does. */
-static struct survey linger(struct pollfd *fds, nfds_t count)
+static struct readiness linger(struct pollfd *fds, nfds_t count)
 {
 	uint64_t deadline = deadline_after(LINGER);
-	struct survey survey;
+	struct readiness umads;
 
 	do {
 		sched_yield();
-		survey = survey_umads(fds, count);
-	} while (!survey.ready && time_until(deadline));
-	return survey;
+		umads = check_umads(fds, count);
+	} while (!umads.ready && time_until(deadline));
+	return umads;
 }
 
-static inline int finish_wait(struct pollfd *fds, nfds_t count, struct survey survey,
+static inline int finish_wait(struct pollfd *fds, nfds_t count, struct readiness umads,
 			      uint64_t timeout, const sigset_t *mask)
 {
 	cancellation_point();
-	if (!survey.ready && timeout > LINGER && survey.umads == count && !__libc_single_threaded)
-		survey = linger(fds, count);
-	if (!survey.ready && timeout)
-		return sleep_watching(fds, count, survey.umads, timeout, mask);
-	if (survey.umads == count)
-		return (int)survey.ready;
+	if (!umads.ready && timeout > LINGER && umads.count == count && !__libc_single_threaded)
+		umads = linger(fds, count);
+	if (!umads.ready && timeout)
+		return sleep_watching(fds, count, umads.count, timeout, mask);
+	if (umads.count == count)
+		return (int)umads.ready;
 	return poll_once(fds, count, 0, mask);
 }
 
 int wait_for_any(struct pollfd *fds, nfds_t count, uint64_t timeout, const sigset_t *mask)
 {
-	return finish_wait(fds, count, survey_umads(fds, count), timeout, mask);
+	return finish_wait(fds, count, check_umads(fds, count), timeout, mask);
 }
 
 /* libc declares the array write-only, though the call reads it. */
@@ -164,21 +164,21 @@ int wait_for_any(struct pollfd *fds, nfds_t count, uint64_t timeout, const sigse
 
 EXPORT int poll(struct pollfd *fds, nfds_t count, int timeout)
 {
-	struct survey survey = survey_umads(fds, descriptor_top() ? count : 0);
+	struct readiness umads = check_umads(fds, descriptor_top() ? count : 0);
 
-	if (!survey.umads)
+	if (!umads.count)
 		return NEXT(poll)(fds, count, timeout);
-	return finish_wait(fds, count, survey, timeout_from_ms(timeout), NULL);
+	return finish_wait(fds, count, umads, timeout_from_ms(timeout), NULL);
 }
 
 EXPORT int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
 		 const sigset_t *mask)
 {
-	struct survey survey = survey_umads(fds, descriptor_top() ? count : 0);
+	struct readiness umads = check_umads(fds, descriptor_top() ? count : 0);
 
-	if (!survey.umads || !timespec_is_valid(timeout))
+	if (!umads.count || !timespec_is_valid(timeout))
 		return NEXT(ppoll)(fds, count, timeout, mask);
-	return finish_wait(fds, count, survey, timeout_from_timespec(timeout), mask);
+	return finish_wait(fds, count, umads, timeout_from_timespec(timeout), mask);
 }
 
 EXPORT int __poll_chk(struct pollfd *fds, nfds_t count, int timeout, size_t room)

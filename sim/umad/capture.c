@@ -4,7 +4,7 @@
 #include "codec/rmpp.h"
 #include "sim/capture/queue.h"
 
-struct transfer {
+struct captured_transfer {
 	struct capture_queue *queue;
 	const struct ml_address *address;
 	uint64_t unix_ns;
@@ -14,7 +14,7 @@ static struct capture_queue *_Atomic last_used;
 
 static void add_record(void *context, struct ml_span mad, bool is_ack)
 {
-	const struct transfer *transfer = context;
+	const struct captured_transfer *transfer = context;
 	struct capture_slot *slot = capture_queue_claim(transfer->queue);
 
 	if (!slot)
@@ -31,7 +31,7 @@ static void add_record(void *context, struct ml_span mad, bool is_ack)
 
 void capture_add(struct fabric *fabric, const struct packet *packet)
 {
-	struct transfer transfer = {
+	struct captured_transfer transfer = {
 		.queue = fabric_at(fabric, fabric->header->capture),
 		.address = &packet->wc.address,
 	};

@@ -14,18 +14,6 @@ enum inbox_lock {
 	LOCK_OPEN, /* the slot describes an open file */
 };
 
-static struct flock lock_range(enum inbox_lock byte)
-{
-	return (struct flock){ .l_type = F_WRLCK, .l_start = byte, .l_len = 1 };
-}
-
-static int take_lock(int fd, enum inbox_lock byte)
-{
-	struct flock range = lock_range(byte);
-
-	return sys_fcntl(fd, F_OFD_SETLK, (long)&range);
-}
-
 static void set_add(struct slot_set *set, uint32_t slot)
 {
 	__atomic_or_fetch(&set->words[slot / 64], UINT64_C(1) << slot % 64, __ATOMIC_SEQ_CST);
@@ -53,12 +41,8 @@ static uint32_t set_find(const struct slot_set *set, bool member, uint32_t slot,
 struct client *client_at(const struct fabric *fabric, uint32_t slot)
 {
 	const struct client_table *table = client_table(fabric);
-	const ref_t *chunk;
 
-	if (!table || slot >= MAX_CLIENTS)
-		return NULL;
-	chunk = fabric_at(fabric, table->chunks[slot / CLIENTS_PER_CHUNK]);
-	return chunk ? fabric_at(fabric, chunk[slot % CLIENTS_PER_CHUNK]) : NULL;
+	return table && slot < MAX_CLIENTS ? fabric_at(fabric, table->clients[slot]) : NULL;
 }
 
 static struct client *next_in(const struct fabric *fabric, const struct slot_set *set,
@@ -92,9 +76,7 @@ void client_mark_server(const struct fabric *fabric, const struct client *client
 bool client_is_open(const struct fabric *fabric, const struct client *client)
 {
 	int fd = inbox_open(fabric, &client->inbox, O_CLOEXEC);
-	struct flock range = lock_range(LOCK_OPEN);
-	bool is_open =
-		fd >= 0 && sys_fcntl(fd, F_OFD_GETLK, (long)&range) == 0 && range.l_type != F_UNLCK;
+	bool is_open = fd >= 0 && sys_test_byte(fd, LOCK_OPEN) > 0;
 
 	sys_close(fd);
 	return is_open;
@@ -109,7 +91,7 @@ static int lock_slot(const struct fabric *fabric, const struct client *client, i
 	if (fd < 0)
 		return fail_with(errno == ENOENT ? EAGAIN : errno);
 	/* A lock on an inbox that was removed meanwhile excludes nobody. */
-	if (take_lock(fd, LOCK_SLOT) == 0 && syscall(SYS_fstat, fd, &status) == 0 &&
+	if (sys_lock_byte(fd, LOCK_SLOT) == 0 && syscall(SYS_fstat, fd, &status) == 0 &&
 	    status.st_nlink)
 		return fd;
 	sys_close(fd);
@@ -172,14 +154,8 @@ static struct client *allocate_slot(struct fabric *fabric, uint32_t slot)
 {
 	struct client_table *table = client_table(fabric);
 	uint32_t count = table->slot_count;
-	struct client *client;
-	ref_t *chunk;
+	struct client *client = allocate_once(fabric, &table->clients[slot], sizeof(*client));
 
-	chunk = allocate_once(fabric, &table->chunks[slot / CLIENTS_PER_CHUNK],
-			      CLIENTS_PER_CHUNK * sizeof(ref_t));
-	if (!chunk)
-		return NULL;
-	client = allocate_once(fabric, &chunk[slot % CLIENTS_PER_CHUNK], sizeof(*client));
 	if (!client)
 		return NULL;
 	client->inbox.store.slot = slot;
@@ -208,7 +184,7 @@ static int claim_slot(struct fabric *fabric, uint32_t slot, const struct port *p
 	clear_slot(fabric, client);
 	client->port = fabric_ref(fabric, port);
 	set_add(&client_table(fabric)->open, slot);
-	if (take_lock(fd, LOCK_OPEN) == 0)
+	if (sys_lock_byte(fd, LOCK_OPEN) == 0)
 		return fd;
 	sys_close(fd);
 	return -1;

@@ -10,7 +10,6 @@
 #include "sim/umad/inbox.h"
 
 #define MAX_CLIENTS 16384
-#define CLIENTS_PER_CHUNK 128
 #define MAX_AGENTS 32
 #define METHOD_WORDS 2
 
@@ -49,7 +48,7 @@ struct client_table {
 	uint32_t worker_doorbell;
 	struct slot_set open;
 	struct slot_set servers; /* those that have registered a method or an OUI */
-	ref_t chunks[MAX_CLIENTS / CLIENTS_PER_CHUNK];
+	ref_t clients[MAX_CLIENTS];
 };
 
 /* NULL until the first client is there. */

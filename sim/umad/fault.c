@@ -7,6 +7,7 @@
 
 #include <sys/param.h>
 
+#include "base/random.h"
 #include "sim/fabric/link.h"
 #include "sim/fabric/lock.h"
 #include "sim/umad/client.h"
@@ -22,6 +23,11 @@ struct fault {
 	uint64_t draws;
 	uint64_t next_flap;
 };
+
+/* Seeds and scopes start far apart in SplitMix64's one sequence. */
+#define SEED_SPACING UINT64_C(0xd1342543de82ef95)
+#define SCOPE_SPACING UINT64_C(0xff51afd7ed558ccd)
+#define SPLITMIX_STEP UINT64_C(0x9e3779b97f4a7c15)
 
 /* Between two tries to play a flap while the fabric's lock is held. */
 #define FLAP_RETRY (5 * NS_PER_MS)
@@ -47,20 +53,17 @@ static uint64_t scope_number(const struct fabric *fabric, const struct fault *fa
 	return number << 16 | fault->attribute;
 }
 
-/* SplitMix64 of the seed, the scope and a count, so that a run repeats whoever draws. */
+/* Depends on the seed, the scope and a count alone, so that a run repeats whoever draws. */
 static bool happens(const struct fabric *fabric, struct fault *fault, double chance)
 {
-	uint64_t x;
+	struct ml_random random;
 
 	if (chance <= 0 || chance >= 1)
 		return chance > 0;
-	x = fabric->header->seed * UINT64_C(0xd1342543de82ef95) +
-	    (scope_number(fabric, fault) << 16) * UINT64_C(0xff51afd7ed558ccd) +
-	    __atomic_add_fetch(&fault->draws, 1, __ATOMIC_RELAXED);
-	x *= UINT64_C(0x9e3779b97f4a7c15);
-	x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-	x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
-	return (double)(x ^ x >> 31) < chance * 0x1p64;
+	random.state = fabric->header->seed * SEED_SPACING + (scope_number(fabric, fault) << 16) * SCOPE_SPACING;
+	random.state += __atomic_fetch_add(&fault->draws, 1, __ATOMIC_RELAXED);
+	random.state *= SPLITMIX_STEP;
+	return (double)ml_random_next(&random) < chance * 0x1p64;
 }
 
 static uint8_t class_of_mad(struct ml_span mad)
@@ -111,7 +114,7 @@ static const struct port *subject_port(const struct packet *packet)
 
 	if (ml_mad_is_smp(mad) &&
 	    (id == ATTR_PortInfo || id == ATTR_PortInfoExtended || id == ATTR_MlnxExtPortInfo))
-		number = ml_get(ml_bytes(mad, MAD_AttributeModifier), PortInfoModifier_PortNum);
+		number = ml_mad_modifier_port(mad);
 	else if (ml_get(mad, MAD_MgmtClass) == CLASS_Perf && id != ATTR_ClassPortInfo)
 		number = ml_get(ml_from(mad, DATA_AT_Perf), PortCounters_PortSelect);
 	else
@@ -334,18 +337,18 @@ bool fault_set(struct fabric *fabric, const struct fault_scope *scope,
 
 bool fault_degrade(struct fabric *fabric, struct port *port, struct ml_rates limit)
 {
-	struct fault *fault;
+	const struct fault_scope scope = { port_node(port), port, NULL };
+	struct fault *fault = find_or_add(fabric, &scope);
 
-	fault = find_or_add(fabric, &(struct fault_scope){ port_node(port), port, NULL });
-	if (fault && !fault->degraded) {
+	if (!fault)
+		return false;
+	if (!fault->degraded)
 		fault->sound_cable = port->cable;
-		fault->degraded = true;
-	}
-	if (fault)
-		link_limit(fabric, port,
-			   (struct ml_rates){ limit.speeds ?: port->cable.speeds,
-					      limit.widths ?: port->cable.widths });
-	return fault;
+	fault->degraded = true;
+	limit.speeds = limit.speeds ?: port->cable.speeds;
+	limit.widths = limit.widths ?: port->cable.widths;
+	link_limit(fabric, port, limit);
+	return true;
 }
 
 void fault_clear(struct fabric *fabric, const struct fault_scope *scope)

@@ -12,11 +12,6 @@
 /* A worker_due that keeps the worker listening for segments, with no deadline to meet. */
 #define ON_DOORBELL (NEVER - 1)
 
-enum patience {
-	WAIT,	 /* for a stopped process that holds the file */
-	GIVE_UP, /* and find nothing to read */
-};
-
 static bool has_forked;
 
 static void note_fork(void)
@@ -41,15 +36,11 @@ static void signal_ready(struct umad_file *file, bool ready)
 }
 
 /* Keeps out the other processes that have the file. False, with errno, on failure. */
-static __attribute__((noinline)) bool lock_state(struct umad_file *file, enum patience patience)
+static __attribute__((noinline)) bool lock_state(struct umad_file *file, unsigned int patience_ms)
 {
 	struct file_state *state = file->state;
-	enum mutex_result result;
+	enum mutex_result result = mutex_timedlock(file->fabric, &state->lock, patience_ms);
 
-	if (patience == WAIT)
-		result = mutex_lock(file->fabric, &state->lock);
-	else
-		result = mutex_timedlock(file->fabric, &state->lock, MUTEX_PATIENCE_MS);
 	if (result == MUTEX_BUSY) {
 		errno = EAGAIN;
 		return false;
@@ -69,11 +60,11 @@ static __attribute__((noinline)) bool lock_state(struct umad_file *file, enum pa
 	return true;
 }
 
-ML_INLINE bool enter(struct umad_file *file, enum patience patience)
+ML_INLINE bool enter(struct umad_file *file, unsigned int patience_ms)
 {
 	process_lock(file->fabric);
 	file->locked = __atomic_load_n(&has_forked, __ATOMIC_RELAXED) || file->state->adopted;
-	if (!file->locked || lock_state(file, patience))
+	if (!file->locked || lock_state(file, patience_ms))
 		return true;
 	process_unlock(file->fabric);
 	return false;
@@ -184,7 +175,7 @@ uint64_t file_work(struct umad_file *file)
 {
 	uint64_t due;
 
-	if (!enter(file, GIVE_UP))
+	if (!enter(file, MUTEX_PATIENCE_MS))
 		return fabric_now() + MUTEX_PATIENCE_MS * NS_PER_MS;
 	if (!file->fabric->header->ended)
 		catch_up(file, false);
@@ -198,7 +189,7 @@ int umad_file_ioctl(struct umad_file *file, unsigned long request, void *argumen
 {
 	int result;
 
-	if (!enter(file, WAIT))
+	if (!enter(file, MUTEX_FOR_EVER))
 		return -1;
 	/* The caller has moved them out of the program's way by now. */
 	memcpy(file->state->fds, file->fds, sizeof(file->fds));
@@ -212,7 +203,7 @@ ssize_t umad_file_write(struct umad_file *file, const void *buffer, size_t size)
 {
 	ssize_t result;
 
-	if (!enter(file, WAIT))
+	if (!enter(file, MUTEX_FOR_EVER))
 		return -1;
 	catch_up(file, false);
 	result = file_write(file, buffer, size);
@@ -225,7 +216,7 @@ ssize_t umad_file_read(struct umad_file *file, void *buffer, size_t size)
 {
 	ssize_t result;
 
-	if (!enter(file, GIVE_UP))
+	if (!enter(file, MUTEX_PATIENCE_MS))
 		return -1;
 	catch_up(file, true);
 	result = file_read(file, buffer, size);
@@ -239,7 +230,7 @@ bool umad_file_readable(struct umad_file *file)
 
 	if (__atomic_load_n(&file->state->queue.received.first, __ATOMIC_RELAXED))
 		return true;
-	if (!enter(file, GIVE_UP))
+	if (!enter(file, MUTEX_PATIENCE_MS))
 		return false;
 	catch_up(file, is_watched(file));
 	readable = file->state->queue.received.first;
@@ -250,7 +241,7 @@ bool umad_file_readable(struct umad_file *file)
 void umad_file_watch(struct umad_file *file)
 {
 	__atomic_add_fetch(&file->state->watchers, 1, __ATOMIC_SEQ_CST);
-	if (enter(file, GIVE_UP))
+	if (enter(file, MUTEX_PATIENCE_MS))
 		leave(file);
 }
 

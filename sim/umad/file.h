@@ -30,10 +30,10 @@ struct umad_file *umad_file_adopt(struct fabric *fabric, int fd);
 /* The descriptors behind the file, -1 if unused. The caller may move one, and stores it here. */
 int *umad_file_private_fds(struct umad_file *file);
 
-/* What the caller wants an heir to know of the file; zero at first. */
+/* What the caller needs to know of the file after exec; zero at first. */
 struct umad_label {
 	dev_t device_number;
-	int access_mode;
+	int access_mode; /* O_RDONLY, O_WRONLY or O_RDWR */
 };
 
 struct umad_label *umad_file_label(struct umad_file *file);

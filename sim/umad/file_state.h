@@ -42,8 +42,7 @@ struct umad_file {
 	bool locked;
 	bool has_asked_for_worker;
 	bool has_worker;     /* under the worker's lock */
-	uint64_t worker_due; /* when the worker will next look; NEVER if it is not serving the file
-			      */
+	uint64_t worker_due; /* when the worker will next look, or NEVER */
 	struct umad_file *next_with_worker;
 	struct queue queue;
 };

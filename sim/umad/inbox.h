@@ -13,8 +13,7 @@
 
 struct inbox {
 	struct message_store store;
-	uint32_t
-		posted; /* counts up after each post, so the owner can look without a system call */
+	uint32_t posted; /* counts the posts, so the owner can look without a system call */
 	uint32_t overflow_posted;
 	uint32_t overflow_seen;	  /* overflow_posted when the owner last read the file */
 	uint64_t overflow_offset; /* how far it read */

@@ -23,8 +23,7 @@ static void show_is_sm(struct fabric *fabric, struct port *port, bool is_sm)
 	trap_raise(fabric, port, TrapNumber_LocalChange, 0);
 }
 
-/* False if the holder of the fabric's lock is stopped. */
-static bool announce(struct fabric *fabric, struct port *port)
+static int announce(struct fabric *fabric, struct port *port)
 {
 	bool locked;
 
@@ -37,36 +36,28 @@ static bool announce(struct fabric *fabric, struct port *port)
 		fabric_unlock(fabric);
 	}
 	process_unlock(fabric);
-	return locked;
+	return locked ? 0 : fail_with(EAGAIN);
 }
 
 int issm_open(struct fabric *fabric, struct port *port, int flags)
 {
-	const struct timespec retry_after = { .tv_nsec = 10 * NS_PER_MS };
-	int fd = fabric->header->ended
-			 ? fail_with(ENODEV)
-			 : open_lock_file(fabric, port, O_CREAT | (flags & O_CLOEXEC));
+	int fd;
 
-	if (fd < 0 || sys_hold(fd, !(flags & O_NONBLOCK))) {
-		sys_close(fd);
-		return -1;
-	}
-	while (!announce(fabric, port)) {
-		if (flags & O_NONBLOCK) {
-			sys_close(fd);
-			return fail_with(EAGAIN);
-		}
-		syscall(SYS_nanosleep, &retry_after, NULL);
-	}
-	return fd;
+	if (fabric->header->ended)
+		return fail_with(ENODEV);
+	fd = open_lock_file(fabric, port, O_CREAT | (flags & O_CLOEXEC));
+	if (fd >= 0 && sys_lock_byte(fd, 0) == 0 && announce(fabric, port) == 0)
+		return fd;
+	sys_close(fd);
+	return -1;
 }
 
 static void refresh(struct fabric *fabric, struct port *port, bool (*lock)(struct fabric *fabric))
 {
 	int fd = port->had_issm ? open_lock_file(fabric, port, O_CLOEXEC) : -1;
 
-	if (fd >= 0 && !sys_is_held(fd) && lock(fabric)) {
-		bool held = sys_is_held(fd);
+	if (fd >= 0 && sys_test_byte(fd, 0) == 0 && lock(fabric)) {
+		bool held = sys_test_byte(fd, 0) > 0;
 
 		show_is_sm(fabric, port, held);
 		port->had_issm = held;

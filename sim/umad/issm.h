@@ -5,10 +5,7 @@
 
 #include "sim/fabric/fabric.h"
 
-/*
- * Returns a descriptor, or -1 with errno. Without O_NONBLOCK it waits for the holder to close,
- * and for a client that is stopped in a change.
- */
+/* Never waits. EAGAIN if the device is open, or the holder of the fabric's lock is stopped. */
 int issm_open(struct fabric *fabric, struct port *port, int flags);
 
 /* Clears IsSM if nobody holds the device. Never waits. Call it under process_lock(). */

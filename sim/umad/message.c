@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/umad/message.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
@@ -32,25 +31,20 @@ int message_store_open(const struct fabric *fabric, struct message_store *store,
 
 void message_store_clear(const struct fabric *fabric, struct message_store *store)
 {
-	_Alignas(struct dirent64) char buffer[4096];
-	const struct dirent64 *entry;
+	struct sys_directory directory = { 0 };
 	char prefix[STEM_MAX];
-	int directory;
-	ssize_t size;
+	const char *name;
 
 	if (!store->has_files)
 		return;
 	snprintf(prefix, sizeof(prefix), STEM_FORMAT "-", store->slot);
-	directory = sys_open(fabric->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	while ((size = getdents64(directory, buffer, sizeof(buffer))) > 0) {
-		for (ssize_t at = 0; at < size; at += entry->d_reclen) {
-			entry = (const struct dirent64 *)(buffer + at);
-			if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0)
-				syscall(SYS_unlinkat, directory, entry->d_name, 0);
-		}
+	directory.fd = sys_open(fabric->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	while ((name = sys_next_name(&directory))) {
+		if (strncmp(name, prefix, strlen(prefix)) == 0)
+			syscall(SYS_unlinkat, directory.fd, name, 0);
 	}
-	sys_close(directory);
-	store->has_files = size < 0;
+	sys_close(directory.fd);
+	store->has_files = directory.size < 0;
 }
 
 bool message_write_at(struct fabric *fabric, struct message_store *store,

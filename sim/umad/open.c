@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* A umad file's descriptors and memory: opening it, inheriting it through exec, and releasing it.
- */
-#include <dirent.h>
+/* A umad file's descriptors and memory: open, inheritance through exec, and release. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
@@ -15,8 +13,7 @@
 #include "sim/umad/file_state.h"
 #include "sim/umad/worker.h"
 
-/* The memfd holds the state, then the queue's entries. It costs memory only as far as it is used.
- */
+/* The memfd holds the state, then the queue's entries. Only the part in use costs memory. */
 #define ENTRIES_OFFSET roundup(sizeof(struct file_state), LARGEST_PAGE_SIZE)
 #define STATE_FILE_SIZE ((off_t)(ENTRIES_OFFSET + MAX_CHUNKS * CHUNK_SIZE))
 
@@ -64,8 +61,9 @@ static int map_state(struct umad_file *file, int fd)
 
 static int create_state(struct umad_file *file, int cloexec)
 {
-	int fd = file->fds[FD_STATE] = memfd_create("madlab-umad", cloexec ? MFD_CLOEXEC : 0);
+	int fd = memfd_create("madlab-umad", cloexec ? MFD_CLOEXEC : 0);
 
+	file->fds[FD_STATE] = fd;
 	if (fd < 0 || syscall(SYS_ftruncate, fd, STATE_FILE_SIZE))
 		return -1;
 	return map_state(file, fd);
@@ -73,17 +71,15 @@ static int create_state(struct umad_file *file, int cloexec)
 
 static int create_private_fds(struct umad_file *file, int cloexec)
 {
-	struct fabric *fabric = file->fabric;
-
 	file->fds[FD_READY] = eventfd(0, EFD_NONBLOCK | cloexec);
 	file->fds[FD_TIMER] = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | cloexec);
 	if (file->fds[FD_READY] < 0 || file->fds[FD_TIMER] < 0 || create_state(file, cloexec))
 		return -1;
-	file->client = client_claim(fabric, file->port, cloexec, &file->fds[FD_INBOX]);
+	file->client = client_claim(file->fabric, file->port, cloexec, &file->fds[FD_INBOX]);
 	return file->client ? 0 : -1;
 }
 
-/* Each watched descriptor carries the state's inode number, by which an heir finds the state. */
+/* Each watched descriptor carries the state's inode number, by which it is found after exec. */
 static int create_descriptor(const struct umad_file *file, int flags)
 {
 	int fd = (int)syscall(SYS_epoll_create1, flags & O_CLOEXEC);
@@ -130,38 +126,30 @@ struct umad_file *umad_file_open(struct fabric *fabric, struct port *port, enum 
 
 static uint64_t state_inode(int fd)
 {
-	char text[1024];
+	char path[32], info[1024];
 	const char *data;
-	ssize_t size;
-	int info;
 
-	snprintf(text, sizeof(text), "/proc/self/fdinfo/%d", fd);
-	info = sys_open(text, O_RDONLY | O_CLOEXEC);
-	size = info < 0 ? 0 : sys_read(info, text, sizeof(text) - 1);
-	sys_close(info);
-	text[size > 0 ? size : 0] = '\0';
-	data = strstr(text, " data:");
+	snprintf(path, sizeof(path), "/proc/self/fdinfo/%d", fd);
+	sys_read_text(path, info, sizeof(info));
+	data = strstr(info, " data:");
 	return data ? strtoull(data + strlen(" data:"), NULL, 16) : 0;
 }
 
 static int find_state_fd(uint64_t inode)
 {
-	int directory = inode ? sys_open("/proc/self/fd", O_RDONLY | O_CLOEXEC) : -1, found = -1;
-	_Alignas(struct dirent64) char buffer[4096];
-	ssize_t size;
+	struct sys_directory directory = { .fd = sys_open("/proc/self/fd", O_RDONLY | O_CLOEXEC) };
+	const char *name;
+	int found = -1;
 
-	while (found < 0 && (size = getdents64(directory, buffer, sizeof(buffer))) > 0) {
-		for (ssize_t at = 0; at < size;
-		     at += ((struct dirent64 *)(buffer + at))->d_reclen) {
-			int fd = (int)strtol(((struct dirent64 *)(buffer + at))->d_name, NULL, 10);
-			struct stat status;
+	while (inode && found < 0 && (name = sys_next_name(&directory))) {
+		int fd = (int)strtol(name, NULL, 10);
+		struct stat status;
 
-			if (syscall(SYS_fstat, fd, &status) == 0 && status.st_ino == inode &&
-			    status.st_size == STATE_FILE_SIZE)
-				found = fd;
-		}
+		if (syscall(SYS_fstat, fd, &status) == 0 && status.st_ino == inode &&
+		    status.st_size == STATE_FILE_SIZE)
+			found = fd;
 	}
-	sys_close(directory);
+	sys_close(directory.fd);
 	return found;
 }
 
@@ -172,8 +160,9 @@ struct umad_file *umad_file_adopt(struct fabric *fabric, int fd)
 
 	if (!file)
 		return NULL;
-	if (map_state(file, state_fd) || file->state->fds[FD_STATE] != state_fd ||
-	    !(file->client = client_at(fabric, file->state->slot))) {
+	if (map_state(file, state_fd) == 0 && file->state->fds[FD_STATE] == state_fd)
+		file->client = client_at(fabric, file->state->slot);
+	if (!file->client) {
 		umad_file_release(file);
 		return NULL;
 	}

@@ -33,7 +33,7 @@ static void unlock_threads(void)
 	pthread_mutex_unlock(&threads);
 }
 
-/* A child must not begin life in the middle of another thread's transaction. */
+/* A child must not begin life in the middle of another thread's call. */
 static __attribute__((constructor)) void guard_forks(void)
 {
 	pthread_atfork(lock_threads, unlock_threads, unlock_threads);
@@ -70,8 +70,7 @@ static __attribute__((noinline)) void react(struct fabric *fabric)
 		subnet_sweep(fabric);
 		fabric_unlock(fabric);
 	}
-	/* A TrapRepress with a wrong key raises a trap in its turn; that one waits for next time.
-	 */
+	/* A TrapRepress with a wrong key raises another trap, which waits for next time. */
 	for (size_t left = fabric->trap_count; left; left--) {
 		uint8_t mad[ML_MAD_SIZE] = { 0 };
 

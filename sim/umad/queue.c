@@ -3,7 +3,7 @@
 
 #include <sys/mman.h>
 
-#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+#include "base/table.h"
 
 _Static_assert(CHUNK_SIZE % LARGEST_PAGE_SIZE == 0, "a chunk must be whole pages");
 
@@ -92,14 +92,14 @@ static void heap_remove(struct queue *queue, const struct entry *entry)
 		heap_place(queue, entry->heap_position, last);
 }
 
-static struct list *bucket_of(const struct queue *queue, struct reply_key key)
+static struct entry_list *bucket_of(const struct queue *queue, struct reply_key key)
 {
-	return &queue->shared->by_tid[key.tid * GOLDEN_RATIO >> (64 - TID_BUCKET_BITS)];
+	return &queue->shared->by_tid[ml_hash(0, key.tid) >> (64 - TID_BUCKET_BITS)];
 }
 
 static void hash_add(struct queue *queue, struct entry *entry)
 {
-	struct list *bucket = bucket_of(queue, entry->message.wc.key);
+	struct entry_list *bucket = bucket_of(queue, entry->message.wc.key);
 
 	entry->next = 0;
 	entry->previous = bucket->last;
@@ -112,7 +112,7 @@ static void hash_add(struct queue *queue, struct entry *entry)
 
 static void hash_remove(struct queue *queue, const struct entry *entry)
 {
-	struct list *bucket = bucket_of(queue, entry->message.wc.key);
+	struct entry_list *bucket = bucket_of(queue, entry->message.wc.key);
 
 	if (entry->previous)
 		queue_entry(queue, entry->previous)->next = entry->next;

@@ -57,12 +57,12 @@ struct entry {
 	struct rmpp_state rmpp;
 };
 
-struct list {
+struct entry_list {
 	uint32_t first, last;
 };
 
 struct shared_queue {
-	struct list received;
+	struct entry_list received;
 	uint32_t received_count;
 	uint32_t rmpp_recv_count;
 	uint32_t worker_count; /* entries with needs_worker */
@@ -70,7 +70,7 @@ struct shared_queue {
 	uint32_t heap_size;
 	uint64_t sequence;
 	uint32_t heap[MAX_ENTRIES];
-	struct list by_tid[1 << TID_BUCKET_BITS];
+	struct entry_list by_tid[1 << TID_BUCKET_BITS];
 };
 
 /* One process's view. */
@@ -92,11 +92,6 @@ void queue_rebuild(struct queue *queue);
 ML_INLINE struct entry *queue_entry(const struct queue *queue, uint32_t index)
 {
 	return &queue->chunks[index / ENTRIES_PER_CHUNK][index % ENTRIES_PER_CHUNK];
-}
-
-ML_INLINE struct entry *queue_entry_or_null(const struct queue *queue, uint32_t index)
-{
-	return index ? queue_entry(queue, index) : NULL;
 }
 
 struct entry *queue_grow(struct queue *queue);
@@ -139,6 +134,13 @@ ML_INLINE void queue_push_received(struct queue *queue, struct entry *entry)
 	else
 		__atomic_store_n(&shared->received.first, entry->index, __ATOMIC_RELAXED);
 	shared->received.last = entry->index;
+}
+
+ML_INLINE struct entry *queue_first_received(const struct queue *queue)
+{
+	uint32_t index = queue->shared->received.first;
+
+	return index ? queue_entry(queue, index) : NULL;
 }
 
 /* Unlinks @first, the head of the receive queue. */

@@ -30,7 +30,7 @@ void file_describe(const struct umad_file *file, const struct mad_message *messa
 
 ssize_t file_read(struct umad_file *file, void *buffer, size_t size)
 {
-	struct entry *entry = queue_entry_or_null(&file->queue, file->state->queue.received.first);
+	struct entry *entry = queue_first_received(&file->queue);
 	struct ml_span room = ml_from(ml_span(buffer, size), header_size(file));
 	struct ib_user_mad_hdr header;
 	bool copied = true;

@@ -5,8 +5,7 @@
 
 #include "sim/fabric/sys.h"
 
-/* A hi_tid has 24 bits, like the kernel's: the client's slot, then a serial number that is not 0.
- */
+/* A hi_tid has 24 bits, like the kernel's: the client's slot, then a serial number above 0. */
 #define SERIAL_BITS 10
 #define LAST_SERIAL ((1U << SERIAL_BITS) - 1)
 
@@ -47,26 +46,19 @@ static bool check_open(const struct fabric *fabric, struct client *client,
 	return false;
 }
 
-struct search {
-	ref_t port;
-	const struct agent *wanted;
-	const struct client *self;
-	enum agent_state state;
-};
-
-/* The first open client with another agent that takes a method of the wanted one. */
-static struct client *find_by_method(const struct fabric *fabric, const struct search *search,
-				     uint8_t *id)
+/* The first open client on @port with another agent in @state that takes a method of @wanted. */
+static struct client *find_by_method(const struct fabric *fabric, const struct client *self,
+				     ref_t port, const struct agent *wanted,
+				     enum agent_state state, uint8_t *id)
 {
 	struct client *client = NULL;
 
 	while ((client = client_next_server(fabric, client))) {
-		for (*id = 0; client->port == search->port && *id < MAX_AGENTS; ++*id) {
+		for (*id = 0; client->port == port && *id < MAX_AGENTS; ++*id) {
 			const struct agent *agent = &client->agents[*id];
 
-			if (agent != search->wanted && agent_state(agent) == search->state &&
-			    share_a_method(agent, search->wanted) &&
-			    check_open(fabric, client, search->self))
+			if (agent != wanted && agent_state(agent) == state &&
+			    share_a_method(agent, wanted) && check_open(fabric, client, self))
 				return client;
 		}
 	}
@@ -76,10 +68,9 @@ static struct client *find_by_method(const struct fabric *fabric, const struct s
 static bool has_rival(const struct fabric *fabric, const struct client *self,
 		      const struct agent *agent, enum agent_state state)
 {
-	const struct search search = { self->port, agent, self, state };
 	uint8_t id;
 
-	return find_by_method(fabric, &search, &id);
+	return find_by_method(fabric, self, self->port, agent, state, &id);
 }
 
 static bool has_room_for_oui(const struct fabric *fabric, const struct client *self,
@@ -181,14 +172,13 @@ find_server(const struct fabric *fabric, struct packet *packet, const struct cli
 	uint64_t method = ml_get(packet->mad, MAD_Method);
 	struct agent wanted = { .mgmt_class = (uint8_t)ml_get(packet->mad, MAD_MgmtClass),
 				.class_version = (uint8_t)ml_get(packet->mad, MAD_ClassVersion) };
-	const struct search search = { fabric_ref(fabric, end_port(packet->arrival)), &wanted, self,
-				       AGENT_REGISTERED };
+	ref_t port = fabric_ref(fabric, end_port(packet->arrival));
 	struct client *client;
 
 	wanted.methods[method / 64 % METHOD_WORDS] = UINT64_C(1) << method % 64;
 	if (class_has_oui(wanted.mgmt_class))
 		wanted.oui = (uint32_t)ml_get(packet->mad, Vendor_OUI);
-	client = find_by_method(fabric, &search, &packet->wc.agent_id);
+	client = find_by_method(fabric, self, port, &wanted, AGENT_REGISTERED, &packet->wc.agent_id);
 	if (client)
 		packet->wc.hi_tid = client->agents[packet->wc.agent_id].hi_tid;
 	return client;

@@ -4,21 +4,11 @@
 #include <stdlib.h>
 
 #include "codec/rmpp.h"
-#include "sim/fabric/attribute.h"
 #include "sim/fabric/sys.h"
 #include "sim/fabric/tables.h"
 #include "sim/umad/exchange.h"
 #include "sim/umad/receive.h"
 #include "sim/umad/rmpp.h"
-
-uint64_t port_guid_at(struct fabric *fabric, struct port *port, unsigned int index)
-{
-	const unsigned int per_block = GUIDInfo_GUID.count;
-	uint8_t guids[SIZEOF_GUIDInfo];
-
-	smp_attribute_read(fabric, port, LAYOUT_GUIDInfo, index / per_block, ML_SPAN(guids));
-	return ml_get(ML_SPAN(guids), ml_element(GUIDInfo_GUID, index % per_block));
-}
 
 static void fill_grh(const struct umad_file *file, const struct ib_user_mad_hdr *header,
 		     struct ml_address *address)
@@ -35,7 +25,7 @@ static void fill_grh(const struct umad_file *file, const struct ib_user_mad_hdr 
 	address->hop_limit = header->hop_limit;
 }
 
-ML_INLINE void fill_address(const struct umad_file *file, const struct ib_user_mad_hdr *header,
+void send_address(const struct umad_file *file, const struct ib_user_mad_hdr *header,
 			    struct packet *packet)
 {
 	struct ml_address *address = &packet->wc.address;
@@ -52,12 +42,6 @@ ML_INLINE void fill_address(const struct umad_file *file, const struct ib_user_m
 	address->pkey = qp ? port_pkey(file->fabric, port, header->pkey_index) : ML_DEFAULT_PKEY;
 	if (header->grh_present && qp)
 		fill_grh(file, header, address);
-}
-
-void send_address(const struct umad_file *file, const struct ib_user_mad_hdr *header,
-		  struct packet *packet)
-{
-	fill_address(file, header, packet);
 }
 
 void send_take_returned(struct umad_file *file, const struct packet *packet)
@@ -147,7 +131,7 @@ int send_post(struct umad_file *file, const struct ib_user_mad_hdr *header, stru
 	int result;
 
 	memcpy(sent, entry->message.mad, ML_MAD_SIZE);
-	fill_address(file, header, &packet);
+	send_address(file, header, &packet);
 	outcome = exchange(file->fabric, &packet, file->client);
 	if (outcome == RETURNED && is_prompt_response(file, &packet, header, ML_SPAN(sent))) {
 		entry->message.wc = packet.wc;

@@ -5,9 +5,6 @@
 
 #include "sim/umad/file_state.h"
 
-/* Entry @index of an end port's GUIDInfo, which is 0 if it is empty. */
-uint64_t port_guid_at(struct fabric *fabric, struct port *port, unsigned int index);
-
 /* Fills in where a packet comes from and goes to. */
 void send_address(const struct umad_file *file, const struct ib_user_mad_hdr *header,
 		  struct packet *packet);

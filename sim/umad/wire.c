@@ -105,7 +105,9 @@ ML_INLINE struct port *hop(const struct journey *journey, struct port *at, uint6
 {
 	const struct node *node = port_node(at);
 
-	return cross(journey, node_is_switch(node) ? node_port(node, exit) : first ? at : NULL);
+	if (node_is_switch(node))
+		return cross(journey, node_port(node, exit));
+	return first ? cross(journey, at) : NULL;
 }
 
 ML_INLINE struct port *follow_path(const struct journey *journey, struct port *at,

@@ -4,6 +4,7 @@
 
 #include "codec/rmpp.h"
 #include "sim/fabric/sys.h"
+#include "sim/fabric/tables.h"
 #include "sim/umad/rmpp.h"
 #include "sim/umad/send.h"
 

@@ -37,7 +37,7 @@ static pid_t stopped_holder(struct fabric *fabric, struct mutex *mutex, void (*m
 
 	assert_true(pid >= 0);
 	if (pid == 0) {
-		mutex_lock(fabric, mutex);
+		mutex_timedlock(fabric, mutex, MUTEX_FOR_EVER);
 		if (meanwhile)
 			meanwhile();
 		raise(SIGSTOP);
@@ -60,7 +60,7 @@ static void a_stopped_holder_keeps_the_mutex(void **state)
 	assert_int_equal(mutex_timedlock(fabric, mutex, 3600000), MUTEX_BUSY);
 	assert_int_equal(process_find_pid(fabric, mutex_holder(mutex)), holder);
 	kill(holder, SIGCONT);
-	assert_int_equal(mutex_lock(fabric, mutex), MUTEX_TAKEN);
+	assert_int_equal(mutex_timedlock(fabric, mutex, MUTEX_FOR_EVER), MUTEX_TAKEN);
 	end(holder);
 }
 
@@ -76,7 +76,7 @@ static void a_dead_holder_loses_the_mutex(void **state)
 		mutex_unlock(mutex);
 	}
 	end(stopped_holder(fabric, mutex, NULL));
-	assert_int_equal(mutex_lock(fabric, mutex), MUTEX_HOLDER_DIED);
+	assert_int_equal(mutex_timedlock(fabric, mutex, MUTEX_FOR_EVER), MUTEX_HOLDER_DIED);
 }
 
 static void ignore(int number __attribute__((unused)))
@@ -92,7 +92,7 @@ static void a_timer_signal_does_not_hide_a_death(void **state)
 	end(stopped_holder(fabric, mutex, NULL));
 	signal(SIGALRM, ignore);
 	setitimer(ITIMER_REAL, &often, NULL);
-	assert_int_equal(mutex_lock(fabric, mutex), MUTEX_HOLDER_DIED);
+	assert_int_equal(mutex_timedlock(fabric, mutex, MUTEX_FOR_EVER), MUTEX_HOLDER_DIED);
 	setitimer(ITIMER_REAL, &never, NULL);
 }
 
