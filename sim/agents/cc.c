@@ -64,7 +64,7 @@ static bool judge_key(struct key_state *state, uint64_t offered, bool is_set)
 	if (violations < ml_max(CongestionKeyInfo_CC_KeyViolations))
 		ml_set(info, CongestionKeyInfo_CC_KeyViolations, violations + 1);
 	if (lease && !state->lease_end)
-		state->lease_end = now + lease * NS_PER_S;
+		state->lease_end = now + lease * ML_NS_PER_S;
 	return false;
 }
 

@@ -7,7 +7,7 @@
 /* A standby manager takes a count that stands still for the death of the master. */
 static uint64_t activity_count(const struct fabric *fabric)
 {
-	return (fabric_now() - fabric->header->started_at) / NS_PER_MS;
+	return (fabric_now() - fabric->header->started_at) / ML_NS_PER_MS;
 }
 
 void manager_sm_info(const struct subnet *subnet, struct ml_span image)

@@ -18,7 +18,7 @@ static bool replace_lease(struct port *port, uint64_t old_end, uint64_t new_end)
 static void count_violation(struct request *request)
 {
 	struct port *port = request->port;
-	uint64_t period = port_get(port, PortInfo_M_KeyLeasePeriod) * NS_PER_S;
+	uint64_t period = port_get(port, PortInfo_M_KeyLeasePeriod) * ML_NS_PER_S;
 
 	port_count_violation(port, PortInfo_M_KeyViolations);
 	if (period)

@@ -21,7 +21,7 @@ static void read_namespace_offset(void)
 	if (strncmp(text, clock_name, strlen(clock_name)) == 0) {
 		uint64_t seconds = (uint64_t)strtoll(rest, &rest, 10);
 
-		namespace_offset = seconds * NS_PER_S + strtoull(rest, NULL, 10);
+		namespace_offset = seconds * ML_NS_PER_S + strtoull(rest, NULL, 10);
 	}
 	errno = saved;
 }
@@ -35,10 +35,7 @@ static __attribute__((constructor)) void watch_namespace(void)
 
 uint64_t fabric_now(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec - namespace_offset;
+	return ml_now(CLOCK_MONOTONIC) - namespace_offset;
 }
 
 struct timespec fabric_local_time(uint64_t moment)
@@ -50,5 +47,5 @@ struct timespec fabric_local_time(uint64_t moment)
 	/* It was before this namespace's clock began. */
 	if ((int64_t)namespace_offset < 0 && moment <= -namespace_offset)
 		local = 1;
-	return (struct timespec){ (time_t)(local / NS_PER_S), (long)(local % NS_PER_S) };
+	return ml_timespec(local);
 }

@@ -3,11 +3,7 @@
 #ifndef MADLAB_SIM_FABRIC_CLOCK_H
 #define MADLAB_SIM_FABRIC_CLOCK_H
 
-#include <stdint.h>
-#include <time.h>
-
-#define NS_PER_MS UINT64_C(1000000)
-#define NS_PER_S UINT64_C(1000000000)
+#include "base/clock.h"
 
 /* CLOCK_MONOTONIC of the initial time namespace, in nanoseconds. */
 uint64_t fabric_now(void);

@@ -38,7 +38,7 @@ static uint64_t saturating_add(uint64_t a, uint64_t b)
 
 static uint64_t grown(double per_second, uint64_t since, uint64_t now)
 {
-	double amount = now > since ? per_second * (double)(now - since) / NS_PER_S : 0;
+	double amount = now > since ? per_second * (double)(now - since) / ML_NS_PER_S : 0;
 
 	return amount < 0x1p64 ? (uint64_t)amount : UINT64_MAX;
 }
@@ -234,7 +234,7 @@ static void book_climb(struct counter_value *tally, uint64_t now)
 		return;
 	steps = grown(tally->per_second, tally->since, now);
 	tally->value = saturating_add(tally->value, steps);
-	tally->since += (uint64_t)((double)steps / tally->per_second * NS_PER_S);
+	tally->since += (uint64_t)((double)steps / tally->per_second * ML_NS_PER_S);
 }
 
 static struct counter_value present_tally(const struct fabric *fabric, const struct port_reading *reading,

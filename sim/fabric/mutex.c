@@ -15,7 +15,7 @@
 #define STALLED (1U << 30) /* somebody has given up on this holder */
 
 /* How often a waiter looks whether the holder lives. */
-#define NAP (5 * NS_PER_MS)
+#define NAP (5 * ML_NS_PER_MS)
 
 static bool replace(struct mutex *mutex, uint32_t expected, uint32_t desired)
 {
@@ -44,7 +44,7 @@ static uint64_t nap(struct mutex *mutex, uint32_t word)
 static bool holder_is_gone(const struct fabric *fabric, uint32_t word, uint64_t waited)
 {
 	if (fabric->header->ended)
-		return waited > MUTEX_PATIENCE_MS * NS_PER_MS;
+		return waited > MUTEX_PATIENCE_MS * ML_NS_PER_MS;
 	return !process_is_alive(fabric, word & PROCESS_ID_MAX);
 }
 
@@ -68,7 +68,7 @@ static enum mutex_result contend(struct fabric *fabric, struct mutex *mutex, uin
 			waited = 0;
 		}
 		gives_up = patience_ms != MUTEX_FOR_EVER &&
-			   (waited >= patience_ms * NS_PER_MS || word & STALLED);
+			   (waited >= patience_ms * ML_NS_PER_MS || word & STALLED);
 		if ((waited >= NAP || gives_up) && holder_is_gone(fabric, word, waited)) {
 			if (replace(mutex, word, self | HAS_WAITERS))
 				return MUTEX_HOLDER_DIED;

@@ -1,23 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/host/export.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-static bool file_holds(const char *path, const char *text, size_t length)
+#include "sim/fabric/sys.h"
+
+static bool file_holds(const char *path, const char *text)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	char old[SYSFS_TEXT_MAX];
-	bool same;
+	char old[SYSFS_TEXT_MAX + 1];
 
-	if (fd < 0)
-		return false;
-	same = read(fd, old, sizeof(old)) == (ssize_t)length && memcmp(old, text, length) == 0;
-	close(fd);
-	return same;
+	return sys_read_text(path, old, sizeof(old)) && strcmp(old, text) == 0;
 }
 
 static int replace_file(const char *path, const char *scratch, const char *text, size_t length)
@@ -26,12 +20,12 @@ static int replace_file(const char *path, const char *scratch, const char *text,
 	int fd, cause;
 	bool written;
 
-	snprintf(draft, sizeof(draft), "%s/.draft-%d", scratch, gettid());
-	fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0444);
+	snprintf(draft, sizeof(draft), "%s/.draft-XXXXXX", scratch);
+	fd = mkostemp(draft, O_CLOEXEC);
 	if (fd < 0)
 		return -1;
 	errno = ENOSPC; /* what a short write means */
-	written = write(fd, text, length) == (ssize_t)length;
+	written = fchmod(fd, 0444) == 0 && write(fd, text, length) == (ssize_t)length;
 	if (close(fd) == 0 && written && rename(draft, path) == 0)
 		return 0;
 	cause = errno;
@@ -46,11 +40,11 @@ static int write_file(const struct sysfs_entry *entry, const char *path, const c
 	char text[SYSFS_TEXT_MAX] = "";
 	size_t length = entry->item->type == SYSFS_ATTRIBUTE ? sysfs_read(entry, text) : 0;
 
-	return file_holds(path, text, length) ? 0 : replace_file(path, scratch, text, length);
+	return file_holds(path, text) ? 0 : replace_file(path, scratch, text, length);
 }
 
 /* @path grows and shrinks in place. On failure it names the file. */
-static int write_tree(const struct sysfs_entry *entry, char path[PATH_MAX], const char *scratch)
+static int write_tree(const struct sysfs_entry *entry, char path[PATH_MAX], unsigned int levels, const char *scratch)
 {
 	struct sysfs_listing listing = sysfs_list(entry);
 	size_t length = strlen(path);
@@ -58,27 +52,25 @@ static int write_tree(const struct sysfs_entry *entry, char path[PATH_MAX], cons
 
 	if (entry->item->type != SYSFS_DIRECTORY)
 		return write_file(entry, path, scratch);
-	if (length + SYSFS_NAME_MAX >= PATH_MAX) {
-		errno = ENAMETOOLONG;
-		return -1;
-	}
+	if (length + SYSFS_NAME_MAX >= PATH_MAX)
+		return fail_with(ENAMETOOLONG);
 	if (mkdir(path, 0755) < 0 && errno != EEXIST)
 		return -1;
 	path[length] = '/';
-	while (sysfs_next(&listing, &child, path + length + 1)) {
-		if (write_tree(&child, path, scratch) < 0)
+	while (levels && sysfs_next(&listing, &child, path + length + 1)) {
+		if (write_tree(&child, path, levels - 1, scratch) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-int sysfs_write(const struct sysfs_entry *entry, const char *path, const char *scratch,
+int sysfs_write(const struct sysfs_entry *entry, const char *path, unsigned int levels, const char *scratch,
 		struct ml_error *error)
 {
 	char place[PATH_MAX];
 
 	snprintf(place, sizeof(place), "%s", path);
-	if (write_tree(entry, place, scratch) < 0)
+	if (write_tree(entry, place, levels, scratch) < 0)
 		return ml_fail(error, "cannot write %s: %s", place, strerror(errno));
 	return 0;
 }
@@ -91,5 +83,5 @@ int sysfs_export(struct fabric *fabric, struct node *node, const char *directory
 
 	host_init(&host, fabric, node);
 	sysfs_lookup(&host, "/sys", &sys);
-	return sysfs_write(&sys, directory, directory, error);
+	return sysfs_write(&sys, directory, SYSFS_ALL_LEVELS, directory, error);
 }

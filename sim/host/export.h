@@ -12,8 +12,10 @@
 int sysfs_export(struct fabric *fabric, struct node *node, const char *directory,
 		 struct ml_error *error);
 
-/* Brings @entry, and all below it, up to date at @path. New files are made in @scratch first. */
-int sysfs_write(const struct sysfs_entry *entry, const char *path, const char *scratch,
+#define SYSFS_ALL_LEVELS UINT_MAX
+
+/* Brings @entry, and @levels below it, up to date at @path. Files are made in @scratch first. */
+int sysfs_write(const struct sysfs_entry *entry, const char *path, unsigned int levels, const char *scratch,
 		struct ml_error *error);
 
 #endif

@@ -14,7 +14,7 @@
 #define MAX_CALLS_AFTER_END 100
 #define EXIT_FABRIC_ENDED 125
 
-#define ISSM_RETRY_NS (10 * NS_PER_MS)
+#define ISSM_RETRY_NS (10 * ML_NS_PER_MS)
 
 struct descriptor_table descriptor_table;
 

@@ -7,34 +7,23 @@
 #include <unistd.h>
 
 #include "sim/preload/attach.h"
-#include "sim/preload/direct.h"
 #include "sim/preload/intercept.h"
 #include "sim/preload/path.h"
 
-/* The directory that libibumad has open; its DIR pointer is the address of this. */
-static THREAD_LOCAL struct {
-	bool open;
-	struct sysfs_listing listing;
-} direct;
-
-/* /sys/class or /dev while it is open: the simulated entries follow the real ones. */
-static THREAD_LOCAL struct {
+/* An open directory whose real entries are followed by simulated ones. */
+struct extended_stream {
 	DIR *stream;
 	struct sysfs_listing listing;
-} parent;
+};
 
+static THREAD_LOCAL struct extended_stream parent;  /* /sys/class or /dev */
+static THREAD_LOCAL struct extended_stream devices; /* only "." and ".." come from the mirror */
 static THREAD_LOCAL struct dirent last_entry;
 
-static bool start_listing(const struct host *host, const char *name, struct sysfs_listing *listing)
+/* Tools default to the first device, which is to be the chosen node: the order is the host's. */
+static bool lists_devices(const struct sysfs_entry *directory)
 {
-	struct sysfs_entry entry;
-
-	if (!sysfs_lookup(host, name, &entry) || entry.item->type != SYSFS_DIRECTORY) {
-		errno = ENOENT;
-		return false;
-	}
-	*listing = sysfs_list(&entry);
-	return true;
+	return directory->item->children->named_by_device;
 }
 
 static struct dirent *next_entry(struct sysfs_listing *listing)
@@ -62,20 +51,14 @@ static bool is_parent(const char *name)
 
 EXPORT DIR *opendir(const char *name)
 {
-	const struct host *host =
-		direct.open ? NULL : direct_host(__builtin_return_address(0), name);
-	DIR *stream;
+	struct path path;
+	DIR *stream = NEXT(opendir)(path_resolve_listing(&path, name));
+	const struct host *host = stream && is_parent(name) ? attached_host_quietly() : NULL;
 
-	if (host) {
-		direct.open = start_listing(host, name, &direct.listing);
-		return direct.open ? (DIR *)&direct : NULL;
-	}
-	stream = NEXT(opendir)(REAL_PATH(name));
-	if (!stream || !is_parent(name))
-		return stream;
-	host = attached_host_quietly();
-	if (host && start_listing(host, name, &parent.listing))
-		parent.stream = stream;
+	if (host && sysfs_lookup(host, name, &path.entry))
+		parent = (struct extended_stream){ stream, sysfs_list(&path.entry) };
+	else if (stream && path.entry.item && lists_devices(&path.entry))
+		devices = (struct extended_stream){ stream, sysfs_list(&path.entry) };
 	return stream;
 }
 
@@ -95,73 +78,86 @@ EXPORT struct dirent *readdir(DIR *stream)
 {
 	struct dirent *entry;
 
-	if (stream == (DIR *)&direct)
-		return next_entry(&direct.listing);
-	entry = NEXT(readdir)(stream);
+	do
+		entry = NEXT(readdir)(stream);
+	while (entry && stream == devices.stream && entry->d_name[0] != '.');
+	if (!entry && stream == devices.stream)
+		return next_entry(&devices.listing);
 	if (!entry && stream == parent.stream)
 		return next_added_entry(stream);
 	return entry;
 }
 EXPORT_ALIAS(readdir64, readdir);
 
+EXPORT void rewinddir(DIR *stream)
+{
+	if (stream == parent.stream)
+		parent.listing = sysfs_list(&parent.listing.directory);
+	if (stream == devices.stream)
+		devices.listing = sysfs_list(&devices.listing.directory);
+	NEXT(rewinddir)(stream);
+}
+
 EXPORT int closedir(DIR *stream)
 {
-	if (stream == (DIR *)&direct) {
-		direct.open = false;
-		return 0;
-	}
 	if (stream == parent.stream)
 		parent.stream = NULL;
+	if (stream == devices.stream)
+		devices.stream = NULL;
 	return NEXT(closedir)(stream);
 }
 
 typedef int filter_fn(const struct dirent *entry);
 typedef int compare_fn(const struct dirent **a, const struct dirent **b);
 
-static int discard(struct dirent **entries, int count)
+struct scan {
+	struct dirent **entries;
+	int count;
+	bool failed;
+};
+
+static void scan_add(struct scan *scan, const struct dirent *entry, filter_fn *filter)
 {
-	while (count--)
-		free(entries[count]);
-	free(entries);
-	return fail_with(ENOMEM);
+	struct dirent **entries, *copy;
+
+	if (filter && !filter(entry))
+		return;
+	entries = reallocarray(scan->entries, scan->count + 1UL, sizeof(struct dirent *));
+	if (entries)
+		scan->entries = entries;
+	copy = entries ? malloc(sizeof(*copy)) : NULL;
+	if (copy)
+		entries[scan->count++] = memcpy(copy, entry, sizeof(*copy));
+	else
+		scan->failed = true;
 }
 
-/* Not sorted: tools default to the first device, which is to be the chosen node. */
-static int scan_directly(struct sysfs_listing *listing, struct dirent ***result, filter_fn *filter)
-{
-	struct dirent **entries = NULL, **grown, *entry;
-	int count = 0, room = 0;
-
-	while ((entry = next_entry(listing))) {
-		if (filter && !filter(entry))
-			continue;
-		if (count == room) {
-			room = 2 * room + 16;
-			grown = reallocarray(entries, (size_t)room, sizeof(struct dirent *));
-			if (!grown)
-				return discard(entries, count);
-			entries = grown;
-		}
-		entries[count] = malloc(entry->d_reclen);
-		if (!entries[count])
-			return discard(entries, count);
-		memcpy(entries[count++], entry, entry->d_reclen);
-	}
-	*result = entries;
-	return count;
-}
-
+/* A simulated directory is listed from memory: mirroring a port's P_Keys would take far longer. */
 EXPORT int scandir(const char *name, struct dirent ***entries, filter_fn *filter,
 		   compare_fn *compare)
 {
-	const struct host *host = direct_host(__builtin_return_address(0), name);
 	struct sysfs_listing listing;
+	struct sysfs_entry directory;
+	const struct dirent *entry;
+	struct scan scan = { 0 };
 
-	if (!host)
+	if (!path_find(name, SYSFS_DIRECTORY, &directory))
 		return NEXT(scandir)(REAL_PATH(name), entries, filter, compare);
-	if (!start_listing(host, name, &listing))
-		return -1;
-	return scan_directly(&listing, entries, filter);
+	scan_add(&scan, &(struct dirent){ .d_ino = 1, .d_type = DT_DIR, .d_name = "." }, filter);
+	scan_add(&scan, &(struct dirent){ .d_ino = 1, .d_type = DT_DIR, .d_name = ".." }, filter);
+	listing = sysfs_list(&directory);
+	while ((entry = next_entry(&listing)))
+		scan_add(&scan, entry, filter);
+	if (scan.failed) {
+		while (scan.count)
+			free(scan.entries[--scan.count]);
+		free(scan.entries);
+		return fail_with(ENOMEM);
+	}
+	if (compare && scan.count && !lists_devices(&directory))
+		qsort(scan.entries, scan.count, sizeof(struct dirent *), (comparison_fn_t)compare);
+	*entries = scan.entries;
+	return scan.count;
 }
 EXPORT_ALIAS(scandir64, scandir);
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "sim/preload/device.h"
-#include "sim/preload/direct.h"
 #include "sim/preload/intercept.h"
 
 /* The number leaves the table before another thread can be given it. */
@@ -25,8 +24,6 @@ static int close_device(int fd)
 
 EXPORT int close(int fd)
 {
-	if (fd == DIRECT_FD)
-		return 0;
 	if (descriptor_is_private(fd))
 		return fail_with(EBADF);
 	return descriptor_device(fd) ? close_device(fd) : NEXT(close)(fd);

@@ -175,7 +175,7 @@ static int sift(struct epoll_event *events, int count)
 
 static int milliseconds_until(uint64_t deadline)
 {
-	uint64_t ms = (time_until(deadline) + NS_PER_MS - 1) / NS_PER_MS;
+	uint64_t ms = (time_until(deadline) + ML_NS_PER_MS - 1) / ML_NS_PER_MS;
 
 	if (deadline == WAIT_FOREVER)
 		return -1;

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "sim/preload/device.h"
-#include "sim/preload/direct.h"
 #include "sim/preload/intercept.h"
 #include "sim/preload/wait.h"
 
@@ -87,8 +86,6 @@ static ssize_t write_umad(int fd, const void *buffer, size_t size)
 
 EXPORT ssize_t read(int fd, void *buffer, size_t size)
 {
-	if (fd == DIRECT_FD)
-		return direct_read(buffer, size);
 	if (!descriptor_device(fd)) {
 		ssize_t result = NEXT(read)(fd, buffer, size);
 

@@ -12,7 +12,6 @@ preload = shared_library(
   'madlab-preload',
   'attach.c',
   'device.c',
-  'direct.c',
   'directory.c',
   'duplicate.c',
   'epoll.c',

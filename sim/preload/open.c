@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "sim/preload/device.h"
-#include "sim/preload/direct.h"
 #include "sim/preload/intercept.h"
 #include "sim/preload/path.h"
 
@@ -18,13 +17,13 @@ static bool is_refused(const struct path *path, int flags)
 	return path->entry.item && (flags & (O_ACCMODE | O_TRUNC)) != O_RDONLY;
 }
 
-static int open_from(const void *caller, int directory, const char *name, int flags, mode_t mode)
+static int open_from(int directory, const char *name, int flags, mode_t mode)
 {
-	const struct host *host = flags == O_RDONLY ? direct_host(caller, name) : NULL;
+	int copy = flags == O_RDONLY ? path_open_copy(name) : -1;
 	struct path path;
 
-	if (host)
-		return direct_open(host, name);
+	if (copy >= 0)
+		return copy;
 	path_resolve(&path, directory, name);
 	if (is_refused(&path, flags))
 		return fail_with(EACCES);
@@ -37,25 +36,25 @@ static int open_from(const void *caller, int directory, const char *name, int fl
 
 EXPORT int open(const char *name, int flags, ...)
 {
-	return open_from(__builtin_return_address(0), AT_FDCWD, name, flags, OPEN_MODE(flags));
+	return open_from(AT_FDCWD, name, flags, OPEN_MODE(flags));
 }
 EXPORT_ALIAS(open64, open);
 
 EXPORT int openat(int directory, const char *name, int flags, ...)
 {
-	return open_from(NULL, directory, name, flags, OPEN_MODE(flags));
+	return open_from(directory, name, flags, OPEN_MODE(flags));
 }
 EXPORT_ALIAS(openat64, openat);
 
 EXPORT int __open_2(const char *name, int flags)
 {
-	return open_from(__builtin_return_address(0), AT_FDCWD, name, flags, 0);
+	return open_from(AT_FDCWD, name, flags, 0);
 }
 EXPORT_ALIAS(__open64_2, __open_2);
 
 EXPORT int __openat_2(int directory, const char *name, int flags)
 {
-	return open_from(NULL, directory, name, flags, 0);
+	return open_from(directory, name, flags, 0);
 }
 EXPORT_ALIAS(__openat64_2, __openat_2);
 

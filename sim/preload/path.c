@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/preload/path.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "sim/host/export.h"
@@ -12,13 +13,15 @@
 #include "sim/preload/signals.h"
 
 #define MIRROR_PREFIX "/host-"
+#define MEMFD_PREFIX "/memfd:"
 #define DELETED_SUFFIX " (deleted)"
 
 /* For the kernel to answer ENOENT. */
 #define NOWHERE "/proc/self/madlab"
 
 /* Until the process holds a directory in the mirror, a relative path needs no closer look. */
-static bool mirror_entered;
+static atomic_bool mirror_entered;
+static atomic_bool copy_opened;
 
 static const char *after_prefix(const char *text, const char *prefix)
 {
@@ -58,23 +61,13 @@ static bool name_of_descriptor(int fd, char name[PATH_MAX])
 	return name[0] == '/';
 }
 
-static void note_mirror_entered(void)
-{
-	__atomic_store_n(&mirror_entered, true, __ATOMIC_RELAXED);
-}
-
-static bool may_be_in_mirror(void)
-{
-	return __atomic_load_n(&mirror_entered, __ATOMIC_RELAXED);
-}
-
 __attribute__((constructor)) static void check_inherited_directory(void)
 {
 	char name[PATH_MAX];
 	int saved = errno;
 
 	if (name_of_descriptor(AT_FDCWD, name) && path_unmirror(name))
-		note_mirror_entered();
+		mirror_entered = true;
 	errno = saved;
 }
 
@@ -115,20 +108,20 @@ static bool is_simulated(const char *name)
 /* Processes may do this at the same time: each file appears whole, and the mark comes last. */
 static int make_mirror(const struct host *host, const char *root, struct ml_error *error)
 {
-	static bool made;
+	static atomic_bool made;
 	struct sysfs_entry top;
 	char mark[PATH_MAX + 8];
 
-	if (__atomic_load_n(&made, __ATOMIC_RELAXED))
+	if (made)
 		return 0;
 	snprintf(mark, sizeof(mark), "%s/whole", root);
 	sysfs_lookup(host, "/", &top);
 	if (NEXT(access)(mark, F_OK) < 0) {
-		if (sysfs_write(&top, root, attached_directory(), error) < 0)
+		if (sysfs_write(&top, root, SYSFS_ALL_LEVELS, attached_directory(), error) < 0)
 			return -1;
 		mkdir(mark, 0700);
 	}
-	__atomic_store_n(&made, true, __ATOMIC_RELAXED);
+	made = true;
 	return 0;
 }
 
@@ -142,12 +135,12 @@ static void make_parents(char *name, size_t known)
 	}
 }
 
-/* A program that names one attribute is spared the hundreds of others. */
-static int mirror_attribute(struct path *path, size_t root_length, struct ml_error *error)
+/* A program that names one attribute, or lists one directory, is spared the hundreds of others. */
+static int mirror_entry(struct path *path, size_t root_length, struct ml_error *error)
 {
 	if (NEXT(access)(path->buffer, F_OK) < 0)
 		make_parents(path->buffer, root_length);
-	return sysfs_write(&path->entry, path->buffer, attached_directory(), error);
+	return sysfs_write(&path->entry, path->buffer, 1, attached_directory(), error);
 }
 
 /* Turns the simulated name in path->buffer into that of its mirror. */
@@ -165,15 +158,15 @@ static const char *reflect(struct path *path, const struct host *host)
 		return NOWHERE;
 	memmove(path->buffer + root_length, path->buffer, length + 1);
 	memcpy(path->buffer, root, root_length);
-	if (path->entry.item->type == SYSFS_ATTRIBUTE)
-		result = mirror_attribute(path, root_length, &error);
+	if (path->entry.item->type == SYSFS_ATTRIBUTE || path->listing_only)
+		result = mirror_entry(path, root_length, &error);
 	else
 		result = make_mirror(host, root, &error);
 	if (result < 0) {
 		complain_once(error.message);
 		return NOWHERE;
 	}
-	note_mirror_entered();
+	mirror_entered = true;
 	return path->buffer;
 }
 
@@ -206,13 +199,13 @@ static const char *resolve_closely(struct path *path, int directory, const char 
 	return path_is_device(path) ? ANY_DEVICE : reflect(path, host);
 }
 
-const char *path_resolve(struct path *path, int directory, const char *name)
+static const char *resolve(struct path *path, int directory, const char *name)
 {
 	path->real = name;
 	path->simulated = false;
 	path->entry.item = NULL;
 	if (name && name[0] &&
-	    (strstr(name, "infiniband") || (name[0] != '/' && may_be_in_mirror()))) {
+	    (strstr(name, "infiniband") || (name[0] != '/' && mirror_entered))) {
 		int saved = errno;
 
 		signals_defer();
@@ -223,7 +216,46 @@ const char *path_resolve(struct path *path, int directory, const char *name)
 	return path->real;
 }
 
-static void reopen_attribute(int fd, char name[PATH_MAX])
+const char *path_resolve(struct path *path, int directory, const char *name)
+{
+	path->listing_only = false;
+	return resolve(path, directory, name);
+}
+
+const char *path_resolve_listing(struct path *path, const char *name)
+{
+	path->listing_only = true;
+	return resolve(path, AT_FDCWD, name);
+}
+
+bool path_find(const char *name, enum sysfs_type type, struct sysfs_entry *entry)
+{
+	const struct host *host = name && is_simulated(name) ? attached_host() : NULL;
+
+	return host && sysfs_lookup(host, name, entry) && entry->item->type == type;
+}
+
+int path_open_copy(const char *name)
+{
+	char text[SYSFS_TEXT_MAX];
+	struct sysfs_entry entry;
+	size_t length;
+	int fd;
+
+	if (!path_find(name, SYSFS_ATTRIBUTE, &entry))
+		return -1;
+	signals_defer();
+	length = sysfs_read(&entry, text);
+	signals_resume();
+	copy_opened = true;
+	fd = memfd_create(name, 0);
+	if (fd >= 0 && syscall(SYS_pwrite64, fd, text, length, (off_t)0) == (long)length)
+		return fd;
+	sys_close(fd);
+	return -1;
+}
+
+static void reopen_attribute(int fd, char *name)
 {
 	char *suffix = strstr(name, DELETED_SUFFIX);
 	struct path path;
@@ -234,11 +266,12 @@ static void reopen_attribute(int fd, char name[PATH_MAX])
 	path_resolve(&path, AT_FDCWD, name);
 	if (!path.entry.item || path.entry.item->type != SYSFS_ATTRIBUTE)
 		return;
-	fresh = NEXT(open)(path.real, O_RDONLY | O_CLOEXEC);
+	fresh = sys_open(path.real, O_RDONLY | O_CLOEXEC);
 	if (fresh < 0)
 		return;
+	NEXT(lseek)(fresh, NEXT(lseek)(fd, 0, SEEK_CUR), SEEK_SET);
 	NEXT(dup3)(fresh, fd, NEXT(fcntl)(fd, F_GETFD) & FD_CLOEXEC ? O_CLOEXEC : 0);
-	NEXT(close)(fresh);
+	sys_close(fresh);
 }
 
 void path_refresh_descriptor(int fd)
@@ -246,7 +279,11 @@ void path_refresh_descriptor(int fd)
 	char name[PATH_MAX];
 	int saved = errno;
 
-	if (may_be_in_mirror() && fd >= 0 && name_of_descriptor(fd, name) && path_unmirror(name))
-		reopen_attribute(fd, name);
+	if ((mirror_entered || copy_opened) && fd >= 0 && name_of_descriptor(fd, name)) {
+		if (after_prefix(name, MEMFD_PREFIX SYSFS_PREFIX))
+			reopen_attribute(fd, name + strlen(MEMFD_PREFIX));
+		else if (path_unmirror(name))
+			reopen_attribute(fd, name);
+	}
 	errno = saved;
 }

@@ -20,6 +20,7 @@
 struct path {
 	const char *real;	  /* what to give the kernel */
 	bool simulated;		  /* whether or not it exists */
+	bool listing_only;
 	struct sysfs_entry entry; /* its item is NULL unless it is simulated and exists */
 	char buffer[PATH_MAX];
 };
@@ -32,6 +33,18 @@ const char *path_resolve(struct path *path, int directory, const char *name);
 
 /* Turns a name in the mirror back into the simulated one, in place. False for any other. */
 bool path_unmirror(char *name);
+
+/* False unless @name is plainly that of a simulated file of @type. Touches no real file. */
+bool path_find(const char *name, enum sysfs_type type, struct sysfs_entry *entry);
+
+/* As path_resolve(), but of a directory it mirrors only the entries, not what lies below them. */
+const char *path_resolve_listing(struct path *path, const char *name);
+
+/*
+ * A memfd with the value of the attribute @name, or -1 if it is none. Tools read hundreds as they
+ * start, and this costs a fraction of mirroring one. fstat() and a rewind swap the mirror in.
+ */
+int path_open_copy(const char *name);
 
 /* If @fd is an open attribute, makes it hold the present value, as reading from 0 does in sysfs. */
 void path_refresh_descriptor(int fd);

@@ -8,7 +8,6 @@
 #include "sim/preload/wait.h"
 
 #define SETS 3
-#define NS_PER_US 1000
 
 /* By set: read, write, exception. */
 static const short asked[SETS] = { POLLIN, POLLOUT, POLLPRI };
@@ -94,14 +93,14 @@ EXPORT int select(int limit, fd_set *reads, fd_set *writes, fd_set *exceptions,
 	    (timeout && (timeout->tv_sec < 0 || timeout->tv_usec < 0)))
 		return NEXT(select)(limit, reads, writes, exceptions, timeout);
 	if (timeout && timeout->tv_sec <= INT_MAX)
-		wait = (uint64_t)timeout->tv_sec * NS_PER_S +
-		       (uint64_t)timeout->tv_usec * NS_PER_US;
+		wait = (uint64_t)timeout->tv_sec * ML_NS_PER_S +
+		       (uint64_t)timeout->tv_usec * ML_NS_PER_US;
 	deadline = deadline_after(wait);
 	ready = select_by_poll(sets, limit, wait, NULL);
 	if (timeout && wait != WAIT_FOREVER) {
 		wait = time_until(deadline);
-		timeout->tv_sec = (time_t)(wait / NS_PER_S);
-		timeout->tv_usec = (suseconds_t)(wait % NS_PER_S / NS_PER_US);
+		timeout->tv_sec = (time_t)(wait / ML_NS_PER_S);
+		timeout->tv_usec = (suseconds_t)(wait % ML_NS_PER_S / ML_NS_PER_US);
 	}
 	return ready;
 }

@@ -81,9 +81,15 @@ EXPORT_ALIAS(lstat64, lstat);
 
 EXPORT int fstat(int fd, struct stat *status)
 {
-	if (!descriptor_device(fd))
-		return NEXT(fstat)(fd, status);
-	return fstatat(fd, "", status, AT_EMPTY_PATH);
+	if (descriptor_device(fd))
+		return fstatat(fd, "", status, AT_EMPTY_PATH);
+	if (NEXT(fstat)(fd, status) < 0)
+		return -1;
+	if (status->st_nlink || !S_ISREG(status->st_mode) || status->st_size >= SYSFS_TEXT_MAX)
+		return 0;
+	/* It may be from path_open_copy(), and must look like the file that stat() finds. */
+	path_refresh_descriptor(fd);
+	return NEXT(fstat)(fd, status);
 }
 EXPORT_ALIAS(fstat64, fstat);
 

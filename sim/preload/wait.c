@@ -9,8 +9,8 @@
 #include "sim/preload/intercept.h"
 
 /* Nothing wakes a sleeper when its fabric ends, so it looks this often. */
-#define LONGEST_SLEEP (500 * NS_PER_MS)
-#define LINGER (NS_PER_MS / 10)
+#define LONGEST_SLEEP (500 * ML_NS_PER_MS)
+#define SPIN_TIME (ML_NS_PER_MS / 10)
 
 #define READ_EVENTS (POLLIN | POLLRDNORM)
 #define WRITE_EVENTS (POLLOUT | POLLWRNORM)
@@ -50,11 +50,9 @@ static inline struct readiness check_umads(struct pollfd *fds, nfds_t count)
 
 static int poll_once(struct pollfd *fds, nfds_t count, uint64_t timeout, const sigset_t *mask)
 {
-	struct timespec sleep = { .tv_nsec = LONGEST_SLEEP };
+	struct timespec sleep = ml_timespec(timeout < LONGEST_SLEEP ? timeout : LONGEST_SLEEP);
 	int ready = 0;
 
-	if (timeout < LONGEST_SLEEP)
-		sleep.tv_nsec = (long)timeout;
 	if (signals_ppoll(fds, count, sleep, mask) < 0)
 		return -1;
 	check_umads(fds, count);
@@ -127,9 +125,9 @@ static int sleep_watching(struct pollfd *fds, nfds_t count, nfds_t umads, uint64
 }
 
 /* Another thread may be about to send, and waking from sleep takes longer than its MAD does. */
-static struct readiness linger(struct pollfd *fds, nfds_t count)
+static struct readiness spin_briefly(struct pollfd *fds, nfds_t count)
 {
-	uint64_t deadline = deadline_after(LINGER);
+	uint64_t deadline = deadline_after(SPIN_TIME);
 	struct readiness umads;
 
 	do {
@@ -143,8 +141,8 @@ static inline int finish_wait(struct pollfd *fds, nfds_t count, struct readiness
 			      uint64_t timeout, const sigset_t *mask)
 {
 	cancellation_point();
-	if (!umads.ready && timeout > LINGER && umads.count == count && !__libc_single_threaded)
-		umads = linger(fds, count);
+	if (!umads.ready && timeout > SPIN_TIME && umads.count == count && !__libc_single_threaded)
+		umads = spin_briefly(fds, count);
 	if (!umads.ready && timeout)
 		return sleep_watching(fds, count, umads.count, timeout, mask);
 	if (umads.count == count)

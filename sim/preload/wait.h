@@ -24,20 +24,20 @@ static inline void cancellation_point(void)
 
 static inline uint64_t timeout_from_ms(int ms)
 {
-	return ms < 0 ? WAIT_FOREVER : (uint64_t)ms * NS_PER_MS;
+	return ms < 0 ? WAIT_FOREVER : (uint64_t)ms * ML_NS_PER_MS;
 }
 
 /* False for a time that the kernel would refuse. */
 static inline bool timespec_is_valid(const struct timespec *time)
 {
-	return !time || (time->tv_sec >= 0 && (uint64_t)time->tv_nsec < NS_PER_S);
+	return !time || (time->tv_sec >= 0 && (uint64_t)time->tv_nsec < ML_NS_PER_S);
 }
 
 static inline uint64_t timeout_from_timespec(const struct timespec *time)
 {
 	if (!time || time->tv_sec > INT_MAX)
 		return WAIT_FOREVER;
-	return (uint64_t)time->tv_sec * NS_PER_S + (uint64_t)time->tv_nsec;
+	return ml_timespec_ns(*time);
 }
 
 static inline uint64_t deadline_after(uint64_t timeout)

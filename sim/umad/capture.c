@@ -35,13 +35,11 @@ void capture_add(struct fabric *fabric, const struct packet *packet)
 		.queue = fabric_at(fabric, fabric->header->capture),
 		.address = &packet->wc.address,
 	};
-	struct timespec now;
 
 	if (!transfer.queue)
 		return;
 	atomic_store_explicit(&last_used, transfer.queue, memory_order_relaxed);
-	clock_gettime(CLOCK_REALTIME, &now);
-	transfer.unix_ns = (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec + packet->delay;
+	transfer.unix_ns = ml_now(CLOCK_REALTIME) + packet->delay;
 	if (packet->wc.whole)
 		ml_rmpp_transfer(packet->mad, add_record, &transfer);
 	else

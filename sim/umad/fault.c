@@ -27,10 +27,9 @@ struct fault {
 /* Seeds and scopes start far apart in SplitMix64's one sequence. */
 #define SEED_SPACING UINT64_C(0xd1342543de82ef95)
 #define SCOPE_SPACING UINT64_C(0xff51afd7ed558ccd)
-#define SPLITMIX_STEP UINT64_C(0x9e3779b97f4a7c15)
 
 /* Between two tries to play a flap while the fabric's lock is held. */
-#define FLAP_RETRY (5 * NS_PER_MS)
+#define FLAP_RETRY (5 * ML_NS_PER_MS)
 
 #define for_each_fault(fault_, fabric, node_)                                                \
 	for (struct fault *fault_ =                                                          \
@@ -56,14 +55,13 @@ static uint64_t scope_number(const struct fabric *fabric, const struct fault *fa
 /* Depends on the seed, the scope and a count alone, so that a run repeats whoever draws. */
 static bool happens(const struct fabric *fabric, struct fault *fault, double chance)
 {
-	struct ml_random random;
+	uint64_t position;
 
 	if (chance <= 0 || chance >= 1)
 		return chance > 0;
-	random.state = fabric->header->seed * SEED_SPACING + (scope_number(fabric, fault) << 16) * SCOPE_SPACING;
-	random.state += __atomic_fetch_add(&fault->draws, 1, __ATOMIC_RELAXED);
-	random.state *= SPLITMIX_STEP;
-	return (double)ml_random_next(&random) < chance * 0x1p64;
+	position = fabric->header->seed * SEED_SPACING + (scope_number(fabric, fault) << 16) * SCOPE_SPACING;
+	position += __atomic_add_fetch(&fault->draws, 1, __ATOMIC_RELAXED);
+	return (double)ml_random_at(position) < chance * 0x1p64;
 }
 
 static uint8_t class_of_mad(struct ml_span mad)

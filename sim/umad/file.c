@@ -176,7 +176,7 @@ uint64_t file_work(struct umad_file *file)
 	uint64_t due;
 
 	if (!enter(file, MUTEX_PATIENCE_MS))
-		return fabric_now() + MUTEX_PATIENCE_MS * NS_PER_MS;
+		return fabric_now() + MUTEX_PATIENCE_MS * ML_NS_PER_MS;
 	if (!file->fabric->header->ended)
 		catch_up(file, false);
 	due = next_worker_due(file);

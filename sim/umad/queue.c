@@ -3,7 +3,7 @@
 
 #include <sys/mman.h>
 
-#include "base/table.h"
+#include "base/hash.h"
 
 _Static_assert(CHUNK_SIZE % LARGEST_PAGE_SIZE == 0, "a chunk must be whole pages");
 
@@ -94,7 +94,7 @@ static void heap_remove(struct queue *queue, const struct entry *entry)
 
 static struct entry_list *bucket_of(const struct queue *queue, struct reply_key key)
 {
-	return &queue->shared->by_tid[ml_hash(0, key.tid) >> (64 - TID_BUCKET_BITS)];
+	return &queue->shared->by_tid[ml_hash_slot(key.tid, TID_BUCKET_BITS)];
 }
 
 static void hash_add(struct queue *queue, struct entry *entry)

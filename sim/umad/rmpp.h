@@ -9,7 +9,7 @@
 #include "sim/umad/file_state.h"
 
 /* For all of a transfer. */
-#define RMPP_TOTAL_TIMEOUT (40 * NS_PER_S)
+#define RMPP_TOTAL_TIMEOUT (40 * ML_NS_PER_S)
 
 static inline bool rmpp_is_acknowledged(const struct entry *transfer)
 {

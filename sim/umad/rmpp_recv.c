@@ -5,7 +5,7 @@
 #include "sim/umad/send.h"
 
 /* For this long a complete message is remembered, and a copy of it dropped. */
-#define CLEANUP_TIMEOUT (10 * NS_PER_S)
+#define CLEANUP_TIMEOUT (10 * ML_NS_PER_S)
 #define MAX_REMEMBERED 65536
 #define SEGMENT_PAYLOAD (ML_MAD_SIZE - SIZEOF_RMPP)
 

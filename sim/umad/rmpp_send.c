@@ -15,7 +15,7 @@ static uint64_t ack_timeout(const struct ib_user_mad_hdr *header)
 {
 	uint32_t ms = header->timeout_ms;
 
-	return (ms && ms < ACK_TIMEOUT_MS ? ms : ACK_TIMEOUT_MS) * NS_PER_MS;
+	return (ms && ms < ACK_TIMEOUT_MS ? ms : ACK_TIMEOUT_MS) * ML_NS_PER_MS;
 }
 
 enum whole_result {
@@ -70,7 +70,7 @@ static void finish(struct umad_file *file, struct entry *send)
 		file_cancel(file, send);
 		return;
 	}
-	queue_reschedule(&file->queue, send, fabric_now() + send->header.timeout_ms * NS_PER_MS);
+	queue_reschedule(&file->queue, send, fabric_now() + send->header.timeout_ms * ML_NS_PER_MS);
 }
 
 int rmpp_send(struct umad_file *file, const struct ib_user_mad_hdr *header, struct ml_span message)

@@ -114,7 +114,7 @@ static int await_response(struct umad_file *file, const struct ib_user_mad_hdr *
 		send_take_returned(file, packet);
 	if (outcome == UNCLAIMED || !header->timeout_ms)
 		return 0;
-	send = send_add(file, header, sent, fabric_now() + header->timeout_ms * NS_PER_MS);
+	send = send_add(file, header, sent, fabric_now() + header->timeout_ms * ML_NS_PER_MS);
 	if (!send)
 		return fail_with(ENOMEM);
 	gets_segments = packet->taken_by_user_rmpp && file_agent(file, header->id)->kernel_rmpp;
@@ -202,6 +202,6 @@ void send_expire(struct umad_file *file, struct entry *send)
 		return;
 	}
 	/* From the last deadline, so that lateness does not add up. */
-	queue_reschedule(&file->queue, send, send->deadline + send->header.timeout_ms * NS_PER_MS);
+	queue_reschedule(&file->queue, send, send->deadline + send->header.timeout_ms * ML_NS_PER_MS);
 	send_once(file, &send->header, send->message.mad);
 }

@@ -10,7 +10,7 @@
 #include "sim/fabric/sys.h"
 #include "sim/umad/file_state.h"
 
-#define LONGEST_SLEEP (3600 * NS_PER_S)
+#define LONGEST_SLEEP (3600 * ML_NS_PER_S)
 
 /* The files of a process are all of one fabric. */
 static struct {

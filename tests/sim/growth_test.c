@@ -66,7 +66,7 @@ static void a_fault_outlasts_its_neighbours(void **state)
 						   NULL };
 
 		assert_true(fault_set(fabric, &scope,
-				      &(struct fault_effects){ .flap_period = NS_PER_S }));
+				      &(struct fault_effects){ .flap_period = ML_NS_PER_S }));
 		assert_int_not_equal(fabric->header->next_flap, 0);
 		assert_true(fault_set(fabric, &scope, &(struct fault_effects){ 0 }));
 		assert_int_equal(fabric->header->next_flap, 0);
