@@ -90,28 +90,22 @@ static bool key_admits(const struct request *request)
 	return admitted;
 }
 
-static uint64_t timestamp(const struct fabric *fabric)
+/* A Get of an attribute that has the present time in @field. */
+static unsigned int serve_with_time(const struct service_call *call, struct ml_bits field)
 {
-	return (fabric_now() - fabric->header->started_at) / NS_PER_TIMESTAMP;
+	unsigned int status = service_get(call);
+
+	ml_set(call->data, field, fabric_uptime(call->fabric) / NS_PER_TIMESTAMP);
+	return status;
 }
 
 static unsigned int serve_log(const struct service_call *call, bool is_switch)
 {
-	unsigned int status = service_get(call);
+	unsigned int status = serve_with_time(call, is_switch ? CongestionLog_CurrentTimeStamp
+							      : CongestionLog_CACurrentTimeStamp);
 
 	ml_set(call->data, CongestionLog_LogType,
 	       is_switch ? CongestionLogType_Switch : CongestionLogType_CA);
-	ml_set(call->data,
-	       is_switch ? CongestionLog_CurrentTimeStamp : CongestionLog_CACurrentTimeStamp,
-	       timestamp(call->fabric));
-	return status;
-}
-
-static unsigned int serve_timestamp(const struct service_call *call)
-{
-	unsigned int status = service_get(call);
-
-	ml_set(call->data, Timestamp_Timestamp, timestamp(call->fabric));
 	return status;
 }
 
@@ -219,7 +213,7 @@ static unsigned int serve(struct service_call *call)
 	case ATTR_CongestionLog:
 		return serve_log(call, marks);
 	case ATTR_Timestamp:
-		return serve_timestamp(call);
+		return serve_with_time(call, Timestamp_Timestamp);
 	case ATTR_SwitchCongestionSetting:
 		return marks ? serve_switch_setting(call) : Status_UnsupportedAttribute;
 	case ATTR_SwitchPortCongestionSetting:

@@ -4,17 +4,12 @@
 #include "sim/agents/agent.h"
 #include "sim/fabric/route.h"
 
-/* A standby manager takes a count that stands still for the death of the master. */
-static uint64_t activity_count(const struct fabric *fabric)
-{
-	return (fabric_now() - fabric->header->started_at) / ML_NS_PER_MS;
-}
-
 void manager_sm_info(const struct subnet *subnet, struct ml_span image)
 {
 	memset(image.data, 0, image.size);
 	ml_set(image, SMInfo_GUID, subnet->manager->guid);
-	ml_set(image, SMInfo_ActCount, activity_count(subnet->fabric));
+	/* A standby manager takes a count that stands still for the death of the master. */
+	ml_set(image, SMInfo_ActCount, fabric_uptime(subnet->fabric) / ML_NS_PER_MS);
 	ml_set(image, SMInfo_SMState, SMState_Master);
 }
 

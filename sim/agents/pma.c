@@ -99,7 +99,8 @@ static void read_counters(const struct service_call *call, struct port_range por
 		writes_before = __atomic_load_n(writes, __ATOMIC_ACQUIRE);
 		blank_counters(call);
 		for (struct port *port = ports.first; port <= ports.last; port++) {
-			struct port_reading reading = counters_take_reading(call->fabric, port, now);
+			struct port_reading reading =
+				counters_take_reading(call->fabric, port, now);
 
 			counters_read(call->fabric, &reading, call->key.layout, call->data);
 		}

@@ -41,8 +41,7 @@ static unsigned int serve_general_info(const struct service_call *call)
 
 	fill_in(call->data, GeneralInfo_DeviceID, ml_get(ML_SPAN(node->info), NodeInfo_DeviceID));
 	fill_in(call->data, GeneralInfo_HWRevision, ml_get(ML_SPAN(node->info), NodeInfo_Revision));
-	fill_in(call->data, GeneralInfo_UpTime,
-		(fabric_now() - call->fabric->header->started_at) / ML_NS_PER_S);
+	fill_in(call->data, GeneralInfo_UpTime, fabric_uptime(call->fabric) / ML_NS_PER_S);
 	fill_in_firmware(call->data, device->firmware);
 	if (!psid.data[0])
 		ml_copy(psid, ml_span(device->board, strlen(device->board)));

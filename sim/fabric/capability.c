@@ -88,16 +88,6 @@ void port_derive_masks(const struct fabric *fabric, struct port *end)
 	port_set(end, PortInfo_CapabilityMask2, mask2);
 }
 
-static void write_link_fields(struct port *port)
-{
-	struct ml_span info = ML_SPAN(port->info);
-
-	ml_port_set_speeds(info, ML_SUPPORTED, port->capability.speeds);
-	ml_port_set_widths(info, ML_SUPPORTED, port->capability.widths);
-	ml_port_set_widths(info, ML_ENABLED, port->capability.widths);
-	port_enable_speeds(port, port->capability.speeds);
-}
-
 static void rederive_masks(struct fabric *fabric, struct port *end)
 {
 	const struct ml_bits masks[] = { PortInfo_CapabilityMask, PortInfo_CapabilityMask2 };
@@ -124,7 +114,10 @@ void port_set_capability(struct fabric *fabric, struct port *port, struct capabi
 	};
 
 	port->capability = capability;
-	write_link_fields(port);
+	ml_port_set_speeds(ML_SPAN(port->info), ML_SUPPORTED, capability.speeds);
+	ml_port_set_widths(ML_SPAN(port->info), ML_SUPPORTED, capability.widths);
+	ml_port_set_widths(ML_SPAN(port->info), ML_ENABLED, capability.widths);
+	port_enable_speeds(port, capability.speeds);
 	/* fabric_start() derives the first masks: here a switch would cost its ports squared. */
 	if (fabric->header->started_at) {
 		port_forget_overrides(fabric, port, derived, ML_COUNT(derived));

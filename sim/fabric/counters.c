@@ -105,8 +105,8 @@ static bool store_tally(struct fabric *fabric, struct port *port, const char *na
 }
 
 /* What has flowed out of @port since @out was booked, but not before @not_before. */
-static uint64_t unbooked_words(const struct port *port, struct counter_value out, uint64_t not_before,
-			       uint64_t now)
+static uint64_t unbooked_words(const struct port *port, struct counter_value out,
+			       uint64_t not_before, uint64_t now)
 {
 	double limit = ml_link_mbps(port->speed, port->width) * 1e6 / BITS_PER_WORD;
 
@@ -128,7 +128,8 @@ static uint64_t traffic_sent(const struct fabric *fabric, const struct port *por
 static uint64_t traffic_received(const struct fabric *fabric, const struct port *port, uint64_t now)
 {
 	const struct port *peer = port_peer(fabric, port);
-	struct counter_value out = read_tally(peer ? find_counter(fabric, peer, TRAFFIC_OUT, 0) : NULL);
+	struct counter_value out =
+		read_tally(peer ? find_counter(fabric, peer, TRAFFIC_OUT, 0) : NULL);
 	struct counter_value in = read_tally(find_counter(fabric, port, TRAFFIC_IN, 0));
 
 	if (!peer || out.per_second == 0)
@@ -175,7 +176,8 @@ void counters_settle(struct fabric *fabric, struct port *port)
 	settle_sender(fabric, port_peer(fabric, port));
 }
 
-struct port_reading counters_take_reading(const struct fabric *fabric, struct port *port, uint64_t now)
+struct port_reading counters_take_reading(const struct fabric *fabric, struct port *port,
+					  uint64_t now)
 {
 	uint64_t mads_out = __atomic_load_n(&port->mads_sent, __ATOMIC_RELAXED);
 	uint64_t mads_in = port_mads_received(fabric, port);
@@ -237,10 +239,12 @@ static void book_climb(struct counter_value *tally, uint64_t now)
 	tally->since += (uint64_t)((double)steps / tally->per_second * ML_NS_PER_S);
 }
 
-static struct counter_value present_tally(const struct fabric *fabric, const struct port_reading *reading,
-				  const struct ml_field *field, unsigned int index)
+static struct counter_value present_tally(const struct fabric *fabric,
+					  const struct port_reading *reading,
+					  const struct ml_field *field, unsigned int index)
 {
-	struct counter_value tally = read_tally(find_counter(fabric, reading->port, field->name, index));
+	struct counter_value tally =
+		read_tally(find_counter(fabric, reading->port, field->name, index));
 	uint64_t events = count_events(reading, field, index);
 
 	if (events > tally.events) {
@@ -259,7 +263,8 @@ bool is_counter(const struct ml_field *field)
 uint64_t counter_get(const struct fabric *fabric, const struct port *port,
 		     const struct ml_field *field, unsigned int index)
 {
-	struct port_reading reading = counters_take_reading(fabric, (struct port *)port, fabric_now());
+	struct port_reading reading =
+		counters_take_reading(fabric, (struct port *)port, fabric_now());
 
 	return present_tally(fabric, &reading, field, index).value;
 }
@@ -341,8 +346,10 @@ void counters_read(struct fabric *fabric, const struct port_reading *reading,
 	const struct port *port = reading->port;
 	unsigned int variant;
 
-	for (const struct event_field *source = event_fields; source < event_fields + ML_COUNT(event_fields); source++)
-		if (has_field(layout, source->field) && !find_counter(fabric, port, source->field->name, 0))
+	for (const struct event_field *source = event_fields;
+	     source < event_fields + ML_COUNT(event_fields); source++)
+		if (has_field(layout, source->field) &&
+		    !find_counter(fabric, port, source->field->name, 0))
 			add_saturated(image, source->field, 0, reading->events[source->event]);
 	if (!port->counters)
 		return;

@@ -22,7 +22,8 @@ struct port_reading {
 	uint64_t events[PORT_EVENTS];
 };
 
-struct port_reading counters_take_reading(const struct fabric *fabric, struct port *port, uint64_t now);
+struct port_reading counters_take_reading(const struct fabric *fabric, struct port *port,
+					  uint64_t now);
 
 /* Whether @field, of a PM attribute, is a counter. */
 bool is_counter(const struct ml_field *field);

@@ -136,7 +136,7 @@ struct fabric {
 	struct fabric_header *header;
 	size_t mapped;
 	struct process *process;
-	struct switch_graph *graph; /* route.c's cache */
+	struct switch_graph *graph;    /* route.c's cache */
 	struct ml_index ports_by_guid; /* the built-in manager's cache */
 	struct pending_trap *traps;
 	size_t trap_count, trap_room;
@@ -233,6 +233,11 @@ static inline const struct ml_device *node_device(const struct fabric *fabric,
 						  const struct node *node)
 {
 	return &node_model(fabric, node)->device;
+}
+
+static inline uint64_t fabric_uptime(const struct fabric *fabric)
+{
+	return fabric_now() - fabric->header->started_at;
 }
 
 /* Only for a switch. */

@@ -67,7 +67,8 @@ static inline void sys_unlink(const char *path)
 	syscall(SYS_unlinkat, AT_FDCWD, path, 0);
 }
 
-/* An open-file-description lock: it lasts until the last copy of @fd closes, however that happens. */
+/* An open-file-description lock: it lasts until the last copy of @fd closes, however that happens.
+ */
 static inline int sys_lock_byte(int fd, off_t byte)
 {
 	struct flock lock = { .l_type = F_WRLCK, .l_start = byte, .l_len = 1 };
@@ -110,7 +111,8 @@ static inline const char *sys_next_name(struct sys_directory *directory)
 
 	if (directory->at == directory->size) {
 		directory->at = 0;
-		directory->size = getdents64(directory->fd, directory->buffer, sizeof(directory->buffer));
+		directory->size =
+			getdents64(directory->fd, directory->buffer, sizeof(directory->buffer));
 	}
 	if (directory->size <= 0)
 		return NULL;

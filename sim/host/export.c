@@ -44,7 +44,8 @@ static int write_file(const struct sysfs_entry *entry, const char *path, const c
 }
 
 /* @path grows and shrinks in place. On failure it names the file. */
-static int write_tree(const struct sysfs_entry *entry, char path[PATH_MAX], unsigned int levels, const char *scratch)
+static int write_tree(const struct sysfs_entry *entry, char path[PATH_MAX], unsigned int levels,
+		      const char *scratch)
 {
 	struct sysfs_listing listing = sysfs_list(entry);
 	size_t length = strlen(path);
@@ -64,8 +65,8 @@ static int write_tree(const struct sysfs_entry *entry, char path[PATH_MAX], unsi
 	return 0;
 }
 
-int sysfs_write(const struct sysfs_entry *entry, const char *path, unsigned int levels, const char *scratch,
-		struct ml_error *error)
+int sysfs_write(const struct sysfs_entry *entry, const char *path, unsigned int levels,
+		const char *scratch, struct ml_error *error)
 {
 	char place[PATH_MAX];
 

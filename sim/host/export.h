@@ -15,7 +15,7 @@ int sysfs_export(struct fabric *fabric, struct node *node, const char *directory
 #define SYSFS_ALL_LEVELS UINT_MAX
 
 /* Brings @entry, and @levels below it, up to date at @path. Files are made in @scratch first. */
-int sysfs_write(const struct sysfs_entry *entry, const char *path, unsigned int levels, const char *scratch,
-		struct ml_error *error);
+int sysfs_write(const struct sysfs_entry *entry, const char *path, unsigned int levels,
+		const char *scratch, struct ml_error *error);
 
 #endif

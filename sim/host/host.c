@@ -129,7 +129,8 @@ unsigned int host_port_state(const struct host_port *port)
 unsigned int host_port_physical_state(const struct host_port *port)
 {
 	if (host_port_is_ethernet(port))
-		return port->port->unplugged ? PortPhysicalState_Disabled : PortPhysicalState_LinkUp;
+		return port->port->unplugged ? PortPhysicalState_Disabled
+					     : PortPhysicalState_LinkUp;
 	return (unsigned int)port_get(port->port, PortInfo_PortPhysicalState);
 }
 

@@ -57,7 +57,7 @@ unsigned int host_port_assigned(const struct host_port *port, struct ml_bits fie
 unsigned int host_port_pkey_count(const struct host_port *port);
 unsigned int host_port_gid_count(const struct host_port *port);
 
-/* Call these two under process_lock(). An unused GID has a GUID of 0. */
+/* An unused GID has a GUID of 0. */
 uint16_t host_port_pkey(const struct host_port *port, unsigned int index);
 struct host_gid host_port_gid(const struct host_port *port, unsigned int index);
 

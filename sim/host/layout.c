@@ -197,19 +197,9 @@ dev_t sysfs_device_number(const struct sysfs_entry *entry)
 	return makedev(IB_MAJOR, minor_number(entry, entry->item->type));
 }
 
-SHOW(umad_dev)
+SHOW(dev)
 {
-	PRINT("%u:%u\n", IB_MAJOR, minor_number(entry, SYSFS_UMAD));
-}
-
-SHOW(issm_dev)
-{
-	PRINT("%u:%u\n", IB_MAJOR, minor_number(entry, SYSFS_ISSM));
-}
-
-SHOW(uverbs_dev)
-{
-	PRINT("%u:%u\n", IB_MAJOR, minor_number(entry, SYSFS_UVERBS));
+	PRINT("%u:%u\n", IB_MAJOR, minor_number(entry, entry->item->device_type));
 }
 
 static bool select_device(struct sysfs_entry *entry)
@@ -316,21 +306,22 @@ static const struct sysfs_item device[] = {
 	{ 0 },
 };
 
-#define MAD_DEVICE(show_dev) TABLE( \
-	ATTRIBUTE("ibdev", show_ibdev), ATTRIBUTE("port", show_port_number), ATTRIBUTE("dev", show_dev))
+#define MAD_DEVICE(type_) TABLE( \
+	ATTRIBUTE("ibdev", show_ibdev), ATTRIBUTE("port", show_port_number), \
+	ATTRIBUTE("dev", show_dev, .device_type = type_))
 
 static const struct sysfs_item classes[] = {
 	DIRECTORY("infiniband", TABLE(
 		DIRECTORY("", device, .select = select_device, .named_by_device = true))),
 	DIRECTORY("infiniband_mad", TABLE(
 		CONSTANT("abi_version", "5"),
-		DIRECTORY("umad", MAD_DEVICE(show_umad_dev), .select = select_umad),
-		DIRECTORY("issm", MAD_DEVICE(show_issm_dev), .select = select_umad))),
+		DIRECTORY("umad", MAD_DEVICE(SYSFS_UMAD), .select = select_umad),
+		DIRECTORY("issm", MAD_DEVICE(SYSFS_ISSM), .select = select_umad))),
 	DIRECTORY("infiniband_verbs", TABLE(
 		CONSTANT("abi_version", "6"),
 		DIRECTORY("uverbs", TABLE(
 			ATTRIBUTE("ibdev", show_ibdev),
-			ATTRIBUTE("dev", show_uverbs_dev),
+			ATTRIBUTE("dev", show_dev, .device_type = SYSFS_UVERBS),
 			CONSTANT("abi_version", "1")), .select = select_uverbs))),
 	{ 0 },
 };

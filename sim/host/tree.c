@@ -41,7 +41,8 @@ static bool item_matches(const struct host *host, const struct sysfs_item *item,
 
 	*number = 0;
 	if (item->named_by_device) {
-		while (*number < host->device_count && !is_name(part, length, host->devices[*number].name))
+		while (*number < host->device_count &&
+		       !is_name(part, length, host->devices[*number].name))
 			++*number;
 		return true;
 	}

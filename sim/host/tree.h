@@ -32,6 +32,7 @@ struct sysfs_entry {
 struct sysfs_item {
 	const char *name; /* followed by a number if there is @select; NULL ends a table */
 	enum sysfs_type type;
+	enum sysfs_type device_type; /* of the device file whose number a "dev" attribute shows */
 	bool named_by_device;
 	bool (*select)(struct sysfs_entry *entry); /* false if entry->number does not exist */
 	const struct sysfs_item *children;

@@ -164,7 +164,7 @@ static int traffic_action(const struct ctl *ctl, char **words, struct ml_error *
 	    (strcasecmp(words[1], "none") != 0 && ml_bit_rate_parse(words[1], &rate, error)))
 		return -1;
 	if (!ctl->rehearsal && !counters_set_traffic(ctl->fabric, port, rate))
-		return ctl_no_room(error);
+		return fabric_fail_no_room(ctl->fabric, error);
 	return 0;
 }
 
@@ -277,9 +277,4 @@ const char *ctl_value_of(const char *word, const char *key)
 	if (strncasecmp(word, key, length) != 0 || word[length] != '=')
 		return NULL;
 	return word + length + 1;
-}
-
-int ctl_no_room(struct ml_error *error)
-{
-	return ml_fail(error, "no room in the fabric: %s", strerror(errno));
 }

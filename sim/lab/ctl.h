@@ -23,7 +23,6 @@ struct port *ctl_find_cabled_port(const struct ctl *ctl, const char *text, struc
 
 /* The VALUE of @word if it is "@key=VALUE", else NULL. */
 const char *ctl_value_of(const char *word, const char *key);
-int ctl_no_room(struct ml_error *error);
 
 /* These get the words after the action's name. */
 int ctl_fault(const struct ctl *ctl, char **words, struct ml_error *error);

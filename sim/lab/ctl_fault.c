@@ -76,7 +76,7 @@ static int degrade(struct fault_order *order, const char *value, struct ml_error
 						  : speeds_parse(value, &limit.speeds, error)))
 		return -1;
 	if (!order->ctl->rehearsal && !fault_degrade(order->ctl->fabric, order->scope.port, limit))
-		return ctl_no_room(error);
+		return fabric_fail_no_room(order->ctl->fabric, error);
 	return 0;
 }
 
@@ -95,7 +95,7 @@ static int climb(struct fault_order *order, const struct ml_field *counter, unsi
 	for_each_port(port, order->scope.node) {
 		if (!order->ctl->rehearsal && in_scope(order, port) &&
 		    !counter_climb(order->ctl->fabric, port, counter, index, per_second))
-			return ctl_no_room(error);
+			return fabric_fail_no_room(order->ctl->fabric, error);
 	}
 	return 0;
 }
@@ -196,6 +196,6 @@ int ctl_fault(const struct ctl *ctl, char **words, struct ml_error *error)
 	if (!taken)
 		return ml_fail(error, "a fault is missing, such as drop=0.1");
 	if (!ctl->rehearsal && !fault_set(ctl->fabric, scope, &order.effects))
-		return ctl_no_room(error);
+		return fabric_fail_no_room(ctl->fabric, error);
 	return 0;
 }

@@ -69,7 +69,7 @@ int lab_start_capture(struct lab *lab, const char *path, struct ml_error *error)
 	struct capture_queue *queue = fabric_alloc(lab->fabric, sizeof(*queue));
 
 	if (!queue)
-		return ml_fail(error, "no room in the fabric for a capture: %s", strerror(errno));
+		return fabric_fail_no_room(lab->fabric, error);
 	if (capture_writer_start(queue, path, is_abandoned, lab, error) < 0)
 		return -1;
 	lab->capture = queue;

@@ -21,7 +21,7 @@ struct device {
 	struct fabric *fabric;
 	struct port *issm_port;
 	struct umad_label label; /* of an issm device too */
-	unsigned int holds; /* one for each descriptor, and for each call in progress */
+	unsigned int holds;	 /* one for each descriptor, and for each call in progress */
 	unsigned int descriptors;
 	bool in_use;
 	bool always_watched;

@@ -204,8 +204,7 @@ static const char *resolve(struct path *path, int directory, const char *name)
 	path->real = name;
 	path->simulated = false;
 	path->entry.item = NULL;
-	if (name && name[0] &&
-	    (strstr(name, "infiniband") || (name[0] != '/' && mirror_entered))) {
+	if (name && name[0] && (strstr(name, "infiniband") || (name[0] != '/' && mirror_entered))) {
 		int saved = errno;
 
 		signals_defer();

@@ -18,8 +18,8 @@
 #define ANY_DEVICE "/dev/null"
 
 struct path {
-	const char *real;	  /* what to give the kernel */
-	bool simulated;		  /* whether or not it exists */
+	const char *real; /* what to give the kernel */
+	bool simulated;	  /* whether or not it exists */
 	bool listing_only;
 	struct sysfs_entry entry; /* its item is NULL unless it is simulated and exists */
 	char buffer[PATH_MAX];

@@ -3,7 +3,6 @@
 #include "sim/preload/signals.h"
 
 #include <pthread.h>
-#include <stdint.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -25,30 +24,16 @@ THREAD_LOCAL struct thread_signals thread_signals;
 static THREAD_LOCAL struct {
 	siginfo_t *kept; /* mapped while there are any, as a handler cannot call malloc() */
 	unsigned int kept_count;
-	uint64_t blocked; /* so that more of the same wait in the kernel */
+	sigset_t blocked; /* so that more of the same wait in the kernel */
 	struct timespec sleep;
 } deferral;
 
-static uint64_t signal_bit(int number)
+static void block_all(sigset_t *old_mask)
 {
-	return UINT64_C(1) << (number - 1);
-}
+	sigset_t all;
 
-static void add_signals(sigset_t *set, uint64_t bits)
-{
-	for (int number = 1; number < NSIG; number++) {
-		if (bits & signal_bit(number))
-			sigaddset(set, number);
-	}
-}
-
-static void change_mask(int how, uint64_t bits)
-{
-	sigset_t set;
-
-	sigemptyset(&set);
-	add_signals(&set, bits);
-	pthread_sigmask(how, &set, NULL);
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, old_mask);
 }
 
 static void send_to_this_thread(const siginfo_t *info)
@@ -122,13 +107,16 @@ static bool defer(const siginfo_t *info, ucontext_t *interrupted, info_handler_f
 		return false;
 
 	/* No other signal may disturb this. The kernel resets the mask after the wrapper. */
-	change_mask(SIG_BLOCK, UINT64_MAX);
+	block_all(NULL);
 	if (installed[number].flags & SA_RESETHAND)
 		reinstall(number, wrapper);
 	keep_for_later(info);
 	if (!sigismember(&interrupted->uc_sigmask, number))
-		deferral.blocked |= signal_bit(number);
-	add_signals(&interrupted->uc_sigmask, deferral.blocked);
+		sigaddset(&deferral.blocked, number);
+	for (int blocked = 1; blocked < NSIG; blocked++) {
+		if (sigismember(&deferral.blocked, blocked))
+			sigaddset(&interrupted->uc_sigmask, blocked);
+	}
 	deferral.sleep = (struct timespec){ 0 };
 	thread_signals.deferred = true;
 	errno = saved;
@@ -161,16 +149,15 @@ static void wrap_with_info(int number, siginfo_t *info, void *context)
 void signals_deliver(void)
 {
 	int saved = errno;
-	sigset_t all, mask;
+	sigset_t mask;
 
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &mask);
+	block_all(&mask);
 	send_kept();
 	for (int number = 1; number < NSIG; number++) {
-		if (deferral.blocked & signal_bit(number))
+		if (sigismember(&deferral.blocked, number))
 			sigdelset(&mask, number);
 	}
-	deferral.blocked = 0;
+	sigemptyset(&deferral.blocked);
 	thread_signals.deferred = false;
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);
 	errno = saved;

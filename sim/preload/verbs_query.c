@@ -173,11 +173,7 @@ static int read_gid(struct ibv_context *context, uint32_t number, uint32_t index
 
 	if (!select_port(context, number, &port) || index >= host_port_gid_count(&port))
 		return EINVAL;
-	signals_defer();
-	process_lock(port.fabric);
 	gid = host_port_gid(&port, index);
-	process_unlock(port.fabric);
-	signals_resume();
 	*entry = (struct ibv_gid_entry){
 		.gid_index = index,
 		.port_num = number,
@@ -249,11 +245,7 @@ EXPORT int ibv_query_pkey(struct ibv_context *context, uint8_t number, int index
 	if (!select_port(context, number, &port) ||
 	    (unsigned int)index >= host_port_pkey_count(&port))
 		return fail_with(EINVAL);
-	signals_defer();
-	process_lock(port.fabric);
 	*pkey = htobe16(host_port_pkey(&port, index));
-	process_unlock(port.fabric);
-	signals_resume();
 	return 0;
 }
 

@@ -62,9 +62,9 @@ ML_INLINE uint32_t client_slot(const struct client *client)
 	return client->inbox.store.slot;
 }
 
-ML_INLINE bool agent_is_registered(const struct agent *agent)
+ML_INLINE enum agent_state agent_state(const struct agent *agent)
 {
-	return __atomic_load_n(&agent->state, __ATOMIC_ACQUIRE) == AGENT_REGISTERED;
+	return __atomic_load_n(&agent->state, __ATOMIC_SEQ_CST);
 }
 
 /* Takes the lowest free slot, and stores its inbox in *@inbox_fd. NULL, with errno, on failure. */

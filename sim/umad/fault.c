@@ -59,7 +59,8 @@ static bool happens(const struct fabric *fabric, struct fault *fault, double cha
 
 	if (chance <= 0 || chance >= 1)
 		return chance > 0;
-	position = fabric->header->seed * SEED_SPACING + (scope_number(fabric, fault) << 16) * SCOPE_SPACING;
+	position = fabric->header->seed * SEED_SPACING +
+		   (scope_number(fabric, fault) << 16) * SCOPE_SPACING;
 	position += __atomic_add_fetch(&fault->draws, 1, __ATOMIC_RELAXED);
 	return (double)ml_random_at(position) < chance * 0x1p64;
 }
@@ -272,8 +273,7 @@ static void schedule_flaps(struct fabric *fabric)
 {
 	uint64_t next = 0;
 
-	for_each_flapping_fault(fault, fabric)
-	{
+	for_each_flapping_fault(fault, fabric) {
 		if (!next || fault->next_flap < next)
 			next = fault->next_flap;
 	}
@@ -393,8 +393,7 @@ void faults_play_flaps(struct fabric *fabric)
 					    __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 		return;
 	}
-	for_each_flapping_fault(fault, fabric)
-	{
+	for_each_flapping_fault(fault, fabric) {
 		if (fault->next_flap <= now)
 			play(fabric, fault, now);
 	}

@@ -94,10 +94,8 @@ bool inbox_post(struct fabric *fabric, struct inbox *inbox, const struct mad_wc 
 	if (!message_set(fabric, &inbox->store, &record.message, mad))
 		return false;
 	/* Nothing may overtake what waits in the overflow file. */
-	if (!overflow_count(inbox)) {
-		if (write_fifo(fabric, inbox, &record.message))
-			return true;
-	}
+	if (!overflow_count(inbox) && write_fifo(fabric, inbox, &record.message))
+		return true;
 	if (write_overflow(fabric, inbox, &record))
 		return true;
 	message_remove_file(fabric, &inbox->store, &record.message);

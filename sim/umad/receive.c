@@ -47,7 +47,7 @@ static void complete_recv(struct umad_file *file, struct entry *entry)
 	const struct agent *agent = file_agent(file, wc->agent_id);
 	bool is_rmpp = arrives_by_rmpp(wc, message_start(&entry->message));
 	bool is_user_rmpp = is_rmpp && !agent->kernel_rmpp;
-	bool wanted = agent_is_registered(agent) && agent->hi_tid == wc->hi_tid;
+	bool wanted = agent_state(agent) == AGENT_REGISTERED && agent->hi_tid == wc->hi_tid;
 
 	if (wanted && is_rmpp && agent->kernel_rmpp)
 		wanted = rmpp_process(file, entry);

@@ -27,7 +27,8 @@ static void note_rmpp_servers(struct umad_file *file)
 	for (unsigned int id = 0; id < MAX_AGENTS; id++) {
 		const struct agent *agent = file_agent(file, id);
 
-		if (agent_is_registered(agent) && agent->kernel_rmpp && agent_takes_requests(agent))
+		if (agent_state(agent) == AGENT_REGISTERED && agent->kernel_rmpp &&
+		    agent_takes_requests(agent))
 			found = true;
 	}
 	file->state->has_rmpp_server = found;
@@ -62,7 +63,7 @@ static int add(struct umad_file *file, const struct ib_user_mad_reg_req2 *reques
 
 	if (request->qpn > 1)
 		return fail_with(EINVAL);
-	while (id < MAX_AGENTS && agent_is_registered(file_agent(file, id)))
+	while (id < MAX_AGENTS && agent_state(file_agent(file, id)) == AGENT_REGISTERED)
 		id++;
 	if (id == MAX_AGENTS)
 		return fail_with(ENOMEM);
@@ -115,7 +116,7 @@ static int register_agent2(struct umad_file *file, struct ib_user_mad_reg_req2 *
 /* What is in the receive queue stays there. */
 static int unregister_agent(struct umad_file *file, uint32_t id)
 {
-	if (id >= MAX_AGENTS || !agent_is_registered(file_agent(file, id)))
+	if (id >= MAX_AGENTS || agent_state(file_agent(file, id)) != AGENT_REGISTERED)
 		return fail_with(EINVAL);
 	registry_remove(file->client, id);
 	note_rmpp_servers(file);

@@ -20,11 +20,6 @@ static const struct agent ib_cm = {
 	.class_version = VERSION_CM,
 };
 
-static uint8_t agent_state(const struct agent *agent)
-{
-	return __atomic_load_n(&agent->state, __ATOMIC_SEQ_CST);
-}
-
 static bool same_class(const struct agent *a, const struct agent *b)
 {
 	return a->mgmt_class == b->mgmt_class && a->class_version == b->class_version;
@@ -48,8 +43,8 @@ static bool check_open(const struct fabric *fabric, struct client *client,
 
 /* The first open client on @port with another agent in @state that takes a method of @wanted. */
 static struct client *find_by_method(const struct fabric *fabric, const struct client *self,
-				     ref_t port, const struct agent *wanted,
-				     enum agent_state state, uint8_t *id)
+				     ref_t port, const struct agent *wanted, enum agent_state state,
+				     uint8_t *id)
 {
 	struct client *client = NULL;
 
@@ -85,7 +80,7 @@ static bool has_room_for_oui(const struct fabric *fabric, const struct client *s
 			const struct agent *agent = &client->agents[id];
 			size_t seen = 0;
 
-			if (!agent_is_registered(agent) || !same_class(agent, wanted))
+			if (agent_state(agent) != AGENT_REGISTERED || !same_class(agent, wanted))
 				continue;
 			while (seen < count && ouis[seen] != agent->oui)
 				seen++;
@@ -123,8 +118,8 @@ ML_INLINE uint8_t find_by_hi_tid(const struct client *client, uint32_t hi_tid)
 {
 	uint8_t id = 0;
 
-	while (id < MAX_AGENTS &&
-	       (client->agents[id].hi_tid != hi_tid || !agent_is_registered(&client->agents[id])))
+	while (id < MAX_AGENTS && (client->agents[id].hi_tid != hi_tid ||
+				   agent_state(&client->agents[id]) != AGENT_REGISTERED))
 		id++;
 	return id;
 }
@@ -178,7 +173,8 @@ find_server(const struct fabric *fabric, struct packet *packet, const struct cli
 	wanted.methods[method / 64 % METHOD_WORDS] = UINT64_C(1) << method % 64;
 	if (class_has_oui(wanted.mgmt_class))
 		wanted.oui = (uint32_t)ml_get(packet->mad, Vendor_OUI);
-	client = find_by_method(fabric, self, port, &wanted, AGENT_REGISTERED, &packet->wc.agent_id);
+	client =
+		find_by_method(fabric, self, port, &wanted, AGENT_REGISTERED, &packet->wc.agent_id);
 	if (client)
 		packet->wc.hi_tid = client->agents[packet->wc.agent_id].hi_tid;
 	return client;

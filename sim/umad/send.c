@@ -26,7 +26,7 @@ static void fill_grh(const struct umad_file *file, const struct ib_user_mad_hdr 
 }
 
 void send_address(const struct umad_file *file, const struct ib_user_mad_hdr *header,
-			    struct packet *packet)
+		  struct packet *packet)
 {
 	struct ml_address *address = &packet->wc.address;
 	struct port *port = file->port;
@@ -202,6 +202,7 @@ void send_expire(struct umad_file *file, struct entry *send)
 		return;
 	}
 	/* From the last deadline, so that lateness does not add up. */
-	queue_reschedule(&file->queue, send, send->deadline + send->header.timeout_ms * ML_NS_PER_MS);
+	queue_reschedule(&file->queue, send,
+			 send->deadline + send->header.timeout_ms * ML_NS_PER_MS);
 	send_once(file, &send->header, send->message.mad);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/umad/tamper.h"
 
+#include <sys/param.h>
+
 #include "sim/fabric/process.h"
 
 /* More replies of one kind than this tell the fuzzer nothing new, and would crowd others out. */
@@ -21,7 +23,7 @@ void tamper_reset(struct tamper *tamper)
 
 static size_t logged_size(size_t mad_size)
 {
-	return (sizeof(struct logged_reply) + mad_size + 7) & ~(size_t)7;
+	return roundup(sizeof(struct logged_reply) + mad_size, sizeof(uint64_t));
 }
 
 const struct logged_reply *tamper_next_logged(const struct tamper *tamper,

@@ -136,7 +136,7 @@ ssize_t file_write(struct umad_file *file, const void *buffer, size_t size)
 	if (header.id >= MAX_AGENTS)
 		return fail_with(EINVAL);
 	agent = file_agent(file, header.id);
-	if (!agent_is_registered(agent) || file->fabric->header->ended)
+	if (agent_state(agent) != AGENT_REGISTERED || file->fabric->header->ended)
 		return fail_with(EIO);
 	if (header.grh_present && check_gid_index(file, header.gid_index))
 		return -1;
