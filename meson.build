@@ -42,6 +42,10 @@ madlab_deps = []
 
 subdir('schemas')
 subdir('base')
+# These three make the generator of the codec's tables.
+subdir('codec/schema')
+subdir('codec/loader')
+subdir('tools/schemagen')
 subdir('codec')
 subdir('survey')
 subdir('dissect')

@@ -5,6 +5,7 @@ base = static_library(
   'escape.c',
   'index.c',
   'log.c',
+  'output.c',
   'quantity.c',
   'suggest.c',
   'table.c',

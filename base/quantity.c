@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "base/quantity.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "base/clock.h"
 
 /* Keeps every result inside 64 bits, with room for sums. */
 #define LARGEST 1e17
@@ -44,8 +44,31 @@ int ml_duration_parse(const char *text, uint64_t *ns, struct ml_error *error)
 
 	if (!parse(text, units, &value))
 		return ml_fail(error, "'%s' is not a time, such as 50ms or 2s", text);
-	*ns = (uint64_t)value;
+	*ns = (uint64_t)(value + 0.5);
 	return 0;
+}
+
+bool ml_seconds_parse(const char *text, int64_t *ns)
+{
+	const char *number = text + (*text == '-'), *rest = number;
+	uint64_t seconds = 0, rest_ns = 0;
+	struct ml_error unused;
+	const char *unit;
+
+	/* A double is too short for the seconds and the nanoseconds of a date together. */
+	ml_number_take(&rest, 10, &seconds);
+	unit = *rest == '.' ? rest + 1 + strspn(rest + 1, "0123456789") : rest;
+	if (strpbrk(number, "0123456789") && (!*unit || strcmp(unit, "s") == 0))
+		rest_ns = (uint64_t)(strtod(rest, NULL) * ML_NS_PER_S + 0.5);
+	else if (ml_duration_parse(number, &rest_ns, &unused) == 0)
+		seconds = 0;
+	else
+		return false;
+	if (__builtin_mul_overflow(seconds, ML_NS_PER_S, ns) ||
+	    __builtin_add_overflow(*ns, rest_ns, ns))
+		return false;
+	*ns = number == text ? *ns : -*ns;
+	return true;
 }
 
 int ml_bit_rate_parse(const char *text, uint64_t *bits_per_second, struct ml_error *error)
@@ -90,13 +113,6 @@ static bool has_hex_prefix(const char *text)
 	return text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
 }
 
-static int hex_digit(char c)
-{
-	if (!isxdigit((unsigned char)c))
-		return -1;
-	return c <= '9' ? c - '0' : tolower((unsigned char)c) - 'a' + 10;
-}
-
 ssize_t ml_hex_parse(const char *text, struct ml_span to)
 {
 	size_t count = 0;
@@ -104,7 +120,7 @@ ssize_t ml_hex_parse(const char *text, struct ml_span to)
 	if (has_hex_prefix(text))
 		text += 2;
 	for (; *text; count++) {
-		int high = hex_digit(text[0]), low = hex_digit(text[1]);
+		int high = ml_hex_digit(text[0]), low = ml_hex_digit(text[1]);
 
 		if (high < 0 || low < 0)
 			return -1;
@@ -123,12 +139,12 @@ bool ml_number_take(const char **text, unsigned int base, uint64_t *value)
 	uint64_t number = 0;
 	int digit;
 
-	if ((!base || base == 16) && has_hex_prefix(at) && hex_digit(at[2]) >= 0) {
+	if ((!base || base == 16) && has_hex_prefix(at) && ml_hex_digit(at[2]) >= 0) {
 		base = 16;
 		at += 2;
 	}
 	base = base ?: 10;
-	for (; (digit = hex_digit(*at)) >= 0 && digit < (int)base; at++) {
+	for (; (digit = ml_hex_digit(*at)) >= 0 && digit < (int)base; at++) {
 		if (__builtin_mul_overflow(number, base, &number) ||
 		    __builtin_add_overflow(number, digit, &number))
 			return false;

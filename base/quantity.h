@@ -8,6 +8,15 @@
 #include "base/error.h"
 #include "base/span.h"
 
+/* -1 if it is none. */
+static inline int ml_hex_digit(char digit)
+{
+	if (digit >= '0' && digit <= '9')
+		return digit - '0';
+	digit |= 'a' - 'A';
+	return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+}
+
 /* Decimal or 0x hex, and nothing after it. A leading zero does not mean octal. */
 bool ml_number_parse(const char *text, uint64_t *value);
 
@@ -22,6 +31,9 @@ ssize_t ml_hex_parse(const char *text, struct ml_span to);
 
 /* "50ms", "1.5s", "2m". */
 int ml_duration_parse(const char *text, uint64_t *ns, struct ml_error *error);
+
+/* The same with a sign, and where there is no unit, in seconds. */
+bool ml_seconds_parse(const char *text, int64_t *ns);
 
 /* "100Gb/s", "2.5G", "1GB/s", "0". */
 int ml_bit_rate_parse(const char *text, uint64_t *bits_per_second, struct ml_error *error);

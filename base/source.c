@@ -398,10 +398,3 @@ bool ml_source_line(struct ml_source *source, char line[ML_LONGEST_LINE])
 {
 	return ml_source_long_line(source, line, ML_LONGEST_LINE);
 }
-
-const char *ml_skip_bom(const char *text)
-{
-	static const char bom[] = "\xef\xbb\xbf";
-
-	return strncmp(text, bom, strlen(bom)) == 0 ? text + strlen(bom) : text;
-}

@@ -68,7 +68,4 @@ int ml_source_check(const struct ml_source *source, struct ml_error *error);
 bool ml_source_line(struct ml_source *source, char line[ML_LONGEST_LINE]);
 bool ml_source_long_line(struct ml_source *source, char *line, size_t size);
 
-/* Skips the byte order mark that some editors put in front of UTF-8. */
-const char *ml_skip_bom(const char *text);
-
 #endif

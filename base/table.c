@@ -169,14 +169,14 @@ struct ranked {
 	size_t age_rank;
 };
 
-struct order {
+struct sort_order {
 	int (*compare)(const void *a, const void *b);
 };
 
 static int compare_ranked(const void *first, const void *second, void *context)
 {
 	const struct ranked *a = first, *b = second;
-	const struct order *order = context;
+	const struct sort_order *order = context;
 
 	return order->compare(a->entry, b->entry) ?: ML_COMPARE(a->age_rank, b->age_rank);
 }
@@ -184,7 +184,7 @@ static int compare_ranked(const void *first, const void *second, void *context)
 void **ml_table_sort(const struct ml_table *table, int (*compare)(const void *a, const void *b))
 {
 	struct ranked *ranked = calloc(table->count + 1, sizeof(*ranked));
-	struct order order = { compare };
+	struct sort_order order = { compare };
 	size_t count = 0;
 	void **sorted;
 

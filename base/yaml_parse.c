@@ -10,6 +10,7 @@
 #include "base/arena.h"
 #include "base/text.h"
 #include "base/yaml_tree.h"
+#include "base/hash.h"
 
 #define MAX_DEPTH 32
 #define MAX_MEMORY_MIB 448U /* for the text and its tree together */
@@ -34,7 +35,7 @@ struct anchor {
 	unsigned int height;
 };
 
-struct builder {
+struct tree_builder {
 	yaml_parser_t parser;
 	yaml_event_t event;
 	const char *file;
@@ -51,14 +52,14 @@ struct builder {
 	unsigned int deepest;
 };
 
-static int build_node(struct builder *builder, struct ml_yaml *node, unsigned int depth);
+static int build_node(struct tree_builder *builder, struct ml_yaml *node, unsigned int depth);
 
-static int out_of_memory(const struct builder *builder)
+static int out_of_memory(const struct tree_builder *builder)
 {
 	return ml_fail(builder->error, "%s: out of memory", builder->file);
 }
 
-static int charge(struct builder *builder, size_t bytes)
+static int charge(struct tree_builder *builder, size_t bytes)
 {
 	struct ml_yaml place = { .file = builder->file, .line = builder->parser.mark.line + 1 };
 
@@ -69,7 +70,7 @@ static int charge(struct builder *builder, size_t bytes)
 			    "too many values; YAML is limited to %u MiB of memory", MAX_MEMORY_MIB);
 }
 
-static void *allocate(struct builder *builder, size_t size)
+static void *allocate(struct tree_builder *builder, size_t size)
 {
 	void *memory;
 
@@ -82,16 +83,12 @@ static void *allocate(struct builder *builder, size_t size)
 }
 
 /* A large file repeats a few keys millions of times, so recent strings are shared. */
-static const char *keep_string(struct builder *builder, const char *text)
+static const char *keep_string(struct tree_builder *builder, const char *text)
 {
 	size_t size = strlen(text) + 1;
-	unsigned int hash = 0;
-	const char **recent;
+	const char **recent = &builder->recent_strings[ml_hash_name(0, text) % RECENT_STRINGS];
 	char *copy;
 
-	for (const char *at = text; *at; at++)
-		hash = hash * 31 + (uint8_t)*at;
-	recent = &builder->recent_strings[hash % RECENT_STRINGS];
 	if (*recent && strcmp(*recent, text) == 0)
 		return *recent;
 	copy = allocate(builder, size);
@@ -100,7 +97,7 @@ static const char *keep_string(struct builder *builder, const char *text)
 	return copy;
 }
 
-static bool event_is_too_long(const struct builder *builder)
+static bool event_is_too_long(const struct tree_builder *builder)
 {
 	return builder->bytes_read - builder->event_start > MAX_EVENT_MIB << 20;
 }
@@ -108,7 +105,7 @@ static bool event_is_too_long(const struct builder *builder)
 /* libyaml holds a whole value in memory, several times over, before it tells of it. */
 static int feed_parser(void *context, unsigned char *buffer, size_t room, size_t *size)
 {
-	struct builder *builder = context;
+	struct tree_builder *builder = context;
 
 	if (event_is_too_long(builder))
 		return 0;
@@ -128,7 +125,7 @@ static bool is_indented_by_tab(struct ml_span text, unsigned int line)
 	return i < text.size && text.data[i] == '\t';
 }
 
-static int syntax_error(const struct builder *builder)
+static int syntax_error(const struct tree_builder *builder)
 {
 	const yaml_parser_t *parser = &builder->parser;
 	struct ml_yaml place = { .file = builder->file, .line = parser->problem_mark.line + 1 };
@@ -151,14 +148,14 @@ static int syntax_error(const struct builder *builder)
 	return ml_yaml_fail(&place, builder->error, "%s", parser->problem);
 }
 
-static int next_event(struct builder *builder)
+static int next_event(struct tree_builder *builder)
 {
 	yaml_event_delete(&builder->event);
 	builder->event_start = builder->bytes_read;
 	return yaml_parser_parse(&builder->parser, &builder->event) ? 0 : syntax_error(builder);
 }
 
-static int push(struct builder *builder, const struct ml_yaml *node)
+static int push(struct tree_builder *builder, const struct ml_yaml *node)
 {
 	if (builder->pending_count == builder->pending_room) {
 		size_t room = builder->pending_room * 2 + 64;
@@ -192,7 +189,7 @@ static void leave_to_arena(void *key)
 	(void)key;
 }
 
-static int define_anchor(struct builder *builder, const struct anchor *anchor)
+static int define_anchor(struct tree_builder *builder, const struct anchor *anchor)
 {
 	struct anchor *copy = allocate(builder, sizeof(*copy)), **slot;
 
@@ -206,7 +203,7 @@ static int define_anchor(struct builder *builder, const struct anchor *anchor)
 	return 0;
 }
 
-static int build_alias(struct builder *builder, struct ml_yaml *node, unsigned int depth)
+static int build_alias(struct tree_builder *builder, struct ml_yaml *node, unsigned int depth)
 {
 	struct anchor wanted = { .name = (const char *)builder->event.data.alias.anchor };
 	struct anchor **found = tfind(&wanted, &builder->anchors, compare_anchors);
@@ -223,7 +220,7 @@ static int build_alias(struct builder *builder, struct ml_yaml *node, unsigned i
 	return 0;
 }
 
-static int build_scalar(struct builder *builder, struct ml_yaml *node)
+static int build_scalar(struct tree_builder *builder, struct ml_yaml *node)
 {
 	const char *text = (const char *)builder->event.data.scalar.value;
 
@@ -234,7 +231,7 @@ static int build_scalar(struct builder *builder, struct ml_yaml *node)
 }
 
 /* 1 if @key is new to the set @keys, 0 if not. */
-static int add_key(struct builder *builder, void **keys, const char *key)
+static int add_key(struct tree_builder *builder, void **keys, const char *key)
 {
 	if (tfind(key, keys, compare_strings))
 		return 0;
@@ -242,7 +239,7 @@ static int add_key(struct builder *builder, void **keys, const char *key)
 }
 
 /* "<<: *defaults" adds the entries that the map does not have already. */
-static int merge(struct builder *builder, void **keys, const struct ml_yaml *source)
+static int merge(struct tree_builder *builder, void **keys, const struct ml_yaml *source)
 {
 	if (source->kind == ML_YAML_SCALAR)
 		return ml_yaml_expect(source, ML_YAML_MAP, builder->error);
@@ -265,7 +262,7 @@ static const char *unquoted_text(const yaml_event_t *event)
 	return (const char *)event->data.scalar.value;
 }
 
-static int build_entry(struct builder *builder, void **keys, struct ml_yaml *value,
+static int build_entry(struct tree_builder *builder, void **keys, struct ml_yaml *value,
 		       unsigned int depth)
 {
 	struct ml_yaml key;
@@ -287,7 +284,7 @@ static int build_entry(struct builder *builder, void **keys, struct ml_yaml *val
 	return 0;
 }
 
-static int push_entries(struct builder *builder, void **keys, unsigned int depth)
+static int push_entries(struct tree_builder *builder, void **keys, unsigned int depth)
 {
 	struct ml_yaml merged = { 0 }, value = { 0 };
 
@@ -306,7 +303,7 @@ static int push_entries(struct builder *builder, void **keys, unsigned int depth
 	return -1;
 }
 
-static int push_items(struct builder *builder, unsigned int depth)
+static int push_items(struct tree_builder *builder, unsigned int depth)
 {
 	struct ml_yaml item;
 
@@ -319,7 +316,7 @@ static int push_items(struct builder *builder, unsigned int depth)
 	return -1;
 }
 
-static int build_collection(struct builder *builder, struct ml_yaml *node, unsigned int depth)
+static int build_collection(struct tree_builder *builder, struct ml_yaml *node, unsigned int depth)
 {
 	size_t first = builder->pending_count;
 	void *keys = NULL;
@@ -354,7 +351,7 @@ static const char *anchor_of(const yaml_event_t *event)
 }
 
 /* Builds the node that the current event starts. */
-static int build_node(struct builder *builder, struct ml_yaml *node, unsigned int depth)
+static int build_node(struct tree_builder *builder, struct ml_yaml *node, unsigned int depth)
 {
 	unsigned int deepest_outside = builder->deepest;
 	size_t nodes_before = builder->nodes;
@@ -383,7 +380,7 @@ static int build_node(struct builder *builder, struct ml_yaml *node, unsigned in
 }
 
 /* A stray "---" makes an empty document, which is passed over. */
-static int build_root(struct builder *builder, struct ml_yaml *root)
+static int build_root(struct tree_builder *builder, struct ml_yaml *root)
 {
 	struct ml_yaml node;
 
@@ -419,7 +416,7 @@ static bool has_tag_directive(struct ml_span text)
 	return false;
 }
 
-static int build_document(struct builder *builder, struct ml_yaml *root)
+static int build_document(struct tree_builder *builder, struct ml_yaml *root)
 {
 	const char *file = ml_arena_string(builder->arena, builder->file);
 	int status;
@@ -442,7 +439,7 @@ static int build_document(struct builder *builder, struct ml_yaml *root)
 
 struct ml_yaml *ml_yaml_parse(const char *file, struct ml_span bytes, struct ml_error *error)
 {
-	struct builder builder = { .file = file, .error = error };
+	struct tree_builder builder = { .file = file, .error = error };
 	struct document *document = calloc(1, sizeof(*document));
 	struct ml_text text = { .is_yaml = true };
 	int status;

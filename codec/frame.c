@@ -4,10 +4,10 @@
 #include <pcap/pcap.h>
 
 #include "codec/wire.h"
+#include "base/clock.h"
 
 #define PCAP_MAGIC_MICROSECONDS 0xa1b2c3d4
 #define SNAPSHOT_LENGTH 65535
-#define NS_PER_SECOND 1000000000
 
 #define TRANSPORT_SIZE (SIZEOF_BTH + SIZEOF_DETH + ML_MAD_SIZE + ML_ICRC_SIZE)
 
@@ -29,21 +29,22 @@ void ml_capture_header(uint8_t header[ML_CAPTURE_HEADER_SIZE])
 	memcpy(header, &file, ML_CAPTURE_HEADER_SIZE);
 }
 
-/* Each of these writes one header into zeroed room and returns what follows it. */
-static struct ml_span put_erf(struct ml_span erf, uint64_t unix_ns)
+struct ml_span ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size)
 {
 	/* Rounded up, so that a reader gets the same nanosecond whether it rounds or truncates. */
-	uint64_t fraction = ((unix_ns % NS_PER_SECOND << 32) + NS_PER_SECOND - 1) / NS_PER_SECOND;
-	uint64_t timestamp = htole64(unix_ns / NS_PER_SECOND << 32 | fraction);
+	uint64_t fraction = ((unix_ns % ML_NS_PER_S << 32) + ML_NS_PER_S - 1) / ML_NS_PER_S;
+	uint64_t timestamp = htole64(unix_ns / ML_NS_PER_S << 32 | fraction);
 
+	memset(erf.data, 0, SIZEOF_ERF);
 	ml_copy(ml_bytes(erf, ERF_Timestamp), ml_span(&timestamp, sizeof(timestamp)));
-	ml_set(erf, ERF_Type, ERFType_InfiniBand);
+	ml_set(erf, ERF_Type, type);
 	ml_set(erf, ERF_Flags, FIELD_ERF_Flags->default_value);
 	ml_set(erf, ERF_RecordLength, erf.size);
-	ml_set(erf, ERF_WireLength, erf.size - SIZEOF_ERF);
+	ml_set(erf, ERF_WireLength, wire_size);
 	return ml_from(erf, SIZEOF_ERF);
 }
 
+/* Each of these writes one header into zeroed room and returns what follows it. */
 static struct ml_span put_lrh(struct ml_span lrh, const struct ml_address *address)
 {
 	ml_set(lrh, LRH_VL, address->dest_qp ? 0 : ML_SMP_VL);
@@ -87,13 +88,13 @@ size_t ml_capture_record(uint8_t record[ML_CAPTURE_RECORD_MAX], uint64_t unix_ns
 {
 	size_t size = SIZEOF_ERF + SIZEOF_LRH + (address->has_grh ? SIZEOF_GRH : 0) +
 		      TRANSPORT_SIZE + ML_VCRC_SIZE;
-	const struct record_header header = { unix_ns / NS_PER_SECOND,
-					      unix_ns % NS_PER_SECOND / 1000, size, size };
+	const struct record_header header = { unix_ns / ML_NS_PER_S,
+					      unix_ns % ML_NS_PER_S / 1000, size, size };
 	struct ml_span packet, next;
 
 	memcpy(record, &header, sizeof(header));
 	memset(record + sizeof(header), 0, size);
-	packet = put_erf(ml_span(record + sizeof(header), size), unix_ns);
+	packet = ml_erf_header(ml_span(record + sizeof(header), size), ERFType_InfiniBand, unix_ns, size - SIZEOF_ERF);
 	next = put_lrh(packet, address);
 	if (address->has_grh)
 		next = put_grh(next, address);

@@ -26,6 +26,21 @@ struct ml_address {
 	uint8_t sgid[ML_GID_SIZE], dgid[ML_GID_SIZE];
 };
 
+/* Makes @address that of an answer to it. */
+static inline void ml_address_reverse(struct ml_address *address)
+{
+	const struct ml_address old = *address;
+
+	address->slid = old.dlid;
+	address->dlid = old.slid;
+	address->source_qp = old.dest_qp;
+	address->dest_qp = old.source_qp;
+	if (old.has_grh) {
+		memcpy(address->sgid, old.dgid, ML_GID_SIZE);
+		memcpy(address->dgid, old.sgid, ML_GID_SIZE);
+	}
+}
+
 /* The header that a packet starts with, which decides what its ICRC covers. */
 enum ml_framing {
 	ML_FRAMING_IB,	    /* the LRH */
@@ -43,6 +58,9 @@ uint16_t ml_vcrc_stored(struct ml_span trailer);
 
 /* Fills in the CRCs with which @packet ends. */
 void ml_packet_seal(enum ml_framing framing, struct ml_span packet);
+
+/* Writes the header of the record @erf, and returns what follows it. */
+struct ml_span ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size);
 
 /* The pcap file header for ERF records. */
 void ml_capture_header(uint8_t header[ML_CAPTURE_HEADER_SIZE]);

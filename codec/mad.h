@@ -3,6 +3,8 @@
 #ifndef MADLAB_CODEC_MAD_H
 #define MADLAB_CODEC_MAD_H
 
+#include <sys/param.h>
+
 #include "codec/wire.h"
 
 #define ML_LID_MAX_UNICAST 0xbfff
@@ -80,6 +82,12 @@ ML_INLINE struct ml_span ml_mad_data(struct ml_span mad, const struct ml_class *
 ML_INLINE size_t ml_sa_stride(struct ml_span mad)
 {
 	return ml_get(mad, SA_AttributeOffset) * ML_SA_OFFSET_UNIT;
+}
+
+/* The same, or where the header gives none, what an @attribute takes. */
+ML_INLINE size_t ml_sa_record_stride(struct ml_span mad, const struct ml_layout *attribute)
+{
+	return ml_sa_stride(mad) ?: (size_t)roundup(attribute->size, ML_SA_OFFSET_UNIT);
 }
 
 #endif

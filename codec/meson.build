@@ -2,34 +2,6 @@
 zlib_dep = cc.find_library('z', static: true, has_headers: 'zlib.h')
 hide_zlib = '-Wl,--exclude-libs,libz.a'
 
-# All that needs no generated table, and so can serve the generators.
-codec_base = static_library(
-  'codec_base',
-  'describe.c',
-  'loader/check.c',
-  'loader/class.c',
-  'loader/enum.c',
-  'loader/keys.c',
-  'loader/layout.c',
-  'loader/load.c',
-  'loader/rules.c',
-  'schema.c',
-  'set.c',
-  'value.c',
-  dependencies: base_dep,
-)
-codec_base_dep = declare_dependency(link_with: codec_base, dependencies: base_dep)
-
-schemagen = executable(
-  'schemagen',
-  '../tools/schemagen/header.c',
-  '../tools/schemagen/lua.c',
-  '../tools/schemagen/main.c',
-  '../tools/schemagen/reference.c',
-  '../tools/schemagen/tables.c',
-  dependencies: codec_base_dep,
-)
-
 wire_h = custom_target(
   output: 'wire.h',
   input: schema_files,
@@ -51,17 +23,17 @@ codec = static_library(
   'rmpp.c',
   wire_c,
   wire_h,
-  dependencies: [codec_base_dep, zlib_dep, dependency('threads')],
+  dependencies: [loader_dep, zlib_dep, dependency('threads')],
 )
 codec_dep = declare_dependency(
   link_with: codec,
   sources: wire_h,
-  dependencies: [codec_base_dep, zlib_dep],
+  dependencies: [loader_dep, zlib_dep],
 )
 
 custom_target(
   output: 'madlab.lua',
-  input: ['../tools/schemagen/plugin.lua', schema_files],
+  input: [lua_plugin, schema_files],
   command: ['sh', '-c', 'cat "$1" && shift && exec "$0" lua "$@"', schemagen, '@INPUT@'],
   capture: true,
   install: true,

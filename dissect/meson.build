@@ -6,7 +6,7 @@ dissect_deps = [
   dependency('yajl'),
 ]
 
-dissect_sources = files('put.c', 'words.c')
+dissect_sources = files('put.c')
 subdir('analysis')
 subdir('capture')
 subdir('check')
@@ -14,6 +14,7 @@ subdir('encode')
 subdir('filter')
 subdir('print')
 subdir('stats')
+subdir('words')
 
 dissect = static_library(
   'dissect',

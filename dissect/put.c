@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/put.h"
 
-#include "codec/bits.h"
-
 #include <arpa/inet.h>
 #include <sys/param.h>
+
+#include "base/clock.h"
+#include "codec/bits.h"
 
 #define GROUP 4 /* digits that are looked up together */
 #define GROUP_END 10000
@@ -47,7 +48,7 @@ char *put_long_decimal(char *p, uint64_t value)
 	return put_group(put_decimal(p, value / GROUP_END), value % GROUP_END, GROUP);
 }
 
-ML_INLINE char *right_align(char *p, uint64_t value, unsigned int width)
+inline char *put_aligned(char *p, uint64_t value, unsigned int width)
 {
 	uint64_t high = value / GROUP_END;
 	unsigned int first, count, length;
@@ -62,11 +63,6 @@ ML_INLINE char *right_align(char *p, uint64_t value, unsigned int width)
 		p += width - length;
 	p = put_group(p, first, count);
 	return high ? put_group(p, value % GROUP_END, GROUP) : p;
-}
-
-char *put_aligned(char *p, uint64_t value, unsigned int width)
-{
-	return right_align(p, value, width);
 }
 
 char *put_hex(char *p, uint64_t value, unsigned int bits)
@@ -103,10 +99,10 @@ ML_INLINE uint64_t put_sign(char **p, int64_t value)
 
 char *put_seconds(char *p, int64_t ns, unsigned int width, unsigned int decimals)
 {
-	const uint64_t second = 1000000000, magnitude = put_sign(&p, ns);
-	uint32_t fraction = magnitude % second;
+	const uint64_t magnitude = put_sign(&p, ns);
+	uint32_t fraction = magnitude % ML_NS_PER_S;
 
-	p = right_align(p, magnitude / second, ns < 0 ? 0 : width);
+	p = put_aligned(p, magnitude / ML_NS_PER_S, ns < 0 ? 0 : width);
 	p = put_group(PUT(p, "."), fraction / 100000, GROUP);
 	p = put_group(p, fraction % 100000 / 1000, 2);
 	return decimals == 6 ? p : put_group(p, fraction % 1000, 3);
@@ -196,12 +192,12 @@ bool text_is_plain(struct ml_span text)
 	return true;
 }
 
-struct ml_span up_to_zero(struct ml_span bytes)
+struct ml_span bytes_up_to_zero(struct ml_span bytes)
 {
 	return ml_slice(bytes, 0, bytes.size ? strnlen((char *)bytes.data, bytes.size) : 0);
 }
 
-struct ml_span without_trailing_zeros(struct ml_span bytes)
+struct ml_span bytes_trim_zeros(struct ml_span bytes)
 {
 	while (bytes.size >= 8 && !ml_load(bytes.data + bytes.size - 8, 8))
 		bytes.size -= 8;

@@ -66,7 +66,7 @@ char *put_text(char *p, struct ml_span text, enum ml_text_style style);
 bool text_is_plain(struct ml_span text);
 
 /* Up to the first zero byte. */
-struct ml_span up_to_zero(struct ml_span bytes);
-struct ml_span without_trailing_zeros(struct ml_span bytes);
+struct ml_span bytes_up_to_zero(struct ml_span bytes);
+struct ml_span bytes_trim_zeros(struct ml_span bytes);
 
 #endif

@@ -11,7 +11,7 @@
 #define MAX_PORTS 254
 #define MAX_PLANES 8
 
-struct reader {
+struct device_reader {
 	struct ml_device *device;
 	bool derived;
 	struct ml_error *error;
@@ -78,7 +78,7 @@ static int read_set(const struct ml_yaml *node, const char *const *names, size_t
 	return set ? set : ml_yaml_fail(node, error, "the list is empty");
 }
 
-static int read_speeds(struct reader *reader, const struct ml_yaml *node)
+static int read_speeds(struct device_reader *reader, const struct ml_yaml *node)
 {
 	const char *names[ML_SPEEDS];
 	int set;
@@ -90,7 +90,7 @@ static int read_speeds(struct reader *reader, const struct ml_yaml *node)
 	return set < 0 ? -1 : 0;
 }
 
-static int read_widths(struct reader *reader, const struct ml_yaml *node)
+static int read_widths(struct device_reader *reader, const struct ml_yaml *node)
 {
 	const char *names[ML_WIDTHS];
 	int set;
@@ -102,7 +102,7 @@ static int read_widths(struct reader *reader, const struct ml_yaml *node)
 	return set < 0 ? -1 : 0;
 }
 
-static int read_type(struct reader *reader, const struct ml_yaml *node)
+static int read_type(struct device_reader *reader, const struct ml_yaml *node)
 {
 	int type = read_choice(node, "type", type_names, ML_COUNT(type_names), reader->error);
 
@@ -110,7 +110,7 @@ static int read_type(struct reader *reader, const struct ml_yaml *node)
 	return type < 0 ? -1 : 0;
 }
 
-static int read_ids(struct reader *reader, const struct ml_yaml *node)
+static int read_ids(struct device_reader *reader, const struct ml_yaml *node)
 {
 	size_t count;
 	const struct ml_yaml *items = items_of(node, &count);
@@ -130,14 +130,14 @@ static int read_ids(struct reader *reader, const struct ml_yaml *node)
 }
 
 #define TEXT_READER(member)                                                         \
-	static int read_##member(struct reader *reader, const struct ml_yaml *node) \
+	static int read_##member(struct device_reader *reader, const struct ml_yaml *node) \
 	{                                                                           \
 		return copy_text(node, node->text, ML_SPAN(reader->device->member), \
 				 reader->error);                                    \
 	}
 
 #define NUMBER_READER(member, max)                                                  \
-	static int read_##member(struct reader *reader, const struct ml_yaml *node) \
+	static int read_##member(struct device_reader *reader, const struct ml_yaml *node) \
 	{                                                                           \
 		uint64_t value;                                                     \
                                                                                     \
@@ -158,7 +158,7 @@ NUMBER_READER(max_inline, UINT16_MAX)
 NUMBER_READER(ports, MAX_PORTS)
 NUMBER_READER(planes, MAX_PLANES)
 
-static int read_ethernet(struct reader *reader, const struct ml_yaml *node)
+static int read_ethernet(struct device_reader *reader, const struct ml_yaml *node)
 {
 	return ml_yaml_bool(node, &reader->device->ethernet, reader->error);
 }
@@ -198,7 +198,7 @@ static bool same_place(const struct ml_device_value *a, const struct ml_device_v
 }
 
 /* A @scope of 0 is the default: the end ports for PortInfo, and every port for the rest. */
-static int read_value(struct reader *reader, const struct ml_yaml *node, uint8_t scope)
+static int read_value(struct device_reader *reader, const struct ml_yaml *node, uint8_t scope)
 {
 	struct ml_device_value value = { .derived = reader->derived, .scope = scope };
 	struct ml_device *device = reader->device;
@@ -230,7 +230,7 @@ static int read_value(struct reader *reader, const struct ml_yaml *node, uint8_t
 	return 0;
 }
 
-static int read_external_ports(struct reader *reader, const struct ml_yaml *map)
+static int read_external_ports(struct device_reader *reader, const struct ml_yaml *map)
 {
 	if (ml_yaml_expect(map, ML_YAML_MAP, reader->error))
 		return -1;
@@ -241,16 +241,16 @@ static int read_external_ports(struct reader *reader, const struct ml_yaml *map)
 	return 0;
 }
 
-static int read_keys(struct reader *reader, const struct ml_yaml *map);
+static int read_keys(struct device_reader *reader, const struct ml_yaml *map);
 
-static int read_derived(struct reader *reader, const struct ml_yaml *map)
+static int read_derived(struct device_reader *reader, const struct ml_yaml *map)
 {
-	return read_keys(&(struct reader){ reader->device, true, reader->error }, map);
+	return read_keys(&(struct device_reader){ reader->device, true, reader->error }, map);
 }
 
 static const struct {
 	const char *name;
-	int (*read)(struct reader *reader, const struct ml_yaml *node);
+	int (*read)(struct device_reader *reader, const struct ml_yaml *node);
 } keys[] = {
 	{ "like", NULL }, /* read before the rest */
 	{ "title", read_title },
@@ -272,7 +272,7 @@ static const struct {
 	{ "derived", read_derived },
 };
 
-static int read_key(struct reader *reader, const struct ml_yaml *node)
+static int read_key(struct device_reader *reader, const struct ml_yaml *node)
 {
 	struct ml_suggestion nearest = { .typed = node->key };
 
@@ -286,7 +286,7 @@ static int read_key(struct reader *reader, const struct ml_yaml *node)
 	return ml_yaml_fail(node, reader->error, "unknown key '%s'%s", node->key, nearest.hint);
 }
 
-static int read_keys(struct reader *reader, const struct ml_yaml *map)
+static int read_keys(struct device_reader *reader, const struct ml_yaml *map)
 {
 	if (ml_yaml_expect(map, ML_YAML_MAP, reader->error))
 		return -1;
@@ -327,7 +327,7 @@ static int inherit(const struct ml_yaml *entry, struct ml_device *devices, size_
 int ml_device_read(const struct ml_yaml *entry, struct ml_device *devices, size_t known,
 		   struct ml_error *error)
 {
-	struct reader reader = { .device = &devices[known], .error = error };
+	struct device_reader reader = { .device = &devices[known], .error = error };
 	struct ml_device *device = reader.device;
 
 	if (ml_yaml_expect(entry, ML_YAML_MAP, error) || inherit(entry, devices, known, error) ||

@@ -8,12 +8,12 @@
 #define EXHAUSTIVE_WIDTH 5
 #define MISMATCHED_ATTRIBUTES 6
 
-struct list {
+struct odd_list {
 	struct ml_odd_values *odd;
 	uint64_t current, max;
 };
 
-static void add(const struct list *list, uint64_t value)
+static void add(const struct odd_list *list, uint64_t value)
 {
 	struct ml_odd_values *odd = list->odd;
 
@@ -26,7 +26,7 @@ static void add(const struct list *list, uint64_t value)
 	odd->values[odd->count++] = value;
 }
 
-static void add_around(const struct list *list, uint64_t value)
+static void add_around(const struct odd_list *list, uint64_t value)
 {
 	add(list, value);
 	add(list, value + 1);
@@ -44,7 +44,7 @@ static uint64_t greatest(const struct ml_enum *names)
 	return value;
 }
 
-static void add_named(const struct list *list, const struct ml_enum *names, unsigned int shift)
+static void add_named(const struct odd_list *list, const struct ml_enum *names, unsigned int shift)
 {
 	add(list, (greatest(names) + 1) << shift);
 	for (size_t i = 0; i < names->value_count; i++)
@@ -53,7 +53,7 @@ static void add_named(const struct list *list, const struct ml_enum *names, unsi
 		add(list, (names->values[i].value + 1) << shift);
 }
 
-static void add_flags(const struct list *list, const struct ml_enum *names, unsigned int width)
+static void add_flags(const struct odd_list *list, const struct ml_enum *names, unsigned int width)
 {
 	uint64_t named = 0;
 
@@ -70,7 +70,7 @@ static void add_flags(const struct list *list, const struct ml_enum *names, unsi
 }
 
 /* Where signed and narrower types wrap, and where tables of the usual sizes end. */
-static void add_boundaries(const struct list *list, bool is_quantity)
+static void add_boundaries(const struct odd_list *list, bool is_quantity)
 {
 	add(list, 1);
 	add(list, list->max / 2 + 1);
@@ -92,7 +92,7 @@ static void add_boundaries(const struct list *list, bool is_quantity)
 	add(list, 4096);
 }
 
-static void add_limits(const struct list *list, const struct ml_site *site, struct ml_span mad)
+static void add_limits(const struct odd_list *list, const struct ml_site *site, struct ml_span mad)
 {
 	if (site->field->limit)
 		add_around(list, ml_get(mad, ml_site_sibling(site, site->field->limit)) + 1);
@@ -103,7 +103,7 @@ static void add_limits(const struct list *list, const struct ml_site *site, stru
 }
 
 /* Header fields whose values the class names. */
-static void add_of_class(const struct list *list, const struct ml_site *site)
+static void add_of_class(const struct odd_list *list, const struct ml_site *site)
 {
 	const struct ml_class *class = site->class;
 
@@ -119,13 +119,13 @@ static void add_of_class(const struct list *list, const struct ml_site *site)
 }
 
 /* Tools choose their quirks by device. */
-static void add_device_ids(const struct list *list)
+static void add_device_ids(const struct odd_list *list)
 {
 	for (size_t i = 0; i < ml_device_count; i++)
 		add(list, ml_devices[i].ids[0]);
 }
 
-static void add_lengths(const struct list *list, const struct ml_site *site, struct ml_span mad)
+static void add_lengths(const struct odd_list *list, const struct ml_site *site, struct ml_span mad)
 {
 	size_t data_at = site->class ? site->class->data_at : SIZEOF_MAD;
 
@@ -139,7 +139,7 @@ static void add_lengths(const struct list *list, const struct ml_site *site, str
 	add(list, SIZEOF_MAD);
 }
 
-static void add_fills(const struct list *list, const struct ml_site *site)
+static void add_fills(const struct odd_list *list, const struct ml_site *site)
 {
 	bool is_text = site->field->type == ML_STRING;
 
@@ -150,7 +150,7 @@ static void add_fills(const struct list *list, const struct ml_site *site)
 	}
 }
 
-static void add_numbers(const struct list *list, const struct ml_site *site, struct ml_span mad)
+static void add_numbers(const struct odd_list *list, const struct ml_site *site, struct ml_span mad)
 {
 	const struct ml_field *field = site->field;
 
@@ -181,11 +181,11 @@ void ml_odd_values(const struct ml_site *site, struct ml_span mad, struct ml_odd
 {
 	odd->count = 0;
 	if (!site->field)
-		add_lengths(&(struct list){ odd, mad.size, mad.size }, site, mad);
+		add_lengths(&(struct odd_list){ odd, mad.size, mad.size }, site, mad);
 	else if (ml_is_filled(site->bits))
-		add_fills(&(struct list){ odd, UINT64_MAX, UINT64_MAX }, site);
+		add_fills(&(struct odd_list){ odd, UINT64_MAX, UINT64_MAX }, site);
 	else
-		add_numbers(&(struct list){ odd, ml_get(mad, site->bits), ml_max(site->bits) },
+		add_numbers(&(struct odd_list){ odd, ml_get(mad, site->bits), ml_max(site->bits) },
 			    site, mad);
 }
 

@@ -3,6 +3,7 @@
 
 #include "codec/frame.h"
 #include "codec/wire.h"
+#include "codec/mad.h"
 
 #define TABLE_RECORDS 3
 #define PLAIN_GUID UINT64_C(0x0002c90300000001)
@@ -144,7 +145,7 @@ static void fill_headers(const struct ml_class *class, uint16_t attribute, struc
 /* As umad hands it over: the first segment's headers, then all the records. */
 static size_t fill_table(const struct ml_layout *record, struct ml_span mad)
 {
-	size_t stride = ml_get(mad, SA_AttributeOffset) * sizeof(uint64_t);
+	size_t stride = ml_sa_stride(mad);
 	size_t size = DATA_AT_SubnAdm + TABLE_RECORDS * stride;
 
 	for (size_t i = 0; i < TABLE_RECORDS; i++)
@@ -168,7 +169,7 @@ size_t ml_seed(const struct ml_class *class, const struct ml_layout *attribute, 
 	fill_headers(class, attribute->id, mad);
 	if (class->first_id == CLASS_SubnAdm)
 		ml_set(mad, SA_AttributeOffset,
-		       (attribute->size + sizeof(uint64_t) - 1) / sizeof(uint64_t));
+		       howmany(attribute->size, ML_SA_OFFSET_UNIT));
 	if (index && !chosen)
 		return fill_table(attribute, mad);
 	fill_layout(attribute, ml_from(mad, attribute->data_at ?: class->data_at), chosen);

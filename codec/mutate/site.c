@@ -5,12 +5,13 @@
 #include <strings.h>
 
 #include "codec/wire.h"
+#include "codec/mad.h"
 
 #define DATA_WEIGHT 1024
 #define FRAMING_WEIGHT 512
 #define DELIVERY_WEIGHT 32
 
-struct walk {
+struct site_walk {
 	struct ml_span mad;
 	ml_site_visitor *visit;
 	void *context;
@@ -30,7 +31,7 @@ struct ml_shape ml_shape_of(const struct ml_schema *schema, struct ml_span mad)
 								    : shape.class->data_at;
 	if (shape.class->first_id == CLASS_SubnAdm &&
 	    (ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_Active))
-		shape.stride = ml_get(mad, SA_AttributeOffset) * sizeof(uint64_t);
+		shape.stride = ml_sa_stride(mad);
 	return shape;
 }
 
@@ -46,9 +47,9 @@ static bool is_framing(const struct ml_layout *header, const struct ml_field *fi
 	return header == LAYOUT_RMPP || field == FIELD_SA_AttributeOffset;
 }
 
-static void walk_layout(const struct walk *walk, const struct ml_site *outer);
+static void walk_layout(const struct site_walk *walk, const struct ml_site *outer);
 
-static void walk_value(const struct walk *walk, const struct ml_site *site)
+static void walk_value(const struct site_walk *walk, const struct ml_site *site)
 {
 	struct ml_site inner = *site;
 
@@ -64,7 +65,7 @@ static void walk_value(const struct walk *walk, const struct ml_site *site)
 }
 
 /* An array gets the weight of a few plain fields, however long it is. */
-static void walk_array(const struct walk *walk, const struct ml_site *array)
+static void walk_array(const struct site_walk *walk, const struct ml_site *array)
 {
 	unsigned int count = array->bits.count;
 	struct ml_site site = *array;
@@ -82,7 +83,7 @@ static void walk_array(const struct walk *walk, const struct ml_site *array)
 	}
 }
 
-static void walk_layout(const struct walk *walk, const struct ml_site *outer)
+static void walk_layout(const struct site_walk *walk, const struct ml_site *outer)
 {
 	struct ml_span image = ml_from(walk->mad, outer->layout_at / 8);
 
@@ -106,7 +107,7 @@ static void walk_layout(const struct walk *walk, const struct ml_site *outer)
 	}
 }
 
-static void walk_records(const struct walk *walk, const struct ml_shape *shape)
+static void walk_records(const struct site_walk *walk, const struct ml_shape *shape)
 {
 	size_t data_size = ml_from(walk->mad, shape->data_at).size;
 	size_t count = shape->stride ? data_size / shape->stride : 1;
@@ -124,7 +125,7 @@ static void walk_records(const struct walk *walk, const struct ml_shape *shape)
 void ml_sites_visit(const struct ml_schema *schema, struct ml_span mad, ml_site_visitor *visit,
 		    void *context)
 {
-	const struct walk walk = { mad, visit, context };
+	const struct site_walk walk = { mad, visit, context };
 	struct ml_shape shape = ml_shape_of(schema, mad);
 	struct ml_site site = { .class = shape.class, .element = -1, .record = -1 };
 
@@ -166,7 +167,7 @@ void ml_site_name(const struct ml_site *site, char name[ML_SITE_NAME_MAX])
 	append_part(name, site->field ? site->field->name : "length", site->element);
 }
 
-struct search {
+struct site_search {
 	const char *name;
 	struct ml_site *site;
 	bool found;
@@ -174,7 +175,7 @@ struct search {
 
 static void keep_if_named(void *context, const struct ml_site *site)
 {
-	struct search *search = context;
+	struct site_search *search = context;
 	char name[ML_SITE_NAME_MAX];
 
 	ml_site_name(site, name);
@@ -188,7 +189,7 @@ static void keep_if_named(void *context, const struct ml_site *site)
 bool ml_site_find(const struct ml_schema *schema, struct ml_span mad, const char *name,
 		  struct ml_site *site)
 {
-	struct search search = { name, site, false };
+	struct site_search search = { name, site, false };
 
 	ml_sites_visit(schema, mad, keep_if_named, &search);
 	return search.found;

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/analysis/copies.h"
 
-#include <sys/param.h>
-
 /* A copy follows its original by no more than the queues between two interfaces hold. */
 #define MAX_RECENT 65536
 
@@ -27,30 +25,23 @@ void copies_destroy(struct copies *copies)
 	ml_table_destroy(&copies->recent);
 }
 
-static uint64_t hash_bytes(uint64_t hash, struct ml_span bytes)
-{
-	for (; bytes.size; bytes = ml_from(bytes, MIN(bytes.size, sizeof(hash))))
-		hash = ml_hash(hash, ml_load(bytes.data, MIN(bytes.size, sizeof(hash))));
-	return hash;
-}
-
 /* Covers what no VLAN, tunnel or router changes. As a rule, a retry has another PSN. */
 static uint64_t key_of(const struct packet_layers *packet)
 {
-	uint64_t key = hash_bytes(0, ML_SPAN(packet->address.sgid));
+	uint64_t key = ml_hash_bytes(0, ML_SPAN(packet->address.sgid));
 
-	key = hash_bytes(key, ML_SPAN(packet->address.dgid));
+	key = ml_hash_bytes(key, ML_SPAN(packet->address.dgid));
 	for (size_t i = 0; i < packet->layer_count; i++) {
 		if (packet->layers[i].layout == LAYOUT_BTH)
 			key = ml_hash(key, ml_get(packet->layers[i].bytes, BTH_PSN));
 	}
-	return hash_bytes(key, packet->mad);
+	return ml_hash_bytes(key, packet->mad);
 }
 
-uint64_t find_original(struct copies *copies, const struct packet_layers *packet)
+uint64_t copies_find_original(struct copies *copies, const struct packet_layers *packet)
 {
-	const struct layer *cooked = &packet->layers[0];
-	uint64_t interface = hash_bytes(0, ml_slice(cooked->bytes, 0, cooked->layout->size));
+	const struct packet_layer *cooked = &packet->layers[0];
+	uint64_t interface = ml_hash_bytes(0, ml_slice(cooked->bytes, 0, cooked->layout->size));
 	struct original *original = ml_table_use(&copies->recent, key_of(packet));
 	/* The first version of the header is the same for a bond or a VLAN and what is under it. */
 	bool is_too_soon = packet->record.link_type == LINKTYPE_COOKED &&

@@ -13,13 +13,13 @@ struct copies {
 int copies_init(struct copies *copies);
 void copies_destroy(struct copies *copies);
 
-ML_INLINE bool may_be_copy(const struct packet_layers *packet)
+ML_INLINE bool copies_may_hold(const struct packet_layers *packet)
 {
 	return packet->record.link_type == LINKTYPE_COOKED ||
 	       packet->record.link_type == LINKTYPE_COOKED2;
 }
 
 /* The frame of which such a packet is a copy, or 0. */
-uint64_t find_original(struct copies *copies, const struct packet_layers *packet);
+uint64_t copies_find_original(struct copies *copies, const struct packet_layers *packet);
 
 #endif

@@ -75,10 +75,10 @@ struct dissection {
 	const struct known_nodes *nodes; /* all that is known so far */
 
 	/* With TRACK_VIEWS: a struct that spells out the modifier, service ID or trap. */
-	struct layer view;
+	struct packet_layer view;
 };
 
-ML_INLINE struct ml_span image_at(const struct images *images, size_t index)
+ML_INLINE struct ml_span images_at(const struct images *images, size_t index)
 {
 	return ml_slice(images->bytes, index * images->stride, images->stride);
 }
@@ -90,7 +90,7 @@ ML_INLINE bool dissection_is_answer(const struct dissection *dissection)
 }
 
 /* Trap 259 of the baseboard class has other details than the one that Notice describes. */
-ML_INLINE bool is_b_key_trap(const struct packet_layers *packet)
+ML_INLINE bool mad_is_b_key_trap(const struct packet_layers *packet)
 {
 	return packet->attribute == LAYOUT_Notice &&
 	       ml_get(packet->mad, MAD_MgmtClass) == CLASS_BM &&
@@ -98,23 +98,23 @@ ML_INLINE bool is_b_key_trap(const struct packet_layers *packet)
 }
 
 /* What a MAD is. */
-struct title {
+struct mad_title {
 	const struct ml_class *class;
 	const struct ml_layout *attribute;
 	uint16_t attribute_id;
 	uint8_t class_id, method;
 };
 
-ML_INLINE struct title title_of(const struct packet_layers *packet)
+ML_INLINE struct mad_title title_of(const struct packet_layers *packet)
 {
-	return (struct title){ packet->class, packet->attribute,
+	return (struct mad_title){ packet->class, packet->attribute,
 			       ml_get(packet->mad, MAD_AttributeID),
 			       ml_get(packet->mad, MAD_MgmtClass),
 			       ml_get(packet->mad, MAD_Method) };
 }
 
 /* Equal titles have equal keys. */
-ML_INLINE uint64_t title_key(const struct title *title)
+ML_INLINE uint64_t title_key(const struct mad_title *title)
 {
 	uint64_t oui = title->class ? title->class->oui : 0;
 
@@ -127,7 +127,7 @@ struct open_request {
 	uint64_t frame, unix_ns;
 	uint64_t requester;
 	uint64_t node; /* the key of the node that was at @target then, or 0 */
-	struct title title;
+	struct mad_title title;
 	uint32_t retries;
 	uint32_t modifier;
 	bool is_crowded_out; /* too many share its ID, so its key holds its addresses too */
@@ -137,7 +137,7 @@ struct open_request {
 struct rmpp_transfer {
 	struct ml_entry entry;
 	uint64_t first_frame, last_frame;
-	struct title title;
+	struct mad_title title;
 	struct saved_place sender;
 	uint32_t in_order;	/* segments from 1 with none missing */
 	uint32_t last;		/* the number of the last segment, or 0 */

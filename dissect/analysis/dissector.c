@@ -103,9 +103,9 @@ static void set_message(struct dissection *dissection, struct ml_span data)
 
 	set_image(dissection, data);
 	if (!has_layout(packet) || ml_get(packet->mad, MAD_MgmtClass) != CLASS_SubnAdm ||
-	    !has_response_role(packet->mad))
+	    !role_is_response(packet->mad))
 		return;
-	stride = record_stride(packet->mad, packet->attribute);
+	stride = ml_sa_record_stride(packet->mad, packet->attribute);
 	rest = data.size % stride;
 	dissection->images.is_table = true;
 	dissection->images.stride = stride;
@@ -123,7 +123,7 @@ static void find_rmpp_images(struct dissector *dissector, struct dissection *dis
 		message = reassemble(&dissector->reassembly, dissection);
 	if (ml_get(mad, RMPP_RMPPType) != RMPPType_Data)
 		return;
-	if (is_only_segment(mad)) {
+	if (rmpp_is_only_segment(mad)) {
 		set_message(dissection, ml_rmpp_segment_data(mad));
 	} else if (mad.size < ML_MAD_SIZE && ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_First) {
 		set_message(dissection, dissection->packet.data);
@@ -152,20 +152,20 @@ static void assume_variant(const struct ml_layout *layout, struct images *images
 	images->variant_is_assumed = true;
 }
 
-static struct layer find_view(const struct dissector *dissector, const struct packet_layers *packet)
+static struct packet_layer find_view(const struct dissector *dissector, const struct packet_layers *packet)
 {
 	struct ml_span id = ml_slice(packet->data, 0, 0);
 
-	if (is_b_key_trap(packet))
-		return (struct layer){ LAYOUT_TrapB_Key,
+	if (mad_is_b_key_trap(packet))
+		return (struct packet_layer){ LAYOUT_TrapB_Key,
 				       ml_bytes(packet->data, Notice_DataDetails) };
 	if (packet->attribute == LAYOUT_ConnectRequest)
 		id = ml_bytes(packet->data, ConnectRequest_ServiceID);
 	if (packet->attribute == LAYOUT_ServiceIDResReq)
 		id = ml_bytes(packet->data, ServiceIDResReq_ServiceID);
 	if (ml_get(id, IPServiceID_Prefix) == FIELD_IPServiceID_Prefix->default_value)
-		return (struct layer){ LAYOUT_IPServiceID, id };
-	return (struct layer){ dissector->modifiers[packet->attribute->index],
+		return (struct packet_layer){ LAYOUT_IPServiceID, id };
+	return (struct packet_layer){ dissector->modifiers[packet->attribute->index],
 			       ml_bytes(packet->mad, MAD_AttributeModifier) };
 }
 
@@ -194,7 +194,7 @@ static void take_facts(struct dissector *dissector, const struct dissection *dis
 	}
 	for (size_t record = 0; record < dissection->images.count; record++) {
 		size_t count = facts_of_record(ml_get(mad, MAD_AttributeID),
-					       image_at(&dissection->images, record), facts);
+					       images_at(&dissection->images, record), facts);
 
 		for (size_t i = 0; i < count; i++)
 			take_fact(dissector, &facts[i]);
@@ -205,14 +205,14 @@ static void dissect(struct dissector *dissector, struct dissection *dissection)
 {
 	const struct packet_layers *packet = &dissection->packet;
 	unsigned int tracking = dissector->options.tracking;
-	bool is_rmpp = is_rmpp_packet(packet->class, packet->mad);
+	bool is_rmpp = rmpp_is_packet(packet->class, packet->mad);
 
 	dissection->role = role_of(packet->mad, is_rmpp);
 	dissection->images = (struct images){ 0 };
 	dissection->payload = ml_span(NULL, 0);
 	dissection->original = 0;
-	if (may_be_copy(packet))
-		dissection->original = find_original(&dissector->copies, packet);
+	if (copies_may_hold(packet))
+		dissection->original = copies_find_original(&dissector->copies, packet);
 	dissection->request = 0;
 	dissection->retries = 0;
 	dissection->rmpp_fault = NULL;
@@ -223,7 +223,7 @@ static void dissect(struct dissector *dissector, struct dissection *dissection)
 			      &dissection->to);
 	if (is_rmpp)
 		find_rmpp_images(dissector, dissection);
-	else if (is_b_key_trap(packet))
+	else if (mad_is_b_key_trap(packet))
 		set_image(dissection, ml_slice(packet->data, 0, Notice_DataDetails.at / 8));
 	else
 		set_image(dissection, packet->data);

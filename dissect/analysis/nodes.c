@@ -96,14 +96,14 @@ struct ml_span known_node_name(const struct known_node *node)
 	return ml_span(node->description, node->description_length);
 }
 
-bool is_end_port(const struct known_node *node, unsigned int port)
+bool known_node_is_end_port(const struct known_node *node, unsigned int port)
 {
 	return !port || (node && node->type && node->type != NodeType_Switch);
 }
 
 static void describe(struct known_node *node, struct ml_span text)
 {
-	text = up_to_zero(ml_slice(text, 0, sizeof(node->description)));
+	text = bytes_up_to_zero(ml_slice(text, 0, sizeof(node->description)));
 	ml_copy(ML_SPAN(node->description), text);
 	node->description_length = text.size;
 	node->description_is_plain = text_is_plain(text);
@@ -165,7 +165,7 @@ static struct known_node *learn_port_info(struct known_nodes *nodes, struct fact
 	struct place lid = place_of_lid(ml_get(fact->image, PortInfo_LID));
 	const struct known_node *owner;
 
-	if (!is_end_port(node, fact->port))
+	if (!known_node_is_end_port(node, fact->port))
 		return node;
 	node->capabilities = ml_get(fact->image, PortInfo_CapabilityMask);
 	node->capabilities2 = ml_get(fact->image, PortInfo_CapabilityMask2);

@@ -33,6 +33,6 @@ bool known_node_is_guess(const struct known_nodes *nodes, const struct place *pl
 struct ml_span known_node_name(const struct known_node *node);
 
 /* Whether a port has a LID of its own, as far as is known. @node may be NULL. */
-bool is_end_port(const struct known_node *node, unsigned int port);
+bool known_node_is_end_port(const struct known_node *node, unsigned int port);
 
 #endif

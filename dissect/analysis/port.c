@@ -17,7 +17,7 @@ static bool find_masks(struct ml_span info, const struct known_node *node, unsig
 	*masks = (struct masks){ ml_get(info, PortInfo_CapabilityMask),
 				 ml_get(info, PortInfo_CapabilityMask2) };
 	/* Where the kind of node is unknown, an empty mask marks a switch's other ports. */
-	if (node && node->type ? is_end_port(node, port) : masks->first != 0)
+	if (node && node->type ? known_node_is_end_port(node, port) : masks->first != 0)
 		return true;
 	if (!port || !node || !node->has_capabilities)
 		return false;

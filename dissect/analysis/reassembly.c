@@ -14,25 +14,18 @@
 /* No window is this wide, so a segment further ahead is not kept. */
 #define MAX_AHEAD (16 * ML_RMPP_WINDOW)
 
-bool is_rmpp_packet(const struct ml_class *class, struct ml_span mad)
+bool rmpp_is_packet(const struct ml_class *class, struct ml_span mad)
 {
 	return class && class->rmpp && ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_Active &&
 	       ml_get(mad, RMPP_RMPPType) != RMPPType_None;
 }
 
-bool is_only_segment(struct ml_span mad)
+bool rmpp_is_only_segment(struct ml_span mad)
 {
 	const uint64_t both = RMPPFlags_First | RMPPFlags_Last;
 
 	return ml_get(mad, RMPP_RMPPType) == RMPPType_Data &&
 	       (ml_get(mad, RMPP_RMPPFlags) & both) == both;
-}
-
-size_t record_stride(struct ml_span mad, const struct ml_layout *attribute)
-{
-	size_t units = ml_get(mad, SA_AttributeOffset);
-
-	return (units ?: (size_t)howmany(attribute->size, SA_OFFSET_UNIT)) * SA_OFFSET_UNIT;
 }
 
 /* The entry stays, so that late repeats are not taken for a new transfer. */
@@ -251,7 +244,7 @@ struct ml_span reassemble(struct reassembly *reassembly, struct dissection *diss
 	if (mad.size < ML_MAD_SIZE)
 		return ml_span(NULL, 0);
 	dissection->rmpp_fault = header_fault(&dissection->packet);
-	if (type == RMPPType_Data && number && !is_only_segment(mad))
+	if (type == RMPPType_Data && number && !rmpp_is_only_segment(mad))
 		return add_segment(reassembly, dissection, number);
 	if (type == RMPPType_Stop || type == RMPPType_Abort) {
 		abort_transfer(reassembly, mad, &dissection->from, &dissection->to);

@@ -14,14 +14,10 @@ struct reassembly {
 };
 
 /* Whether @mad is an RMPP packet, which an Active flag alone does not make it. */
-bool is_rmpp_packet(const struct ml_class *class, struct ml_span mad);
+bool rmpp_is_packet(const struct ml_class *class, struct ml_span mad);
 
 /* Whether an RMPP packet holds all of its message. */
-bool is_only_segment(struct ml_span mad);
-
-/* The bytes from one record of an SA table to the next. */
-#define SA_OFFSET_UNIT 8
-size_t record_stride(struct ml_span mad, const struct ml_layout *attribute);
+bool rmpp_is_only_segment(struct ml_span mad);
 
 int reassembly_init(struct reassembly *reassembly, const struct dissector_observer *observer);
 void reassembly_destroy(struct reassembly *reassembly);

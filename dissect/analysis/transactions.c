@@ -46,7 +46,7 @@ enum role role_of(struct ml_span mad, bool is_rmpp)
 	return ml_get(mad, MAD_Method) == Method_Send ? send_role(mad) : ROLE_REQUEST;
 }
 
-bool has_response_role(struct ml_span mad)
+bool role_is_response(struct ml_span mad)
 {
 	return role_of(mad, false) == ROLE_RESPONSE;
 }

@@ -12,7 +12,7 @@ struct transactions {
 };
 
 /* Whether a MAD goes the way of a response, by its method or, for CM and BM, its attribute. */
-bool has_response_role(struct ml_span mad);
+bool role_is_response(struct ml_span mad);
 enum role role_of(struct ml_span mad, bool is_rmpp);
 
 int transactions_init(struct transactions *transactions, const struct dissector_observer *observer);

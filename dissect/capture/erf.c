@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* ERF headers, and files that are ERF records with nothing around them. */
-#include <sys/param.h>
-
 #include "codec/wire.h"
 #include "dissect/capture/container.h"
 
@@ -12,19 +10,7 @@ uint64_t erf_time(struct ml_span erf)
 	uint64_t time = __builtin_bswap64(ml_get(erf, ERF_Timestamp));
 	uint64_t half = UINT64_C(1) << 31;
 
-	return (time >> 32) * ML_NS_PER_SECOND + (((uint32_t)time * ML_NS_PER_SECOND + half) >> 32);
-}
-
-void erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size)
-{
-	uint64_t fraction = howmany(unix_ns % ML_NS_PER_SECOND << 32, ML_NS_PER_SECOND);
-
-	memset(erf.data, 0, SIZEOF_ERF);
-	ml_set(erf, ERF_Timestamp, __builtin_bswap64(unix_ns / ML_NS_PER_SECOND << 32 | fraction));
-	ml_set(erf, ERF_Type, type);
-	ml_set(erf, ERF_Flags, FIELD_ERF_Flags->default_value);
-	ml_set(erf, ERF_RecordLength, erf.size);
-	ml_set(erf, ERF_WireLength, wire_size);
+	return (time >> 32) * ML_NS_PER_S + (((uint32_t)time * ML_NS_PER_S + half) >> 32);
 }
 
 /* ERF has no magic number. The zero LossCount of a first record tells other types from text. */

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/capture/hex_row.h"
 
-#include <ctype.h>
-#include <stdlib.h>
+#include <limits.h>
+
+#include "base/quantity.h"
 
 /* Beside blanks, the punctuation of C arrays and escaped strings. */
 #define SEPARATORS " \t,;{}\"\\"
@@ -39,10 +40,11 @@ static size_t word_size(const char *word)
 
 long hex_offset(const char *text, int base)
 {
-	char *end;
-	long offset = strtol(text, &end, base);
+	uint64_t offset;
 
-	return end != text && offset >= 0 && strchr(":" SEPARATORS, *end) ? offset : -1;
+	if (!ml_number_take(&text, base, &offset) || offset > LONG_MAX)
+		return -1;
+	return strchr(":" SEPARATORS, *text) ? (long)offset : -1;
 }
 
 /* Measures @run, and returns the word after it. If there is no run, it passes one word. */
@@ -100,11 +102,6 @@ struct hex_row hex_row_find(const char *line, int base)
 	return row;
 }
 
-static uint8_t digit_value(char digit)
-{
-	return isdigit(digit) ? digit - '0' : tolower(digit) - 'a' + 10;
-}
-
 void hex_row_read(const struct hex_row *row, uint8_t *bytes)
 {
 	const char *digits = row->text;
@@ -116,7 +113,7 @@ void hex_row_read(const struct hex_row *row, uint8_t *bytes)
 			digits = skip_separators(digits);
 			digits += prefix_length(digits);
 		}
-		bytes[at] = digit_value(digits[0]) << 4 | digit_value(digits[1]);
+		bytes[at] = ml_hex_digit(digits[0]) * 16 + ml_hex_digit(digits[1]);
 		digits += 2;
 	}
 }

@@ -155,7 +155,7 @@ static bool is_complete(struct ml_span bytes)
 
 	if (bytes.size < ML_MAD_SIZE)
 		return false;
-	return !guess_link_type(bytes, &packet_size) || bytes.size >= packet_size;
+	return !link_type_guess(bytes, &packet_size) || bytes.size >= packet_size;
 }
 
 static bool add_without_offset(struct hex_text *text, const char *line, const struct hex_row *row)

@@ -13,7 +13,7 @@
 #define RESPONSE_BIT (Method_Get ^ Method_GetResp)
 
 /* The last request in a diagnostic's debug output. */
-struct request {
+struct dumped_request {
 	uint8_t mad[ML_MAD_SIZE];
 	uint16_t lid;
 	unsigned int timeouts;
@@ -32,7 +32,7 @@ struct pending {
 
 struct hex {
 	struct pending pending;
-	struct request request;
+	struct dumped_request request;
 	bool has_found_one;
 	bool has_headers; /* so a dump without a header is other output, not an attribute */
 	unsigned long bare_line;
@@ -81,7 +81,7 @@ static void take_message(struct hex *hex, struct ml_span message)
 
 static void take_request(struct hex *hex, struct ml_span message, uint16_t lid)
 {
-	hex->request = (struct request){ .lid = lid };
+	hex->request = (struct dumped_request){ .lid = lid };
 	ml_copy(ML_SPAN(hex->request.mad), message);
 	hex->pending.dlid = lid;
 	take_message(hex, message);
@@ -195,7 +195,7 @@ static void take_unnamed(struct hex *hex, const struct hex_dump *dump,
 {
 	struct ml_span bytes = dump->bytes;
 	size_t packet_size;
-	uint32_t link_type = guess_link_type(bytes, &packet_size);
+	uint32_t link_type = link_type_guess(bytes, &packet_size);
 
 	if (link_type) {
 		hex->pending.packet =

@@ -17,7 +17,7 @@ ML_INLINE struct ml_span push(struct packet_layers *packet, struct ml_span *rest
 {
 	struct ml_span bytes = ml_slice(*rest, 0, size);
 
-	packet->layers[packet->layer_count++] = (struct layer){ layout, bytes };
+	packet->layers[packet->layer_count++] = (struct packet_layer){ layout, bytes };
 	*rest = ml_span(bytes.data + bytes.size, rest->size - bytes.size);
 	return bytes;
 }
@@ -247,7 +247,7 @@ static bool decode_erf(struct packet_layers *packet, struct ml_span rest)
 	return decode_roce(packet, packet->wire, EtherType_Bridged);
 }
 
-enum decoded decode_links(struct packet_layers *packet)
+enum decoded links_decode(struct packet_layers *packet)
 {
 	struct ml_span rest = packet->record.bytes;
 	unsigned int type;
@@ -281,12 +281,12 @@ enum decoded decode_links(struct packet_layers *packet)
 
 static bool holds_mad(struct packet_layers *packet)
 {
-	return decode_links(packet) == DECODED_MAD && packet->mad.size >= SIZEOF_MAD &&
+	return links_decode(packet) == DECODED_MAD && packet->mad.size >= SIZEOF_MAD &&
 	       ml_get(packet->mad, MAD_BaseVersion) == FIELD_MAD_BaseVersion->default_value &&
 	       ml_get(packet->lrh, LRH_LVer) == 0;
 }
 
-uint32_t guess_link_type(struct ml_span bytes, size_t *whole_size)
+uint32_t link_type_guess(struct ml_span bytes, size_t *whole_size)
 {
 	static const uint32_t link_types[] = { LINKTYPE_ETHERNET,   LINKTYPE_RAW_IP,
 					       LINKTYPE_COOKED,	    LINKTYPE_COOKED2,

@@ -6,12 +6,12 @@
 #include "dissect/capture/packet.h"
 
 /* Adds the layers up to the DETH, and sets the address, the MAD and the CRCs. */
-enum decoded decode_links(struct packet_layers *packet);
+enum decoded links_decode(struct packet_layers *packet);
 
 /* The size of the layer that @bytes starts with, options included. */
 size_t layer_size(const struct ml_layout *layout, struct ml_span bytes);
 
 /* The link type under which @bytes hold a MAD, or 0. @whole_size is the packet's, with its CRCs. */
-uint32_t guess_link_type(struct ml_span bytes, size_t *whole_size);
+uint32_t link_type_guess(struct ml_span bytes, size_t *whole_size);
 
 #endif

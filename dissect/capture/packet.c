@@ -29,9 +29,9 @@ static void decode_mad(const struct decoder *decoder, struct packet_layers *pack
 				    ? ml_attribute_by_id(class, ml_get(mad, MAD_AttributeID))
 				    : NULL;
 	packet->data = ml_mad_data(mad, class, packet->attribute);
-	packet->layers[packet->layer_count++] = (struct layer){ LAYOUT_MAD, mad };
+	packet->layers[packet->layer_count++] = (struct packet_layer){ LAYOUT_MAD, mad };
 	for (size_t i = 0; class && i < class->header_count; i++)
-		packet->layers[packet->layer_count++] = (struct layer){ class->headers[i], mad };
+		packet->layers[packet->layer_count++] = (struct packet_layer){ class->headers[i], mad };
 }
 
 enum decoded packet_decode(const struct decoder *decoder, struct packet_layers *packet)
@@ -45,7 +45,7 @@ enum decoded packet_decode(const struct decoder *decoder, struct packet_layers *
 	packet->grh = ml_span(NULL, 0);
 	packet->ip = ml_span(NULL, 0);
 	packet->layer_count = packet->first_wire_layer = 0;
-	decoded = decode_links(packet);
+	decoded = links_decode(packet);
 	if (decoded == DECODED_MAD)
 		decode_mad(decoder, packet);
 	return decoded;

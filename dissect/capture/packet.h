@@ -9,7 +9,7 @@
 
 #define MAX_LAYERS 40
 
-struct layer {
+struct packet_layer {
 	const struct ml_layout *layout;
 	struct ml_span bytes; /* shorter than the layout if the packet was cut */
 };
@@ -28,7 +28,7 @@ struct packet_layers {
 	struct ml_span icrc, vcrc;
 	unsigned int layer_count;
 	unsigned int first_wire_layer;	 /* those before it are the capture's own headers */
-	struct layer layers[MAX_LAYERS]; /* outermost first, up to the class's headers */
+	struct packet_layer layers[MAX_LAYERS]; /* outermost first, up to the class's headers */
 };
 
 struct decoder {

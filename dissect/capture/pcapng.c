@@ -138,8 +138,8 @@ static int add_interface(struct pcapng *file, struct ml_error *error)
 	}
 	if (!interface.ticks_per_second)
 		return ml_fail(error, "an interface has an impossible time resolution");
-	if (ML_NS_PER_SECOND % interface.ticks_per_second == 0)
-		interface.ns_per_tick = ML_NS_PER_SECOND / interface.ticks_per_second;
+	if (ML_NS_PER_S % interface.ticks_per_second == 0)
+		interface.ns_per_tick = ML_NS_PER_S / interface.ticks_per_second;
 	file->interfaces[file->interface_count++] = interface;
 	return 0;
 }
@@ -149,9 +149,9 @@ static uint64_t unix_ns(const struct interface *interface, uint64_t ticks)
 	uint64_t rate = interface->ticks_per_second, ns = ticks * interface->ns_per_tick;
 
 	if (!interface->ns_per_tick)
-		ns = ticks / rate * ML_NS_PER_SECOND +
-		     (uint64_t)((double)(ticks % rate) * ((double)ML_NS_PER_SECOND / (double)rate));
-	return interface->offset_seconds * ML_NS_PER_SECOND + ns;
+		ns = ticks / rate * ML_NS_PER_S +
+		     (uint64_t)((double)(ticks % rate) * ((double)ML_NS_PER_S / (double)rate));
+	return interface->offset_seconds * ML_NS_PER_S + ns;
 }
 
 static int read_packet(struct pcapng *file, uint32_t type, struct capture_record *record,

@@ -32,7 +32,7 @@ static const struct container_format *recognise(struct ml_source *source)
 	return NULL;
 }
 
-bool is_capture(const struct ml_input *input)
+bool reader_is_capture(const struct ml_input *input)
 {
 	struct ml_error error;
 	struct ml_source *source = ml_source_open(input, &error);

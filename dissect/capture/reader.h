@@ -55,6 +55,6 @@ const struct ml_source *reader_source(const struct reader *reader);
  * Whether the input starts as pcap, pcapng or ERF does, compressed or not. This consumes the start
  * of a pipe, so read a pipe into memory first.
  */
-bool is_capture(const struct ml_input *input);
+bool reader_is_capture(const struct ml_input *input);
 
 #endif

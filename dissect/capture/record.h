@@ -4,8 +4,8 @@
 #define MADLAB_DISSECT_CAPTURE_RECORD_H
 
 #include "codec/bits.h"
+#include "base/clock.h"
 
-#define ML_NS_PER_SECOND UINT64_C(1000000000)
 
 /* libpcap's limit on a stored packet. */
 #define RECORD_MAX 262144
@@ -31,8 +31,5 @@ struct capture_record {
 
 /* ERF timestamps are little-endian seconds in 32.32 fixed point. */
 uint64_t erf_time(struct ml_span erf);
-
-/* Fills in the header of an ERF record of @type, whose packet had @wire_size bytes. */
-void erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size);
 
 #endif

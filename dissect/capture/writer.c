@@ -2,26 +2,21 @@
 #include "dissect/capture/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pcap/pcap.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "codec/wire.h"
 #include "dissect/capture/pcapng.h"
+#include "base/output.h"
 
 #define WORD sizeof(uint32_t)
 #define NANOSECONDS 9
 
 /* More than there are link types that can hold a MAD. */
 #define MAX_LINK_TYPES 16
-
-/* The writer of a command that was killed takes two seconds to notice. */
-#define LOCK_PATIENCE_MS 3000
-#define LOCK_POLL_MS 20
 
 struct pcap_writer {
 	const char *path;
@@ -33,54 +28,6 @@ struct pcap_writer {
 	uint8_t wrapped[UINT16_MAX];
 	char buffer[128 * 1024];
 };
-
-static int make_private(int fd, const struct stat *status)
-{
-	if (!(status->st_mode & (S_IRWXG | S_IRWXO)) || fchmod(fd, 0600) == 0)
-		return 0;
-	/* Its owner is refused only on a file system that has no modes. */
-	return status->st_uid == geteuid() ? 0 : -1;
-}
-
-/* Two writers would garble the file. A file system without locks is let be. */
-static int lock_out_other_writers(int fd)
-{
-	const struct flock whole = { .l_type = F_WRLCK };
-
-	for (unsigned int ms = 0; ms < LOCK_PATIENCE_MS; ms += LOCK_POLL_MS) {
-		if (fcntl(fd, F_OFD_SETLK, &whole) == 0 || errno != EAGAIN)
-			return 0;
-		usleep(LOCK_POLL_MS * 1000);
-	}
-	errno = EBUSY;
-	return -1;
-}
-
-static int claim(int fd)
-{
-	struct stat status;
-
-	if (fstat(fd, &status) < 0)
-		return -1;
-	if (!S_ISREG(status.st_mode))
-		return 0;
-	return lock_out_other_writers(fd) < 0 ? -1 : make_private(fd, &status);
-}
-
-int open_capture(const char *path, struct ml_error *error)
-{
-	bool is_stdout = strcmp(path, "-") == 0;
-	int fd = is_stdout ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-			   : open(path, O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0600);
-
-	if (fd >= 0 && (is_stdout || claim(fd) == 0))
-		return fd;
-	ml_fail(error, "%s: %s", path,
-		errno == EBUSY ? "another capture is being written to it" : strerror(errno));
-	if (fd >= 0)
-		close(fd);
-	return -1;
-}
 
 struct pcap_writer *writer_new(const char *path, enum capture_format format, struct ml_error *error)
 {
@@ -178,7 +125,7 @@ static int start_pcap(struct pcap_writer *writer, uint32_t link_type, struct ml_
 static int create(struct pcap_writer *writer, struct ml_error *error)
 {
 	bool is_stdout = strcmp(writer->path, "-") == 0;
-	int fd = open_capture(writer->path, error);
+	int fd = ml_output_open(writer->path, error);
 
 	if (fd < 0)
 		return -1;
@@ -222,7 +169,7 @@ static struct capture_record wrap_in_erf(struct pcap_writer *writer, struct capt
 {
 	struct ml_span erf = ml_slice(ML_SPAN(writer->wrapped), 0, SIZEOF_ERF + record.bytes.size);
 
-	erf_header(erf, ERFType_InfiniBand, record.unix_ns, record.wire_size);
+	ml_erf_header(erf, ERFType_InfiniBand, record.unix_ns, record.wire_size);
 	ml_copy(ml_from(erf, SIZEOF_ERF), record.bytes);
 	record.bytes = erf;
 	record.wire_size += SIZEOF_ERF;
@@ -232,9 +179,9 @@ static struct capture_record wrap_in_erf(struct pcap_writer *writer, struct capt
 
 static void write_pcap_record(struct pcap_writer *writer, const struct capture_record *record)
 {
-	uint64_t ns = record->unix_ns % ML_NS_PER_SECOND;
+	uint64_t ns = record->unix_ns % ML_NS_PER_S;
 	struct pcap_pkthdr header = {
-		.ts.tv_sec = (time_t)(record->unix_ns / ML_NS_PER_SECOND),
+		.ts.tv_sec = (time_t)(record->unix_ns / ML_NS_PER_S),
 		.ts.tv_usec = (suseconds_t)(writer->format == FORMAT_PCAP_NS ? ns : ns / 1000),
 		.caplen = record->bytes.size,
 		.len = record->wire_size,

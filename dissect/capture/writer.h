@@ -8,12 +8,6 @@
 struct pcap_writer;
 
 /*
- * Opens or creates @path for writing, without emptying it; "-" is the standard output. A capture
- * holds keys, so a named file is closed to all but its owner. Returns a descriptor, or -1.
- */
-int open_capture(const char *path, struct ml_error *error);
-
-/*
  * @path may be "-". Nothing is created until the first record comes or the writer is finished.
  * @format is a kind of pcap, which holds one link type, or pcapng, which holds any.
  */

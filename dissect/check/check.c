@@ -7,7 +7,7 @@
 
 #include "codec/value.h"
 #include "dissect/check/internal.h"
-#include "dissect/words.h"
+#include "dissect/words/words.h"
 
 /* A storm is this many retries to one address, none far behind the one before. */
 #define STORM_RETRIES 10
@@ -58,27 +58,27 @@ void check_free(struct check *check)
 	free(check);
 }
 
-static const char *title_text(char text[WORDS_MAX], struct title title)
+static const char *title_text(char text[WORDS_MAX], struct mad_title title)
 {
 	*put_title(text, &title) = '\0';
 	return text;
 }
 
 /* A finding about the sender of a packet, with its receiver as the second subject. */
-static struct occurrence about_sender(enum finding_kind kind, uint64_t detail,
+static struct finding_occurrence about_sender(enum finding_kind kind, uint64_t detail,
 				      const struct dissection *dissection)
 {
-	return (struct occurrence){ kind,
+	return (struct finding_occurrence){ kind,
 				    ml_hash(dissection->from.key, detail),
 				    { dissection->packet.record.number },
-				    { subject(&dissection->from, dissection->from_node),
-				      subject(&dissection->to, dissection->to_node) } };
+				    { finding_subject(&dissection->from, dissection->from_node),
+				      finding_subject(&dissection->to, dissection->to_node) } };
 }
 
 static void unanswered(void *context, const struct open_request *request)
 {
 	struct check *check = context;
-	const struct occurrence occurrence = {
+	const struct finding_occurrence occurrence = {
 		FINDING_UNANSWERED,
 		ml_hash(request->target.place.key, title_key(&request->title)),
 		{ request->frame },
@@ -102,7 +102,7 @@ static void unanswered(void *context, const struct open_request *request)
 
 static void unfinished(void *context, const struct rmpp_transfer *transfer)
 {
-	const struct occurrence occurrence = {
+	const struct finding_occurrence occurrence = {
 		FINDING_BROKEN_RMPP,
 		ml_hash(transfer->sender.place.key, title_key(&transfer->title)),
 		{ transfer->first_frame, transfer->last_frame },
@@ -132,11 +132,11 @@ struct dissector_observer check_observer(struct check *check)
 static void check_retry(struct check *check, const struct dissection *dissection)
 {
 	struct storm *storm = ml_table_use(&check->storms, dissection->to.key);
-	struct occurrence occurrence = about_sender(FINDING_RETRY_STORM, 0, dissection);
+	struct finding_occurrence occurrence = about_sender(FINDING_RETRY_STORM, 0, dissection);
 	const struct capture_record *record = &dissection->packet.record;
 	size_t first_new;
 
-	if (record->unix_ns > storm->last_ns + STORM_GAP_SECONDS * ML_NS_PER_SECOND)
+	if (record->unix_ns > storm->last_ns + STORM_GAP_SECONDS * ML_NS_PER_S)
 		storm->count = 0;
 	storm->last_ns = record->unix_ns;
 	storm->frames[MIN(storm->count, STORM_RETRIES - 1)] = record->number;
@@ -172,8 +172,8 @@ static bool is_error(const struct packet_layers *packet, unsigned int status)
 static void check_status(struct check *check, const struct dissection *dissection,
 			 unsigned int status)
 {
-	struct title title = title_of(&dissection->packet);
-	struct occurrence occurrence =
+	struct mad_title title = title_of(&dissection->packet);
+	struct finding_occurrence occurrence =
 		about_sender(FINDING_ERROR_STATUS, ml_hash(title_key(&title), status), dissection);
 	char text[WORDS_MAX], name[WORDS_MAX];
 
@@ -191,7 +191,7 @@ static void check_crcs(struct check *check, const struct dissection *dissection)
 		[BAD_ICRC | BAD_VCRC] = "ICRC and VCRC, so it was damaged on the last link",
 	};
 	unsigned int bad = packet_bad_crcs(&dissection->packet);
-	struct occurrence occurrence;
+	struct finding_occurrence occurrence;
 
 	if (!bad)
 		return;
@@ -204,7 +204,7 @@ static void check_crcs(struct check *check, const struct dissection *dissection)
 static void check_rmpp(struct check *check, const struct dissection *dissection)
 {
 	uint64_t status = ml_get(dissection->packet.mad, RMPP_RMPPStatus);
-	struct occurrence occurrence =
+	struct finding_occurrence occurrence =
 		about_sender(FINDING_BROKEN_RMPP,
 			     ml_hash((uintptr_t)dissection->rmpp_fault, status), dissection);
 	const char *name = status ? ml_value_name(ENUM_RMPPStatus, status) : NULL;
@@ -222,7 +222,7 @@ static void check_trap(struct check *check, const struct dissection *dissection)
 	struct place port = ml_lid_is_unicast(issuer) ? place_of_lid(issuer) : dissection->from;
 	struct place sender = place_of_lid(ml_get(trap, Trap256_LID));
 	const struct ml_class *class = dissection->packet.class;
-	struct occurrence occurrence = { FINDING_M_KEY,
+	struct finding_occurrence occurrence = { FINDING_M_KEY,
 					 ml_hash(port.key, sender.key),
 					 { dissection->packet.record.number },
 					 { { .place = &port }, { .place = &sender } } };
@@ -253,7 +253,7 @@ static void check_rejection(struct check *check, const struct dissection *dissec
 
 	for (const struct rejection *r = rejections; r < rejections + ML_COUNT(rejections); r++) {
 		unsigned int reason = ml_get(dissection->images.bytes, r->reason->bits);
-		struct occurrence occurrence;
+		struct finding_occurrence occurrence;
 
 		if (dissection->packet.attribute != r->layout ||
 		    !ml_fits(dissection->images.bytes, r->reason->bits) ||

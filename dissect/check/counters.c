@@ -43,7 +43,7 @@ static const struct watched {
 	    FIELD_PortExtendedSpeedsCounters_PortFECUncorrectableBlockCounter } },
 };
 
-struct reading {
+struct counter_reading {
 	struct ml_entry entry;
 	uint64_t frame : 63, has_values : 1;
 };
@@ -68,7 +68,7 @@ struct rise {
 	bool is_from_sum; /* so the port itself may have had less than @old */
 };
 
-struct comparison {
+struct counter_comparison {
 	struct findings *findings;
 	const struct dissection *dissection;
 	const struct watched *kind;
@@ -80,7 +80,7 @@ int counters_init(struct counter_checks *counters)
 {
 	const uint32_t kinds = ML_COUNT(watched);
 
-	counters->readings = (struct ml_table){ .entry_size = sizeof(struct reading),
+	counters->readings = (struct ml_table){ .entry_size = sizeof(struct counter_reading),
 						.limit = kinds * MAX_KNOWN_PORTS };
 	counters->values = (struct ml_table){ .entry_size = sizeof(struct values),
 					      .limit = kinds * MAX_KNOWN_PORTS };
@@ -117,20 +117,20 @@ static bool read_counts(const struct watched *kind, const struct images *images,
 }
 
 /* By name, so that the short and the long form of a counter make one finding. */
-static uint64_t finding_key(const struct comparison *comparison, unsigned int port, size_t counter)
+static uint64_t finding_key(const struct counter_comparison *comparison, unsigned int port, size_t counter)
 {
 	return ml_hash_name(ml_hash(comparison->dissection->from.key, port),
 			    comparison->kind->counters[counter]->name);
 }
 
-static void report(const struct comparison *comparison, const struct rise *rise)
+static void report(const struct counter_comparison *comparison, const struct rise *rise)
 {
 	const struct dissection *dissection = comparison->dissection;
-	const struct occurrence occurrence = {
+	const struct finding_occurrence occurrence = {
 		FINDING_ERROR_COUNTER,
 		finding_key(comparison, comparison->port, rise->counter),
 		{ rise->old_frame, dissection->packet.record.number },
-		{ subject(&dissection->from, dissection->from_node) },
+		{ finding_subject(&dissection->from, dissection->from_node) },
 	};
 	char where[16] = "all ports";
 
@@ -147,7 +147,7 @@ static bool has_risen(const struct rise *rise)
 	return rise->old_frame && rise->new > rise->old;
 }
 
-static void judge_sum(const struct comparison *comparison, const struct rise *rise)
+static void judge_sum(const struct counter_comparison *comparison, const struct rise *rise)
 {
 	struct sum *sum = comparison->sum;
 	double *unexplained = &sum->unexplained[rise->counter];
@@ -178,7 +178,7 @@ static void start_from_sum(const struct sum *sum, struct rise *rise)
 	rise->is_from_sum = true;
 }
 
-static void judge_port(const struct comparison *comparison, struct rise *rise)
+static void judge_port(const struct counter_comparison *comparison, struct rise *rise)
 {
 	struct sum *sum = comparison->sum;
 
@@ -196,7 +196,7 @@ static void judge_port(const struct comparison *comparison, struct rise *rise)
 }
 
 /* @old is NULL if it is not known. */
-static void compare(const struct comparison *comparison, const struct values *old,
+static void compare(const struct counter_comparison *comparison, const struct values *old,
 		    uint64_t old_frame, const struct values *new)
 {
 	for (size_t i = 0; comparison->kind->counters[i]; i++) {
@@ -230,10 +230,10 @@ void counters_take_packet(struct counter_checks *counters, struct findings *find
 	const struct watched *kind = find_watched(dissection->packet.attribute);
 	/* Each of these attributes has PortSelect in the same place. */
 	unsigned int port = ml_get(images->bytes, PortCounters_PortSelect);
-	struct comparison comparison = { findings, dissection, kind, port, NULL };
+	struct counter_comparison comparison = { findings, dissection, kind, port, NULL };
 	const struct values *old = &zeros;
 	struct values now = { 0 }, *kept;
-	struct reading *reading;
+	struct counter_reading *reading;
 	uint64_t node_key, key;
 
 	if (!kind || images->bytes.size < kind->layout->size)

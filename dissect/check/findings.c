@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "dissect/words.h"
+#include "dissect/words/words.h"
 
 #define FRAMES_KEPT 6
 
@@ -86,7 +86,7 @@ static void add_frame(struct finding *finding, uint64_t frame)
 
 /* NULL if there is no room. The earliest findings are kept, as they tend to be the causes. */
 static __attribute__((format(printf, 4, 0))) struct finding *
-add_finding(struct ml_table *table, uint64_t key, const struct occurrence *occurrence,
+add_finding(struct ml_table *table, uint64_t key, const struct finding_occurrence *occurrence,
 	    const char *format, va_list arguments)
 {
 	struct finding *finding;
@@ -98,7 +98,7 @@ add_finding(struct ml_table *table, uint64_t key, const struct occurrence *occur
 	finding->kind = occurrence->kind;
 	finding->sentence = sentence;
 	for (size_t i = 0; i < ML_COUNT(finding->subjects); i++) {
-		const struct subject *given = &occurrence->subjects[i];
+		const struct finding_subject *given = &occurrence->subjects[i];
 
 		finding->subjects[i].node = given->node;
 		finding->subjects[i].has_place = given->place;
@@ -108,7 +108,7 @@ add_finding(struct ml_table *table, uint64_t key, const struct occurrence *occur
 	return finding;
 }
 
-void findings_add(struct findings *findings, const struct occurrence *occurrence,
+void findings_add(struct findings *findings, const struct finding_occurrence *occurrence,
 		  const char *format, ...)
 {
 	uint64_t key = ml_hash(occurrence->key, occurrence->kind);

@@ -24,25 +24,25 @@ enum finding_kind {
 };
 
 /* A node, by its address if that is given and else by its key. Its name may be learnt later. */
-struct subject {
+struct finding_subject {
 	const struct place *place;
 	uint64_t node;
 };
 
-ML_INLINE struct subject subject(const struct place *place, const struct known_node *node)
+ML_INLINE struct finding_subject finding_subject(const struct place *place, const struct known_node *node)
 {
-	return (struct subject){ place, node ? node->entry.key : 0 };
+	return (struct finding_subject){ place, node ? node->entry.key : 0 };
 }
 
 /* In a sentence, these stand for the subjects. */
 #define FIRST_SUBJECT "\1"
 #define SECOND_SUBJECT "\2"
 
-struct occurrence {
+struct finding_occurrence {
 	enum finding_kind kind;
 	uint64_t key;
 	uint64_t frames[2]; /* the second may be 0 */
-	struct subject subjects[2];
+	struct finding_subject subjects[2];
 };
 
 struct findings {
@@ -54,7 +54,7 @@ int findings_init(struct findings *findings);
 void findings_destroy(struct findings *findings);
 
 /* The sentence of the first occurrence is kept. It must hold no text from the wire. */
-void findings_add(struct findings *findings, const struct occurrence *occurrence,
+void findings_add(struct findings *findings, const struct finding_occurrence *occurrence,
 		  const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 /* Takes back a finding, if there is one, that others have since put better. */

@@ -29,7 +29,7 @@ void managers_take_packet(struct manager_checks *managers, const struct dissecti
 
 static void report(struct findings *findings, const struct manager *a, const struct manager *b)
 {
-	const struct occurrence occurrence = {
+	const struct finding_occurrence occurrence = {
 		FINDING_TWO_MASTERS,
 		ml_hash(0, a->entry.key) + ml_hash(0, b->entry.key),
 		{ a->frame, b->frame },
@@ -74,7 +74,7 @@ void managers_take_fact(struct manager_checks *managers, struct findings *findin
 
 	if (fact->kind == FACT_SM_INFO)
 		take_sm_info(managers, findings, dissection->packet.record.number, fact, node);
-	if (fact->kind != FACT_PORT_INFO || !managers->master || !is_end_port(node, fact->port) ||
+	if (fact->kind != FACT_PORT_INFO || !managers->master || !known_node_is_end_port(node, fact->port) ||
 	    ml_get(fact->image, PortInfo_CapabilityMask) & PortCapability_IsSM)
 		return;
 	master = ml_table_find(&managers->table, managers->master);

@@ -5,9 +5,9 @@
 
 #include "dissect/analysis/port.h"
 #include "dissect/check/internal.h"
-#include "dissect/words.h"
+#include "dissect/words/words.h"
 
-struct port {
+struct checked_port {
 	struct ml_entry entry;
 	uint64_t node, peer; /* keys */
 	uint64_t frame, cable_frame;
@@ -39,14 +39,14 @@ static void release_lids(struct port_checks *ports, unsigned int first, unsigned
 /* Nothing could tell any more that the port has given its LIDs up. */
 static void forget_port(void *ports, void *entry)
 {
-	const struct port *port = entry;
+	const struct checked_port *port = entry;
 
 	release_lids(ports, port->lid, port->lid_count, port->node);
 }
 
 int ports_init(struct port_checks *ports)
 {
-	ports->ports = (struct ml_table){ .entry_size = sizeof(struct port),
+	ports->ports = (struct ml_table){ .entry_size = sizeof(struct checked_port),
 					  .limit = MAX_KNOWN_PORTS,
 					  .forget = forget_port,
 					  .context = ports };
@@ -66,10 +66,10 @@ void ports_destroy(struct port_checks *ports)
 	ml_table_destroy(&ports->guids);
 }
 
-static struct port *port_of(struct port_checks *ports, const struct known_node *node,
+static struct checked_port *port_of(struct port_checks *ports, const struct known_node *node,
 			    unsigned int number)
 {
-	struct port *port = ml_table_use(&ports->ports, ml_hash(node->entry.key, number));
+	struct checked_port *port = ml_table_use(&ports->ports, ml_hash(node->entry.key, number));
 
 	port->node = node->entry.key;
 	port->number = number;
@@ -97,9 +97,9 @@ static const char *link_text(char text[WORDS_MAX], enum ml_width width, enum ml_
 	return text;
 }
 
-static void check_link(const struct sight *sight, const struct port *port)
+static void check_link(const struct sight *sight, const struct checked_port *port)
 {
-	const struct port *peer =
+	const struct checked_port *peer =
 		port->peer ? ml_table_find(&sight->ports->ports, port->peer) : NULL;
 	unsigned int mbps = ml_link_mbps(port->speed, port->width);
 	char active[WORDS_MAX], best[WORDS_MAX];
@@ -114,7 +114,7 @@ static void check_link(const struct sight *sight, const struct port *port)
 		return;
 	findings_add(
 		sight->findings,
-		&(struct occurrence){ FINDING_SLOW_LINK,
+		&(struct finding_occurrence){ FINDING_SLOW_LINK,
 				      ml_hash(port->entry.key + peer->entry.key, mbps),
 				      { peer->frame, port->frame },
 				      { { .node = peer->node }, { .node = port->node } } },
@@ -127,16 +127,16 @@ static void check_link(const struct sight *sight, const struct port *port)
 }
 
 /* A port with two cables in one discovery is two ports, of nodes that share a GUID. */
-static void plug(const struct sight *sight, struct port *port, const struct port *peer,
+static void plug(const struct sight *sight, struct checked_port *port, const struct checked_port *peer,
 		 uint32_t sweep)
 {
-	const struct port *old =
+	const struct checked_port *old =
 		port->peer ? ml_table_find(&sight->ports->ports, port->peer) : NULL;
 
 	if (old && old != peer && sweep && sweep == port->cable_sweep)
 		findings_add(
 			sight->findings,
-			&(struct occurrence){ FINDING_DUPLICATE_GUID,
+			&(struct finding_occurrence){ FINDING_DUPLICATE_GUID,
 					      port->node,
 					      { port->cable_frame, sight->frame },
 					      { { .node = old->node }, { .node = peer->node } } },
@@ -153,7 +153,7 @@ static void plug(const struct sight *sight, struct port *port, const struct port
 static void connect(const struct sight *sight, const struct known_node *a, unsigned int a_port,
 		    const struct known_node *b, unsigned int b_port, uint32_t sweep)
 {
-	struct port *near, *far;
+	struct checked_port *near, *far;
 
 	if (!a || !b || !a_port || !b_port)
 		return;
@@ -192,10 +192,10 @@ static struct claim claim(const struct sight *sight, struct ml_table *table, uin
 	return old.node == kept->node ? (struct claim){ 0 } : old;
 }
 
-static struct occurrence clash(const struct sight *sight, enum finding_kind kind,
+static struct finding_occurrence clash(const struct sight *sight, enum finding_kind kind,
 			       const struct claim *old, const struct known_node *node)
 {
-	return (struct occurrence){ kind,
+	return (struct finding_occurrence){ kind,
 				    ml_hash(0, old->node) + ml_hash(0, node->entry.key),
 				    { old->frame, sight->frame },
 				    { { .node = old->node }, { .node = node->entry.key } } };
@@ -218,7 +218,7 @@ static void claim_lids(const struct sight *sight, const struct known_node *node,
 {
 	for (unsigned int lid = first; ml_lid_is_unicast(first) && lid < first + count; lid++) {
 		struct claim old = claim(sight, &sight->ports->lids, lid, node);
-		struct occurrence occurrence = clash(sight, FINDING_DUPLICATE_LID, &old, node);
+		struct finding_occurrence occurrence = clash(sight, FINDING_DUPLICATE_LID, &old, node);
 
 		if (old.frame)
 			findings_add(sight->findings, &occurrence,
@@ -232,7 +232,7 @@ static void claim_lids(const struct sight *sight, const struct known_node *node,
 static void take_node_info(const struct sight *sight, const struct fact *fact)
 {
 	uint64_t guid = ml_get(fact->image, NodeInfo_PortGUID);
-	struct occurrence occurrence;
+	struct finding_occurrence occurrence;
 	struct claim old;
 
 	if (fact->place.kind == PLACE_PATH && !fact->place.hops)
@@ -251,19 +251,19 @@ static void take_node_info(const struct sight *sight, const struct fact *fact)
 			     guid);
 }
 
-static struct occurrence about_port(const struct sight *sight, enum finding_kind kind,
+static struct finding_occurrence about_port(const struct sight *sight, enum finding_kind kind,
 				    const struct fact *fact)
 {
-	return (struct occurrence){ kind,
+	return (struct finding_occurrence){ kind,
 				    ml_hash(sight->node->entry.key, fact->port),
 				    { sight->frame },
-				    { subject(&fact->place, sight->node) } };
+				    { finding_subject(&fact->place, sight->node) } };
 }
 
 static void check_capabilities(const struct sight *sight, const struct fact *fact,
-			       const struct port *port, const struct port_link *link)
+			       const struct checked_port *port, const struct port_link *link)
 {
-	struct occurrence occurrence = about_port(sight, FINDING_CAPABILITY, fact);
+	struct finding_occurrence occurrence = about_port(sight, FINDING_CAPABILITY, fact);
 	const struct ml_rates *supported = &port->supported;
 	char text[WORDS_MAX];
 
@@ -292,13 +292,13 @@ static struct ml_rates read_abilities(struct ml_span info, enum ml_link_role rol
 				  ml_port_widths(info, role) };
 }
 
-static void check_lids(const struct sight *sight, const struct fact *fact, struct port *port)
+static void check_lids(const struct sight *sight, const struct fact *fact, struct checked_port *port)
 {
 	unsigned int lid = ml_get(fact->image, PortInfo_LID);
 	unsigned int count = 1U << ml_get(fact->image, PortInfo_LMC);
 
 	if (!sight->node->guid || known_node_is_guess(sight->dissection->nodes, &fact->place) ||
-	    !is_end_port(sight->node, fact->port))
+	    !known_node_is_end_port(sight->node, fact->port))
 		return;
 	/* Another port of an adapter may be in another subnet. */
 	if (fact->port && fact->port != ml_get(fact->image, PortInfo_LocalPortNum))
@@ -315,8 +315,8 @@ static void take_port_info(const struct sight *sight, const struct fact *fact)
 {
 	struct port_link link = port_link(fact->image, sight->node, fact->port);
 	unsigned int violations = ml_get(fact->image, PortInfo_M_KeyViolations);
-	struct occurrence occurrence = about_port(sight, FINDING_M_KEY, fact);
-	struct port *port = port_of(sight->ports, sight->node, fact->port);
+	struct finding_occurrence occurrence = about_port(sight, FINDING_M_KEY, fact);
+	struct checked_port *port = port_of(sight->ports, sight->node, fact->port);
 
 	occurrence.key = sight->node->entry.key;
 	if (violations)

@@ -10,6 +10,7 @@
 #include "dissect/encode/input.h"
 #include "dissect/encode/internal.h"
 #include "dissect/filter/frame.h"
+#include "base/quantity.h"
 
 /* From one packet to the next, unless a time is given. */
 #define DEFAULT_GAP_NS 1000
@@ -43,8 +44,8 @@ static int read_time(struct encoder *encoder, struct json *value, struct ml_erro
 		snprintf(number, sizeof(number), "%.9f", value->real);
 	else if (json_is(value, JSON_INTEGER))
 		snprintf(number, sizeof(number), "%lld", (long long)value->integer);
-	if (!parse_seconds(json_string(value) ?: number, &ns) || ns < 0 ||
-	    ns / ML_NS_PER_SECOND > UINT32_MAX)
+	if (!ml_seconds_parse(json_string(value) ?: number, &ns) || ns < 0 ||
+	    ns / ML_NS_PER_S > UINT32_MAX)
 		return ml_fail(error, "frame.time takes seconds from 1970 to 2106, as in \"1.5\"");
 	encoder->next_ns = ns;
 	return 0;
@@ -63,7 +64,7 @@ static int check_remark(struct json *frame, const char *key, struct ml_error *er
 {
 	const struct frame_field *field = frame_field_find(key, error);
 
-	if (field && !member(frame, "number"))
+	if (field && !json_member(frame, "number"))
 		return ml_fail(error, "frame.%s follows from the headers; set a field of those",
 			       field->name);
 	return field ? 0 : -1;
@@ -78,7 +79,7 @@ static int check_unique(struct json *object, struct ml_error *error)
 
 static int read_frame(struct encoder *encoder, struct json *frame, struct ml_error *error)
 {
-	struct json *truncated = member(frame, "truncated");
+	struct json *truncated = json_member(frame, "truncated");
 	int status = 0;
 
 	if (!json_is(frame, JSON_OBJECT))
@@ -119,9 +120,9 @@ static const struct ml_layout *find_layout(const struct ml_schema *schema, const
 	if (!layout && suffix && ml_number_parse(suffix + 1, &number)) {
 		snprintf(stem, sizeof(stem), "%.*s", (int)(suffix - key), key);
 		layout = ml_layout_by_name(schema, stem);
-		layout = is_link_layer(layout) ? layout : NULL;
+		layout = layer_is_link(layout) ? layout : NULL;
 	}
-	if (layout && (layout->kind != ML_LAYOUT_STRUCT || is_link_layer(layout)))
+	if (layout && (layout->kind != ML_LAYOUT_STRUCT || layer_is_link(layout)))
 		return layout;
 	if (layout) {
 		ml_fail(error, "%s is neither a header nor an attribute", layout->name);
@@ -162,7 +163,7 @@ static int add_part(struct encoder *encoder, const char *key, struct json *value
 	if (draft->part_count == ML_COUNT(draft->parts))
 		return ml_fail(error, "more than %zu layers", ML_COUNT(draft->parts));
 	draft->parts[draft->part_count++] =
-		(struct part){ .layout = layout, .key = key, .value = value };
+		(struct draft_part){ .layout = layout, .key = key, .value = value };
 	return 0;
 }
 
@@ -194,7 +195,7 @@ static int sort_members(struct encoder *encoder, struct json *object, struct ml_
 	json_for_each(value, draft->reserved) {
 		const struct ml_layout *layout = recall_layout(encoder, value->key, error);
 
-		if (layout != LAYOUT_MAD && !is_link_layer(layout))
+		if (layout != LAYOUT_MAD && !layer_is_link(layout))
 			return ml_fail(error,
 				       "reserved takes MAD and the layers before it, not '%s'",
 				       value->key);

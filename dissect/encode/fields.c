@@ -6,7 +6,7 @@
 #include "base/suggest.h"
 #include "codec/value.h"
 #include "dissect/encode/internal.h"
-#include "dissect/words.h"
+#include "dissect/words/words.h"
 
 /* Above this, a number with a point or an exponent may have been rounded. */
 #define LARGEST_EXACT_REAL 0x1p53
@@ -23,13 +23,13 @@ static int refuse_masked(const struct draft *draft, const char *name)
 	return ml_fail(draft->error, "%s holds a masked key; make the JSON with dissect -K", name);
 }
 
-struct part draft_part(const struct draft *draft, const struct ml_layout *layout)
+struct draft_part draft_part(const struct draft *draft, const struct ml_layout *layout)
 {
 	for (size_t i = 0; i < draft->part_count; i++) {
 		if (draft->parts[i].layout == layout)
 			return draft->parts[i];
 	}
-	return (struct part){ .layout = layout, .key = layout->name };
+	return (struct draft_part){ .layout = layout, .key = layout->name };
 }
 
 ssize_t encode_hex(const struct draft *draft, const char *name, struct json *value,
@@ -49,17 +49,17 @@ ssize_t encode_hex(const struct draft *draft, const char *name, struct json *val
 	return size;
 }
 
-int encode_reserved(const struct draft *draft, const struct part *part)
+int encode_reserved(const struct draft *draft, const struct draft_part *part)
 {
-	struct json *value = member(draft->reserved, part->key);
+	struct json *value = json_member(draft->reserved, part->key);
 
 	return encode_hex(draft, "reserved", value, part->bytes) < 0 ? -1 : 0;
 }
 
-void draft_derive(const struct draft *draft, const struct part *part, const struct ml_field *field,
+void draft_derive(const struct draft *draft, const struct draft_part *part, const struct ml_field *field,
 		  uint64_t value)
 {
-	if (!draft->is_exact && !member(part->value, field->name))
+	if (!draft->is_exact && !json_member(part->value, field->name))
 		ml_set(part->bytes, field->bits, value);
 }
 
@@ -69,7 +69,7 @@ static int to_number(const struct draft *draft, const struct ml_field *field, st
 	char text[32];
 
 	if (json_is(value, JSON_STRING))
-		return parse_unsigned(draft->schema, field, json_string(value), number,
+		return field_parse_unsigned(draft->schema, field, json_string(value), number,
 				      draft->error);
 	if ((json_is(value, JSON_BOOLEAN) || json_is(value, JSON_INTEGER)) && value->integer >= 0)
 		*number = value->integer;
@@ -109,7 +109,7 @@ static int put_item(const struct draft *draft, const struct ml_field *field, str
 
 	if (field->layout)
 		return encode_fields(draft,
-				     &(struct part){ field->layout, field->name, value, bytes });
+				     &(struct draft_part){ field->layout, field->name, value, bytes });
 	if (!value && (draft->is_exact || ml_get(image, bits)))
 		return 0;
 	if (field->type != ML_STRING && is_masked(value))
@@ -160,7 +160,7 @@ static int put_field(const struct draft *draft, const struct ml_field *field, st
 }
 
 /* The one that the frame names, or else the one whose fields are given. */
-static unsigned int choose_variant(const struct draft *draft, const struct part *part)
+static unsigned int choose_variant(const struct draft *draft, const struct draft_part *part)
 {
 	const struct ml_layout *layout = part->layout;
 
@@ -169,14 +169,14 @@ static unsigned int choose_variant(const struct draft *draft, const struct part 
 			return i;
 	}
 	ml_for_each_field(field, layout) {
-		if (field->variant && member(part->value, field->name))
+		if (field->variant && json_member(part->value, field->name))
 			return field->variant - 1;
 	}
 	return 0;
 }
 
 /* 1 if the field took a member, 0 if not, -1 on failure. */
-static int put_member(const struct draft *draft, const struct part *part,
+static int put_member(const struct draft *draft, const struct draft_part *part,
 		      const struct ml_field *field, unsigned int variant)
 {
 	const struct ml_field *selector = field->condition ? field->condition->selector : NULL;
@@ -184,14 +184,14 @@ static int put_member(const struct draft *draft, const struct part *part,
 
 	if (selector && selector > field && put_member(draft, part, selector, variant) < 0)
 		return -1;
-	if (!is_there(field, part->bytes, variant))
+	if (!field_is_there(field, part->bytes, variant))
 		return 0;
-	value = member(part->value, field->name);
+	value = json_member(part->value, field->name);
 	return put_field(draft, field, part->bytes, value) ? -1 : value != NULL;
 }
 
 /* Fails unless @key names a field that is there. */
-static int check_key(const struct draft *draft, const struct part *part, const char *key,
+static int check_key(const struct draft *draft, const struct draft_part *part, const char *key,
 		     unsigned int variant)
 {
 	struct ml_suggestion nearest = { .typed = key };
@@ -200,7 +200,7 @@ static int check_key(const struct draft *draft, const struct part *part, const c
 	ml_for_each_field(field, part->layout) {
 		if (strcasecmp(field->name, key) != 0)
 			ml_suggest(&nearest, field->name);
-		else if (is_there(field, part->bytes, variant))
+		else if (field_is_there(field, part->bytes, variant))
 			return 0;
 		else
 			absent = field;
@@ -215,7 +215,7 @@ static int check_key(const struct draft *draft, const struct part *part, const c
 		       absent->condition->selector->name);
 }
 
-int encode_fields(const struct draft *draft, const struct part *part)
+int encode_fields(const struct draft *draft, const struct draft_part *part)
 {
 	unsigned int variant = part->layout->variant_count ? choose_variant(draft, part) : 0;
 	size_t taken = 0;

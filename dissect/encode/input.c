@@ -16,7 +16,7 @@
 /* A record is in an array, which is in a packet's object. */
 #define RECORD_DEPTH 2
 
-struct reader {
+struct json_reader {
 	struct ml_source *source;
 	json_taker take;
 	void *context;
@@ -41,13 +41,13 @@ struct reader {
 	bool has_payload;
 };
 
-static struct json *value_at(const struct reader *reader, size_t offset)
+static struct json *value_at(const struct json_reader *reader, size_t offset)
 {
 	return (void *)(reader->bytes + offset);
 }
 
 /* yajl's callbacks return false to stop it. This one follows ml_fail(). */
-static bool stop_on_failure(struct reader *reader)
+static bool stop_on_failure(struct json_reader *reader)
 {
 	struct ml_error *error = reader->error;
 
@@ -59,7 +59,7 @@ static bool stop_on_failure(struct reader *reader)
 	return false;
 }
 
-static bool grow(struct reader *reader, size_t needed)
+static bool grow(struct json_reader *reader, size_t needed)
 {
 	size_t limit = (size_t)MAX_VALUE_MIB << 20, room = MIN(2 * needed, limit);
 	char *bytes;
@@ -80,7 +80,7 @@ static bool grow(struct reader *reader, size_t needed)
 }
 
 /* Makes room for the next value's header and key, and for @size bytes after them. */
-ML_INLINE bool reserve(struct reader *reader, size_t size)
+ML_INLINE bool reserve(struct json_reader *reader, size_t size)
 {
 	size_t needed = reader->size + sizeof(struct json) + reader->key_room + size;
 
@@ -93,7 +93,7 @@ ML_INLINE size_t text_room(size_t length)
 	return roundup(length + 1, alignof(struct json));
 }
 
-ML_INLINE bool put_text(struct reader *reader, char *to, const unsigned char *text, size_t length)
+ML_INLINE bool put_text(struct json_reader *reader, char *to, const unsigned char *text, size_t length)
 {
 	memcpy(to, text, length);
 	to[length] = '\0';
@@ -104,7 +104,7 @@ ML_INLINE bool put_text(struct reader *reader, char *to, const unsigned char *te
 }
 
 /* NULL on failure. */
-ML_INLINE struct json *add_value(struct reader *reader, enum json_type type, size_t text_size)
+ML_INLINE struct json *add_value(struct json_reader *reader, enum json_type type, size_t text_size)
 {
 	struct json *value;
 
@@ -124,7 +124,7 @@ ML_INLINE struct json *add_value(struct reader *reader, enum json_type type, siz
 	return value;
 }
 
-static bool hand_over(struct reader *reader)
+static bool hand_over(struct json_reader *reader)
 {
 	reader->size = 0;
 	reader->has_payload = false;
@@ -136,7 +136,7 @@ static bool hand_over(struct reader *reader)
 }
 
 /* The last segment of a table shows every record after its payload, and only that is encoded. */
-static void drop_record(struct reader *reader)
+static void drop_record(struct json_reader *reader)
 {
 	size_t offset = reader->open[reader->depth - 1];
 	struct json *records = value_at(reader, offset);
@@ -147,14 +147,14 @@ static void drop_record(struct reader *reader)
 	reader->size = offset + sizeof(*records) + records->key_room;
 }
 
-ML_INLINE bool end_value(struct reader *reader)
+ML_INLINE bool end_value(struct json_reader *reader)
 {
 	if (reader->has_payload && reader->depth == RECORD_DEPTH)
 		drop_record(reader);
 	return reader->depth || hand_over(reader);
 }
 
-ML_INLINE bool add_integer(struct reader *reader, enum json_type type, int64_t integer)
+ML_INLINE bool add_integer(struct json_reader *reader, enum json_type type, int64_t integer)
 {
 	struct json *value = add_value(reader, type, 0);
 
@@ -201,7 +201,7 @@ static int on_string(void *reader, const unsigned char *text, size_t length)
 
 static int on_key(void *context, const unsigned char *key, size_t length)
 {
-	struct reader *reader = context;
+	struct json_reader *reader = context;
 
 	if (length > MAX_KEY) {
 		ml_fail(reader->error, "a key is longer than %d bytes", MAX_KEY);
@@ -218,7 +218,7 @@ static int on_key(void *context, const unsigned char *key, size_t length)
 	       put_text(reader, value_at(reader, reader->size)->key, key, length);
 }
 
-static bool open_value(struct reader *reader, enum json_type type)
+static bool open_value(struct json_reader *reader, enum json_type type)
 {
 	size_t offset = reader->size;
 
@@ -239,7 +239,7 @@ static int on_object(void *reader)
 
 static int on_array(void *context)
 {
-	struct reader *reader = context;
+	struct json_reader *reader = context;
 
 	if (reader->depth || reader->in_list)
 		return open_value(reader, JSON_ARRAY);
@@ -250,7 +250,7 @@ static int on_array(void *context)
 
 static int on_end(void *context)
 {
-	struct reader *reader = context;
+	struct json_reader *reader = context;
 	size_t offset;
 
 	if (!reader->depth) {
@@ -277,7 +277,7 @@ static const yajl_callbacks callbacks = {
 };
 
 /* False at the end. A piece of text never goes past the end of a line. */
-static bool has_text(struct reader *reader)
+static bool has_text(struct json_reader *reader)
 {
 	if (reader->text.size)
 		return true;
@@ -292,14 +292,14 @@ static bool has_text(struct reader *reader)
 	return true;
 }
 
-static void advance(struct reader *reader, size_t size)
+static void advance(struct json_reader *reader, size_t size)
 {
 	reader->text = ml_from(reader->text, size);
 	reader->column += size;
 }
 
 /* Between values, # or // starts a comment. False at the end. */
-static bool skip_blanks_and_comments(struct reader *reader)
+static bool skip_blanks_and_comments(struct json_reader *reader)
 {
 	unsigned long comment_line = 0;
 
@@ -318,7 +318,7 @@ static bool skip_blanks_and_comments(struct reader *reader)
 	return false;
 }
 
-static int explain_syntax(const struct reader *reader)
+static int explain_syntax(const struct json_reader *reader)
 {
 	char *message = (char *)yajl_get_error(reader->parser, false, NULL, 0);
 	const char *name = ml_source_name(reader->source);
@@ -338,7 +338,7 @@ static int explain_syntax(const struct reader *reader)
 	return -1;
 }
 
-static int parse_value(struct reader *reader)
+static int parse_value(struct json_reader *reader)
 {
 	yajl_status status = yajl_status_ok;
 
@@ -366,7 +366,7 @@ static int parse_value(struct reader *reader)
 
 int json_read(struct ml_source *source, json_taker take, void *context, struct ml_error *error)
 {
-	struct reader reader = {
+	struct json_reader reader = {
 		.source = source, .take = take, .context = context, .error = error, .line = 1
 	};
 	int status = 0;

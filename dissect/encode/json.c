@@ -11,7 +11,7 @@ ML_INLINE bool has_name(const struct json *member, const char *name)
 	       strcasecmp(member->key, name) == 0;
 }
 
-struct json *member(struct json *object, const char *name)
+struct json *json_member(struct json *object, const char *name)
 {
 	size_t count = json_count(object, JSON_OBJECT);
 	struct json *member;

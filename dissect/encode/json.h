@@ -67,7 +67,7 @@ ML_INLINE struct json *json_next(struct json *parent, struct json *child)
 	for (struct json *child = json_first(parent); child; child = json_next(parent, child))
 
 /* In any letter case. Fastest if members are asked for in their order. */
-struct json *member(struct json *object, const char *name);
+struct json *json_member(struct json *object, const char *name);
 
 /* A key that @object has twice, or NULL. */
 const char *json_repeated_key(struct json *object);

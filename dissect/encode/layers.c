@@ -49,7 +49,7 @@ struct stack {
 	struct ml_span mad;
 	uint16_t from, to; /* LIDs, and the last part of other addresses */
 	size_t count;
-	struct part parts[MAX_STACK];
+	struct draft_part parts[MAX_STACK];
 };
 
 static const struct kind *kind_of(const struct ml_layout *layout)
@@ -61,7 +61,7 @@ static const struct kind *kind_of(const struct ml_layout *layout)
 	return NULL;
 }
 
-bool is_link_layer(const struct ml_layout *layout)
+bool layer_is_link(const struct ml_layout *layout)
 {
 	return kind_of(layout);
 }
@@ -74,7 +74,7 @@ static bool is_wrapper(const struct ml_layout *layout)
 
 static void supply(struct stack *stack, const struct ml_layout *layout)
 {
-	stack->parts[stack->count++] = (struct part){ .layout = layout, .key = layout->name };
+	stack->parts[stack->count++] = (struct draft_part){ .layout = layout, .key = layout->name };
 }
 
 static void take(struct stack *stack, const struct ml_layout *layout)
@@ -128,7 +128,7 @@ static int choose_layers(struct stack *stack)
 	return 0;
 }
 
-static void derive_next(const struct draft *draft, const struct part *part,
+static void derive_next(const struct draft *draft, const struct draft_part *part,
 			const struct ml_layout *following)
 {
 	const struct ml_field *field = kind_of(part->layout)->next;
@@ -150,18 +150,18 @@ static void derive_next(const struct draft *draft, const struct part *part,
 }
 
 /* @prefix is the first 32 bits of the address. */
-static void derive_gid(const struct part *part, const struct ml_field *field, uint32_t prefix,
+static void derive_gid(const struct draft_part *part, const struct ml_field *field, uint32_t prefix,
 		       uint16_t host)
 {
 	struct ml_span gid = ml_bytes(part->bytes, field->bits);
 
-	if (member(part->value, field->name))
+	if (json_member(part->value, field->name))
 		return;
 	ml_store(gid.data, sizeof(prefix), prefix);
 	ml_store(gid.data + gid.size - sizeof(host), sizeof(host), host);
 }
 
-static void derive_addresses(const struct stack *stack, const struct part *part)
+static void derive_addresses(const struct stack *stack, const struct draft_part *part)
 {
 	const uint32_t link_local = FIELD_PortInfo_GIDPrefix->default_value >> 32;
 	bool is_smp = ml_mad_is_smp(stack->mad), is_directed = ml_mad_is_directed(stack->mad);
@@ -208,7 +208,7 @@ static uint16_t ip_checksum(struct ml_span header)
 }
 
 /* @length runs from the start of the layer through the ICRC. */
-static void derive_length(const struct draft *draft, const struct part *part, size_t length)
+static void derive_length(const struct draft *draft, const struct draft_part *part, size_t length)
 {
 	if (part->layout == LAYOUT_LRH) {
 		draft_derive(draft, part, FIELD_LRH_PktLen, length / WORD);
@@ -223,7 +223,7 @@ static void derive_length(const struct draft *draft, const struct part *part, si
 }
 
 /* Builds a layer at the front of @rest, and moves @rest past it. */
-static int put_layer(struct stack *stack, struct part *part, struct ml_span *rest)
+static int put_layer(struct stack *stack, struct draft_part *part, struct ml_span *rest)
 {
 	size_t longest = (ml_max(IPv6Extension_Length) + 1) * SIZEOF_IPv6Extension;
 	bool may_grow = is_wrapper(part->layout);
@@ -243,11 +243,11 @@ static int put_layer(struct stack *stack, struct part *part, struct ml_span *res
 /* Fills in the CRCs after the MAD, which ends at @end, and returns their size. */
 static size_t seal(const struct stack *stack, uint8_t *end)
 {
-	const struct part *first = stack->parts;
+	const struct draft_part *first = stack->parts;
 	enum ml_framing framing = ML_FRAMING_IB;
 	size_t size = ML_ICRC_SIZE;
 
-	for (const struct part *part = first; part < stack->parts + stack->count; part++) {
+	for (const struct draft_part *part = first; part < stack->parts + stack->count; part++) {
 		if (part->layout == LAYOUT_IPv4 || part->layout == LAYOUT_IPv6) {
 			first = part;
 			framing = ML_FRAMING_ROCE_V2;
@@ -265,7 +265,7 @@ static size_t seal(const struct stack *stack, uint8_t *end)
 int encode_layers(const struct draft *draft, struct encoded_exchange *exchange, struct ml_span mad,
 		  uint8_t *room, struct capture_record *record)
 {
-	bool is_response = has_response_role(mad);
+	bool is_response = role_is_response(mad);
 	struct ml_span rest = ml_span(room, RECORD_MAX);
 	struct stack stack = { .draft = draft,
 			       .mad = mad,
@@ -280,7 +280,7 @@ int encode_layers(const struct draft *draft, struct encoded_exchange *exchange, 
 	}
 	ml_copy(rest, mad);
 	rest = ml_from(rest, mad.size);
-	for (const struct part *part = stack.parts; part < stack.parts + stack.count; part++)
+	for (const struct draft_part *part = stack.parts; part < stack.parts + stack.count; part++)
 		derive_length(draft, part, rest.data + ML_ICRC_SIZE - part->bytes.data);
 	if (!is_response && stack.parts->layout == LAYOUT_LRH && !ml_mad_is_directed(mad)) {
 		exchange->requester = ml_get(stack.parts->bytes, LRH_SLID);

@@ -14,13 +14,13 @@
 struct builder {
 	const struct draft *draft;
 	const struct ml_class *class;
-	struct part header, attribute; /* the attribute has no layout if none is named */
+	struct draft_part header, attribute; /* the attribute has no layout if none is named */
 	struct ml_span mad;
 };
 
-static struct part part_of(const struct builder *builder, const struct ml_layout *layout)
+static struct draft_part part_of(const struct builder *builder, const struct ml_layout *layout)
 {
-	struct part part = draft_part(builder->draft, layout);
+	struct draft_part part = draft_part(builder->draft, layout);
 
 	part.bytes = builder->mad;
 	return part;
@@ -28,7 +28,7 @@ static struct part part_of(const struct builder *builder, const struct ml_layout
 
 static const char *header_word(const struct builder *builder, const struct ml_field *field)
 {
-	return json_string(member(builder->header.value, field->name)) ?: "";
+	return json_string(json_member(builder->header.value, field->name)) ?: "";
 }
 
 static int find_attribute(struct builder *builder)
@@ -36,7 +36,7 @@ static int find_attribute(struct builder *builder)
 	const struct draft *draft = builder->draft;
 	const struct ml_layout *named;
 
-	for (const struct part *part = draft->parts; part < draft->parts + draft->part_count;
+	for (const struct draft_part *part = draft->parts; part < draft->parts + draft->part_count;
 	     part++) {
 		if (part->layout->kind != ML_LAYOUT_ATTRIBUTE)
 			continue;
@@ -100,7 +100,7 @@ static int settle_class(struct builder *builder)
 {
 	const struct draft *draft = builder->draft;
 	const struct ml_class *guess = guess_class(builder);
-	struct part vendor = part_of(builder, LAYOUT_Vendor);
+	struct draft_part vendor = part_of(builder, LAYOUT_Vendor);
 	const struct ml_layout *stranger;
 	unsigned int id;
 
@@ -147,7 +147,7 @@ static size_t hop_count(const struct builder *builder)
 
 static void derive_header(const struct builder *builder, struct encoded_exchange *exchange)
 {
-	const struct part *header = &builder->header;
+	const struct draft_part *header = &builder->header;
 	const struct draft *draft = builder->draft;
 	bool is_response;
 
@@ -156,7 +156,7 @@ static void derive_header(const struct builder *builder, struct encoded_exchange
 	if (builder->attribute.layout)
 		draft_derive(draft, header, FIELD_MAD_AttributeID, builder->attribute.layout->id);
 	draft_derive(draft, header, FIELD_MAD_Method, likely_method(builder));
-	is_response = has_response_role(builder->mad);
+	is_response = role_is_response(builder->mad);
 	draft_derive(draft, header, FIELD_MAD_TransactionID,
 		     exchange->id + !(is_response && exchange->is_open));
 	exchange->id = ml_get(builder->mad, MAD_TransactionID);
@@ -172,7 +172,7 @@ static struct ml_span find_data(const struct builder *builder)
 {
 	struct ml_span mad = builder->mad;
 
-	if (is_rmpp_packet(builder->class, mad) && is_only_segment(mad))
+	if (rmpp_is_packet(builder->class, mad) && rmpp_is_only_segment(mad))
 		return ml_rmpp_segment_data(mad);
 	return ml_mad_data(mad, builder->class,
 			   ml_attribute_by_id(builder->class, ml_get(mad, MAD_AttributeID)));
@@ -181,7 +181,7 @@ static struct ml_span find_data(const struct builder *builder)
 static int put_table(struct builder *builder, struct encoded_message *message)
 {
 	const struct draft *draft = builder->draft;
-	struct part sa = part_of(builder, LAYOUT_SA), record = builder->attribute;
+	struct draft_part sa = part_of(builder, LAYOUT_SA), record = builder->attribute;
 	size_t count = json_count(record.value, JSON_ARRAY), stride, size;
 	struct ml_span data = find_data(builder);
 
@@ -189,8 +189,8 @@ static int put_table(struct builder *builder, struct encoded_message *message)
 		return ml_fail(draft->error, "only the SA has tables, so %s takes one object",
 			       record.layout->name);
 	draft_derive(draft, &sa, FIELD_SA_AttributeOffset,
-		     howmany(record.layout->size, SA_OFFSET_UNIT));
-	stride = record_stride(builder->mad, record.layout);
+		     howmany(record.layout->size, ML_SA_OFFSET_UNIT));
+	stride = ml_sa_record_stride(builder->mad, record.layout);
 	if (!draft->is_exact && !part_of(builder, LAYOUT_RMPP).value) {
 		size = DATA_AT_SubnAdm + count * stride;
 		if (count * stride > (size_t)MAX_TABLE_MIB << 20)
@@ -222,13 +222,13 @@ static int put_table(struct builder *builder, struct encoded_message *message)
 static int put_data(struct builder *builder, struct encoded_message *message)
 {
 	const struct draft *draft = builder->draft;
-	struct part *attribute = &builder->attribute;
+	struct draft_part *attribute = &builder->attribute;
 
 	attribute->bytes = find_data(builder);
 	if (draft->payload) {
 		/* The last segment shows the whole message beside its own share. */
 		if (json_count(attribute->value, JSON_OBJECT) &&
-		    !is_rmpp_packet(builder->class, builder->mad))
+		    !rmpp_is_packet(builder->class, builder->mad))
 			return ml_fail(draft->error, "give either a payload or the fields of %s",
 				       attribute->key);
 		return encode_hex(draft, "payload", draft->payload, attribute->bytes) < 0 ? -1 : 0;
@@ -237,7 +237,7 @@ static int put_data(struct builder *builder, struct encoded_message *message)
 		return put_table(builder, message);
 	if (!attribute->value ||
 	    (json_is(attribute->value, JSON_OBJECT) && !json_count(attribute->value, JSON_OBJECT) &&
-	     !has_response_role(builder->mad)))
+	     !role_is_response(builder->mad)))
 		return 0;
 	return encode_fields(draft, attribute);
 }
@@ -255,7 +255,7 @@ int encode_message(const struct draft *draft, struct encoded_exchange *exchange,
 	    settle_class(&builder))
 		return -1;
 	for (size_t i = 0; builder.class && i < builder.class->header_count; i++) {
-		struct part header = part_of(&builder, builder.class->headers[i]);
+		struct draft_part header = part_of(&builder, builder.class->headers[i]);
 
 		if (encode_fields(draft, &header))
 			return -1;

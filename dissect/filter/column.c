@@ -10,7 +10,7 @@
 #define MAX_STEPS 8 /* more than the loader lets structs nest */
 #define FRAME_PREFIX "frame."
 
-struct step {
+struct column_step {
 	const struct ml_field *field;
 	struct ml_bits bits; /* those of one element if the name has an index */
 };
@@ -19,10 +19,10 @@ struct step {
 struct column_site {
 	const struct column_site *next;
 	unsigned int step_count;
-	struct step steps[MAX_STEPS];
+	struct column_step steps[MAX_STEPS];
 };
 
-struct search {
+struct column_search {
 	struct column *column;
 	struct ml_arena *arena;
 	const struct ml_layout *outermost, *named;
@@ -30,7 +30,7 @@ struct search {
 	bool failed;
 };
 
-static void add_site(struct search *search, const struct column_site *found)
+static void add_site(struct column_search *search, const struct column_site *found)
 {
 	struct column *column = search->column;
 	const struct ml_layout *outermost = search->outermost;
@@ -61,7 +61,7 @@ static bool is_called(const char *name, const char *text, size_t length)
 }
 
 /* Fields that share a name all count. @rest is known to be well formed. */
-static void follow_name(struct search *search, const struct ml_layout *layout, const char *rest,
+static void follow_name(struct column_search *search, const struct ml_layout *layout, const char *rest,
 			struct column_site site)
 {
 	size_t length;
@@ -76,22 +76,21 @@ static void follow_name(struct search *search, const struct ml_layout *layout, c
 	rest++; /* past the dot */
 	length = strcspn(rest, ".[");
 	ml_for_each_field(field, layout) {
-		struct step *step = &site.steps[site.step_count - 1];
+		struct column_step *step = &site.steps[site.step_count - 1];
 		const char *index = rest + length + 1;
+		uint64_t element;
 
 		if (!is_called(field->name, rest, length) &&
 		    !is_called(field->handle, rest, length))
 			continue;
-		*step = (struct step){ field, field->bits };
-		if (rest[length] == '[')
-			step->bits = ml_element(
-				field->bits,
-				strtoul(index, NULL, strncasecmp(index, "0x", 2) ? 10 : 16));
+		*step = (struct column_step){ field, field->bits };
+		if (rest[length] == '[' && ml_number_take(&index, 0, &element))
+			step->bits = ml_element(field->bits, element);
 		follow_name(search, field->layout, strchrnul(rest, '.'), site);
 	}
 }
 
-static void find_embedded(struct search *search, const struct ml_layout *layout,
+static void find_embedded(struct column_search *search, const struct ml_layout *layout,
 			  struct column_site site)
 {
 	if (layout == search->named) {
@@ -102,7 +101,7 @@ static void find_embedded(struct search *search, const struct ml_layout *layout,
 		return;
 	site.step_count++;
 	ml_for_each_field(field, layout) {
-		site.steps[site.step_count - 1] = (struct step){ field, field->bits };
+		site.steps[site.step_count - 1] = (struct column_step){ field, field->bits };
 		if (field->layout)
 			find_embedded(search, field->layout, site);
 	}
@@ -139,7 +138,7 @@ static int resolve(struct column *column, const struct ml_schema *schema, char *
 int column_compile(struct column *column, const struct ml_schema *schema, const char *name,
 		   struct ml_arena *arena, struct ml_error *error)
 {
-	struct search search = { .column = column, .arena = arena };
+	struct column_search search = { .column = column, .arena = arena };
 	char copy[LONGEST_PATH];
 	struct ml_path path;
 
@@ -161,13 +160,13 @@ int column_compile(struct column *column, const struct ml_schema *schema, const 
 	return !column->sites || search.failed ? ml_fail(error, "out of memory") : 0;
 }
 
-struct walk {
+struct column_walk {
 	const struct column *column;
 	value_visitor visit;
 	void *context;
 };
 
-static bool follow(const struct walk *walk, const struct step *step, const struct step *end,
+static bool follow(const struct column_walk *walk, const struct column_step *step, const struct column_step *end,
 		   struct ml_span image, unsigned int variant)
 {
 	const struct ml_field *field;
@@ -176,12 +175,12 @@ static bool follow(const struct walk *walk, const struct step *step, const struc
 	if (step == end)
 		return walk->visit(walk->context, &(struct column_value){ .bytes = image });
 	field = step->field;
-	if (!is_there(field, image, variant))
+	if (!field_is_there(field, image, variant))
 		return false;
-	count = step->bits.count ? shown_count(field, image) : 1;
+	count = step->bits.count ? field_shown_count(field, image) : 1;
 	for (size_t i = 0; i < count; i++) {
 		struct ml_bits bits = ml_item(step->bits, i);
-		struct column_value value = { field, get_any(image, bits), ml_bytes(image, bits) };
+		struct column_value value = { field, field_get_any(image, bits), ml_bytes(image, bits) };
 
 		if (walk->column->flag)
 			value.number = (value.number & walk->column->flag) != 0;
@@ -193,7 +192,7 @@ static bool follow(const struct walk *walk, const struct step *step, const struc
 	return false;
 }
 
-ML_INLINE bool visit_sites(const struct walk *walk, const struct ml_layout *layout,
+ML_INLINE bool visit_sites(const struct column_walk *walk, const struct ml_layout *layout,
 			   struct ml_span image, unsigned int variant)
 {
 	for (const struct column_site *site = walk->column->sites[layout->index]; site;
@@ -204,10 +203,10 @@ ML_INLINE bool visit_sites(const struct walk *walk, const struct ml_layout *layo
 	return false;
 }
 
-static bool visit_layers(const struct walk *walk, const struct dissection *dissection)
+static bool visit_layers(const struct column_walk *walk, const struct dissection *dissection)
 {
 	const struct packet_layers *packet = &dissection->packet;
-	const struct layer *view = &dissection->view;
+	const struct packet_layer *view = &dissection->view;
 
 	for (size_t i = 0; i < packet->layer_count; i++) {
 		if (visit_sites(walk, packet->layers[i].layout, packet->layers[i].bytes, 0))
@@ -216,7 +215,7 @@ static bool visit_layers(const struct walk *walk, const struct dissection *disse
 	return view->layout && visit_sites(walk, view->layout, view->bytes, 0);
 }
 
-static bool visit_images(const struct walk *walk, const struct dissection *dissection)
+static bool visit_images(const struct column_walk *walk, const struct dissection *dissection)
 {
 	const struct ml_layout *attribute = dissection->packet.attribute;
 	const struct images *images = &dissection->images;
@@ -227,7 +226,7 @@ static bool visit_images(const struct walk *walk, const struct dissection *disse
 	if (!images->count)
 		return visit_sites(walk, attribute, ml_span(NULL, 0), 0);
 	for (size_t i = 0; i < images->count; i++) {
-		if (visit_sites(walk, attribute, image_at(images, i), images->variant))
+		if (visit_sites(walk, attribute, images_at(images, i), images->variant))
 			return true;
 	}
 	return false;
@@ -236,7 +235,7 @@ static bool visit_images(const struct walk *walk, const struct dissection *disse
 bool column_visit(const struct column *column, const struct dissection *dissection,
 		  value_visitor visit, void *context)
 {
-	const struct walk walk = { column, visit, context };
+	const struct column_walk walk = { column, visit, context };
 
 	if (column->frame) {
 		struct column_value value = { 0 };

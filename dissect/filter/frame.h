@@ -3,7 +3,7 @@
 #ifndef MADLAB_DISSECT_FILTER_FRAME_H
 #define MADLAB_DISSECT_FILTER_FRAME_H
 
-#include "dissect/words.h"
+#include "dissect/words/words.h"
 
 /* One occurrence of a field in a packet. */
 struct column_value {
@@ -29,7 +29,7 @@ struct frame_field {
 	bool (*get)(const struct dissection *dissection, struct column_value *value, char *room);
 };
 
-ML_INLINE bool is_time(const struct frame_field *field)
+ML_INLINE bool frame_field_is_time(const struct frame_field *field)
 {
 	return field && (field->kind == FRAME_TIME || field->kind == FRAME_DATE);
 }

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/quantity.h"
+
 static void set_token(struct lexer *lexer, enum token_kind kind, const char *text, size_t length)
 {
 	if (length >= sizeof(lexer->token)) {
@@ -34,7 +36,7 @@ static char take_character(struct lexer *lexer)
 	if (c[1] != 'x' || !isxdigit((unsigned char)c[2]) || !isxdigit((unsigned char)c[3]))
 		return *lexer->rest++;
 	lexer->rest = c + 4;
-	return (char)strtoul((char[]){ c[2], c[3], '\0' }, NULL, 16);
+	return (char)(ml_hex_digit(c[2]) * 16 + ml_hex_digit(c[3]));
 }
 
 static void read_string(struct lexer *lexer)

@@ -5,7 +5,7 @@
 
 /* Below 0, 0 or above 0, as @value is below, in or above the operand. */
 static int compare(const struct filter_test *test, const struct column_value *value,
-		   const struct operand *operand)
+		   const struct filter_operand *operand)
 {
 	struct ml_span bytes = value->bytes, other = operand->bytes;
 	uint64_t number = (value->number & test->mask) ^ test->bias;
@@ -16,14 +16,14 @@ static int compare(const struct filter_test *test, const struct column_value *va
 	if (test->is_number)
 		return number > operand->last;
 	if (test->is_string)
-		bytes = up_to_zero(bytes);
+		bytes = bytes_up_to_zero(bytes);
 	order = memcmp(bytes.data, other.data, MIN(bytes.size, other.size));
 	return order ?: ML_COMPARE(bytes.size, other.size);
 }
 
 static bool holds(const struct filter_test *test, const struct column_value *value)
 {
-	const struct operand *operand = test->operands;
+	const struct filter_operand *operand = test->operands;
 	struct ml_span bytes;
 
 	switch (test->kind) {
@@ -36,14 +36,14 @@ static bool holds(const struct filter_test *test, const struct column_value *val
 	case TEST_GREATER:
 		return compare(test, value, operand) > 0;
 	case TEST_CONTAINS:
-		bytes = test->is_string ? up_to_zero(value->bytes) : value->bytes;
+		bytes = test->is_string ? bytes_up_to_zero(value->bytes) : value->bytes;
 		return memmem(bytes.data, bytes.size, operand->bytes.data, operand->bytes.size);
 	default:
 		return true;
 	}
 }
 
-struct trial {
+struct filter_trial {
 	const struct filter_test *test;
 	bool any_value;
 };
@@ -51,7 +51,7 @@ struct trial {
 /* Stops at the first value that decides the test. */
 static bool decides(void *context, const struct column_value *value)
 {
-	struct trial *trial = context;
+	struct filter_trial *trial = context;
 	const struct filter_test *test = trial->test;
 	bool passes = holds(test, value) != test->negated;
 
@@ -61,7 +61,7 @@ static bool decides(void *context, const struct column_value *value)
 
 static bool matches(const struct filter_test *test, const struct dissection *dissection)
 {
-	struct trial trial = { .test = test };
+	struct filter_trial trial = { .test = test };
 	bool decided;
 
 	if (test->kind == TEST_NOT)

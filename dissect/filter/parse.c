@@ -63,7 +63,7 @@ static int to_number(struct parser *parser, const struct filter_test *test, cons
 	int64_t ns;
 
 	if (test->bias) {
-		if (!parse_seconds(text, &ns))
+		if (!ml_seconds_parse(text, &ns))
 			return ml_fail(parser->error, "'%s' is no time such as 1.5 or 20ms", text);
 		*number = (uint64_t)ns ^ test->bias;
 		return 0;
@@ -73,7 +73,7 @@ static int to_number(struct parser *parser, const struct filter_test *test, cons
 		return 0;
 	}
 	if (column->field && !column->flag)
-		return parse_unsigned(parser->schema, column->field, text, number, parser->error);
+		return field_parse_unsigned(parser->schema, column->field, text, number, parser->error);
 	return ml_number_parse(text, number) ? 0
 					     : ml_fail(parser->error, "'%s' is no number", text);
 }
@@ -97,7 +97,7 @@ static int to_bytes(struct parser *parser, const struct filter_test *test, const
 	if (ml_path_assign(&path, *bytes, text, parser->error))
 		return -1;
 	if (test->kind == TEST_CONTAINS)
-		*bytes = without_trailing_zeros(*bytes);
+		*bytes = bytes_trim_zeros(*bytes);
 	return 0;
 }
 
@@ -115,9 +115,9 @@ static int parse_value(struct parser *parser, const struct filter_test *test, ui
 	return 0;
 }
 
-static struct operand *parse_operand(struct parser *parser, struct filter_test *test)
+static struct filter_operand *parse_operand(struct parser *parser, struct filter_test *test)
 {
-	struct operand *operand = allocate(parser, sizeof(*operand));
+	struct filter_operand *operand = allocate(parser, sizeof(*operand));
 
 	if (!operand || parse_value(parser, test, &operand->first, &operand->bytes))
 		return NULL;
@@ -133,7 +133,7 @@ static int parse_set(struct parser *parser, struct filter_test *test)
 	if (!lexer_accept(lexer, "{", NULL))
 		return lexer_expected(lexer, "'{'", parser->error);
 	do {
-		struct operand *operand = parse_operand(parser, test);
+		struct filter_operand *operand = parse_operand(parser, test);
 
 		if (!operand || (test->is_number && lexer_accept(lexer, "..", NULL) &&
 				 parse_value(parser, test, &operand->last, &operand->bytes)))
@@ -187,7 +187,7 @@ static void set_type(struct filter_test *test)
 
 	test->is_string = frame ? frame->kind == FRAME_TEXT : field && field->type == ML_STRING;
 	test->is_number = frame ? frame->kind != FRAME_TEXT : field && ml_is_number(field);
-	test->bias = is_time(frame) ? TIME_BIAS : 0;
+	test->bias = frame_field_is_time(frame) ? TIME_BIAS : 0;
 }
 
 /* A flag or a masked field, if nothing compares it, is tested for not being 0. */

@@ -19,8 +19,8 @@ enum operator{
 };
 
 /* A number, a range of numbers, or bytes. Times are biased so that they compare as unsigned. */
-struct operand {
-	struct operand *next;
+struct filter_operand {
+	struct filter_operand *next;
 	uint64_t first, last;
 	struct ml_span bytes;
 };
@@ -36,7 +36,7 @@ struct filter_test {
 	bool negated; /* for each value */
 	bool for_all; /* holds if there are values and all pass; otherwise if any does */
 	uint64_t mask, bias;
-	struct operand *operands;
+	struct filter_operand *operands;
 };
 
 struct filter {

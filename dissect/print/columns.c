@@ -29,7 +29,7 @@ static char *put_value(char *p, const struct cell *cell, const struct column_val
 
 	if (frame && frame->kind == FRAME_TEXT)
 		return put_text(p, value->bytes, ML_TEXT_TERMINAL);
-	if (is_time(frame))
+	if (frame_field_is_time(frame))
 		return put_seconds(p, (int64_t)value->number, 0, 9);
 	if (frame || cell->column->flag)
 		return put_decimal(p, value->number);

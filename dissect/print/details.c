@@ -79,14 +79,14 @@ static char *put_field(struct details *details, char *p, const struct ml_field *
 		       struct ml_span image)
 {
 	struct ml_span bytes = ml_bytes(image, field->bits);
-	uint64_t value = get_any(image, field->bits);
+	uint64_t value = field_get_any(image, field->bits);
 
 	if (field->bits.count || field->type == ML_KEY || field->type == ML_BYTES ||
 	    !ml_fits(image, field->bits))
 		return p;
 	if (field->layout)
 		return put_fields(details, p, field->layout, bytes, 0);
-	if (ml_is_number(field) ? !value : !without_trailing_zeros(bytes).size)
+	if (ml_is_number(field) ? !value : !bytes_trim_zeros(bytes).size)
 		return p;
 	if (field->type == ML_HEX && strstr(field->name, "CounterSelect"))
 		return p;
@@ -224,14 +224,14 @@ static char *put_fields(struct details *details, char *p, const struct ml_layout
 			p = put_field(details, p, *field++, image);
 		return p;
 	}
-	if (!without_trailing_zeros(ml_slice(image, 0, layout->size)).size)
+	if (!bytes_trim_zeros(ml_slice(image, 0, layout->size)).size)
 		return p;
 	ml_for_each_field(field, layout) {
 		if (!details->items_left)
 			break;
-		if (ml_is_number(field) && !get_any(image, field->bits))
+		if (ml_is_number(field) && !field_get_any(image, field->bits))
 			continue;
-		if (is_there(field, image, variant))
+		if (field_is_there(field, image, variant))
 			p = put_field(details, p, field, image);
 	}
 	return p;

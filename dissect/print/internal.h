@@ -15,7 +15,7 @@
 #define MEMO_BITS 11
 
 /* Text that was made before. Most fields have few values, so few are ever formatted twice. */
-struct memo {
+struct print_memo {
 	const void *owner;
 	uint64_t key;
 	size_t length;
@@ -42,7 +42,7 @@ struct printer {
 	char *end; /* of what waits in @buffer */
 	char buffer[PRINT_BUFFER + PRINT_SPILL];
 	uint8_t copy[RECORD_MAX]; /* of the packet, for JSON */
-	struct memo memos[1 << MEMO_BITS];
+	struct print_memo memos[1 << MEMO_BITS];
 	struct image_memo image_memos[1 << IMAGE_MEMO_BITS];
 	uint64_t drains;
 };
@@ -61,17 +61,15 @@ ML_INLINE char *print_start_of_run(struct printer *printer, char *p)
 	return p > printer->buffer + PRINT_BUFFER - LONGEST_RUN ? print_drain(printer, p) : p;
 }
 
-ML_INLINE struct memo *memo_for(struct printer *printer, const void *owner, uint64_t key)
+ML_INLINE struct print_memo *memo_for(struct printer *printer, const void *owner, uint64_t key)
 {
-	uint64_t hash = ((uintptr_t)owner + (key ^ key >> 32) * 0x10001) * 0x9e3779b97f4a7c15;
-
-	return &printer->memos[hash >> (64 - MEMO_BITS)];
+	return &printer->memos[ml_hash_slot((uintptr_t)owner + (key ^ key >> 32) * 0x10001, MEMO_BITS)];
 }
 
 /* Writes what @owner has for @key, or returns NULL if that is not known. */
 ML_INLINE char *memo_recall(struct printer *printer, char *p, const void *owner, uint64_t key)
 {
-	const struct memo *memo = memo_for(printer, owner, key);
+	const struct print_memo *memo = memo_for(printer, owner, key);
 
 	if (memo->owner != owner || memo->key != key)
 		return NULL;
@@ -85,7 +83,7 @@ char *memo_remember(struct printer *printer, const void *owner, uint64_t key, co
 /* The MAD header's fields before the transaction ID take few values, and are remembered as one. */
 #define MAD_START ((struct ml_bits){ .width = MAD_TransactionID.at })
 
-ML_INLINE struct ml_layout mad_half(bool is_start)
+ML_INLINE struct ml_layout print_mad_half(bool is_start)
 {
 	size_t count = FIELD_MAD_TransactionID - LAYOUT_MAD->fields;
 
@@ -107,7 +105,7 @@ char *print_memoized(struct printer *printer, char *p, const struct ml_layout *l
  * Whether @bytes have anything but zeros where a key lies. They stand for the packet's MAD from
  * byte @at on, which is no later than the start of its data.
  */
-bool has_key(const struct packet_layers *packet, struct ml_span bytes, size_t at);
+bool print_has_key(const struct packet_layers *packet, struct ml_span bytes, size_t at);
 
 ML_INLINE bool key_is_masked(const struct printer *printer, const struct ml_field *field,
 			     uint64_t value)

@@ -88,7 +88,7 @@ static char *put_item(struct printer *printer, char *p, const struct ml_field *f
 		return put_object(printer, p, field->layout, bytes, left, 0);
 	/* JSON cannot hold a string that is not UTF-8, so its bytes count as reserved too. */
 	if (field->type == ML_STRING) {
-		struct ml_span text = up_to_zero(bytes);
+		struct ml_span text = bytes_up_to_zero(bytes);
 
 		left = ml_slice(left, 0, ml_is_utf8(text) ? text.size : 0);
 	}
@@ -99,7 +99,7 @@ static char *put_item(struct printer *printer, char *p, const struct ml_field *f
 static char *put_array(struct printer *printer, char *p, const struct ml_field *field,
 		       struct ml_span image, struct ml_span left)
 {
-	size_t count = shown_count(field, image);
+	size_t count = field_shown_count(field, image);
 
 	*p++ = '[';
 	for (size_t i = 0; i < count; i++) {
@@ -107,7 +107,7 @@ static char *put_array(struct printer *printer, char *p, const struct ml_field *
 
 		p = print_room(printer, p);
 		if (ml_is_number(field)) {
-			p = put_field_number(printer, p, field, get_any(image, bits));
+			p = put_field_number(printer, p, field, field_get_any(image, bits));
 			ml_set(left, bits, 0);
 		} else {
 			p = put_item(printer, p, field, bits, image, left);
@@ -134,7 +134,7 @@ static char *put_members(struct printer *printer, char *p, const struct ml_layou
 	ml_for_each_field(field, layout) {
 		uint64_t value;
 
-		if (!is_captured(field, image) || !is_there(field, image, variant))
+		if (!field_is_captured(field, image) || !field_is_there(field, image, variant))
 			continue;
 		p = print_room(printer, p);
 		if (field->bits.count) {
@@ -147,7 +147,7 @@ static char *put_members(struct printer *printer, char *p, const struct ml_layou
 			p = put_item(printer, p, field, field->bits, image, left);
 			continue;
 		}
-		value = get_any(image, field->bits);
+		value = field_get_any(image, field->bits);
 		if (value)
 			ml_set(left, field->bits, 0);
 		p = put_number_member(printer, p, field, value);
@@ -160,7 +160,7 @@ static char *put_object(struct printer *printer, char *p, const struct ml_layout
 {
 	*p++ = '{';
 	if (layout == LAYOUT_MAD && image.size >= SIZEOF_MAD) {
-		const struct ml_layout start = mad_half(true), rest = mad_half(false);
+		const struct ml_layout start = print_mad_half(true), rest = print_mad_half(false);
 		uint64_t key = ml_get(image, MAD_START);
 
 		p = print_start_of_run(printer, p);
@@ -231,7 +231,7 @@ static char *put_images(struct printer *printer, char *p, const struct dissectio
 	if (images->is_table)
 		*p++ = '[';
 	for (size_t i = 0; i < images->count; i++)
-		p = print_memoized(printer, p, attribute, image_at(images, i),
+		p = print_memoized(printer, p, attribute, images_at(images, i),
 				   ml_from(left, i * images->stride), images->variant, put_object);
 	return images->is_table ? close_with(p, ']') : p;
 }
@@ -246,7 +246,7 @@ static char *put_data(struct printer *printer, char *p, const struct dissection 
 	if (payload.size) {
 		p = PUT(p, "\"payload\":");
 		if (!printer->options.show_keys &&
-		    has_key(packet, payload, payload.data - packet->mad.data))
+		    print_has_key(packet, payload, payload.data - packet->mad.data))
 			p = put_mask(p);
 		else
 			p = put_hex_string(printer, p, payload);
@@ -266,7 +266,7 @@ static char *put_reserved(struct printer *printer, char *p, const struct packet_
 	bool any = false;
 
 	for (size_t i = 0; i < count; i++) {
-		struct ml_span bytes = without_trailing_zeros(leftovers[i].bytes);
+		struct ml_span bytes = bytes_trim_zeros(leftovers[i].bytes);
 
 		if (!bytes.size)
 			continue;
@@ -274,7 +274,7 @@ static char *put_reserved(struct printer *printer, char *p, const struct packet_
 			p = PUT(p, "\"reserved\":{");
 		p = put_layer_key(printer, p, leftovers[i].layout, leftovers[i].repeats);
 		if (leftovers[i].layout == LAYOUT_MAD && !printer->options.show_keys &&
-		    has_key(packet, bytes, 0))
+		    print_has_key(packet, bytes, 0))
 			p = put_mask(p);
 		else
 			p = put_hex_string(printer, p, bytes);
@@ -289,7 +289,7 @@ static char *put_trailer(struct printer *printer, char *p, const struct packet_l
 	struct ml_span trailer = packet_trailer(packet);
 
 	p = PUT(p, "\"trailer\":");
-	if (!printer->options.show_keys && trailer.size && has_key(packet, packet->mad, 0))
+	if (!printer->options.show_keys && trailer.size && print_has_key(packet, packet->mad, 0))
 		return put_mask(p);
 	return put_hex_string(printer, p, trailer);
 }
@@ -306,7 +306,7 @@ char *print_json(struct printer *printer, char *p, const struct dissection *diss
 	ml_copy(copy, packet->wire);
 	p = put_frame(printer, PUT(p, "{"), dissection);
 	for (size_t i = packet->first_wire_layer; i < packet->layer_count; i++) {
-		const struct layer *layer = &packet->layers[i];
+		const struct packet_layer *layer = &packet->layers[i];
 		unsigned int outer = in_mad ? 0 : repeats(packet, i);
 
 		/* The class's headers share the bytes of the MAD. */

@@ -81,7 +81,7 @@ void printer_flush(struct printer *printer)
 char *memo_remember(struct printer *printer, const void *owner, uint64_t key, const char *start,
 		    char *end)
 {
-	struct memo *memo = memo_for(printer, owner, key);
+	struct print_memo *memo = memo_for(printer, owner, key);
 	size_t length = end - start;
 
 	if (length <= sizeof(memo->text)) {

@@ -9,7 +9,7 @@
 
 static char *put_heading(struct printer *printer, char *p, const struct dissection *dissection)
 {
-	struct title title = title_of(&dissection->packet);
+	struct mad_title title = title_of(&dissection->packet);
 	uint64_t key = title_key(&title);
 
 	if (!ml_fits(dissection->packet.mad, MAD_AttributeID))
@@ -99,8 +99,8 @@ char *print_summary(struct printer *printer, char *p, const struct dissection *d
 	p = put_named_place(PUT(p, " > "), &dissection->to, dissection->to_node);
 	p = put_heading(printer, PUT(p, "  "), dissection);
 	p = put_modifier(p, packet);
-	if (packet->class && packet->class->rmpp && is_rmpp_packet(packet->class, packet->mad) &&
-	    !is_only_segment(packet->mad))
+	if (packet->class && packet->class->rmpp && rmpp_is_packet(packet->class, packet->mad) &&
+	    !rmpp_is_only_segment(packet->mad))
 		p = put_rmpp(p, packet->mad);
 	p = print_details(printer, p, dissection);
 	if (ml_mad_status(packet->mad) || dissection->rmpp_fault || packet->mad.size < ML_MAD_SIZE)

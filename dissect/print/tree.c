@@ -51,7 +51,7 @@ static char *put_field_name(const struct tree *tree, char *p, const struct ml_fi
 		device = ml_device_by_id(value >> 32, (uint16_t)value);
 		return device ? put_name(p, device->title) : p;
 	}
-	if (!packet || !packet->class || !depends_on_class(field))
+	if (!packet || !packet->class || !field_depends_on_class(field))
 		return put_names(p, field->names, value, ", ");
 	if (field == FIELD_MAD_MgmtClass)
 		return put_name(p, packet->class->name);
@@ -79,7 +79,7 @@ static char *put_field_number(const struct tree *tree, char *p, const struct ml_
 	end = put_field_name(tree, p, field, key);
 	if (end == p)
 		end = put_number(p, field, value);
-	else if (depends_on_class(field))
+	else if (field_depends_on_class(field))
 		end = PUT(put_hex(PUT(end, " ("), value, roundup(field->bits.width, 8)), ")");
 	else
 		end = PUT(put_number(PUT(end, " ("), field, value), ")");
@@ -105,7 +105,7 @@ ML_INLINE uint64_t context_of(const struct tree *tree, const struct ml_field *fi
 
 	if (field == FIELD_NodeInfo_DeviceID)
 		return ml_get(image, NodeInfo_VendorID);
-	if (!packet || !packet->class || !depends_on_class(field))
+	if (!packet || !packet->class || !field_depends_on_class(field))
 		return 0;
 	return (uint64_t)packet->class->oui << 8 | ml_get(image, MAD_MgmtClass);
 }
@@ -128,7 +128,7 @@ static char *put_hex_rows(const struct tree *tree, char *p, struct ml_span bytes
 static char *put_dump(const struct tree *tree, char *p, struct ml_span bytes, unsigned int depth)
 {
 	struct ml_span shown =
-		ml_slice(bytes, 0, roundup(without_trailing_zeros(bytes).size, BYTES_PER_ROW));
+		ml_slice(bytes, 0, roundup(bytes_trim_zeros(bytes).size, BYTES_PER_ROW));
 
 	p = PUT(put_decimal(p, bytes.size), " bytes");
 	if (shown.size < bytes.size)
@@ -199,9 +199,9 @@ static char *put_item(const struct tree *tree, char *p, const struct ml_field *f
 static char *put_array(const struct tree *tree, char *p, const struct ml_field *field,
 		       struct ml_span image, unsigned int depth)
 {
-	size_t count = shown_count(field, image);
+	size_t count = field_shown_count(field, image);
 
-	if (is_path(field))
+	if (field_is_path(field))
 		return put_path(start_line(tree, p, depth), field,
 				ml_slice(ml_bytes(image, field->bits), 0, count));
 	if (ml_is_number(field) && !field->names && field->type != ML_KEY)
@@ -217,12 +217,12 @@ static char *put_fields(const struct tree *tree, char *p, const struct ml_layout
 			struct ml_span image, unsigned int variant, unsigned int depth)
 {
 	ml_for_each_field(field, layout) {
-		if (!is_captured(field, image) || !is_there(field, image, variant))
+		if (!field_is_captured(field, image) || !field_is_there(field, image, variant))
 			continue;
 		if (field->bits.count) {
 			p = put_array(tree, p, field, image, depth);
 		} else if (ml_is_number(field)) {
-			uint64_t key = get_any(image, field->bits);
+			uint64_t key = field_get_any(image, field->bits);
 
 			key |= context_of(tree, field, image) << 32;
 			p = put_number_line(tree, start_line(tree, p, depth), field, key);
@@ -243,7 +243,7 @@ static char *put_layer_fields(struct printer *printer, char *p, const struct ml_
 
 static char *put_mad_header(const struct tree *tree, char *p, struct ml_span mad)
 {
-	const struct ml_layout start = mad_half(true), rest = mad_half(false);
+	const struct ml_layout start = print_mad_half(true), rest = print_mad_half(false);
 	uint64_t key = ml_get(mad, MAD_START);
 	const void *owner = tree->packet->class;
 
@@ -270,7 +270,7 @@ static char *put_layer(const struct tree *tree, char *p, const struct ml_layout 
 	return PUT(start_line(tree, p, 2), "[truncated: the rest was not captured]\n");
 }
 
-static char *put_headers(const struct tree *tree, char *p, const struct layer *layer, size_t count)
+static char *put_headers(const struct tree *tree, char *p, const struct packet_layer *layer, size_t count)
 {
 	for (; count; count--, layer++) {
 		p = put_heading(tree, start_line(tree, p, 1), layer->layout);
@@ -294,7 +294,7 @@ static char *put_images(const struct tree *tree, char *p, const struct images *i
 			p = images->variant_is_assumed ? PUT(p, " layout assumed")
 						       : PUT(p, " layout");
 		}
-		p = put_layer(tree, p, attribute, image_at(images, i), images->variant);
+		p = put_layer(tree, p, attribute, images_at(images, i), images->variant);
 	}
 	return p;
 }

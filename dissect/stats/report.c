@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 #include "dissect/stats/stats.h"
-#include "dissect/words.h"
+#include "dissect/words/words.h"
 
 #define BAR_WIDTH 40
 #define MAX_BARS 12
@@ -14,7 +14,7 @@ struct bar {
 	uint64_t first, end, count;
 };
 
-struct tally {
+struct name_tally {
 	struct ml_entry entry;
 	const struct kind_stats *example;
 	uint64_t count;
@@ -98,7 +98,7 @@ static void print_totals(const struct stats *stats, const struct stats_report *r
 
 static int by_count(const void *first, const void *second)
 {
-	const struct tally *a = first, *b = second;
+	const struct name_tally *a = first, *b = second;
 
 	return ML_COMPARE(b->count, a->count);
 }
@@ -125,7 +125,7 @@ static void **tally_kinds(const struct stats *stats, const struct grouping *grou
 		return NULL;
 	while ((kind = ml_table_next(&stats->kinds, kind))) {
 		char name[WORDS_MAX];
-		struct tally *tally;
+		struct name_tally *tally;
 
 		*grouping->put(name, kind) = '\0';
 		tally = ml_table_find_or_add(tallies, ml_hash_name(0, name));
@@ -138,7 +138,7 @@ static void **tally_kinds(const struct stats *stats, const struct grouping *grou
 static int print_grouping(const struct stats *stats, const struct stats_report *report,
 			  const struct grouping *grouping)
 {
-	struct ml_table tallies = { .entry_size = sizeof(struct tally),
+	struct ml_table tallies = { .entry_size = sizeof(struct name_tally),
 				    .limit = stats->kinds.limit };
 	void **sorted = tally_kinds(stats, grouping, &tallies);
 	int status = sorted ? 0 : -1;
@@ -148,7 +148,7 @@ static int print_grouping(const struct stats *stats, const struct stats_report *
 	else
 		fprintf(report->out, "\n%s\n", grouping->heading);
 	for (size_t i = 0; sorted && i < tallies.count; i++) {
-		const struct tally *tally = sorted[i];
+		const struct name_tally *tally = sorted[i];
 		char name[WORDS_MAX];
 
 		print_tally(stats, report,

@@ -76,7 +76,7 @@ struct dissector_observer stats_observer(struct stats *stats)
 
 static void count_kind(struct stats *stats, const struct packet_layers *packet)
 {
-	struct title title = title_of(packet);
+	struct mad_title title = title_of(packet);
 	unsigned int status = ml_mad_status(packet->mad);
 	uint64_t key = ml_hash(title_key(&title), status);
 	struct kind_stats *kind = ml_table_find(&stats->kinds, key);

@@ -13,7 +13,7 @@
 /* The MADs of one kind with one status. */
 struct kind_stats {
 	struct ml_entry entry;
-	struct title title;
+	struct mad_title title;
 	uint16_t status;
 	uint64_t count;
 };

@@ -9,7 +9,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include "dissect/capture/writer.h"
+#include "base/output.h"
 #include "sim/lab/capture_copies.h"
 #include "sim/lab/capture_file.h"
 
@@ -172,7 +172,7 @@ int capture_writer_start(struct capture_queue *queue, const char *path,
 {
 	struct writer writer = { .queue = queue, .is_abandoned = is_abandoned, .context = context };
 	bool is_stdout = strcmp(path, "-") == 0;
-	int fd = open_capture(path, error), result;
+	int fd = ml_output_open(path, error), result;
 
 	if (fd < 0)
 		return -1;

@@ -16,7 +16,7 @@
 #include "sim/fabric/subnet.h"
 #include "sim/host/export.h"
 #include "sim/lab/ctl.h"
-#include "sim/topology/show.h"
+#include "sim/topology/show/show.h"
 #include "sim/umad/issm.h"
 #include "sim/umad/process_lock.h"
 

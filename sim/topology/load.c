@@ -3,18 +3,12 @@
 
 #include "base/text.h"
 #include "sim/topology/file/file.h"
-#include "sim/topology/generate/generate.h"
 #include "sim/topology/twin/twin.h"
 #include "survey/text/dump.h"
 
 static const uint8_t builtin_fabric[] = {
 #include "sim/topology/builtin.inc"
 };
-
-int topology_read(FILE *stream, const char *name, struct ml_span *text, struct ml_error *error)
-{
-	return ml_read_all(stream, name, text, error);
-}
 
 int topology_parse(struct fabric *fabric, struct ml_span bytes, struct ml_log *log)
 {
@@ -44,9 +38,4 @@ int topology_parse(struct fabric *fabric, struct ml_span bytes, struct ml_log *l
 int topology_load_builtin(struct fabric *fabric, struct ml_log *log)
 {
 	return fabric_file_load(&(struct loader){ fabric, log }, ML_SPAN(builtin_fabric));
-}
-
-int topology_generate(struct fabric *fabric, struct ml_log *log)
-{
-	return generate(&(struct loader){ fabric, log });
 }

@@ -5,31 +5,16 @@ builtin_fabric = custom_target(
   capture: true,
 )
 
+topology_sources = files('load.c')
+subdir('file')
+subdir('generate')
+subdir('loader')
+subdir('show')
+subdir('twin')
+
 topology = static_library(
   'topology',
-  'file/file.c',
-  'file/links.c',
-  'file/nodes.c',
-  'file/range.c',
-  'file/settings.c',
-  'file/signature.c',
-  'generate/dragonfly.c',
-  'generate/fat_tree.c',
-  'generate/generate.c',
-  'generate/plan.c',
-  'generate/torus.c',
-  'load.c',
-  'loader.c',
-  'show/dot.c',
-  'show/json.c',
-  'show/settings.c',
-  'show/show.c',
-  'show/table.c',
-  'show/yaml.c',
-  'twin/fields.c',
-  'twin/link.c',
-  'twin/report.c',
-  'twin/twin.c',
+  topology_sources,
   builtin_fabric,
   dependencies: [sim_dep, survey_dep],
 )

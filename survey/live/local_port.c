@@ -7,7 +7,7 @@
 
 #define P_KEY_FULL_MEMBER 0x8000
 
-struct search {
+struct port_search {
 	const char *device;
 	int number;
 	const umad_port_t *other_half; /* of the port that is sought, or NULL */
@@ -27,7 +27,7 @@ static bool are_halves(const umad_port_t *a, const umad_port_t *b)
 }
 
 /* Higher is better, and 0 will not do. A virtual function takes no SMPs, so it loses a tie. */
-static int rank_of(const struct search *search, const umad_port_t *port)
+static int rank_of(const struct port_search *search, const umad_port_t *port)
 {
 	int rank = 1;
 
@@ -42,7 +42,7 @@ static int rank_of(const struct search *search, const umad_port_t *port)
 	return rank;
 }
 
-static void consider_port(struct search *search, const char *device, int number)
+static void consider_port(struct port_search *search, const char *device, int number)
 {
 	umad_port_t port;
 	int rank = 0;
@@ -63,7 +63,7 @@ static void consider_port(struct search *search, const char *device, int number)
 	search->best_rank = rank;
 }
 
-static void consider_device(struct search *search, const char *name)
+static void consider_device(struct port_search *search, const char *name)
 {
 	umad_ca_t device;
 
@@ -76,7 +76,7 @@ static void consider_device(struct search *search, const char *name)
 	umad_release_ca(&device);
 }
 
-static bool find_best(struct search *search)
+static bool find_best(struct port_search *search)
 {
 	struct umad_device_node *devices = umad_get_ca_device_list();
 
@@ -89,7 +89,7 @@ static bool find_best(struct search *search)
 	return search->best_rank;
 }
 
-static int no_such_port(const struct search *search, struct ml_error *error)
+static int no_such_port(const struct port_search *search, struct ml_error *error)
 {
 	if (search->device && search->saw_ethernet)
 		return ml_fail(error, "%s is an Ethernet device", search->device);
@@ -106,8 +106,8 @@ static int no_such_port(const struct search *search, struct ml_error *error)
 int local_port_find(struct local_port *local, const char *device, int number,
 		    struct ml_error *error)
 {
-	struct search chosen = { .device = device, .number = number };
-	struct search other = { .other_half = &chosen.best };
+	struct port_search chosen = { .device = device, .number = number };
+	struct port_search other = { .other_half = &chosen.best };
 
 	if (!find_best(&chosen))
 		return no_such_port(&chosen, error);

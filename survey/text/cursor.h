@@ -3,7 +3,7 @@
 #ifndef MADLAB_SURVEY_TEXT_CURSOR_H
 #define MADLAB_SURVEY_TEXT_CURSOR_H
 
-#include "base/span.h"
+#include "base/quantity.h"
 
 /* The byte at @end is readable, and is no part of any token. */
 struct cursor {
@@ -54,14 +54,6 @@ static inline bool take_decimal(struct cursor *cursor, unsigned int *value)
 	return cursor->at != start;
 }
 
-static inline int hex_digit(int digit)
-{
-	digit = lower_case(digit);
-	if (digit >= '0' && digit <= '9')
-		return digit - '0';
-	return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
-}
-
 /* The "0x" is optional. */
 static inline bool take_hex(struct cursor *cursor, uint64_t *value)
 {
@@ -70,7 +62,7 @@ static inline bool take_hex(struct cursor *cursor, uint64_t *value)
 	take_word(cursor, "0x");
 	start = cursor->at;
 	*value = 0;
-	for (int digit; (digit = hex_digit(*cursor->at)) >= 0; cursor->at++)
+	for (int digit; (digit = ml_hex_digit(*cursor->at)) >= 0; cursor->at++)
 		*value = *value << 4 | (unsigned int)digit;
 	return cursor->at != start;
 }

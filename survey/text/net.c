@@ -9,8 +9,6 @@
  *	Ca	1 "H-0002c90300000100"		# "host mlx5_0"
  *	[1](2c90300000101)	"S-0002c90300a00000"[1]	# lid 1 lmc 0 "leaf" lid 20 4xHDR
  */
-#include <stdlib.h>
-
 #include "survey/text/records.h"
 
 /* The GUIDs that ibsim gives to nodes without one, which users' scripts may rely on. */
@@ -45,8 +43,14 @@ static char *take_quoted(struct cursor *line)
 /* As ibsim reads one: hex after "0x", else decimal. */
 static uint64_t take_number(struct cursor *line)
 {
+	uint64_t number = 0;
+	const char *end;
+
 	skip_blanks(line);
-	return *line->at >= '0' && *line->at <= '9' ? strtoull(line->at, &line->at, 0) : 0;
+	end = line->at;
+	ml_number_take(&end, 0, &number);
+	line->at += end - line->at;
+	return number;
 }
 
 static void take_guid_in_parentheses(struct cursor *line, uint64_t *guid)

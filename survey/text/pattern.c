@@ -97,7 +97,7 @@ static char *match_blanks(const char *rest, char *at)
 
 static bool is_digit(char byte, int base)
 {
-	return hex_digit(byte) >= 0 && hex_digit(byte) < base;
+	return ml_hex_digit(byte) >= 0 && ml_hex_digit(byte) < base;
 }
 
 /* A number goes on in the next line if the rest of the pattern allows that. */

@@ -34,7 +34,7 @@ static bool holds_a_mad(const struct ml_input *input)
 /* A hex dump is text with no mark of its own, so it is what remains. */
 static int load_bytes(struct fabric *fabric, const struct ml_input *input, struct ml_log *log)
 {
-	if (!is_capture(input)) {
+	if (!reader_is_capture(input)) {
 		if (topology_parse(fabric, input->bytes, log) == 0)
 			return 0;
 		if (fabric->header->node_count || !holds_a_mad(input))
@@ -75,7 +75,7 @@ static int load(struct fabric *fabric, const char *source, struct ml_error *erro
 	if (topology_is_generator(source))
 		return topology_generate(fabric, &log);
 	/* A capture may be larger than memory, but a pipe can be read only once. */
-	if (stat(source, &file) == 0 && S_ISREG(file.st_mode) && is_capture(&input))
+	if (stat(source, &file) == 0 && S_ISREG(file.st_mode) && reader_is_capture(&input))
 		return load_capture(fabric, &input, &log);
 	return load_whole(fabric, &input, &log);
 }

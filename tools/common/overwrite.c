@@ -60,7 +60,7 @@ int refuse_to_overwrite_command(const char *output, char *const *argv, struct ml
 	if (!find_regular_file(output, STDOUT_FILENO, &status) || status.st_size == 0)
 		return 0;
 	if (!is_same_file("/proc/self/exe", inputs[1]) && strcmp(output, "-") != 0 &&
-	    is_capture(&(struct ml_input){ .path = output }))
+	    reader_is_capture(&(struct ml_input){ .path = output }))
 		return 0;
 	while (*++argv) {
 		if (refuse_to_overwrite_argument(output, *argv, error) < 0)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include <stdlib.h>
 
-#include "sim/topology/show.h"
+#include "sim/topology/show/show.h"
 #include "sim/topology/twin/twin.h"
 #include "survey/live/walk.h"
 #include "tools/madlab/command.h"

@@ -3,7 +3,7 @@
 #ifndef MADLAB_SIM_TOPOLOGY_FILE_FILE_H
 #define MADLAB_SIM_TOPOLOGY_FILE_FILE_H
 
-#include "sim/topology/loader.h"
+#include "sim/topology/loader/loader.h"
 
 #define FABRIC_FILE_VERSION 1
 #define LINK_SEPARATOR " -- "

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/quantity.h"
+
 /* "7" or "01-16". It may count down. */
 struct run {
 	unsigned long first, last;
@@ -20,14 +22,14 @@ static size_t run_length(const struct run *run)
 
 static const char *parse_number(const char *at, unsigned long *number, int *digits)
 {
-	char *end;
+	const char *end;
+	uint64_t value;
 
 	at += strspn(at, " ");
-	if (!isdigit((unsigned char)*at))
+	end = at;
+	if (!ml_number_take(&end, 10, &value))
 		return NULL;
-	*number = strtoul(at, &end, 10);
-	if (*number > 0xffffffff)
-		*number = 0xffffffff;
+	*number = value < UINT32_MAX ? value : UINT32_MAX;
 	if (*at == '0' && end - at > *digits)
 		*digits = (int)(end - at);
 	return end + strspn(end, " ");

@@ -6,7 +6,7 @@
 #include "base/index.h"
 #include "base/yaml_tree.h"
 #include "sim/topology/file/range.h"
-#include "sim/topology/loader.h"
+#include "sim/topology/loader/loader.h"
 
 struct file_reader {
 	struct fabric *fabric;

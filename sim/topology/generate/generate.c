@@ -149,17 +149,17 @@ static int read_plan(struct plan *plan, const struct generator *generator, char 
 	return choose_model(plan, NodeType_Switch, &plan->switch_model);
 }
 
-int generate(struct loader *loader)
+int topology_generate(struct fabric *fabric, struct ml_log *log)
 {
-	const struct generator *generator = find_generator(loader->log->source);
-	struct plan plan = { .loader = loader };
-	char *text = strdup(loader->log->source);
+	const struct generator *generator = find_generator(log->source);
+	struct plan plan = { .loader = &(struct loader){ fabric, log } };
+	char *text = strdup(log->source);
 	int status;
 
 	if (!text)
-		return ml_log_fail(loader->log, 0, "out of memory");
+		return ml_log_fail(log, 0, "out of memory");
 	if (read_plan(&plan, generator, text) || !generator)
-		status = ml_log_fail(loader->log, 0, "%s", loader->log->error->message);
+		status = ml_log_fail(log, 0, "%s", log->error->message);
 	else
 		status = generator->run(&plan);
 	free(plan.switch_nodes);

@@ -3,9 +3,12 @@
 #ifndef MADLAB_SIM_TOPOLOGY_GENERATE_GENERATE_H
 #define MADLAB_SIM_TOPOLOGY_GENERATE_GENERATE_H
 
-#include "sim/topology/loader.h"
+#include "sim/topology/loader/loader.h"
 
-/* The text is the loader's source. */
-int generate(struct loader *loader);
+/* The log's source is the text that describes it, such as "torus:dims=4x4". */
+int topology_generate(struct fabric *fabric, struct ml_log *log);
+
+/* Whether @source names a generator rather than a file. */
+bool topology_is_generator(const char *source);
 
 #endif

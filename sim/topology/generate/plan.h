@@ -3,7 +3,7 @@
 #ifndef MADLAB_SIM_TOPOLOGY_GENERATE_PLAN_H
 #define MADLAB_SIM_TOPOLOGY_GENERATE_PLAN_H
 
-#include "sim/topology/loader.h"
+#include "sim/topology/loader/loader.h"
 
 #define TORUS_MAX_DIMENSIONS 6
 

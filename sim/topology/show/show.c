@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "sim/topology/show.h"
+#include "sim/topology/show/show.h"
 
 #include <strings.h>
 #include <sys/param.h>

@@ -3,7 +3,7 @@
 #ifndef MADLAB_SIM_TOPOLOGY_TWIN_TWIN_H
 #define MADLAB_SIM_TOPOLOGY_TWIN_TWIN_H
 
-#include "sim/topology/loader.h"
+#include "sim/topology/loader/loader.h"
 #include "survey/survey.h"
 
 /* Fills an empty fabric from a survey that has nodes, and warns of what had to be assumed. */

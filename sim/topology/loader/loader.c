@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "sim/topology/loader.h"
+#include "sim/topology/loader/loader.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,14 +9,14 @@
 /* Into the byte after the OUI, which is 0 in a made-up GUID. */
 #define GUID_SIDESTEP (UINT64_C(1) << 32)
 
-struct search {
+struct reach_search {
 	const struct fabric *fabric;
 	const struct node **queue;
 	bool *reached;
 	size_t count;
 };
 
-static void reach(struct search *search, const struct node *node)
+static void reach(struct reach_search *search, const struct node *node)
 {
 	if (search->reached[node->index])
 		return;
@@ -25,7 +25,7 @@ static void reach(struct search *search, const struct node *node)
 }
 
 /* Only switches forward, but a program may send from any adapter of its host. */
-static void search_from(struct search *search, const struct node *origin)
+static void search_from(struct reach_search *search, const struct node *origin)
 {
 	size_t local;
 
@@ -72,7 +72,7 @@ static int check_reach(struct loader *loader)
 {
 	const struct fabric *fabric = loader->fabric;
 	const struct node *origin = origin_of(fabric);
-	struct search search = {
+	struct reach_search search = {
 		.fabric = fabric,
 		.queue = calloc(fabric->header->node_count, sizeof(struct node *)),
 		.reached = calloc(fabric->header->node_count, sizeof(bool)),

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* Writes a fabric out. Names and descriptions are escaped as each format requires. */
-#ifndef MADLAB_SIM_TOPOLOGY_SHOW_H
-#define MADLAB_SIM_TOPOLOGY_SHOW_H
+#ifndef MADLAB_SIM_TOPOLOGY_SHOW_SHOW_H
+#define MADLAB_SIM_TOPOLOGY_SHOW_SHOW_H
 
 #include <stdio.h>
 

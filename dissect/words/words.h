@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* What the dissector calls addresses, methods, statuses and values, and the way back. */
-#ifndef MADLAB_DISSECT_WORDS_H
-#define MADLAB_DISSECT_WORDS_H
+#ifndef MADLAB_DISSECT_WORDS_WORDS_H
+#define MADLAB_DISSECT_WORDS_WORDS_H
 
 #include "codec/link.h"
 #include "dissect/analysis/dissection.h"
@@ -30,7 +30,7 @@ char *put_attribute(char *p, const struct ml_layout *attribute, unsigned int id)
 char *put_status(char *p, const struct ml_class *class, unsigned int status);
 
 /* "SubnGetResp(PortInfo)". */
-char *put_title(char *p, const struct title *title);
+char *put_title(char *p, const struct mad_title *title);
 
 /* "4x NDR, 400 Gb/s". */
 char *put_link(char *p, enum ml_width width, enum ml_speed speed);
@@ -46,7 +46,7 @@ char *put_bytes(char *p, const struct ml_field *field, struct ml_span bytes,
 		enum ml_text_style style);
 
 /* ml_get() for a position out of a table, where one wide load beats a branch on the width. */
-ML_INLINE uint64_t get_any(struct ml_span image, struct ml_bits field)
+ML_INLINE uint64_t field_get_any(struct ml_span image, struct ml_bits field)
 {
 	size_t at = field.at / 8, skip = field.at % 8;
 
@@ -56,27 +56,27 @@ ML_INLINE uint64_t get_any(struct ml_span image, struct ml_bits field)
 }
 
 /* ml_field_present(), without a call for the many fields that have no condition. */
-ML_INLINE bool is_there(const struct ml_field *field, struct ml_span image, unsigned int variant)
+ML_INLINE bool field_is_there(const struct ml_field *field, struct ml_span image, unsigned int variant)
 {
 	return (!field->condition && !field->variant) || ml_field_present(field, image, variant);
 }
 
 /* Whether there is something to show of a field: all of it, an element, or part of a struct. */
-ML_INLINE bool is_captured(const struct ml_field *field, struct ml_span image)
+ML_INLINE bool field_is_captured(const struct ml_field *field, struct ml_span image)
 {
 	return ml_fits(image, field->bits) || (field->layout && field->bits.at / 8 < image.size);
 }
 
-ML_INLINE bool is_path(const struct ml_field *field)
+ML_INLINE bool field_is_path(const struct ml_field *field)
 {
 	return field == FIELD_DirectedRoute_InitialPath || field == FIELD_DirectedRoute_ReturnPath;
 }
 
 /* How many elements of an array to show: those in @image, and of a path those in use. */
-size_t shown_count(const struct ml_field *field, struct ml_span image);
+size_t field_shown_count(const struct ml_field *field, struct ml_span image);
 
 /* Whether the names of a field's values come from the classes. */
-ML_INLINE bool depends_on_class(const struct ml_field *field)
+ML_INLINE bool field_depends_on_class(const struct ml_field *field)
 {
 	return field == FIELD_MAD_MgmtClass || field == FIELD_MAD_Method ||
 	       field == FIELD_MAD_Status || field == FIELD_MAD_DirectedStatus ||
@@ -84,10 +84,7 @@ ML_INLINE bool depends_on_class(const struct ml_field *field)
 }
 
 /* As ml_value_parse(), but with the names that depend on the class, and IPv4 addresses. */
-int parse_unsigned(const struct ml_schema *schema, const struct ml_field *field, const char *text,
+int field_parse_unsigned(const struct ml_schema *schema, const struct ml_field *field, const char *text,
 		   uint64_t *value, struct ml_error *error);
-
-/* Seconds with a fraction, or a number with the unit s, ms, us or ns. */
-bool parse_seconds(const char *text, int64_t *ns);
 
 #endif

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* What the readers and generators of fabrics share. */
-#ifndef MADLAB_SIM_TOPOLOGY_LOADER_H
-#define MADLAB_SIM_TOPOLOGY_LOADER_H
+#ifndef MADLAB_SIM_TOPOLOGY_LOADER_LOADER_H
+#define MADLAB_SIM_TOPOLOGY_LOADER_LOADER_H
+
+#include <stdio.h>
 
 #include "base/index.h"
-#include "sim/topology/load.h"
+#include "base/log.h"
+#include "sim/fabric/fabric.h"
 
 struct loader {
 	struct fabric *fabric;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "dissect/words.h"
+#include "dissect/words/words.h"
 
 #include <arpa/inet.h>
 #include <ctype.h>
@@ -107,7 +107,7 @@ char *put_status(char *p, const struct ml_class *class, unsigned int status)
 	return p;
 }
 
-char *put_title(char *p, const struct title *title)
+char *put_title(char *p, const struct mad_title *title)
 {
 	const struct ml_class *class = title->class;
 
@@ -176,18 +176,18 @@ char *put_bytes(char *p, const struct ml_field *field, struct ml_span bytes,
 	case ML_GID:
 		return put_gid(p, bytes.data);
 	case ML_STRING:
-		return put_text(p, up_to_zero(bytes), style);
+		return put_text(p, bytes_up_to_zero(bytes), style);
 	default:
 		return put_hex_bytes(p, bytes);
 	}
 }
 
-size_t shown_count(const struct ml_field *field, struct ml_span image)
+size_t field_shown_count(const struct ml_field *field, struct ml_span image)
 {
 	size_t count = field->bits.count;
 
 	/* opensm leaves whatever was on its stack after the last hop. */
-	if (is_path(field))
+	if (field_is_path(field))
 		count = MIN(count, ml_get(image, MAD_HopCount) + 1);
 	while (count && !ml_fits(image, ml_element(field->bits, count - 1)))
 		count--;
@@ -235,7 +235,7 @@ static bool find_in_class(const struct ml_class *class, const struct ml_field *f
 	return false;
 }
 
-int parse_unsigned(const struct ml_schema *schema, const struct ml_field *field, const char *text,
+int field_parse_unsigned(const struct ml_schema *schema, const struct ml_field *field, const char *text,
 		   uint64_t *value, struct ml_error *error)
 {
 	struct ml_suggestion typed = { .typed = text };
@@ -246,39 +246,11 @@ int parse_unsigned(const struct ml_schema *schema, const struct ml_field *field,
 		*value = ntohl(ip.s_addr);
 		return 0;
 	}
-	if (!depends_on_class(field) || isdigit((unsigned char)*text))
+	if (!field_depends_on_class(field) || isdigit((unsigned char)*text))
 		return ml_value_parse(field, text, value, error);
 	for (size_t i = 0; i < schema->class_count; i++) {
 		if (find_in_class(schema->classes[i], field, &typed, value))
 			return 0;
 	}
 	return ml_fail(error, "%s has no value '%s'%s", field->name, text, typed.hint);
-}
-
-bool parse_seconds(const char *text, int64_t *ns)
-{
-	static const char *const units[] = { "ns", "us", "ms", "s" };
-	bool negative = *text == '-';
-	const char *digits = text + negative, *unit = digits + strspn(digits, "0123456789.");
-	const char *point = memchr(digits, '.', unit - digits) ?: unit;
-	int64_t scale = 1, whole = 0;
-
-	for (size_t i = 0; strcmp(*unit ? unit : "s", units[i]) != 0; i++, scale *= 1000) {
-		if (i == ML_COUNT(units) - 1)
-			return false;
-	}
-	for (const char *c = digits; c < point; c++) {
-		if (__builtin_mul_overflow(whole, 10, &whole) ||
-		    __builtin_add_overflow(whole, *c - '0', &whole))
-			return false;
-	}
-	if (unit - digits == (point < unit) || __builtin_mul_overflow(whole, scale, ns))
-		return false;
-	for (const char *c = point + 1; c < unit; c++) {
-		scale /= 10;
-		if (*c == '.' || __builtin_add_overflow(*ns, (*c - '0') * scale, ns))
-			return false;
-	}
-	*ns = negative ? -*ns : *ns;
-	return true;
 }

@@ -1,0 +1,1 @@
+topology_sources += files('loader.c')

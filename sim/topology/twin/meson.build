@@ -1,0 +1,1 @@
+topology_sources += files('fields.c', 'link.c', 'report.c', 'twin.c')
