@@ -81,10 +81,10 @@ check "an error in a long object names its line" 'printf "{\n\"PortInfo\":\n{,}}
 check "an empty input leaves the output alone" 'exits 1 madlab encode -w kept.pcap /dev/null && grep -qx old kept.pcap' 'no packets'
 check "a missing file" 'exits 1 madlab encode missing' '^madlab: missing: No such file or directory\n$'
 check "the input is never overwritten" 'exits 1 madlab encode -w in.json in.json' 'also an input'
-check "deep nesting is refused" 'head -c 100000 /dev/zero | tr "\0" "[" | exits 1 madlab encode' 'depth'
+check "deep nesting is refused" 'endless "" "[" | exits 1 madlab encode' 'depth'
 
 typed '{"SMP": {"M_Key": 7}, "NodeInfo": {}}' >key.pcap
-check "a masked key is refused" 'madlab dissect -T json key.pcap | exits 1 madlab encode' 'M_Key holds a masked key.*-K'
+check "a masked key is refused" 'madlab dissect -T json key.pcap >masked.json && exits 1 madlab encode masked.json' 'M_Key holds a masked key.*-K'
 check "with -K it comes back" 'madlab dissect -K -T json key.pcap | madlab encode | madlab dissect -e SMP.M_Key -' '^0x0+7\n'
 check "text may look like a masked key" \
 	'typed "{\"NodeDescription\": {\"NodeString\": \"<not displayed>\"}}" | madlab dissect -' '"<not displayed>"'

@@ -62,7 +62,7 @@ for program in gzip xz zstd bzip2 lz4; do
 	exec 8>&-
 	stop_background
 done
-check "gzip's CRC is checked" 'flip whole.gzip $(($(wc -c <whole.gzip) - 6)) | exits 1 madlab dissect - >/dev/null' 'gzip data is damaged'
+check "gzip's CRC is checked" 'flip whole.gzip $(($(wc -c <whole.gzip) - 6)) >bad && exits 1 madlab dissect bad >/dev/null' 'gzip data is damaged'
 check "lzma" 'xz --format=lzma <whole.pcap | reads_as_expected -'
 check "pzstd" 'pzstd -c <whole.pcap | reads_as_expected -'
 check "pcapng" 'editcap -F pcapng whole.pcap - | gzip | reads_as_expected -'
