@@ -15,6 +15,7 @@ check 'a missing command is 127' 'exits 127 madlab run -- no-such-tool' 'no-such
 check 'a file that cannot be run is 126' 'exits 126 madlab run -- "$fabric"' 'Permission denied'
 check 'a missing fabric file is 125' 'exits 125 madlab run -f absent.yaml -- true' 'absent.yaml'
 check 'wrong usage is 125' 'exits 125 madlab run && exits 125 madlab run --seed x -- true' 'no command.*not .x'
+check 'a seed with a leading zero is decimal' 'madlab run --seed 08 -- echo ran' '^ran\n$'
 check 'options after the command are its own' 'madlab run echo --cold -n x' '^--cold -n x\n'
 check 'tools are found outside PATH in sbin' 'PATH=/usr/bin:/bin "$(command -v madlab)" run -- ibstat' mlx5_0
 

@@ -44,7 +44,7 @@ check 'for one port of a switch' 'ctl fault leaf/2 attr=PortCounters status=0x1c
 	! tool perfquery 21 2 && tool perfquery 21 1'
 check 'a delay' 'ctl fault hdr none delay=200ms && (($(milliseconds tool smpquery nodedesc 3) >= 200)) &&
 	tool smpquery nodedesc 3'
-check 'longer than the timeout' '! answers 3'
+check 'longer than the timeout' '! answers 3 && answers 20'
 check 'a duplicate' 'ctl fault fdr10 duplicate && answers 6 nodeinfo &&
 	madlab dissect -Y "LRH.SLID == 6" "$scratch/c.pcap" | wc -l' '^2\n'
 check 'a degraded link' 'ctl fault hdr none && ctl fault leaf/1 degrade=edr && tool ibportstate 21 1 query' \

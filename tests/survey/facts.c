@@ -9,7 +9,7 @@
 
 static const struct expectation {
 	uint16_t attribute;
-	size_t index, count; /* which of the record's facts it is, and of how many */
+	uint8_t index, count; /* which of the record's facts it is, and of how many */
 	enum fact_kind kind;
 	size_t image_at, image_size;
 	size_t port_at; /* 0 if the fact names no port */
@@ -23,7 +23,7 @@ static const struct expectation {
 	{ ATTR_PortInfoExtendedRecord, 0, 1, FACT_FEC, 4, SIZEOF_PortInfoExtended, 2 },
 };
 
-#define for_each_expectation(each) \
+#define for_each_expectation(each)                          \
 	for (const struct expectation *each = expectations; \
 	     each < expectations + ML_COUNT(expectations); each++)
 
@@ -40,7 +40,8 @@ static struct ml_span random_record(uint16_t lid)
 
 TEST(each_record_gives_its_facts)
 {
-	for_each_expectation(want) {
+	for_each_expectation(want)
+	{
 		struct ml_span record = random_record(LID);
 		struct fact facts[RECORD_MAX_FACTS], *fact = &facts[want->index];
 
@@ -56,7 +57,8 @@ TEST(each_record_gives_its_facts)
 
 TEST(a_cut_image_gives_no_fact)
 {
-	for_each_expectation(want) {
+	for_each_expectation(want)
+	{
 		size_t size = want->image_at + want->image_size - 1;
 		struct ml_span record = ml_slice(random_record(LID), 0, size);
 		struct fact facts[RECORD_MAX_FACTS];
@@ -69,7 +71,8 @@ TEST(a_record_needs_a_unicast_lid)
 {
 	struct fact facts[RECORD_MAX_FACTS];
 
-	for_each_expectation(want) {
+	for_each_expectation(want)
+	{
 		assert_int_equal(facts_of_record(want->attribute, random_record(0), facts), 0);
 		assert_int_equal(facts_of_record(want->attribute, random_record(0xc000), facts), 0);
 	}
