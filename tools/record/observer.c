@@ -140,10 +140,12 @@ static void emit(void *context, struct ml_span mad, bool is_ack)
 	const struct observed_transfer *transfer = context;
 	struct capture_packet packet = {
 		.unix_ns = transfer->unix_ns,
-		.address = is_ack ? address_reversed(transfer->address) : transfer->address,
+		.address = transfer->address,
 		.witness = transfer->witness,
 	};
 
+	if (is_ack)
+		ml_address_reverse(&packet.address);
 	ml_copy(ML_SPAN(packet.mad), mad);
 	if (transfer->agent)
 		put_agent_number(&packet, transfer->agent->number);

@@ -102,18 +102,7 @@ struct ml_address local_port_address(struct recorded_port *port,
 	}
 	if (header->grh_present)
 		add_global_route(port, header, &outward);
-	return sent ? outward : address_reversed(outward);
-}
-
-struct ml_address address_reversed(struct ml_address address)
-{
-	struct ml_address reversed = address;
-
-	reversed.slid = address.dlid;
-	reversed.dlid = address.slid;
-	reversed.source_qp = address.dest_qp;
-	reversed.dest_qp = address.source_qp;
-	memcpy(reversed.sgid, address.dgid, ML_GID_SIZE);
-	memcpy(reversed.dgid, address.sgid, ML_GID_SIZE);
-	return reversed;
+	if (!sent)
+		ml_address_reverse(&outward);
+	return outward;
 }

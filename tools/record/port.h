@@ -21,6 +21,4 @@ struct ml_address local_port_address(struct recorded_port *port,
 				     const struct ib_user_mad_hdr *header, struct ml_span mad,
 				     bool sent, uint64_t unix_ns);
 
-struct ml_address address_reversed(struct ml_address address);
-
 #endif
