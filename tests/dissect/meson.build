@@ -33,3 +33,5 @@ test(
   executable('test-text', 'text.c', dependencies: [dissect_dep, cmocka_dep]),
   suite: 'dissect',
 )
+
+subdir('input')

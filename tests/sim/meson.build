@@ -43,3 +43,9 @@ foreach name : ['neighbours', 'sma', 'ctl', 'opensm', 'stress', 'sysfs']
     kwargs: script_test,
   )
 endforeach
+
+subdir('agents')
+subdir('capture')
+subdir('preload')
+subdir('topology')
+subdir('umad')

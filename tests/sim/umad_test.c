@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* The kernel's umad contract, seen from a program under `madlab run` on fabric.yaml. */
-#include "tests/umad/support.h"
+#include "tests/sim/umad/support.h"
 
 static double now_ms(void)
 {

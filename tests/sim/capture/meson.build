@@ -1,0 +1,9 @@
+foreach name : ['files', 'writer']
+  test(
+    'capture-' + name,
+    files(name + '.sh'),
+    depends: madlab,
+    suite: 'sim',
+    kwargs: script_test,
+  )
+endforeach

@@ -1,0 +1,9 @@
+foreach name : ['file', 'dump', 'generate', 'show', 'limits', 'speeds', 'twin']
+  test(
+    'topology-' + name,
+    files(name + '.sh'),
+    depends: madlab,
+    suite: 'sim',
+    kwargs: script_test,
+  )
+endforeach
