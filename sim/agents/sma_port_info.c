@@ -127,7 +127,7 @@ enum verdict sma_port_info(struct request *request, struct ml_span data, enum ke
 {
 	struct ml_span mad = ml_span(request->mad.data, ML_MAD_SIZE);
 	struct ml_span modifier = ml_bytes(mad, MAD_AttributeModifier);
-	struct port *port = sma_port(request, ml_get(modifier, PortInfoModifier_PortNum));
+	struct port *port = sma_port(request, ml_mad_modifier_port(mad));
 	bool knows_extended = ml_get(modifier, PortInfoModifier_SMSupportsExtendedSpeeds);
 	bool is_other_port = port && end_port(port) != request->port;
 	enum key_check port_key = is_other_port ? check_other_port(request, port) : key;

@@ -68,12 +68,6 @@ static struct node *by_guid(const struct fabric *fabric, const char *text)
 	return by_port;
 }
 
-static void copy_description(const struct node *node, char text[SIZEOF_NodeDescription + 1])
-{
-	memcpy(text, node->description, SIZEOF_NodeDescription);
-	text[SIZEOF_NodeDescription] = '\0';
-}
-
 static struct node *by_name(const struct fabric *fabric, const char *text,
 			    int (*compare)(const char *, const char *))
 {
@@ -88,11 +82,11 @@ static struct node *by_name(const struct fabric *fabric, const char *text,
 static struct node *by_description(const struct fabric *fabric, const char *text,
 				   struct node **second)
 {
-	char description[SIZEOF_NodeDescription + 1];
+	char description[SIZEOF_NodeDescription + 1] = "";
 	struct node *first = NULL;
 
 	for_each_node(node, fabric) {
-		copy_description(node, description);
+		memcpy(description, node->description, sizeof(node->description));
 		if (strcasecmp(description, text) != 0)
 			continue;
 		if (first)
@@ -105,11 +99,11 @@ static struct node *by_description(const struct fabric *fabric, const char *text
 
 static void fail_with_nearest(const struct fabric *fabric, const char *text, struct ml_error *error)
 {
-	char description[SIZEOF_NodeDescription + 1];
+	char description[SIZEOF_NodeDescription + 1] = "";
 	struct ml_suggestion nearest = { .typed = text };
 
 	for_each_node(node, fabric) {
-		copy_description(node, description);
+		memcpy(description, node->description, sizeof(node->description));
 		ml_suggest(&nearest, node_name(fabric, node));
 		ml_suggest(&nearest, description);
 	}

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "sim/fabric/counters.h"
 #include "sim/fabric/tables.h"
@@ -30,12 +29,13 @@ static int pick_element(struct raw_key *key, const char *text, const char *brack
 	unsigned int count = key->path.bits.count;
 	bool is_table =
 		key->mgmt_class == CLASS_Subn && key->path.layout != LAYOUT_SLtoVLMappingTable;
-	char *end = NULL;
-	unsigned long index = bracket ? strtoul(bracket + 1, &end, 10) : 0;
+	const char *rest;
+	uint64_t index;
 
 	if (!bracket)
 		return count ? ml_fail(error, "%s is an array; add an index, as in [0]", text) : 0;
-	if (!count || end == bracket + 1 || strcmp(end, "]") != 0 ||
+	rest = bracket + 1;
+	if (!count || !ml_number_take(&rest, 10, &index) || strcmp(rest, "]") != 0 ||
 	    index >= (is_table ? ML_LID_MAX_UNICAST + 1U : count))
 		return ml_fail(error, "%s: no such element", text);
 	key->block = (uint32_t)(index / count);

@@ -31,8 +31,8 @@ struct switch_graph {
 static struct switch_graph *new_graph(size_t switches, size_t edges)
 {
 	struct switch_graph *graph =
-		malloc(sizeof(*graph) + (switches + 1) * sizeof(uint32_t) +
-		       edges * sizeof(struct edge) + switches * (sizeof(uint16_t) + 1));
+		calloc(1, sizeof(*graph) + (switches + 1) * sizeof(uint32_t) +
+				  edges * sizeof(struct edge) + switches * (sizeof(uint16_t) + 1));
 
 	if (!graph)
 		return NULL;
@@ -40,8 +40,6 @@ static struct switch_graph *new_graph(size_t switches, size_t edges)
 	graph->edges = (struct edge *)(graph->first_edge + switches + 1);
 	graph->queue = (uint16_t *)(graph->edges + edges);
 	graph->exit = (uint8_t *)(graph->queue + switches);
-	graph->epoch = 0;
-	graph->searched = NULL;
 	return graph;
 }
 

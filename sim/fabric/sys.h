@@ -43,18 +43,14 @@ static inline ssize_t sys_write(int fd, const void *buffer, size_t size)
 	return syscall(SYS_write, fd, buffer, size);
 }
 
-/* Returns 0, or -1 with errno. */
-static inline int sys_write_all(int fd, const void *buffer, size_t size)
+/* For a regular file, where a short write means that there is no room. */
+static inline bool sys_pwrite_all(int fd, const void *buffer, size_t size, off_t offset)
 {
-	for (size_t done = 0; done < size;) {
-		ssize_t written = sys_write(fd, (const char *)buffer + done, size - done);
+	ssize_t written = syscall(SYS_pwrite64, fd, buffer, size, offset);
 
-		if (written < 0 && errno != EINTR)
-			return -1;
-		if (written > 0)
-			done += (size_t)written;
-	}
-	return 0;
+	if (written >= 0 && (size_t)written < size)
+		errno = ENOSPC;
+	return (size_t)written == size;
 }
 
 static inline int sys_fcntl(int fd, int command, long argument)

@@ -24,8 +24,7 @@ static int replace_file(const char *path, const char *scratch, const char *text,
 	fd = mkostemp(draft, O_CLOEXEC);
 	if (fd < 0)
 		return -1;
-	errno = ENOSPC; /* what a short write means */
-	written = fchmod(fd, 0444) == 0 && write(fd, text, length) == (ssize_t)length;
+	written = fchmod(fd, 0444) == 0 && sys_pwrite_all(fd, text, length, 0);
 	if (close(fd) == 0 && written && rename(draft, path) == 0)
 		return 0;
 	cause = errno;

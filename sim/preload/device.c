@@ -332,26 +332,24 @@ bool device_adopt(int fd)
 static void set_private_flags(struct device *device, int flags)
 {
 	const int *fds = umad_file_private_fds(device->umad);
-	int saved = errno;
 
 	for (int i = 0; i < UMAD_PRIVATE_FDS; i++)
 		NEXT(fcntl)(fds[i], F_SETFD, flags);
-	errno = saved;
 }
 
 static bool survives_exec(const struct device *device)
 {
-	int saved = errno;
-	bool survives = false;
-
-	for (int fd = 0; fd < (int)descriptor_top() && !survives; fd++)
-		survives = descriptor_device(fd) == device && is_inheritable(fd);
-	errno = saved;
-	return survives;
+	for (int fd = 0; fd < (int)descriptor_top(); fd++) {
+		if (descriptor_device(fd) == device && is_inheritable(fd))
+			return true;
+	}
+	return false;
 }
 
 void device_follow_inheritance(struct device *device)
 {
+	int saved = errno;
+
 	if (!device->umad || !device->descriptors)
 		return;
 	/* The table lacks the copies that a child of vfork() has made. */
@@ -359,6 +357,7 @@ void device_follow_inheritance(struct device *device)
 		set_private_flags(device, 0);
 	else if (!handing_over || handing_over != getpid())
 		set_private_flags(device, FD_CLOEXEC);
+	errno = saved;
 }
 
 void descriptor_hand_over(int fd)

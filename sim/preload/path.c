@@ -144,7 +144,7 @@ static int mirror_entry(struct path *path, size_t root_length, struct ml_error *
 }
 
 /* Turns the simulated name in path->buffer into that of its mirror. */
-static const char *reflect(struct path *path, const struct host *host)
+static const char *reflect(struct path *path, const struct host *host, bool listing_only)
 {
 	struct ml_error error;
 	char root[PATH_MAX];
@@ -158,7 +158,7 @@ static const char *reflect(struct path *path, const struct host *host)
 		return NOWHERE;
 	memmove(path->buffer + root_length, path->buffer, length + 1);
 	memcpy(path->buffer, root, root_length);
-	if (path->entry.item->type == SYSFS_ATTRIBUTE || path->listing_only)
+	if (path->entry.item->type == SYSFS_ATTRIBUTE || listing_only)
 		result = mirror_entry(path, root_length, &error);
 	else
 		result = make_mirror(host, root, &error);
@@ -170,7 +170,8 @@ static const char *reflect(struct path *path, const struct host *host)
 	return path->buffer;
 }
 
-static const char *resolve_closely(struct path *path, int directory, const char *name)
+static const char *resolve_closely(struct path *path, int directory, const char *name,
+				   bool listing_only)
 {
 	bool from_mirror = false;
 	const struct host *host;
@@ -196,10 +197,10 @@ static const char *resolve_closely(struct path *path, int directory, const char 
 		path->entry.item = NULL;
 		return NOWHERE;
 	}
-	return path_is_device(path) ? ANY_DEVICE : reflect(path, host);
+	return path_is_device(path) ? ANY_DEVICE : reflect(path, host, listing_only);
 }
 
-static const char *resolve(struct path *path, int directory, const char *name)
+static const char *resolve(struct path *path, int directory, const char *name, bool listing_only)
 {
 	path->real = name;
 	path->simulated = false;
@@ -208,7 +209,7 @@ static const char *resolve(struct path *path, int directory, const char *name)
 		int saved = errno;
 
 		signals_defer();
-		path->real = resolve_closely(path, directory, name);
+		path->real = resolve_closely(path, directory, name, listing_only);
 		signals_resume();
 		errno = saved;
 	}
@@ -217,14 +218,12 @@ static const char *resolve(struct path *path, int directory, const char *name)
 
 const char *path_resolve(struct path *path, int directory, const char *name)
 {
-	path->listing_only = false;
-	return resolve(path, directory, name);
+	return resolve(path, directory, name, false);
 }
 
 const char *path_resolve_listing(struct path *path, const char *name)
 {
-	path->listing_only = true;
-	return resolve(path, AT_FDCWD, name);
+	return resolve(path, AT_FDCWD, name, true);
 }
 
 bool path_find(const char *name, enum sysfs_type type, struct sysfs_entry *entry)
@@ -248,7 +247,7 @@ int path_open_copy(const char *name)
 	signals_resume();
 	copy_opened = true;
 	fd = memfd_create(name, 0);
-	if (fd >= 0 && syscall(SYS_pwrite64, fd, text, length, (off_t)0) == (long)length)
+	if (fd >= 0 && sys_pwrite_all(fd, text, length, 0))
 		return fd;
 	sys_close(fd);
 	return -1;

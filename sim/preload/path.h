@@ -18,9 +18,8 @@
 #define ANY_DEVICE "/dev/null"
 
 struct path {
-	const char *real; /* what to give the kernel */
-	bool simulated;	  /* whether or not it exists */
-	bool listing_only;
+	const char *real;	  /* what to give the kernel */
+	bool simulated;		  /* whether or not it exists */
 	struct sysfs_entry entry; /* its item is NULL unless it is simulated and exists */
 	char buffer[PATH_MAX];
 };
@@ -42,7 +41,7 @@ const char *path_resolve_listing(struct path *path, const char *name);
 
 /*
  * A memfd with the value of the attribute @name, or -1 if it is none. Tools read hundreds as they
- * start, and this costs a fraction of mirroring one. fstat() and a rewind swap the mirror in.
+ * start, and this costs less than making their mirrors. fstat() and a rewind swap the mirror in.
  */
 int path_open_copy(const char *name);
 

@@ -97,11 +97,10 @@ static bool passes_port(struct fabric *fabric, const struct port *port, struct p
 
 bool faults_on_link(struct fabric *fabric, const struct port *exit, struct packet *packet)
 {
-	const struct port *entry = port_peer(fabric, exit);
-
 	if (ml_mad_is_response(packet->mad))
 		return true;
-	return passes_port(fabric, exit, packet) && (!entry || passes_port(fabric, entry, packet));
+	return passes_port(fabric, exit, packet) &&
+	       passes_port(fabric, port_peer(fabric, exit), packet);
 }
 
 /* The port of a switch that a request asks about, if not the one that it came in by. */

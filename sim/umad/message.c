@@ -57,8 +57,7 @@ bool message_write_at(struct fabric *fabric, struct message_store *store,
 	while (!message->file)
 		message->file = __atomic_add_fetch(&store->last_file, 1, __ATOMIC_RELAXED);
 	fd = message_store_open(fabric, store, message->file, flags);
-	written = fd >= 0 && syscall(SYS_lseek, fd, offset, SEEK_SET) >= 0 &&
-		  sys_write_all(fd, bytes.data, bytes.size) == 0;
+	written = fd >= 0 && sys_pwrite_all(fd, bytes.data, bytes.size, (off_t)offset);
 	if (!written)
 		fabric_note_no_room(fabric, errno);
 	sys_close(fd);
