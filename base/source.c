@@ -251,7 +251,8 @@ static struct ml_source *new_source(const char *name, struct ml_error *error)
 	return source;
 }
 
-/* Puts a source in the place of *@source that decompresses it, or without @compression decodes it. */
+/* Puts a source in the place of *@source that decompresses it, or without @compression decodes it.
+ */
 static int add_layer(struct ml_source **source, const struct ml_compression *compression,
 		     struct ml_error *error)
 {
@@ -277,10 +278,12 @@ int ml_source_as_text(struct ml_source **source, struct ml_error *error)
 
 static int open_layers(struct ml_source **source, struct ml_error *error)
 {
-	if ((!(*source)->input.bytes.data && open_file(*source, error)) || read_head(*source, error))
+	if ((!(*source)->input.bytes.data && open_file(*source, error)) ||
+	    read_head(*source, error))
 		return -1;
 	for (int i = 0; i < MAX_COMPRESSIONS; i++) {
-		const struct ml_compression *compression = ml_compression_of(ml_source_head(*source));
+		const struct ml_compression *compression =
+			ml_compression_of(ml_source_head(*source));
 
 		if (compression && add_layer(source, compression, error))
 			return -1;

@@ -28,17 +28,20 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 	return row[b_length];
 }
 
-void ml_suggest(struct ml_suggestion *suggestion, const char *candidate)
+bool ml_suggest(struct ml_suggestion *suggestion, const char *candidate)
 {
 	size_t typed_length = strlen(suggestion->typed), length = strlen(candidate), distance;
 
+	if (strcasecmp(suggestion->typed, candidate) == 0)
+		return true;
 	if (typed_length > LONGEST_NAME || length > LONGEST_NAME)
-		return;
+		return false;
 	distance = edit_distance(suggestion->typed, typed_length, candidate, length);
 	if (distance > (MAX(typed_length, length) + 1) / 2)
-		return;
+		return false;
 	if (suggestion->hint[0] && distance >= suggestion->distance)
-		return;
+		return false;
 	suggestion->distance = distance;
 	snprintf(suggestion->hint, sizeof(suggestion->hint), "; did you mean '%s'?", candidate);
+	return false;
 }

@@ -3,6 +3,7 @@
 #ifndef MADLAB_BASE_SUGGEST_H
 #define MADLAB_BASE_SUGGEST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Start with { .typed = text } and offer every valid name. */
@@ -12,6 +13,7 @@ struct ml_suggestion {
 	char hint[160]; /* "; did you mean 'NAME'?", or empty if nothing is near */
 };
 
-void ml_suggest(struct ml_suggestion *suggestion, const char *candidate);
+/* True, and no hint is made, if @candidate is what was typed, in any letter case. */
+bool ml_suggest(struct ml_suggestion *suggestion, const char *candidate);
 
 #endif

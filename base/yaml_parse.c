@@ -8,9 +8,9 @@
 #include <yaml.h>
 
 #include "base/arena.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "base/yaml_tree.h"
-#include "base/hash.h"
 
 #define MAX_DEPTH 32
 #define MAX_MEMORY_MIB 448U /* for the text and its tree together */

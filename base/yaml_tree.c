@@ -82,6 +82,21 @@ int ml_yaml_bool(const struct ml_yaml *node, bool *value, struct ml_error *error
 	return wrong_value(node, "true or false", error);
 }
 
+int ml_yaml_choice(const struct ml_yaml *node, const char *const *choices, size_t count,
+		   struct ml_error *error)
+{
+	struct ml_suggestion nearest = { .typed = node->text };
+
+	if (ml_yaml_expect(node, ML_YAML_SCALAR, error))
+		return -1;
+	for (size_t i = 0; i < count; i++) {
+		if (choices[i] && ml_suggest(&nearest, choices[i]))
+			return (int)i;
+	}
+	return ml_yaml_fail(node, error, "unknown %s '%s'%s", node->key ?: "value", node->text,
+			    nearest.hint);
+}
+
 static int check_key(const struct ml_yaml *map, const struct ml_yaml *entry,
 		     const char *const *known, struct ml_error *error)
 {

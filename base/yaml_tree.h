@@ -33,6 +33,17 @@ bool ml_yaml_is_empty(const struct ml_yaml *node);
 /* The value of @key, in any letter case, or NULL. */
 const struct ml_yaml *ml_yaml_find(const struct ml_yaml *map, const char *key);
 
+/* A lone value stands for a list of one. */
+static inline size_t ml_yaml_length(const struct ml_yaml *node)
+{
+	return !node ? 0 : node->kind == ML_YAML_LIST ? node->count : 1;
+}
+
+static inline const struct ml_yaml *ml_yaml_item(const struct ml_yaml *node, size_t index)
+{
+	return node->kind == ML_YAML_LIST ? &node->items[index] : node;
+}
+
 /* Each of these fails with "file:line: cause". */
 int ml_yaml_fail(const struct ml_yaml *node, struct ml_error *error, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
@@ -40,6 +51,9 @@ int ml_yaml_expect(const struct ml_yaml *node, enum ml_yaml_kind kind, struct ml
 int ml_yaml_number(const struct ml_yaml *node, uint64_t max, uint64_t *value,
 		   struct ml_error *error);
 int ml_yaml_bool(const struct ml_yaml *node, bool *value, struct ml_error *error);
+/* Returns the index of the choice. @choices may have gaps. */
+int ml_yaml_choice(const struct ml_yaml *node, const char *const *choices, size_t count,
+		   struct ml_error *error);
 /* Refuses a key that is not in @known, which ends with NULL, and suggests the nearest. */
 int ml_yaml_check_keys(const struct ml_yaml *map, const char *const *known, struct ml_error *error);
 

@@ -3,8 +3,8 @@
 
 #include <pcap/pcap.h>
 
-#include "codec/wire.h"
 #include "base/clock.h"
+#include "codec/wire.h"
 
 #define PCAP_MAGIC_MICROSECONDS 0xa1b2c3d4
 #define SNAPSHOT_LENGTH 65535
@@ -29,7 +29,8 @@ void ml_capture_header(uint8_t header[ML_CAPTURE_HEADER_SIZE])
 	memcpy(header, &file, ML_CAPTURE_HEADER_SIZE);
 }
 
-struct ml_span ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size)
+struct ml_span ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns,
+			     size_t wire_size)
 {
 	/* Rounded up, so that a reader gets the same nanosecond whether it rounds or truncates. */
 	uint64_t fraction = ((unix_ns % ML_NS_PER_S << 32) + ML_NS_PER_S - 1) / ML_NS_PER_S;
@@ -88,13 +89,14 @@ size_t ml_capture_record(uint8_t record[ML_CAPTURE_RECORD_MAX], uint64_t unix_ns
 {
 	size_t size = SIZEOF_ERF + SIZEOF_LRH + (address->has_grh ? SIZEOF_GRH : 0) +
 		      TRANSPORT_SIZE + ML_VCRC_SIZE;
-	const struct record_header header = { unix_ns / ML_NS_PER_S,
-					      unix_ns % ML_NS_PER_S / 1000, size, size };
+	const struct record_header header = { unix_ns / ML_NS_PER_S, unix_ns % ML_NS_PER_S / 1000,
+					      size, size };
 	struct ml_span packet, next;
 
 	memcpy(record, &header, sizeof(header));
 	memset(record + sizeof(header), 0, size);
-	packet = ml_erf_header(ml_span(record + sizeof(header), size), ERFType_InfiniBand, unix_ns, size - SIZEOF_ERF);
+	packet = ml_erf_header(ml_span(record + sizeof(header), size), ERFType_InfiniBand, unix_ns,
+			       size - SIZEOF_ERF);
 	next = put_lrh(packet, address);
 	if (address->has_grh)
 		next = put_grh(next, address);

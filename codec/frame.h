@@ -60,7 +60,8 @@ uint16_t ml_vcrc_stored(struct ml_span trailer);
 void ml_packet_seal(enum ml_framing framing, struct ml_span packet);
 
 /* Writes the header of the record @erf, and returns what follows it. */
-struct ml_span ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns, size_t wire_size);
+struct ml_span ml_erf_header(struct ml_span erf, unsigned int type, uint64_t unix_ns,
+			     size_t wire_size);
 
 /* The pcap file header for ERF records. */
 void ml_capture_header(uint8_t header[ML_CAPTURE_HEADER_SIZE]);

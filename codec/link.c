@@ -72,15 +72,6 @@ const char *ml_width_name(enum ml_width width)
 	return width < ML_WIDTHS ? width_table[width].name : "?";
 }
 
-enum ml_speed ml_speed_by_name(const char *name)
-{
-	enum ml_speed speed = 0;
-
-	while (speed < ML_SPEEDS && strcasecmp(speed_table[speed].name, name) != 0)
-		speed++;
-	return speed;
-}
-
 enum ml_width ml_width_by_name(const char *name)
 {
 	enum ml_width width = 0;

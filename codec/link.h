@@ -43,7 +43,6 @@ enum ml_link_role {
 /* Names are "NDR" and "4x", parsed in any letter case; unknown ones are "?". */
 const char *ml_speed_name(enum ml_speed speed);
 const char *ml_width_name(enum ml_width width);
-enum ml_speed ml_speed_by_name(const char *name);
 enum ml_width ml_width_by_name(const char *name);
 
 unsigned int ml_width_lanes(enum ml_width width);

@@ -2,13 +2,12 @@
 #include "codec/device/read.h"
 
 #include <stdio.h>
-#include <strings.h>
 
 #include "base/suggest.h"
+#include "codec/mad.h"
 #include "codec/value.h"
 #include "codec/wire.h"
 
-#define MAX_PORTS 254
 #define MAX_PLANES 8
 
 struct device_reader {
@@ -36,40 +35,14 @@ static int copy_text(const struct ml_yaml *node, const char *text, struct ml_spa
 	return 0;
 }
 
-/* A scalar stands for a list of one. */
-static const struct ml_yaml *items_of(const struct ml_yaml *node, size_t *count)
-{
-	*count = node->kind == ML_YAML_LIST ? node->count : 1;
-	return node->kind == ML_YAML_LIST ? node->items : node;
-}
-
-static int read_choice(const struct ml_yaml *node, const char *what, const char *const *names,
-		       size_t count, struct ml_error *error)
-{
-	struct ml_suggestion nearest = { .typed = node->text };
-
-	if (ml_yaml_expect(node, ML_YAML_SCALAR, error))
-		return -1;
-	for (size_t i = 0; i < count; i++) {
-		if (!names[i])
-			continue;
-		if (strcasecmp(node->text, names[i]) == 0)
-			return (int)i;
-		ml_suggest(&nearest, names[i]);
-	}
-	return ml_yaml_fail(node, error, "no %s '%s'%s", what, node->text, nearest.hint);
-}
-
 /* A name stands for everything up to it, and a list for just its members. */
 static int read_set(const struct ml_yaml *node, const char *const *names, size_t name_count,
 		    struct ml_error *error)
 {
-	size_t count;
-	const struct ml_yaml *items = items_of(node, &count);
 	int set = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		int member = read_choice(&items[i], node->key, names, name_count, error);
+	for (size_t i = 0; i < ml_yaml_length(node); i++) {
+		int member = ml_yaml_choice(ml_yaml_item(node, i), names, name_count, error);
 
 		if (member < 0)
 			return -1;
@@ -104,7 +77,7 @@ static int read_widths(struct device_reader *reader, const struct ml_yaml *node)
 
 static int read_type(struct device_reader *reader, const struct ml_yaml *node)
 {
-	int type = read_choice(node, "type", type_names, ML_COUNT(type_names), reader->error);
+	int type = ml_yaml_choice(node, type_names, ML_COUNT(type_names), reader->error);
 
 	reader->device->node_type = (uint8_t)type;
 	return type < 0 ? -1 : 0;
@@ -112,8 +85,7 @@ static int read_type(struct device_reader *reader, const struct ml_yaml *node)
 
 static int read_ids(struct device_reader *reader, const struct ml_yaml *node)
 {
-	size_t count;
-	const struct ml_yaml *items = items_of(node, &count);
+	size_t count = ml_yaml_length(node);
 	uint64_t id;
 
 	if (count > ML_DEVICE_IDS)
@@ -121,7 +93,7 @@ static int read_ids(struct device_reader *reader, const struct ml_yaml *node)
 				    ML_DEVICE_IDS);
 	memset(reader->device->ids, 0, sizeof(reader->device->ids));
 	for (size_t i = 0; i < count; i++) {
-		if (ml_yaml_number(&items[i], UINT16_MAX, &id, reader->error))
+		if (ml_yaml_number(ml_yaml_item(node, i), UINT16_MAX, &id, reader->error))
 			return -1;
 		reader->device->ids[i] = (uint16_t)id;
 	}
@@ -129,22 +101,22 @@ static int read_ids(struct device_reader *reader, const struct ml_yaml *node)
 	return 0;
 }
 
-#define TEXT_READER(member)                                                         \
+#define TEXT_READER(member)                                                                \
 	static int read_##member(struct device_reader *reader, const struct ml_yaml *node) \
-	{                                                                           \
-		return copy_text(node, node->text, ML_SPAN(reader->device->member), \
-				 reader->error);                                    \
+	{                                                                                  \
+		return copy_text(node, node->text, ML_SPAN(reader->device->member),        \
+				 reader->error);                                           \
 	}
 
-#define NUMBER_READER(member, max)                                                  \
+#define NUMBER_READER(member, max)                                                         \
 	static int read_##member(struct device_reader *reader, const struct ml_yaml *node) \
-	{                                                                           \
-		uint64_t value;                                                     \
-                                                                                    \
-		if (ml_yaml_number(node, max, &value, reader->error))               \
-			return -1;                                                  \
-		reader->device->member = (typeof(reader->device->member))value;     \
-		return 0;                                                           \
+	{                                                                                  \
+		uint64_t value;                                                            \
+                                                                                           \
+		if (ml_yaml_number(node, max, &value, reader->error))                      \
+			return -1;                                                         \
+		reader->device->member = (typeof(reader->device->member))value;            \
+		return 0;                                                                  \
 	}
 
 TEXT_READER(title)
@@ -155,7 +127,7 @@ TEXT_READER(hca_type)
 NUMBER_READER(oui, ml_max(NodeInfo_VendorID))
 NUMBER_READER(pci_vendor, UINT16_MAX)
 NUMBER_READER(max_inline, UINT16_MAX)
-NUMBER_READER(ports, MAX_PORTS)
+NUMBER_READER(ports, ML_NODE_MAX_PORTS)
 NUMBER_READER(planes, MAX_PLANES)
 
 static int read_ethernet(struct device_reader *reader, const struct ml_yaml *node)
@@ -279,9 +251,8 @@ static int read_key(struct device_reader *reader, const struct ml_yaml *node)
 	if (strchr(node->key, '.'))
 		return read_value(reader, node, 0);
 	for (size_t i = 0; i < ML_COUNT(keys); i++) {
-		if (strcasecmp(node->key, keys[i].name) == 0)
+		if (ml_suggest(&nearest, keys[i].name))
 			return keys[i].read ? keys[i].read(reader, node) : 0;
-		ml_suggest(&nearest, keys[i].name);
 	}
 	return ml_yaml_fail(node, reader->error, "unknown key '%s'%s", node->key, nearest.hint);
 }
@@ -313,8 +284,7 @@ static int inherit(const struct ml_yaml *entry, struct ml_device *devices, size_
 	memset(device, 0, sizeof(*device));
 	nearest.typed = parent->text;
 	while (known-- > 0) {
-		ml_suggest(&nearest, devices[known].name);
-		if (strcasecmp(devices[known].name, parent->text) != 0)
+		if (!ml_suggest(&nearest, devices[known].name))
 			continue;
 		*device = devices[known];
 		for (size_t i = 0; i < device->value_count; i++)

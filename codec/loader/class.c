@@ -9,7 +9,7 @@
 static int read_headers(struct schema_loader *loader, struct item *item)
 {
 	const struct ml_yaml *list = ml_yaml_find(item->node, "headers");
-	size_t count = list_length(list);
+	size_t count = ml_yaml_length(list);
 	const struct ml_layout **headers = loader_alloc(loader, count, sizeof(void *));
 
 	if (!headers)
@@ -17,7 +17,7 @@ static int read_headers(struct schema_loader *loader, struct item *item)
 	if (count > MAX_HEADERS)
 		return loader_fail(loader, list, "more than %d headers", MAX_HEADERS);
 	for (size_t i = 0; i < count; i++) {
-		headers[i] = loader_layout(loader, list_item(list, i));
+		headers[i] = loader_layout(loader, ml_yaml_item(list, i));
 		if (!headers[i])
 			return -1;
 		if (headers[i]->kind != ML_LAYOUT_HEADER)
@@ -166,10 +166,10 @@ int loader_join_classes(struct schema_loader *loader, struct item *item)
 		return -1;
 	if (list->text && strcasecmp(list->text, "all") == 0)
 		return make_common(loader, item);
-	if (!list_length(list))
+	if (!ml_yaml_length(list))
 		return loader_fail(loader, list, "%s is in no class", item->name);
-	for (size_t i = 0; i < list_length(list); i++) {
-		if (join_by_name(loader, item, list_item(list, i)))
+	for (size_t i = 0; i < ml_yaml_length(list); i++) {
+		if (join_by_name(loader, item, ml_yaml_item(list, i)))
 			return -1;
 	}
 	return 0;

@@ -55,29 +55,16 @@ int loader_identifier(struct schema_loader *loader, const struct ml_yaml *map, c
 		      const char **name);
 int loader_number(struct schema_loader *loader, const struct ml_yaml *map, const char *key,
 		  uint64_t min, uint64_t max, uint64_t *value);
-int loader_choice(struct schema_loader *loader, const struct ml_yaml *node,
-		  const char *const *choices, size_t count);
 int loader_range(struct schema_loader *loader, const struct ml_yaml *node, uint64_t max,
 		 struct ml_range *range);
 int loader_enum(struct schema_loader *loader, const struct ml_yaml *map, const char *key,
 		const struct ml_enum **names);
 const struct ml_layout *loader_layout(struct schema_loader *loader, const struct ml_yaml *node);
 
-/* A lone value stands for a list of one. */
-static inline size_t list_length(const struct ml_yaml *node)
-{
-	return !node ? 0 : node->kind == ML_YAML_LIST ? node->count : 1;
-}
-
-static inline const struct ml_yaml *list_item(const struct ml_yaml *node, size_t index)
-{
-	return node->kind == ML_YAML_LIST ? &node->items[index] : node;
-}
-
 static inline const struct ml_yaml *field_node(const struct item *item,
 					       const struct ml_field *field)
 {
-	return list_item(ml_yaml_find(item->node, "fields"), field - item->fields);
+	return ml_yaml_item(ml_yaml_find(item->node, "fields"), field - item->fields);
 }
 
 /* The passes, in the order in which they run over all items. */

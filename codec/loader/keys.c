@@ -80,22 +80,6 @@ int loader_number(struct schema_loader *loader, const struct ml_yaml *map, const
 	return 0;
 }
 
-/* Returns the index of the choice. */
-int loader_choice(struct schema_loader *loader, const struct ml_yaml *node,
-		  const char *const *choices, size_t count)
-{
-	struct ml_suggestion nearest = { .typed = node->text };
-
-	if (ml_yaml_expect(node, ML_YAML_SCALAR, loader->error))
-		return -1;
-	for (size_t i = 0; i < count; i++) {
-		if (strcasecmp(choices[i], node->text) == 0)
-			return (int)i;
-		ml_suggest(&nearest, choices[i]);
-	}
-	return loader_fail(loader, node, "unknown %s '%s'%s", node->key, node->text, nearest.hint);
-}
-
 /* "5" or "5..9". */
 int loader_range(struct schema_loader *loader, const struct ml_yaml *node, uint64_t max,
 		 struct ml_range *range)

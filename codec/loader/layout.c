@@ -10,7 +10,7 @@
 static int read_variants(struct schema_loader *loader, struct item *item)
 {
 	const struct ml_yaml *list = ml_yaml_find(item->node, "variants");
-	size_t count = list_length(list);
+	size_t count = ml_yaml_length(list);
 	const char **variants = loader_alloc(loader, count, sizeof(*variants));
 
 	if (!variants)
@@ -18,9 +18,9 @@ static int read_variants(struct schema_loader *loader, struct item *item)
 	if (count > MAX_VARIANTS)
 		return loader_fail(loader, list, "more than %d variants", MAX_VARIANTS);
 	for (size_t i = 0; i < count; i++) {
-		if (ml_yaml_expect(list_item(list, i), ML_YAML_SCALAR, loader->error))
+		if (ml_yaml_expect(ml_yaml_item(list, i), ML_YAML_SCALAR, loader->error))
 			return -1;
-		variants[i] = list_item(list, i)->text;
+		variants[i] = ml_yaml_item(list, i)->text;
 	}
 	item->layout.variants = count ? variants : NULL;
 	item->layout.variant_count = count;
@@ -92,7 +92,7 @@ static int read_type(struct schema_loader *loader, const struct ml_yaml *node,
 
 		for (enum ml_type i = 0; i < ML_STRUCT; i++)
 			names[i] = ml_type_name(i);
-		choice = loader_choice(loader, type, names, ML_COUNT(names));
+		choice = ml_yaml_choice(type, names, ML_COUNT(names), loader->error);
 		if (choice < 0)
 			return -1;
 		field->type = choice;
@@ -151,7 +151,7 @@ static int read_variant(struct schema_loader *loader, const struct ml_yaml *node
 
 	if (!variant)
 		return 0;
-	choice = loader_choice(loader, variant, layout->variants, layout->variant_count);
+	choice = ml_yaml_choice(variant, layout->variants, layout->variant_count, loader->error);
 	field->variant = choice + 1;
 	return choice < 0 ? -1 : 0;
 }
@@ -167,7 +167,7 @@ static int read_component(struct schema_loader *loader, const struct ml_yaml *no
 	if (!ml_yaml_find(node, "component"))
 		return match ? loader_require(loader, node, "component") : 0;
 	if (match)
-		choice = loader_choice(loader, match, matches, ML_COUNT(matches));
+		choice = ml_yaml_choice(match, matches, ML_COUNT(matches), loader->error);
 	if (choice < 0 || loader_number(loader, node, "component", 0, 63, &component))
 		return -1;
 	field->component = component;

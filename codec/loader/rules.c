@@ -91,7 +91,7 @@ static int read_ranges(struct schema_loader *loader, const struct ml_yaml *list,
 		       struct ml_condition *condition)
 {
 	const struct ml_field *selector = condition->selector;
-	size_t count = list_length(list);
+	size_t count = ml_yaml_length(list);
 	struct ml_range *ranges = loader_alloc(loader, count, sizeof(*ranges));
 
 	if (!ranges)
@@ -99,7 +99,7 @@ static int read_ranges(struct schema_loader *loader, const struct ml_yaml *list,
 	if (!count || count > MAX_RANGES)
 		return loader_fail(loader, list, "a condition takes 1 to %d values", MAX_RANGES);
 	for (size_t i = 0; i < count; i++) {
-		const struct ml_yaml *node = list_item(list, i);
+		const struct ml_yaml *node = ml_yaml_item(list, i);
 
 		if (node->text && strstr(node->text, "..")) {
 			if (loader_range(loader, node, ml_max(selector->bits), &ranges[i]))
@@ -190,7 +190,7 @@ static int read_set(const struct rule_subject *subject)
 	if (!node || (node->text && strcasecmp(node->text, "false") == 0))
 		return 0;
 	if (node->text)
-		kind = loader_choice(subject->loader, node, kinds, ML_COUNT(kinds));
+		kind = ml_yaml_choice(node, kinds, ML_COUNT(kinds), subject->loader->error);
 	if (kind < 0)
 		return -1;
 	if (!ml_is_number(subject->field) && (kind != ML_SET_WRITE || !node->text))

@@ -2,8 +2,8 @@
 #include "codec/mutate/seed.h"
 
 #include "codec/frame.h"
-#include "codec/wire.h"
 #include "codec/mad.h"
+#include "codec/wire.h"
 
 #define TABLE_RECORDS 3
 #define PLAIN_GUID UINT64_C(0x0002c90300000001)
@@ -168,8 +168,7 @@ size_t ml_seed(const struct ml_class *class, const struct ml_layout *attribute, 
 	memset(seed, 0, ML_SEED_MAX);
 	fill_headers(class, attribute->id, mad);
 	if (class->first_id == CLASS_SubnAdm)
-		ml_set(mad, SA_AttributeOffset,
-		       howmany(attribute->size, ML_SA_OFFSET_UNIT));
+		ml_set(mad, SA_AttributeOffset, howmany(attribute->size, ML_SA_OFFSET_UNIT));
 	if (index && !chosen)
 		return fill_table(attribute, mad);
 	fill_layout(attribute, ml_from(mad, attribute->data_at ?: class->data_at), chosen);

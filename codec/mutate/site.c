@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "codec/wire.h"
 #include "codec/mad.h"
+#include "codec/wire.h"
 
 #define DATA_WEIGHT 1024
 #define FRAMING_WEIGHT 512

@@ -108,9 +108,9 @@ struct mad_title {
 ML_INLINE struct mad_title title_of(const struct packet_layers *packet)
 {
 	return (struct mad_title){ packet->class, packet->attribute,
-			       ml_get(packet->mad, MAD_AttributeID),
-			       ml_get(packet->mad, MAD_MgmtClass),
-			       ml_get(packet->mad, MAD_Method) };
+				   ml_get(packet->mad, MAD_AttributeID),
+				   ml_get(packet->mad, MAD_MgmtClass),
+				   ml_get(packet->mad, MAD_Method) };
 }
 
 /* Equal titles have equal keys. */

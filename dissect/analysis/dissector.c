@@ -152,13 +152,14 @@ static void assume_variant(const struct ml_layout *layout, struct images *images
 	images->variant_is_assumed = true;
 }
 
-static struct packet_layer find_view(const struct dissector *dissector, const struct packet_layers *packet)
+static struct packet_layer find_view(const struct dissector *dissector,
+				     const struct packet_layers *packet)
 {
 	struct ml_span id = ml_slice(packet->data, 0, 0);
 
 	if (mad_is_b_key_trap(packet))
 		return (struct packet_layer){ LAYOUT_TrapB_Key,
-				       ml_bytes(packet->data, Notice_DataDetails) };
+					      ml_bytes(packet->data, Notice_DataDetails) };
 	if (packet->attribute == LAYOUT_ConnectRequest)
 		id = ml_bytes(packet->data, ConnectRequest_ServiceID);
 	if (packet->attribute == LAYOUT_ServiceIDResReq)
@@ -166,7 +167,7 @@ static struct packet_layer find_view(const struct dissector *dissector, const st
 	if (ml_get(id, IPServiceID_Prefix) == FIELD_IPServiceID_Prefix->default_value)
 		return (struct packet_layer){ LAYOUT_IPServiceID, id };
 	return (struct packet_layer){ dissector->modifiers[packet->attribute->index],
-			       ml_bytes(packet->mad, MAD_AttributeModifier) };
+				      ml_bytes(packet->mad, MAD_AttributeModifier) };
 }
 
 static void take_fact(struct dissector *dissector, struct fact *fact)

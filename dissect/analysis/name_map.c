@@ -4,8 +4,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "base/table.h"
 #include "base/quantity.h"
+#include "base/table.h"
 
 #define MAX_NAMES 262144
 #define BLANKS " \t\r\n"

@@ -4,9 +4,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/quantity.h"
 #include "dissect/capture/hex_row.h"
 #include "dissect/capture/links.h"
-#include "base/quantity.h"
 
 #define USUAL_ROW_SIZE 16
 #define LONGEST_REPEAT 4096

@@ -31,7 +31,8 @@ static void decode_mad(const struct decoder *decoder, struct packet_layers *pack
 	packet->data = ml_mad_data(mad, class, packet->attribute);
 	packet->layers[packet->layer_count++] = (struct packet_layer){ LAYOUT_MAD, mad };
 	for (size_t i = 0; class && i < class->header_count; i++)
-		packet->layers[packet->layer_count++] = (struct packet_layer){ class->headers[i], mad };
+		packet->layers[packet->layer_count++] =
+			(struct packet_layer){ class->headers[i], mad };
 }
 
 enum decoded packet_decode(const struct decoder *decoder, struct packet_layers *packet)

@@ -27,7 +27,7 @@ struct packet_layers {
 	struct ml_span lrh, grh, ip;
 	struct ml_span icrc, vcrc;
 	unsigned int layer_count;
-	unsigned int first_wire_layer;	 /* those before it are the capture's own headers */
+	unsigned int first_wire_layer;		/* those before it are the capture's own headers */
 	struct packet_layer layers[MAX_LAYERS]; /* outermost first, up to the class's headers */
 };
 

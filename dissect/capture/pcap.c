@@ -58,8 +58,7 @@ static int next_record(struct container *container, struct capture_record *recor
 		return 0;
 	if (status != 1)
 		return ml_fail(error, "%s", pcap_geterr(state->pcap));
-	record->unix_ns =
-		(uint32_t)header->ts.tv_sec * ML_NS_PER_S + (uint32_t)header->ts.tv_usec;
+	record->unix_ns = (uint32_t)header->ts.tv_sec * ML_NS_PER_S + (uint32_t)header->ts.tv_usec;
 	record->bytes = ml_span(bytes, header->caplen);
 	record->wire_size = header->len;
 	record->link_type = state->link_type;

@@ -21,7 +21,10 @@ static const struct container_format *recognise(struct ml_source *source)
 {
 	/* ERF has no magic number, so it comes last. */
 	static const struct container_format *const formats[] = {
-		&pcap_format, &pcap_ns_format, &pcapng_format, &erf_format,
+		&pcap_format,
+		&pcap_ns_format,
+		&pcapng_format,
+		&erf_format,
 	};
 	struct ml_span head = ml_source_head(source);
 

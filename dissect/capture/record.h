@@ -3,9 +3,8 @@
 #ifndef MADLAB_DISSECT_CAPTURE_RECORD_H
 #define MADLAB_DISSECT_CAPTURE_RECORD_H
 
-#include "codec/bits.h"
 #include "base/clock.h"
-
+#include "codec/bits.h"
 
 /* libpcap's limit on a stored packet. */
 #define RECORD_MAX 262144

@@ -8,9 +8,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/output.h"
 #include "codec/wire.h"
 #include "dissect/capture/pcapng.h"
-#include "base/output.h"
 
 #define WORD sizeof(uint32_t)
 #define NANOSECONDS 9

@@ -66,13 +66,15 @@ static const char *title_text(char text[WORDS_MAX], struct mad_title title)
 
 /* A finding about the sender of a packet, with its receiver as the second subject. */
 static struct finding_occurrence about_sender(enum finding_kind kind, uint64_t detail,
-				      const struct dissection *dissection)
+					      const struct dissection *dissection)
 {
-	return (struct finding_occurrence){ kind,
-				    ml_hash(dissection->from.key, detail),
-				    { dissection->packet.record.number },
-				    { finding_subject(&dissection->from, dissection->from_node),
-				      finding_subject(&dissection->to, dissection->to_node) } };
+	return (struct finding_occurrence){
+		kind,
+		ml_hash(dissection->from.key, detail),
+		{ dissection->packet.record.number },
+		{ finding_subject(&dissection->from, dissection->from_node),
+		  finding_subject(&dissection->to, dissection->to_node) }
+	};
 }
 
 static void unanswered(void *context, const struct open_request *request)
@@ -223,9 +225,9 @@ static void check_trap(struct check *check, const struct dissection *dissection)
 	struct place sender = place_of_lid(ml_get(trap, Trap256_LID));
 	const struct ml_class *class = dissection->packet.class;
 	struct finding_occurrence occurrence = { FINDING_M_KEY,
-					 ml_hash(port.key, sender.key),
-					 { dissection->packet.record.number },
-					 { { .place = &port }, { .place = &sender } } };
+						 ml_hash(port.key, sender.key),
+						 { dissection->packet.record.number },
+						 { { .place = &port }, { .place = &sender } } };
 	char method[WORDS_MAX];
 
 	if (!ml_field_present(FIELD_Notice_Trap256, notice, 0) || !ml_fits(trap, Trap256_Method))

@@ -117,7 +117,8 @@ static bool read_counts(const struct watched *kind, const struct images *images,
 }
 
 /* By name, so that the short and the long form of a counter make one finding. */
-static uint64_t finding_key(const struct counter_comparison *comparison, unsigned int port, size_t counter)
+static uint64_t finding_key(const struct counter_comparison *comparison, unsigned int port,
+			    size_t counter)
 {
 	return ml_hash_name(ml_hash(comparison->dissection->from.key, port),
 			    comparison->kind->counters[counter]->name);

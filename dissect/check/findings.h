@@ -29,7 +29,8 @@ struct finding_subject {
 	uint64_t node;
 };
 
-ML_INLINE struct finding_subject finding_subject(const struct place *place, const struct known_node *node)
+ML_INLINE struct finding_subject finding_subject(const struct place *place,
+						 const struct known_node *node)
 {
 	return (struct finding_subject){ place, node ? node->entry.key : 0 };
 }

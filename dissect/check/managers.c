@@ -74,7 +74,8 @@ void managers_take_fact(struct manager_checks *managers, struct findings *findin
 
 	if (fact->kind == FACT_SM_INFO)
 		take_sm_info(managers, findings, dissection->packet.record.number, fact, node);
-	if (fact->kind != FACT_PORT_INFO || !managers->master || !known_node_is_end_port(node, fact->port) ||
+	if (fact->kind != FACT_PORT_INFO || !managers->master ||
+	    !known_node_is_end_port(node, fact->port) ||
 	    ml_get(fact->image, PortInfo_CapabilityMask) & PortCapability_IsSM)
 		return;
 	master = ml_table_find(&managers->table, managers->master);

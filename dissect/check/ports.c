@@ -67,7 +67,7 @@ void ports_destroy(struct port_checks *ports)
 }
 
 static struct checked_port *port_of(struct port_checks *ports, const struct known_node *node,
-			    unsigned int number)
+				    unsigned int number)
 {
 	struct checked_port *port = ml_table_use(&ports->ports, ml_hash(node->entry.key, number));
 
@@ -115,9 +115,9 @@ static void check_link(const struct sight *sight, const struct checked_port *por
 	findings_add(
 		sight->findings,
 		&(struct finding_occurrence){ FINDING_SLOW_LINK,
-				      ml_hash(port->entry.key + peer->entry.key, mbps),
-				      { peer->frame, port->frame },
-				      { { .node = peer->node }, { .node = port->node } } },
+					      ml_hash(port->entry.key + peer->entry.key, mbps),
+					      { peer->frame, port->frame },
+					      { { .node = peer->node }, { .node = port->node } } },
 		"the link from " FIRST_SUBJECT " port %u to " SECOND_SUBJECT
 		" port %u runs at %s, though both ends support %s; %s",
 		peer->number, port->number, link_text(active, port->width, port->speed),
@@ -127,23 +127,23 @@ static void check_link(const struct sight *sight, const struct checked_port *por
 }
 
 /* A port with two cables in one discovery is two ports, of nodes that share a GUID. */
-static void plug(const struct sight *sight, struct checked_port *port, const struct checked_port *peer,
-		 uint32_t sweep)
+static void plug(const struct sight *sight, struct checked_port *port,
+		 const struct checked_port *peer, uint32_t sweep)
 {
 	const struct checked_port *old =
 		port->peer ? ml_table_find(&sight->ports->ports, port->peer) : NULL;
 
 	if (old && old != peer && sweep && sweep == port->cable_sweep)
-		findings_add(
-			sight->findings,
-			&(struct finding_occurrence){ FINDING_DUPLICATE_GUID,
-					      port->node,
-					      { port->cable_frame, sight->frame },
-					      { { .node = old->node }, { .node = peer->node } } },
-			"two nodes have the GUID 0x%016" PRIx64
-			": its port %u is cabled both to " FIRST_SUBJECT
-			" port %u and to " SECOND_SUBJECT " port %u",
-			port->node, port->number, old->number, peer->number);
+		findings_add(sight->findings,
+			     &(struct finding_occurrence){
+				     FINDING_DUPLICATE_GUID,
+				     port->node,
+				     { port->cable_frame, sight->frame },
+				     { { .node = old->node }, { .node = peer->node } } },
+			     "two nodes have the GUID 0x%016" PRIx64
+			     ": its port %u is cabled both to " FIRST_SUBJECT
+			     " port %u and to " SECOND_SUBJECT " port %u",
+			     port->node, port->number, old->number, peer->number);
 	port->peer = peer->entry.key;
 	port->cable_frame = sight->frame;
 	port->cable_sweep = sweep;
@@ -193,12 +193,13 @@ static struct claim claim(const struct sight *sight, struct ml_table *table, uin
 }
 
 static struct finding_occurrence clash(const struct sight *sight, enum finding_kind kind,
-			       const struct claim *old, const struct known_node *node)
+				       const struct claim *old, const struct known_node *node)
 {
 	return (struct finding_occurrence){ kind,
-				    ml_hash(0, old->node) + ml_hash(0, node->entry.key),
-				    { old->frame, sight->frame },
-				    { { .node = old->node }, { .node = node->entry.key } } };
+					    ml_hash(0, old->node) + ml_hash(0, node->entry.key),
+					    { old->frame, sight->frame },
+					    { { .node = old->node },
+					      { .node = node->entry.key } } };
 }
 
 /* Only what @node claimed, or if that is 0 whatever anybody did. */
@@ -218,7 +219,8 @@ static void claim_lids(const struct sight *sight, const struct known_node *node,
 {
 	for (unsigned int lid = first; ml_lid_is_unicast(first) && lid < first + count; lid++) {
 		struct claim old = claim(sight, &sight->ports->lids, lid, node);
-		struct finding_occurrence occurrence = clash(sight, FINDING_DUPLICATE_LID, &old, node);
+		struct finding_occurrence occurrence =
+			clash(sight, FINDING_DUPLICATE_LID, &old, node);
 
 		if (old.frame)
 			findings_add(sight->findings, &occurrence,
@@ -252,12 +254,12 @@ static void take_node_info(const struct sight *sight, const struct fact *fact)
 }
 
 static struct finding_occurrence about_port(const struct sight *sight, enum finding_kind kind,
-				    const struct fact *fact)
+					    const struct fact *fact)
 {
 	return (struct finding_occurrence){ kind,
-				    ml_hash(sight->node->entry.key, fact->port),
-				    { sight->frame },
-				    { finding_subject(&fact->place, sight->node) } };
+					    ml_hash(sight->node->entry.key, fact->port),
+					    { sight->frame },
+					    { finding_subject(&fact->place, sight->node) } };
 }
 
 static void check_capabilities(const struct sight *sight, const struct fact *fact,
@@ -292,7 +294,8 @@ static struct ml_rates read_abilities(struct ml_span info, enum ml_link_role rol
 				  ml_port_widths(info, role) };
 }
 
-static void check_lids(const struct sight *sight, const struct fact *fact, struct checked_port *port)
+static void check_lids(const struct sight *sight, const struct fact *fact,
+		       struct checked_port *port)
 {
 	unsigned int lid = ml_get(fact->image, PortInfo_LID);
 	unsigned int count = 1U << ml_get(fact->image, PortInfo_LMC);

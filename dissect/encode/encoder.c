@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/quantity.h"
 #include "base/suggest.h"
 #include "codec/rmpp.h"
 #include "codec/value.h"
 #include "dissect/encode/input.h"
 #include "dissect/encode/internal.h"
 #include "dissect/filter/frame.h"
-#include "base/quantity.h"
 
 /* From one packet to the next, unless a time is given. */
 #define DEFAULT_GAP_NS 1000

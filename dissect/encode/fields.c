@@ -56,8 +56,8 @@ int encode_reserved(const struct draft *draft, const struct draft_part *part)
 	return encode_hex(draft, "reserved", value, part->bytes) < 0 ? -1 : 0;
 }
 
-void draft_derive(const struct draft *draft, const struct draft_part *part, const struct ml_field *field,
-		  uint64_t value)
+void draft_derive(const struct draft *draft, const struct draft_part *part,
+		  const struct ml_field *field, uint64_t value)
 {
 	if (!draft->is_exact && !json_member(part->value, field->name))
 		ml_set(part->bytes, field->bits, value);
@@ -70,7 +70,7 @@ static int to_number(const struct draft *draft, const struct ml_field *field, st
 
 	if (json_is(value, JSON_STRING))
 		return field_parse_unsigned(draft->schema, field, json_string(value), number,
-				      draft->error);
+					    draft->error);
 	if ((json_is(value, JSON_BOOLEAN) || json_is(value, JSON_INTEGER)) && value->integer >= 0)
 		*number = value->integer;
 	else if (json_is(value, JSON_REAL) && value->real >= 0 &&
@@ -108,8 +108,8 @@ static int put_item(const struct draft *draft, const struct ml_field *field, str
 	uint64_t number = field->default_value;
 
 	if (field->layout)
-		return encode_fields(draft,
-				     &(struct draft_part){ field->layout, field->name, value, bytes });
+		return encode_fields(
+			draft, &(struct draft_part){ field->layout, field->name, value, bytes });
 	if (!value && (draft->is_exact || ml_get(image, bits)))
 		return 0;
 	if (field->type != ML_STRING && is_masked(value))

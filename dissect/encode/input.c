@@ -93,7 +93,8 @@ ML_INLINE size_t text_room(size_t length)
 	return roundup(length + 1, alignof(struct json));
 }
 
-ML_INLINE bool put_text(struct json_reader *reader, char *to, const unsigned char *text, size_t length)
+ML_INLINE bool put_text(struct json_reader *reader, char *to, const unsigned char *text,
+			size_t length)
 {
 	memcpy(to, text, length);
 	to[length] = '\0';

@@ -48,8 +48,8 @@ int encode_reserved(const struct draft *draft, const struct draft_part *part);
 int encode_fields(const struct draft *draft, const struct draft_part *part);
 
 /* Sets a field that follows from others, unless the object gives it. */
-void draft_derive(const struct draft *draft, const struct draft_part *part, const struct ml_field *field,
-		  uint64_t value);
+void draft_derive(const struct draft *draft, const struct draft_part *part,
+		  const struct ml_field *field, uint64_t value);
 
 /* A MAD, or a table to be cut into RMPP segments. The caller frees its data, on failure too. */
 struct encoded_message {

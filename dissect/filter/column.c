@@ -61,8 +61,8 @@ static bool is_called(const char *name, const char *text, size_t length)
 }
 
 /* Fields that share a name all count. @rest is known to be well formed. */
-static void follow_name(struct column_search *search, const struct ml_layout *layout, const char *rest,
-			struct column_site site)
+static void follow_name(struct column_search *search, const struct ml_layout *layout,
+			const char *rest, struct column_site site)
 {
 	size_t length;
 
@@ -166,8 +166,8 @@ struct column_walk {
 	void *context;
 };
 
-static bool follow(const struct column_walk *walk, const struct column_step *step, const struct column_step *end,
-		   struct ml_span image, unsigned int variant)
+static bool follow(const struct column_walk *walk, const struct column_step *step,
+		   const struct column_step *end, struct ml_span image, unsigned int variant)
 {
 	const struct ml_field *field;
 	size_t count;
@@ -180,7 +180,8 @@ static bool follow(const struct column_walk *walk, const struct column_step *ste
 	count = step->bits.count ? field_shown_count(field, image) : 1;
 	for (size_t i = 0; i < count; i++) {
 		struct ml_bits bits = ml_item(step->bits, i);
-		struct column_value value = { field, field_get_any(image, bits), ml_bytes(image, bits) };
+		struct column_value value = { field, field_get_any(image, bits),
+					      ml_bytes(image, bits) };
 
 		if (walk->column->flag)
 			value.number = (value.number & walk->column->flag) != 0;

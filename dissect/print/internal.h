@@ -63,7 +63,8 @@ ML_INLINE char *print_start_of_run(struct printer *printer, char *p)
 
 ML_INLINE struct print_memo *memo_for(struct printer *printer, const void *owner, uint64_t key)
 {
-	return &printer->memos[ml_hash_slot((uintptr_t)owner + (key ^ key >> 32) * 0x10001, MEMO_BITS)];
+	return &printer->memos[ml_hash_slot((uintptr_t)owner + (key ^ key >> 32) * 0x10001,
+					    MEMO_BITS)];
 }
 
 /* Writes what @owner has for @key, or returns NULL if that is not known. */

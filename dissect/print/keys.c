@@ -22,7 +22,8 @@ static bool has_nonzero(const struct key_search *search, int64_t at, int64_t siz
 	return bytes_trim_zeros(ml_slice(search->bytes, first, end - first)).size != 0;
 }
 
-static bool layout_has_key(const struct key_search *search, const struct ml_layout *layout, int64_t at);
+static bool layout_has_key(const struct key_search *search, const struct ml_layout *layout,
+			   int64_t at);
 
 static bool field_has_key(const struct key_search *search, const struct ml_field *field, int64_t at)
 {
@@ -38,7 +39,8 @@ static bool field_has_key(const struct key_search *search, const struct ml_field
 	return false;
 }
 
-static bool layout_has_key(const struct key_search *search, const struct ml_layout *layout, int64_t at)
+static bool layout_has_key(const struct key_search *search, const struct ml_layout *layout,
+			   int64_t at)
 {
 	/* A condition cannot be tested if what it depends on was in an earlier segment. */
 	bool starts_here = at >= search->bytes_at;

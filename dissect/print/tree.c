@@ -270,7 +270,8 @@ static char *put_layer(const struct tree *tree, char *p, const struct ml_layout 
 	return PUT(start_line(tree, p, 2), "[truncated: the rest was not captured]\n");
 }
 
-static char *put_headers(const struct tree *tree, char *p, const struct packet_layer *layer, size_t count)
+static char *put_headers(const struct tree *tree, char *p, const struct packet_layer *layer,
+			 size_t count)
 {
 	for (; count; count--, layer++) {
 		p = put_heading(tree, start_line(tree, p, 1), layer->layout);

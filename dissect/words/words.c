@@ -194,14 +194,6 @@ size_t field_shown_count(const struct ml_field *field, struct ml_span image)
 	return count;
 }
 
-static bool is_named(struct ml_suggestion *typed, const char *name)
-{
-	if (strcasecmp(typed->typed, name) == 0)
-		return true;
-	ml_suggest(typed, name);
-	return false;
-}
-
 static bool find_in(const struct ml_enum *names, struct ml_suggestion *typed, unsigned int shift,
 		    uint64_t *value)
 {
@@ -209,7 +201,7 @@ static bool find_in(const struct ml_enum *names, struct ml_suggestion *typed, un
 
 	for (size_t i = 0; (name = ml_nth_name(names, i)); i++) {
 		*value = name->value << shift;
-		if (is_named(typed, name->name))
+		if (ml_suggest(typed, name->name))
 			return true;
 	}
 	return false;
@@ -220,7 +212,7 @@ static bool find_in_class(const struct ml_class *class, const struct ml_field *f
 {
 	if (field == FIELD_MAD_MgmtClass) {
 		*value = class->first_id;
-		return is_named(typed, class->name);
+		return ml_suggest(typed, class->name);
 	}
 	if (field == FIELD_MAD_Method)
 		return find_in(class->methods, typed, 0, value);
@@ -229,14 +221,14 @@ static bool find_in_class(const struct ml_class *class, const struct ml_field *f
 		       find_in(class->statuses, typed, CLASS_STATUS_SHIFT, value);
 	for (size_t i = 0; i < class->attribute_count; i++) {
 		*value = class->attributes[i]->id;
-		if (is_named(typed, class->attributes[i]->name))
+		if (ml_suggest(typed, class->attributes[i]->name))
 			return true;
 	}
 	return false;
 }
 
-int field_parse_unsigned(const struct ml_schema *schema, const struct ml_field *field, const char *text,
-		   uint64_t *value, struct ml_error *error)
+int field_parse_unsigned(const struct ml_schema *schema, const struct ml_field *field,
+			 const char *text, uint64_t *value, struct ml_error *error)
 {
 	struct ml_suggestion typed = { .typed = text };
 	struct in_addr ip;

@@ -56,7 +56,8 @@ ML_INLINE uint64_t field_get_any(struct ml_span image, struct ml_bits field)
 }
 
 /* ml_field_present(), without a call for the many fields that have no condition. */
-ML_INLINE bool field_is_there(const struct ml_field *field, struct ml_span image, unsigned int variant)
+ML_INLINE bool field_is_there(const struct ml_field *field, struct ml_span image,
+			      unsigned int variant)
 {
 	return (!field->condition && !field->variant) || ml_field_present(field, image, variant);
 }
@@ -84,7 +85,7 @@ ML_INLINE bool field_depends_on_class(const struct ml_field *field)
 }
 
 /* As ml_value_parse(), but with the names that depend on the class, and IPv4 addresses. */
-int field_parse_unsigned(const struct ml_schema *schema, const struct ml_field *field, const char *text,
-		   uint64_t *value, struct ml_error *error);
+int field_parse_unsigned(const struct ml_schema *schema, const struct ml_field *field,
+			 const char *text, uint64_t *value, struct ml_error *error);
 
 #endif

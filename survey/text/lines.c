@@ -2,6 +2,8 @@
 /* Three passes over a copy: clean each line, mark where records start and end, and join them. */
 #include "survey/text/lines.h"
 
+#include <ctype.h>
+
 #include "survey/text/pattern.h"
 
 #define MAX_DUMP_MIB 96
@@ -19,8 +21,8 @@ static const struct typographic {
 	const char *utf8;
 	char plain;
 } typographics[] = {
-	{ "\u00a0", ' ' },  { "\u2013", '-' }, { "\u2014", '-' }, { "\u2018", '\'' },
-	{ "\u2019", '\'' }, { "\u201c", '"' }, { "\u201d", '"' }, { "\u2033", '"' },
+	{ "\u2013", '-' }, { "\u2014", '-' }, { "\u2018", '\'' }, { "\u2019", '\'' },
+	{ "\u201c", '"' }, { "\u201d", '"' }, { "\u2033", '"' },
 };
 
 /* pdsh and clush put "HOST: " in front of each line, and mix the lines of several hosts. */
@@ -61,22 +63,20 @@ static char *copy_plain(char *to, struct cursor line)
 {
 	/* In a line that has straight quotes, the curly ones are a description's own. */
 	bool is_straight = find_first(&line, '"') || find_first(&line, '\'');
-	bool in_quotes = false;
 
 	while (line.end > line.at && line.end[-1] == '\r')
 		line.end--;
-	while (line.at < line.end) {
+	for (; line.at < line.end; line.at++) {
 		uint8_t byte = *line.at;
-		const struct typographic *mark = byte > 0x7f ? typographic_at(line.at) : NULL;
+		const struct typographic *mark;
 
-		if (byte == '"' || byte == '\'')
-			in_quotes = !in_quotes;
-		if (mark && (!is_straight || (mark->plain == ' ' && !in_quotes))) {
+		if (byte > RECORD_END && isascii(byte)) {
+			*to++ = (char)byte;
+		} else if (!is_straight && (mark = typographic_at(line.at))) {
 			*to++ = mark->plain;
-			line.at += strlen(mark->utf8);
+			line.at += strlen(mark->utf8) - 1;
 		} else {
 			*to++ = (char)(byte <= RECORD_END ? ' ' : byte);
-			line.at++;
 		}
 	}
 	*to = 0;
@@ -165,6 +165,27 @@ static char *mark_record(struct dump_lines *lines, char *start, char *end)
 	return end + 1;
 }
 
+/*
+ * Most lines are those of ports, as they were printed: two quoted strings, and a rate at the end.
+ * They have nothing to mark, and matching them would take longer than the rest of the loading.
+ * Returns the end of such a line, or NULL.
+ */
+static char *end_of_whole_port_line(const struct dump_lines *lines, char *start)
+{
+	struct cursor line = { start, start };
+	unsigned int quotes = 0;
+
+	if (*start != '[' || (start > lines->text && start[-1] != '\n'))
+		return NULL;
+	line.end = strchrnul(start, '\n');
+	if (!*line.end || (line.end[1] != '[' && line.end[1] != '\n') ||
+	    line.end - start < (long)strlen("4xNDR") || line.end[-(long)strlen("xNDR")] != 'x')
+		return NULL;
+	for (char *quote; (quote = find_first(&line, '"')); line.at = quote + 1)
+		quotes++;
+	return quotes == 4 ? line.end : NULL;
+}
+
 /* What matches no record stays as it is, for the scanners to take or to pass over. */
 static void mark_records(struct dump_lines *lines)
 {
@@ -172,8 +193,12 @@ static void mark_records(struct dump_lines *lines)
 	char *at = lines->text;
 
 	while (*at) {
-		char *end = NULL;
+		char *end = end_of_whole_port_line(lines, at);
 
+		if (end) {
+			at = end + 1;
+			continue;
+		}
 		if (*at == '#') {
 			end = match_origin(at);
 			in_comment = true;
@@ -214,13 +239,17 @@ static bool break_was_blank(const struct dump_lines *lines, const char *at, char
 
 bool dump_lines_next(struct dump_lines *lines, struct cursor *line, unsigned int *number)
 {
-	char *at = lines->next, *to = at;
+	static const char ends_and_breaks[] = {
+		'\n', RECORD_END, BREAK_BETWEEN_WORDS, BREAK_IN_DESCRIPTION, BREAK_IN_WORD, 0
+	};
+	char *at = lines->next, *to;
 
 	if (!*at)
 		return false;
 	*number = lines->number;
 	line->at = at;
-	for (; *at && *at != '\n' && *at != RECORD_END; at++) {
+	at += strcspn(at, ends_and_breaks);
+	for (to = at; *at && *at != '\n' && *at != RECORD_END; at++) {
 		if ((uint8_t)*at > BREAK_IN_WORD) {
 			*to++ = *at;
 			continue;

@@ -221,6 +221,8 @@ static void scan_port_tail(struct dump *dump, const struct net_scanner *scanner,
 	if (port->rate.speeds)
 		dump->has_rates = true;
 	take_options(line, ML_SPAN(enabled), port);
+	if (port->rate.speeds && port->rate.widths)
+		return;
 	best_enabled = ml_rates_best(ml_port_rates(ML_SPAN(enabled), ML_ENABLED));
 	port->rate.speeds = port->rate.speeds ?: best_enabled.speeds;
 	port->rate.widths = port->rate.widths ?: best_enabled.widths;

@@ -33,8 +33,6 @@ TEST(each_named_rate_has_its_value)
 
 TEST(names)
 {
-	assert_int_equal(ml_speed_by_name("fdr10"), ML_FDR10);
-	assert_int_equal(ml_speed_by_name("GDR"), ML_SPEEDS);
 	assert_int_equal(ml_width_by_name("12X"), ML_12X);
 	assert_string_equal(ml_speed_name(ML_XDR), "XDR");
 	assert_string_equal(ml_width_name(ml_best_width(0)), "?");

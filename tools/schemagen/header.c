@@ -3,23 +3,17 @@
 #include <ctype.h>
 #include <err.h>
 #include <inttypes.h>
-#include <search.h>
 #include <stdio.h>
-#include <stdlib.h>
 
+#include "base/index.h"
 #include "tools/schemagen/schemagen.h"
 
-static void *defined_names;
-
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(a, b);
-}
+static struct ml_index defined_names;
 
 /* Starts "#define PREFIXitem_member ". */
 static void define(const char *prefix, const char *item, const char *member)
 {
-	char *name, **slot;
+	char *name;
 
 	if (asprintf(&name, "%s%s%s%s", prefix, item, member ? "_" : "", member ?: "") < 0)
 		errx(1, "out of memory");
@@ -27,12 +21,11 @@ static void define(const char *prefix, const char *item, const char *member)
 		if (!isalnum((unsigned char)*c))
 			*c = '_';
 	}
-	slot = tsearch(name, &defined_names, compare_names);
-	if (!slot)
-		errx(1, "out of memory");
-	if (*slot != name)
+	if (ml_index_find_name(&defined_names, name))
 		errx(1, "%s: two things are called %s in C; rename one, or give a field a handle",
 		     item, name);
+	if (!ml_index_add_name(&defined_names, name, name))
+		errx(1, "out of memory");
 	printf("#define %s ", name);
 }
 
@@ -110,5 +103,4 @@ void write_header(const struct ml_schema *schema)
 	for (size_t i = 0; i < schema->class_count; i++)
 		declare_class(schema->classes[i]);
 	puts("\n#endif");
-	tdestroy(defined_names, free);
 }

@@ -5,15 +5,6 @@
 
 #include "tools/schemagen/schemagen.h"
 
-static void print_text(const char *key, const char *text)
-{
-	if (!text)
-		return;
-	printf(" %s = ", key);
-	print_quoted(text);
-	putchar(',');
-}
-
 static void print_enum(const struct ml_enum *names)
 {
 	printf("enums[\"%s\"] = { values = {", names->name);

@@ -27,6 +27,15 @@ void print_quoted(const char *text)
 	putchar('"');
 }
 
+void print_text(const char *key, const char *text)
+{
+	if (!text)
+		return;
+	printf(" %s = ", key);
+	print_quoted(text);
+	putchar(',');
+}
+
 static int generate(const struct output *output, const char *const *paths, size_t count)
 {
 	struct ml_error error;

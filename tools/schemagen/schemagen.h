@@ -13,4 +13,7 @@ void write_lua(const struct ml_schema *schema);
 /* A string literal that both C and Lua read as @text. */
 void print_quoted(const char *text);
 
+/* " KEY = TEXT,", or nothing if @text is NULL. */
+void print_text(const char *key, const char *text);
+
 #endif

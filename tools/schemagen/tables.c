@@ -7,7 +7,7 @@
 
 /* Members that are zero or NULL are left out. */
 #define NUMBER(object, member) print_number(#member, (object)->member)
-#define TEXT(object, member) print_text(#member, (object)->member)
+#define TEXT(object, member) print_text("." #member, (object)->member)
 #define ENUM(object, member) print_enum(#member, (object)->member)
 #define SIBLING(object, member, layout) print_sibling(#member, (object)->member, layout)
 
@@ -15,15 +15,6 @@ static void print_number(const char *member, uint64_t value)
 {
 	if (value)
 		printf(" .%s = %" PRIu64 "U,", member, value);
-}
-
-static void print_text(const char *member, const char *text)
-{
-	if (!text)
-		return;
-	printf(" .%s = ", member);
-	print_quoted(text);
-	putchar(',');
 }
 
 static void print_enum(const char *member, const struct ml_enum *names)

@@ -219,14 +219,14 @@ static int read_sections(struct file_reader *reader, const struct ml_yaml *root)
 	return 0;
 }
 
-int fabric_file_load(struct loader *loader, struct ml_span text)
+int fabric_file_load(struct loader *loader, struct ml_span text, bool has_nodes)
 {
 	struct file_reader reader = { .fabric = loader->fabric, .error = loader->log->error };
 	struct ml_yaml *root = ml_yaml_parse(loader->log->source, text, loader->log->error);
 	int status = root ? read_sections(&reader, root) : -1;
 
 	/* What YAML makes of some other text would only mislead. */
-	if (!root && !strcasestr((const char *)text.data, "nodes:"))
+	if (!root && !has_nodes)
 		ml_log_fail(loader->log, 0, NOT_A_FABRIC);
 	ml_index_free(&reader.nodes);
 	ml_index_free(&reader.guids);

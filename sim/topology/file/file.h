@@ -10,7 +10,8 @@
 
 #define NOT_A_FABRIC "not a fabric file, ibnetdiscover output, an ibsim net file or a capture"
 
-int fabric_file_load(struct loader *loader, struct ml_span text);
+/* A syntax error is named only if the text @has_nodes, and so was meant as a fabric file. */
+int fabric_file_load(struct loader *loader, struct ml_span text, bool has_nodes);
 
 /* Whether @text, which a zero byte follows, has the look of a fabric file, valid or not. */
 bool is_fabric_file(struct ml_span text);

@@ -5,12 +5,23 @@
 #define KEY "nodes"
 #define BLANKS " \t"
 
-/* Whether only an indent, or the punctuation of a flow map, comes before @key. */
-static bool is_where_keys_go(const char *text, const char *key)
+static const char *back_over_blanks_and_quotes(const char *text, const char *at)
 {
-	while (key > text && strchr(BLANKS "\"'", key[-1]))
-		key--;
-	return key == text || strchr("\r\n{,", key[-1]);
+	while (at > text && strchr(BLANKS "\"'", at[-1]))
+		at--;
+	return at;
+}
+
+/* Whether the key comes before @colon, and before it only an indent or a flow map's punctuation. */
+static bool follows_key(const char *text, const char *colon)
+{
+	const char *at = back_over_blanks_and_quotes(text, colon);
+
+	if ((size_t)(at - text) < strlen(KEY) ||
+	    strncasecmp(at - strlen(KEY), KEY, strlen(KEY)) != 0)
+		return false;
+	at = back_over_blanks_and_quotes(text, at - strlen(KEY));
+	return at == text || strchr("\r\n{,", at[-1]);
 }
 
 static const char *skip_comments(const char *at)
@@ -28,10 +39,7 @@ static bool has_map_as_value(const char *at)
 {
 	const char *value, *end;
 
-	at += strspn(at, BLANKS "\"'");
-	if (*at != ':')
-		return false;
-	at += 1 + strspn(at + 1, BLANKS);
+	at += strspn(at, BLANKS);
 	value = skip_comments(at);
 	if (*value && strchr("{&!?", *value))
 		return true;
@@ -45,12 +53,13 @@ bool is_fabric_file(struct ml_span bytes)
 {
 	const char *text = (const char *)bytes.data;
 
-	for (const char *key = strcasestr(text, KEY); key; key = strcasestr(key + 1, KEY)) {
-		if (is_where_keys_go(text, key) && has_map_as_value(key + strlen(KEY)))
+	for (const char *at = strchr(text, ':'); at; at = strchr(at + 1, ':')) {
+		if (!follows_key(text, at))
+			continue;
+		if (has_map_as_value(at + 1))
 			return true;
 		/* One look for each run of comments keeps the search linear. */
-		key = skip_comments(key + strlen(KEY) + strspn(key + strlen(KEY), BLANKS "\"':")) -
-		      1;
+		at = skip_comments(at + 1) - 1;
 	}
 	return false;
 }

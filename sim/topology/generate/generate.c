@@ -2,7 +2,6 @@
 #include "sim/topology/generate/generate.h"
 
 #include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/suggest.h"
@@ -112,9 +111,8 @@ static int read_setting(struct plan *plan, const struct generator *generator, ch
 	if (!value)
 		return ml_fail(plan->loader->log->error, "'%s' is not KEY=VALUE", setting);
 	for (const char *const *key = generator->keys; *key; key++) {
-		if (strcasecmp(*key, nearest.typed) == 0)
+		if (ml_suggest(&nearest, *key))
 			return read_value(plan, *key, value);
-		ml_suggest(&nearest, *key);
 	}
 	return ml_fail(plan->loader->log->error, "unknown key '%s'%s", nearest.typed, nearest.hint);
 }

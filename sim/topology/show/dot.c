@@ -53,15 +53,13 @@ int show_dot(struct fabric *fabric, FILE *out)
 	      out);
 	for_each_node(node, fabric)
 		print_node(fabric, out, node);
-	for_each_node(node, fabric) {
-		for_each_port(port, node) {
-			const struct port *peer = link_from(fabric, port);
+	for_each_link(port, fabric) {
+		const struct port *peer = port_peer(fabric, port);
 
-			if (peer && node_is_switch(port_node(peer)))
-				print_link(out, port, peer);
-			else if (peer)
-				print_link(out, peer, port);
-		}
+		if (node_is_switch(port_node(peer)))
+			print_link(out, port, peer);
+		else
+			print_link(out, peer, port);
 	}
 	fputs("}\n", out);
 	return 0;

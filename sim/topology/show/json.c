@@ -53,16 +53,10 @@ int show_json(struct fabric *fabric, FILE *out)
 		print_node(fabric, out, node);
 	}
 	fputs("\n], \"links\": [", out);
-	for_each_node(node, fabric) {
-		for_each_port(port, node) {
-			const struct port *peer = link_from(fabric, port);
-
-			if (!peer)
-				continue;
-			fputs(before, out);
-			print_link(fabric, out, port, peer);
-			before = ",\n  ";
-		}
+	for_each_link(port, fabric) {
+		fputs(before, out);
+		print_link(fabric, out, port, port_peer(fabric, port));
+		before = ",\n  ";
 	}
 	fputs("\n]}\n", out);
 	return 0;

@@ -14,16 +14,6 @@
 
 #define KEY_SIZE 160
 
-static const char *speed_name(unsigned int member)
-{
-	return ml_speed_name(member);
-}
-
-static const char *width_name(unsigned int member)
-{
-	return ml_width_name(member);
-}
-
 /* All members up to the best are written as that one, and any other set as a list. */
 static void write_set(FILE *out, const char *key, unsigned int set,
 		      const char *(*name_of_member)(unsigned int))
@@ -46,13 +36,13 @@ static void write_set(FILE *out, const char *key, unsigned int set,
 void write_speeds(FILE *out, const char *key, unsigned int speeds)
 {
 	if (speeds)
-		write_set(out, key, speeds, speed_name);
+		write_set(out, key, speeds, ml_speed_name);
 }
 
 void write_widths(FILE *out, const char *key, unsigned int widths)
 {
 	if (widths)
-		write_set(out, key, widths, width_name);
+		write_set(out, key, widths, ml_width_name);
 }
 
 static void write_capabilities(const struct fabric *fabric, FILE *out, const struct port *port)

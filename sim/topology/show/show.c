@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/topology/show/show.h"
 
-#include <strings.h>
 #include <sys/param.h>
 
 #include "base/suggest.h"
@@ -38,11 +37,6 @@ struct port *first_end_port(const struct node *node)
 	return end_port(node_port(node, 1));
 }
 
-const struct port *link_from(const struct fabric *fabric, const struct port *port)
-{
-	return port->peer > fabric_ref(fabric, port) ? port_peer(fabric, port) : NULL;
-}
-
 const char *link_state_name(const struct port *port, const struct port *peer)
 {
 	const char *name = ml_value_name(ENUM_PortState, MIN(port_get(port, PortInfo_PortState),
@@ -65,9 +59,8 @@ int topology_show(struct fabric *fabric, const char *format, FILE *out, struct m
 	struct ml_suggestion nearest = { .typed = format };
 
 	for (size_t i = 0; i < ML_COUNT(formats); i++) {
-		if (strcasecmp(format, formats[i].name) == 0)
+		if (ml_suggest(&nearest, formats[i].name))
 			return formats[i].write(fabric, out) ? ml_fail(error, "out of memory") : 0;
-		ml_suggest(&nearest, formats[i].name);
 	}
 	return ml_fail(error, "'%s' is not a format (table, yaml, json or dot)%s", format,
 		       nearest.hint);

@@ -65,13 +65,7 @@ int show_table(struct fabric *fabric, FILE *out)
 	port_width = table.name_width + (int)strlen(PORT_SUFFIX);
 	fprintf(out, "\n%-*s  %-*s  STATE   WIDTH  SPEED  Gb/s  FEC\n", port_width, "PORT",
 		port_width, "PEER");
-	for_each_node(node, fabric) {
-		for_each_port(port, node) {
-			const struct port *peer = link_from(fabric, port);
-
-			if (peer)
-				print_link(&table, port, peer);
-		}
-	}
+	for_each_link(port, fabric)
+		print_link(&table, port, port_peer(fabric, port));
 	return 0;
 }

@@ -22,8 +22,11 @@ struct ml_span description_of(const struct node *node);
 /* Port 0 of a switch, or port 1. */
 struct port *first_end_port(const struct node *node);
 
-/* The far end, for one of a cable's two ends. NULL for the other, and without a cable. */
-const struct port *link_from(const struct fabric *fabric, const struct port *port);
+/* Visits one end of each cable. */
+#define for_each_link(port_, fabric)        \
+	for_each_node(node_, fabric)        \
+		for_each_port(port_, node_) \
+			if (port_->peer > fabric_ref(fabric, port_))
 
 /* "Down", "Init", "Armed" or "Active": the lower of the ends' states. */
 const char *link_state_name(const struct port *port, const struct port *peer);

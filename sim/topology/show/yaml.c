@@ -258,13 +258,7 @@ int show_yaml(struct fabric *fabric, FILE *out)
 	if (write_ports(&settings, out))
 		return -1;
 	fputs("links:\n", out);
-	for_each_node(node, fabric) {
-		for_each_port(port, node) {
-			const struct port *peer = link_from(fabric, port);
-
-			if (peer)
-				write_link(fabric, out, port, peer);
-		}
-	}
+	for_each_link(port, fabric)
+		write_link(fabric, out, port, port_peer(fabric, port));
 	return 0;
 }
