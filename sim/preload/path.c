@@ -23,6 +23,9 @@
 static atomic_bool mirror_entered;
 static atomic_bool copy_opened;
 
+/* Once the process has needed an attribute's mirror, opening mirrors is cheaper than copies. */
+static atomic_bool attribute_mirrored;
+
 static const char *after_prefix(const char *text, const char *prefix)
 {
 	size_t length = strlen(prefix);
@@ -158,6 +161,8 @@ static const char *reflect(struct path *path, const struct host *host, bool list
 		return NOWHERE;
 	memmove(path->buffer + root_length, path->buffer, length + 1);
 	memcpy(path->buffer, root, root_length);
+	if (path->entry.item->type == SYSFS_ATTRIBUTE)
+		attribute_mirrored = true;
 	if (path->entry.item->type == SYSFS_ATTRIBUTE || listing_only)
 		result = mirror_entry(path, root_length, &error);
 	else
@@ -240,7 +245,7 @@ int path_open_copy(const char *name)
 	size_t length;
 	int fd;
 
-	if (!path_find(name, SYSFS_ATTRIBUTE, &entry))
+	if (attribute_mirrored || !path_find(name, SYSFS_ATTRIBUTE, &entry))
 		return -1;
 	signals_defer();
 	length = sysfs_read(&entry, text);

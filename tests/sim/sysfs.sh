@@ -5,6 +5,7 @@
 . "$SOURCE_DIR/tests/sim/lib.sh"
 port=/sys/class/infiniband/mlx5_0/ports/1
 
+# shellcheck disable=SC2119
 fresh
 check 'cp finds that it opened the file that it named' 'tool cp $port/state copy && cat copy' ACTIVE
 check 'a child reads an attribute that its shell opened' 'tool sh -c "cat <$port/state"' ACTIVE
