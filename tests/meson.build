@@ -8,6 +8,7 @@ test_env.set('SOURCE_DIR', meson.project_source_root())
 
 script_test = {'protocol': 'tap', 'env': test_env, 'timeout': 600}
 
+subdir('base')
 subdir('codec')
 subdir('schemas')
 subdir('survey')

@@ -69,7 +69,7 @@ wrong 'an Ethernet port in a link' '  e: netxtreme\nlinks:\n  - e/1 -- sw/1' '5:
 wrong 'a default' 'default: ws' "3: no node 'ws'"
 wrong 'a version' 'version: 2' '3: the file is of version 2; this madlab reads 1'
 wrong 'a tab' '\ta: quantum' '3: YAML is indented by spaces'
-wrong 'a no-break space' '  a:\xc2\xa0{lid: 1}' '3: the line has a no-break space'
+wrong 'a no-break space' '  a\xc2\xa0b: {lid: 1}' '3: the key has a no-break space'
 wrong 'an open brace' '  a: {lid: 1\n  b: {}' '4: .*from line 3'
 wrong 'Latin-1' '  a: {description: Z\xfcrich}' '3: .*UTF-8'
 wrong 'a key of a device' 'devices:\n  d: {like: quantum, port: 3}' "4: unknown key 'port'; did you mean 'ports'"
