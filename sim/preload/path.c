@@ -23,7 +23,7 @@
 static atomic_bool mirror_entered;
 static atomic_bool copy_opened;
 
-/* Once the process has needed an attribute's mirror, opening mirrors is cheaper than copies. */
+/* Once the process has needed an attribute's mirror, copies and partial mirrors save nothing. */
 static atomic_bool attribute_mirrored;
 
 static const char *after_prefix(const char *text, const char *prefix)
@@ -163,7 +163,7 @@ static const char *reflect(struct path *path, const struct host *host, bool list
 	memcpy(path->buffer, root, root_length);
 	if (path->entry.item->type == SYSFS_ATTRIBUTE)
 		attribute_mirrored = true;
-	if (path->entry.item->type == SYSFS_ATTRIBUTE || listing_only)
+	if (path->entry.item->type == SYSFS_ATTRIBUTE || (listing_only && !attribute_mirrored))
 		result = mirror_entry(path, root_length, &error);
 	else
 		result = make_mirror(host, root, &error);
