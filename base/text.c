@@ -126,11 +126,11 @@ static void follow_last_line(struct ml_text *text)
 		follow(text, *at);
 }
 
-static int make_room(struct ml_text *text, size_t size, struct ml_error *error)
+static bool make_room(struct ml_text *text, size_t size)
 {
 	free(text->buffer);
 	text->buffer = malloc(size + 1);
-	return text->buffer ? 0 : ml_fail(error, "out of memory");
+	return text->buffer;
 }
 
 /* PowerShell's ">" writes UTF-16. */
@@ -143,8 +143,8 @@ static int decode_utf16(struct ml_text *text, struct ml_span *bytes, bool are_la
 	if (bytes->size > MAX_UTF16_MIB << 20)
 		return ml_fail(error, "UTF-16 is limited to %d MiB; convert it to UTF-8",
 			       MAX_UTF16_MIB);
-	if (make_room(text, room, error))
-		return -1;
+	if (!make_room(text, room))
+		return ml_fail(error, "out of memory");
 	out = (char *)text->buffer;
 	if (iconv(text->utf16, &in, &bytes->size, &out, &left) == (size_t)-1 &&
 	    (errno != EINVAL || are_last))
@@ -173,8 +173,8 @@ int ml_text_decode(struct ml_text *text, struct ml_span *bytes, bool are_last,
 	text->plain = ml_span(bytes->data, bytes->size - (are_last ? 0 : cut_mark_size(*bytes)));
 	*bytes = ml_from(*bytes, text->plain.size);
 	if (text->in_fence_line || text->in_colour_code || may_have_marks(text->plain)) {
-		if (make_room(text, text->plain.size, error))
-			return -1;
+		if (!make_room(text, text->plain.size))
+			return ml_fail(error, "out of memory");
 		drop_marks(text);
 	} else if (!are_last) {
 		follow_last_line(text);
