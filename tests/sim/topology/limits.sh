@@ -26,7 +26,8 @@ over 'ports of a node' '254' <<<'nodes: {n: {ports: 255}}'
 over 'ports of a node in a dump' '1 to 254 ports' <<<'Switch 99999999999 "s"'
 over 'ports in all' 'at most 1048576 ports' <<<'nodes: {"n[1-5000]": {ports: 254}}'
 over 'a name' 'longer than 255 bytes' <<<"nodes: {$(printf 'n%.0s' {1..256}): }"
-over 'a range' 'limit of 1048576 names' <<<'nodes: {"n[1-99999999999999999999]": }'
+over 'a range' 'limit of 1048576 names' <<<'nodes: {"n[1-9999999999]": }'
+over 'a range past 64 bits' 'has a range that is not like' <<<'nodes: {"n[1-99999999999999999999]": }'
 over 'ranges that multiply' 'limit of 1048576 names' <<<"nodes: {\"n$(printf '[0-65535]%.0s' {1..8})\": }"
 over 'ranges in all' 'names in all' < <(
 	echo 'nodes: {"s[1-4096]": {device: switch, ports: 250}}' && echo ports:
