@@ -163,7 +163,7 @@ void collector_add(struct collector *collector, const struct fact *fact)
 	collector->time++;
 	if (fact->kind == FACT_LINK)
 		add_link(collector, fact);
-	else
+	else if (!fact_is_of_table(fact->kind))
 		add_answer(collector, fact);
 }
 

@@ -12,6 +12,7 @@ static const struct {
 	[FACT_SWITCH_INFO] = { LAYOUT_SwitchInfo, CLASS_Subn },
 	[FACT_SM_INFO] = { LAYOUT_SMInfo, CLASS_Subn },
 	[FACT_PERF_CLASS] = { LAYOUT_ClassPortInfo, CLASS_Perf },
+	[FACT_GENERAL_INFO] = { LAYOUT_GeneralInfo, CLASS_Mlnx },
 	[FACT_PORT_INFO] = { LAYOUT_PortInfo, CLASS_Subn },
 	[FACT_FEC] = { LAYOUT_PortInfoExtended, CLASS_Subn },
 	[FACT_FDR10] = { LAYOUT_MlnxExtPortInfo, CLASS_Subn },
@@ -19,6 +20,9 @@ static const struct {
 	[FACT_EXTENDED_COUNTERS] = { LAYOUT_PortCountersExtended, CLASS_Perf },
 	[FACT_SPEED_COUNTERS] = { LAYOUT_PortExtendedSpeedsCounters, CLASS_Perf },
 	[FACT_LINK] = { LAYOUT_LinkRecord, CLASS_SubnAdm },
+	[FACT_ROUTES] = { LAYOUT_LinearForwardingTable, CLASS_Subn },
+	[FACT_LANES] = { LAYOUT_SLtoVLMappingTable, CLASS_Subn },
+	[FACT_PATH] = { LAYOUT_PathRecord, CLASS_SubnAdm },
 };
 
 const struct ml_layout *fact_layout(enum fact_kind kind)
@@ -42,20 +46,30 @@ static bool take_image(struct fact *fact, struct ml_span bytes)
 	return fact->image.size == size;
 }
 
+static size_t data_offset(uint8_t mgmt_class)
+{
+	if (mgmt_class == CLASS_Perf)
+		return DATA_AT_Perf;
+	return mgmt_class == CLASS_Mlnx ? DATA_AT_Mlnx : DATA_AT_Subn;
+}
+
 bool fact_of_answer(struct ml_span mad, const struct place *place, struct fact *fact)
 {
 	uint8_t mgmt_class = ml_mad_is_smp(mad) ? CLASS_Subn : ml_get(mad, MAD_MgmtClass);
 	uint16_t attribute = ml_get(mad, MAD_AttributeID);
-	struct ml_span data = ml_from(mad, mgmt_class == CLASS_Perf ? DATA_AT_Perf : DATA_AT_Subn);
+	struct ml_span data = ml_from(mad, data_offset(mgmt_class));
 	enum fact_kind kind = 0;
 
+	if (mgmt_class == CLASS_SubnAdm)
+		return false;
 	while (kinds[kind].mgmt_class != mgmt_class || kinds[kind].layout->id != attribute) {
-		if (++kind == FACT_LINK)
+		if (++kind == FACT_KINDS)
 			return false;
 	}
 	fact->kind = kind;
 	fact->place = *place;
 	fact->requester = ml_mad_agent(mad);
+	fact->part = ml_get(mad, MAD_AttributeModifier);
 	if (!fact_is_of_port(kind))
 		fact->port = 0;
 	else if (mgmt_class == CLASS_Perf)
@@ -63,6 +77,24 @@ bool fact_of_answer(struct ml_span mad, const struct place *place, struct fact *
 	else
 		fact->port = ml_mad_modifier_port(mad);
 	return take_image(fact, data);
+}
+
+static uint32_t part_of_record(enum fact_kind kind, struct ml_span record)
+{
+	uint8_t bytes[SIZEOF_SLtoVLMappingTableModifier] = { 0 };
+	struct ml_span modifier = ML_SPAN(bytes);
+
+	if (kind == FACT_ROUTES)
+		return ml_get(record, LinearForwardingTableRecord_BlockNum);
+	if (kind == FACT_PATH)
+		return ml_get(record, PathRecord_DLID);
+	if (kind != FACT_LANES)
+		return 0;
+	ml_set(modifier, SLtoVLMappingTableModifier_InputPortNum,
+	       ml_get(record, SLtoVLMappingTableRecord_InputPortNum));
+	ml_set(modifier, SLtoVLMappingTableModifier_OutputPortNum,
+	       ml_get(record, SLtoVLMappingTableRecord_OutputPortNum));
+	return ml_load(bytes, sizeof(bytes));
 }
 
 size_t facts_of_record(uint16_t attribute, struct ml_span record,
@@ -90,6 +122,12 @@ size_t facts_of_record(uint16_t attribute, struct ml_span record,
 		  FIELD_PortInfoExtendedRecord_PortNum },
 		{ ATTR_LinkRecord, FACT_LINK, FIELD_LinkRecord_FromLID, NULL,
 		  FIELD_LinkRecord_FromPort },
+		{ ATTR_LinearForwardingTableRecord, FACT_ROUTES,
+		  FIELD_LinearForwardingTableRecord_LID,
+		  FIELD_LinearForwardingTableRecord_LinearForwardingTable, NULL },
+		{ ATTR_SLtoVLMappingTableRecord, FACT_LANES, FIELD_SLtoVLMappingTableRecord_LID,
+		  FIELD_SLtoVLMappingTableRecord_SLtoVLMappingTable, NULL },
+		{ ATTR_PathRecord, FACT_PATH, FIELD_PathRecord_SLID, NULL, NULL },
 	};
 	size_t count = 0;
 
@@ -99,6 +137,7 @@ size_t facts_of_record(uint16_t attribute, struct ml_span record,
 		if (part->attribute != attribute)
 			continue;
 		fact.place = place_of_lid(ml_get(record, part->lid->bits));
+		fact.part = part_of_record(part->kind, record);
 		if (part->port)
 			fact.port = ml_get(record, part->port->bits);
 		if (ml_lid_is_unicast(fact.place.lid) &&

@@ -13,6 +13,7 @@ enum fact_kind {
 	FACT_SWITCH_INFO,
 	FACT_SM_INFO,
 	FACT_PERF_CLASS,
+	FACT_GENERAL_INFO,
 	/* Of a port. */
 	FACT_PORT_INFO,
 	FACT_FEC,
@@ -21,6 +22,10 @@ enum fact_kind {
 	FACT_EXTENDED_COUNTERS,
 	FACT_SPEED_COUNTERS,
 	FACT_LINK,
+	/* Parts of tables. A port keeps no image of these. */
+	FACT_ROUTES,
+	FACT_LANES,
+	FACT_PATH,
 	FACT_KINDS,
 };
 
@@ -34,6 +39,8 @@ struct fact {
 	 * where 0 on an adapter means that same port.
 	 */
 	unsigned int port;
+	/* Of a table: a block number, an SLtoVLMappingTableModifier, or a path's DLID. */
+	uint32_t part;
 };
 
 const struct ml_layout *fact_layout(enum fact_kind kind);
@@ -43,7 +50,12 @@ uint8_t fact_class(enum fact_kind kind);
 
 static inline bool fact_is_of_port(enum fact_kind kind)
 {
-	return kind >= FACT_PORT_INFO;
+	return kind >= FACT_PORT_INFO && kind <= FACT_LINK;
+}
+
+static inline bool fact_is_of_table(enum fact_kind kind)
+{
+	return kind >= FACT_ROUTES;
 }
 
 /* Takes a response with a good status that came from @place. False if it tells nothing. */

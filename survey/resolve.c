@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Works out which node each responder is, and from that the cables. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -165,6 +166,9 @@ static void read_port_info(struct survey_port *port)
 		port->lmc = ml_get(info, PortInfo_LMC);
 	}
 	port->state = ml_get(info, PortInfo_PortState);
+	port->physical_state = ml_get(info, PortInfo_PortPhysicalState);
+	port->mtu = ml_get(info, PortInfo_NeighborMTU);
+	port->mtu_cap = ml_get(info, PortInfo_MTUCap);
 	if (ml_get(vendor, MlnxExtPortInfo_LinkSpeedActive) & MlnxLinkSpeed_FDR10)
 		active.speeds |= 1U << ML_FDR10;
 	port->active = (struct ml_rates){ 0 };
@@ -189,6 +193,29 @@ static void read_ports(const struct survey *survey, struct survey_port **lid_own
 	}
 }
 
+/* Devices whose version does not fit in bytes give it in the extended fields. */
+static void read_firmware(struct collector *collector, struct survey_node *node)
+{
+	struct ml_span info = survey_image(survey_first_port(node), FACT_GENERAL_INFO);
+	uint64_t major = ml_get(info, GeneralInfo_FWExtendedMajor);
+	uint64_t minor = ml_get(info, GeneralInfo_FWExtendedMinor);
+	uint64_t subminor = ml_get(info, GeneralInfo_FWExtendedSubMinor);
+	char text[sizeof("4294967295.4294967295.4294967295")];
+
+	if (!minor && !subminor) {
+		major = ml_get(info, GeneralInfo_FWMajor);
+		minor = ml_get(info, GeneralInfo_FWMinor);
+		subminor = ml_get(info, GeneralInfo_FWSubMinor);
+	}
+	if (!major && !minor && !subminor)
+		return;
+	snprintf(text, sizeof(text), "%u.%u.%04u", (uint32_t)major, (uint32_t)minor,
+		 (uint32_t)subminor);
+	node->firmware = ml_arena_string(&collector->survey->arena, text);
+	if (!node->firmware)
+		collector->out_of_memory = true;
+}
+
 static void read_node(struct collector *collector, struct survey_node *node)
 {
 	struct ml_span info = survey_image(survey_first_port(node), FACT_NODE_INFO);
@@ -198,6 +225,7 @@ static void read_node(struct collector *collector, struct survey_node *node)
 	node->system_guid = ml_get(info, NodeInfo_SystemImageGUID);
 	node->oui = ml_get(info, NodeInfo_VendorID);
 	node->device_id = ml_get(info, NodeInfo_DeviceID);
+	read_firmware(collector, node);
 	if (!text.size)
 		return;
 	description = ml_arena_alloc(&collector->survey->arena, text.size + 1, 1);

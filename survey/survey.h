@@ -23,13 +23,16 @@ struct survey_port {
 	struct survey_node *node;
 	struct survey_port *peer;
 	const struct survey_image **images; /* by enum fact_kind; see survey_image() */
+	struct survey_lanes *lanes;	    /* see lanes.h */
 	uint64_t guid;			    /* of an end port, like the LID and the LMC */
 	uint64_t link_time;		    /* when the link last carried an answer */
 	struct ml_rates active;		    /* each set has one member */
 	uint16_t lid;
 	uint8_t lmc;
 	uint8_t number;
-	uint8_t state; /* a PortState */
+	uint8_t state;		/* a PortState */
+	uint8_t physical_state; /* a PortPhysicalState */
+	uint8_t mtu, mtu_cap;	/* NeighborMTU and MTUCap, as PortInfo encodes them */
 	uint8_t vl_cap;
 };
 
@@ -44,6 +47,8 @@ struct survey_node {
 	struct survey_port *ports; /* by number; only a switch uses ports[0] */
 	const char *name;	   /* the one that a text file gave it */
 	const char *description;
+	const char *firmware;	      /* such as "28.39.1002" */
+	struct survey_routes *routes; /* of a switch; NULL if no entry is known */
 	uint64_t guid, system_guid;
 	uint32_t index; /* counts the nodes from 0, for tables kept beside the survey */
 	uint32_t line;	/* of the text file, where it first stands */
@@ -61,6 +66,7 @@ struct survey {
 	struct ml_index guids;
 	struct survey_node *first_node, *last_node;
 	struct survey_node *origin; /* the node from which the subnet was seen */
+	const char *routing_engine; /* as opensm names it */
 	uint32_t node_count, port_count;
 	size_t unplaced_answers; /* from places that match no node */
 	bool from_answers;	 /* so a missing image is a question that went unasked */
@@ -139,5 +145,69 @@ bool survey_set_image(struct survey *survey, struct survey_port *port, enum fact
 /* The name that ibnetdiscover gives a node, such as "H-0002c90300000100". Returns @name. */
 #define GUID_NAME_SIZE 19
 const char *guid_name(char name[GUID_NAME_SIZE], uint8_t node_type, uint64_t guid);
+
+/* find.c */
+
+/* What to call a node: its description, its name, or else its GUID name in @buffer. Unescaped. */
+const char *survey_node_name(const struct survey_node *node, char buffer[GUID_NAME_SIZE]);
+
+/* The end port that answers to @lid, with its LMC; NULL if none. It searches every port. */
+struct survey_port *survey_find_lid(const struct survey *survey, unsigned int lid);
+
+/* The same for every unicast LID at once, indexed by LID. The caller frees it. NULL if no memory. */
+struct survey_port **survey_lid_owners(const struct survey *survey);
+
+/*
+ * The node that a user means by a name, a description or its first word, a node or port GUID, or a
+ * LID. *@port is the port if @text singles one out, else NULL. Fails unless exactly one node fits.
+ */
+struct survey_node *survey_lookup(const struct survey *survey, const char *text,
+				  struct survey_port **port, struct ml_error *error);
+
+/* forwarding.c: a switch's linear forwarding table. An entry is a port number, or one of these. */
+#define SURVEY_NO_ROUTE 0xff
+#define SURVEY_ROUTE_UNKNOWN 0x100
+
+#define SURVEY_BLOCK_LIDS 64
+#define SURVEY_ROUTE_BLOCKS ((ML_LID_MAX_UNICAST + 1) / SURVEY_BLOCK_LIDS)
+
+struct survey_route_block {
+	uint64_t known; /* bit N is for ports[N] */
+	uint8_t ports[SURVEY_BLOCK_LIDS];
+};
+
+struct survey_routes {
+	struct survey_route_block *blocks[SURVEY_ROUTE_BLOCKS]; /* NULL where nothing is known */
+	uint16_t top; /* LinearFDBTop, above which no LID has a route; the last LID if not known */
+};
+
+static inline unsigned int survey_route(const struct survey_node *node, unsigned int lid)
+{
+	const struct survey_route_block *block;
+
+	if (!node->routes)
+		return SURVEY_ROUTE_UNKNOWN;
+	if (lid > node->routes->top)
+		return SURVEY_NO_ROUTE;
+	block = node->routes->blocks[lid / SURVEY_BLOCK_LIDS];
+	if (!block || !(block->known >> lid % SURVEY_BLOCK_LIDS & 1))
+		return SURVEY_ROUTE_UNKNOWN;
+	return block->ports[lid % SURVEY_BLOCK_LIDS];
+}
+
+/* These ignore a LID that is not unicast, and are false if there is no memory. */
+bool survey_set_route(struct survey *survey, struct survey_node *node, unsigned int lid,
+		      uint8_t port);
+bool survey_set_route_block(struct survey *survey, struct survey_node *node, unsigned int number,
+			    const uint8_t ports[SURVEY_BLOCK_LIDS]);
+bool survey_set_route_top(struct survey *survey, struct survey_node *node, unsigned int top);
+
+/* For a whole listing that leaves out the LIDs without a route: unknown entries become those. */
+bool survey_complete_routes(struct survey *survey, struct survey_node *node, unsigned int first_lid,
+			    unsigned int last_lid);
+
+/* Lays copies of the entries that are known of @from, of any survey, over those of @to. */
+bool survey_copy_routes(struct survey *survey, struct survey_node *to,
+			const struct survey_node *from);
 
 #endif

@@ -82,7 +82,7 @@ TEST(other_records_give_nothing)
 {
 	struct fact facts[RECORD_MAX_FACTS];
 
-	assert_int_equal(facts_of_record(ATTR_PathRecord, random_record(LID), facts), 0);
+	assert_int_equal(facts_of_record(ATTR_ServiceRecord, random_record(LID), facts), 0);
 }
 
 TEST(an_answer_is_read_by_its_class)
