@@ -164,3 +164,23 @@ bool ml_shows_rs_fec(struct ml_span extended)
 		PortExtendedCapability_IsFECModeSupported) &&
 	       (mode == FECMode_RS_528 || mode == FECMode_RS_544);
 }
+
+struct ml_masks ml_masks_for(struct ml_rates rates)
+{
+	struct ml_masks masks = { 0 };
+
+	if (rates.speeds >= 1U << ML_FDR)
+		masks.first |= PortCapability_IsExtendedSpeedsSupported;
+	if (rates.speeds & 1U << ML_HDR)
+		masks.second |= PortCapability2_IsLinkSpeedHDRSupported;
+	if (rates.speeds & 1U << ML_NDR)
+		masks.second |= PortCapability2_IsLinkSpeedNDRSupported;
+	if (rates.speeds & 1U << ML_XDR)
+		masks.second |= PortCapability2_IsExtendedSpeeds2Supported |
+				PortCapability2_IsLinkSpeedXDRSupported;
+	if (rates.widths & 1U << ML_2X)
+		masks.second |= PortCapability2_IsLinkWidth2xSupported;
+	if (masks.second)
+		masks.first |= PortCapability_IsCapabilityMask2Supported;
+	return masks;
+}

@@ -84,6 +84,15 @@ static inline struct ml_rates ml_rates_best(struct ml_rates rates)
 				  rates.widths ? 1U << ml_best_width(rates.widths) : 0 };
 }
 
+/* CapabilityMask and CapabilityMask2. */
+struct ml_masks {
+	uint32_t first;
+	uint16_t second;
+};
+
+/* The bits without which software does not believe these speeds and widths. */
+struct ml_masks ml_masks_for(struct ml_rates rates);
+
 /* Whether a PortInfoExtended shows a FEC mode that has its own PortExtendedSpeedsCounters. */
 bool ml_shows_rs_fec(struct ml_span extended);
 

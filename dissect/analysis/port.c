@@ -5,43 +5,19 @@
 #include "codec/wire.h"
 #include "dissect/analysis/nodes.h"
 
-struct masks {
-	uint32_t first;
-	uint16_t second;
-};
-
 /* A switch's port 0 holds the masks for all its ports. */
 static bool find_masks(struct ml_span info, const struct known_node *node, unsigned int port,
-		       struct masks *masks)
+		       struct ml_masks *masks)
 {
-	*masks = (struct masks){ ml_get(info, PortInfo_CapabilityMask),
-				 ml_get(info, PortInfo_CapabilityMask2) };
+	*masks = (struct ml_masks){ ml_get(info, PortInfo_CapabilityMask),
+				    ml_get(info, PortInfo_CapabilityMask2) };
 	/* Where the kind of node is unknown, an empty mask marks a switch's other ports. */
 	if (node && node->type ? known_node_is_end_port(node, port) : masks->first != 0)
 		return true;
 	if (!port || !node || !node->has_capabilities)
 		return false;
-	*masks = (struct masks){ node->capabilities, node->capabilities2 };
+	*masks = (struct ml_masks){ node->capabilities, node->capabilities2 };
 	return true;
-}
-
-static struct masks needed_by(enum ml_speed speed, enum ml_width width)
-{
-	static const uint16_t second[ML_SPEEDS + 1] = {
-		[ML_HDR] = PortCapability2_IsLinkSpeedHDRSupported,
-		[ML_NDR] = PortCapability2_IsLinkSpeedNDRSupported,
-		[ML_XDR] = PortCapability2_IsExtendedSpeeds2Supported |
-			   PortCapability2_IsLinkSpeedXDRSupported,
-	};
-	struct masks needed = { .second = second[speed] };
-
-	if (speed >= ML_FDR && speed < ML_SPEEDS)
-		needed.first |= PortCapability_IsExtendedSpeedsSupported;
-	if (width == ML_2X)
-		needed.second |= PortCapability2_IsLinkWidth2xSupported;
-	if (needed.second)
-		needed.first |= PortCapability_IsCapabilityMask2Supported;
-	return needed;
 }
 
 static const char *lowest_flag(const struct ml_enum *names, uint64_t flags)
@@ -58,7 +34,8 @@ struct port_link port_link(struct ml_span port_info, const struct known_node *no
 		.width = ml_best_width(ml_port_widths(port_info, ML_ACTIVE)),
 		.claimed = ml_best_speed(ml_port_speeds(port_info, ML_ACTIVE)),
 	};
-	struct masks has, lacks = needed_by(link.claimed, link.width);
+	struct ml_masks has,
+		lacks = ml_masks_for(ml_rates_best(ml_port_rates(port_info, ML_ACTIVE)));
 
 	link.speed = link.claimed;
 	link.believed = (1U << ML_SPEEDS) - 1;

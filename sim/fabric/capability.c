@@ -56,30 +56,19 @@ static struct capability claimed_by(const struct port *end)
 	return all;
 }
 
-static uint64_t with_flag(uint64_t mask, uint64_t flag, bool on)
-{
-	return on ? mask | flag : mask & ~flag;
-}
-
 void port_derive_masks(const struct fabric *fabric, struct port *end)
 {
 	struct ml_span device = ML_SPAN(node_model(fabric, port_node(end))->end_port_info);
 	uint64_t mask = ml_get(device, PortInfo_CapabilityMask);
 	uint64_t mask2 = ml_get(device, PortInfo_CapabilityMask2);
 	struct capability all = claimed_by(end);
+	struct ml_masks needed = ml_masks_for((struct ml_rates){ all.speeds, all.widths });
+	struct ml_masks any = ml_masks_for((struct ml_rates){ UINT16_MAX, UINT8_MAX });
 
-	mask2 = with_flag(mask2, PortCapability2_IsLinkWidth2xSupported, all.widths & 1U << ML_2X);
-	mask2 = with_flag(mask2, PortCapability2_IsLinkSpeedHDRSupported, all.speeds & SPEED(HDR));
-	mask2 = with_flag(mask2, PortCapability2_IsLinkSpeedNDRSupported, all.speeds & SPEED(NDR));
-	mask2 = with_flag(mask2,
-			  PortCapability2_IsLinkSpeedXDRSupported |
-				  PortCapability2_IsExtendedSpeeds2Supported,
-			  all.speeds & SPEED(XDR));
+	mask = (mask & ~PortCapability_IsExtendedSpeedsSupported) | needed.first;
+	mask2 = (mask2 & ~any.second) | needed.second;
 	if ((all.speeds & SPEEDS_FROM(EDR)) || all.fec != FEC_AUTO)
 		mask2 |= PortCapability2_IsPortInfoExtendedSupported;
-
-	mask = with_flag(mask, PortCapability_IsExtendedSpeedsSupported,
-			 all.speeds & SPEEDS_FROM(FDR));
 	if (mask2)
 		mask |= PortCapability_IsCapabilityMask2Supported;
 	mask |= port_get(end, PortInfo_CapabilityMask) & PortCapability_IsSM;

@@ -51,16 +51,10 @@ static bool means_no_room(int cause)
 	return cause == ENOSPC || cause == EDQUOT;
 }
 
-static int fail_for_room(const struct fabric *fabric, struct ml_error *error)
-{
-	return ml_fail(error, "--sm: no room in %s; set MADLAB_RUNTIME_DIR to a folder with more",
-		       fabric->directory);
-}
-
 static int fail_to_make(const struct fabric *fabric, const char *name, struct ml_error *error)
 {
 	if (means_no_room(errno))
-		return fail_for_room(fabric, error);
+		return fabric_fail_no_room(fabric, error);
 	return ml_fail(error, "--sm: cannot make %s: %s", name, strerror(errno));
 }
 
@@ -150,8 +144,10 @@ static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, int log_fd
 
 		if (log_shows(log, "SUBNET UP"))
 			return 0;
-		if (fabric->header->no_room_errno || !can_grow(log_fd))
-			return fail_for_room(fabric, error);
+		if (fabric->header->no_room_errno || !can_grow(log_fd)) {
+			errno = ENOSPC;
+			return fabric_fail_no_room(fabric, error);
+		}
 		if (strstr(log->last_line, "madlab: ") == log->last_line && ended)
 			return ml_fail(error, "--sm: %s", log->last_line + strlen("madlab: "));
 		if (ended || ml_now(CLOCK_MONOTONIC) > deadline)

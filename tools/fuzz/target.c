@@ -42,7 +42,7 @@ static struct target *new_target(char *const *command, struct ml_error *error)
 
 static struct target *fail_for_room(struct target *target, struct ml_error *error)
 {
-	ml_fail(error, "no room for a fabric in %s: %s", target->lab.home.path, strerror(errno));
+	fabric_fail_no_room(target->lab.fabric, error);
 	target_destroy(target);
 	return NULL;
 }

@@ -24,13 +24,12 @@ struct fuzz_options {
 static uint64_t parse_ms(const char *option, const char *text, double most_seconds,
 			 const struct argp_state *state)
 {
-	char *end;
-	double seconds = strtod(text, &end);
+	int64_t ns = 0;
 
-	if (*end || !(seconds >= 0.001 && seconds <= most_seconds))
+	if (!ml_seconds_parse(text, &ns) || ns < 1e6 || (double)ns > most_seconds * 1e9)
 		argp_error(state, "%s takes seconds, from 0.001 to %.0f, not '%s'", option,
 			   most_seconds, text);
-	return (uint64_t)(seconds * 1000);
+	return (uint64_t)ns / ML_NS_PER_MS;
 }
 
 static void check_options(const struct fuzz_options *options, const struct argp_state *state)

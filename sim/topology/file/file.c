@@ -34,7 +34,8 @@ int file_range(struct file_reader *reader, const struct ml_yaml *at, const char 
 	return 0;
 }
 
-struct node *file_node(const struct file_reader *reader, const struct ml_yaml *at, const char *name)
+static struct node *file_node(const struct file_reader *reader, const struct ml_yaml *at,
+			      const char *name)
 {
 	struct node *found = ml_index_find_any_case(&reader->nodes, name);
 	struct ml_suggestion nearest = { .typed = name };

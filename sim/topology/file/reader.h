@@ -21,8 +21,6 @@ int file_locate(const struct file_reader *reader, const struct ml_yaml *at);
 /* These fail at the line of @at. */
 int file_range(struct file_reader *reader, const struct ml_yaml *at, const char *pattern,
 	       size_t length, struct range *range);
-struct node *file_node(const struct file_reader *reader, const struct ml_yaml *at,
-		       const char *name);
 struct port *file_port(const struct file_reader *reader, const struct ml_yaml *at, char *name);
 
 /* Refuses a key that is not in @own, a capability or a raw field. */

@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "sim/fabric/attribute.h"
-
 /* Into the byte after the OUI, which is 0 in a made-up GUID. */
 #define GUID_SIDESTEP (UINT64_C(1) << 32)
 
@@ -149,40 +147,4 @@ void avoid_guids(struct node *node, const struct ml_index *taken)
 		for_each_port(port, node)
 			port->guid += GUID_SIDESTEP;
 	}
-}
-
-const struct ml_device *device_identify(uint8_t node_type, uint32_t oui, uint16_t id,
-					unsigned int port_count)
-{
-	const struct ml_device *first = ml_device_by_id(oui, id);
-
-	if (!first || first->node_type != node_type || first->ethernet)
-		return ml_generic_device(node_type);
-	/* A split switch has the id of a whole one. */
-	for (const struct ml_device *other = first; other < ml_devices + ml_device_count; other++) {
-		if (other->oui == oui && other->ids[0] == id && other->ports == port_count)
-			return other;
-	}
-	return first;
-}
-
-unsigned int set_with_best(unsigned int set, unsigned int best)
-{
-	unsigned int up_to_best = (2U << best) - 1;
-	unsigned int above_set = set ? ~0U << (32 - __builtin_clz(set)) : ~0U;
-
-	return ((set | above_set) & up_to_best) | 1U << best;
-}
-
-bool override_field(struct fabric *fabric, struct port *port, const struct ml_layout *layout,
-		    struct ml_bits field, uint64_t value)
-{
-	struct attribute_key key = { port, layout, CLASS_Subn, 0 };
-	uint8_t image[ATTRIBUTE_MAX_SIZE];
-
-	attribute_read(fabric, &key, ML_SPAN(image));
-	if (ml_get(ML_SPAN(image), field) == value)
-		return true;
-	ml_set(ML_SPAN(image), field, value);
-	return attribute_override(fabric, &key, field, ML_SPAN(image));
 }

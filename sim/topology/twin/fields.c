@@ -96,6 +96,20 @@ static bool set_counters(struct twin *twin, const struct survey_port *seen, enum
 	return true;
 }
 
+/* Overrides a number of an SMP attribute, unless it has that value. False if there is no room. */
+static bool override_field(struct fabric *fabric, struct port *port, const struct ml_layout *layout,
+			   struct ml_bits field, uint64_t value)
+{
+	struct attribute_key key = { port, layout, CLASS_Subn, 0 };
+	uint8_t image[ATTRIBUTE_MAX_SIZE];
+
+	attribute_read(fabric, &key, ML_SPAN(image));
+	if (ml_get(ML_SPAN(image), field) == value)
+		return true;
+	ml_set(ML_SPAN(image), field, value);
+	return attribute_override(fabric, &key, field, ML_SPAN(image));
+}
+
 /* What text can tell of a node without giving the whole attribute. */
 static bool set_node_fields(struct fabric *fabric, struct port *first,
 			    const struct survey_node *seen)

@@ -26,6 +26,15 @@ static bool has_rate_alone(const struct twin *twin, const struct survey_port *se
 	       (seen->active.speeds || !twin->survey->from_answers);
 }
 
+/* A device's set of speeds or widths, cut back or extended so that its best is @best. */
+static unsigned int set_with_best(unsigned int set, unsigned int best)
+{
+	unsigned int up_to_best = (2U << best) - 1;
+	unsigned int above_set = set ? ~0U << (32 - __builtin_clz(set)) : ~0U;
+
+	return ((set | above_set) & up_to_best) | 1U << best;
+}
+
 /* An end supports up to its own rate, and the peer's if that is lower, so that they can meet. */
 static unsigned int supported_for(unsigned int device, unsigned int own, unsigned int peer,
 				  unsigned int fallback)

@@ -6,49 +6,37 @@
 
 #define EXAMPLES 3
 
-static bool lacks_description(const struct twin *twin, const struct survey_port *port)
-{
-	(void)twin;
-	return port == survey_first_port(port->node) && port->node->guid &&
-	       !port->node->description;
-}
-
-static bool lacks_switch_info(const struct twin *twin, const struct survey_port *port)
-{
-	(void)twin;
-	return port->number == 0 && !survey_has(port, FACT_SWITCH_INFO);
-}
-
-static bool lacks_port_info(const struct twin *twin, const struct survey_port *port)
-{
-	(void)twin;
-	return (port->peer || port->guid || survey_is_switch(port->node)) &&
-	       !survey_has(port, FACT_PORT_INFO);
-}
-
-static bool lacks_fec(const struct twin *twin, const struct survey_port *port)
-{
-	return port->peer && !survey_has(port, FACT_FEC) && !survey_has(port->peer, FACT_FEC) &&
-	       port_get(end_port(twin_port(twin, port)), PortInfo_CapabilityMask2) &
-		       PortCapability2_IsPortInfoExtendedSupported;
-}
-
-static bool lacks_counters(const struct twin *twin, const struct survey_port *port)
-{
-	return !twin->survey->without_counters && port->peer && !survey_has(port, FACT_COUNTERS) &&
-	       !survey_has(port, FACT_EXTENDED_COUNTERS);
-}
-
 static const struct gap {
-	bool (*applies)(const struct twin *twin, const struct survey_port *port);
-	const char *missing, *subject, *assumption;
+	enum fact_kind kind;
+	const char *missing, *assumption;
 } gaps[] = {
-	{ lacks_description, "NodeDescription", "node", "a name made of the GUID" },
-	{ lacks_switch_info, "SwitchInfo", "node", "the device's own" },
-	{ lacks_port_info, "PortInfo", "port", "the device's own" },
-	{ lacks_fec, "FEC mode", "port", "the usual one for the speed" },
-	{ lacks_counters, "counters", "port", "zeros" },
+	{ FACT_DESCRIPTION, "NodeDescription", "a name made of the GUID" },
+	{ FACT_SWITCH_INFO, "SwitchInfo", "the device's own" },
+	{ FACT_PORT_INFO, "PortInfo", "the device's own" },
+	{ FACT_FEC, "FEC mode", "the usual one for the speed" },
+	{ FACT_COUNTERS, "counters", "zeros" },
 };
+
+/* Whether @port would have had something to say of that kind, had it been asked. */
+static bool is_missed(const struct twin *twin, const struct survey_port *port, enum fact_kind kind)
+{
+	uint64_t mask2 = port_get(end_port(twin_port(twin, port)), PortInfo_CapabilityMask2);
+
+	switch (kind) {
+	case FACT_DESCRIPTION:
+		return port == survey_first_port(port->node) && port->node->guid;
+	case FACT_SWITCH_INFO:
+		return port->number == 0;
+	case FACT_PORT_INFO:
+		return port->peer || port->guid || survey_is_switch(port->node);
+	case FACT_FEC:
+		return port->peer && !survey_has(port->peer, FACT_FEC) &&
+		       mask2 & PortCapability2_IsPortInfoExtendedSupported;
+	default:
+		return port->peer && !twin->survey->without_counters &&
+		       !survey_has(port, FACT_EXTENDED_COUNTERS);
+	}
+}
 
 static const char *name_of(const struct twin *twin, const struct survey_node *node)
 {
@@ -62,17 +50,19 @@ static void report_gap(const struct twin *twin, const struct gap *gap)
 
 	survey_for_each_node(node, twin->survey) {
 		survey_for_each_port(port, node) {
-			if (!gap->applies(twin, port) || count++ >= EXAMPLES)
+			if (survey_has(port, gap->kind) || !is_missed(twin, port, gap->kind) ||
+			    count++ >= EXAMPLES)
 				continue;
 			at += sprintf(at, "%s%s", count > 1 ? ", " : "", name_of(twin, node));
-			if (strcmp(gap->subject, "port") == 0)
+			if (fact_is_of_port(gap->kind))
 				at += sprintf(at, "/%u", port->number);
 		}
 	}
 	if (count)
 		ml_log_warn(twin->log, 0, "%s not seen for %zu %s%s (%s%s); assumed %s",
-			    gap->missing, count, gap->subject, count > 1 ? "s" : "", examples,
-			    count > EXAMPLES ? ", ..." : "", gap->assumption);
+			    gap->missing, count, fact_is_of_port(gap->kind) ? "port" : "node",
+			    count > 1 ? "s" : "", examples, count > EXAMPLES ? ", ..." : "",
+			    gap->assumption);
 }
 
 /* An adapter's further ports may be on another subnet. */

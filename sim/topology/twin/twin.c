@@ -46,6 +46,22 @@ static int choose_names(const struct survey *survey, const char **names)
 	return status;
 }
 
+/* The catalogue's device of that id and type, else the generic one. */
+static const struct ml_device *device_identify(uint8_t node_type, uint32_t oui, uint16_t id,
+					       unsigned int port_count)
+{
+	const struct ml_device *first = ml_device_by_id(oui, id);
+
+	if (!first || first->node_type != node_type || first->ethernet)
+		return ml_generic_device(node_type);
+	/* A split switch has the id of a whole one. */
+	for (const struct ml_device *other = first; other < ml_devices + ml_device_count; other++) {
+		if (other->oui == oui && other->ids[0] == id && other->ports == port_count)
+			return other;
+	}
+	return first;
+}
+
 static const struct ml_device *choose_device(const struct survey_node *seen)
 {
 	/* Tools ask about FDR10 only if they know the device id. */
@@ -125,7 +141,7 @@ static int build(struct twin *twin, const char **names)
 			return -1;
 	}
 	if (!add_links_and_fields(twin))
-		return ml_log_fail(twin->log, 0, "no room for the fabric: %m");
+		return fabric_fail_no_room(twin->fabric, twin->log->error);
 	if (survey->origin)
 		twin->fabric->header->default_node =
 			fabric_ref(twin->fabric, twin->nodes[survey->origin->index]);

@@ -25,7 +25,7 @@ on_small_tmpfs() {
 
 if unshare -Urm mount -t tmpfs tmpfs small 2>/dev/null; then
 	check 'a file system that fills is named as the cause' 'exits 125 on_small_tmpfs' \
-		'--sm: no room.*set MADLAB_RUNTIME_DIR'
+		'no room.*set MADLAB_RUNTIME_DIR'
 else
 	skip 'a file system that fills is named as the cause' 'no user namespaces'
 fi
