@@ -5,4 +5,5 @@ survey_sources += files(
   'list.c',
   'net.c',
   'pattern.c',
+  'read.c',
 )

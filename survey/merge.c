@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "survey/merge.h"
+
+#include <stdlib.h>
+
+struct merge {
+	struct survey *survey;
+	struct survey_node **nodes; /* by the index of the later survey's node */
+	uint64_t time;		    /* added to the later survey's times */
+};
+
+static uint64_t latest_time(const struct survey *survey)
+{
+	uint64_t time = 0;
+
+	survey_for_each_node(node, survey) {
+		survey_for_each_port(port, node) {
+			time = MAX(time, port->link_time);
+			for (enum fact_kind kind = 0; port->images && kind < FACT_KINDS; kind++)
+				time = MAX(time, survey_image_time(port, kind));
+		}
+	}
+	return time;
+}
+
+static bool copy_text(struct survey *survey, const char **to, const char *text)
+{
+	if (text)
+		*to = ml_arena_string(&survey->arena, text);
+	return !text || *to;
+}
+
+static bool copy_images(const struct merge *merge, struct survey_port *to,
+			const struct survey_port *from)
+{
+	for (enum fact_kind kind = 0; from->images && kind < FACT_KINDS; kind++) {
+		struct ml_span bytes = survey_image(from, kind);
+		struct survey_image *image;
+
+		if (!bytes.size)
+			continue;
+		image = ml_arena_alloc(&merge->survey->arena, 1, sizeof(*image) + bytes.size);
+		if (!image)
+			return false;
+		image->time = merge->time + survey_image_time(from, kind);
+		memcpy(image->bytes, bytes.data, bytes.size);
+		if (!survey_set_image(merge->survey, to, kind, image))
+			return false;
+	}
+	return true;
+}
+
+/* An earlier PortInfo must not contradict what later text says of its port. */
+static void update_port_info(struct ml_span info, const struct survey_port *from)
+{
+	struct ml_rates shown = ml_rates_best(ml_port_rates(info, ML_ACTIVE));
+
+	if (from->lid)
+		ml_set(info, PortInfo_LID, from->lid);
+	if (from->state)
+		ml_set(info, PortInfo_PortState, from->state);
+	if (from->physical_state)
+		ml_set(info, PortInfo_PortPhysicalState, from->physical_state);
+	if (from->active.speeds && from->active.speeds != shown.speeds)
+		ml_port_set_speeds(info, ML_ACTIVE, from->active.speeds);
+	if (from->active.widths)
+		ml_port_set_widths(info, ML_ACTIVE, from->active.widths);
+}
+
+static void merge_addresses(struct survey_port *to, const struct survey_port *from)
+{
+	to->guid = from->guid ?: to->guid;
+	to->lid = from->lid ?: to->lid;
+	if (from->lmc || (from->lid && survey_has(from, FACT_PORT_INFO)))
+		to->lmc = from->lmc;
+}
+
+static bool merge_port(const struct merge *merge, struct survey_port *to,
+		       const struct survey_port *from)
+{
+	merge_addresses(survey_end_port(to), from);
+	if (from->state == PortState_Down)
+		to->active = (struct ml_rates){ 0 };
+	/* A port that is up in a source that tells no states is no longer down. */
+	if (from->peer && to->state == PortState_Down) {
+		to->state = 0;
+		to->physical_state = 0;
+	}
+	to->active.speeds = from->active.speeds ?: to->active.speeds;
+	to->active.widths = from->active.widths ?: to->active.widths;
+	to->state = from->state ?: to->state;
+	to->physical_state = from->physical_state ?: to->physical_state;
+	to->mtu = from->mtu ?: to->mtu;
+	to->mtu_cap = from->mtu_cap ?: to->mtu_cap;
+	to->vl_cap = from->vl_cap ?: to->vl_cap;
+	if (survey_has(to, FACT_PORT_INFO) && !survey_has(from, FACT_PORT_INFO))
+		update_port_info(survey_image(to, FACT_PORT_INFO), from);
+	return copy_images(merge, to, from);
+}
+
+static bool merge_guid(struct survey *survey, struct survey_node *to,
+		       const struct survey_node *from)
+{
+	if (!from->guid || (to->guid && !from->device_id))
+		return true;
+	to->guid = from->guid;
+	return ml_index_add(&survey->guids, to->guid, to);
+}
+
+static bool merge_node(const struct merge *merge, struct survey_node *to,
+		       const struct survey_node *from)
+{
+	struct survey *survey = merge->survey;
+
+	/* The type of a node that only its peers describe may be a guess. */
+	if (!from->is_inferred || from->routes)
+		to->type = from->type;
+	to->is_inferred &= from->is_inferred;
+	to->system_guid = from->system_guid ?: to->system_guid;
+	to->oui = from->oui ?: to->oui;
+	to->device_id = from->device_id ?: to->device_id;
+	to->port0_kind = from->port0_kind ?: to->port0_kind;
+	/* A name is a label and no fact, and users' commands go by the first. */
+	if (!copy_text(survey, &to->name, to->name ? NULL : from->name) ||
+	    !copy_text(survey, &to->description, from->description) ||
+	    !copy_text(survey, &to->firmware, from->firmware) || !merge_guid(survey, to, from) ||
+	    !survey_add_ports(survey, to, from->port_count) ||
+	    !survey_copy_routes(survey, to, from))
+		return false;
+	survey_for_each_port(port, from) {
+		if (!merge_port(merge, &to->ports[port->number], port))
+			return false;
+	}
+	return true;
+}
+
+static void merge_cable(const struct merge *merge, const struct survey_port *from)
+{
+	struct survey_port *to = &merge->nodes[from->node->index]->ports[from->number];
+
+	if (from->peer) {
+		const struct survey_node *peer = merge->nodes[from->peer->node->index];
+
+		survey_connect(to, &peer->ports[from->peer->number]);
+		to->link_time = merge->time + from->link_time;
+	} else if (to->peer && from->state == PortState_Down && !survey_has(from, FACT_PORT_INFO)) {
+		/* With a PortInfo the cable can stay, since survey_link_is_down() then tells. */
+		to->peer->peer = NULL;
+		to->peer = NULL;
+	}
+}
+
+static bool merge_nodes(const struct merge *merge, const struct survey *later)
+{
+	survey_for_each_node(from, later) {
+		const struct survey_node blank = { .type = from->type,
+						   .port_count = from->port_count,
+						   .line = from->line,
+						   .is_inferred = true };
+		struct survey_node **to = &merge->nodes[from->index];
+
+		if (!*to)
+			*to = survey_add_node(merge->survey, &blank);
+		if (!*to || !merge_node(merge, *to, from))
+			return false;
+	}
+	survey_for_each_node(from, later) {
+		survey_for_each_port(port, from)
+			merge_cable(merge, port);
+	}
+	return true;
+}
+
+int survey_merge(struct survey *survey, const struct survey *later, const struct ml_log *log)
+{
+	const struct merge merge = { survey, survey_match(survey, later), latest_time(survey) };
+	bool was_empty = !survey->node_count;
+	bool has_room = merge.nodes && merge_nodes(&merge, later) &&
+			copy_text(survey, &survey->routing_engine, later->routing_engine);
+
+	if (has_room && later->origin)
+		survey->origin = merge.nodes[later->origin->index];
+	free(merge.nodes);
+	survey->unplaced_answers += later->unplaced_answers;
+	survey->from_answers = later->from_answers && (was_empty || survey->from_answers);
+	survey->without_counters |= later->without_counters;
+	return has_room ? 0 : survey_fail_for_room(survey, log, 0);
+}
