@@ -14,6 +14,7 @@ subdir('encode')
 subdir('filter')
 subdir('print')
 subdir('stats')
+subdir('timeline')
 subdir('words')
 
 dissect = static_library(

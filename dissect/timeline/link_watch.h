@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Follows the links of a subnet through a capture, and tells when one goes down or comes up. */
+#ifndef MADLAB_DISSECT_TIMELINE_LINK_WATCH_H
+#define MADLAB_DISSECT_TIMELINE_LINK_WATCH_H
+
+#include "dissect/analysis/nodes.h"
+
+struct link_end {
+	uint64_t node; /* a key for known_node_by_key(), or 0 if the end is unknown */
+	uint8_t port;
+};
+
+enum link_change {
+	LINK_WENT_DOWN, /* a port that had a link is Down */
+	LINK_CAME_UP,	/* a port that was Down has a link */
+	LINK_RETRAINED, /* a port that was Armed or Active is in Init, so it was down in between */
+	LINK_COUNTED,	/* LinkDownedCounter rose; the other changes may have told of those downs */
+};
+
+/* What both ends show is told once, of the end that showed it first. */
+struct link_event {
+	enum link_change change;
+	struct link_end end, peer;
+	uint64_t frame, unix_ns;	     /* of the answer that showed it */
+	uint64_t since_frame, since_unix_ns; /* of the last that did not */
+	uint64_t downs;			     /* how often the link went down; 0 if it came up */
+};
+
+/* Set the first two members, and zero the rest. */
+struct link_watch {
+	void (*changed)(void *context, const struct link_event *event);
+	void *context;
+	struct ml_table ports;
+};
+
+/* -1 if there is no memory. */
+int link_watch_init(struct link_watch *watch);
+void link_watch_destroy(struct link_watch *watch);
+
+/* Takes what a dissector with TRACK_NODES gives its observer. */
+void link_watch_fact(struct link_watch *watch, const struct dissection *dissection,
+		     const struct fact *fact, const struct known_node *node);
+
+/* The other end of the last cable that was seen at @end. */
+struct link_end link_watch_peer(const struct link_watch *watch, struct link_end end);
+
+/*
+ * Whether the packet is the first try of a trap 128, by which a switch says that one of its links
+ * changed state, but not which. The switch is at *@lid.
+ */
+bool link_trap_of(const struct dissection *dissection, uint16_t *lid);
+
+#endif

@@ -1,0 +1,1 @@
+dissect_sources += files('link_watch.c')
