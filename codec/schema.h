@@ -23,6 +23,7 @@ struct ml_enum {
 
 enum ml_type {
 	ML_UINT,
+	ML_INT, /* two's complement; see decimal.h */
 	ML_HEX,
 	ML_LID,
 	ML_GUID,
@@ -58,7 +59,7 @@ struct ml_set_rule {
 	uint64_t keep;		       /* leaves the field as it is */
 	uint64_t all;		       /* copies @within */
 	uint64_t none;		       /* stores 0 */
-	uint64_t min, max;	       /* 0 and UINT64_MAX unless given */
+	uint64_t min, max;	       /* by ml_rank(); 0 and UINT64_MAX unless given */
 	const struct ml_field *within; /* holds the only bits that may be set */
 	const struct ml_field *up_to;  /* holds the greatest value that may be set */
 };
@@ -70,12 +71,19 @@ enum ml_match {
 	ML_MATCH_IGNORE,
 };
 
+/* One step of a field stands for @factor / 10 ^ @places. @factor is 0 if there is no scale. */
+struct ml_scale {
+	uint32_t factor;
+	uint8_t places;
+};
+
 struct ml_field {
 	const char *name;
 	const char *doc;
 	const char *unit;
 	const char *handle; /* a name of its own, where fields of one layout share @name */
 	struct ml_bits bits;
+	struct ml_scale scale;
 	enum ml_type type;
 	enum ml_match match;
 	uint8_t component;  /* SA component mask bit; for a struct, what its fields' bits add to */
@@ -98,6 +106,35 @@ enum ml_layout_kind {
 	ML_LAYOUT_ATTRIBUTE,
 };
 
+/* A capability: the bits of @mask in a field of @attribute, which is NULL if none is needed. */
+struct ml_need {
+	const struct ml_layout *attribute;
+	const char *text; /* as the schema gives it */
+	struct ml_bits bits;
+	uint64_t mask;
+};
+
+/* What has a copy of an attribute to itself. */
+enum ml_owner {
+	ML_PER_NODE,
+	ML_PER_END_PORT,
+	ML_PER_PORT,
+};
+
+/* By NodeType. */
+extern const char *const ml_node_type_words[4];
+
+/* How a simulated device serves an attribute. */
+struct ml_service {
+	bool served;
+	bool has_defaults, has_set, has_counters; /* in any of its fields */
+	uint8_t node_types;			  /* a bit for each NodeType; 0 for all */
+	enum ml_owner per;
+	uint32_t block_count;	    /* 0 if it is not a table of blocks */
+	struct ml_bits port_select; /* of no width if the modifier names the port */
+	struct ml_need need;
+};
+
 struct ml_layout {
 	const char *name;
 	const char *doc;
@@ -112,6 +149,7 @@ struct ml_layout {
 	bool common; /* an attribute of every class that has no other use for its id */
 	const struct ml_field *fields;
 	const char *const *variants; /* layouts that nothing in the MAD tells apart */
+	struct ml_service service;   /* of an attribute */
 };
 
 struct ml_class {
@@ -120,6 +158,7 @@ struct ml_class {
 	uint8_t first_id, last_id;
 	uint8_t version;
 	bool rmpp;
+	bool served;	  /* what its attributes are unless they say otherwise */
 	uint32_t oui;	  /* 0 for any */
 	uint16_t data_at; /* bytes */
 	uint16_t header_count;
@@ -128,6 +167,7 @@ struct ml_class {
 	const struct ml_layout *const *attributes; /* sorted by id */
 	const struct ml_enum *methods;
 	const struct ml_enum *statuses; /* names for the high byte of the status */
+	struct ml_need need;		/* for all of its attributes */
 };
 
 struct ml_schema {

@@ -31,7 +31,10 @@ const char *ml_value_name(const struct ml_enum *names, uint64_t value);
 /* Counts through the whole values and then the flags. NULL past the last, or if @names is. */
 const struct ml_name *ml_nth_name(const struct ml_enum *names, size_t n);
 
-/* A number, a value name, or flag names joined by '|'. It must fit the field. */
+/*
+ * A number, a value name, or flag names joined by '|'. It must fit the field. Of a field with a
+ * sign or a scale, hex gives the raw bits, and "-12.5" the number that they stand for.
+ */
 int ml_value_parse(const struct ml_field *field, const char *text, uint64_t *value,
 		   struct ml_error *error);
 

@@ -11,6 +11,7 @@
 - class: BM
   doc: Baseboard management.
   id: 0x05
+  served: false
   version: 1
   headers: [BMHeader]
   data-at: 64

@@ -20,6 +20,7 @@
   doc: What a node's congestion control can do. opensm takes the second byte as reserved.
   class: CC
   id: 0x0011
+  per: end-port
   size: 4
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -30,6 +31,7 @@
   doc: The key that guards a node's congestion settings.
   class: CC
   id: 0x0012
+  per: end-port
   size: 16
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -93,6 +95,7 @@
   doc: When a switch marks packets. The last bit of a mask is port 0.
   class: CC
   id: 0x0014
+  nodes: switch
   size: 76
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -120,6 +123,8 @@
   doc: When each of 32 ports marks packets. The modifier is the block number.
   class: CC
   id: 0x0015
+  nodes: switch
+  blocks: 8
   size: 128
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -139,6 +144,7 @@
   doc: How an adapter reacts to congestion.
   class: CC
   id: 0x0016
+  per: end-port
   size: 132
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -150,6 +156,8 @@
   doc: A block of 64 injection delays. The modifier is the block number.
   class: CC
   id: 0x0017
+  per: end-port
+  blocks: 256
   size: 132
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:

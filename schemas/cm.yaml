@@ -4,6 +4,7 @@
 - class: CM
   doc: Communication management.
   id: 0x07
+  served: false
   version: 2
   data-at: 24
   methods: Method

@@ -8,6 +8,7 @@
 - class: DevMgt
   doc: Device management.
   id: 0x06
+  served: false
   version: 1
   headers: [RMPP]
   data-at: 64

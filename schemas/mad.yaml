@@ -114,6 +114,7 @@
   doc: What a class's agent can do, and where its requests and traps go.
   class: all
   id: 0x0001
+  per: end-port
   size: 72
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -305,6 +306,7 @@
   doc: An event, sent as a Trap or a Report. An SMP has no room for IssuerGID.
   class: all
   id: 0x0002
+  served: false
   size: 80
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -334,6 +336,7 @@
   doc: A subscription to events. All ones in a number stands for any.
   class: all
   id: 0x0003
+  served: false
   size: 36
   source: opensm include/iba/ib_types.h
   fields:
@@ -353,6 +356,7 @@
 - class: DevAdm
   doc: Device administration.
   id: 0x10
+  served: false
   version: 1
   headers: [RMPP]
   data-at: 64
@@ -362,6 +366,7 @@
 - class: BootMgt
   doc: Boot management.
   id: 0x11
+  served: false
   version: 1
   data-at: 64
   methods: Method
@@ -369,6 +374,7 @@
 - class: BIS
   doc: The boot information service.
   id: 0x12
+  served: false
   version: 1
   headers: [RMPP]
   data-at: 64

@@ -34,6 +34,7 @@
   doc: Starts the sampling of up to 15 counters.
   class: Perf
   id: 0x0010
+  per: end-port
   size: 192
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -58,6 +59,7 @@
   doc: The counts of the last sample.
   class: Perf
   id: 0x0011
+  per: end-port
   size: 64
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -234,6 +236,7 @@
   doc: The counts of the last sample, in 64 bits.
   class: Perf
   id: 0x001e
+  per: end-port
   size: 128
   source: Linux include/rdma/ib_pma.h; python-rdma codegen/iba_16_1.xml
   fields:

@@ -41,6 +41,7 @@
 - class: SubnAdm
   doc: Subnet administration.
   id: 0x03
+  served: false
   version: 2
   headers: [RMPP, SA]
   data-at: 56

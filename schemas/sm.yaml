@@ -70,6 +70,7 @@
   doc: A switch's table sizes and forwarding settings.
   class: [Subn, SubnDirected]
   id: 0x0012
+  nodes: switch
   size: 20
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -96,6 +97,8 @@
   doc: A block of a port's GUIDs. The modifier is the block number.
   class: [Subn, SubnDirected]
   id: 0x0014
+  per: end-port
+  blocks: 32
   size: 64
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -205,6 +208,7 @@
     LinkSpeedExtActive2, LinkSpeedExtActive and LinkSpeedActive.
   class: [Subn, SubnDirected]
   id: 0x0015
+  per: port
   size: 64
   source: >-
     rdma-core libibmad/fields.c; opensm include/iba/ib_types.h; Linux
@@ -277,6 +281,8 @@
   doc: A block of a port's partition keys. The top bit of a key means full membership.
   class: [Subn, SubnDirected]
   id: 0x0016
+  per: port
+  blocks: 2048
   size: 64
   source: opensm include/iba/ib_types.h
   fields:
@@ -296,6 +302,7 @@
   doc: The virtual lane for each service level.
   class: [Subn, SubnDirected]
   id: 0x0017
+  per: port
   size: 8
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -315,6 +322,7 @@
   doc: "A block of a port's arbitration table: pairs of a lane and its weight."
   class: [Subn, SubnDirected]
   id: 0x0018
+  per: port
   size: 64
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -325,6 +333,8 @@
   doc: The output port for each of 64 LIDs, or 255 for none. The modifier is the block number.
   class: [Subn, SubnDirected]
   id: 0x0019
+  nodes: switch
+  blocks: 768
   size: 64
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -344,6 +354,8 @@
   doc: A block of routes in no order. The modifier is the block number.
   class: [Subn, SubnDirected]
   id: 0x001a
+  nodes: switch
+  blocks: 3072
   size: 64
   source: python-rdma codegen/iba_14.xml; Wireshark epan/dissectors/packet-infiniband.c
   fields:
@@ -361,6 +373,8 @@
   doc: A mask of 16 output ports for each of 32 multicast LIDs.
   class: [Subn, SubnDirected]
   id: 0x001b
+  nodes: switch
+  blocks: 512
   size: 64
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -370,6 +384,7 @@
   doc: The widths that a set of ports supports at each speed.
   class: [Subn, SubnDirected]
   id: 0x001c
+  needs: PortInfo.CapabilityMask.IsLinkSpeedWidthPairsTableSupported
   size: 64
   source: Wireshark epan/dissectors/packet-infiniband.c
   fields:
@@ -390,6 +405,7 @@
   doc: A subnet manager's identity and state.
   class: [Subn, SubnDirected]
   id: 0x0020
+  served: false
   size: 21
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:
@@ -403,6 +419,7 @@
   doc: A vendor's diagnostic data. The sources disagree on whether the data starts at byte 2 or 4.
   class: [Subn, SubnDirected]
   id: 0x0030
+  served: false
   size: 64
   source: python-rdma codegen/iba_14.xml; Wireshark epan/dissectors/packet-infiniband.c
   fields:
@@ -413,6 +430,7 @@
   doc: Whether the node's light is on.
   class: [Subn, SubnDirected]
   id: 0x0031
+  needs: PortInfo.CapabilityMask.IsLedInfoSupported
   size: 4
   source: python-rdma codegen/iba_14.xml; Wireshark epan/dissectors/packet-infiniband.c
   fields:
@@ -435,6 +453,8 @@
     masks.
   class: [Subn, SubnDirected]
   id: 0x0033
+  per: port
+  needs: PortInfo.CapabilityMask2.IsPortInfoExtendedSupported
   size: 64
   source: opensm include/iba/ib_types.h
   fields:
@@ -456,6 +476,7 @@
   doc: Mellanox's FDR10 speed, which PortInfo shows as QDR. The modifier is the port.
   class: [Subn, SubnDirected]
   id: 0xff90
+  per: port
   size: 64
   source: rdma-core libibmad/fields.c; opensm include/iba/ib_types.h
   fields:

@@ -14,6 +14,7 @@
 - class: SNMP
   doc: SNMP tunnelling.
   id: 0x08
+  served: false
   version: 1
   headers: [SNMPHeader]
   data-at: 64

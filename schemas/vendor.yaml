@@ -34,6 +34,7 @@
 - class: MlnxCR
   doc: Mellanox configuration space access.
   id: 0x09
+  needs: PortInfo.CapabilityMask.IsVendorClassSupported
   version: 1
   headers: [MlnxHeader]
   data-at: 32
@@ -42,6 +43,7 @@
 - class: Mlnx
   doc: Mellanox device information and control.
   id: 0x0a
+  needs: PortInfo.CapabilityMask.IsVendorClassSupported
   version: 1
   headers: [MlnxHeader]
   data-at: 32
@@ -107,6 +109,7 @@
   doc: What each group of a port's counters can count. The modifier is the port.
   class: Mlnx
   id: 0x0090
+  per: port
   size: 12
   source: rdma-core infiniband-diags/vendstat.c
   fields:
@@ -117,6 +120,7 @@
   doc: What each group of a port's counters does count. The modifier is the port.
   class: Mlnx
   id: 0x0091
+  per: port
   size: 12
   source: rdma-core infiniband-diags/vendstat.c
   fields:
@@ -146,6 +150,7 @@
 - class: Ping
   doc: ibping.
   id: 0x32
+  served: false
   oui: 0x001405
   version: 1
   headers: [RMPP, Vendor]
@@ -165,6 +170,7 @@
 - class: SysStat
   doc: ibsysstat.
   id: 0x33
+  served: false
   oui: 0x001405
   version: 1
   headers: [RMPP, Vendor]

@@ -45,9 +45,9 @@ static int check_ids_are_free(struct schema_loader *loader, const struct item *i
 
 int loader_read_class(struct schema_loader *loader, struct item *item)
 {
-	static const char *const keys[] = { "class", "doc",	"source",   "id",
-					    "oui",   "version", "headers",  "data-at",
-					    "rmpp",  "methods", "statuses", NULL };
+	static const char *const keys[] = { "class",	"doc",	   "source",  "id",   "oui",
+					    "version",	"headers", "data-at", "rmpp", "methods",
+					    "statuses", "served",  "needs",   NULL };
 	const struct ml_yaml *node = item->node, *rmpp = ml_yaml_find(node, "rmpp");
 	struct ml_class *class = &item->class;
 	uint64_t oui = 0, version = 1, data_at = 0;

@@ -75,6 +75,8 @@ int loader_read_fields(struct schema_loader *loader, struct item *item);
 int loader_read_rules(struct schema_loader *loader, struct item *item);
 int loader_check_layout(struct schema_loader *loader, struct item *item);
 int loader_join_classes(struct schema_loader *loader, struct item *item);
+int loader_read_class_service(struct schema_loader *loader, struct item *item);
+int loader_read_service(struct schema_loader *loader, struct item *item);
 
 int loader_add_common_attributes(struct schema_loader *loader);
 

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Structs, headers and attributes, and what each field says about itself. */
+#include "codec/decimal.h"
 #include "codec/frame.h"
 #include "codec/loader/internal.h"
 
 #define MAX_SIZE (UINT16_MAX / 8) /* the width of an embedded struct must fit struct ml_bits */
 #define MAX_FIELDS 2048
 #define MAX_VARIANTS 32
+#define MAX_SCALED_WIDTH 32
 
 static int read_variants(struct schema_loader *loader, struct item *item)
 {
@@ -29,11 +31,12 @@ static int read_variants(struct schema_loader *loader, struct item *item)
 
 int loader_read_layout(struct schema_loader *loader, struct item *item)
 {
-	static const char *const keys[][10] = {
+	static const char *const keys[][15] = {
 		[ML_LAYOUT_STRUCT] = { "struct", "doc", "source", "size", "fields" },
 		[ML_LAYOUT_HEADER] = { "header", "doc", "source", "size", "fields" },
 		[ML_LAYOUT_ATTRIBUTE] = { "attribute", "doc", "source", "size", "fields", "class",
-					  "id", "data-at", "variants" },
+					  "id", "data-at", "variants", "served", "per", "blocks",
+					  "nodes", "needs" },
 	};
 	const struct ml_yaml *node = item->node;
 	struct ml_layout *layout = &item->layout;
@@ -143,6 +146,27 @@ static int read_position(struct schema_loader *loader, const struct ml_yaml *nod
 	return 0;
 }
 
+static int read_scale(struct schema_loader *loader, const struct ml_yaml *node,
+		      struct ml_field *field)
+{
+	const struct ml_yaml *scale = ml_yaml_find(node, "scale");
+
+	if (ml_is_decimal(field) && field->names)
+		return loader_fail(loader, node, "%s has a sign, so its values have no names",
+				   field->name);
+	if (!scale)
+		return 0;
+	if ((field->type != ML_UINT && field->type != ML_INT) || field->names ||
+	    field->bits.width > MAX_SCALED_WIDTH)
+		return loader_fail(loader, scale,
+				   "a scale is for a uint or int of up to %d bits, without names",
+				   MAX_SCALED_WIDTH);
+	if (!scale->text || !ml_scale_parse(scale->text, &field->scale))
+		return loader_fail(loader, scale,
+				   "a scale is a number above 0 such as 0.125, of up to 9 digits");
+	return 0;
+}
+
 static int read_variant(struct schema_loader *loader, const struct ml_yaml *node,
 			const struct ml_layout *layout, struct ml_field *field)
 {
@@ -181,7 +205,7 @@ static int read_field(struct schema_loader *loader, const struct ml_yaml *node,
 	static const char *const keys[] = {
 		"name",	  "at",	  "bits",    "type",	  "enum",   "flags",   "struct", "count",
 		"stride", "unit", "default", "when",	  "unless", "variant", "handle", "valid-if",
-		"limit",  "set",  "select",  "component", "match",  "doc",     NULL,
+		"limit",  "set",  "select",  "component", "match",  "doc",     "scale",	 NULL,
 	};
 
 	if (ml_yaml_check_keys(node, keys, loader->error) || loader_require(loader, node, "name") ||
@@ -189,7 +213,8 @@ static int read_field(struct schema_loader *loader, const struct ml_yaml *node,
 	    loader_identifier(loader, node, "handle", &field->handle) ||
 	    loader_text(loader, node, "doc", &field->doc) ||
 	    loader_text(loader, node, "unit", &field->unit) || read_type(loader, node, field) ||
-	    read_position(loader, node, layout, field) || read_variant(loader, node, layout, field))
+	    read_position(loader, node, layout, field) || read_scale(loader, node, field) ||
+	    read_variant(loader, node, layout, field))
 		return -1;
 	return read_component(loader, node, field);
 }

@@ -24,6 +24,8 @@ static const struct pass {
 	{ LAYOUTS, loader_read_rules },
 	{ LAYOUTS, loader_check_layout },
 	{ KIND(ITEM_ATTRIBUTE), loader_join_classes },
+	{ KIND(ITEM_CLASS), loader_read_class_service },
+	{ KIND(ITEM_ATTRIBUTE), loader_read_service },
 };
 
 static const char *const kind_keys[ITEM_KINDS] = {

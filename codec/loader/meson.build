@@ -6,6 +6,7 @@ loader_sources = files(
   'layout.c',
   'load.c',
   'rules.c',
+  'service.c',
 )
 loader = static_library('loader', loader_sources, dependencies: schema_dep)
 loader_dep = declare_dependency(link_with: loader, dependencies: schema_dep)

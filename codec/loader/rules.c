@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/suggest.h"
+#include "codec/decimal.h"
 #include "codec/loader/internal.h"
 #include "codec/value.h"
 
@@ -102,6 +103,10 @@ static int read_ranges(struct schema_loader *loader, const struct ml_yaml *list,
 		const struct ml_yaml *node = ml_yaml_item(list, i);
 
 		if (node->text && strstr(node->text, "..")) {
+			if (ml_is_decimal(selector))
+				return loader_fail(loader, node,
+						   "%s has a sign or a scale, so it takes no range",
+						   selector->name);
 			if (loader_range(loader, node, ml_max(selector->bits), &ranges[i]))
 				return -1;
 			continue;
@@ -168,6 +173,10 @@ static int read_set_limits(const struct rule_subject *subject, const struct ml_y
 	rule->has_keep = ml_yaml_find(map, "keep");
 	rule->has_all = ml_yaml_find(map, "all");
 	rule->has_none = ml_yaml_find(map, "none");
+	if (ml_yaml_find(map, "min"))
+		rule->min = ml_rank(subject->field, rule->min);
+	if (ml_yaml_find(map, "max"))
+		rule->max = ml_rank(subject->field, rule->max);
 	if (rule->min > rule->max)
 		return loader_fail(loader, map, "min is above max");
 	if ((rule->has_all && loader_require(loader, map, "within")) ||

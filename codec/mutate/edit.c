@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/random.h"
+#include "codec/decimal.h"
 #include "codec/value.h"
 
 #define RANDOM_PREFIX "random:"
@@ -71,6 +72,9 @@ void ml_edit_apply(const struct ml_edit *edit, struct ml_span *mad)
 
 static bool reads_best_in_hex(const struct ml_field *field, uint64_t value)
 {
+	/* A case gives raw values, and in decimal one would be taken for the scaled number. */
+	if (field && field->scale.factor)
+		return true;
 	if (value < 10 || !field)
 		return false;
 	if (field->names)
@@ -84,6 +88,8 @@ void ml_edit_format(const struct ml_site *site, uint64_t value, char text[ML_EDI
 		snprintf(text, ML_EDIT_TEXT_MAX, "%s", fills[value].name);
 	else if (ml_is_filled(site->bits))
 		snprintf(text, ML_EDIT_TEXT_MAX, RANDOM_PREFIX "%" PRIu64, value - ML_FILL_RANDOM);
+	else if (site->field && site->field->type == ML_INT && !site->field->scale.factor)
+		snprintf(text, ML_EDIT_TEXT_MAX, "%" PRId64, ml_signed(site->field, value));
 	else if (reads_best_in_hex(site->field, value))
 		snprintf(text, ML_EDIT_TEXT_MAX, "0x%" PRIx64, value);
 	else
@@ -95,6 +101,10 @@ bool ml_edit_parse(const char *text, uint64_t *value)
 	for (*value = 0; *value < ML_FILL_RANDOM; ++*value) {
 		if (strcmp(text, fills[*value].name) == 0)
 			return true;
+	}
+	if (text[0] == '-' && ml_number_parse(text + 1, value)) {
+		*value = -*value;
+		return true;
 	}
 	if (strncmp(text, RANDOM_PREFIX, strlen(RANDOM_PREFIX)) != 0)
 		return ml_number_parse(text, value);

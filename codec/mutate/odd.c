@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "codec/mutate/odd.h"
 
+#include "codec/decimal.h"
 #include "codec/device/device.h"
 #include "codec/wire.h"
 
@@ -102,6 +103,19 @@ static void add_limits(const struct odd_list *list, const struct ml_site *site, 
 	}
 }
 
+/* The ends of a signed range, and where narrower signed types end. */
+static void add_negatives(const struct odd_list *list, uint64_t sign_bit)
+{
+	add(list, sign_bit);
+	add(list, sign_bit - 1);
+	add(list, sign_bit + 1);
+	for (unsigned int bit = 7; bit < 32 && UINT64_C(1) << bit < sign_bit; bit += 8) {
+		add(list, -(UINT64_C(1) << bit) & list->max);
+		add(list, ~(UINT64_C(1) << bit) & list->max);
+	}
+	add(list, -list->current & list->max);
+}
+
 /* Header fields whose values the class names. */
 static void add_of_class(const struct odd_list *list, const struct ml_site *site)
 {
@@ -156,6 +170,8 @@ static void add_numbers(const struct odd_list *list, const struct ml_site *site,
 
 	add(list, list->max);
 	add(list, 0);
+	if (field->type == ML_INT)
+		add_negatives(list, ml_sign_bit(field));
 	if (site->class)
 		add_of_class(list, site);
 	if (field->names && field->names->bit_count)
@@ -169,7 +185,8 @@ static void add_numbers(const struct odd_list *list, const struct ml_site *site,
 		add_around(list, FIRST_MULTICAST_LID);
 	if (site->role != ML_SITE_DELIVERY)
 		add_boundaries(list,
-			       !field->names && (field->type == ML_UINT || field->type == ML_LID));
+			       !field->names && (field->type == ML_UINT || field->type == ML_INT ||
+						 field->type == ML_LID));
 	else
 		add_around(list, list->current);
 	for (uint64_t value = 0; site->bits.width <= EXHAUSTIVE_WIDTH && value <= list->max;

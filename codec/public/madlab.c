@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "codec/decimal.h"
 #include "codec/describe.h"
 #include "codec/loader.h"
 #include "codec/wire.h"
@@ -146,7 +147,7 @@ int madlab_get(const struct madlab *madlab, const void *data, size_t size, const
 
 	if (find_number(madlab, ml_span(data, size), field, &path, &cause))
 		return result(-1, &cause, error);
-	*value = ml_get(ml_span(data, size), path.bits);
+	*value = (uint64_t)ml_signed(path.field, ml_get(ml_span(data, size), path.bits));
 	return 0;
 }
 
@@ -157,7 +158,7 @@ int madlab_set(const struct madlab *madlab, void *data, size_t size, const char 
 	struct ml_path path;
 	int status = find_number(madlab, ml_span(data, size), field, &path, &cause);
 
-	if (!status && value > ml_max(path.bits))
+	if (!status && value != (uint64_t)ml_signed(path.field, value & ml_max(path.bits)))
 		status = ml_fail(&cause, "%" PRIu64 " does not fit the %u bits of %s", value,
 				 path.bits.width, field);
 	if (!status)

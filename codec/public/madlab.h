@@ -38,6 +38,7 @@ int madlab_identify(const struct madlab *madlab, const void *mad, size_t size,
 /*
  * A @field is "PortInfo.LID" or "P_KeyTable.P_Key[3]", and @data points to the start of that
  * attribute. For a field of a header, such as "MAD.Status", it points to the start of the MAD.
+ * The value of a signed field is an int64_t, cast. Only the calls for text apply a scale.
  */
 int madlab_get(const struct madlab *madlab, const void *data, size_t size, const char *field,
 	       uint64_t *value, struct madlab_error *error);

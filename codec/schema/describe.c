@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
+#include "codec/decimal.h"
+
 void ml_describe_class(FILE *out, const struct ml_class *class)
 {
 	fprintf(out, "Class 0x%02x", class->first_id);
@@ -101,29 +103,33 @@ static void note_condition(struct notes *notes, const struct ml_condition *condi
 	}
 }
 
-static void note_set(struct notes *notes, const struct ml_set_rule *rule)
+static void note_set(struct notes *notes, const struct ml_field *field)
 {
 	static const char *const kinds[] = {
 		[ML_SET_WRITE] = "settable",
 		[ML_SET_ONE_CLEARS] = "a Set of 1 clears it",
 		[ML_SET_ZERO_CLEARS] = "a Set of 0 clears it",
 	};
+	const struct ml_set_rule *rule = field->set;
+	char text[ML_DECIMAL_MAX];
 
 	note(notes, "%s", kinds[rule->kind]);
 	if (rule->within)
 		fprintf(notes->out, " within %s", rule->within->name);
 	if (rule->min)
-		fprintf(notes->out, " from %" PRIu64, rule->min);
+		fprintf(notes->out, " from %s",
+			ml_decimal_text(text, field, ml_rank(field, rule->min)));
 	if (rule->max != UINT64_MAX)
-		fprintf(notes->out, " up to %" PRIu64, rule->max);
+		fprintf(notes->out, " up to %s",
+			ml_decimal_text(text, field, ml_rank(field, rule->max)));
 	if (rule->up_to)
 		fprintf(notes->out, " up to %s", rule->up_to->name);
 	if (rule->has_keep)
-		fprintf(notes->out, ", %" PRIu64 " keeps it", rule->keep);
+		fprintf(notes->out, ", %s keeps it", ml_decimal_text(text, field, rule->keep));
 	if (rule->has_all)
-		fprintf(notes->out, ", %" PRIu64 " sets all", rule->all);
+		fprintf(notes->out, ", %s sets all", ml_decimal_text(text, field, rule->all));
 	if (rule->has_none)
-		fprintf(notes->out, ", %" PRIu64 " sets none", rule->none);
+		fprintf(notes->out, ", %s sets none", ml_decimal_text(text, field, rule->none));
 }
 
 static void note_component(struct notes *notes, const struct ml_field *field)
@@ -137,16 +143,21 @@ static void note_component(struct notes *notes, const struct ml_field *field)
 
 bool ml_has_rules(const struct ml_field *field)
 {
-	return field->unit || field->bits.stride > field->bits.width || field->variant ||
-	       field->condition || field->valid_if || field->set || field->select || field->match;
+	return field->unit || field->scale.factor || field->bits.stride > field->bits.width ||
+	       field->variant || field->condition || field->valid_if || field->set ||
+	       field->select || field->match;
 }
 
 void ml_describe_rules(FILE *out, const struct ml_layout *layout, const struct ml_field *field,
 		       const char *separator)
 {
 	struct notes notes = { .out = out, .separator = separator };
+	char step[ML_DECIMAL_MAX];
 
-	if (field->unit)
+	if (field->scale.factor)
+		note(&notes, "in steps of %s%s%s", ml_decimal_text(step, field, 1),
+		     field->unit ? " " : "", field->unit ?: "");
+	else if (field->unit)
 		note(&notes, "in %s", field->unit);
 	if (field->bits.stride > field->bits.width)
 		note(&notes, "one every %u bits", field->bits.stride);
@@ -159,7 +170,7 @@ void ml_describe_rules(FILE *out, const struct ml_layout *layout, const struct m
 		ml_describe_number(out, field->valid_if, field->valid_mask);
 	}
 	if (field->set)
-		note_set(&notes, field->set);
+		note_set(&notes, field);
 	if (field->select)
 		note(&notes, "reset by %s bit%s %u", field->select->name,
 		     field->bits.count ? "s from" : "", field->select_bit);
@@ -171,8 +182,13 @@ void ml_describe_number(FILE *out, const struct ml_field *field, uint64_t value)
 {
 	const struct ml_enum *names = field->names;
 	const char *name = ml_value_name(names, value), *bar = "";
+	char text[ML_DECIMAL_MAX];
 	uint64_t spelt;
 
+	if (ml_is_decimal(field)) {
+		fputs(ml_decimal_text(text, field, value), out);
+		return;
+	}
 	/* A name that is itself a number of this field would be read back as that number. */
 	if (name && !(ml_number_parse(name, &spelt) && spelt <= ml_max(field->bits))) {
 		fputs(name, out);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "codec/schema.h"
 
+const char *const ml_node_type_words[4] = { NULL, "adapter", "switch", "router" };
+
 static bool is_narrower(const struct ml_class *class, const struct ml_class *than)
 {
 	if (!class->oui != !than->oui)
@@ -88,7 +90,7 @@ const char *ml_type_name(enum ml_type type)
 		[ML_UINT] = "uint",	[ML_HEX] = "hex",	[ML_LID] = "lid",
 		[ML_GUID] = "guid",	[ML_KEY] = "key",	[ML_GID] = "gid",
 		[ML_IP] = "ip",		[ML_STRING] = "string", [ML_BYTES] = "bytes",
-		[ML_STRUCT] = "struct",
+		[ML_STRUCT] = "struct", [ML_INT] = "int",
 	};
 
 	return names[type];

@@ -1,9 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "codec/set.h"
 
+#include "codec/decimal.h"
+
+static bool is_in_range(const struct ml_field *field, const struct ml_set_rule *rule,
+			struct ml_span stored, uint64_t value)
+{
+	const struct ml_field *up_to = rule->up_to;
+
+	if (ml_rank(field, value) < rule->min || ml_rank(field, value) > rule->max)
+		return false;
+	if (!up_to)
+		return true;
+	if (ml_is_decimal(field) || ml_is_decimal(up_to))
+		return ml_decimal_value(field, value) <=
+		       ml_decimal_value(up_to, ml_get(stored, up_to->bits));
+	return value <= ml_get(stored, up_to->bits);
+}
+
 /* Gives in @value what the field holds after a Set of @value. False if that is refused. */
-static bool resolve(const struct ml_set_rule *rule, struct ml_span stored, uint64_t old,
-		    uint64_t *value)
+static bool resolve(const struct ml_field *field, const struct ml_set_rule *rule,
+		    struct ml_span stored, uint64_t old, uint64_t *value)
 {
 	uint64_t allowed = rule->within ? ml_get(stored, rule->within->bits) : UINT64_MAX;
 
@@ -18,8 +35,7 @@ static bool resolve(const struct ml_set_rule *rule, struct ml_span stored, uint6
 	else if (rule->has_none && *value == rule->none)
 		*value = 0;
 	else
-		return *value >= rule->min && *value <= rule->max && !(*value & ~allowed) &&
-		       (!rule->up_to || *value <= ml_get(stored, rule->up_to->bits));
+		return !(*value & ~allowed) && is_in_range(field, rule, stored, *value);
 	return true;
 }
 
@@ -47,7 +63,7 @@ static bool apply_item(const struct ml_field *field, const struct ml_set_rule *r
 		return true;
 	if (!ml_is_number(field))
 		ml_copy(ml_bytes(stored, bits), ml_bytes(request, bits));
-	else if (resolve(rule, stored, ml_get(stored, bits), &value))
+	else if (resolve(field, rule, stored, ml_get(stored, bits), &value))
 		ml_set(stored, bits, value);
 	else
 		return false;

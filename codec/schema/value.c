@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "base/suggest.h"
+#include "codec/decimal.h"
 
 #define WORD_MAX 160
 
@@ -185,6 +186,11 @@ int ml_value_parse(const struct ml_field *field, const char *text, uint64_t *val
 	uint64_t all = 0, term = 0;
 	char word[WORD_MAX] = "";
 
+	if (ml_is_decimal(field)) {
+		take_word(word, text, "");
+		if (strncasecmp(word, "0x", 2) != 0)
+			return ml_decimal_parse(field, word, value, error);
+	}
 	do {
 		text = take_word(word, text, is_flags ? "|" : "");
 		if (parse_term(field, word, &term, error))

@@ -95,6 +95,8 @@ static void print_field(const struct ml_field *field, const struct ml_layout *la
 	NUMBER(field, bits.width);
 	NUMBER(field, bits.count);
 	NUMBER(field, bits.stride);
+	NUMBER(field, scale.factor);
+	NUMBER(field, scale.places);
 	NUMBER(field, type);
 	NUMBER(field, match);
 	NUMBER(field, component);
@@ -113,6 +115,37 @@ static void print_field(const struct ml_field *field, const struct ml_layout *la
 	if (field->set)
 		print_set_rule(field->set, layout);
 	puts(" },");
+}
+
+static void print_bits(const char *member, struct ml_bits bits)
+{
+	if (bits.width)
+		printf(" .%s = { .at = %u, .width = %u },", member, bits.at, bits.width);
+}
+
+static void print_need(const struct ml_need *need)
+{
+	if (!need->attribute)
+		return;
+	printf(" .need = { .attribute = LAYOUT_%s,", need->attribute->name);
+	TEXT(need, text);
+	print_bits("bits", need->bits);
+	NUMBER(need, mask);
+	printf(" },");
+}
+
+static void print_service(const struct ml_service *service)
+{
+	printf(" .service = { .per = %u,", service->per);
+	NUMBER(service, served);
+	NUMBER(service, has_defaults);
+	NUMBER(service, has_set);
+	NUMBER(service, has_counters);
+	NUMBER(service, node_types);
+	NUMBER(service, block_count);
+	print_bits("port_select", service->port_select);
+	print_need(&service->need);
+	printf(" },");
 }
 
 static void define_layout(const struct ml_layout *layout)
@@ -135,6 +168,7 @@ static void define_layout(const struct ml_layout *layout)
 	NUMBER(layout, field_count);
 	NUMBER(layout, variant_count);
 	NUMBER(layout, common);
+	print_service(&layout->service);
 	if (layout->field_count)
 		printf(" .fields = ml_fields_%s,", layout->name);
 	if (layout->variant_count) {
@@ -167,6 +201,8 @@ static void define_class(const struct ml_class *class)
 	NUMBER(class, last_id);
 	NUMBER(class, version);
 	NUMBER(class, rmpp);
+	NUMBER(class, served);
+	print_need(&class->need);
 	NUMBER(class, oui);
 	NUMBER(class, data_at);
 	NUMBER(class, header_count);
