@@ -15,6 +15,7 @@ enum tracking {
 	TRACK_NODES = 1 << 2,
 	TRACK_VIEWS = 1 << 3,
 	TRACK_FACTS = 1 << 4,
+	TRACK_AHEAD = 1 << 5, /* needs look_ahead() first */
 };
 
 #define DESCRIPTION_SIZE 64
@@ -66,6 +67,9 @@ struct dissection {
 	uint32_t retries;	       /* of that request so far */
 	int64_t latency_ns;	       /* of a response, from the first try */
 	bool request_may_be_forgotten; /* of a response that has no @request */
+
+	/* With TRACK_AHEAD: the first tries of the requests that get no answer, by frame. */
+	const struct ml_table *unanswered;
 
 	/* With TRACK_RMPP. */
 	const char *rmpp_fault;

@@ -57,6 +57,7 @@ struct dissector *dissector_new(const struct dissector_options *options, struct 
 	dissector->options = *options;
 	dissector->options.schema = options->schema ?: &ml_builtin_schema;
 	dissector->nodes.name_map = options->name_map;
+	dissector->dissection.unanswered = options->unanswered;
 	dissector->dissection.nodes = &dissector->nodes;
 	if (transactions_init(&dissector->transactions, &dissector->options.observer) ||
 	    reassembly_init(&dissector->reassembly, &dissector->options.observer) ||

@@ -11,6 +11,7 @@ struct dissector_options {
 	unsigned int tracking;		/* a set of enum tracking */
 	const struct name_map *name_map;
 	struct dissector_observer observer;
+	const struct ml_table *unanswered; /* from look_ahead() */
 };
 
 struct dissector;

@@ -2,6 +2,7 @@ dissect_sources += files(
   'capture_survey.c',
   'copies.c',
   'dissector.c',
+  'look_ahead.c',
   'name_map.c',
   'nodes.c',
   'port.c',

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "dissect/analysis/look_ahead.h"
 #include "tools/madlab/command.h"
 
 #define PACKETS_PER_PROGRESS_CHECK 16384
@@ -106,6 +107,7 @@ int captures_prepare(struct captures *captures, struct ml_error *error)
 void captures_free(struct captures *captures)
 {
 	dissector_free(captures->dissector);
+	ml_table_destroy(&captures->unanswered);
 	name_map_free(captures->name_map);
 	schema_option_free(&captures->schema_option);
 	free(captures->paths);
@@ -182,10 +184,14 @@ void report_loss(const char *what, uint64_t count)
 int captures_read(struct captures *captures, const struct captures_visitor *visitor)
 {
 	const struct dissector_options options = { captures->read.schema, visitor->tracking,
-						   captures->name_map, visitor->observer };
+						   captures->name_map, visitor->observer,
+						   &captures->unanswered };
 	int status = 0, exit_status = EXIT_SUCCESS;
 	struct ml_error error;
 
+	if (options.tracking & TRACK_AHEAD && look_ahead(&captures->unanswered, captures->paths,
+							 captures->count, &captures->read, &error))
+		return report(&error);
 	captures->dissector = dissector_new(&options, &error);
 	if (!captures->dissector)
 		return report(&error);

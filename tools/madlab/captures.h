@@ -15,6 +15,7 @@ struct captures {
 	struct read_options read; /* has the schema */
 	struct name_map *name_map;
 	struct dissector *dissector;
+	struct ml_table unanswered; /* with TRACK_AHEAD */
 	enum capture_format format; /* of the file being read */
 	uint64_t records;
 	uint64_t mads; /* without the copies from other interfaces */
