@@ -156,6 +156,53 @@ static void add_answer(struct collector *collector, const struct fact *fact)
 		ml_set(image, PortInfo_M_Key, 0);
 }
 
+/* Several places may be one switch, so the parts are kept in the order of their last answers. */
+static void make_newest(struct collector *collector, struct table_part *part)
+{
+	if (part == collector->newest_part)
+		return;
+	if (part->newer)
+		part->newer->older = part->older;
+	if (part->older)
+		part->older->newer = part->newer;
+	else if (part == collector->oldest_part)
+		collector->oldest_part = part->newer;
+	part->older = collector->newest_part;
+	part->newer = NULL;
+	if (part->older)
+		part->older->newer = part;
+	else
+		collector->oldest_part = part;
+	collector->newest_part = part;
+}
+
+static void add_table_part(struct collector *collector, const struct fact *fact)
+{
+	struct responder *responder = find_responder(collector, fact, &fact->place);
+	size_t size = fact->kind == FACT_PATH ? 1 : fact->image.size;
+	struct table_part *part;
+	uint64_t key;
+
+	if (!responder)
+		return;
+	key = ml_hash((uint64_t)responder->id << 32 | fact->part, fact->kind);
+	part = ml_index_find(&collector->parts, key);
+	if (!part || part->kind != fact->kind) {
+		part = allocate(collector, &collector->arena, sizeof(*part) + size);
+		remember(collector, &collector->parts, key, part);
+	}
+	if (!part)
+		return;
+	part->responder = responder;
+	part->number = fact->part;
+	part->kind = fact->kind;
+	if (fact->kind == FACT_PATH)
+		part->bytes[0] = ml_get(fact->image, PathRecord_SL);
+	else
+		memcpy(part->bytes, fact->image.data, size);
+	make_newest(collector, part);
+}
+
 void collector_add(struct collector *collector, const struct fact *fact)
 {
 	if (fact_is_of_port(fact->kind) && fact->port > ML_NODE_MAX_PORTS)
@@ -163,13 +210,16 @@ void collector_add(struct collector *collector, const struct fact *fact)
 	collector->time++;
 	if (fact->kind == FACT_LINK)
 		add_link(collector, fact);
-	else if (!fact_is_of_table(fact->kind))
+	else if (fact_is_of_table(fact->kind))
+		add_table_part(collector, fact);
+	else
 		add_answer(collector, fact);
 }
 
 void collector_free(struct collector *collector)
 {
 	ml_index_free(&collector->questions);
+	ml_index_free(&collector->parts);
 	ml_index_free(&collector->places);
 	ml_index_free(&collector->origins);
 	ml_index_free(&collector->agents);

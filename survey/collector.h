@@ -17,6 +17,15 @@ struct answer {
 	uint8_t port;
 };
 
+/* The latest answer for one part of a table. */
+struct table_part {
+	struct table_part *older, *newer;
+	struct responder *responder;
+	uint32_t number; /* as in struct fact */
+	uint8_t kind;
+	uint8_t bytes[]; /* the attribute, but of a path only its SL */
+};
+
 /* Whoever answers at one place: a LID, a requester's own port, or one hop on from another. */
 struct responder {
 	struct responder *next;
@@ -34,10 +43,11 @@ struct responder {
 struct collector {
 	struct survey *survey;
 	struct ml_arena arena;
-	struct ml_index places, origins, agents, questions;
+	struct ml_index places, origins, agents, questions, parts;
 	struct responder *first, *last;
 	struct responder *origin, *first_origin; /* where directed paths start */
 	struct answer *answers;
+	struct table_part *oldest_part, *newest_part;
 	uint64_t time;
 	uint32_t responder_count;
 	bool out_of_memory;
@@ -49,5 +59,8 @@ void collector_add(struct collector *collector, const struct fact *fact);
 /* Adds the nodes, cables and images to the survey. Fails if there is no node. */
 int collector_finish(struct collector *collector, const struct ml_log *log);
 void collector_free(struct collector *collector);
+
+/* The last step of collector_finish(), once the responders are matched with nodes. */
+void collector_fill_tables(struct collector *collector);
 
 #endif

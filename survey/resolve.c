@@ -250,6 +250,7 @@ static void resolve(struct collector *collector, struct survey_port **lid_owners
 	}
 	survey_for_each_node(node, survey)
 		read_node(collector, node);
+	collector_fill_tables(collector);
 	if (origin && origin->arrival)
 		survey->origin = origin->arrival->node;
 	survey->from_answers = true;
