@@ -222,9 +222,11 @@ static void read_node(struct collector *collector, struct survey_node *node)
 	struct ml_span text = survey_image(survey_first_port(node), FACT_DESCRIPTION);
 	char *description;
 
-	node->system_guid = ml_get(info, NodeInfo_SystemImageGUID);
-	node->oui = ml_get(info, NodeInfo_VendorID);
-	node->device_id = ml_get(info, NodeInfo_DeviceID);
+	if (info.size) {
+		node->system_guid = ml_get(info, NodeInfo_SystemImageGUID);
+		node->oui = ml_get(info, NodeInfo_VendorID);
+		node->device_id = ml_get(info, NodeInfo_DeviceID);
+	}
 	read_firmware(collector, node);
 	if (!text.size)
 		return;
@@ -258,7 +260,7 @@ static void resolve(struct collector *collector, struct survey_port **lid_owners
 
 int collector_finish(struct collector *collector, const struct ml_log *log)
 {
-	struct survey_port **lid_owners = calloc(ML_LID_MAX_UNICAST + 1, sizeof(*lid_owners));
+	struct survey_port **lid_owners = survey_lid_owners(collector->survey);
 
 	if (lid_owners)
 		resolve(collector, lid_owners);

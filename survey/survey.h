@@ -27,6 +27,7 @@ struct survey_port {
 	uint64_t guid;			    /* of an end port, like the LID and the LMC */
 	uint64_t link_time;		    /* when the link last carried an answer */
 	struct ml_rates active;		    /* each set has one member */
+	struct ml_rates possible; /* the best of both ends, where a source says it is above @active */
 	uint16_t lid;
 	uint8_t lmc;
 	uint8_t number;
@@ -57,6 +58,7 @@ struct survey_node {
 	uint16_t port_room; /* elements of @ports */
 	uint8_t type, port_count;
 	uint8_t port0_kind;
+	bool guid_is_guessed; /* from a port's GUID, which is all that the source gave */
 	bool is_inferred; /* from what its peers say, so it may have more ports */
 };
 
