@@ -1,1 +1,7 @@
-dissect_sources += files('link_watch.c')
+dissect_sources += files(
+  'event.c',
+  'link_watch.c',
+  'queue.c',
+  'sweeps.c',
+  'timeline.c',
+)

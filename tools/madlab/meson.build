@@ -16,5 +16,6 @@ command_sources = files(
   'run.c',
   'snapshot.c',
   'stats.c',
+  'timeline.c',
   'up.c',
 )
