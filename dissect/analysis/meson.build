@@ -1,5 +1,4 @@
 dissect_sources += files(
-  'capture_survey.c',
   'copies.c',
   'dissector.c',
   'look_ahead.c',

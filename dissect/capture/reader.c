@@ -35,6 +35,11 @@ static const struct container_format *recognise(struct ml_source *source)
 	return NULL;
 }
 
+bool reader_recognises(struct ml_source *source)
+{
+	return recognise(source);
+}
+
 bool reader_is_capture(const struct ml_input *input)
 {
 	struct ml_error error;
@@ -93,13 +98,14 @@ static int open_container(struct reader *reader, struct ml_error *error)
 	return 0;
 }
 
-struct reader *reader_open(const struct ml_input *input, const struct read_options *options,
-			   struct ml_error *error)
+struct reader *reader_open_source(struct ml_source *source, const struct read_options *options,
+				  struct ml_error *error)
 {
 	struct reader *reader = calloc(1, sizeof(*reader));
 
 	if (!reader) {
-		ml_fail(error, "%s: out of memory", input->path);
+		ml_fail(error, "%s: out of memory", ml_source_name(source));
+		ml_source_close(source);
 		return NULL;
 	}
 	if (options)
@@ -107,12 +113,20 @@ struct reader *reader_open(const struct ml_input *input, const struct read_optio
 	if (!reader->options.schema)
 		reader->options.schema = &ml_builtin_schema;
 	decoder_init(&reader->decoder, reader->options.schema);
-	reader->container.source = ml_source_open(input, error);
-	if (!reader->container.source || open_container(reader, error)) {
+	reader->container.source = source;
+	if (open_container(reader, error)) {
 		reader_close(reader);
 		return NULL;
 	}
 	return reader;
+}
+
+struct reader *reader_open(const struct ml_input *input, const struct read_options *options,
+			   struct ml_error *error)
+{
+	struct ml_source *source = ml_source_open(input, error);
+
+	return source ? reader_open_source(source, options, error) : NULL;
 }
 
 void reader_close(struct reader *reader)

@@ -45,16 +45,20 @@ struct reader *reader_open(const struct ml_input *input, const struct read_optio
 			   struct ml_error *error);
 void reader_close(struct reader *reader);
 
+/* The same for a source that nothing was read from. The reader owns it, on failure too. */
+struct reader *reader_open_source(struct ml_source *source, const struct read_options *options,
+				  struct ml_error *error);
+
 /* 1 for a packet that holds a MAD, valid until the next call; 0 at the end; -1 on failure. */
 int reader_next(struct reader *reader, struct packet_layers *packet, struct ml_error *error);
 
 const struct read_totals *reader_totals(const struct reader *reader);
 const struct ml_source *reader_source(const struct reader *reader);
 
-/*
- * Whether the input starts as pcap, pcapng or ERF does, compressed or not. This consumes the start
- * of a pipe, so read a pipe into memory first.
- */
+/* Whether a source starts as pcap, pcapng or ERF does, compressed or not. */
+bool reader_recognises(struct ml_source *source);
+
+/* The same for an input that is not open. This consumes the start of a pipe. */
 bool reader_is_capture(const struct ml_input *input);
 
 #endif

@@ -1,10 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/fabric/route.h"
 
+#include <sys/param.h>
+
 #define BLOCK_SIZE SIZEOF_LinearForwardingTable
 /* In the reference to a block: it does not count, and its memory waits for the next write. */
 #define FORGOTTEN 1U
 #define BLOCK_COUNT ((ML_LID_MAX_UNICAST + 1) / BLOCK_SIZE)
+
+struct written_block {
+	uint64_t gaps; /* bit N is set if ports[N] does not count */
+	uint8_t ports[BLOCK_SIZE];
+};
 
 bool port_has_lid(const struct port *end, uint16_t lid)
 {
@@ -34,8 +41,8 @@ static unsigned int built_in_route(struct fabric *fabric, const struct node *sw,
 	return shortest_path_exit(fabric, sw, port_node(last_exit));
 }
 
-static const uint8_t *written_block(const struct fabric *fabric, const struct node *sw,
-				    uint32_t block)
+static struct written_block *written_block(const struct fabric *fabric, const struct node *sw,
+					   uint32_t block)
 {
 	const ref_t *blocks = fabric_at(fabric, switch_state(fabric, sw)->written_blocks);
 	ref_t ref = blocks && block < BLOCK_COUNT
@@ -45,37 +52,56 @@ static const uint8_t *written_block(const struct fabric *fabric, const struct no
 	return ref & FORGOTTEN ? NULL : fabric_at(fabric, ref);
 }
 
+static bool holds_entry(const struct written_block *block, uint16_t lid)
+{
+	return block && !(block->gaps >> lid % BLOCK_SIZE & 1);
+}
+
+static unsigned int entry_of(struct fabric *fabric, const struct node *sw,
+			     const struct written_block *block, uint16_t lid)
+{
+	if (holds_entry(block, lid))
+		return block->ports[lid % BLOCK_SIZE];
+	return built_in_route(fabric, sw, lid);
+}
+
 unsigned int route_lookup(struct fabric *fabric, const struct node *sw, uint16_t lid)
 {
-	const uint8_t *block = written_block(fabric, sw, lid / BLOCK_SIZE);
-
 	if (lid > ml_get(ML_SPAN(switch_state(fabric, sw)->info), SwitchInfo_LinearFDBTop))
 		return NO_ROUTE;
-	return block ? block[lid % BLOCK_SIZE] : built_in_route(fabric, sw, lid);
+	return entry_of(fabric, sw, written_block(fabric, sw, lid / BLOCK_SIZE), lid);
+}
+
+unsigned int route_written(const struct fabric *fabric, const struct node *sw, uint16_t lid)
+{
+	const struct written_block *block = written_block(fabric, sw, lid / BLOCK_SIZE);
+
+	return holds_entry(block, lid) ? block->ports[lid % BLOCK_SIZE] : ROUTE_NOT_WRITTEN;
 }
 
 void route_read_block(struct fabric *fabric, const struct node *sw, uint32_t block,
 		      struct ml_span image)
 {
-	const uint8_t *written = written_block(fabric, sw, block);
+	const struct written_block *written = written_block(fabric, sw, block);
 
-	if (written) {
-		ml_copy(image, ml_span(written, BLOCK_SIZE));
+	if (written && !written->gaps) {
+		ml_copy(image, ML_SPAN(written->ports));
 		return;
 	}
 	for (uint32_t i = 0; i < BLOCK_SIZE; i++) {
 		ml_set(image, ml_element(LinearForwardingTable_Port, i),
 		       block < BLOCK_COUNT
-			       ? built_in_route(fabric, sw, (uint16_t)(block * BLOCK_SIZE + i))
+			       ? entry_of(fabric, sw, written, (uint16_t)(block * BLOCK_SIZE + i))
 			       : NO_ROUTE);
 	}
 }
 
-bool route_write_block(struct fabric *fabric, struct node *sw, uint32_t block, struct ml_span image)
+static bool write_block(struct fabric *fabric, const struct node *sw, uint32_t block,
+			struct ml_span image, uint64_t gaps)
 {
 	struct switch_state *state = switch_state(fabric, sw);
 	ref_t *blocks = fabric_at(fabric, state->written_blocks);
-	uint8_t *bytes;
+	struct written_block *written;
 
 	if (block >= BLOCK_COUNT)
 		return false;
@@ -84,22 +110,60 @@ bool route_write_block(struct fabric *fabric, struct node *sw, uint32_t block, s
 	if (!blocks)
 		return false;
 	state->written_blocks = fabric_ref(fabric, blocks);
-	bytes = fabric_at(fabric, blocks[block] & ~FORGOTTEN);
-	if (!bytes)
-		bytes = fabric_alloc(fabric, BLOCK_SIZE);
-	if (!bytes)
+	written = fabric_at(fabric, blocks[block] & ~FORGOTTEN);
+	if (!written)
+		written = fabric_alloc(fabric, sizeof(*written));
+	if (!written)
 		return false;
-	ml_copy(ml_span(bytes, BLOCK_SIZE), image);
-	__atomic_store_n(&blocks[block], fabric_ref(fabric, bytes), __ATOMIC_RELEASE);
+	ml_copy(ML_SPAN(written->ports), image);
+	written->gaps = gaps;
+	__atomic_store_n(&blocks[block], fabric_ref(fabric, written), __ATOMIC_RELEASE);
 	return true;
 }
 
-void route_forget_written(struct fabric *fabric, struct node *sw)
+bool route_write_block(struct fabric *fabric, struct node *sw, uint32_t block, struct ml_span image)
+{
+	return write_block(fabric, sw, block, image, 0);
+}
+
+bool route_give(struct fabric *fabric, struct node *sw, uint16_t lid, uint8_t port)
+{
+	const uint8_t unused[BLOCK_SIZE] = { 0 };
+	struct written_block *block = written_block(fabric, sw, lid / BLOCK_SIZE);
+
+	if (!block && write_block(fabric, sw, lid / BLOCK_SIZE, ML_SPAN(unused), UINT64_MAX))
+		block = written_block(fabric, sw, lid / BLOCK_SIZE);
+	if (!block)
+		return false;
+	block->ports[lid % BLOCK_SIZE] = port;
+	block->gaps &= ~(UINT64_C(1) << lid % BLOCK_SIZE);
+	/* LinearFDBTop must not hide a route to a LID that no port has. */
+	if (port != NO_ROUTE)
+		fabric->header->top_lid = MAX(fabric->header->top_lid, lid);
+	return true;
+}
+
+static void forget_blocks(struct fabric *fabric, const struct node *sw)
 {
 	ref_t *blocks = fabric_at(fabric, switch_state(fabric, sw)->written_blocks);
 
 	for (uint32_t block = 0; blocks && block < BLOCK_COUNT; block++)
 		blocks[block] |= FORGOTTEN;
+}
+
+void route_forget_written(struct fabric *fabric, struct node *sw)
+{
+	if (fabric->header->started_at)
+		forget_blocks(fabric, sw);
+}
+
+void route_forget_given(struct fabric *fabric)
+{
+	for_each_node(node, fabric) {
+		if (node_is_switch(node))
+			forget_blocks(fabric, node);
+	}
+	fabric->header->top_lid = 0;
 }
 
 struct port *route_exit(struct fabric *fabric, const struct port *at, uint16_t lid)

@@ -6,6 +6,7 @@
 #include "sim/fabric/fabric.h"
 
 #define NO_ROUTE 0xff
+#define ROUTE_NOT_WRITTEN 0x100
 
 /* The port by which a switch forwards @lid, or NO_ROUTE. */
 unsigned int route_lookup(struct fabric *fabric, const struct node *sw, uint16_t lid);
@@ -15,7 +16,16 @@ void route_read_block(struct fabric *fabric, const struct node *sw, uint32_t blo
 bool route_write_block(struct fabric *fabric, struct node *sw, uint32_t block,
 		       struct ml_span image);
 
-/* Goes back to the built-in manager's routes. */
+/* Before the start: writes the entry of a unicast LID. False if there is no room. */
+bool route_give(struct fabric *fabric, struct node *sw, uint16_t lid, uint8_t port);
+
+/* Before the start: takes back every route_give(). */
+void route_forget_given(struct fabric *fabric);
+
+/* The entry that was written or given, else ROUTE_NOT_WRITTEN. */
+unsigned int route_written(const struct fabric *fabric, const struct node *sw, uint16_t lid);
+
+/* Goes back to the built-in manager's routes. In the sweep of the start it keeps what was given. */
 void route_forget_written(struct fabric *fabric, struct node *sw);
 
 /* Whether an end port answers to @lid, given its LMC. */

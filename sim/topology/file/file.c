@@ -34,8 +34,7 @@ int file_range(struct file_reader *reader, const struct ml_yaml *at, const char 
 	return 0;
 }
 
-static struct node *file_node(const struct file_reader *reader, const struct ml_yaml *at,
-			      const char *name)
+struct node *file_node(const struct file_reader *reader, const struct ml_yaml *at, const char *name)
 {
 	struct node *found = ml_index_find_any_case(&reader->nodes, name);
 	struct ml_suggestion nearest = { .typed = name };
@@ -195,13 +194,14 @@ static const struct step {
 	{ "links", ML_YAML_LIST, file_read_links },
 	{ "nodes", ML_YAML_MAP, read_node_fields },
 	{ "ports", ML_YAML_MAP, read_port_fields },
+	{ "routes", ML_YAML_MAP, file_read_routes },
 	{ "default", ML_YAML_SCALAR, read_default },
 };
 
 static int read_sections(struct file_reader *reader, const struct ml_yaml *root)
 {
 	static const char *const sections[] = { "version", "default", "devices", "nodes",
-						"ports",   "links",   NULL };
+						"ports",   "links",   "routes",	 NULL };
 
 	if (ml_yaml_is_empty(root))
 		return 0;
@@ -222,7 +222,9 @@ static int read_sections(struct file_reader *reader, const struct ml_yaml *root)
 
 int fabric_file_load(struct loader *loader, struct ml_span text, bool has_nodes)
 {
-	struct file_reader reader = { .fabric = loader->fabric, .error = loader->log->error };
+	struct file_reader reader = { .fabric = loader->fabric,
+				      .error = loader->log->error,
+				      .origins = loader->origins };
 	struct ml_yaml *root = ml_yaml_parse(loader->log->source, text, loader->log->error);
 	int status = root ? read_sections(&reader, root) : -1;
 
@@ -231,6 +233,7 @@ int fabric_file_load(struct loader *loader, struct ml_span text, bool has_nodes)
 		ml_log_fail(loader->log, 0, NOT_A_FABRIC);
 	ml_index_free(&reader.nodes);
 	ml_index_free(&reader.guids);
+	ml_index_free(&reader.firmware_models);
 	ml_yaml_free(root);
 	return status;
 }

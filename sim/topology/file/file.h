@@ -7,8 +7,11 @@
 
 #define FABRIC_FILE_VERSION 1
 #define LINK_SEPARATOR " -- "
+#define NO_ROUTE_KEY "none"
 
-#define NOT_A_FABRIC "not a fabric file, ibnetdiscover output, an ibsim net file or a capture"
+#define NOT_A_FABRIC                                                                            \
+	"not a fabric file, a capture, an ibsim net file, forwarding tables, or the output of " \
+	"ibnetdiscover, iblinkinfo, opensm or ibdiagnet"
 
 /* A syntax error is named only if the text @has_nodes, and so was meant as a fabric file. */
 int fabric_file_load(struct loader *loader, struct ml_span text, bool has_nodes);

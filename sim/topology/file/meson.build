@@ -3,6 +3,7 @@ topology_sources += files(
   'links.c',
   'nodes.c',
   'range.c',
+  'routes.c',
   'settings.c',
   'signature.c',
 )

@@ -43,20 +43,26 @@ static const char *text_for(const struct node_text *text, size_t index, size_t n
 	return range_name(&text->range, index / (node_count / text->range.count), buffer);
 }
 
+static const struct ml_yaml *named_device(const struct ml_yaml *entry)
+{
+	const struct ml_yaml *device = entry->text ? entry : ml_yaml_find(entry, "device");
+
+	return device && !ml_yaml_is_empty(device) ? device : NULL;
+}
+
 static int read_model(const struct file_reader *reader, const struct ml_yaml *entry,
 		      struct node_spec *spec)
 {
-	const struct ml_yaml *device = entry->text ? entry : ml_yaml_find(entry, "device");
+	const struct ml_yaml *device = named_device(entry);
 	const struct ml_yaml *ports = ml_yaml_find(entry, "ports");
-	bool named = device && !ml_yaml_is_empty(device);
 	uint64_t count;
 
 	if (device && ml_yaml_expect(device, ML_YAML_SCALAR, reader->error))
 		return -1;
-	spec->model = fabric_find_model(reader->fabric, named ? device->text : DEFAULT_DEVICE,
+	spec->model = fabric_find_model(reader->fabric, device ? device->text : DEFAULT_DEVICE,
 					reader->error);
 	if (!spec->model)
-		return file_locate(reader, named ? device : entry);
+		return file_locate(reader, device ?: entry);
 	count = spec->model->device.ports;
 	if (ports && !ports->text)
 		return ml_yaml_fail(
@@ -86,6 +92,20 @@ static int read_description_bytes(const struct file_reader *reader, const struct
 	return 0;
 }
 
+static int read_firmware(struct file_reader *reader, const struct ml_yaml *entry, struct node *node)
+{
+	const struct ml_yaml *firmware = ml_yaml_find(entry, "firmware");
+
+	if (!firmware)
+		return 0;
+	if (ml_yaml_expect(firmware, ML_YAML_SCALAR, reader->error))
+		return -1;
+	if (node_set_firmware(reader->fabric, node, firmware->text, &reader->firmware_models,
+			      reader->error))
+		return file_locate(reader, firmware);
+	return 0;
+}
+
 static int add_node(struct file_reader *reader, const struct ml_yaml *entry,
 		    const struct node_spec *spec)
 {
@@ -107,11 +127,17 @@ static int add_node(struct file_reader *reader, const struct ml_yaml *entry,
 	    (spec->guid && !ml_index_add(&reader->guids, spec->guid, node)))
 		return ml_yaml_fail(entry, reader->error, "out of memory");
 
+	if (reader->origins)
+		reader->origins[node->index] = (struct node_origin){
+			.guid_is_stated = spec->guid,
+			.device_is_open = !named_device(entry),
+			.port_count_is_stated = ml_yaml_find(entry, "ports"),
+		};
 	system_guid = node->guid;
 	if (settings_number(reader, entry, "system-guid", 0, UINT64_MAX, &system_guid))
 		return -1;
 	ml_set(ML_SPAN(node->info), NodeInfo_SystemImageGUID, system_guid);
-	return read_description_bytes(reader, entry, node);
+	return read_description_bytes(reader, entry, node) ?: read_firmware(reader, entry, node);
 }
 
 static int read_entry(struct file_reader *reader, const struct ml_yaml *entry)
@@ -119,7 +145,7 @@ static int read_entry(struct file_reader *reader, const struct ml_yaml *entry)
 	static const char *const own[] = { "ports",	  "guid",	 "port-guid",
 					   "system-guid", "description", "description-hex",
 					   "host",	  "lid",	 "lmc",
-					   NULL };
+					   "firmware",	  NULL };
 	char name[RANGE_TEXT_SIZE], buffer[RANGE_TEXT_SIZE];
 	struct node_spec spec = { .name = name };
 	struct node_text description;

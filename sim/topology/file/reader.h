@@ -11,8 +11,9 @@
 struct file_reader {
 	struct fabric *fabric;
 	struct ml_error *error;
-	struct ml_index nodes, guids;
-	size_t names_expanded, settings;
+	struct node_origin *origins; /* may be NULL */
+	struct ml_index nodes, guids, firmware_models;
+	size_t names_expanded, settings, routes;
 };
 
 /* Puts the file and line of @at in front of the error that a call has just made. Returns -1. */
@@ -21,6 +22,8 @@ int file_locate(const struct file_reader *reader, const struct ml_yaml *at);
 /* These fail at the line of @at. */
 int file_range(struct file_reader *reader, const struct ml_yaml *at, const char *pattern,
 	       size_t length, struct range *range);
+struct node *file_node(const struct file_reader *reader, const struct ml_yaml *at,
+		       const char *name);
 struct port *file_port(const struct file_reader *reader, const struct ml_yaml *at, char *name);
 
 /* Refuses a key that is not in @own, a capability or a raw field. */
@@ -56,5 +59,6 @@ static inline uint64_t guid_step(unsigned int port_count)
 int file_read_nodes(struct file_reader *reader, const struct ml_yaml *nodes);
 int file_read_hosts(struct file_reader *reader, const struct ml_yaml *nodes);
 int file_read_links(struct file_reader *reader, const struct ml_yaml *links);
+int file_read_routes(struct file_reader *reader, const struct ml_yaml *routes);
 
 #endif

@@ -150,7 +150,7 @@ static int read_plan(struct plan *plan, const struct generator *generator, char 
 int topology_generate(struct fabric *fabric, struct ml_log *log)
 {
 	const struct generator *generator = find_generator(log->source);
-	struct plan plan = { .loader = &(struct loader){ fabric, log } };
+	struct plan plan = { .loader = &(struct loader){ .fabric = fabric, .log = log } };
 	char *text = strdup(log->source);
 	int status;
 

@@ -7,6 +7,8 @@
 /* Into the byte after the OUI, which is 0 in a made-up GUID. */
 #define GUID_SIDESTEP (UINT64_C(1) << 32)
 
+#define MAX_FIRMWARE_VERSIONS 1024
+
 struct reach_search {
 	const struct fabric *fabric;
 	const struct node **queue;
@@ -133,6 +135,47 @@ int loader_finish(struct loader *loader)
 		return -1;
 	ml_log_finish(loader->log);
 	return 0;
+}
+
+int node_set_firmware(struct fabric *fabric, struct node *node, const char *firmware,
+		      struct ml_index *copies, struct ml_error *error)
+{
+	const struct model *model = node_model(fabric, node);
+	struct model *newest = ml_index_find(copies, node->model), *copy = newest;
+
+	if (strlen(firmware) >= sizeof(model->device.firmware))
+		return ml_fail(error, "a firmware version is limited to %zu bytes",
+			       sizeof(model->device.firmware) - 1);
+	for (unsigned int count = 1; copy && strcmp(copy->device.firmware, firmware) != 0;
+	     count++) {
+		if (count == MAX_FIRMWARE_VERSIONS)
+			return ml_fail(error, "a device is limited to %d firmware versions",
+				       MAX_FIRMWARE_VERSIONS);
+		copy = fabric_at(fabric, copy->next);
+	}
+	if (!copy) {
+		copy = fabric_alloc_or_fail(fabric, sizeof(*copy), error);
+		if (!copy)
+			return -1;
+		*copy = *model;
+		copy->next = fabric_ref(fabric, newest);
+		snprintf(copy->device.firmware, sizeof(copy->device.firmware), "%s", firmware);
+		if (!ml_index_add(copies, node->model, copy))
+			return ml_fail(error, "out of memory");
+	}
+	node->model = fabric_ref(fabric, copy);
+	return 0;
+}
+
+/* A copy is not on the fabric's list of models. */
+const char *node_own_firmware(const struct fabric *fabric, const struct node *node)
+{
+	for (const struct model *model = fabric_at(fabric, fabric->header->models); model;
+	     model = fabric_at(fabric, model->next)) {
+		if (model == node_model(fabric, node))
+			return NULL;
+	}
+	return node_device(fabric, node)->firmware;
 }
 
 void avoid_guids(struct node *node, const struct ml_index *taken)

@@ -12,6 +12,7 @@ struct twin {
 	struct node **nodes; /* by the index of the survey's */
 	/* The ports whose links run at a rate that their own answers do not allow. */
 	struct ml_index rate_assumed;
+	struct ml_index firmware_models;
 };
 
 static inline struct port *twin_port(const struct twin *twin, const struct survey_port *seen)
@@ -31,6 +32,10 @@ bool twin_override(struct twin *twin, const struct survey_port *seen, enum fact_
 
 /* Sets the fields and counters of a port, once the links of its node are there. */
 bool twin_set_fields(struct twin *twin, const struct survey_port *seen);
+
+/* routes.c: false if there is no room. */
+bool twin_set_routes(const struct twin *twin);
+void twin_warn_of_stray_table(struct ml_log *log, const struct survey_node *seen);
 
 /* report.c: warns of what no answer told. */
 void twin_report(const struct twin *twin);

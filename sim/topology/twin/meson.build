@@ -1,1 +1,1 @@
-topology_sources += files('fields.c', 'link.c', 'report.c', 'twin.c')
+topology_sources += files('fields.c', 'link.c', 'plan_survey.c', 'report.c', 'routes.c', 'twin.c')

@@ -8,6 +8,7 @@
 #include "sim/topology/twin/internal.h"
 
 #define REQUESTER_NAME "requester"
+#define MADE_UP_PREFIX "unnamed-"
 
 /* Not what would need escapes, or could be taken for the name of another node. */
 static bool makes_a_name(const char *description)
@@ -19,6 +20,7 @@ static bool makes_a_name(const char *description)
 	       length <= SIZEOF_NodeDescription &&
 	       ml_escape(escaped, ml_span(description, length), ML_TEXT_TERMINAL) == length &&
 	       !(length == GUID_NAME_SIZE - 1 && description[1] == '-') &&
+	       strncmp(description, MADE_UP_PREFIX, strlen(MADE_UP_PREFIX)) != 0 &&
 	       strcmp(description, REQUESTER_NAME) != 0;
 }
 
@@ -80,6 +82,18 @@ static void set_addresses(struct port *port, const struct survey_port *seen)
 	port_set(port, PortInfo_LMC, seen->lmc);
 }
 
+/* Answers leave only the requester without a GUID. Text may know a peer by its LID alone. */
+static const char *make_up_name(const struct twin *twin, const struct survey_node *seen,
+				char name[GUID_NAME_SIZE])
+{
+	if (seen->guid)
+		return guid_name(name, seen->type, seen->guid);
+	if (seen == twin->survey->origin && !seen->description)
+		return REQUESTER_NAME;
+	snprintf(name, GUID_NAME_SIZE, MADE_UP_PREFIX "%u", seen->index + 1);
+	return name;
+}
+
 static int add_node(struct twin *twin, const struct survey_node *seen, const char *name)
 {
 	struct ml_error *error = twin->log->error;
@@ -94,12 +108,15 @@ static int add_node(struct twin *twin, const struct survey_node *seen, const cha
 	struct node *node;
 
 	if (!name)
-		spec.name =
-			seen->guid ? guid_name(made_up, seen->type, seen->guid) : REQUESTER_NAME;
+		spec.name = make_up_name(twin, seen, made_up);
 	node = spec.model ? fabric_add_node(twin->fabric, &spec, error) : NULL;
 	if (!node)
 		return ml_log_fail(twin->log, seen->line, "%s", error->message);
 	twin->nodes[seen->index] = node;
+	if (seen->firmware &&
+	    node_set_firmware(twin->fabric, node, seen->firmware, &twin->firmware_models, error))
+		ml_log_warn(twin->log, seen->line, "%s: %s; assumed the device's", spec.name,
+			    error->message);
 	if (!seen->guid)
 		avoid_guids(node, &twin->survey->guids);
 	if (seen->system_guid)
@@ -123,7 +140,7 @@ static bool add_links_and_fields(struct twin *twin)
 	}
 	survey_for_each_node(seen, twin->survey) {
 		survey_for_each_port(port, seen) {
-			if (!twin_set_fields(twin, port))
+			if (seen->port_count && !twin_set_fields(twin, port))
 				return false;
 		}
 	}
@@ -137,12 +154,14 @@ static int build(struct twin *twin, const char **names)
 	if (!twin->nodes || !names || choose_names(survey, names))
 		return ml_log_fail(twin->log, 0, "out of memory");
 	survey_for_each_node(seen, survey) {
-		if (add_node(twin, seen, names[seen->index]))
+		if (!seen->port_count)
+			twin_warn_of_stray_table(twin->log, seen);
+		else if (add_node(twin, seen, names[seen->index]))
 			return -1;
 	}
-	if (!add_links_and_fields(twin))
+	if (!add_links_and_fields(twin) || !twin_set_routes(twin))
 		return fabric_fail_no_room(twin->fabric, twin->log->error);
-	if (survey->origin)
+	if (survey->origin && survey->origin->port_count)
 		twin->fabric->header->default_node =
 			fabric_ref(twin->fabric, twin->nodes[survey->origin->index]);
 	if (survey->from_answers)
@@ -161,5 +180,6 @@ int twin_build(struct fabric *fabric, const struct survey *survey, struct ml_log
 	free(names);
 	free(twin.nodes);
 	ml_index_free(&twin.rate_assumed);
-	return status ?: loader_finish(&(struct loader){ fabric, log });
+	ml_index_free(&twin.firmware_models);
+	return status ?: loader_finish(&(struct loader){ .fabric = fabric, .log = log });
 }

@@ -4,6 +4,8 @@
 
 #include "sim/fabric/build.h"
 #include "sim/topology/load.h"
+#include "sim/topology/twin/twin.h"
+#include "survey/text/read.h"
 #include "tests/fuzz/targets/target.h"
 
 /* Starting a larger one only takes longer. */
@@ -13,11 +15,20 @@
 static int load(struct fabric *fabric, struct ml_span text, struct ml_error *error)
 {
 	struct ml_log log = { .source = (char *)text.data, .error = error };
+	struct survey survey = { 0 };
+	int status = 0;
 
 	if (topology_is_generator((char *)text.data))
 		return topology_generate(fabric, &log);
 	log.source = "input";
-	return topology_parse(fabric, text, &log);
+	if (!topology_is_fabric_file(text))
+		status = survey_read_text(&survey, text, NULL, &log);
+	if (status == 0 && survey.node_count)
+		status = twin_build(fabric, &survey, &log);
+	else if (status == 0)
+		status = topology_load(&(struct loader){ .fabric = fabric, .log = &log }, text);
+	survey_free(&survey);
+	return status;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
