@@ -28,6 +28,18 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 	return row[b_length];
 }
 
+/* As TID is of TransactionID. */
+static bool is_abbreviation(const char *typed, const char *name)
+{
+	const char *rest = typed;
+
+	for (; *name; name++) {
+		if (isupper((unsigned char)*name) && *name != toupper((unsigned char)*rest++))
+			return false;
+	}
+	return !*rest && rest - typed > 1;
+}
+
 bool ml_suggest(struct ml_suggestion *suggestion, const char *candidate)
 {
 	size_t typed_length = strlen(suggestion->typed), length = strlen(candidate), distance;
@@ -36,7 +48,10 @@ bool ml_suggest(struct ml_suggestion *suggestion, const char *candidate)
 		return true;
 	if (typed_length > LONGEST_NAME || length > LONGEST_NAME)
 		return false;
-	distance = edit_distance(suggestion->typed, typed_length, candidate, length);
+	if (is_abbreviation(suggestion->typed, candidate))
+		distance = 1;
+	else
+		distance = edit_distance(suggestion->typed, typed_length, candidate, length);
 	if (distance > (MAX(typed_length, length) + 1) / 2)
 		return false;
 	if (suggestion->hint[0] && distance >= suggestion->distance)

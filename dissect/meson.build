@@ -2,6 +2,7 @@ dissect_deps = [
   source_dep,
   survey_dep,
   dependency('libpcap'),
+  dependency('libpcre2-8'),
   dependency('threads'),
   dependency('yajl'),
 ]

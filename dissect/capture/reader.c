@@ -15,6 +15,7 @@ struct reader {
 	struct decoder decoder;
 	struct read_ahead *ahead;
 	struct read_totals totals;
+	uint64_t last_unix_ns;
 };
 
 static const struct container_format *recognise(struct ml_source *source)
@@ -166,7 +167,9 @@ int reader_next(struct reader *reader, struct packet_layers *packet, struct ml_e
 			record->link_type = reader->options.link_type;
 		decoded = packet_decode(&reader->decoder, packet);
 		if (record->number == 1)
-			totals->first_unix_ns = record->unix_ns;
+			totals->first_unix_ns = reader->last_unix_ns = record->unix_ns;
+		packet->delta_ns = (int64_t)(record->unix_ns - reader->last_unix_ns);
+		reader->last_unix_ns = record->unix_ns;
 		if (decoded == DECODED_MAD) {
 			totals->mads++;
 			return 1;

@@ -3,8 +3,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "codec/value.h"
+#include "dissect/filter/blank.h"
+#include "dissect/filter/tshark_names.h"
 
 #define LONGEST_PATH 256
 #define MAX_STEPS 8 /* more than the loader lets structs nest */
@@ -18,6 +21,7 @@ struct column_step {
 /* The way from an outermost layout to a field. */
 struct column_site {
 	const struct column_site *next;
+	unsigned int component; /* the field's bit in an SA's ComponentMask, if it has one */
 	unsigned int step_count;
 	struct column_step steps[MAX_STEPS];
 };
@@ -27,8 +31,40 @@ struct column_search {
 	struct ml_arena *arena;
 	const struct ml_layout *outermost, *named;
 	const char *rest; /* of the name, after that of the layout */
+	const struct tshark_name *tshark; /* NULL for a name of madlab's */
 	bool failed;
 };
+
+/* A field like @field, but for being all the bytes that it has. NULL if there is no memory. */
+static const struct ml_field *as_bytes(const struct ml_field *field, struct ml_arena *arena)
+{
+	struct ml_field *bytes = ml_arena_alloc(arena, 1, sizeof(*bytes));
+
+	if (!bytes)
+		return NULL;
+	*bytes = *field;
+	bytes->type = ML_BYTES;
+	bytes->bits = (struct ml_bits){ .at = field->bits.at, .width = ml_extent(field->bits) };
+	return bytes;
+}
+
+/* Makes the last step of a site read what tshark reads. */
+static void read_as_tshark(struct column_search *search, struct column_step *step)
+{
+	if (search->tshark->as_word) {
+		step->bits = (struct ml_bits){ .at = step->bits.at / 16 * 16, .width = 16 };
+		if (step->field == FIELD_MAD_DirectedStatus)
+			search->column->field = FIELD_MAD_Status;
+	}
+	if (!search->tshark->as_bytes)
+		return;
+	step->field = as_bytes(step->field, search->arena);
+	search->column->field = step->field;
+	if (step->field)
+		step->bits = step->field->bits;
+	else
+		search->failed = true;
+}
 
 static void add_site(struct column_search *search, const struct column_site *found)
 {
@@ -41,6 +77,10 @@ static void add_site(struct column_search *search, const struct column_site *fou
 	if (!site)
 		return;
 	*site = *found;
+	for (size_t i = 0; i < site->step_count; i++)
+		site->component += site->steps[i].field->component;
+	if (search->tshark && site->step_count)
+		read_as_tshark(search, &site->steps[site->step_count - 1]);
 	while (*link)
 		link = (const struct column_site **)&(*link)->next;
 	*link = site;
@@ -135,22 +175,58 @@ static int resolve(struct column *column, const struct ml_schema *schema, char *
 	return ml_value_parse(path->field, last + 1, &column->flag, error);
 }
 
-int column_compile(struct column *column, const struct ml_schema *schema, const char *name,
-		   struct ml_arena *arena, struct ml_error *error)
+/* If @name is an entry of a forwarding table, this turns its LID into an index in the block. */
+static int resolve_lid(struct column *column, const struct ml_schema *schema, char *name,
+		       struct ml_error *error)
 {
-	struct column_search search = { .column = column, .arena = arena };
+	char *bracket = strrchr(name, '[');
+	const char *rest = bracket ? bracket + 1 : "";
+	uint64_t lid, first = 0, last = ML_LID_MAX_UNICAST;
+	struct ml_path path;
+	bool is_table;
+
+	if (!ml_number_take(&rest, 0, &lid) || strcmp(rest, "]") != 0)
+		return 0;
+	*bracket = '\0';
+	is_table = !ml_path_parse(schema, name, &path, error) && field_is_by_lid(path.field);
+	*bracket = '[';
+	if (!is_table)
+		return 0;
+	if (path.field == FIELD_MulticastForwardingTable_PortMask) {
+		first = ML_LID_MAX_UNICAST + 1;
+		last = ML_LID_PERMISSIVE - 1;
+		/* ctl counts these from the first multicast LID. */
+		if (lid < first)
+			lid += first;
+	}
+	if (lid > last)
+		return ml_fail(error, "%s takes a LID from [%#llx] to [%#llx]", path.field->name,
+			       (unsigned long long)first, (unsigned long long)last);
+	column->is_one_lid = true;
+	column->block_lid = lid - lid % path.field->bits.count;
+	snprintf(bracket, strlen(bracket) + 1, "[%u]", (unsigned int)(lid - column->block_lid));
+	return 0;
+}
+
+/* Adds every place where @name can occur. */
+static int add_name(struct column_search search, const struct ml_schema *schema, const char *name,
+		    struct ml_error *error)
+{
+	struct column *column = search.column;
 	char copy[LONGEST_PATH];
 	struct ml_path path;
 
-	*column = (struct column){ 0 };
 	if (strncasecmp(name, FRAME_PREFIX, strlen(FRAME_PREFIX)) == 0)
 		return compile_frame_field(column, name + strlen(FRAME_PREFIX), error);
 	if (strpbrk(name, " \t") || snprintf(copy, sizeof(copy), "%s", name) >= (int)sizeof(copy))
 		return ml_fail(error, "'%.60s' is no field name", name);
-	if (resolve(column, schema, copy, &path, error))
+	if (resolve_lid(column, schema, copy, error) || resolve(column, schema, copy, &path, error))
 		return -1;
-	column->field = path.field && !path.field->layout ? path.field : NULL;
-	column->sites = ml_arena_alloc(arena, schema->layout_count, sizeof(*column->sites));
+	if (!column->sites) {
+		column->field = path.field && !path.field->layout ? path.field : NULL;
+		column->sites =
+			ml_arena_alloc(search.arena, schema->layout_count, sizeof(*column->sites));
+	}
 	search.named = path.layout;
 	search.rest = strchrnul(copy, '.');
 	for (size_t i = 0; column->sites && i < schema->layout_count; i++) {
@@ -160,19 +236,44 @@ int column_compile(struct column *column, const struct ml_schema *schema, const 
 	return !column->sites || search.failed ? ml_fail(error, "out of memory") : 0;
 }
 
+int column_compile(struct column *column, const struct ml_schema *schema, const char *name,
+		   struct ml_arena *arena, struct ml_error *error)
+{
+	struct column_search search = { .column = column, .arena = arena };
+	struct tshark_name tshark;
+	int is_tsharks;
+
+	*column = (struct column){ 0 };
+	if (!add_name(search, schema, name, error))
+		return 0;
+	is_tsharks = tshark_name_find(&tshark, name, error);
+	if (is_tsharks <= 0)
+		return -1;
+	*column = (struct column){ .is_decimal = tshark.is_decimal, .hex_bits = tshark.hex_bits };
+	search.tshark = &tshark;
+	for (size_t i = 0; i < tshark.field_count; i++) {
+		if (add_name(search, schema, tshark.fields[i], error))
+			return -1;
+	}
+	if (column->field && !column->is_decimal && !column->hex_bits)
+		column->hex_bits = roundup(column->field->bits.width, 8);
+	return 0;
+}
+
 struct column_walk {
 	const struct column *column;
 	value_visitor visit;
 	void *context;
+	const struct packet_layers *request; /* set while its blank fields are to be left out */
 };
 
-static bool follow(const struct column_walk *walk, const struct column_step *step,
-		   const struct column_step *end, struct ml_span image, unsigned int variant)
+static bool follow(const struct column_walk *walk, const struct column_site *site,
+		   const struct column_step *step, struct ml_span image, unsigned int variant)
 {
 	const struct ml_field *field;
 	size_t count;
 
-	if (step == end)
+	if (step == site->steps + site->step_count)
 		return walk->visit(walk->context, &(struct column_value){ .bytes = image });
 	field = step->field;
 	if (!field_is_there(field, image, variant))
@@ -183,11 +284,15 @@ static bool follow(const struct column_walk *walk, const struct column_step *ste
 		struct column_value value = { field, field_get_any(image, bits),
 					      ml_bytes(image, bits) };
 
+		if (field->layout && follow(walk, site, step + 1, value.bytes, 0))
+			return true;
+		if (field->layout || !ml_fits(image, bits))
+			continue;
+		if (walk->request && value_is_blank(&value, site->component, walk->request))
+			continue;
 		if (walk->column->flag)
 			value.number = (value.number & walk->column->flag) != 0;
-		if (field->layout && follow(walk, step + 1, end, value.bytes, 0))
-			return true;
-		if (!field->layout && ml_fits(image, bits) && walk->visit(walk->context, &value))
+		if (walk->visit(walk->context, &value))
 			return true;
 	}
 	return false;
@@ -198,7 +303,7 @@ ML_INLINE bool visit_sites(const struct column_walk *walk, const struct ml_layou
 {
 	for (const struct column_site *site = walk->column->sites[layout->index]; site;
 	     site = site->next) {
-		if (follow(walk, site->steps, site->steps + site->step_count, image, variant))
+		if (follow(walk, site, site->steps, image, variant))
 			return true;
 	}
 	return false;
@@ -216,7 +321,14 @@ static bool visit_layers(const struct column_walk *walk, const struct dissection
 	return view->layout && visit_sites(walk, view->layout, view->bytes, 0);
 }
 
-static bool visit_images(const struct column_walk *walk, const struct dissection *dissection)
+static bool is_other_block(const struct column *column, const struct packet_layers *packet,
+			   struct ml_span image)
+{
+	return attribute_first_lid(packet->attribute, image,
+				   ml_get(packet->mad, MAD_AttributeModifier)) != column->block_lid;
+}
+
+static bool visit_images(struct column_walk *walk, const struct dissection *dissection)
 {
 	const struct ml_layout *attribute = dissection->packet.attribute;
 	const struct images *images = &dissection->images;
@@ -226,8 +338,28 @@ static bool visit_images(const struct column_walk *walk, const struct dissection
 	/* An RMPP segment or ACK has no image, yet it is about its attribute. */
 	if (!images->count)
 		return visit_sites(walk, attribute, ml_span(NULL, 0), 0);
+	if (walk->column->skips_blanks && mad_may_have_blanks(dissection->packet.mad))
+		walk->request = &dissection->packet;
 	for (size_t i = 0; i < images->count; i++) {
+		if (walk->column->is_one_lid &&
+		    is_other_block(walk->column, &dissection->packet, images_at(images, i)))
+			continue;
 		if (visit_sites(walk, attribute, images_at(images, i), images->variant))
+			return true;
+	}
+	return false;
+}
+
+static bool visit_frame(const struct frame_field *field, const struct dissection *dissection,
+			value_visitor visit, void *context)
+{
+	struct column_value value = { 0 };
+	char room[WORDS_MAX];
+
+	if (field->get(dissection, &value, room) && visit(context, &value))
+		return true;
+	for (frame_getter *const *get = field->more; get && *get; get++) {
+		if ((*get)(dissection, &value, room) && visit(context, &value))
 			return true;
 	}
 	return false;
@@ -236,14 +368,10 @@ static bool visit_images(const struct column_walk *walk, const struct dissection
 bool column_visit(const struct column *column, const struct dissection *dissection,
 		  value_visitor visit, void *context)
 {
-	const struct column_walk walk = { column, visit, context };
+	struct column_walk walk = { column, visit, context, NULL };
 
-	if (column->frame) {
-		struct column_value value = { 0 };
-		char room[WORDS_MAX];
-
-		return column->frame->get(dissection, &value, room) && visit(context, &value);
-	}
+	if (column->frame)
+		return visit_frame(column->frame, dissection, visit, context);
 	return (column->in_layers && visit_layers(&walk, dissection)) ||
 	       (column->in_attribute && visit_images(&walk, dissection));
 }

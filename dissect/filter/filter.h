@@ -15,6 +15,9 @@ struct filter *filter_compile(const struct ml_schema *schema, const char *text,
 			      struct ml_error *error);
 void filter_free(struct filter *filter);
 
+/* Lets "frame contains" and "frame matches" search keys and the checksums over them. */
+void filter_show_keys(struct filter *filter);
+
 /* The set of enum tracking that the filter needs. */
 unsigned int filter_tracking(const struct filter *filter);
 

@@ -36,6 +36,17 @@ static bool has_header(const struct dissection *d)
 	return d->packet.mad.size >= SIZEOF_MAD;
 }
 
+static bool is_unanswered(const struct dissection *d)
+{
+	return d->role == ROLE_REQUEST &&
+	       ml_table_find(d->unanswered, d->request ?: d->packet.record.number);
+}
+
+static uint64_t guid_of(const struct known_node *node)
+{
+	return node ? node->guid : 0;
+}
+
 static char *put_plain_name(char *p, const struct known_node *node)
 {
 	struct ml_span name = known_node_name(node);
@@ -46,6 +57,10 @@ static char *put_plain_name(char *p, const struct known_node *node)
 NUMBER(number, true, d->packet.record.number)
 NUMBER(time, true, d->packet.record.unix_ns)
 NUMBER(time_relative, true, d->relative_ns)
+NUMBER(time_delta, true, d->packet.delta_ns)
+NUMBER(unanswered, is_unanswered(d), 1)
+NUMBER(source_guid, guid_of(d->from_node), guid_of(d->from_node))
+NUMBER(destination_guid, guid_of(d->to_node), guid_of(d->to_node))
 NUMBER(len, true, d->packet.wire_size)
 NUMBER(cap_len, true, d->packet.wire.size)
 NUMBER(truncated, d->packet.mad.size < ML_MAD_SIZE, 1)
@@ -83,34 +98,43 @@ static bool get_link(const struct dissection *d, struct column_value *value, cha
 	return true;
 }
 
+static frame_getter *const more_nodes[] = { get_source_name, get_destination, get_destination_name,
+					    NULL };
+static frame_getter *const more_guids[] = { get_destination_guid, NULL };
+
 const struct frame_field frame_fields[] = {
-	{ "number", FRAME_NUMBER, 0, true, get_number },
-	{ "time", FRAME_DATE, 0, true, get_time },
-	{ "time_epoch", FRAME_DATE, 0, false, get_time },
-	{ "time_relative", FRAME_TIME, 0, false, get_time_relative },
-	{ "len", FRAME_NUMBER, 0, false, get_len },
-	{ "cap_len", FRAME_NUMBER, 0, false, get_cap_len },
-	{ "truncated", FRAME_FLAG, 0, true, get_truncated },
-	{ "bad_icrc", FRAME_FLAG, 0, false, get_bad_icrc },
-	{ "bad_vcrc", FRAME_FLAG, 0, false, get_bad_vcrc },
-	{ "source", FRAME_TEXT, TRACK_NODES, true, get_source },
-	{ "source_name", FRAME_TEXT, TRACK_NODES, true, get_source_name },
-	{ "destination", FRAME_TEXT, TRACK_NODES, true, get_destination },
-	{ "destination_name", FRAME_TEXT, TRACK_NODES, true, get_destination_name },
-	{ "class", FRAME_TEXT, 0, true, get_class },
-	{ "method", FRAME_TEXT, 0, true, get_method },
-	{ "attribute", FRAME_TEXT, 0, true, get_attribute },
-	{ "status", FRAME_TEXT, 0, true, get_status },
-	{ "is_request", FRAME_FLAG, 0, false, get_is_request },
-	{ "is_response", FRAME_FLAG, 0, false, get_is_response },
-	{ "request", FRAME_NUMBER, TRACK_TRANSACTIONS, true, get_request },
-	{ "retries", FRAME_NUMBER, TRACK_TRANSACTIONS, true, get_retries },
-	{ "latency", FRAME_TIME, TRACK_TRANSACTIONS, true, get_latency },
-	{ "copy_of", FRAME_NUMBER, 0, true, get_copy_of },
-	{ "records", FRAME_NUMBER, TRACK_RMPP, true, get_records },
-	{ "link", FRAME_TEXT, TRACK_NODES, true, get_link },
-	{ "variant", FRAME_TEXT, TRACK_NODES, true, get_variant },
-	{ "variant_assumed", FRAME_FLAG, TRACK_NODES, true, get_variant_assumed },
+	{ "number", FRAME_NUMBER, 0, true, .get = get_number },
+	{ "time", FRAME_DATE, 0, true, .get = get_time },
+	{ "time_epoch", FRAME_DATE, 0, false, .get = get_time },
+	{ "time_relative", FRAME_TIME, 0, false, .get = get_time_relative },
+	{ "time_delta", FRAME_TIME, 0, false, .get = get_time_delta },
+	{ "time_delta_displayed", FRAME_TIME, 0, false, .get = get_time, .is_since_shown = true },
+	{ "len", FRAME_NUMBER, 0, false, .get = get_len },
+	{ "cap_len", FRAME_NUMBER, 0, false, .get = get_cap_len },
+	{ "truncated", FRAME_FLAG, 0, true, .get = get_truncated },
+	{ "bad_icrc", FRAME_FLAG, 0, false, .get = get_bad_icrc },
+	{ "bad_vcrc", FRAME_FLAG, 0, false, .get = get_bad_vcrc },
+	{ "source", FRAME_TEXT, TRACK_NODES, true, .get = get_source },
+	{ "source_name", FRAME_TEXT, TRACK_NODES, true, .get = get_source_name },
+	{ "destination", FRAME_TEXT, TRACK_NODES, true, .get = get_destination },
+	{ "destination_name", FRAME_TEXT, TRACK_NODES, true, .get = get_destination_name },
+	{ "node", FRAME_TEXT, TRACK_NODES, false, .get = get_source, .more = more_nodes },
+	{ "node_guid", FRAME_GUID, TRACK_NODES, false, .get = get_source_guid, .more = more_guids },
+	{ "class", FRAME_TEXT, 0, true, .get = get_class },
+	{ "method", FRAME_TEXT, 0, true, .get = get_method },
+	{ "attribute", FRAME_TEXT, 0, true, .get = get_attribute },
+	{ "status", FRAME_TEXT, 0, true, .get = get_status },
+	{ "is_request", FRAME_FLAG, 0, false, .get = get_is_request },
+	{ "is_response", FRAME_FLAG, 0, false, .get = get_is_response },
+	{ "request", FRAME_NUMBER, TRACK_TRANSACTIONS, true, .get = get_request },
+	{ "unanswered", FRAME_FLAG, TRACK_TRANSACTIONS | TRACK_AHEAD, false, .get = get_unanswered },
+	{ "retries", FRAME_NUMBER, TRACK_TRANSACTIONS, true, .get = get_retries },
+	{ "latency", FRAME_TIME, TRACK_TRANSACTIONS, true, .get = get_latency },
+	{ "copy_of", FRAME_NUMBER, 0, true, .get = get_copy_of },
+	{ "records", FRAME_NUMBER, TRACK_RMPP, true, .get = get_records },
+	{ "link", FRAME_TEXT, TRACK_NODES, true, .get = get_link },
+	{ "variant", FRAME_TEXT, TRACK_NODES, true, .get = get_variant },
+	{ "variant_assumed", FRAME_FLAG, TRACK_NODES, true, .get = get_variant_assumed },
 	{ 0 },
 };
 

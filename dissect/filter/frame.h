@@ -16,17 +16,23 @@ enum frame_kind {
 	FRAME_NUMBER,
 	FRAME_TIME, /* signed nanoseconds */
 	FRAME_DATE, /* the same, since 1970 */
+	FRAME_GUID,
 	FRAME_TEXT,
 	FRAME_FLAG, /* 1 if it holds, and absent otherwise */
 };
+
+/* False if the packet has no such value. Text may be put in @room, of WORDS_MAX. */
+typedef bool frame_getter(const struct dissection *dissection, struct column_value *value,
+			  char *room);
 
 struct frame_field {
 	const char *name;
 	enum frame_kind kind;
 	unsigned int tracking;
 	bool in_json;
-	/* False if the packet has no such value. Text may be put in @room, of WORDS_MAX. */
-	bool (*get)(const struct dissection *dissection, struct column_value *value, char *room);
+	frame_getter *get;
+	frame_getter *const *more; /* for a field of several values; ends with NULL */
+	bool is_since_shown;	   /* a time from which the printer takes that of its last packet */
 };
 
 ML_INLINE bool frame_field_is_time(const struct frame_field *field)

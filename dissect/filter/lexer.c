@@ -2,7 +2,6 @@
 #include "dissect/filter/lexer.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/quantity.h"
@@ -15,7 +14,9 @@ static void set_token(struct lexer *lexer, enum token_kind kind, const char *tex
 		length = strlen(text);
 	}
 	lexer->kind = kind;
-	snprintf(lexer->token, sizeof(lexer->token), "%.*s", (int)length, text);
+	lexer->length = length;
+	memcpy(lexer->token, text, length);
+	lexer->token[length] = '\0';
 }
 
 /* One | joins flags within a word; two dots make a range. */
@@ -26,12 +27,19 @@ static bool is_in_word(const char *c)
 	return isalnum((unsigned char)*c) || (*c && strchr("_-+:/[]", *c));
 }
 
-/* A backslash starts \xNN, or makes the next character plain. */
-static char take_character(struct lexer *lexer)
+enum string_kind {
+	STRING_PLAIN,	/* a backslash starts \xNN, or makes the next character plain */
+	STRING_PATTERN, /* it stays, as in \d, unless a quote or another backslash follows */
+	STRING_RAW,	/* r"...": it always stays */
+};
+
+static char take_character(struct lexer *lexer, enum string_kind kind)
 {
 	const char *c = lexer->rest++;
 
-	if (c[0] != '\\' || !c[1])
+	if (c[0] != '\\' || !c[1] || kind == STRING_RAW)
+		return c[0];
+	if (kind == STRING_PATTERN && !strchr("\\\"'", c[1]))
 		return c[0];
 	if (c[1] != 'x' || !isxdigit((unsigned char)c[2]) || !isxdigit((unsigned char)c[3]))
 		return *lexer->rest++;
@@ -39,14 +47,14 @@ static char take_character(struct lexer *lexer)
 	return (char)(ml_hex_digit(c[2]) * 16 + ml_hex_digit(c[3]));
 }
 
-static void read_string(struct lexer *lexer)
+static void read_string(struct lexer *lexer, enum string_kind kind)
 {
 	static const char unclosed[] = "a string with no closing quote";
 	char quote = *lexer->rest++, text[sizeof(lexer->token)];
 	size_t length = 0;
 
 	for (; *lexer->rest && *lexer->rest != quote; length++) {
-		text[length % sizeof(text)] = take_character(lexer);
+		text[length % sizeof(text)] = take_character(lexer, kind);
 	}
 	if (!*lexer->rest) {
 		set_token(lexer, TOKEN_BAD, unclosed, strlen(unclosed));
@@ -73,14 +81,29 @@ static size_t sign_length(const char *text)
 	return length;
 }
 
+static bool is_quote(char c)
+{
+	return c == '"' || c == '\'';
+}
+
+static bool pattern_is_next(const struct lexer *lexer)
+{
+	return strcasecmp(lexer->token, "matches") == 0 || strcmp(lexer->token, "~") == 0;
+}
+
 void lexer_advance(struct lexer *lexer)
 {
 	const char *start = lexer->rest += strspn(lexer->rest, " \t\r\n");
 	size_t length = 0;
 
 	lexer->column = start - lexer->text + 1;
-	if (*start == '"' || *start == '\'') {
-		read_string(lexer);
+	if (is_quote(*start)) {
+		read_string(lexer, pattern_is_next(lexer) ? STRING_PATTERN : STRING_PLAIN);
+		return;
+	}
+	if (tolower((unsigned char)*start) == 'r' && is_quote(start[1])) {
+		lexer->rest++;
+		read_string(lexer, STRING_RAW);
 		return;
 	}
 	while (is_in_word(start + length))

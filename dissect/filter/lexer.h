@@ -19,6 +19,7 @@ struct lexer {
 	const char *text, *rest;
 	enum token_kind kind;
 	size_t column;	 /* where the token starts, from 1 */
+	size_t length;	 /* of the token, which in a string may hold zero bytes */
 	char token[512]; /* a string has lost its quotes */
 };
 

@@ -6,18 +6,7 @@
  */
 #include <stdlib.h>
 
-#include "codec/value.h"
-#include "dissect/filter/lexer.h"
-#include "dissect/filter/tree.h"
-
-struct parser {
-	struct lexer lexer;
-	const struct ml_schema *schema;
-	struct filter *filter;
-	struct ml_error *error;
-	unsigned int depth, tests;
-	struct filter_test *uncompared; /* the last field, if no comparison has followed it */
-};
+#include "dissect/filter/parser.h"
 
 static const struct comparison {
 	const char *sign, *word;
@@ -25,6 +14,8 @@ static const struct comparison {
 	bool negated, for_all;
 } comparisons[] = {
 	{ "==", "eq", TEST_IN, false, false },
+	{ NULL, "any_eq", TEST_IN, false, false },
+	{ NULL, "all_ne", TEST_IN, true, true },
 	{ "!=", "ne", TEST_IN, true, true },
 	{ "===", "all_eq", TEST_IN, false, true },
 	{ "!==", "any_ne", TEST_IN, true, false },
@@ -33,21 +24,13 @@ static const struct comparison {
 	{ ">", "gt", TEST_GREATER, false, false },
 	{ "<=", "le", TEST_GREATER, true, false },
 	{ NULL, "contains", TEST_CONTAINS, false, false },
+	{ "~", "matches", TEST_MATCHES, false, false },
 };
-
-static void *allocate(struct parser *parser, size_t size)
-{
-	void *room = ml_arena_alloc(&parser->filter->arena, 1, size);
-
-	if (!room)
-		ml_fail(parser->error, "out of memory");
-	return room;
-}
 
 static struct filter_test *new_test(struct parser *parser, enum operator kind,
 				    struct filter_test *children)
 {
-	struct filter_test *test = allocate(parser, sizeof(*test));
+	struct filter_test *test = parser_allocate(parser, sizeof(*test));
 
 	if (test)
 		*test = (struct filter_test){ .kind = kind,
@@ -56,93 +39,19 @@ static struct filter_test *new_test(struct parser *parser, enum operator kind,
 	return test;
 }
 
-static int to_number(struct parser *parser, const struct filter_test *test, const char *text,
-		     uint64_t *number)
+static int check_comparable(struct parser *parser, const struct filter_test *test,
+			    const struct comparison *comparison)
 {
-	const struct column *column = &test->column;
-	int64_t ns;
+	bool is_search = comparison->kind == TEST_CONTAINS || comparison->kind == TEST_MATCHES;
 
-	if (test->bias) {
-		if (!ml_seconds_parse(text, &ns))
-			return ml_fail(parser->error, "'%s' is no time such as 1.5 or 20ms", text);
-		*number = (uint64_t)ns ^ test->bias;
-		return 0;
-	}
-	if (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0) {
-		*number = strcasecmp(text, "true") == 0;
-		return 0;
-	}
-	if (column->field && !column->flag)
-		return field_parse_unsigned(parser->schema, column->field, text, number,
-					    parser->error);
-	return ml_number_parse(text, number) ? 0
-					     : ml_fail(parser->error, "'%s' is no number", text);
-}
-
-static int to_bytes(struct parser *parser, const struct filter_test *test, const char *text,
-		    struct ml_span *bytes)
-{
-	const struct ml_field *field = test->column.field;
-	struct ml_path path = { .field = field };
-	bool is_string = !field || field->type == ML_STRING;
-	size_t size = is_string ? strlen(text) : field->bits.width / 8U;
-
-	*bytes = ml_span(allocate(parser, size + 1), size);
-	if (!bytes->data)
-		return -1;
-	if (is_string) {
-		ml_copy(*bytes, ml_span(text, size));
-		return 0;
-	}
-	path.bits.width = field->bits.width;
-	if (ml_path_assign(&path, *bytes, text, parser->error))
-		return -1;
-	if (test->kind == TEST_CONTAINS)
-		*bytes = bytes_trim_zeros(*bytes);
-	return 0;
-}
-
-static int parse_value(struct parser *parser, const struct filter_test *test, uint64_t *number,
-		       struct ml_span *bytes)
-{
-	struct lexer *lexer = &parser->lexer;
-
-	if (lexer->kind != TOKEN_WORD && lexer->kind != TOKEN_STRING)
-		return lexer_expected(lexer, "a value", parser->error);
-	if (test->is_number ? to_number(parser, test, lexer->token, number)
-			    : to_bytes(parser, test, lexer->token, bytes))
-		return -1;
-	lexer_advance(lexer);
-	return 0;
-}
-
-static struct filter_operand *parse_operand(struct parser *parser, struct filter_test *test)
-{
-	struct filter_operand *operand = allocate(parser, sizeof(*operand));
-
-	if (!operand || parse_value(parser, test, &operand->first, &operand->bytes))
-		return NULL;
-	operand->last = operand->first;
-	operand->next = test->operands;
-	return test->operands = operand;
-}
-
-static int parse_set(struct parser *parser, struct filter_test *test)
-{
-	struct lexer *lexer = &parser->lexer;
-
-	if (!lexer_accept(lexer, "{", NULL))
-		return lexer_expected(lexer, "'{'", parser->error);
-	do {
-		struct filter_operand *operand = parse_operand(parser, test);
-
-		if (!operand || (test->is_number && lexer_accept(lexer, "..", NULL) &&
-				 parse_value(parser, test, &operand->last, &operand->bytes)))
-			return -1;
-		lexer_accept(lexer, ",", NULL);
-		if (lexer->kind == TOKEN_END)
-			return lexer_expected(lexer, "'}'", parser->error);
-	} while (!lexer_accept(lexer, "}", NULL));
+	if (test->is_packet && !is_search)
+		return ml_fail(parser->error, "a whole packet takes only 'contains' or 'matches'");
+	if (!test->is_packet && !test->column.field && !test->column.frame)
+		return ml_fail(parser->error, "only a field can be compared, not what holds it%s",
+			       is_search ? "; 'frame' searches the whole packet" : "");
+	if (is_search && test->is_number)
+		return ml_fail(parser->error, "'%s' is for text and bytes, not numbers",
+			       comparison->word);
 	return 0;
 }
 
@@ -168,40 +77,28 @@ static int parse_comparison(struct parser *parser, struct filter_test *test)
 	parser->uncompared = found ? NULL : test;
 	if (!found)
 		return 0;
-	if (!test->column.field && !test->column.frame)
-		return ml_fail(parser->error, "only a field can be compared, not what holds it");
-	if (found->kind == TEST_CONTAINS && test->is_number)
-		return ml_fail(parser->error, "'contains' is for text and bytes, not numbers");
+	if (check_comparable(parser, test, found))
+		return -1;
+	test->column.skips_blanks = true;
 	test->kind = found->kind;
 	test->negated = found->negated;
 	test->for_all = found->for_all;
 	test->operands = NULL;
-	if (!found->word)
-		return parse_set(parser, test);
-	return parse_operand(parser, test) ? 0 : -1;
-}
-
-static void set_type(struct filter_test *test)
-{
-	const struct frame_field *frame = test->column.frame;
-	const struct ml_field *field = test->column.field;
-
-	test->is_string = frame ? frame->kind == FRAME_TEXT : field && field->type == ML_STRING;
-	test->is_number = frame ? frame->kind != FRAME_TEXT : field && ml_is_number(field);
-	test->bias = frame_field_is_time(frame) ? TIME_BIAS : 0;
+	return found->word ? parser_take_operand(parser, test) : parser_take_set(parser, test);
 }
 
 /* A flag or a masked field, if nothing compares it, is tested for not being 0. */
 static int parse_mask(struct parser *parser, struct filter_test *test)
 {
 	if (test->is_number && !test->bias && lexer_accept(&parser->lexer, "&", NULL)) {
-		if (parse_value(parser, test, &test->mask, &(struct ml_span){ 0 }))
+		if (parser_take_mask(parser, test))
 			return -1;
 	} else if (!test->column.flag) {
 		return 0;
 	}
 	test->kind = TEST_GREATER;
-	test->operands = allocate(parser, sizeof(*test->operands));
+	test->column.skips_blanks = true;
+	test->operands = parser_allocate(parser, sizeof(*test->operands));
 	return test->operands ? 0 : -1;
 }
 
@@ -218,12 +115,8 @@ static struct filter_test *parse_field(struct parser *parser)
 		ml_fail(parser->error, "more than %d tests", FILTER_MAX_TESTS);
 		return NULL;
 	}
-	if (!test || column_compile(&test->column, parser->schema, lexer->token,
-				    &parser->filter->arena, parser->error))
+	if (!test || parser_take_field(parser, test))
 		return NULL;
-	parser->filter->tracking |= test->column.tracking;
-	set_type(test);
-	lexer_advance(lexer);
 	return parse_mask(parser, test) || parse_comparison(parser, test) ? NULL : test;
 }
 
@@ -306,7 +199,12 @@ struct filter *filter_compile(const struct ml_schema *schema, const char *text,
 
 void filter_free(struct filter *filter)
 {
-	if (filter)
-		ml_arena_free(&filter->arena);
+	if (!filter)
+		return;
+	for (struct filter_pattern *pattern = filter->patterns; pattern; pattern = pattern->next) {
+		pcre2_match_data_free(pattern->match);
+		pcre2_code_free(pattern->code);
+	}
+	ml_arena_free(&filter->arena);
 	free(filter);
 }

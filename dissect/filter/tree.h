@@ -3,6 +3,9 @@
 #ifndef MADLAB_DISSECT_FILTER_TREE_H
 #define MADLAB_DISSECT_FILTER_TREE_H
 
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
 #include "dissect/filter/column.h"
 #include "dissect/filter/filter.h"
 
@@ -16,6 +19,7 @@ enum operator{
 	TEST_LESS,
 	TEST_GREATER,
 	TEST_CONTAINS,
+	TEST_MATCHES,
 };
 
 /* A number, a range of numbers, or bytes. Times are biased so that they compare as unsigned. */
@@ -27,22 +31,34 @@ struct filter_operand {
 
 #define TIME_BIAS (UINT64_C(1) << 63)
 
+struct filter_pattern {
+	struct filter_pattern *next; /* of the filter */
+	pcre2_code *code;
+	pcre2_match_data *match;
+};
+
 struct filter_test {
 	enum operator kind;
 	struct filter_test *next;     /* among the children of one test */
 	struct filter_test *children; /* of TEST_AND, TEST_OR and TEST_NOT */
 	struct column column;
+	bool is_packet; /* tests the bytes of the packet, and has no column */
 	bool is_number, is_string;
 	bool negated; /* for each value */
 	bool for_all; /* holds if there are values and all pass; otherwise if any does */
 	uint64_t mask, bias;
+	/* What it compares with: one of these. */
 	struct filter_operand *operands;
+	struct filter_pattern *pattern;
+	struct filter_test *other; /* a field, of which only the column and the type count */
 };
 
 struct filter {
 	struct ml_arena arena;
 	struct filter_test *root; /* NULL for an empty filter */
+	struct filter_pattern *patterns;
 	unsigned int tracking;
+	bool sees_keys;
 };
 
 #endif

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* -T fields and -T csv. The values of a field that occurs more than once are joined by commas. */
+/* -T fields and -T csv. A field that occurs more than once has all its values in one cell. */
 #include "dissect/print/internal.h"
 
 struct cell {
 	struct printer *printer;
 	const struct column *column;
 	char *p;
-	size_t count;
-	bool is_csv, is_quoted;
+	size_t count, to_skip;
+	char quote; /* 0 for none */
 };
 
 static bool is_text(const struct column *column)
@@ -23,30 +23,50 @@ static bool starts_formula(struct ml_span text)
 	return text.size && *text.data && strchr("=+-@", *text.data);
 }
 
-static char *put_value(char *p, const struct cell *cell, const struct column_value *value)
+static char *put_frame_value(char *p, struct printer *printer, const struct frame_field *frame,
+			     const struct column_value *value)
 {
-	const struct frame_field *frame = cell->column->frame;
+	const struct time_form *form = printer->options.time;
 
-	if (frame && frame->kind == FRAME_TEXT)
+	if (frame->kind == FRAME_TEXT)
 		return put_text(p, value->bytes, ML_TEXT_TERMINAL);
+	if (frame->is_since_shown)
+		return put_seconds(p, print_since_last(printer, value->number), 0, 9);
+	if (form && form->base == TIME_CALENDAR && strcmp(frame->name, "time") == 0)
+		return print_calendar(printer, p, value->number, 9);
 	if (frame_field_is_time(frame))
 		return put_seconds(p, (int64_t)value->number, 0, 9);
-	if (frame || cell->column->flag)
-		return put_decimal(p, value->number);
-	if (ml_is_number(value->field))
-		return put_number(p, value->field, value->number);
-	return put_bytes(p, value->field, value->bytes, ML_TEXT_TERMINAL);
+	if (frame->kind == FRAME_GUID)
+		return put_hex(p, value->number, 64);
+	return put_decimal(p, value->number);
 }
 
-static char *double_quotes(char *start, char *end)
+static char *put_value(char *p, const struct cell *cell, const struct column_value *value)
 {
-	char *quote = memchr(start, '"', end - start);
+	const struct column *column = cell->column;
+
+	if (column->frame)
+		return put_frame_value(p, cell->printer, column->frame, value);
+	if (!ml_is_number(value->field))
+		return put_bytes(p, value->field, value->bytes, ML_TEXT_TERMINAL);
+	if (column->flag && column->hex_bits)
+		return put_hex(p, value->number, column->hex_bits);
+	if (column->flag || column->is_decimal)
+		return put_decimal(p, value->number);
+	if (column->hex_bits)
+		return put_hex(p, value->number, column->hex_bits);
+	return put_number(p, value->field, value->number);
+}
+
+static char *double_quotes(char *start, char *end, char mark)
+{
+	char *quote = memchr(start, mark, end - start);
 
 	while (quote) {
 		memmove(quote + 1, quote, end - quote);
 		end++;
 		quote += 2;
-		quote = memchr(quote, '"', end - quote);
+		quote = memchr(quote, mark, end - quote);
 	}
 	return end;
 }
@@ -54,46 +74,63 @@ static char *double_quotes(char *start, char *end)
 static bool add_value(void *context, const struct column_value *value)
 {
 	struct cell *cell = context;
-	char *p = print_room(cell->printer, cell->p);
+	const struct field_style *style = &cell->printer->style;
+	char *p;
 
-	if (cell->count++) {
-		*p++ = ',';
-	} else if (cell->is_quoted) {
-		*p++ = '"';
-		if (is_text(cell->column) && starts_formula(value->bytes))
-			*p++ = '\'';
+	if (cell->to_skip) {
+		cell->to_skip--;
+		return false;
 	}
-	cell->p = put_value(p, cell, value);
-	if (cell->is_quoted)
-		cell->p = double_quotes(p, cell->p);
-	return false;
+	p = print_room(cell->printer, cell->p);
+	if (cell->count++)
+		*p++ = style->aggregator;
+	else if (cell->quote)
+		*p++ = cell->quote;
+	cell->p = p;
+	if (cell->count == 1 && (style->separator == ',' || style->separator == ';') &&
+	    is_text(cell->column) && starts_formula(value->bytes))
+		*cell->p++ = '\'';
+	cell->p = put_value(cell->p, cell, value);
+	if (cell->quote)
+		cell->p = double_quotes(p, cell->p, cell->quote);
+	return style->occurrence == OCCURRENCE_FIRST;
 }
 
-static bool is_second(void *context, const struct column_value *value)
+static bool count_value(void *context, const struct column_value *value)
 {
 	size_t *count = context;
 
 	(void)value;
 	*count += 1;
-	return *count == 2;
+	return false;
+}
+
+static size_t count_values(const struct column *column, const struct dissection *dissection)
+{
+	size_t count = 0;
+
+	column_visit(column, dissection, count_value, &count);
+	return count;
 }
 
 char *print_columns(struct printer *printer, char *p, const struct dissection *dissection)
 {
+	const struct field_style *style = &printer->style;
 	bool is_csv = printer->options.output == OUTPUT_CSV;
 
 	for (size_t i = 0; i < printer->options.column_count; i++) {
 		const struct column *column = &printer->columns[i];
-		struct cell cell = { printer, column, print_room(printer, p), .is_csv = is_csv };
+		struct cell cell = { printer, column, print_room(printer, p), .quote = style->quote };
 
-		cell.is_quoted =
-			is_csv && (is_text(column) ||
-				   column_visit(column, dissection, is_second, &(size_t){ 0 }));
+		if (is_csv && !is_text(column) && count_values(column, dissection) < 2)
+			cell.quote = 0;
+		if (style->occurrence == OCCURRENCE_LAST)
+			cell.to_skip = MAX(count_values(column, dissection), 1) - 1;
 		column_visit(column, dissection, add_value, &cell);
 		p = cell.p;
-		if (cell.is_quoted && cell.count)
-			*p++ = '"';
-		*p++ = is_csv ? ',' : '\t';
+		if (cell.quote && cell.count)
+			*p++ = cell.quote;
+		*p++ = style->separator;
 	}
 	p[-1] = '\n';
 	return p;

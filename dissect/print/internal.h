@@ -34,11 +34,30 @@ struct image_memo {
 	char text[LONGEST_RUN];
 };
 
+enum time_base {
+	TIME_RELATIVE,
+	TIME_EPOCH,
+	TIME_DELTA,
+	TIME_DELTA_SHOWN,
+	TIME_CALENDAR,
+};
+
+struct time_form {
+	const char *name;
+	enum time_base base;
+	const char *format; /* for strftime() */
+	bool is_utc;
+};
+
 struct printer {
 	struct print_options options;
 	FILE *stream;
 	struct ml_arena arena;
 	struct column *columns;
+	struct field_style style;
+	bool *is_expanded; /* by a layout's index; NULL if a tree shows the fields of all */
+	bool has_printed;
+	uint64_t last_unix_ns; /* of the last packet printed */
 	char *end; /* of what waits in @buffer */
 	char buffer[PRINT_BUFFER + PRINT_SPILL];
 	uint8_t copy[RECORD_MAX]; /* of the packet, for JSON */
@@ -102,16 +121,29 @@ char *print_memoized(struct printer *printer, char *p, const struct ml_layout *l
 		     struct ml_span image, struct ml_span left, unsigned int variant,
 		     fields_printer *print);
 
-/*
- * Whether @bytes have anything but zeros where a key lies. They stand for the packet's MAD from
- * byte @at on, which is no later than the start of its data.
- */
-bool print_has_key(const struct packet_layers *packet, struct ml_span bytes, size_t at);
-
 ML_INLINE bool key_is_masked(const struct printer *printer, const struct ml_field *field,
 			     uint64_t value)
 {
 	return field->type == ML_KEY && value && !printer->options.show_keys;
+}
+
+ML_INLINE int64_t print_since_last(const struct printer *printer, uint64_t unix_ns)
+{
+	return printer->has_printed ? (int64_t)(unix_ns - printer->last_unix_ns) : 0;
+}
+
+/* For a time form of TIME_CALENDAR. */
+char *print_calendar(struct printer *printer, char *p, uint64_t unix_ns, unsigned int decimals);
+char *print_other_time(struct printer *printer, char *p, const struct dissection *dissection,
+		       unsigned int width, unsigned int decimals);
+
+/* The packet's time in the form that was chosen. The numbers are as for put_seconds(). */
+ML_INLINE char *print_time(struct printer *printer, char *p, const struct dissection *dissection,
+			   unsigned int width, unsigned int decimals)
+{
+	if (printer->options.time)
+		return print_other_time(printer, p, dissection, width, decimals);
+	return put_seconds(p, dissection->relative_ns, width, decimals);
 }
 
 /* Parameters of ANSI's Select Graphic Rendition. */
@@ -129,7 +161,8 @@ char *print_summary(struct printer *printer, char *p, const struct dissection *d
 char *print_details(struct printer *printer, char *p, const struct dissection *dissection);
 char *print_tree(struct printer *printer, char *p, const struct dissection *dissection);
 char *print_tree_image(struct printer *printer, char *p, const struct ml_layout *layout,
-		       struct ml_span image, unsigned int variant);
+		       struct ml_span image, unsigned int variant, uint32_t modifier);
+char *print_hex(struct printer *printer, char *p, const struct dissection *dissection);
 char *print_json(struct printer *printer, char *p, const struct dissection *dissection);
 char *print_json_image(struct printer *printer, char *p, const struct ml_layout *layout,
 		       struct ml_span image, unsigned int variant);

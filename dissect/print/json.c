@@ -4,6 +4,7 @@
  * with a comma after it, and close_with() takes the last one back.
  */
 #include "dissect/print/internal.h"
+#include "dissect/words/keys.h"
 
 /* What a double holds exactly, and so what survives jq and JavaScript. */
 #define WIDEST_NUMBER 53
@@ -186,9 +187,6 @@ static char *put_frame(struct printer *printer, char *p, const struct dissection
 			continue;
 		p = put_key(printer, p, field->name);
 		switch (field->kind) {
-		case FRAME_NUMBER:
-			p = put_decimal(p, value.number);
-			break;
 		case FRAME_TIME:
 			p = put_seconds(p, (int64_t)value.number, 0, 9);
 			break;
@@ -201,6 +199,9 @@ static char *put_frame(struct printer *printer, char *p, const struct dissection
 			break;
 		case FRAME_FLAG:
 			p = PUT(p, "true");
+			break;
+		default:
+			p = put_decimal(p, value.number);
 		}
 		*p++ = ',';
 	}
@@ -246,7 +247,7 @@ static char *put_data(struct printer *printer, char *p, const struct dissection 
 	if (payload.size) {
 		p = PUT(p, "\"payload\":");
 		if (!printer->options.show_keys &&
-		    print_has_key(packet, payload, payload.data - packet->mad.data))
+		    keys_are_in(packet, payload, payload.data - packet->mad.data))
 			p = put_mask(p);
 		else
 			p = put_hex_string(printer, p, payload);
@@ -274,7 +275,7 @@ static char *put_reserved(struct printer *printer, char *p, const struct packet_
 			p = PUT(p, "\"reserved\":{");
 		p = put_layer_key(printer, p, leftovers[i].layout, leftovers[i].repeats);
 		if (leftovers[i].layout == LAYOUT_MAD && !printer->options.show_keys &&
-		    print_has_key(packet, bytes, 0))
+		    keys_are_in(packet, bytes, 0))
 			p = put_mask(p);
 		else
 			p = put_hex_string(printer, p, bytes);
@@ -289,7 +290,7 @@ static char *put_trailer(struct printer *printer, char *p, const struct packet_l
 	struct ml_span trailer = packet_trailer(packet);
 
 	p = PUT(p, "\"trailer\":");
-	if (!printer->options.show_keys && trailer.size && print_has_key(packet, packet->mad, 0))
+	if (!printer->options.show_keys && trailer.size && keys_are_in(packet, packet->mad, 0))
 		return put_mask(p);
 	return put_hex_string(printer, p, trailer);
 }

@@ -1,9 +1,10 @@
 dissect_sources += files(
   'columns.c',
   'details.c',
+  'hex.c',
   'json.c',
-  'keys.c',
   'printer.c',
   'summary.c',
+  'times.c',
   'tree.c',
 )

@@ -92,7 +92,7 @@ char *print_summary(struct printer *printer, char *p, const struct dissection *d
 
 	if (printer->options.output == OUTPUT_SUMMARY) {
 		p = put_aligned(STYLE(printer, p, STYLE_DIM), packet->record.number, NUMBER_WIDTH);
-		p = put_seconds(PUT(p, " "), dissection->relative_ns, SECONDS_WIDTH, 6);
+		p = print_time(printer, PUT(p, " "), dissection, SECONDS_WIDTH, 6);
 		p = PUT(STYLE(printer, p, STYLE_PLAIN), "  ");
 	}
 	p = put_named_place(p, &dissection->from, dissection->from_node);

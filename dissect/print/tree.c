@@ -13,6 +13,7 @@
 struct tree {
 	struct printer *printer;
 	const struct packet_layers *packet; /* NULL where names must not depend on the class */
+	uint64_t first_lid; /* of a block of a forwarding table */
 };
 
 ML_INLINE char *start_line(const struct tree *tree, char *p, unsigned int depth)
@@ -168,11 +169,13 @@ static char *put_number_rows(const struct tree *tree, char *p, const struct ml_f
 			     struct ml_span image, size_t count, unsigned int depth)
 {
 	size_t per_row = ROW_BITS / MAX(field->bits.width, 8);
+	size_t base = field_is_by_lid(field) ? tree->first_lid : 0;
 
 	for (size_t first = 0; first < count; first += per_row) {
 		size_t end = MIN(first + per_row, count);
 
-		p = PUT(put_index(start_line(tree, p, depth), field->name, first, end - 1), ":");
+		p = start_line(tree, p, depth);
+		p = PUT(put_index(p, field->name, base + first, base + end - 1), ":");
 		for (size_t i = first; i < end; i++)
 			p = put_number(PUT(p, " "), field,
 				       ml_get(image, ml_element(field->bits, i)));
@@ -238,7 +241,7 @@ static char *put_layer_fields(struct printer *printer, char *p, const struct ml_
 			      struct ml_span image, struct ml_span left, unsigned int variant)
 {
 	(void)left;
-	return put_fields(&(struct tree){ printer, NULL }, p, layout, image, variant, 2);
+	return put_fields(&(struct tree){ .printer = printer }, p, layout, image, variant, 2);
 }
 
 static char *put_mad_header(const struct tree *tree, char *p, struct ml_span mad)
@@ -256,12 +259,21 @@ static char *put_mad_header(const struct tree *tree, char *p, struct ml_span mad
 	return put_fields(tree, p, &rest, mad, 0, 2);
 }
 
+static bool is_folded(const struct tree *tree, const struct ml_layout *layout)
+{
+	return tree->printer->is_expanded && !tree->printer->is_expanded[layout->index];
+}
+
 static char *put_layer(const struct tree *tree, char *p, const struct ml_layout *layout,
 		       struct ml_span image, unsigned int variant)
 {
 	*p++ = '\n';
+	if (is_folded(tree, layout))
+		return p;
 	if (layout == LAYOUT_MAD)
 		p = put_mad_header(tree, p, image);
+	else if (tree->first_lid)
+		p = put_fields(tree, p, layout, image, variant, 2);
 	else
 		p = print_memoized(tree->printer, p, layout, image, ml_span(NULL, 0), variant,
 				   put_layer_fields);
@@ -280,11 +292,13 @@ static char *put_headers(const struct tree *tree, char *p, const struct packet_l
 	return p;
 }
 
-static char *put_images(const struct tree *tree, char *p, const struct images *images)
+static char *put_images(struct tree *tree, char *p, const struct images *images)
 {
 	const struct ml_layout *attribute = tree->packet->attribute;
+	uint32_t modifier = ml_get(tree->packet->mad, MAD_AttributeModifier);
 
 	for (size_t i = 0; i < images->count; i++) {
+		tree->first_lid = attribute_first_lid(attribute, images_at(images, i), modifier);
 		p = put_heading(tree, start_line(tree, p, 1), attribute);
 		if (images->is_table) {
 			p = put_decimal(PUT(p, " "), i + 1);
@@ -316,11 +330,11 @@ static char *put_payload(const struct tree *tree, char *p, struct ml_span payloa
 char *print_tree(struct printer *printer, char *p, const struct dissection *dissection)
 {
 	const struct packet_layers *packet = &dissection->packet;
-	const struct tree tree = { printer, packet };
+	struct tree tree = { .printer = printer, .packet = packet };
 
 	p = put_decimal(PUT(STYLE(printer, p, STYLE_BOLD), "Frame "), packet->record.number);
 	p = PUT(STYLE(printer, p, STYLE_PLAIN), " at ");
-	p = put_seconds(p, dissection->relative_ns, 0, 9);
+	p = print_time(printer, p, dissection, 0, 9);
 	p = print_summary(printer, PUT(p, ": "), dissection);
 	p = put_headers(&tree, p, packet->layers + packet->first_wire_layer,
 			packet->layer_count - packet->first_wire_layer);
@@ -332,9 +346,9 @@ char *print_tree(struct printer *printer, char *p, const struct dissection *diss
 }
 
 char *print_tree_image(struct printer *printer, char *p, const struct ml_layout *layout,
-		       struct ml_span image, unsigned int variant)
+		       struct ml_span image, unsigned int variant, uint32_t modifier)
 {
-	const struct tree tree = { printer, NULL };
+	const struct tree tree = { printer, NULL, attribute_first_lid(layout, image, modifier) };
 
 	p = put_heading(&tree, p, layout);
 	if (!layout->size)

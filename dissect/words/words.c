@@ -194,6 +194,29 @@ size_t field_shown_count(const struct ml_field *field, struct ml_span image)
 	return count;
 }
 
+static uint64_t first_multicast_lid(uint64_t block)
+{
+	return ML_LID_MAX_UNICAST + 1 + block * MulticastForwardingTable_PortMask.count;
+}
+
+uint64_t attribute_first_lid(const struct ml_layout *attribute, struct ml_span image,
+			     uint32_t modifier)
+{
+	const uint64_t per_block = LinearForwardingTable_Port.count;
+	uint32_t wire = htonl(modifier);
+
+	if (attribute == LAYOUT_LinearForwardingTable)
+		return modifier * per_block;
+	if (attribute == LAYOUT_LinearForwardingTableRecord)
+		return ml_get(image, LinearForwardingTableRecord_BlockNum) * per_block;
+	if (attribute == LAYOUT_MulticastForwardingTable)
+		return first_multicast_lid(ml_get(ml_span(&wire, sizeof(wire)),
+						  MulticastForwardingTableModifier_BlockNum));
+	if (attribute == LAYOUT_MulticastForwardingTableRecord)
+		return first_multicast_lid(ml_get(image, MulticastForwardingTableRecord_BlockNum));
+	return 0;
+}
+
 static bool find_in(const struct ml_enum *names, struct ml_suggestion *typed, unsigned int shift,
 		    uint64_t *value)
 {

@@ -76,6 +76,17 @@ ML_INLINE bool field_is_path(const struct ml_field *field)
 /* How many elements of an array to show: those in @image, and of a path those in use. */
 size_t field_shown_count(const struct ml_field *field, struct ml_span image);
 
+/* Whether @field is a block of a forwarding table, whose elements are numbered by LID. */
+ML_INLINE bool field_is_by_lid(const struct ml_field *field)
+{
+	return field == FIELD_LinearForwardingTable_Port ||
+	       field == FIELD_MulticastForwardingTable_PortMask;
+}
+
+/* The LID of the first element of such a block in @image. 0 for any other @attribute. */
+uint64_t attribute_first_lid(const struct ml_layout *attribute, struct ml_span image,
+			     uint32_t modifier);
+
 /* Whether the names of a field's values come from the classes. */
 ML_INLINE bool field_depends_on_class(const struct ml_field *field)
 {

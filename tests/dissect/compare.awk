@@ -8,12 +8,6 @@ function from_hex(text,    i, n) {
 	return n
 }
 
-function to_hex(text,    i, digits) {
-	for (i = 1; i <= length(text); i++)
-		digits = digits sprintf("%02x", code[substr(text, i, 1)])
-	return digits
-}
-
 function from_gid(text,    groups, count, i, digits) {
 	count = split(text, groups, ":")
 	for (i = 1; i <= count; i++) {
@@ -37,24 +31,16 @@ function plain(text, is_bytes) {
 }
 
 # Turns madlab's cell into the list that tshark would print. Returns its length.
-function reshape(cell, form, list,    all, count, kept, i, joined) {
+function reshape(cell, form, list,    all, count, kept, i) {
 	count = split(cell, all, ",")
 	for (i = 1; i <= count; i++) {
-		if (form == "path")
-			joined = joined sprintf("%02x", all[i])
-		else if (form == "text")
-			joined = joined to_hex(all[i])
-		else if (form == "joined")
-			joined = joined substr(all[i], 3)
-		else if (form == "top")
+		if (form == "top")
 			list[++kept] = int(plain(all[i]) / 32768)
 		else if (form == "base")
 			list[++kept] = plain(all[i]) % 32768
 		else if (form != (i % 2 ? "odd" : "even"))
 			list[++kept] = all[i]
 	}
-	if (joined != "")
-		list[++kept] = joined
 	return kept
 }
 
@@ -63,10 +49,6 @@ function agree(theirs, ours, form, is_bytes,    a, b, count, i) {
 	count = split(theirs, a, ",")
 	if (reshape(ours, form, b) < count && form == "")
 		return 0
-	if (form == "path")
-		return index(a[1], b[1]) == 1
-	if (form == "undirected")
-		return plain(a[1]) % 32768 == plain(b[1]) % 32768
 	for (i = 1; i <= count; i++) {
 		if (plain(a[i], is_bytes) "" != plain(b[i], is_bytes && b[i] !~ /[.:]/) "")
 			return 0
@@ -74,7 +56,7 @@ function agree(theirs, ours, form, is_bytes,    a, b, count, i) {
 	return 1
 }
 
-BEGIN { FS = "\t"; for (i = 32; i < 127; i++) code[sprintf("%c", i)] = i }
+BEGIN { FS = "\t" }
 FNR == 1 { file++ }
 file == 1 { theirs[++pairs] = $1; ours[pairs] = $2; form[pairs] = $3; verdict[pairs] = $4; bytes[pairs] = $5; next }
 FNR == 1 { for (i = 1; i <= NF; i++) column[file, $i] = i; next }

@@ -8,7 +8,7 @@ for byte in 00 a5 c3; do
 	"$BUILD_DIR/tests/dissect/planted-keys" "$byte" >"$byte.pcap"
 done
 
-for command in dissect 'dissect -V' 'dissect -T json' 'dissect -T csv' stats 'stats -T json' check 'check -T json' \
+for command in dissect 'dissect -x' 'dissect -V' 'dissect -T json' 'dissect -T csv' stats 'stats -T json' check 'check -T json' \
 	'dissect -e Notice.DataDetails -e Trap259.QP2 -e Trap259.GID1'; do
 	check "$command tells no key from another" \
 		"madlab $command a5.pcap &>a5; madlab $command c3.pcap &>c3; test -s a5 && { diff a5 c3 | head -4; cmp a5 c3; }"
@@ -18,6 +18,11 @@ for form in -V '-T json'; do
 	check "-K shows keys in $form" "madlab dissect -K $form a5.pcap >out && grep -m1 a5a5a5a5 out && ! grep -m1 'not displayed' out"
 	check "keys of zero are shown in $form" "madlab dissect $form 00.pcap >out && grep -m1 M_Key out && ! grep -m1 'not displayed' out"
 done
+for search in 'contains a5' 'contains 00:a5' 'matches "\xa5"'; do
+	check "frame $search tells no key from another" \
+		'madlab dissect -Y "frame $search" -x a5.pcap >a5 && madlab dissect -Y "frame $search" -x c3.pcap | cmp a5 -'
+done
+check "with -K it finds keys, and -x shows them" 'madlab dissect -K -c 1 -Y "frame contains a5:a5:a5:a5" -x a5.pcap' 'a5 a5 a5 a5'
 check "JSON says that a key is masked" \
 	'madlab dissect -c 1 -Y SMInfo.SM_Key -T json a5.pcap | jq -c "[.SMP.M_Key, .SMInfo.SM_Key]"' \
 	'^\["<not displayed>","<not displayed>"\]\n'

@@ -9,6 +9,7 @@
 #include "tools/common/overwrite.h"
 #include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
+#include "tools/madlab/tshark_options.h"
 
 #define PIPE_SIZE (1024 * 1024)
 
@@ -19,6 +20,7 @@ enum {
 struct dissect {
 	struct captures captures;
 	struct print_options print;
+	struct tshark_options tshark;
 	const char **columns;
 	const char *filter_text, *write_path;
 	bool verbose, has_format;
@@ -56,6 +58,8 @@ static enum print_format parse_format(const char *text, struct argp_state *state
 		if (names[output] && strcasecmp(text, names[output]) == 0)
 			return output;
 	}
+	if (strcmp(text, "ek") == 0 || strcmp(text, "pdml") == 0 || strcmp(text, "jsonraw") == 0)
+		argp_error(state, "there is no -T %s: -T json has every field", text);
 	argp_error(state, "-T takes text, json, fields or csv, not '%s'", text);
 	return OUTPUT_SUMMARY;
 }
@@ -71,8 +75,10 @@ static bool parse_colour(const char *text, struct argp_state *state)
 
 static bool prints(const struct dissect *dissect)
 {
-	return !dissect->write_path || dissect->has_format || dissect->verbose ||
-	       dissect->print.column_count;
+	if (dissect->has_format || dissect->tshark.wants_summary ||
+	    dissect->print.output != OUTPUT_SUMMARY)
+		return true;
+	return !dissect->write_path && !dissect->tshark.is_quiet;
 }
 
 static void settle_options(struct dissect *dissect, struct argp_state *state)
@@ -82,8 +88,14 @@ static void settle_options(struct dissect *dissect, struct argp_state *state)
 	print->columns = dissect->columns;
 	if (print->column_count && !dissect->has_format)
 		print->output = OUTPUT_FIELDS;
-	if (dissect->verbose && print->output == OUTPUT_SUMMARY)
+	if ((dissect->verbose || print->only) && print->output == OUTPUT_SUMMARY)
 		print->output = OUTPUT_TREE;
+	if (print->with_hex && print->output > OUTPUT_TREE)
+		argp_error(state, "-x goes with text; -T json has every byte without it");
+	if (print->with_hex && print->output == OUTPUT_SUMMARY && !dissect->tshark.wants_summary)
+		print->output = OUTPUT_HEX;
+	if (print->style && print->output != OUTPUT_FIELDS)
+		argp_error(state, "-E goes with -T fields");
 	if (print->output == OUTPUT_FIELDS && !print->column_count)
 		argp_error(state, "-T fields needs at least one -e FIELD");
 	if (print->output < OUTPUT_FIELDS && print->column_count)
@@ -103,6 +115,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &dissect->captures;
+		state->child_inputs[1] = &dissect->tshark;
+		dissect->tshark.print = &dissect->print;
 		break;
 	case 'V':
 		dissect->verbose = true;
@@ -155,6 +169,16 @@ static int open_writer(struct dissect *dissect)
 	return dissect->writer ? 0 : -1;
 }
 
+static void flush(void *context)
+{
+	struct dissect *dissect = context;
+
+	if (dissect->printer)
+		printer_flush(dissect->printer);
+	if (dissect->writer)
+		writer_flush(dissect->writer);
+}
+
 static bool take_packet(void *context, const struct dissection *dissection)
 {
 	struct dissect *dissect = context;
@@ -167,18 +191,10 @@ static bool take_packet(void *context, const struct dissection *dissection)
 		dissect->write_failed =
 			open_writer(dissect) ||
 			writer_add(dissect->writer, &dissection->packet.record, &dissect->error);
+	if (dissect->tshark.flushes)
+		flush(dissect);
 	dissect->left--;
 	return dissect->left && !dissect->write_failed && !ferror_unlocked(stdout);
-}
-
-static void flush(void *context)
-{
-	struct dissect *dissect = context;
-
-	if (dissect->printer)
-		printer_flush(dissect->printer);
-	if (dissect->writer)
-		writer_flush(dissect->writer);
 }
 
 static int compile(struct dissect *dissect)
@@ -188,6 +204,8 @@ static int compile(struct dissect *dissect)
 		filter_compile(dissect->print.schema, dissect->filter_text ?: "", &dissect->error);
 	if (!dissect->filter)
 		return -1;
+	if (dissect->print.show_keys)
+		filter_show_keys(dissect->filter);
 	if (!prints(dissect))
 		return 0;
 	dissect->printer = printer_new(&dissect->print, stdout, &dissect->error);
@@ -251,7 +269,7 @@ int dissect_main(int argc, char **argv)
 		       "  madlab dissect -T fields -e LRH.DLID -e MAD.Status c.pcap\n"
 		       "  madlab dissect -Y 'frame.latency > 5ms' -w slow.pcap c.pcap.zst\n"
 		       "  smpdump -D 0,1 0x15 1 | madlab dissect -V --attribute PortInfo -",
-		.children = (const struct argp_child[]){ { .argp = &captures_argp }, { 0 } },
+		.children = (const struct argp_child[]){ { .argp = &captures_argp }, { .argp = &tshark_argp }, { 0 } },
 	};
 	struct dissect dissect = { .print.colour = wants_colour(), .left = UINT64_MAX };
 	int status;

@@ -17,5 +17,6 @@ command_sources = files(
   'snapshot.c',
   'stats.c',
   'timeline.c',
+  'tshark_options.c',
   'up.c',
 )

@@ -184,7 +184,7 @@ static void print_table(struct printer *printer, const struct ml_layout *record,
 {
 	for (; stride && records.size >= (record->size ?: stride);
 	     records = ml_from(records, stride))
-		print_image(printer, record, ml_slice(records, 0, stride), 0);
+		print_image(printer, record, ml_slice(records, 0, stride), 0, 0);
 }
 
 static int print_reply(const struct print_options *options, const struct mad_request *request,
@@ -199,7 +199,7 @@ static int print_reply(const struct print_options *options, const struct mad_req
 	if (request->method == SAMethod_GetTable)
 		print_table(printer, layout, data, ml_sa_stride(reply->mad));
 	else
-		print_image(printer, layout, data, variant);
+		print_image(printer, layout, data, variant, request->modifier);
 	printer_free(printer);
 	return 0;
 }
