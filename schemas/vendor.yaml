@@ -78,14 +78,35 @@
     - {name: SWMinor, at: 784, bits: 8}
     - {name: SWSubMinor, at: 792, bits: 8}
 
+- enum: ConfigSpaceMode
+  values: {0: Block, 2: Records}
+
 - struct: ConfigSpaceAccessModifier
-  doc: The attribute modifier of ConfigSpaceAccess. Mode 2 gives each record its own address.
+  doc: >-
+    The attribute modifier of ConfigSpaceAccess. In Block mode the data is a ConfigSpaceBlock, of
+    RecordCount words from the address on. In Records mode each record has its own address.
   size: 4
-  source: rdma-core infiniband-diags/vendstat.c
+  source: rdma-core infiniband-diags/vendstat.c; mstflint mtcr_ul/mtcr_ib_ofed.c
   fields:
-    - {name: Mode, at: 8, bits: 2}
+    - {name: AddressHigh, at: 0, bits: 8, type: hex}
+    - {name: Mode, at: 8, bits: 2, enum: ConfigSpaceMode}
     - {name: RecordCount, at: 10, bits: 6}
     - {name: Address, at: 16, bits: 16, type: hex}
+
+- struct: ConfigSpaceBlock
+  doc: Consecutive words of configuration space.
+  size: 224
+  source: mstflint mtcr_ul/mtcr_ib_ofed.c
+  fields:
+    - {name: Word, at: 0, bits: 32, count: 56, type: hex, set: true}
+
+- struct: ConfigSpaceSMP
+  doc: The data of MlnxConfigSpaceAccessSMP, whose modifier is that of ConfigSpaceAccess.
+  size: 64
+  source: mstflint mtcr_ul/mtcr_ib_ofed.c
+  fields:
+    - {name: M_Key, at: 0, bits: 64, type: key}
+    - {name: Data, at: 64, bits: 448, type: bytes}
 
 - struct: ConfigSpaceRecord
   doc: One word of configuration space.

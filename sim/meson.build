@@ -1,5 +1,5 @@
 sim_sources = []
-shared_layouts = files('../codec/device/device.h')
+shared_layouts = files('../codec/device/device.h', '../codec/schema.h', '../codec/schema/pack.c')
 subdir('agents')
 subdir('fabric')
 subdir('umad')

@@ -3,6 +3,7 @@ schema = static_library(
   'schema',
   'decimal.c',
   'describe.c',
+  'pack.c',
   'schema.c',
   'set.c',
   'value.c',

@@ -37,6 +37,9 @@ enum verdict pma_handle(struct request *request);
 enum verdict cc_handle(struct request *request);
 enum verdict vendor_handle(struct request *request);
 
+/* A Get or Set of any other class, which no program took. PASSED unless its schema serves it. */
+enum verdict service_handle_unclaimed(struct request *request);
+
 /* These see what reaches the built-in manager's port: any SA MAD; SMInfo and traps. */
 enum verdict sa_handle(struct request *request);
 enum verdict manager_handle_smp(struct request *request);

@@ -93,7 +93,7 @@ static bool key_admits(const struct request *request)
 /* A Get of an attribute that has the present time in @field. */
 static unsigned int serve_with_time(const struct service_call *call, struct ml_bits field)
 {
-	unsigned int status = service_get(call);
+	unsigned int status = service_access(call);
 
 	ml_set(call->data, field, fabric_uptime(call->fabric) / NS_PER_TIMESTAMP);
 	return status;
@@ -144,16 +144,6 @@ static unsigned int serve_switch_setting(const struct service_call *call)
 	return service_access(call);
 }
 
-static unsigned int serve_switch_port_setting(struct service_call *call)
-{
-	unsigned int ports = port_node(call->key.port)->port_count;
-
-	if (call->modifier > ports / SwitchPortCongestionSetting_Element.count)
-		return Status_InvalidValue;
-	call->key.block = call->modifier;
-	return service_access(call);
-}
-
 static unsigned int serve_ca_setting(const struct service_call *call)
 {
 	uint64_t map = ml_get(call->data, CACongestionSetting_Control_Map);
@@ -175,11 +165,10 @@ static unsigned int serve_control_table(struct service_call *call)
 
 	attribute_read(call->fabric, &info_key, ML_SPAN(info));
 	blocks = ml_get(ML_SPAN(info), CongestionInfo_ControlTableCap);
-	if (call->modifier >= blocks ||
+	if (!service_locate(call) ||
 	    (call->is_set && limit >= blocks * CongestionControlTable_CCT_Shift.count))
 		return Status_InvalidValue;
 
-	call->key.block = call->modifier;
 	status = service_access(call);
 	attribute_read(call->fabric, &first_key, ML_SPAN(first));
 	if (call->is_set) {
@@ -192,38 +181,21 @@ static unsigned int serve_control_table(struct service_call *call)
 	return status;
 }
 
-/* An enhanced port 0 sends and receives data, so it has an adapter's settings too. */
-static bool reacts_to_congestion(const struct fabric *fabric, const struct node *node)
-{
-	return !node_is_switch(node) ||
-	       ml_get(ML_SPAN(switch_state(fabric, node)->info), SwitchInfo_EnhancedPort0);
-}
-
 static unsigned int serve(struct service_call *call)
 {
-	const struct node *node = port_node(call->key.port);
-	bool marks = node_is_switch(node), reacts = reacts_to_congestion(call->fabric, node);
-
 	switch (call->key.layout->id) {
-	case ATTR_ClassPortInfo:
-	case ATTR_CongestionKeyInfo:
-		return service_access(call);
-	case ATTR_CongestionInfo:
-		return service_get(call);
 	case ATTR_CongestionLog:
-		return serve_log(call, marks);
+		return serve_log(call, node_is_switch(port_node(call->key.port)));
 	case ATTR_Timestamp:
 		return serve_with_time(call, Timestamp_Timestamp);
 	case ATTR_SwitchCongestionSetting:
-		return marks ? serve_switch_setting(call) : Status_UnsupportedAttribute;
-	case ATTR_SwitchPortCongestionSetting:
-		return marks ? serve_switch_port_setting(call) : Status_UnsupportedAttribute;
+		return serve_switch_setting(call);
 	case ATTR_CACongestionSetting:
-		return reacts ? serve_ca_setting(call) : Status_UnsupportedAttribute;
+		return serve_ca_setting(call);
 	case ATTR_CongestionControlTable:
-		return reacts ? serve_control_table(call) : Status_UnsupportedAttribute;
+		return serve_control_table(call);
 	default:
-		return Status_UnsupportedAttribute;
+		return service_by_schema(call);
 	}
 }
 

@@ -1,5 +1,6 @@
 sim_sources += files(
   'cc.c',
+  'config_space.c',
   'manager.c',
   'pma.c',
   'sa.c',

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* The performance management agent. Any attribute with select bits in its schema is served. */
+/* The performance management agent, and the counters of any class. */
 #include "sim/agents/service.h"
 #include "sim/fabric/counters.h"
+#include "sim/fabric/store.h"
 
 #define ALL_PORTS 0xff
 
@@ -20,12 +21,11 @@ static bool can_select_all_ports(const struct service_call *call)
 	       PerfCapability_IsAllPortSelectSupported;
 }
 
-/* Every attribute has its PortSelect where PortCounters does. Empty if there is no such port. */
-static struct port_range selected_ports(const struct service_call *call)
+/* Empty if there is no such port. */
+static struct port_range selected_ports(const struct service_call *call, uint64_t number)
 {
-	uint64_t number = ml_get(call->data, PortCounters_PortSelect);
 	const struct node *node = port_node(call->key.port);
-	struct port *port = number ? node_port(node, number) : call->key.port;
+	struct port *port = attribute_port(call->key.port, number);
 
 	if (number == ALL_PORTS && can_select_all_ports(call))
 		return (struct port_range){ node_port(node, 1), node_port(node, node->port_count) };
@@ -108,10 +108,41 @@ static void read_counters(const struct service_call *call, struct port_range por
 	} while (writes_before != __atomic_load_n(writes, __ATOMIC_RELAXED));
 }
 
-static unsigned int serve_counters(const struct service_call *call)
+/* Gets or sets the fields that are neither counters nor part of the question. */
+static unsigned int access_other_fields(const struct service_call *call)
 {
-	struct port_range ports = selected_ports(call);
+	const struct ml_layout *layout = call->key.layout;
+	uint8_t buffer[ATTRIBUTE_MAX_SIZE];
+	struct service_call whole = *call;
+	unsigned int status;
+
+	whole.data = ml_slice(ML_SPAN(buffer), 0, call->data.size);
+	whole.is_set = call->is_set && layout->service.has_set;
+	ml_copy(whole.data, call->data);
+	status = service_access(&whole);
+	ml_for_each_field(field, layout) {
+		if (attribute_echoes(layout, field))
+			ml_set(whole.data, field->bits, ml_get(call->data, field->bits));
+	}
+	ml_copy(call->data, whole.data);
+	return status;
+}
+
+static bool has_other_values(const struct service_call *call)
+{
+	const struct attribute_key *key = &call->key;
+
+	return key->layout->service.has_defaults || key->layout->service.has_set ||
+	       key->layout->service.per != ML_PER_PORT ||
+	       store_find(call->fabric, key->port, store_key_of(key->layout, key->mgmt_class, 0));
+}
+
+unsigned int service_counters(struct service_call *call)
+{
+	struct port_range ports = selected_ports(
+		call, attribute_address_in(call->mad, call->class, call->key.layout).port);
 	uint64_t now = fabric_now();
+	unsigned int status = Status_OK;
 	bool stored = true;
 
 	if (!ports.first)
@@ -121,8 +152,12 @@ static unsigned int serve_counters(const struct service_call *call)
 
 		stored &= clear_selected(call, &reading);
 	}
-	read_counters(call, ports, now);
-	return stored ? Status_OK : Status_Busy;
+	call->key.port = ports.first;
+	if (ports.first == ports.last && has_other_values(call))
+		status = access_other_fields(call);
+	else
+		read_counters(call, ports, now);
+	return stored ? status : Status_Busy;
 }
 
 /* A node has one sampling mechanism, which PortSelect points at a port. */
@@ -131,7 +166,7 @@ static unsigned int serve_samples_control(const struct service_call *call)
 	uint64_t number = ml_get(call->data, PortSamplesControl_PortSelect);
 	unsigned int status;
 
-	if (!selected_ports(call).first)
+	if (!selected_ports(call, number).first)
 		return Status_InvalidValue;
 	status = service_access(call);
 	ml_set(call->data, PortSamplesControl_PortSelect, number);
@@ -143,34 +178,23 @@ static unsigned int serve_samples_result(const struct service_call *call)
 {
 	struct attribute_key key = { call->key.port, LAYOUT_PortSamplesControl, CLASS_Perf, 0 };
 	uint8_t control[SIZEOF_PortSamplesControl];
-	unsigned int status = service_get(call);
+	unsigned int status = service_access(call);
 
 	attribute_read(call->fabric, &key, ML_SPAN(control));
 	ml_set(call->data, PortSamplesResult_Tag, ml_get(ML_SPAN(control), PortSamplesControl_Tag));
 	return status;
 }
 
-static bool has_counters(const struct ml_layout *layout)
-{
-	ml_for_each_field(field, layout)
-		if (is_counter(field))
-			return true;
-	return false;
-}
-
 static unsigned int serve(struct service_call *call)
 {
 	switch (call->key.layout->id) {
-	case ATTR_ClassPortInfo:
-		return service_access(call);
 	case ATTR_PortSamplesControl:
 		return serve_samples_control(call);
 	case ATTR_PortSamplesResult:
 	case ATTR_PortSamplesResultExtended:
 		return serve_samples_result(call);
 	default:
-		return has_counters(call->key.layout) ? serve_counters(call)
-						      : Status_UnsupportedAttribute;
+		return service_by_schema(call);
 	}
 }
 

@@ -3,77 +3,19 @@
 #include "sim/agents/sma.h"
 
 #include "codec/set.h"
-#include "sim/fabric/attribute.h"
+#include "sim/agents/service.h"
 #include "sim/fabric/lock.h"
 #include "sim/fabric/tables.h"
 #include "sim/fabric/trap.h"
 
-#define SMP_DATA_SIZE SIZEOF_PortInfo
 #define PORTS_PER_MULTICAST_MASK MulticastForwardingTable_PortMask.width
 
-static bool has_capability(const struct request *request, uint64_t flag)
+static bool is_read_only(const struct request *request, const struct ml_layout *layout)
 {
-	return port_get(request->port, PortInfo_CapabilityMask) & flag;
-}
-
-static bool has_capability2(const struct request *request, uint64_t flag)
-{
-	return port_get(request->port, PortInfo_CapabilityMask2) & flag;
-}
-
-/* NULL if this node does not have the attribute. */
-static const struct ml_layout *supported_layout(const struct request *request, uint64_t id)
-{
-	bool is_switch = node_is_switch(port_node(request->port));
-
-	switch (id) {
-	case ATTR_NodeInfo:
-		return LAYOUT_NodeInfo;
-	case ATTR_NodeDescription:
-		return LAYOUT_NodeDescription;
-	case ATTR_GUIDInfo:
-		return LAYOUT_GUIDInfo;
-	case ATTR_P_KeyTable:
-		return LAYOUT_P_KeyTable;
-	case ATTR_SLtoVLMappingTable:
-		return LAYOUT_SLtoVLMappingTable;
-	case ATTR_VLArbitrationTable:
-		return LAYOUT_VLArbitrationTable;
-	case ATTR_MlnxExtPortInfo:
-		return LAYOUT_MlnxExtPortInfo;
-	case ATTR_SwitchInfo:
-		return is_switch ? LAYOUT_SwitchInfo : NULL;
-	case ATTR_LinearForwardingTable:
-		return is_switch ? LAYOUT_LinearForwardingTable : NULL;
-	case ATTR_MulticastForwardingTable:
-		return is_switch ? LAYOUT_MulticastForwardingTable : NULL;
-	case ATTR_LedInfo:
-		return has_capability(request, PortCapability_IsLedInfoSupported) ? LAYOUT_LedInfo
-										  : NULL;
-	case ATTR_PortInfoExtended:
-		return has_capability2(request, PortCapability2_IsPortInfoExtendedSupported)
-			       ? LAYOUT_PortInfoExtended
-			       : NULL;
-	default:
-		return NULL;
-	}
-}
-
-static bool is_read_only(const struct request *request, uint64_t id)
-{
-	if (id == ATTR_NodeDescription)
-		return !has_capability2(request, PortCapability2_IsSetNodeDescriptionSupported);
-	return id == ATTR_NodeInfo;
-}
-
-/* An adapter has these tables only if its PortInfo says that it has a use for them. */
-static bool lacks_vl_table(const struct request *request, uint64_t id)
-{
-	if (node_is_switch(port_node(request->port)))
-		return false;
-	if (id == ATTR_SLtoVLMappingTable)
-		return !has_capability(request, PortCapability_IsSLMappingSupported);
-	return id == ATTR_VLArbitrationTable && port_get(request->port, PortInfo_VLCap) == VLs_VL0;
+	if (layout == LAYOUT_NodeDescription)
+		return !(port_get(request->port, PortInfo_CapabilityMask2) &
+			 PortCapability2_IsSetNodeDescriptionSupported);
+	return !layout->service.has_set;
 }
 
 /* Only a switch reads a port number from the modifier of these tables. */
@@ -86,18 +28,7 @@ static struct port *table_port(const struct request *request, uint64_t number)
 
 static bool has_block(const struct request *request, const struct attribute_key *key)
 {
-	return key->port &&
-	       key->block < attribute_block_count(request->fabric, key->port, key->layout);
-}
-
-static bool has_arbitration_block(const struct attribute_key *key)
-{
-	bool high = key->block >= VL_ARBITRATION_HIGH;
-	uint32_t nth = key->block - (high ? VL_ARBITRATION_HIGH : VL_ARBITRATION_LOW);
-	uint64_t entries = port_get(key->port, high ? PortInfo_VLArbitrationHighCap
-						    : PortInfo_VLArbitrationLowCap);
-
-	return nth == 0 || (nth == 1 && entries > VLArbitrationTable_VL.count);
+	return key->port && attribute_has_block(request->fabric, key);
 }
 
 static bool locate_multicast_block(const struct request *request, struct ml_span modifier,
@@ -120,27 +51,19 @@ static bool locate_multicast_block(const struct request *request, struct ml_span
 }
 
 /* Reads the port and block from the modifier. False if the node has no such thing. */
-static bool locate(const struct request *request, struct attribute_key *key)
+static bool locate(const struct request *request, struct service_call *call)
 {
+	struct attribute_key *key = &call->key;
 	struct ml_span modifier = ml_bytes(request->mad, MAD_AttributeModifier);
-	uint32_t whole = (uint32_t)ml_get(request->mad, MAD_AttributeModifier);
 	const struct port *input;
 
 	switch (key->layout->id) {
 	case ATTR_NodeInfo:
 	case ATTR_NodeDescription:
-		return whole == 0;
-	case ATTR_PortInfoExtended:
-	case ATTR_MlnxExtPortInfo:
-		key->port = sma_port(request, ml_mad_modifier_port(request->mad));
-		return key->port;
+		return ml_get(request->mad, MAD_AttributeModifier) == 0;
 	case ATTR_P_KeyTable:
 		key->port = table_port(request, ml_get(modifier, P_KeyTableModifier_PortNum));
 		key->block = (uint32_t)ml_get(modifier, P_KeyTableModifier_BlockNum);
-		return has_block(request, key);
-	case ATTR_GUIDInfo:
-	case ATTR_LinearForwardingTable:
-		key->block = whole;
 		return has_block(request, key);
 	case ATTR_MulticastForwardingTable:
 		return locate_multicast_block(request, modifier, key);
@@ -155,9 +78,9 @@ static bool locate(const struct request *request, struct attribute_key *key)
 		key->port =
 			table_port(request, ml_get(modifier, VLArbitrationTableModifier_PortNum));
 		key->block = (uint32_t)ml_get(modifier, VLArbitrationTableModifier_BlockNum);
-		return key->port && has_arbitration_block(key);
+		return has_block(request, key);
 	default:
-		return true;
+		return service_locate(call);
 	}
 }
 
@@ -225,32 +148,72 @@ static unsigned int set(const struct request *request, const struct attribute_ke
 	}
 }
 
+/* A Set holds the fabric's lock. */
+static unsigned int serve(const struct request *request, struct service_call *call)
+{
+	const struct ml_layout *layout = call->key.layout;
+	const struct ml_bits port_select = layout->service.port_select;
+	unsigned int status = Status_OK;
+	uint64_t selected;
+
+	if (layout == LAYOUT_MlnxConfigSpaceAccessSMP)
+		return service_config_space(call, ml_bytes(call->data, ConfigSpaceSMP_Data));
+	if (layout->service.has_counters)
+		return service_counters(call);
+	if (call->is_set && is_read_only(request, layout))
+		return Status_UnsupportedAttribute;
+	if (attribute_lacks_vl_table(request->port, layout))
+		return Status_UnsupportedMethod;
+	if (!locate(request, call))
+		return Status_InvalidValue;
+	if (call->is_set)
+		status = set(request, &call->key, call->data);
+	else if (layout == LAYOUT_SwitchInfo)
+		sma_note_switch_info_get(request);
+	if (layout == LAYOUT_NodeInfo)
+		call->key.port = request->arrival;
+	selected = ml_get(call->data, port_select);
+	memset(call->data.data, 0, SMP_DATA_SIZE);
+	attribute_read(request->fabric, &call->key, call->data);
+	ml_set(call->data, port_select, selected);
+	return status;
+}
+
+static bool is_served(const struct request *request, const struct ml_class *class,
+		      const struct ml_layout *layout)
+{
+	/* It is another way to ConfigSpaceAccess, and has no layout unless a user gives it one. */
+	if (layout == LAYOUT_MlnxConfigSpaceAccessSMP) {
+		class = ml_class_by_id(request->fabric->schema, CLASS_Mlnx, 0);
+		layout = LAYOUT_ConfigSpaceAccess;
+	}
+	return layout && !attribute_absence(request->fabric, request->port, class, layout);
+}
+
 static __attribute__((noinline)) unsigned int get_or_set(const struct request *request,
 							 struct ml_span data)
 {
-	uint64_t id = ml_get(request->mad, MAD_AttributeID);
-	struct attribute_key key = { request->port, supported_layout(request, id), CLASS_Subn, 0 };
-	bool is_set = ml_get(request->mad, MAD_Method) == Method_Set;
-	unsigned int status = Status_OK;
+	struct fabric *fabric = request->fabric;
+	const struct ml_class *class = fabric->smp_classes[ml_mad_is_directed(request->mad)];
+	const struct ml_layout *layout =
+		ml_attribute_by_id(class, (uint16_t)ml_get(request->mad, MAD_AttributeID));
+	struct service_call call = {
+		.fabric = fabric,
+		.class = class,
+		.key = { .port = request->port, .layout = layout, .mgmt_class = CLASS_Subn },
+		.mad = request->mad,
+		.data = data,
+		.is_set = ml_get(request->mad, MAD_Method) == Method_Set,
+	};
+	unsigned int status;
 
-	if (!key.layout || (is_set && is_read_only(request, id)))
+	if (!is_served(request, class, layout))
 		return Status_UnsupportedAttribute;
-	if (lacks_vl_table(request, id))
-		return Status_UnsupportedMethod;
-	if (!locate(request, &key))
-		return Status_InvalidValue;
-	if (is_set) {
-		if (!fabric_timedlock(request->fabric))
-			return Status_Busy;
-		status = set(request, &key, data);
-		fabric_unlock(request->fabric);
-	} else if (id == ATTR_SwitchInfo) {
-		sma_note_switch_info_get(request);
-	}
-	if (id == ATTR_NodeInfo)
-		key.port = request->arrival;
-	memset(data.data, 0, data.size);
-	attribute_read(request->fabric, &key, data);
+	if (call.is_set && !fabric_timedlock(fabric))
+		return Status_Busy;
+	status = serve(request, &call);
+	if (call.is_set)
+		fabric_unlock(fabric);
 	return status;
 }
 

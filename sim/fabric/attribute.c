@@ -11,7 +11,15 @@
 
 static struct store_key store_key(const struct attribute_key *key)
 {
-	return (struct store_key){ key->block, key->layout->id, key->mgmt_class };
+	return store_key_of(key->layout, key->mgmt_class, key->block);
+}
+
+/* A node's own attributes are stored with its first end port. */
+static struct port *keeper(const struct attribute_key *key)
+{
+	if (key->layout->service.per == ML_PER_NODE)
+		return end_port(node_port(port_node(key->port), 1));
+	return key->port;
 }
 
 static bool is_smp_attribute(const struct attribute_key *key, uint16_t id)
@@ -19,10 +27,9 @@ static bool is_smp_attribute(const struct attribute_key *key, uint16_t id)
 	return key->mgmt_class == CLASS_Subn && key->layout->id == id;
 }
 
-void device_image(const struct ml_device *device, enum ml_scope scope, uint8_t mgmt_class,
-		  uint16_t attribute, struct ml_span image)
+static void add_device_values(const struct ml_device *device, enum ml_scope scope,
+			      uint8_t mgmt_class, uint16_t attribute, struct ml_span image)
 {
-	memset(image.data, 0, image.size);
 	for (size_t i = 0; i < device->value_count; i++) {
 		const struct ml_device_value *value = &device->values[i];
 
@@ -32,21 +39,11 @@ void device_image(const struct ml_device *device, enum ml_scope scope, uint8_t m
 	}
 }
 
-bool attribute_is_per_port(const struct ml_layout *layout, uint8_t mgmt_class)
+void device_image(const struct ml_device *device, enum ml_scope scope, uint8_t mgmt_class,
+		  uint16_t attribute, struct ml_span image)
 {
-	if (mgmt_class != CLASS_Subn)
-		return mgmt_class == CLASS_Perf && layout->id != ATTR_ClassPortInfo;
-	switch (layout->id) {
-	case ATTR_PortInfo:
-	case ATTR_PortInfoExtended:
-	case ATTR_MlnxExtPortInfo:
-	case ATTR_P_KeyTable:
-	case ATTR_SLtoVLMappingTable:
-	case ATTR_VLArbitrationTable:
-		return true;
-	default:
-		return false;
-	}
+	memset(image.data, 0, image.size);
+	add_device_values(device, scope, mgmt_class, attribute, image);
 }
 
 /* The images that every node or port holds in full; an empty span for the rest. */
@@ -83,7 +80,9 @@ static void derive(struct fabric *fabric, const struct attribute_key *key, struc
 {
 	const struct port *port = key->port;
 
-	if (is_smp_attribute(key, ATTR_PortInfoExtended))
+	if (key->layout->service.has_counters)
+		read_counters(fabric, key, image);
+	else if (is_smp_attribute(key, ATTR_PortInfoExtended))
 		derive_port_info_extended(port, image);
 	else if (is_smp_attribute(key, ATTR_MlnxExtPortInfo))
 		derive_mlnx_ext_port_info(port, image);
@@ -91,8 +90,6 @@ static void derive(struct fabric *fabric, const struct attribute_key *key, struc
 		table_defaults(port, key->layout->id, key->block, image);
 	else if (key->mgmt_class == CLASS_Perf && key->layout->id == ATTR_ClassPortInfo)
 		derive_pm_class_port_info(port, image);
-	else if (key->mgmt_class == CLASS_Perf)
-		read_counters(fabric, key, image);
 }
 
 void attribute_read(struct fabric *fabric, const struct attribute_key *key, struct ml_span image)
@@ -114,11 +111,14 @@ void attribute_read(struct fabric *fabric, const struct attribute_key *key, stru
 		route_read_block(fabric, port_node(port), key->block, image);
 		return;
 	}
-	device_image(node_device(fabric, port_node(port)),
-		     end_port(port) == port ? ML_END_PORTS : ML_EXTERNAL_PORTS, key->mgmt_class,
-		     key->layout->id, image);
+	memset(image.data, 0, image.size);
+	if (key->layout->service.has_defaults)
+		ml_layout_defaults(key->layout, image);
+	add_device_values(node_device(fabric, port_node(port)),
+			  end_port(port) == port ? ML_END_PORTS : ML_EXTERNAL_PORTS,
+			  key->mgmt_class, key->layout->id, image);
 	derive(fabric, key, image);
-	stored = store_find(fabric, port, store_key(key));
+	stored = store_find(fabric, keeper(key), store_key(key));
 	if (stored)
 		stored_overlay(stored, image);
 }
@@ -127,7 +127,7 @@ void attribute_read(struct fabric *fabric, const struct attribute_key *key, stru
 static bool keep(struct fabric *fabric, const struct attribute_key *key, struct ml_span image,
 		 const uint8_t *mask)
 {
-	struct stored *stored = store_get(fabric, key->port, store_key(key), key->layout->size);
+	struct stored *stored = store_get(fabric, keeper(key), store_key(key), key->layout->size);
 
 	for (size_t i = 0; stored && i < MIN(image.size, stored->size); i++) {
 		uint8_t *value = &stored_value(stored).data[i];
@@ -211,7 +211,7 @@ bool attribute_override(struct fabric *fabric, const struct attribute_key *key,
 
 static struct stored *port_info_overrides(const struct fabric *fabric, const struct port *port)
 {
-	return store_find(fabric, port, (struct store_key){ 0, ATTR_PortInfo, CLASS_Subn });
+	return store_find(fabric, port, store_key_of(LAYOUT_PortInfo, CLASS_Subn, 0));
 }
 
 void port_restore_overrides(const struct fabric *fabric, struct port *port,

@@ -7,16 +7,21 @@
 #include "sim/fabric/fabric.h"
 
 #define ATTRIBUTE_MAX_SIZE 232
+#define SMP_DATA_SIZE SIZEOF_PortInfo
 
 /* Which image: @block tells apart those of one attribute, such as the blocks of a table. */
 struct attribute_key {
-	struct port *port; /* a node's own attributes belong to its end port */
+	struct port *port; /* for a node's own attribute, any of its end ports */
 	const struct ml_layout *layout;
 	uint8_t mgmt_class; /* CLASS_Subn for both SMP classes */
 	uint32_t block;
 };
 
-/* Fills @image with the device's values, what the model derives, and what was written. */
+/* What the key of an attribute of @class has as its mgmt_class. */
+uint8_t attribute_class_id(const struct ml_class *class);
+
+/* Fills @image with its defaults, the device's values, what the model derives, and what was
+ * written. */
 void attribute_read(struct fabric *fabric, const struct attribute_key *key, struct ml_span image);
 
 /* Keeps what differs from attribute_read(). False if the fabric has no room. */
@@ -39,9 +44,6 @@ void port_forget_overrides(const struct fabric *fabric, struct port *port,
 		PortInfo_M_KeyProtectBits, PortInfo_LMC, PortInfo_MasterSMSL, PortInfo_GUIDCap, \
 		PortInfo_SubnetTimeOut, PortInfo_RespTimeValue
 
-/* Whether each port of a switch has its own, or port 0 has it for the node. */
-bool attribute_is_per_port(const struct ml_layout *layout, uint8_t mgmt_class);
-
 /* Fills @image with the values that @device gives an attribute in @scope, and zeros. */
 void device_image(const struct ml_device *device, enum ml_scope scope, uint8_t mgmt_class,
 		  uint16_t attribute, struct ml_span image);
@@ -59,7 +61,7 @@ static inline uint32_t sl_to_vl_block(const struct port *input)
 	return node_is_switch(port_node(input)) ? input->number : 0;
 }
 
-/* How many blocks a port's P_KeyTable, GUIDInfo, or a switch's forwarding table has. */
+/* How many blocks a table of subnet management has on @port. */
 uint32_t attribute_block_count(const struct fabric *fabric, const struct port *port,
 			       const struct ml_layout *layout);
 

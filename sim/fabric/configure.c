@@ -146,7 +146,7 @@ static int configure(struct fabric *fabric, struct port *first, struct port *las
 	int result = 0, key;
 
 	if (is_raw(name)) {
-		if (raw_key_parse(name, &raw, error))
+		if (raw_key_read(fabric, name, &raw, error))
 			return -1;
 		if (first->number == 0 && raw_key_is_for_end_port(&raw))
 			last = first;
@@ -177,7 +177,25 @@ int node_configure(struct fabric *fabric, struct node *node, const char *key, co
 			 key, value, error);
 }
 
-static int apply_setting(struct fabric *fabric, char *target, struct ml_error *error)
+int setting_check_readable(struct fabric *fabric, struct node *node, struct port *port,
+			   const char *key, struct ml_error *error)
+{
+	struct raw_key raw;
+
+	if (!is_raw(key))
+		return 0;
+	if (raw_key_read(fabric, key, &raw, error) || raw_key_check_kept(&raw, error))
+		return -1;
+	for_each_port(candidate, node) {
+		if ((!port || candidate == port) &&
+		    raw_key_check_served(fabric, candidate, &raw, error) == 0)
+			return 0;
+	}
+	return -1;
+}
+
+static int apply_setting(struct fabric *fabric, char *target, bool was_saved,
+			 struct ml_error *error)
 {
 	char *value = strchr(target, '=');
 	char *key = value ? memrchr(target, ':', (size_t)(value - target)) : NULL;
@@ -188,13 +206,14 @@ static int apply_setting(struct fabric *fabric, char *target, struct ml_error *e
 		return ml_fail(error, "expected PORT:KEY=VALUE");
 	*key++ = *value++ = '\0';
 	node = fabric_find_target(fabric, target, &port, error);
-	if (!node)
+	if (!node || (!was_saved && setting_check_readable(fabric, node, port, key, error)))
 		return -1;
 	return port ? port_configure(fabric, port, key, value, error)
 		    : node_configure(fabric, node, key, value, error);
 }
 
-int fabric_configure(struct fabric *fabric, const char *setting, struct ml_error *error)
+static int apply_locked(struct fabric *fabric, const char *setting, bool was_saved,
+			struct ml_error *error)
 {
 	char *copy = strdup(setting);
 	int result;
@@ -203,11 +222,21 @@ int fabric_configure(struct fabric *fabric, const char *setting, struct ml_error
 		return ml_fail(error, "out of memory");
 	result = fabric_lock_or_fail(fabric, error);
 	if (result == 0) {
-		result = apply_setting(fabric, copy, error);
+		result = apply_setting(fabric, copy, was_saved, error);
 		fabric_unlock(fabric);
 	}
 	free(copy);
 	return result;
+}
+
+int fabric_configure(struct fabric *fabric, const char *setting, struct ml_error *error)
+{
+	return apply_locked(fabric, setting, false, error);
+}
+
+int fabric_configure_saved(struct fabric *fabric, const char *setting, struct ml_error *error)
+{
+	return apply_locked(fabric, setting, true, error);
 }
 
 /* Of a link that is up, these say what it runs at. */
@@ -238,12 +267,13 @@ int port_describe(struct fabric *fabric, struct port *port, const char *key, cha
 		  size_t size, struct ml_error *error)
 {
 	struct raw_key raw;
-	int found = is_raw(key) ? raw_key_parse(key, &raw, error) : find_key(key, error);
+	int found = is_raw(key) ? raw_key_read(fabric, key, &raw, error) : find_key(key, error);
 
 	if (found < 0)
 		return -1;
 	if (is_raw(key))
-		return raw_key_get(fabric, port, &raw, text, size, error);
+		return raw_key_check_served(fabric, port, &raw, error)
+			       ?: raw_key_get(fabric, port, &raw, text, size, error);
 	snprintf(text, size, "%s", describe(fabric, port, found) ?: "?");
 	for (; *text; text++)
 		*text = (char)tolower((unsigned char)*text);

@@ -19,8 +19,15 @@ int port_configure(struct fabric *fabric, struct port *port, const char *key, co
 int node_configure(struct fabric *fabric, struct node *node, const char *key, const char *value,
 		   struct ml_error *error);
 
-/* Applies "PORT:KEY=VALUE" or "NODE:KEY=VALUE". Unlike those above, it takes the lock itself. */
+/* Fails if no MAD could read @key on @port, or if that is NULL, on any port of @node. */
+int setting_check_readable(struct fabric *fabric, struct node *node, struct port *port,
+			   const char *key, struct ml_error *error);
+
+/* Checks and applies "PORT:KEY=VALUE" or "NODE:KEY=VALUE". It takes the lock itself. */
 int fabric_configure(struct fabric *fabric, const char *setting, struct ml_error *error);
+
+/* The same without the check, for a setting from a file that must stay usable. */
+int fabric_configure_saved(struct fabric *fabric, const char *setting, struct ml_error *error);
 
 /* The present value of a key. Raw fields are numbers, or text for strings. */
 int port_describe(struct fabric *fabric, struct port *port, const char *key, char *text,

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
+#include "codec/pack.h"
 #include "config.h"
 #include "sim/fabric/sys.h"
 #include "sim/source_hash.h"
@@ -79,12 +80,20 @@ static int map(struct fabric *fabric, int fd, size_t size)
 	return madvise(base, sizeof(*fabric->process), MADV_WIPEONFORK);
 }
 
+static void use_schema(struct fabric *fabric, const struct ml_schema *schema)
+{
+	fabric->schema = schema;
+	fabric->smp_classes[0] = ml_class_by_id(schema, CLASS_Subn, 0);
+	fabric->smp_classes[1] = ml_class_by_id(schema, CLASS_SubnDirected, 0);
+}
+
 static struct fabric *new_handle(const char *directory, struct ml_error *error)
 {
 	struct fabric *fabric = calloc(1, sizeof(*fabric));
 
 	if (fabric && strlen(directory) < sizeof(fabric->directory)) {
 		memcpy(fabric->directory, directory, strlen(directory) + 1);
+		use_schema(fabric, &ml_builtin_schema);
 		return fabric;
 	}
 	ml_fail(error, "%s: %s", directory, strerror(fabric ? ENAMETOOLONG : ENOMEM));
@@ -123,6 +132,24 @@ struct fabric *fabric_create(const char *directory, struct ml_error *error)
 	return fabric;
 }
 
+int fabric_unpack_schema(struct fabric *fabric, struct ml_error *error)
+{
+	const struct fabric_header *header = fabric->header;
+	struct ml_schema *schema;
+
+	if (!header->schema)
+		return 0;
+	schema = ml_schema_unpack(
+		ml_span(fabric_object(fabric, header->schema), header->schema_size),
+		&ml_builtin_schema);
+	if (!schema)
+		return ml_fail(error, "out of memory for the schema");
+	free(fabric->unpacked);
+	fabric->unpacked = schema;
+	use_schema(fabric, schema);
+	return 0;
+}
+
 static int map_existing_file(struct fabric *fabric, int fd, struct ml_error *error)
 {
 	const size_t wanted = offsetof(struct fabric_header, source);
@@ -143,7 +170,7 @@ static int map_existing_file(struct fabric *fabric, int fd, struct ml_error *err
 		return ml_fail(error, "%s: the fabric has not started", directory);
 	if (map(fabric, fd, header.capacity))
 		return ml_fail(error, "%s: cannot map the fabric: %s", directory, strerror(errno));
-	return 0;
+	return fabric_unpack_schema(fabric, error);
 }
 
 struct fabric *fabric_open(const char *directory, struct ml_error *error)
@@ -178,6 +205,7 @@ void fabric_close(struct fabric *fabric)
 	free(fabric->graph);
 	ml_index_free(&fabric->ports_by_guid);
 	free(fabric->traps);
+	free(fabric->unpacked);
 	free(fabric);
 }
 

@@ -105,6 +105,9 @@ struct fabric_header {
 	uint32_t node_count, switch_count, port_count;
 	ref_t first_node, last_node;
 	ref_t models;
+	ref_t schema_files; /* see schemas.h */
+	ref_t schema;	    /* packed; none if it is the built-in one */
+	uint32_t schema_size;
 	ref_t default_node;
 	ref_t lid_owners; /* the end port of each LID, as the built-in manager assigned them */
 	ref_t clients;
@@ -135,6 +138,9 @@ struct process {
 struct fabric {
 	struct fabric_header *header;
 	size_t mapped;
+	const struct ml_schema *schema;	       /* the built-in one, with the user's files added */
+	struct ml_schema *unpacked;	       /* the same, if this handle owns it */
+	const struct ml_class *smp_classes[2]; /* its Subn and SubnDirected, to spare a search */
 	struct process *process;
 	struct switch_graph *graph;    /* route.c's cache */
 	struct ml_index ports_by_guid; /* the built-in manager's cache */
@@ -264,6 +270,9 @@ struct fabric *fabric_create(const char *directory, struct ml_error *error);
 /* Keeps no descriptor open. Refuses a fabric of another build, and one that has ended. */
 struct fabric *fabric_open(const char *directory, struct ml_error *error);
 void fabric_close(struct fabric *fabric);
+
+/* Makes the packed schema of the header, if there is one, the handle's. */
+int fabric_unpack_schema(struct fabric *fabric, struct ml_error *error);
 
 /* Zeroed memory that lasts as long as the fabric. NULL, with errno, if no room. Needs no lock. */
 void *fabric_alloc(struct fabric *fabric, size_t size);

@@ -15,10 +15,12 @@ sim_sources += files(
   'process.c',
   'raw_key.c',
   'route.c',
+  'schemas.c',
+  'served.c',
   'shortest_paths.c',
   'store.c',
   'subnet.c',
   'tables.c',
   'trap.c',
 )
-shared_layouts += files('fabric.h', 'mutex.h', 'store.h')
+shared_layouts += files('fabric.h', 'mutex.h', 'schemas.h', 'store.h')

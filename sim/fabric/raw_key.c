@@ -4,31 +4,47 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "codec/decimal.h"
 #include "sim/fabric/counters.h"
+#include "sim/fabric/served.h"
 #include "sim/fabric/tables.h"
 
-static int find_class(struct raw_key *key, struct ml_error *error)
+static int fail_not_held(const struct ml_layout *layout, struct ml_error *error)
+{
+	return ml_fail(error, "a simulated port does not hold a %s", layout->name);
+}
+
+static int find_class(const struct ml_schema *schema, struct raw_key *key, struct ml_error *error)
 {
 	const struct ml_layout *layout = key->path.layout;
-	const struct ml_class *class = ml_class_of(&ml_builtin_schema, layout);
-	uint8_t id = class ? class->first_id : 0;
 
-	if (layout == LAYOUT_ClassPortInfo)
-		id = CLASS_Perf;
-	key->mgmt_class = id == CLASS_SubnDirected ? CLASS_Subn : id;
-	if ((key->mgmt_class != CLASS_Subn && id != CLASS_Perf && id != CLASS_CC &&
-	     id != CLASS_Mlnx) ||
+	key->class = layout == LAYOUT_ClassPortInfo ? ml_class_by_id(schema, CLASS_Perf, 0)
+						    : ml_class_of(schema, layout);
+	if (!key->class || (!key->class->served && !layout->service.served) ||
 	    layout == LAYOUT_SMInfo || layout == LAYOUT_Notice || layout == LAYOUT_InformInfo)
-		return ml_fail(error, "a simulated port does not hold a %s", layout->name);
+		return fail_not_held(layout, error);
+	if (layout->size > ATTRIBUTE_MAX_SIZE)
+		return ml_fail(error, "%s does not fit one MAD, so no device serves it",
+			       layout->name);
+	key->mgmt_class = attribute_class_id(key->class);
 	return 0;
+}
+
+bool raw_key_index_runs_on(const struct ml_layout *layout, uint8_t mgmt_class)
+{
+	ml_for_each_field(field, layout) {
+		if (!field->bits.count || field->layout)
+			return false;
+	}
+	return mgmt_class == CLASS_Subn &&
+	       (layout->service.block_count || layout == LAYOUT_VLArbitrationTable);
 }
 
 static int pick_element(struct raw_key *key, const char *text, const char *bracket,
 			struct ml_error *error)
 {
 	unsigned int count = key->path.bits.count;
-	bool is_table =
-		key->mgmt_class == CLASS_Subn && key->path.layout != LAYOUT_SLtoVLMappingTable;
+	bool is_table = raw_key_index_runs_on(key->path.layout, key->mgmt_class);
 	const char *rest;
 	uint64_t index;
 
@@ -38,7 +54,7 @@ static int pick_element(struct raw_key *key, const char *text, const char *brack
 	if (!count || !ml_number_take(&rest, 10, &index) || strcmp(rest, "]") != 0 ||
 	    index >= (is_table ? ML_LID_MAX_UNICAST + 1U : count))
 		return ml_fail(error, "%s: no such element", text);
-	key->block = (uint32_t)(index / count);
+	key->block += (uint32_t)(index / count);
 	key->index = (unsigned int)(index % count);
 	key->path.bits = ml_element(key->path.bits, key->index);
 	if (key->path.layout == LAYOUT_VLArbitrationTable)
@@ -46,7 +62,24 @@ static int pick_element(struct raw_key *key, const char *text, const char *brack
 	return 0;
 }
 
-int raw_key_parse(const char *text, struct raw_key *key, struct ml_error *error)
+/* Takes the "[N]" out of "Attribute[N].Field". */
+static int take_block(char *name, uint32_t *block, struct ml_error *error)
+{
+	char *bracket = name + strcspn(name, ".[");
+	const char *rest = bracket + 1;
+	uint64_t number;
+
+	if (*bracket != '[')
+		return 0;
+	if (!ml_number_take(&rest, 0, &number) || *rest != ']' || number > UINT16_MAX)
+		return ml_fail(error, "%s: no such block", name);
+	*block = (uint32_t)number;
+	memmove(bracket, rest + 1, strlen(rest));
+	return 0;
+}
+
+static int parse(const struct ml_schema *schema, const char *text, struct raw_key *key,
+		 struct ml_error *error)
 {
 	const char *last_part = strrchr(text, '.') ?: text;
 	const char *bracket = strchr(last_part, '[');
@@ -54,9 +87,23 @@ int raw_key_parse(const char *text, struct raw_key *key, struct ml_error *error)
 
 	*key = (struct raw_key){ 0 };
 	snprintf(name, sizeof(name), "%.*s", (int)(bracket ? bracket - text : INT_MAX), text);
-	if (ml_path_parse(&ml_builtin_schema, name, &key->path, error) || find_class(key, error))
+	if (take_block(name, &key->block, error) ||
+	    ml_path_parse(schema, name, &key->path, error) || find_class(schema, key, error))
 		return -1;
+	if (key->block && key->block >= key->path.layout->service.block_count)
+		return ml_fail(error, "%s: no such block", text);
 	return pick_element(key, text, bracket, error);
+}
+
+int raw_key_read(const struct fabric *fabric, const char *text, struct raw_key *key,
+		 struct ml_error *error)
+{
+	return parse(fabric->schema, text, key, error);
+}
+
+int raw_key_parse(const char *text, struct raw_key *key, struct ml_error *error)
+{
+	return parse(&ml_builtin_schema, text, key, error);
 }
 
 static bool is_port_info_field(const struct raw_key *key, struct ml_bits field)
@@ -72,7 +119,7 @@ bool raw_key_is_for_end_port(const struct raw_key *key)
 		if (is_port_info_field(key, fields[i]))
 			return true;
 	}
-	return !attribute_is_per_port(key->path.layout, key->mgmt_class);
+	return key->path.layout->service.per != ML_PER_PORT;
 }
 
 static int locate(struct port *port, const struct raw_key *key, struct attribute_key *where,
@@ -84,18 +131,88 @@ static int locate(struct port *port, const struct raw_key *key, struct attribute
 	     layout == LAYOUT_MulticastForwardingTable) &&
 	    !node_is_switch(port_node(port)))
 		return ml_fail(error, "only a switch has a %s", layout->name);
-	*where = (struct attribute_key){ attribute_is_per_port(layout, key->mgmt_class)
-						 ? port
-						 : end_port(port),
+	*where = (struct attribute_key){ layout->service.per == ML_PER_PORT ? port : end_port(port),
 					 layout, key->mgmt_class, key->block };
 	return 0;
+}
+
+static int explain_absence(enum absence absence, const char *node, const struct raw_key *key,
+			   struct ml_error *error)
+{
+	const struct ml_layout *layout = key->path.layout;
+
+	switch (absence) {
+	case ATTRIBUTE_PRESENT:
+		return 0;
+	case ABSENT_EVERYWHERE:
+		return fail_not_held(layout, error);
+	case ABSENT_FOR_SIZE:
+		return ml_fail(error, "%s does not fit the data of one MAD, so no device serves it",
+			       layout->name);
+	case ABSENT_FOR_CLASS_NEED:
+	case ABSENT_FOR_NEED:
+		return ml_fail(error, "no MAD can read %s on %s, which lacks %s", layout->name,
+			       node,
+			       absence == ABSENT_FOR_NEED ? layout->service.need.text
+							  : key->class->need.text);
+	default:
+		return ml_fail(error, "%s has no %s for a MAD to read", node, layout->name);
+	}
+}
+
+int raw_key_check_served(struct fabric *fabric, struct port *port, const struct raw_key *key,
+			 struct ml_error *error)
+{
+	const struct ml_layout *layout = key->path.layout;
+	const char *node = node_name(fabric, port_node(port));
+	enum absence absence = attribute_absence(fabric, end_port(port), key->class, layout);
+	struct attribute_key where;
+
+	if (attribute_lacks_vl_table(end_port(port), layout))
+		absence = ABSENT_FOR_NO_USE;
+	if (locate(port, key, &where, error) || explain_absence(absence, node, key, error))
+		return -1;
+	if (!attribute_has_block(fabric, &where))
+		return ml_fail(error, "%s of %s ends before block %u, so no MAD can read that",
+			       layout->name, node, key->block);
+	return 0;
+}
+
+int raw_key_check_kept(const struct raw_key *key, struct ml_error *error)
+{
+	static const struct ml_field *const filled_in[] = {
+		FIELD_NodeInfo_LocalPortNum,
+		FIELD_PortInfo_LocalPortNum,
+		FIELD_PortSamplesControl_PortSelect,
+		FIELD_PortSamplesResult_Tag,
+		FIELD_PortSamplesResultExtended_Tag,
+		FIELD_Timestamp_Timestamp,
+		FIELD_CongestionLog_LogType,
+		FIELD_CongestionLog_CurrentTimeStamp,
+		FIELD_CongestionLog_CACurrentTimeStamp,
+		FIELD_ConfigSpaceRecord_Address,
+		FIELD_ConfigSpaceRecord_Mask,
+	};
+	const struct ml_field *field = key->path.field;
+	bool kept = !attribute_echoes(key->path.layout, field);
+
+	for (size_t i = 0; i < ML_COUNT(filled_in); i++)
+		kept &= field != filled_in[i];
+	if (field == FIELD_ConfigSpaceRecord_Data)
+		kept = key->path.bits.at == ConfigSpaceRecord_Data.at;
+	if (field == FIELD_CongestionControlTable_CCTI_Limit)
+		kept = key->block == 0;
+	if (kept)
+		return 0;
+	return ml_fail(error, "each answer fills in %s anew, so no MAD could read the setting",
+		       field->name);
 }
 
 int raw_key_set(struct fabric *fabric, struct port *port, const struct raw_key *key,
 		const char *value, struct ml_error *error)
 {
 	const struct ml_path *path = &key->path;
-	bool counts = key->mgmt_class == CLASS_Perf && is_counter(path->field);
+	bool counts = is_counter(path->field);
 	uint8_t image[ATTRIBUTE_MAX_SIZE] = { 0 };
 	struct attribute_key where;
 	bool kept;
@@ -125,10 +242,13 @@ static void format_value(const struct ml_field *field, struct ml_span image, str
 	bool is_hex = field->names ? field->names->bit_count && bits.width > 8
 				   : field->type == ML_HEX || field->type == ML_GUID ||
 					     field->type == ML_KEY;
+	char decimal[ML_DECIMAL_MAX];
 
 	if (field->type == ML_STRING) {
 		snprintf(text, size, "%.*s", (int)bytes.size, (const char *)bytes.data);
-	} else if (bits.width > 64) {
+	} else if (ml_is_decimal(field)) {
+		snprintf(text, size, "%s", ml_decimal_text(decimal, field, ml_get(image, bits)));
+	} else if (!ml_is_number(field)) {
 		for (size_t i = 0; i < bytes.size && 2 * i + 2 < size; i++)
 			snprintf(text + 2 * i, size - 2 * i, "%02x", bytes.data[i]);
 	} else if (is_hex) {

@@ -7,13 +7,26 @@
 
 struct raw_key {
 	struct ml_path path;
+	const struct ml_class *class;
 	uint8_t mgmt_class;
 	uint32_t block;
 	unsigned int index; /* of an array's element */
 };
 
-/* The index of a table may run past its first block: LinearForwardingTable.Port[4000]. */
+/* A block follows the name of its attribute: CongestionControlTable[1].CCT_Shift[0]. */
+int raw_key_read(const struct fabric *fabric, const char *text, struct raw_key *key,
+		 struct ml_error *error);
 int raw_key_parse(const char *text, struct raw_key *key, struct ml_error *error);
+
+/* Whether an index may run past the first block instead: LinearForwardingTable.Port[4000]. */
+bool raw_key_index_runs_on(const struct ml_layout *layout, uint8_t mgmt_class);
+
+/* Fails unless some MAD reads the key's attribute and block on @port. */
+int raw_key_check_served(struct fabric *fabric, struct port *port, const struct raw_key *key,
+			 struct ml_error *error);
+
+/* Fails for a field that an agent fills in anew for each answer. */
+int raw_key_check_kept(const struct raw_key *key, struct ml_error *error);
 
 /* Whether a switch has it on port 0 alone. */
 bool raw_key_is_for_end_port(const struct raw_key *key);

@@ -7,7 +7,7 @@ struct stored *store_find(const struct fabric *fabric, const struct port *port,
 	struct stored *stored = fabric_at(fabric, __atomic_load_n(&port->stored, __ATOMIC_ACQUIRE));
 
 	while (stored && (stored->attribute != key.attribute || stored->block != key.block ||
-			  stored->mgmt_class != key.mgmt_class))
+			  stored->mgmt_class != key.mgmt_class || stored->layout != key.layout))
 		stored = fabric_at(fabric, stored->next);
 	return stored;
 }
@@ -25,6 +25,7 @@ struct stored *store_get(struct fabric *fabric, struct port *port, struct store_
 	stored->next = port->stored;
 	stored->block = key.block;
 	stored->attribute = key.attribute;
+	stored->layout = key.layout;
 	stored->mgmt_class = key.mgmt_class;
 	stored->size = (uint8_t)size;
 	__atomic_store_n(&port->stored, fabric_ref(fabric, stored), __ATOMIC_RELEASE);

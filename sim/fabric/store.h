@@ -9,6 +9,7 @@ struct stored {
 	ref_t next;
 	uint32_t block;
 	uint16_t attribute;
+	uint16_t layout;    /* its index, since vendors may share a class id and an attribute id */
 	uint8_t mgmt_class; /* 0 for the simulator's own records */
 	uint8_t size;
 	uint8_t bytes[]; /* the value, then a mask of the bits that count */
@@ -18,7 +19,14 @@ struct store_key {
 	uint32_t block;
 	uint16_t attribute;
 	uint8_t mgmt_class;
+	uint16_t layout;
 };
+
+static inline struct store_key store_key_of(const struct ml_layout *layout, uint8_t mgmt_class,
+					    uint32_t block)
+{
+	return (struct store_key){ block, layout->id, mgmt_class, layout->index };
+}
 
 static inline struct ml_span stored_value(const struct stored *stored)
 {

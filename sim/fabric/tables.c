@@ -15,11 +15,32 @@ static unsigned int data_vls(const struct port *port)
 	return code ? MIN(1U << (code - 1), MAX_DATA_VLS) : 1;
 }
 
+/* One table for all ports, by what the first supports. The last bit of the mask is port 0. */
+static void derive_speed_width_pairs(const struct node *node, struct ml_span image)
+{
+	const struct ml_bits widths[] = { [ML_SDR] = LinkSpeedWidthPairsTable_WidthsAtSDR,
+					  [ML_DDR] = LinkSpeedWidthPairsTable_WidthsAtDDR,
+					  [ML_QDR] = LinkSpeedWidthPairsTable_WidthsAtQDR };
+	const struct ml_bits mask = LinkSpeedWidthPairsTable_PortMask;
+	const struct port *first = node_port(node, 1);
+
+	ml_set(image, LinkSpeedWidthPairsTable_NumTables, 1);
+	for (unsigned int number = 1; number <= node->port_count; number++)
+		ml_set(image,
+		       (struct ml_bits){ .at = mask.at + mask.width - 1 - number, .width = 1 }, 1);
+	for (unsigned int speed = 0; speed < ML_COUNT(widths); speed++) {
+		if (first->capability.speeds >> speed & 1)
+			ml_set(image, widths[speed], port_get(first, PortInfo_LinkWidthSupported));
+	}
+}
+
 void table_defaults(const struct port *port, uint16_t attribute, uint32_t block,
 		    struct ml_span image)
 {
 	if (attribute == ATTR_P_KeyTable && block == 0)
 		ml_set(image, ml_element(P_KeyTable_P_Key, 0), ML_DEFAULT_PKEY);
+	if (attribute == ATTR_LinkSpeedWidthPairsTable)
+		derive_speed_width_pairs(port_node(port), image);
 	if (attribute == ATTR_GUIDInfo && block == 0)
 		ml_set(image, ml_element(GUIDInfo_GUID, 0), port->guid);
 	if (attribute == ATTR_SLtoVLMappingTable) {
@@ -62,7 +83,7 @@ uint32_t attribute_block_count(const struct fabric *fabric, const struct port *p
 		entries = ml_get(switch_info, SwitchInfo_MulticastFDBCap);
 		break;
 	default:
-		return 1;
+		return layout->service.block_count ?: 1;
 	}
 	return (uint32_t)howmany(entries, layout->fields[0].bits.count);
 }
@@ -70,7 +91,7 @@ uint32_t attribute_block_count(const struct fabric *fabric, const struct port *p
 uint16_t port_pkey(struct fabric *fabric, struct port *end, unsigned int index)
 {
 	const unsigned int per_block = P_KeyTable_P_Key.count;
-	const struct store_key key = { index / per_block, ATTR_P_KeyTable, CLASS_Subn };
+	const struct store_key key = store_key_of(LAYOUT_P_KeyTable, CLASS_Subn, index / per_block);
 	const struct stored *stored = store_find(fabric, end, key);
 	uint8_t block[SIZEOF_P_KeyTable] = { 0 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/lab/child.h"
 
+#include <argz.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #include "config.h"
+#include "sim/fabric/schemas.h"
 #include "sim/lab/capture_writer.h"
 #include "sim/lab/isolate.h"
 #include "sim/lab/opensm.h"
@@ -120,13 +122,29 @@ static int redirect_opensm(const struct fabric *fabric)
 	return 0;
 }
 
+/* For a fuzzer that runs in the fabric with madlab's mutator. The user's own value wins. */
+static int name_schemas(const struct fabric *fabric)
+{
+	char *paths = NULL;
+	size_t size = 0;
+	int result = 0;
+
+	for_each_schema_file(file, fabric) result |= argz_add(&paths, &size, file->path);
+	argz_stringify(paths, size, ':');
+	if (paths && result == 0)
+		result = setenv(ENV_SCHEMA, paths, false);
+	free(paths);
+	return result ? -1 : 0;
+}
+
 int child_prepare(const struct fabric *fabric, const struct node *node, struct ml_error *error)
 {
 	char ref[16];
 
 	snprintf(ref, sizeof(ref), "%u", fabric_ref(fabric, node));
 	if (redirect_opensm(fabric) < 0 || setenv(ENV_FABRIC, fabric->directory, true) < 0 ||
-	    setenv(ENV_NODE, ref, true) < 0 || unsetenv(ENV_SIM_HOST) < 0)
+	    setenv(ENV_NODE, ref, true) < 0 || unsetenv(ENV_SIM_HOST) < 0 ||
+	    name_schemas(fabric) < 0)
 		return ml_fail(error, "cannot set up %s: %s", fabric->directory, strerror(errno));
 
 	/* Last, so that a library which the user preloads sees each call before we answer it. */

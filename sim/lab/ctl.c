@@ -95,8 +95,9 @@ static struct node *stand_in(const struct fabric *real, const struct node *node,
 	return spec.model ? fabric_add_node(scratch, &spec, error) : NULL;
 }
 
-static int apply_settings(struct fabric *fabric, struct node *node, const struct port *port,
-			  char **words, struct ml_error *error)
+/* Whether a MAD can read a setting may depend on earlier lines, so a rehearsal does not ask. */
+static int apply_settings(struct fabric *fabric, struct node *node, struct port *port, char **words,
+			  bool rehearsal, struct ml_error *error)
 {
 	for (; *words; words++) {
 		const char *equals = strchr(*words, '=');
@@ -105,6 +106,8 @@ static int apply_settings(struct fabric *fabric, struct node *node, const struct
 		if (!equals)
 			return ml_fail(error, "'%s' is not KEY=VALUE", *words);
 		snprintf(key, sizeof(key), "%.*s", (int)(equals - *words), *words);
+		if (!rehearsal && setting_check_readable(fabric, node, port, key, error))
+			return -1;
 		if (port ? port_configure(fabric, node_port(node, port->number), key, equals + 1,
 					  error)
 			 : node_configure(fabric, node, key, equals + 1, error))
@@ -123,14 +126,16 @@ static int set_action(const struct ctl *ctl, char **words, struct ml_error *erro
 	if (!node)
 		return -1;
 	if (!ctl->rehearsal)
-		return apply_settings(ctl->fabric, node, port, words + 1, error);
+		return apply_settings(ctl->fabric, node, port, words + 1, false, error);
 	scratch = fabric_create(NULL, error);
+	if (scratch)
+		scratch->schema = ctl->fabric->schema;
 	node = scratch ? stand_in(ctl->fabric, node, scratch, error) : NULL;
 	/* What a port can enable depends on what it supports by then. */
 	if (node && (node_configure(scratch, node, "speed", ml_speed_name(ML_SPEEDS - 1), error) ||
 		     node_configure(scratch, node, "width", ml_width_name(ML_WIDTHS - 1), error)))
 		node = NULL;
-	result = node ? apply_settings(scratch, node, port, words + 1, error) : -1;
+	result = node ? apply_settings(scratch, node, port, words + 1, true, error) : -1;
 	fabric_close(scratch);
 	return result;
 }

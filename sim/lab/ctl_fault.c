@@ -110,9 +110,9 @@ static int climb_named(struct fault_order *order, const char *name, const char *
 {
 	struct raw_key key;
 
-	if (raw_key_parse(name, &key, error))
+	if (raw_key_read(order->ctl->fabric, name, &key, error))
 		return -1;
-	if (key.mgmt_class != CLASS_Perf || !is_counter(key.path.field))
+	if (!is_counter(key.path.field))
 		return ml_fail(error, "%s is not a counter", name);
 	return climb(order, key.path.field, key.index, value, error);
 }
@@ -158,11 +158,12 @@ static int take_fault(struct fault_order *order, const char *word, struct ml_err
 	return ml_fail(error, "no fault '%s'%s", name, nearest.hint);
 }
 
-static int take_attribute(struct fault_scope *scope, const char *name, struct ml_error *error)
+static int take_attribute(const struct ml_schema *schema, struct fault_scope *scope,
+			  const char *name, struct ml_error *error)
 {
 	if (scope->attribute)
 		return ml_fail(error, "a fault has one attr=; repeat the command for another");
-	scope->attribute = ml_layout_find(&ml_builtin_schema, name, error);
+	scope->attribute = ml_layout_find(schema, name, error);
 	if (!scope->attribute)
 		return -1;
 	if (scope->attribute->kind != ML_LAYOUT_ATTRIBUTE)
@@ -182,7 +183,7 @@ int ctl_fault(const struct ctl *ctl, char **words, struct ml_error *error)
 	for (char **word = words; *word; word++) {
 		const char *name = ctl_value_of(*word, "attr");
 
-		if (name && take_attribute(scope, name, error))
+		if (name && take_attribute(ctl->fabric->schema, scope, name, error))
 			return -1;
 	}
 	order.effects = fault_get(ctl->fabric, scope);

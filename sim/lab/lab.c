@@ -11,6 +11,7 @@
 #include "sim/fabric/build.h"
 #include "sim/fabric/configure.h"
 #include "sim/fabric/find.h"
+#include "sim/fabric/schemas.h"
 #include "sim/lab/capture_writer.h"
 #include "sim/lab/opensm.h"
 #include "sim/preload/environment.h"
@@ -29,7 +30,10 @@ static int apply_settings(struct fabric *fabric, const struct lab_options *optio
 	while ((setting = argz_next(options->settings, options->settings_size, setting))) {
 		enum moment due = strncasecmp(setting, "lid:", 4) == 0 ? AFTER_START : BEFORE_START;
 
-		if ((moments & due) && fabric_configure(fabric, setting, error) < 0)
+		if (!(moments & due))
+			continue;
+		if (options->settings_were_saved ? fabric_configure_saved(fabric, setting, error)
+						 : fabric_configure(fabric, setting, error))
 			return ml_fail(error, "--set %s: %s", setting, error->message);
 	}
 	return 0;
@@ -96,7 +100,11 @@ static int build(struct lab *lab, bool lasting, const struct lab_options *option
 	fabric->header->seed = options->seed;
 	snprintf(fabric->header->source, sizeof(fabric->header->source), "%s",
 		 options->source ?: "built-in");
-	if (load(fabric, options->source, error) < 0 ||
+	for (size_t i = 0; i < options->schema_count; i++) {
+		if (fabric_list_schema(fabric, options->schemas[i], NULL, error) < 0)
+			return -1;
+	}
+	if (load(fabric, options->source, error) < 0 || fabric_load_schemas(fabric, error) < 0 ||
 	    apply_settings(fabric, options, BEFORE_START, error) < 0 ||
 	    fabric_start(fabric, options->cold || options->sm, error) < 0)
 		return -1;

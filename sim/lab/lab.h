@@ -12,7 +12,10 @@ struct lab_options {
 	const char *capture;
 	char *settings; /* an argz vector, for the caller to free */
 	size_t settings_size;
+	const char **schemas;
+	size_t schema_count;
 	uint64_t seed;
+	bool settings_were_saved; /* as for fabric_configure_saved() */
 	bool cold, sm, seeded;
 };
 

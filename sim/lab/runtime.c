@@ -275,3 +275,13 @@ struct fabric *runtime_open(const char *name, struct ml_error *error)
 		ml_fail(error, "fabric '%s': %s", name, error->message);
 	return fabric;
 }
+
+const struct ml_schema *runtime_enclosing_schema(void)
+{
+	static struct fabric *enclosing;
+	struct ml_error ignored;
+
+	if (!enclosing && runtime_enclosing())
+		enclosing = fabric_open(runtime_enclosing(), &ignored);
+	return enclosing ? enclosing->schema : &ml_builtin_schema;
+}

@@ -38,4 +38,7 @@ struct fabric *runtime_open(const char *name, struct ml_error *error);
 /* The directory of the fabric that this process runs under, or NULL. */
 const char *runtime_enclosing(void);
 
+/* The schema of that fabric, for as long as the process lasts. Else the built-in one. */
+const struct ml_schema *runtime_enclosing_schema(void);
+
 #endif

@@ -105,6 +105,8 @@ static enum verdict answer_unclaimed(struct request *request, const struct packe
 {
 	if (packet->wc.whole)
 		return answer_with_status(request, Status_UnsupportedAttribute);
+	if (service_handle_unclaimed(request) == ANSWERED)
+		return ANSWERED;
 	return answer(request, Status_UnsupportedAttribute);
 }
 

@@ -8,13 +8,16 @@
 #include <sys/param.h>
 
 #include "base/random.h"
+#include "codec/mutate/site.h"
 #include "sim/fabric/link.h"
 #include "sim/fabric/lock.h"
+#include "sim/fabric/served.h"
 #include "sim/umad/client.h"
 
 struct fault {
 	ref_t next, next_flapping;
 	ref_t node, port;
+	uint32_t layout; /* 1 + the index of its attribute; 0 for any */
 	uint16_t attribute;
 	uint8_t mgmt_class; /* 0 with an attribute that every class has */
 	bool degraded;
@@ -65,17 +68,20 @@ static bool happens(const struct fabric *fabric, struct fault *fault, double cha
 	return (double)ml_random_at(position) < chance * 0x1p64;
 }
 
-static uint8_t class_of_mad(struct ml_span mad)
+static bool has_attribute(const struct fabric *fabric, const struct fault *fault,
+			  struct ml_span mad)
 {
-	return ml_mad_is_smp(mad) ? CLASS_Subn : (uint8_t)ml_get(mad, MAD_MgmtClass);
+	if (fault->attribute != ml_get(mad, MAD_AttributeID))
+		return false;
+	return !fault->mgmt_class || ml_shape_of(fabric->schema, mad).attribute ==
+					     fabric->schema->layouts[fault->layout - 1];
 }
 
 static bool strike(const struct fabric *fabric, struct fault *fault, struct packet *packet)
 {
 	const struct fault_effects *effects = &fault->effects;
 
-	if ((fault->attribute && fault->attribute != ml_get(packet->mad, MAD_AttributeID)) ||
-	    (fault->mgmt_class && fault->mgmt_class != class_of_mad(packet->mad)))
+	if (fault->layout && !has_attribute(fabric, fault, packet->mad))
 		return true;
 	if (happens(fabric, fault, effects->drop))
 		return false;
@@ -104,20 +110,18 @@ bool faults_on_link(struct fabric *fabric, const struct port *exit, struct packe
 }
 
 /* The port of a switch that a request asks about, if not the one that it came in by. */
-static const struct port *subject_port(const struct packet *packet)
+static const struct port *subject_port(const struct fabric *fabric, const struct packet *packet)
 {
-	struct ml_span mad = packet->mad;
-	uint64_t id = ml_get(mad, MAD_AttributeID), number;
+	struct ml_shape shape = ml_shape_of(fabric->schema, packet->mad);
+	const struct ml_layout *layout = shape.attribute;
 	const struct port *port;
 
-	if (ml_mad_is_smp(mad) &&
-	    (id == ATTR_PortInfo || id == ATTR_PortInfoExtended || id == ATTR_MlnxExtPortInfo))
-		number = ml_mad_modifier_port(mad);
-	else if (ml_get(mad, MAD_MgmtClass) == CLASS_Perf && id != ATTR_ClassPortInfo)
-		number = ml_get(ml_from(mad, DATA_AT_Perf), PortCounters_PortSelect);
-	else
+	/* The modifiers of the VL tables have layouts of their own. */
+	if (!layout || layout->service.per != ML_PER_PORT || layout == LAYOUT_SLtoVLMappingTable ||
+	    layout == LAYOUT_VLArbitrationTable)
 		return NULL;
-	port = node_port(port_node(packet->arrival), number);
+	port = node_port(port_node(packet->arrival),
+			 attribute_address_in(packet->mad, shape.class, layout).port);
 	return port == packet->arrival ? NULL : port;
 }
 
@@ -133,7 +137,7 @@ static bool concerns(const struct fabric *fabric, const struct fault *fault,
 	/* A request to the sender's own port met no link. */
 	if (port == packet->from)
 		return port == packet->arrival;
-	return fault->attribute && port == subject_port(packet);
+	return fault->layout && port == subject_port(fabric, packet);
 }
 
 bool faults_on_arrival(struct fabric *fabric, struct packet *packet)
@@ -153,18 +157,18 @@ static struct fault describe_scope(const struct fabric *fabric, const struct fau
 	struct fault fault = { .node = fabric_ref(fabric, scope->node),
 			       .port = fabric_ref(fabric, scope->port) };
 
-	if (attribute)
-		fault.attribute = attribute->id;
-	if (attribute && attribute->id > ATTR_InformInfo)
-		fault.mgmt_class = ml_class_of(&ml_builtin_schema, attribute)->first_id;
-	if (fault.mgmt_class == CLASS_SubnDirected)
-		fault.mgmt_class = CLASS_Subn;
+	if (!attribute)
+		return fault;
+	fault.layout = attribute->index + 1U;
+	fault.attribute = attribute->id;
+	if (!attribute->common)
+		fault.mgmt_class = attribute_class_id(ml_class_of(fabric->schema, attribute));
 	return fault;
 }
 
 static bool same_attribute(const struct fault *a, const struct fault *b)
 {
-	return a->attribute == b->attribute && a->mgmt_class == b->mgmt_class;
+	return a->layout == b->layout;
 }
 
 static struct fault *find(const struct fabric *fabric, const struct fault_scope *scope)

@@ -101,17 +101,19 @@ static bool is_due(const struct tamper_edit *edit, struct kind_count which, uint
 	return edit->kind == which.kind && edit->ordinal == which.count;
 }
 
-static bool find_bits(struct tamper_edit *edit, const char *name, struct ml_span reply)
+static bool find_bits(const struct ml_schema *schema, struct tamper_edit *edit, const char *name,
+		      struct ml_span reply)
 {
 	struct ml_site site;
 
-	if (!ml_site_find(&ml_builtin_schema, reply, name, &site))
+	if (!ml_site_find(schema, reply, name, &site))
 		return false;
 	edit->edit.bits = site.bits;
 	return true;
 }
 
-static void apply_edits(struct tamper *tamper, struct kind_count which, struct ml_span *reply)
+static void apply_edits(const struct ml_schema *schema, struct tamper *tamper,
+			struct kind_count which, struct ml_span *reply)
 {
 	uint16_t due[TAMPER_MAX_EDITS];
 	size_t count = 0;
@@ -121,7 +123,7 @@ static void apply_edits(struct tamper *tamper, struct kind_count which, struct m
 		struct tamper_edit *edit = &tamper->edits[i];
 
 		if (!is_due(edit, which, tamper->tally.replies) ||
-		    (tamper->by_name && !find_bits(edit, tamper->names[i], *reply)))
+		    (tamper->by_name && !find_bits(schema, edit, tamper->names[i], *reply)))
 			continue;
 		if (!edit->hit)
 			edit->hit = tamper->tally.replies;
@@ -143,7 +145,7 @@ void tamper_reply(struct fabric *fabric, struct ml_span *reply)
 	which = count_reply(&tamper->tally, *reply);
 	if (tamper->logging && which.count)
 		log_reply(tamper, which, *reply);
-	apply_edits(tamper, which, reply);
+	apply_edits(fabric->schema, tamper, which, reply);
 	if (tamper->capture_limit && tamper->tally.replies > tamper->capture_limit)
 		fabric->header->capture = 0;
 	mutex_unlock(&tamper->lock);

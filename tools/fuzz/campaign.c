@@ -148,6 +148,7 @@ static int learn(struct job *job, struct ml_error *error)
 	campaign->suspect_ms = MIN(SUSPECT_BASE_MS + best_ms * SLOWDOWN, campaign->hang_ms);
 	memcpy(campaign->plain_err, job->target->err, sizeof(campaign->plain_err));
 	campaign->capture_limit = job->outcome.tally.replies * SLOWDOWN + CAPTURED_BEYOND_PLAIN;
+	knowledge->schema = job->target->lab.fabric->schema;
 	if (!knowledge_add_replies(knowledge,
 				   knowledge_add_route(knowledge, &job->trial, &job->outcome),
 				   job->target->tamper))

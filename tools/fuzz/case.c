@@ -45,6 +45,10 @@ static void print_lab(FILE *file, const struct lab_options *lab)
 
 	if (lab->source)
 		print_quoted(file, "fabric: ", realpath(lab->source, path) ?: lab->source);
+	if (lab->schema_count)
+		fputs("schemas:\n", file);
+	for (size_t i = 0; i < lab->schema_count; i++)
+		print_quoted(file, "  - ", realpath(lab->schemas[i], path) ?: lab->schemas[i]);
 	if (lab->node)
 		print_quoted(file, "node: ", lab->node);
 	if (lab->cold)
@@ -144,12 +148,29 @@ static int read_text(const struct ml_yaml *node, const char **text, struct ml_er
 	return ml_yaml_expect(node, ML_YAML_SCALAR, error);
 }
 
+static int read_schemas(struct lab_options *lab, const struct ml_yaml *list, struct ml_error *error)
+{
+	if (ml_yaml_expect(list, ML_YAML_LIST, error) < 0)
+		return -1;
+	lab->schemas = calloc(list->count + 1, sizeof(*lab->schemas));
+	if (!lab->schemas)
+		return ml_yaml_fail(list, error, "%s", strerror(ENOMEM));
+	for (; lab->schema_count < list->count; lab->schema_count++) {
+		if (read_text(&list->items[lab->schema_count], &lab->schemas[lab->schema_count],
+			      error) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 static int read_key(struct case_file *file, const struct ml_yaml *node, struct ml_error *error)
 {
 	if (strcasecmp(node->key, "changes") == 0)
 		return read_changes(file, node, error);
 	if (strcasecmp(node->key, "fabric") == 0)
 		return read_text(node, &file->lab.source, error);
+	if (strcasecmp(node->key, "schemas") == 0)
+		return read_schemas(&file->lab, node, error);
 	if (strcasecmp(node->key, "node") == 0)
 		return read_text(node, &file->lab.node, error);
 	if (strcasecmp(node->key, "cold") == 0)
@@ -169,11 +190,11 @@ static int read_key(struct case_file *file, const struct ml_yaml *node, struct m
 
 static int read_keys(struct case_file *file, struct ml_error *error)
 {
-	static const char *const keys[] = { "changes",	  "failure",	  "said",
-					    "command",	  "fabric",	  "node",
-					    "cold",	  "seed",	  "set",
-					    "timeout-ms", "ignore-leaks", "several-processes",
-					    NULL };
+	static const char *const keys[] = {
+		"changes", "failure", "said", "command",    "fabric",	    "node",
+		"cold",	   "seed",    "set",  "timeout-ms", "ignore-leaks", "several-processes",
+		"schemas", NULL
+	};
 	const struct ml_yaml *map = file->yaml;
 
 	if (map->kind != ML_YAML_MAP || !ml_yaml_find(map, "changes"))
@@ -208,5 +229,6 @@ void case_free(struct case_file *file)
 		return;
 	ml_yaml_free(file->yaml);
 	free(file->lab.settings);
+	free(file->lab.schemas);
 	free(file);
 }

@@ -108,7 +108,7 @@ static bool add_reply(struct knowledge *knowledge, struct route *route,
 	struct reply *reply;
 
 	new.mad = ml_span(logged->mad, logged->size);
-	ml_sites_visit(&ml_builtin_schema, new.mad, size_up, &new);
+	ml_sites_visit(knowledge->schema, new.mad, size_up, &new);
 	for (reply = knowledge->replies; reply < knowledge->replies + knowledge->reply_count;
 	     reply++) {
 		if (reply->kind != new.kind)
@@ -129,7 +129,7 @@ static bool add_reply(struct knowledge *knowledge, struct route *route,
 	if (!reply->mad.data || !reply->spots)
 		return false;
 	ml_copy(reply->mad, new.mad);
-	ml_sites_visit(&ml_builtin_schema, reply->mad, add_spot, reply);
+	ml_sites_visit(knowledge->schema, reply->mad, add_spot, reply);
 	if (sibling)
 		borrow_addresses(reply, sibling);
 	return reply->spot_count == new.spot_count;

@@ -23,6 +23,7 @@ struct trigger {
 
 /* Nothing here moves once it is added, so that a trial may point to it without the lock. */
 struct knowledge {
+	const struct ml_schema *schema;
 	struct reply replies[MAX_REPLIES];
 	struct route routes[MAX_ROUTES];
 	struct trigger triggers[MAX_TRIGGERS];

@@ -32,7 +32,11 @@ static struct lab_options choose_lab(const struct lab_options *saved,
 				     const struct lab_options *given)
 {
 	struct lab_options lab = given->settings ? *given : *saved;
+	const struct lab_options *schemas = given->schema_count ? given : saved;
 
+	lab.settings_were_saved = !given->settings;
+	lab.schemas = schemas->schemas;
+	lab.schema_count = schemas->schema_count;
 	lab.source = given->source ?: saved->source;
 	lab.node = given->node ?: saved->node;
 	lab.seed = given->seeded ? given->seed : saved->seed;

@@ -18,6 +18,7 @@ enum {
 
 struct fuzz_options {
 	struct campaign_options campaign;
+	struct schema_option schema;
 	const char *replay;
 };
 
@@ -59,6 +60,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &campaign->lab;
+		state->child_inputs[1] = &options->schema;
 		return 0;
 	case 'o':
 		campaign->directory = arg;
@@ -106,7 +108,9 @@ static const struct argp argp = {
 			{ 0 },
 		},
 	.parser = parse_option,
-	.children = (const struct argp_child[]){ { .argp = &lab_argp }, { 0 } },
+	.children = (const struct argp_child[]){ { .argp = &lab_argp },
+						 { .argp = &schema_argp },
+						 { 0 } },
 	.args_doc = "-o DIR -- COMMAND [ARGUMENT...]\n--replay CASE -- COMMAND [ARGUMENT...]",
 	.doc = "Feed a program odd replies until it crashes or hangs.\v"
 	       "Each run gets a fresh copy of a simulated fabric. --seed also seeds the choice of "
@@ -132,11 +136,14 @@ int fuzz_main(int argc, char **argv)
 	int found;
 
 	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &options);
+	options.campaign.lab.schemas = options.schema.paths;
+	options.campaign.lab.schema_count = options.schema.count;
 	if (!options.campaign.jobs)
 		options.campaign.jobs = processor_count();
 	found = options.replay ? replay_case(options.replay, &options.campaign, &error)
 			       : campaign_run(&options.campaign, &error);
 	free(options.campaign.lab.settings);
+	schema_option_free(&options.schema);
 	if (found < 0)
 		return report(&error);
 	return found ? EXIT_FINDINGS : EXIT_SUCCESS;

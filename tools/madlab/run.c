@@ -12,6 +12,7 @@ enum {
 
 struct run_options {
 	struct lab_options lab;
+	struct schema_option schema;
 	const char *in;
 	char **command;
 };
@@ -21,10 +22,14 @@ static bool joins(const struct run_options *options)
 	return options->in || (runtime_enclosing() && !options->lab.source);
 }
 
-static const char *option_for_new_fabrics(const struct lab_options *options)
+static const char *option_for_new_fabrics(const struct run_options *run)
 {
+	const struct lab_options *options = &run->lab;
+
 	if (options->source)
 		return "-f";
+	if (run->schema.count)
+		return "--schema";
 	if (options->capture)
 		return "--capture";
 	if (options->cold)
@@ -36,7 +41,7 @@ static const char *option_for_new_fabrics(const struct lab_options *options)
 
 static void check_options(const struct run_options *options, const struct argp_state *state)
 {
-	const char *misplaced = joins(options) ? option_for_new_fabrics(&options->lab) : NULL;
+	const char *misplaced = joins(options) ? option_for_new_fabrics(options) : NULL;
 
 	if (!options->command)
 		argp_error(state, "no command to run");
@@ -54,6 +59,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &options->lab;
+		state->child_inputs[1] = &options->schema;
 		return 0;
 	case OPTION_IN:
 		options->in = arg;
@@ -76,7 +82,9 @@ static const struct argp argp = {
 			{ 0 },
 		},
 	.parser = parse_option,
-	.children = (const struct argp_child[]){ { .argp = &lab_argp }, { 0 } },
+	.children = (const struct argp_child[]){ { .argp = &lab_argp },
+						 { .argp = &schema_argp },
+						 { 0 } },
 	.args_doc = "-- COMMAND [ARGUMENT...]",
 	.doc = "Run a program on a simulated fabric.\v"
 	       "The fabric is private and ends with COMMAND. With --in, or under another run and "
@@ -138,7 +146,10 @@ int run_main(int argc, char **argv)
 
 	argp_err_exit_status = EXIT_RUN_FAILED;
 	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &options);
+	options.lab.schemas = options.schema.paths;
+	options.lab.schema_count = options.schema.count;
 	status = joins(&options) ? run_joined(&options) : run_private(&options);
 	free(options.lab.settings);
+	schema_option_free(&options.schema);
 	return status;
 }

@@ -7,6 +7,7 @@
 
 struct up_options {
 	struct lab_options lab;
+	struct schema_option schema;
 	const char *name;
 };
 
@@ -14,9 +15,12 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	struct up_options *options = state->input;
 
-	if (key == ARGP_KEY_INIT)
+	if (key == ARGP_KEY_INIT) {
 		state->child_inputs[0] = &options->lab;
-	else if (key == ARGP_KEY_ARG && !options->name)
+		state->child_inputs[1] = &options->schema;
+		return 0;
+	}
+	if (key == ARGP_KEY_ARG && !options->name)
 		options->name = arg;
 	else if (key == ARGP_KEY_NO_ARGS)
 		argp_error(state, "the fabric needs a name");
@@ -27,7 +31,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 
 static const struct argp argp = {
 	.parser = parse_option,
-	.children = (const struct argp_child[]){ { .argp = &lab_argp }, { 0 } },
+	.children = (const struct argp_child[]){ { .argp = &lab_argp },
+						 { .argp = &schema_argp },
+						 { 0 } },
 	.args_doc = "NAME",
 	.doc = "Start a fabric that lasts until 'madlab down NAME'.\v"
 	       "No process serves it, apart from opensm with --sm and a writer with --capture. "
@@ -63,7 +69,10 @@ int up_main(int argc, char **argv)
 	int status;
 
 	options_parse(&argp, argc, argv, 0, &options);
+	options.lab.schemas = options.schema.paths;
+	options.lab.schema_count = options.schema.count;
 	status = bring_up(&options);
 	free(options.lab.settings);
+	schema_option_free(&options.schema);
 	return status;
 }
