@@ -22,6 +22,12 @@ enum moment {
 	AFTER_START = 2,  /* for ports that are named by LID */
 };
 
+void lab_options_free(struct lab_options *options)
+{
+	free(options->sources);
+	free(options->settings);
+}
+
 static int apply_settings(struct fabric *fabric, const struct lab_options *options,
 			  enum moment moments, struct ml_error *error)
 {
@@ -99,12 +105,12 @@ static int build(struct lab *lab, bool lasting, const struct lab_options *option
 
 	fabric->header->seed = options->seed;
 	snprintf(fabric->header->source, sizeof(fabric->header->source), "%s",
-		 options->source ?: "built-in");
+		 options->source_count ? options->sources[0] : "built-in");
 	for (size_t i = 0; i < options->schema_count; i++) {
 		if (fabric_list_schema(fabric, options->schemas[i], NULL, error) < 0)
 			return -1;
 	}
-	if (load(fabric, options->source, error) < 0 || fabric_load_schemas(fabric, error) < 0 ||
+	if (load(fabric, options, error) < 0 || fabric_load_schemas(fabric, error) < 0 ||
 	    apply_settings(fabric, options, BEFORE_START, error) < 0 ||
 	    fabric_start(fabric, options->cold || options->sm, error) < 0)
 		return -1;

@@ -7,10 +7,11 @@
 
 /* All zeros is the built-in fabric. */
 struct lab_options {
-	const char *source;
+	const char **sources;
+	size_t source_count;
 	const char *node;
 	const char *capture;
-	char *settings; /* an argz vector, for the caller to free */
+	char *settings; /* an argz vector */
 	size_t settings_size;
 	const char **schemas;
 	size_t schema_count;
@@ -19,8 +20,12 @@ struct lab_options {
 	bool cold, sm, seeded;
 };
 
-/* Fills an empty fabric from the source of the options. */
-typedef int lab_loader(struct fabric *fabric, const char *source, struct ml_error *error);
+/* Frees the list of sources and the settings. */
+void lab_options_free(struct lab_options *options);
+
+/* Fills an empty fabric from the sources of the options. */
+typedef int lab_loader(struct fabric *fabric, const struct lab_options *options,
+		       struct ml_error *error);
 
 struct lab {
 	struct fabric_home home;

@@ -43,8 +43,11 @@ static void print_lab(FILE *file, const struct lab_options *lab)
 	const char *setting = NULL;
 	char path[PATH_MAX];
 
-	if (lab->source)
-		print_quoted(file, "fabric: ", realpath(lab->source, path) ?: lab->source);
+	if (lab->source_count > 1)
+		fputs("fabric:\n", file);
+	for (size_t i = 0; i < lab->source_count; i++)
+		print_quoted(file, lab->source_count > 1 ? "  - " : "fabric: ",
+			     realpath(lab->sources[i], path) ?: lab->sources[i]);
 	if (lab->schema_count)
 		fputs("schemas:\n", file);
 	for (size_t i = 0; i < lab->schema_count; i++)
@@ -148,16 +151,15 @@ static int read_text(const struct ml_yaml *node, const char **text, struct ml_er
 	return ml_yaml_expect(node, ML_YAML_SCALAR, error);
 }
 
-static int read_schemas(struct lab_options *lab, const struct ml_yaml *list, struct ml_error *error)
+static int read_paths(const struct ml_yaml *list, const char ***paths, size_t *count,
+		      struct ml_error *error)
 {
-	if (ml_yaml_expect(list, ML_YAML_LIST, error) < 0)
-		return -1;
-	lab->schemas = calloc(list->count + 1, sizeof(*lab->schemas));
-	if (!lab->schemas)
-		return ml_yaml_fail(list, error, "%s", strerror(ENOMEM));
-	for (; lab->schema_count < list->count; lab->schema_count++) {
-		if (read_text(&list->items[lab->schema_count], &lab->schemas[lab->schema_count],
-			      error) < 0)
+	*count = ml_yaml_length(list);
+	*paths = calloc(*count + 1, sizeof(**paths));
+	if (!*paths)
+		return ml_yaml_fail(list, error, "out of memory");
+	for (size_t i = 0; i < *count; i++) {
+		if (read_text(ml_yaml_item(list, i), &(*paths)[i], error) < 0)
 			return -1;
 	}
 	return 0;
@@ -168,9 +170,9 @@ static int read_key(struct case_file *file, const struct ml_yaml *node, struct m
 	if (strcasecmp(node->key, "changes") == 0)
 		return read_changes(file, node, error);
 	if (strcasecmp(node->key, "fabric") == 0)
-		return read_text(node, &file->lab.source, error);
+		return read_paths(node, &file->lab.sources, &file->lab.source_count, error);
 	if (strcasecmp(node->key, "schemas") == 0)
-		return read_schemas(&file->lab, node, error);
+		return read_paths(node, &file->lab.schemas, &file->lab.schema_count, error);
 	if (strcasecmp(node->key, "node") == 0)
 		return read_text(node, &file->lab.node, error);
 	if (strcasecmp(node->key, "cold") == 0)
@@ -228,7 +230,7 @@ void case_free(struct case_file *file)
 	if (!file)
 		return;
 	ml_yaml_free(file->yaml);
-	free(file->lab.settings);
+	lab_options_free(&file->lab);
 	free(file->lab.schemas);
 	free(file);
 }

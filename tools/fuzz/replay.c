@@ -32,12 +32,14 @@ static struct lab_options choose_lab(const struct lab_options *saved,
 				     const struct lab_options *given)
 {
 	struct lab_options lab = given->settings ? *given : *saved;
-	const struct lab_options *schemas = given->schema_count ? given : saved;
+	const struct lab_options *with_schemas = given->schema_count ? given : saved;
+	const struct lab_options *with_sources = given->source_count ? given : saved;
 
+	lab.sources = with_sources->sources;
+	lab.source_count = with_sources->source_count;
+	lab.schemas = with_schemas->schemas;
+	lab.schema_count = with_schemas->schema_count;
 	lab.settings_were_saved = !given->settings;
-	lab.schemas = schemas->schemas;
-	lab.schema_count = schemas->schema_count;
-	lab.source = given->source ?: saved->source;
 	lab.node = given->node ?: saved->node;
 	lab.seed = given->seeded ? given->seed : saved->seed;
 	lab.cold = given->cold || saved->cold;

@@ -142,7 +142,7 @@ int fuzz_main(int argc, char **argv)
 		options.campaign.jobs = processor_count();
 	found = options.replay ? replay_case(options.replay, &options.campaign, &error)
 			       : campaign_run(&options.campaign, &error);
-	free(options.campaign.lab.settings);
+	lab_options_free(&options.campaign.lab);
 	schema_option_free(&options.schema);
 	if (found < 0)
 		return report(&error);

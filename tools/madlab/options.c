@@ -112,7 +112,7 @@ static error_t parse_lab_option(int key, char *arg, struct argp_state *state)
 
 	switch (key) {
 	case 'f':
-		options->source = arg;
+		add_argument(state, &options->sources, &options->source_count, arg);
 		return 0;
 	case 'n':
 		options->node = arg;
@@ -140,9 +140,10 @@ static error_t parse_lab_option(int key, char *arg, struct argp_state *state)
 const struct argp lab_argp = {
 	.options =
 		(const struct argp_option[]){
-			{ "fabric", 'f', "FABRIC", 0,
-			  "A fabric file, ibnetdiscover output, an ibsim net file, a capture, or a generator "
-			  "such as fat-tree:hosts=2000 (default: a small mix of HDR and NDR)",
+			{ "fabric", 'f', "SOURCE", 0,
+			  "A fabric file, the output of ibnetdiscover or iblinkinfo, a capture, forwarding tables, "
+			  "or a generator such as fat-tree:hosts=2000; repeatable (default: a small mix of HDR "
+			  "and NDR)",
 			  0 },
 			{ "node", 'n', "NODE", 0,
 			  "The local node: a name, a description, a GUID or lid:N (default: $SIM_HOST, else "

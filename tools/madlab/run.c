@@ -19,14 +19,14 @@ struct run_options {
 
 static bool joins(const struct run_options *options)
 {
-	return options->in || (runtime_enclosing() && !options->lab.source);
+	return options->in || (runtime_enclosing() && !options->lab.source_count);
 }
 
 static const char *option_for_new_fabrics(const struct run_options *run)
 {
 	const struct lab_options *options = &run->lab;
 
-	if (options->source)
+	if (options->source_count)
 		return "-f";
 	if (run->schema.count)
 		return "--schema";
@@ -149,7 +149,7 @@ int run_main(int argc, char **argv)
 	options.lab.schemas = options.schema.paths;
 	options.lab.schema_count = options.schema.count;
 	status = joins(&options) ? run_joined(&options) : run_private(&options);
-	free(options.lab.settings);
+	lab_options_free(&options.lab);
 	schema_option_free(&options.schema);
 	return status;
 }

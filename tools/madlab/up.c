@@ -72,7 +72,7 @@ int up_main(int argc, char **argv)
 	options.lab.schemas = options.schema.paths;
 	options.lab.schema_count = options.schema.count;
 	status = bring_up(&options);
-	free(options.lab.settings);
+	lab_options_free(&options.lab);
 	schema_option_free(&options.schema);
 	return status;
 }
