@@ -8,6 +8,7 @@ sim_sources += files(
   'counters.c',
   'fabric.c',
   'find.c',
+  'hw_counters.c',
   'link.c',
   'lock.c',
   'mutex.c',

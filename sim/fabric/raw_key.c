@@ -3,9 +3,11 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "codec/decimal.h"
 #include "sim/fabric/counters.h"
+#include "sim/fabric/hw_counters.h"
 #include "sim/fabric/served.h"
 #include "sim/fabric/tables.h"
 
@@ -86,6 +88,10 @@ static int parse(const struct ml_schema *schema, const char *text, struct raw_ke
 	char name[256];
 
 	*key = (struct raw_key){ 0 };
+	if (strncasecmp(text, HW_COUNTERS_PREFIX, strlen(HW_COUNTERS_PREFIX)) == 0) {
+		key->mgmt_class = CLASS_Perf;
+		return hw_counters_find(text + strlen(HW_COUNTERS_PREFIX), &key->path, error);
+	}
 	snprintf(name, sizeof(name), "%.*s", (int)(bracket ? bracket - text : INT_MAX), text);
 	if (take_block(name, &key->block, error) ||
 	    ml_path_parse(schema, name, &key->path, error) || find_class(schema, key, error))
@@ -122,11 +128,21 @@ bool raw_key_is_for_end_port(const struct raw_key *key)
 	return key->path.layout->service.per != ML_PER_PORT;
 }
 
-static int locate(struct port *port, const struct raw_key *key, struct attribute_key *where,
-		  struct ml_error *error)
+bool raw_key_is_counter(const struct raw_key *key)
 {
+	return key->path.layout == &hw_counters_layout || is_counter(key->path.field);
+}
+
+static int locate(const struct fabric *fabric, struct port *port, const struct raw_key *key,
+		  struct attribute_key *where, struct ml_error *error)
+{
+	const struct ml_device *device = node_device(fabric, port_node(port));
 	const struct ml_layout *layout = key->path.layout;
 
+	if (layout == &hw_counters_layout &&
+	    key->path.field >= layout->fields + hw_counters_count(device))
+		return ml_fail(error, "a %s has no " HW_COUNTERS_PREFIX "%s", device->name,
+			       key->path.field->name);
 	if ((layout == LAYOUT_SwitchInfo || layout == LAYOUT_LinearForwardingTable ||
 	     layout == LAYOUT_MulticastForwardingTable) &&
 	    !node_is_switch(port_node(port)))
@@ -165,12 +181,18 @@ int raw_key_check_served(struct fabric *fabric, struct port *port, const struct 
 {
 	const struct ml_layout *layout = key->path.layout;
 	const char *node = node_name(fabric, port_node(port));
-	enum absence absence = attribute_absence(fabric, end_port(port), key->class, layout);
 	struct attribute_key where;
+	enum absence absence;
 
+	if (locate(fabric, port, key, &where, error))
+		return -1;
+	/* Programs read those in sysfs. */
+	if (layout == &hw_counters_layout)
+		return 0;
+	absence = attribute_absence(fabric, end_port(port), key->class, layout);
 	if (attribute_lacks_vl_table(end_port(port), layout))
 		absence = ABSENT_FOR_NO_USE;
-	if (locate(port, key, &where, error) || explain_absence(absence, node, key, error))
+	if (explain_absence(absence, node, key, error))
 		return -1;
 	if (!attribute_has_block(fabric, &where))
 		return ml_fail(error, "%s of %s ends before block %u, so no MAD can read that",
@@ -212,12 +234,12 @@ int raw_key_set(struct fabric *fabric, struct port *port, const struct raw_key *
 		const char *value, struct ml_error *error)
 {
 	const struct ml_path *path = &key->path;
-	bool counts = is_counter(path->field);
+	bool counts = raw_key_is_counter(key);
 	uint8_t image[ATTRIBUTE_MAX_SIZE] = { 0 };
 	struct attribute_key where;
 	bool kept;
 
-	if (locate(port, key, &where, error))
+	if (locate(fabric, port, key, &where, error))
 		return -1;
 	if (!counts)
 		attribute_read(fabric, &where, ML_SPAN(image));
@@ -264,9 +286,13 @@ int raw_key_get(struct fabric *fabric, struct port *port, const struct raw_key *
 	uint8_t image[ATTRIBUTE_MAX_SIZE] = { 0 };
 	struct attribute_key where;
 
-	if (locate(port, key, &where, error))
+	if (locate(fabric, port, key, &where, error))
 		return -1;
-	attribute_read(fabric, &where, ML_SPAN(image));
+	if (key->path.layout == &hw_counters_layout)
+		ml_set(ML_SPAN(image), key->path.bits,
+		       counter_get(fabric, port, key->path.field, 0));
+	else
+		attribute_read(fabric, &where, ML_SPAN(image));
 	format_value(key->path.field, ML_SPAN(image), key->path.bits, text, size);
 	return 0;
 }

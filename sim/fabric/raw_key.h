@@ -28,6 +28,8 @@ int raw_key_check_served(struct fabric *fabric, struct port *port, const struct 
 /* Fails for a field that an agent fills in anew for each answer. */
 int raw_key_check_kept(const struct raw_key *key, struct ml_error *error);
 
+bool raw_key_is_counter(const struct raw_key *key);
+
 /* Whether a switch has it on port 0 alone. */
 bool raw_key_is_for_end_port(const struct raw_key *key);
 

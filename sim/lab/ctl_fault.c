@@ -112,7 +112,7 @@ static int climb_named(struct fault_order *order, const char *name, const char *
 
 	if (raw_key_read(order->ctl->fabric, name, &key, error))
 		return -1;
-	if (!is_counter(key.path.field))
+	if (!raw_key_is_counter(&key))
 		return ml_fail(error, "%s is not a counter", name);
 	return climb(order, key.path.field, key.index, value, error);
 }
