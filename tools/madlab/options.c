@@ -74,7 +74,7 @@ const struct argp schema_argp = {
 const struct ml_schema *schema_option_load(struct schema_option *option, struct ml_error *error)
 {
 	if (!option->count)
-		return &ml_builtin_schema;
+		return runtime_enclosing_schema();
 	option->loaded = ml_schema_load(&ml_builtin_schema, option->paths, option->count, error);
 	return option->loaded;
 }

@@ -7,6 +7,7 @@
 #include "codec/device/read.h"
 #include "codec/value.h"
 #include "sim/fabric/build.h"
+#include "sim/fabric/schemas.h"
 #include "sim/topology/file/reader.h"
 
 #define MAX_DEVICES 256
@@ -80,6 +81,20 @@ static int check_version(const struct file_reader *reader, const struct ml_yaml 
 				    "the file is of version %s; this madlab reads %d", key->text,
 				    FABRIC_FILE_VERSION);
 	return 0;
+}
+
+/* With those of --schema, which the file's raw keys may use too. */
+static int read_schemas(const struct file_reader *reader, const struct ml_yaml *list)
+{
+	for (size_t i = 0; list && !ml_yaml_is_empty(list) && i < ml_yaml_length(list); i++) {
+		const struct ml_yaml *path = ml_yaml_item(list, i);
+
+		if (ml_yaml_expect(path, ML_YAML_SCALAR, reader->error))
+			return -1;
+		if (fabric_list_schema(reader->fabric, path->text, path->file, reader->error))
+			return file_locate(reader, path);
+	}
+	return fabric_load_schemas(reader->fabric, reader->error);
 }
 
 static int read_devices(struct file_reader *reader, const struct ml_yaml *map)
@@ -200,14 +215,15 @@ static const struct step {
 
 static int read_sections(struct file_reader *reader, const struct ml_yaml *root)
 {
-	static const char *const sections[] = { "version", "default", "devices", "nodes",
+	static const char *const sections[] = { "version", "schemas", "default", "devices", "nodes",
 						"ports",   "links",   "routes",	 NULL };
 
 	if (ml_yaml_is_empty(root))
 		return 0;
 	if (root->kind != ML_YAML_MAP)
 		return ml_yaml_fail(root, reader->error, NOT_A_FABRIC);
-	if (check_version(reader, root) || ml_yaml_check_keys(root, sections, reader->error))
+	if (check_version(reader, root) || ml_yaml_check_keys(root, sections, reader->error) ||
+	    read_schemas(reader, ml_yaml_find(root, "schemas")))
 		return -1;
 	for (const struct step *step = steps; step < steps + ML_COUNT(steps); step++) {
 		const struct ml_yaml *section = ml_yaml_find(root, step->section);
