@@ -225,6 +225,7 @@ static struct fault *find_or_add(struct fabric *fabric, const struct fault_scope
 		return NULL;
 	fault->node = wanted.node;
 	fault->port = wanted.port;
+	fault->layout = wanted.layout;
 	fault->attribute = wanted.attribute;
 	fault->mgmt_class = wanted.mgmt_class;
 	if (scope->port)
@@ -358,7 +359,7 @@ void fault_clear(struct fabric *fabric, const struct fault_scope *scope)
 
 	for_each_fault(fault, fabric, scope->node) {
 		if ((within.port && fault->port != within.port) ||
-		    (within.attribute && !same_attribute(fault, &within)))
+		    (within.layout && !same_attribute(fault, &within)))
 			continue;
 		change_effects(fabric, fault, &(struct fault_effects){ 0 });
 		if (fault->degraded)
