@@ -8,7 +8,7 @@
 
 #include "survey/survey.h"
 
-/* How a path ends. */
+/* How a path ends. All after ROUTE_UNKNOWN are faults. */
 enum route_end {
 	ROUTE_DELIVERED,
 	ROUTE_UNKNOWN,	    /* the sources lack an entry or a cable */
@@ -61,6 +61,7 @@ struct credit_loop {
 struct routes_report {
 	struct ml_arena arena;
 	uint32_t hosts, switches, switches_with_tables;
+	uint32_t unplaced_ports; /* of adapters: no source gives the LID, or the cable */
 	uint32_t subnets; /* groups of hosts that no cable joins; no pair spans two */
 	uint64_t pairs, unreachable_pairs, unknown_pairs; /* A to B and B to A are two */
 	uint64_t lost_switch_paths;	    /* from hosts to switches' own LIDs; not faults */
@@ -79,6 +80,9 @@ bool routes_are_known(const struct survey *survey);
 int routes_analyse(const struct survey *survey, struct routes_report *report,
 		   struct ml_error *error);
 void routes_report_free(struct routes_report *report);
+
+/* Whether opensm has such an engine, and if so whether it spreads paths over lanes. */
+bool routes_engine_is_known(const char *name, bool *uses_lanes);
 
 /* One sentence, to follow "unreachable" or "credit-loop". Unescaped; free it. NULL if no memory. */
 char *route_fault_text(const struct route_fault *fault);

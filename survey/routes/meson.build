@@ -1,0 +1,11 @@
+survey_sources += files(
+  'credit.c',
+  'describe.c',
+  'faults.c',
+  'map.c',
+  'minhop.c',
+  'routes.c',
+  'trace.c',
+  'tree.c',
+  'waits.c',
+)
