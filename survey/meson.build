@@ -1,4 +1,5 @@
-survey_sources = files('collector.c', 'collector_tables.c', 'fact.c', 'find.c', 'forwarding.c', 'lanes.c', 'match.c', 'merge.c', 'place.c', 'resolve.c', 'survey.c')
+survey_sources = files('collector.c', 'collector_tables.c', 'fact.c', 'find.c', 'forwarding.c', 'images.c', 'lanes.c', 'match.c', 'merge.c', 'place.c', 'resolve.c', 'survey.c')
+subdir('routes')
 subdir('text')
 
 survey = static_library('survey', survey_sources, dependencies: codec_dep)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Works out which node each responder is, and from that the cables. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -154,35 +153,13 @@ static void hand_out_answers(struct collector *collector)
 	}
 }
 
-static void read_port_info(struct survey_port *port)
-{
-	struct ml_span info = survey_image(port, FACT_PORT_INFO);
-	struct ml_span vendor = survey_image(port, FACT_FDR10);
-	struct ml_rates active = ml_port_rates(info, ML_ACTIVE);
-
-	/* A port that no NodeInfo came through may be on another subnet, with LIDs of its own. */
-	if (survey_end_port(port) == port && (port->guid || !port->node->guid)) {
-		port->lid = ml_get(info, PortInfo_LID);
-		port->lmc = ml_get(info, PortInfo_LMC);
-	}
-	port->state = ml_get(info, PortInfo_PortState);
-	port->physical_state = ml_get(info, PortInfo_PortPhysicalState);
-	port->mtu = ml_get(info, PortInfo_NeighborMTU);
-	port->mtu_cap = ml_get(info, PortInfo_MTUCap);
-	if (ml_get(vendor, MlnxExtPortInfo_LinkSpeedActive) & MlnxLinkSpeed_FDR10)
-		active.speeds |= 1U << ML_FDR10;
-	port->active = (struct ml_rates){ 0 };
-	if (port->state > PortState_Down)
-		port->active = ml_rates_best(active);
-}
-
 static void read_ports(const struct survey *survey, struct survey_port **lid_owners)
 {
 	survey_for_each_node(node, survey) {
 		survey_for_each_port(port, node) {
 			if (!survey_has(port, FACT_PORT_INFO))
 				continue;
-			read_port_info(port);
+			survey_read_port_info(port);
 			for (unsigned int lid = port->lid; lid < port->lid + (1U << port->lmc);
 			     lid++) {
 				if (!ml_lid_is_unicast(lid))
@@ -191,29 +168,6 @@ static void read_ports(const struct survey *survey, struct survey_port **lid_own
 			}
 		}
 	}
-}
-
-/* Devices whose version does not fit in bytes give it in the extended fields. */
-static void read_firmware(struct collector *collector, struct survey_node *node)
-{
-	struct ml_span info = survey_image(survey_first_port(node), FACT_GENERAL_INFO);
-	uint64_t major = ml_get(info, GeneralInfo_FWExtendedMajor);
-	uint64_t minor = ml_get(info, GeneralInfo_FWExtendedMinor);
-	uint64_t subminor = ml_get(info, GeneralInfo_FWExtendedSubMinor);
-	char text[sizeof("4294967295.4294967295.4294967295")];
-
-	if (!minor && !subminor) {
-		major = ml_get(info, GeneralInfo_FWMajor);
-		minor = ml_get(info, GeneralInfo_FWMinor);
-		subminor = ml_get(info, GeneralInfo_FWSubMinor);
-	}
-	if (!major && !minor && !subminor)
-		return;
-	snprintf(text, sizeof(text), "%u.%u.%04u", (uint32_t)major, (uint32_t)minor,
-		 (uint32_t)subminor);
-	node->firmware = ml_arena_string(&collector->survey->arena, text);
-	if (!node->firmware)
-		collector->out_of_memory = true;
 }
 
 static void read_node(struct collector *collector, struct survey_node *node)
@@ -227,7 +181,8 @@ static void read_node(struct collector *collector, struct survey_node *node)
 		node->oui = ml_get(info, NodeInfo_VendorID);
 		node->device_id = ml_get(info, NodeInfo_DeviceID);
 	}
-	read_firmware(collector, node);
+	if (!survey_read_firmware(collector->survey, node))
+		collector->out_of_memory = true;
 	if (!text.size)
 		return;
 	description = ml_arena_alloc(&collector->survey->arena, text.size + 1, 1);

@@ -148,6 +148,10 @@ bool survey_set_image(struct survey *survey, struct survey_port *port, enum fact
 #define GUID_NAME_SIZE 19
 const char *guid_name(char name[GUID_NAME_SIZE], uint8_t node_type, uint64_t guid);
 
+/* images.c: these fill in what PortInfo and GeneralInfo tell. False if there is no memory. */
+void survey_read_port_info(struct survey_port *port);
+bool survey_read_firmware(struct survey *survey, struct survey_node *node);
+
 /* find.c */
 
 /* What to call a node: its description, its name, or else its GUID name in @buffer. Unescaped. */

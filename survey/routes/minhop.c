@@ -6,7 +6,6 @@
  */
 #include "survey/routes/minhop.h"
 
-#include <stdio.h> //DBG
 #include <stdlib.h>
 
 /* A sample is enough, and keeps the work linear. */
@@ -95,7 +94,6 @@ int minhop_made_tables(struct route_map *map)
 		route_map_distances(map, i, replay.distances);
 		replay_destination(&replay, survey_first_port(map->switches[i].node));
 	}
-	if (getenv("DBG")) dprintf(2, "MARK %lu/%lu\n", replay.agreed, replay.choices);
 	return replay.choices >= MIN_CHOICES &&
 	       replay.agreed * 100 >= replay.choices * MIN_PERCENT_AGREED;
 }
