@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "base/escape.h"
 
-#include <stdio.h>
-
 /* The length of the character that @text starts with, or 0. mbrtowc() would depend on the locale.
  */
 static size_t decode(struct ml_span text, uint32_t *code)
@@ -67,6 +65,21 @@ size_t ml_escape(char *to, struct ml_span text, enum ml_text_style style)
 	}
 	*to = 0;
 	return to - start;
+}
+
+void ml_escape_print(FILE *out, const char *text, enum ml_text_style style)
+{
+	struct ml_span rest = ml_span((void *)text, strlen(text));
+
+	while (rest.size) {
+		char escaped[ML_ESCAPED_SIZE(sizeof(uint32_t))];
+		uint32_t code;
+		size_t length = decode(rest, &code) ?: 1;
+
+		ml_escape(escaped, ml_slice(rest, 0, length), style);
+		fputs(escaped, out);
+		rest = ml_from(rest, length);
+	}
 }
 
 bool ml_is_utf8(struct ml_span text)

@@ -3,6 +3,8 @@
 #ifndef MADLAB_BASE_ESCAPE_H
 #define MADLAB_BASE_ESCAPE_H
 
+#include <stdio.h>
+
 #include "base/span.h"
 
 /* Printable UTF-8 passes in every style. A byte that is not UTF-8 is escaped by its value. */
@@ -16,6 +18,9 @@ enum ml_text_style {
 
 /* Writes a string to @to, which holds ML_ESCAPED_SIZE(text.size). Returns its length. */
 size_t ml_escape(char *to, struct ml_span text, enum ml_text_style style);
+
+/* The same for a string of any length, to a stream. */
+void ml_escape_print(FILE *out, const char *text, enum ml_text_style style);
 
 bool ml_is_utf8(struct ml_span text);
 

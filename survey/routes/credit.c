@@ -147,7 +147,7 @@ static bool has_one_lane(const struct survey_port *out, unsigned int in)
 	struct ml_span info = survey_image(out, FACT_PORT_INFO);
 	unsigned int lanes = 0;
 
-	if (out->vl_cap == VLCap_VL0 || ml_get(info, PortInfo_OperationalVLs) == VLCap_VL0)
+	if (out->vl_cap == VLs_VL0 || ml_get(info, PortInfo_OperationalVLs) == VLs_VL0)
 		return true;
 	for (unsigned int sl = 0; sl < SURVEY_SLS; sl++) {
 		unsigned int lane = survey_lane(out, in, sl);

@@ -4,6 +4,8 @@ survey_sources += files(
   'faults.c',
   'map.c',
   'minhop.c',
+  'print_json.c',
+  'print_text.c',
   'routes.c',
   'trace.c',
   'tree.c',

@@ -15,6 +15,7 @@ enum {
 int dissect_main(int argc, char **argv);
 int stats_main(int argc, char **argv);
 int check_main(int argc, char **argv);
+int routes_main(int argc, char **argv);
 int timeline_main(int argc, char **argv);
 int encode_main(int argc, char **argv);
 int explain_main(int argc, char **argv);

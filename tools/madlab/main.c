@@ -21,6 +21,7 @@ static const struct command {
 	{ "dissect", dissect_main, "Decode the MADs in captures" },
 	{ "stats", stats_main, "Count the MADs in captures, with latencies" },
 	{ "check", check_main, "Say what went wrong in captures" },
+	{ "routes", routes_main, "Find unreachable pairs and credit loops in forwarding tables" },
 	{ "timeline", timeline_main, "List the sweeps, link events and traps in captures" },
 	{ "encode", encode_main, "Turn JSON lines into a capture" },
 	{ "explain", explain_main, "Describe an attribute, field, value or device" },

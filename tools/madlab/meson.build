@@ -13,6 +13,7 @@ command_sources = files(
   'options.c',
   'query.c',
   'record.c',
+  'routes.c',
   'run.c',
   'snapshot.c',
   'stats.c',
