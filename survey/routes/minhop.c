@@ -12,7 +12,7 @@
 #define MAX_WITNESSES 64
 
 /* Some entries may have been changed since, by hand or by later sweeps. */
-#define MIN_PERCENT_AGREED 85
+#define MIN_PERCENT_AGREED 95
 #define MIN_CHOICES 8
 
 struct replay {
