@@ -40,6 +40,12 @@ configure_file(output: 'config.h', configuration: config)
 
 madlab_deps = []
 
+# For custom_target(): the bytes of a file, as the initializer of an array.
+embed_bytes = {
+  'command': ['sh', '-c', 'od -An -v -tu1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],
+  'capture': true,
+}
+
 subdir('schemas')
 subdir('base')
 # These three make the generator of the codec's tables.

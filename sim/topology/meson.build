@@ -1,9 +1,4 @@
-builtin_fabric = custom_target(
-  output: 'builtin.inc',
-  input: 'builtin.yaml',
-  command: ['sh', '-c', 'od -An -v -tu1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],
-  capture: true,
-)
+builtin_fabric = custom_target(output: 'builtin.inc', input: 'builtin.yaml', kwargs: embed_bytes)
 
 topology_sources = files('load.c')
 subdir('file')

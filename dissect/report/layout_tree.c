@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* A fat tree: a row for each level, with the leaves at the bottom and each pod kept together. */
+#include <limits.h>
+
+#include "dissect/report/layout.h"
+
+#define NO_LEVEL UINT_MAX
+#define MAX_LEVELS 6
+#define MIN_FLAT_PITCH 76.0
+#define LEVEL_GAP 110.0
+#define MAX_NAMED_HOSTS 8
+
+/* A spine may have a few hosts of its own, such as those that run the managers. */
+static bool is_leaf(const struct vertex *vertex)
+{
+	vertex_for_each_neighbour(other, vertex) {
+		if (other->host_count > vertex->host_count)
+			return false;
+	}
+	return vertex->host_count > 0;
+}
+
+static void spread_level(const struct graph *graph, unsigned int level)
+{
+	for (unsigned int i = 0; i < graph->count; i++) {
+		if (graph->vertices[i]->level != level)
+			continue;
+		vertex_for_each_neighbour(other, graph->vertices[i])
+			other->level = MIN(other->level, level + 1);
+	}
+}
+
+/* A leaf without hosts looks like a core, but has the very spines of another leaf. */
+static bool is_empty_leaf(const struct vertex *vertex)
+{
+	vertex_for_each_neighbour(sibling, vertex->neighbours[0]) {
+		unsigned int shared = 0;
+
+		if (sibling->level != 0)
+			continue;
+		while (shared < vertex->degree &&
+		       vertex_has_neighbour(sibling, vertex->neighbours[shared]))
+			shared++;
+		if (shared == vertex->degree)
+			return true;
+	}
+	return false;
+}
+
+/* False if the levels make no tree. */
+static bool find_levels(const struct graph *graph)
+{
+	unsigned int ends_within_level = 0;
+
+	for (unsigned int i = 0; i < graph->count; i++) {
+		struct vertex *vertex = graph->vertices[i];
+
+		vertex->level = is_leaf(vertex) || graph->count <= 2 ? 0 : NO_LEVEL;
+	}
+	for (unsigned int level = 0; level < MAX_LEVELS - 1; level++)
+		spread_level(graph, level);
+	for (unsigned int i = 0; i < graph->count; i++) {
+		struct vertex *vertex = graph->vertices[i];
+
+		if (vertex->level == NO_LEVEL)
+			return false;
+		vertex_for_each_neighbour(other, vertex)
+			ends_within_level += other->level == vertex->level;
+	}
+	if (graph->count > 2 && ends_within_level > graph->link_count / 4)
+		return false;
+	for (unsigned int i = 0; i < graph->count; i++) {
+		if (graph->vertices[i]->level == 2 && is_empty_leaf(graph->vertices[i]))
+			graph->vertices[i]->level = 0;
+	}
+	return true;
+}
+
+/* A pod is what hangs together in the two lowest levels. They count from 1, in order of name. */
+static bool find_pods(struct graph *graph)
+{
+	struct vertex **stack = ml_arena_alloc(&graph->arena, graph->count, sizeof(struct vertex *));
+	unsigned int pods = 0, depth = 0;
+
+	if (!stack)
+		return false;
+	for (unsigned int i = 0; i < graph->count; i++) {
+		if (graph->vertices[i]->level != 0 || graph->vertices[i]->group)
+			continue;
+		graph->vertices[i]->group = ++pods;
+		stack[depth++] = graph->vertices[i];
+		while (depth) {
+			const struct vertex *vertex = stack[--depth];
+
+			vertex_for_each_neighbour(other, vertex) {
+				if (other->level > 1 || other->group)
+					continue;
+				other->group = pods;
+				stack[depth++] = other;
+			}
+		}
+	}
+	return true;
+}
+
+static int top_level_first(const struct vertex *a, const struct vertex *b)
+{
+	return ML_COMPARE(b->level, a->level) ?: ML_COMPARE(a->group, b->group) ?: vertex_by_name(a, b);
+}
+
+struct level_row {
+	struct vertex **vertices;
+	unsigned int count;
+	unsigned int slots; /* one for each vertex, and one between two pods */
+};
+
+static struct level_row row_at(const struct graph *graph, unsigned int first)
+{
+	struct level_row row = { .vertices = &graph->vertices[first], .count = 1, .slots = 1 };
+
+	for (; first + row.count < graph->count; row.count++) {
+		const struct vertex *vertex = row.vertices[row.count];
+		const struct vertex *before = row.vertices[row.count - 1];
+
+		if (vertex->level != before->level)
+			break;
+		row.slots += vertex->group == before->group ? 1 : 2;
+	}
+	return row;
+}
+
+/* Returns the bottom of the row, with its hosts. */
+static double place_row(const struct layout *layout, const struct level_row *row, double top)
+{
+	const double pitch = (layout->width - 2 * PAGE_MARGIN) / row->slots;
+	const bool is_flat = pitch >= MIN_FLAT_PITCH;
+	double x = PAGE_MARGIN + pitch / 2, bottom = top;
+
+	for (unsigned int i = 0; i < row->count; i++) {
+		struct vertex *vertex = row->vertices[i];
+
+		if (i && vertex->group != row->vertices[i - 1]->group)
+			x += pitch;
+		vertex->width = is_flat ? MIN(pitch - 8, 2 * BOX_LENGTH) : BOX_THICKNESS;
+		vertex->height = is_flat ? BOX_THICKNESS + 6 : BOX_LENGTH;
+		vertex->x = x;
+		vertex->y = top + vertex->height / 2;
+		x += pitch;
+		bottom = MAX(bottom, top + vertex->height +
+					     layout_hosts_height(layout, vertex, vertex->host_count));
+	}
+	return bottom;
+}
+
+bool layout_as_tree(struct layout *layout, struct graph *graph)
+{
+	unsigned int most_slots = 0;
+	double top = PAGE_MARGIN;
+	struct level_row row;
+
+	if (!find_levels(graph) || !find_pods(graph))
+		return false;
+	graph_sort(graph, top_level_first);
+	for (unsigned int first = 0; first < graph->count; first += row.count) {
+		row = row_at(graph, first);
+		most_slots = MAX(most_slots, row.slots);
+	}
+	layout->shape = LAYOUT_SHAPE_TREE;
+	layout->width = MAX(PAGE_WIDTH, most_slots * UPRIGHT_PITCH + 2 * PAGE_MARGIN);
+	layout->names_hosts = graph->most_hosts <= MAX_NAMED_HOSTS &&
+			      most_slots * MIN_FLAT_PITCH <= PAGE_WIDTH - 2 * PAGE_MARGIN;
+	for (unsigned int first = 0; first < graph->count; first += row.count) {
+		row = row_at(graph, first);
+		layout->height = place_row(layout, &row, top);
+		top = layout->height + LEVEL_GAP * layout->width / PAGE_WIDTH;
+	}
+	layout->height += PAGE_MARGIN * layout->width / PAGE_WIDTH;
+	return true;
+}

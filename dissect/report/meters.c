@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/report/meters.h"
+
+/* A counter in PortCounters and in PortCountersExtended. */
+#define COUNTER(name) { FIELD_PortCounters_##name, FIELD_PortCountersExtended_##name }
+
+static const struct ml_field *const counters[METER_KINDS][METER_COUNTERS + 1][2] = {
+	[METER_TRAFFIC] = {
+		[TRAFFIC_XMIT_WORDS] = COUNTER(PortXmitData),
+		[TRAFFIC_RCV_WORDS] = COUNTER(PortRcvData),
+	},
+	[METER_ERRORS] = {
+		COUNTER(SymbolErrorCounter),
+		COUNTER(LinkErrorRecoveryCounter),
+		COUNTER(LinkDownedCounter),
+		COUNTER(PortRcvErrors),
+		COUNTER(PortRcvRemotePhysicalErrors),
+		COUNTER(PortRcvSwitchRelayErrors),
+		COUNTER(PortXmitDiscards),
+		COUNTER(PortXmitConstraintErrors),
+		COUNTER(PortRcvConstraintErrors),
+		COUNTER(LocalLinkIntegrityErrors),
+		COUNTER(ExcessiveBufferOverrunErrors),
+		COUNTER(VL15Dropped),
+		COUNTER(QP1Dropped),
+	},
+};
+
+struct port_reading {
+	uint64_t node;
+	unsigned int port;
+	uint64_t unix_ns;
+	struct ml_span image;
+	bool is_extended;
+};
+
+int meters_init(struct meters *meters)
+{
+	for (enum meter_kind kind = 0; kind < METER_KINDS; kind++) {
+		meters->tables[kind] = (struct ml_table){ .entry_size = sizeof(struct meter),
+							  .limit = MAX_KNOWN_PORTS };
+		if (ml_table_init(&meters->tables[kind]))
+			return -1;
+	}
+	return 0;
+}
+
+void meters_destroy(struct meters *meters)
+{
+	for (enum meter_kind kind = 0; kind < METER_KINDS; kind++)
+		ml_table_destroy(&meters->tables[kind]);
+}
+
+const char *meter_counter_name(enum meter_kind kind, size_t counter)
+{
+	return counters[kind][counter][0] ? counters[kind][counter][0]->name : NULL;
+}
+
+bool meter_has_rate(const struct meter *meter, size_t counter)
+{
+	return meter->last_ns > meter->first_ns && !(meter->saturated & 1U << counter);
+}
+
+double meter_rate(const struct meter *meter, size_t counter)
+{
+	if (!meter_has_rate(meter, counter))
+		return 0;
+	return (double)meter->rises[counter] * ML_NS_PER_S /
+	       (double)(meter->last_ns - meter->first_ns);
+}
+
+static bool is_all_zero(enum meter_kind kind, const struct port_reading *reading)
+{
+	for (size_t i = 0; counters[kind][i][0]; i++) {
+		if (ml_get(reading->image, counters[kind][i][reading->is_extended]->bits))
+			return false;
+	}
+	return true;
+}
+
+static void take_values(struct meter *meter, enum meter_kind kind,
+			const struct port_reading *reading, bool is_first)
+{
+	meter->saturated = 0;
+	for (size_t i = 0; counters[kind][i][0]; i++) {
+		const struct ml_bits bits = counters[kind][i][reading->is_extended]->bits;
+		const uint64_t value = ml_get(reading->image, bits);
+
+		if (is_first)
+			meter->rises[i] = 0;
+		else if (value >= meter->values[i])
+			meter->rises[i] += value - meter->values[i];
+		else
+			meter->rises[i] += value;
+		meter->values[i] = value;
+		if (value == ml_max(bits))
+			meter->saturated |= 1U << i;
+	}
+}
+
+static void take_reading(struct ml_table *table, enum meter_kind kind,
+			 const struct port_reading *reading)
+{
+	struct meter *meter = ml_table_find_or_add(table, ml_hash(reading->node, reading->port));
+	bool is_first = !meter->node || reading->unix_ns < meter->last_ns;
+
+	/* The long counters are better, but a device may leave them at zero. */
+	if (meter->node && meter->is_extended != reading->is_extended) {
+		static const uint64_t zeros[METER_COUNTERS];
+		bool was_zero = memcmp(meter->values, zeros, sizeof(zeros)) == 0;
+
+		if (is_all_zero(kind, reading) || (meter->is_extended && !was_zero))
+			return;
+		is_first |= !was_zero;
+	}
+	meter->node = reading->node;
+	meter->port = reading->port;
+	meter->is_extended = reading->is_extended;
+	meter->last_ns = reading->unix_ns;
+	if (is_first)
+		meter->first_ns = reading->unix_ns;
+	take_values(meter, kind, reading, is_first);
+}
+
+static void take_both_kinds(struct meters *meters, const struct port_reading *reading)
+{
+	if (!reading->image.size || !reading->node || reading->port > ML_NODE_MAX_PORTS)
+		return;
+	for (enum meter_kind kind = 0; kind < METER_KINDS; kind++)
+		take_reading(&meters->tables[kind], kind, reading);
+}
+
+void meters_take_fact(struct meters *meters, const struct dissection *dissection,
+		      const struct fact *fact, const struct known_node *node)
+{
+	const struct port_reading reading = {
+		.node = node ? node->entry.key : fact->place.key,
+		.port = fact->port,
+		.unix_ns = dissection->packet.record.unix_ns,
+		.image = fact->image,
+		.is_extended = fact->kind == FACT_EXTENDED_COUNTERS,
+	};
+
+	if (fact->kind == FACT_COUNTERS || fact->kind == FACT_EXTENDED_COUNTERS)
+		take_both_kinds(meters, &reading);
+}
+
+static bool was_read(const struct meters *meters, const struct survey_port *port)
+{
+	const struct ml_table *table = &meters->tables[METER_TRAFFIC];
+
+	return ml_table_find(table, ml_hash(port->node->guid, port->number)) ||
+	       ml_table_find(table, ml_hash(survey_end_port(port)->lid, port->number));
+}
+
+void meters_take_survey(struct meters *meters, const struct survey *survey)
+{
+	survey_for_each_node(node, survey) {
+		survey_for_each_port(port, node) {
+			struct port_reading reading = { .node = node->guid, .port = port->number };
+
+			if (was_read(meters, port))
+				continue;
+			reading.image = survey_image(port, FACT_COUNTERS);
+			take_both_kinds(meters, &reading);
+			reading.image = survey_image(port, FACT_EXTENDED_COUNTERS);
+			reading.is_extended = true;
+			take_both_kinds(meters, &reading);
+		}
+	}
+}
