@@ -80,7 +80,7 @@ static int take_block(char *name, uint32_t *block, struct ml_error *error)
 	return 0;
 }
 
-static int parse(const struct ml_schema *schema, const char *text, struct raw_key *key,
+int raw_key_read(const struct fabric *fabric, const char *text, struct raw_key *key,
 		 struct ml_error *error)
 {
 	const char *last_part = strrchr(text, '.') ?: text;
@@ -94,22 +94,12 @@ static int parse(const struct ml_schema *schema, const char *text, struct raw_ke
 	}
 	snprintf(name, sizeof(name), "%.*s", (int)(bracket ? bracket - text : INT_MAX), text);
 	if (take_block(name, &key->block, error) ||
-	    ml_path_parse(schema, name, &key->path, error) || find_class(schema, key, error))
+	    ml_path_parse(fabric->schema, name, &key->path, error) ||
+	    find_class(fabric->schema, key, error))
 		return -1;
 	if (key->block && key->block >= key->path.layout->service.block_count)
 		return ml_fail(error, "%s: no such block", text);
 	return pick_element(key, text, bracket, error);
-}
-
-int raw_key_read(const struct fabric *fabric, const char *text, struct raw_key *key,
-		 struct ml_error *error)
-{
-	return parse(fabric->schema, text, key, error);
-}
-
-int raw_key_parse(const char *text, struct raw_key *key, struct ml_error *error)
-{
-	return parse(&ml_builtin_schema, text, key, error);
 }
 
 static bool is_port_info_field(const struct raw_key *key, struct ml_bits field)

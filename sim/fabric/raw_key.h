@@ -16,7 +16,6 @@ struct raw_key {
 /* A block follows the name of its attribute: CongestionControlTable[1].CCT_Shift[0]. */
 int raw_key_read(const struct fabric *fabric, const char *text, struct raw_key *key,
 		 struct ml_error *error);
-int raw_key_parse(const char *text, struct raw_key *key, struct ml_error *error);
 
 /* Whether an index may run past the first block instead: LinearForwardingTable.Port[4000]. */
 bool raw_key_index_runs_on(const struct ml_layout *layout, uint8_t mgmt_class);

@@ -239,6 +239,7 @@ static int read_sections(struct file_reader *reader, const struct ml_yaml *root)
 int fabric_file_load(struct loader *loader, struct ml_span text, bool has_nodes)
 {
 	struct file_reader reader = { .fabric = loader->fabric,
+				      .log = loader->log,
 				      .error = loader->log->error,
 				      .origins = loader->origins };
 	struct ml_yaml *root = ml_yaml_parse(loader->log->source, text, loader->log->error);

@@ -10,6 +10,7 @@
 
 struct file_reader {
 	struct fabric *fabric;
+	struct ml_log *log;
 	struct ml_error *error;
 	struct node_origin *origins; /* may be NULL */
 	struct ml_index nodes, guids, firmware_models;

@@ -135,5 +135,13 @@ int settings_apply_raw(struct file_reader *reader, const struct ml_yaml *map,
 		if (is_raw(item->key) && configure(reader, item, item->key, subject))
 			return -1;
 	}
+	/* Only a warning, since `ctl show yaml` of another version may have written the file. */
+	for (const struct ml_yaml *item = map->items; item < map->items + map->count; item++) {
+		struct ml_error why;
+
+		if (subject->index == 0 && setting_check_readable(reader->fabric, subject->node,
+								  subject->port, item->key, &why))
+			ml_log_warn(reader->log, item->line, "%s", why.message);
+	}
 	return 0;
 }

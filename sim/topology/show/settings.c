@@ -86,7 +86,7 @@ static void write_field(struct fabric *fabric, FILE *out, struct port *port, con
 	write_key(out, name);
 	if (key->path.field->type == ML_STRING) {
 		show_quoted(out, ml_span(value, strlen(value)));
-	} else if (key->path.field->type == ML_GID) {
+	} else if (key->path.field->type == ML_GID || key->path.field->type == ML_IP) {
 		for (const char *group = value; *group; group += 4)
 			fprintf(out, "%c%.4s", group == value ? '"' : ':', group);
 		putc('"', out);
@@ -129,27 +129,22 @@ static void write_overridden(const struct overrides *overrides, const char *pref
 			if (!any_bit(mask, item))
 				continue;
 			if (field->bits.count)
-				snprintf(name, sizeof(name), "%s.%s[%zu]", prefix, field->name,
+				snprintf(name, sizeof(name), "%s.%s[%zu]", prefix,
+					 field->handle ?: field->name,
 					 (size_t)block * field->bits.count + i);
 			else
-				snprintf(name, sizeof(name), "%s.%s", prefix, field->name);
+				snprintf(name, sizeof(name), "%s.%s", prefix,
+					 field->handle ?: field->name);
 			if (field->layout)
 				write_overridden(overrides, name, field->layout,
 						 ml_bytes(mask, item), 0);
-			else if (raw_key_parse(name, &key, &unused) == 0 &&
+			else if (raw_key_read(overrides->fabric, name, &key, &unused) == 0 &&
 				 key.mgmt_class == overrides->stored->mgmt_class &&
 				 key.block == overrides->stored->block)
 				write_field(overrides->fabric, overrides->out, overrides->port,
 					    name, &key);
 		}
 	}
-}
-
-static const struct ml_layout *attribute_of(uint8_t mgmt_class, uint16_t id)
-{
-	const struct ml_class *class = ml_class_by_id(&ml_builtin_schema, mgmt_class, 0);
-
-	return class ? ml_attribute_by_id(class, id) : NULL;
 }
 
 /* The list is newest first, and a file that is loaded and written again should not change. */
@@ -162,7 +157,7 @@ static const struct stored *next_in_order(const struct fabric *fabric, const str
 	for (const struct stored *stored = fabric_at(fabric, port->stored); stored;
 	     stored = fabric_at(fabric, stored->next)) {
 		uint64_t rank = (uint64_t)stored->mgmt_class << 48 |
-				(uint64_t)stored->attribute << 32 | stored->block;
+				(uint64_t)stored->layout << 32 | stored->block;
 
 		if (rank > after && (!next || rank < *order)) {
 			next = stored;
@@ -172,22 +167,32 @@ static const struct stored *next_in_order(const struct fabric *fabric, const str
 	return next;
 }
 
+static void write_stored(const struct overrides *overrides)
+{
+	const struct stored *stored = overrides->stored;
+	const struct ml_layout *layout = overrides->fabric->schema->layouts[stored->layout];
+	uint32_t block = stored->block;
+	char prefix[KEY_SIZE];
+
+	if (!stored->mgmt_class || layout == LAYOUT_NodeDescription)
+		return;
+	if (layout == LAYOUT_VLArbitrationTable)
+		block -= VL_ARBITRATION_LOW;
+	if (!block || raw_key_index_runs_on(layout, stored->mgmt_class)) {
+		write_overridden(overrides, layout->name, layout, stored_mask(stored), block);
+		return;
+	}
+	snprintf(prefix, sizeof(prefix), "%s[%" PRIu32 "]", layout->name, block);
+	write_overridden(overrides, prefix, layout, stored_mask(stored), 0);
+}
+
 static void write_overrides(struct fabric *fabric, FILE *out, struct port *port)
 {
 	struct overrides overrides = { fabric, out, port, NULL };
 	uint64_t order = 0;
 
-	while ((overrides.stored = next_in_order(fabric, port, &order))) {
-		const struct stored *stored = overrides.stored;
-		const struct ml_layout *layout =
-			attribute_of(stored->mgmt_class, stored->attribute);
-
-		if (layout && layout != LAYOUT_NodeDescription)
-			write_overridden(&overrides, layout->name, layout, stored_mask(stored),
-					 stored->block - (layout == LAYOUT_VLArbitrationTable
-								  ? VL_ARBITRATION_LOW
-								  : 0));
-	}
+	while ((overrides.stored = next_in_order(fabric, port, &order)))
+		write_stored(&overrides);
 }
 
 static void add_counter(struct settings_writer *writer, const struct ml_layout *layout,
@@ -206,13 +211,13 @@ static void add_counter(struct settings_writer *writer, const struct ml_layout *
 
 void settings_writer_init(struct settings_writer *writer, struct fabric *fabric)
 {
-	const struct ml_class *perf = ml_class_by_id(&ml_builtin_schema, CLASS_Perf, 0);
+	const struct ml_schema *schema = fabric->schema;
 
 	*writer = (struct settings_writer){ .fabric = fabric };
-	for (size_t i = 0; i < perf->attribute_count; i++) {
-		ml_for_each_field(field, perf->attributes[i]) {
-			if (is_counter(field))
-				add_counter(writer, perf->attributes[i], field);
+	for (size_t i = 0; i < schema->layout_count; i++) {
+		ml_for_each_field(field, schema->layouts[i]) {
+			if (schema->layouts[i]->service.served && is_counter(field))
+				add_counter(writer, schema->layouts[i], field);
 		}
 	}
 }

@@ -8,7 +8,7 @@
 #include "codec/schema.h"
 #include "sim/fabric/fabric.h"
 
-#define MAX_COUNTER_FIELDS 128
+#define MAX_COUNTER_FIELDS 4096
 
 struct settings_writer {
 	struct fabric *fabric;

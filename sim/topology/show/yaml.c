@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "sim/fabric/schemas.h"
 #include "sim/topology/file/file.h"
 #include "sim/topology/show/settings.h"
 #include "sim/topology/show/writer.h"
@@ -239,6 +240,18 @@ static void write_devices(const struct fabric *fabric, FILE *out)
 	}
 }
 
+static void write_schemas(const struct fabric *fabric, FILE *out)
+{
+	if (fabric->header->schema_files)
+		fputs("schemas:\n", out);
+	for_each_schema_file(file, fabric)
+	{
+		fputs("  - ", out);
+		show_quoted(out, ml_span(file->path, strlen(file->path)));
+		putc('\n', out);
+	}
+}
+
 int show_yaml(struct fabric *fabric, FILE *out)
 {
 	const struct node *origin = fabric_at(fabric, fabric->header->default_node);
@@ -246,6 +259,7 @@ int show_yaml(struct fabric *fabric, FILE *out)
 
 	settings_writer_init(&settings, fabric);
 	fprintf(out, "version: %d\n", FABRIC_FILE_VERSION);
+	write_schemas(fabric, out);
 	if (origin) {
 		fputs("default: ", out);
 		write_scalar(out, name_of(fabric, origin));
