@@ -184,7 +184,7 @@ static bool can_place_answers(const struct collector *collector, const struct su
 	while (responder && !responder->node_info)
 		responder = responder->next;
 	survey_for_each_node(node, survey) {
-		if (responder && (!node->guid || node->is_inferred || !node->device_id))
+		if (responder && (!node->guid || node->is_inferred || node->guid_is_guessed))
 			return false;
 	}
 	return true;
@@ -235,6 +235,8 @@ int sources_load(struct survey *survey, const char *const *paths, size_t count,
 	struct sources sources = { .options = options };
 	int status = open_all(&sources, paths, count, error) ?: merge_all(&sources, survey);
 
+	if (options->is_plan)
+		*options->is_plan = has_lone_plan(&sources);
 	close_all(&sources);
 	return status;
 }

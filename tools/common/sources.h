@@ -23,6 +23,7 @@ struct sources_options {
 	/* Is told of a source that cannot be read, which is then left out. */
 	void (*skip)(void *context, const struct ml_error *error);
 	void *context;
+	bool *is_plan; /* if not NULL, is set to whether the cables are those of one plan alone */
 };
 
 /*

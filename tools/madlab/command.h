@@ -17,6 +17,7 @@ int stats_main(int argc, char **argv);
 int check_main(int argc, char **argv);
 int routes_main(int argc, char **argv);
 int timeline_main(int argc, char **argv);
+int diff_main(int argc, char **argv);
 int encode_main(int argc, char **argv);
 int explain_main(int argc, char **argv);
 int run_main(int argc, char **argv);

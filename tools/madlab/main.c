@@ -23,6 +23,7 @@ static const struct command {
 	{ "check", check_main, "Say what went wrong in captures" },
 	{ "routes", routes_main, "Find unreachable pairs and credit loops in forwarding tables" },
 	{ "timeline", timeline_main, "List the sweeps, link events and traps in captures" },
+	{ "diff", diff_main, "List what differs between two descriptions of a subnet" },
 	{ "encode", encode_main, "Turn JSON lines into a capture" },
 	{ "explain", explain_main, "Describe an attribute, field, value or device" },
 	{ "run", run_main, "Run a program on a simulated fabric" },

@@ -4,6 +4,7 @@ command_sources = files(
   'check.c',
   'corpus.c',
   'ctl.c',
+  'diff.c',
   'dissect.c',
   'down.c',
   'encode.c',

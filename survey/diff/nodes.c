@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Nodes that only one survey has. Those that were cut off with a switch count towards it. */
+#include "survey/diff/internal.h"
+
+static bool is_unexplained(const struct diff *diff, enum diff_age age,
+			   const struct survey_node *node)
+{
+	return !diff_node(diff, age, node)->partner && !diff_node(diff, age, node)->cause;
+}
+
+/* Whether the other survey knows a place where @node should be, and does not have it there. */
+static bool is_denied(const struct diff *diff, enum diff_age age, const struct survey_node *node)
+{
+	survey_for_each_port(port, node) {
+		if (diff_peer(port) && diff_end_is_denied(diff, age, port->peer))
+			return true;
+	}
+	return false;
+}
+
+/* Gives the unexplained nodes behind the first @count of the queue the cause that those have. */
+static void spread_causes(const struct diff *diff, enum diff_age age, unsigned int count)
+{
+	for (unsigned int i = 0; i < count; i++) {
+		const struct survey_node *cause = diff_node(diff, age, diff->queue[i])->cause;
+
+		if (!survey_is_switch(diff->queue[i]))
+			continue;
+		survey_for_each_port(port, diff->queue[i]) {
+			if (!diff_peer(port) || !is_unexplained(diff, age, port->peer->node))
+				continue;
+			diff_node(diff, age, port->peer->node)->cause = cause;
+			diff_node(diff, age, cause)->behind++;
+			diff->queue[count++] = port->peer->node;
+		}
+	}
+}
+
+/* Whether it would have every node that has a cable. */
+static bool is_whole(const struct survey *survey)
+{
+	survey_for_each_node(node, survey) {
+		if (!node->port_count || (node->is_inferred && survey_is_switch(node)))
+			return false;
+		survey_for_each_port(port, node) {
+			if (survey_is_switch(node) && port->number && !port->peer &&
+			    (port->state > PortState_Down ||
+			     (!port->state && survey->from_answers)))
+				return false;
+		}
+		if (survey->from_answers && !survey_is_switch(node) && survey->node_count == 1)
+			return false;
+	}
+	return true;
+}
+
+static bool has_cable(const struct survey_node *node)
+{
+	survey_for_each_port(port, node) {
+		if (diff_peer(port))
+			return true;
+	}
+	return false;
+}
+
+/* Nodes with no way to any that both surveys have. */
+static void explain_islands(const struct diff *diff, enum diff_age age, bool switches)
+{
+	bool knows_uncabled = diff->options->has_uncabled_nodes[!age] || !diff->pair_count;
+
+	survey_for_each_node(node, diff->options->surveys[age]) {
+		if (survey_is_switch(node) != switches || !is_unexplained(diff, age, node) ||
+		    (node->port_count && !knows_uncabled && !has_cable(node)))
+			continue;
+		diff_node(diff, age, node)->cause = node;
+		diff->queue[0] = node;
+		spread_causes(diff, age, 1);
+	}
+}
+
+static void report_unpaired(const struct diff *diff, enum diff_age age)
+{
+	const struct survey *survey = diff->options->surveys[age];
+	unsigned int count = 0;
+
+	survey_for_each_node(node, survey) {
+		if (is_unexplained(diff, age, node) && is_denied(diff, age, node)) {
+			diff_node(diff, age, node)->cause = node;
+			diff->queue[count++] = node;
+		}
+	}
+	spread_causes(diff, age, count);
+	if (!diff->pair_count || is_whole(diff->options->surveys[!age])) {
+		explain_islands(diff, age, true);
+		explain_islands(diff, age, false);
+	}
+	survey_for_each_node(node, survey) {
+		struct difference difference;
+
+		if (diff_node(diff, age, node)->cause != node)
+			continue;
+		difference = (struct difference){
+			.kind = age == DIFF_OLD ? DIFFERENCE_NODE_REMOVED : DIFFERENCE_NODE_ADDED,
+			.count = diff_node(diff, age, node)->behind,
+		};
+		difference.sides[age].node = node;
+		diff_report(diff, &difference);
+	}
+}
+
+void diff_nodes(const struct diff *diff)
+{
+	report_unpaired(diff, DIFF_OLD);
+	report_unpaired(diff, DIFF_NEW);
+	survey_for_each_node(old, diff->options->surveys[DIFF_OLD]) {
+		const struct diff_node *node = diff_node(diff, DIFF_OLD, old);
+		const struct survey_node *new = node->partner;
+
+		if (!new || (!node->is_replaced && (!old->description || !new->description ||
+						    diff_names_agree(old, new))))
+			continue;
+		diff_report(diff, &(struct difference){
+					  .kind = node->is_replaced ? DIFFERENCE_NODE_REPLACED
+								    : DIFFERENCE_NODE_RENAMED,
+					  .sides = { { .node = old }, { .node = new } } });
+	}
+}

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* Pairs each node with itself in the other survey, or with the node that took its place. */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "survey/diff/internal.h"
+#include "survey/merge.h"
+
+/* A managed switch is "MF0;NAME:MODEL/U1", and a device that nobody named ends with its maker. */
+#define MANAGED_PREFIX "MF0;"
+#define FACTORY_SUFFIX "Mellanox Technologies"
+
+/* In an index, it stands for a key that several nodes have. */
+static struct survey_node several;
+
+/* NULL if the node has no name that a person gave it. */
+static const char *given_name(const struct survey_node *node)
+{
+	const char *text = node->description ?: node->name;
+	char name[GUID_NAME_SIZE];
+
+	if (!text || !*text || strstr(text, FACTORY_SUFFIX) ||
+	    strcmp(text, guid_name(name, node->type, node->guid)) == 0)
+		return NULL;
+	return text;
+}
+
+/* Of the letters and digits alone, since tools replace other bytes in their own ways. */
+static uint64_t hash_of(const char *text, size_t length)
+{
+	char kept[2 * SIZEOF_NodeDescription];
+	size_t count = 0;
+
+	for (size_t i = 0; i < length && count < sizeof(kept) - 1; i++) {
+		if (isalnum((unsigned char)text[i]))
+			kept[count++] = text[i];
+	}
+	kept[count] = 0;
+	return ml_hash_name(0, kept);
+}
+
+/* These keys are 0 for a node that has none. */
+static uint64_t exact_key(const struct survey_node *node)
+{
+	const char *name = given_name(node);
+
+	return name ? ml_hash_name(0, name) : 0;
+}
+
+static uint64_t whole_name_key(const struct survey_node *node)
+{
+	const char *name = given_name(node);
+
+	return name ? hash_of(name, strlen(name)) : 0;
+}
+
+static uint64_t host_name_key(const struct survey_node *node)
+{
+	const char *name = given_name(node);
+
+	if (!name)
+		return 0;
+	if (strncmp(name, MANAGED_PREFIX, strlen(MANAGED_PREFIX)) != 0)
+		return hash_of(name, strcspn(name, " "));
+	name += strlen(MANAGED_PREFIX);
+	return hash_of(name, strcspn(name, ":"));
+}
+
+/* "node01" agrees with "node01 HCA-1", but that does not with "node01 HCA-2". */
+bool diff_names_agree(const struct survey_node *a, const struct survey_node *b)
+{
+	uint64_t whole_a = whole_name_key(a), whole_b = whole_name_key(b);
+
+	return !whole_a || !whole_b || whole_a == whole_b || whole_a == host_name_key(b) ||
+	       whole_b == host_name_key(a);
+}
+
+static bool is_another_device(const struct survey_node *old, const struct survey_node *new)
+{
+	if (old->guid && new->guid && !old->guid_is_guessed && !new->guid_is_guessed)
+		return old->guid != new->guid;
+	survey_for_each_port(port, old) {
+		const struct survey_port *other = survey_port(new, port->number);
+
+		if (port->guid && other && other->guid)
+			return port->guid != other->guid;
+	}
+	return !diff_names_agree(old, new);
+}
+
+static void pair(struct diff *diff, const struct survey_node *old, const struct survey_node *new,
+		 bool is_replaced)
+{
+	*diff_node(diff, DIFF_OLD, old) =
+		(struct diff_node){ .partner = new, .is_replaced = is_replaced };
+	*diff_node(diff, DIFF_NEW, new) =
+		(struct diff_node){ .partner = old, .is_replaced = is_replaced };
+	diff->queue[diff->pair_count++] = old;
+}
+
+static bool can_pair(const struct diff *diff, const struct survey_node *old,
+		     const struct survey_node *new)
+{
+	return !diff_node(diff, DIFF_OLD, old)->partner &&
+	       !diff_node(diff, DIFF_NEW, new)->partner &&
+	       (old->type == new->type || old->is_inferred || new->is_inferred);
+}
+
+static bool pair_by_identity(struct diff *diff)
+{
+	const struct survey *const *surveys = diff->options->surveys;
+	struct survey_node **matches = survey_match(surveys[DIFF_OLD], surveys[DIFF_NEW]);
+
+	if (!matches)
+		return false;
+	survey_for_each_node(new, surveys[DIFF_NEW]) {
+		if (matches[new->index])
+			pair(diff, matches[new->index], new, false);
+	}
+	free(matches);
+	return true;
+}
+
+typedef uint64_t key_fn(const struct survey_node *node);
+
+static bool index_unpaired(const struct diff *diff, enum diff_age age, key_fn *key_of,
+			   struct ml_index *index)
+{
+	survey_for_each_node(node, diff->options->surveys[age]) {
+		uint64_t key = diff_node(diff, age, node)->partner ? 0 : key_of(node);
+
+		if (key && !ml_index_add(index, key, ml_index_find(index, key) ? &several : node))
+			return false;
+	}
+	return true;
+}
+
+static bool pair_by_name(struct diff *diff, key_fn *key_of)
+{
+	struct ml_index olds = { 0 }, news = { 0 };
+	bool has_memory = index_unpaired(diff, DIFF_OLD, key_of, &olds) &&
+			  index_unpaired(diff, DIFF_NEW, key_of, &news);
+
+	survey_for_each_node(old, diff->options->surveys[DIFF_OLD]) {
+		uint64_t key = diff_node(diff, DIFF_OLD, old)->partner ? 0 : key_of(old);
+		const struct survey_node *new = ml_index_find(&news, key);
+
+		if (new &&new != &several &&
+		    ml_index_find(&olds, key) == old &&can_pair(diff, old, new) &&
+		    diff_names_agree(old, new))
+			pair(diff, old, new, is_another_device(old, new));
+	}
+	ml_index_free(&olds);
+	ml_index_free(&news);
+	return has_memory;
+}
+
+/* Pairs what is cabled to the same port of a pair. The queue grows as it is worked through. */
+static void pair_by_place(struct diff *diff)
+{
+	for (unsigned int i = 0; i < diff->pair_count; i++) {
+		survey_for_each_port(port, diff->queue[i]) {
+			const struct survey_port *old = diff_peer(port);
+			const struct survey_port *new =
+				diff_peer(diff_partner(diff, DIFF_OLD, port));
+
+			if (old && new &&can_pair(diff, old->node, new->node))
+				pair(diff, old->node, new->node,
+				     is_another_device(old->node, new->node));
+		}
+	}
+}
+
+bool diff_pair_nodes(struct diff *diff)
+{
+	if (!pair_by_identity(diff) || !pair_by_name(diff, exact_key) ||
+	    !pair_by_name(diff, whole_name_key) || !pair_by_name(diff, host_name_key))
+		return false;
+	pair_by_place(diff);
+	return true;
+}
