@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "survey/live/walk.h"
 
+#include <sys/param.h>
+
 #include "base/escape.h"
 #include "codec/device/device.h"
 #include "survey/collector.h"
@@ -15,7 +17,7 @@ struct visit {
 	struct mad_route *redirected; /* to its PMA, if that is elsewhere */
 	uint64_t guid, port_guid;
 	uint32_t mask;
-	uint16_t mask2, lid;
+	uint16_t mask2, lid, top_lid;
 	uint8_t exit, hops; /* the parent's port, and the length of the path */
 	uint8_t type, port_count, arrival;
 	bool has_fdr10;
@@ -27,7 +29,8 @@ struct question {
 	struct visit *visit;
 	const struct ml_layout *attribute;
 	uint32_t tid;
-	uint8_t port, redirects; /* that its route had come through */
+	uint16_t port;	   /* or the block of a table */
+	uint8_t redirects; /* that its route had come through */
 	bool with_extended_speeds;
 };
 
@@ -64,7 +67,7 @@ static void ask(struct walk *walk, struct visit *visit, const struct ml_layout *
 	walk->spare = question->next;
 	*question = (struct question){ .visit = visit,
 				       .attribute = attribute,
-				       .port = (uint8_t)port,
+				       .port = (uint16_t)port,
 				       .with_extended_speeds = with_extended_speeds };
 	if (walk->first)
 		walk->last->next = question;
@@ -143,6 +146,20 @@ static void on_description(struct walk *walk, struct visit *visit, struct ml_spa
 	description.size = strnlen((const char *)description.data, description.size);
 	ml_escape(text, description, ML_TEXT_TERMINAL);
 	visit->description = ml_arena_string(&walk->arena, text);
+}
+
+/* Each block is asked for once the last has come, which keeps the list of questions short. */
+static void ask_for_routes(struct walk *walk, struct visit *visit, unsigned int block)
+{
+	if (walk->options->with_routes && visit->top_lid &&
+	    block <= MIN(visit->top_lid, ML_LID_MAX_UNICAST) / SURVEY_BLOCK_LIDS)
+		ask(walk, visit, LAYOUT_LinearForwardingTable, block, false);
+}
+
+static void on_switch_info(struct walk *walk, struct visit *visit, struct ml_span info)
+{
+	visit->top_lid = ml_get(info, SwitchInfo_LinearFDBTop);
+	ask_for_routes(walk, visit, 0);
 }
 
 static void explore_switch_ports(struct walk *walk, struct visit *visit)
@@ -257,6 +274,10 @@ static void on_answer(struct walk *walk, const struct question *question, struct
 		on_node_info(walk, question->visit, data);
 	else if (attribute == LAYOUT_NodeDescription)
 		on_description(walk, question->visit, data);
+	else if (attribute == LAYOUT_SwitchInfo)
+		on_switch_info(walk, question->visit, data);
+	else if (attribute == LAYOUT_LinearForwardingTable)
+		ask_for_routes(walk, question->visit, question->port + 1);
 	else if (attribute == LAYOUT_PortInfo)
 		on_port_info(walk, question, data);
 	else if (attribute == LAYOUT_ClassPortInfo)
@@ -266,12 +287,15 @@ static void on_answer(struct walk *walk, const struct question *question, struct
 static void on_no_answer(struct walk *walk, const struct question *question, bool timed_out)
 {
 	struct visit *visit = question->visit;
-	bool is_optional =
-		question->attribute != LAYOUT_NodeInfo && question->attribute != LAYOUT_PortInfo;
+	bool is_optional = question->attribute != LAYOUT_NodeInfo &&
+			   question->attribute != LAYOUT_PortInfo &&
+			   question->attribute != LAYOUT_LinearForwardingTable;
 
 	/* What lies beyond a switch does not depend on its port 0. */
 	if (question->attribute == LAYOUT_PortInfo && is_switch(visit) && !question->port)
 		explore_switch_ports(walk, visit);
+	if (question->attribute == LAYOUT_LinearForwardingTable && !visit->unanswered)
+		ask_for_routes(walk, visit, question->port + 1);
 	if (visit->unanswered || (is_optional && !timed_out))
 		return;
 	visit->unanswered = question->attribute->name;

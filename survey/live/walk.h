@@ -11,6 +11,7 @@
 struct walk_options {
 	unsigned int window;
 	bool skip_counters;
+	bool with_routes;
 };
 
 /* Fills an empty survey. Silent nodes get a warning, and are no failure. */

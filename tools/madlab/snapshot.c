@@ -10,7 +10,8 @@
 #define DEFAULT_WINDOW 8
 
 enum {
-	OPTION_NO_COUNTERS = 0x100
+	OPTION_NO_COUNTERS = 0x100,
+	OPTION_ROUTES,
 };
 
 struct snapshot_options {
@@ -26,6 +27,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		state->child_inputs[0] = &options->mad;
 	else if (key == OPTION_NO_COUNTERS)
 		options->walk.skip_counters = true;
+	else if (key == OPTION_ROUTES)
+		options->walk.with_routes = true;
 	else if (key == 'o')
 		options->walk.window = option_number(state, "-o", arg, 1, WALK_MAX_WINDOW);
 	else
@@ -40,6 +43,8 @@ static const struct argp argp = {
 			  "How many requests may be under way at once (8)", 0 },
 			{ "no-counters", OPTION_NO_COUNTERS, NULL, 0, "Leave out the port counters",
 			  0 },
+			{ "routes", OPTION_ROUTES, NULL, 0,
+			  "Add the forwarding tables of the switches", 0 },
 			{ 0 },
 		},
 	.parser = parse_option,

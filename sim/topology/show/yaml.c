@@ -6,6 +6,7 @@
 
 #include "sim/fabric/schemas.h"
 #include "sim/topology/file/file.h"
+#include "sim/topology/show/routes.h"
 #include "sim/topology/show/settings.h"
 #include "sim/topology/show/writer.h"
 
@@ -91,6 +92,7 @@ static void write_node(const struct settings_writer *writer, FILE *out, const st
 {
 	const struct ml_device *device = node_device(writer->fabric, node);
 	uint64_t system_guid = ml_get(ML_SPAN(node->info), NodeInfo_SystemImageGUID);
+	const char *firmware = node_own_firmware(writer->fabric, node);
 	const struct node *host = first_of_host(writer->fabric, node);
 	struct ml_span name = name_of(writer->fabric, node);
 	const char *quote = is_plain(name) ? "" : "\"";
@@ -101,6 +103,10 @@ static void write_node(const struct settings_writer *writer, FILE *out, const st
 	write_scalar(out, ml_span(device->name, strlen(device->name)));
 	if (node->port_count != device->ports)
 		fprintf(out, ", ports: %u", node->port_count);
+	if (firmware) {
+		fputs(", firmware: ", out);
+		show_quoted(out, ml_span(firmware, strlen(firmware)));
+	}
 	write_description(out, name, description_of(node));
 	if (host != node) {
 		fputs(", host: ", out);
@@ -252,6 +258,31 @@ static void write_schemas(const struct fabric *fabric, FILE *out)
 	}
 }
 
+static int write_routes(const struct fabric *fabric, FILE *out)
+{
+	struct routes_writer *writer = malloc(sizeof(*writer));
+	const char *heading = "routes:\n";
+
+	if (!writer)
+		return -1;
+	routes_writer_init(writer, fabric);
+	for_each_node(node, fabric) {
+		struct ml_span name = name_of(fabric, node);
+		const char *quote;
+
+		if (!routes_writer_take(writer, node))
+			continue;
+		quote = is_plain(name) ? "" : "\"";
+		fprintf(out, "%s  %s", heading, quote);
+		write_pattern(out, name);
+		fprintf(out, "%s:\n", quote);
+		routes_writer_write(writer, out);
+		heading = "";
+	}
+	free(writer);
+	return 0;
+}
+
 int show_yaml(struct fabric *fabric, FILE *out)
 {
 	const struct node *origin = fabric_at(fabric, fabric->header->default_node);
@@ -274,5 +305,5 @@ int show_yaml(struct fabric *fabric, FILE *out)
 	fputs("links:\n", out);
 	for_each_link(port, fabric)
 		write_link(fabric, out, port, port_peer(fabric, port));
-	return 0;
+	return write_routes(fabric, out);
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Overrides whatever a node was seen to say that its device does not. */
+#include <sys/param.h>
+
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/capability.h"
 #include "sim/fabric/counters.h"
@@ -14,13 +16,9 @@ static bool is_fixed(const struct twin *twin, const struct survey_port *seen,
 		FIELD_PortInfo_LocalPortNum,	   FIELD_PortInfo_PortState,
 		FIELD_PortInfo_LinkWidthActive,	   FIELD_PortInfo_LinkSpeedActive,
 		FIELD_PortInfo_LinkSpeedExtActive, FIELD_PortInfo_LinkSpeedExtActive2,
+		FIELD_PortInfo_PortPhysicalState,
 	};
 
-	/* Unlike the other states, this one lasts until somebody ends it. */
-	if (field == FIELD_PortInfo_PortPhysicalState)
-		return !seen->peer &&
-		       ml_get(survey_image(seen, FACT_PORT_INFO), PortInfo_PortPhysicalState) ==
-			       PortPhysicalState_Disabled;
 	for (size_t i = 0; i < ML_COUNT(passing); i++) {
 		if (field == passing[i])
 			return false;
@@ -124,6 +122,27 @@ static bool set_node_fields(struct fabric *fabric, struct port *first,
 			      seen->port0_kind == PORT0_ENHANCED);
 }
 
+/* A manager gives a link the lower of its ends' MTUs, so only another value needs an override. */
+static bool set_mtu(struct twin *twin, const struct survey_port *seen)
+{
+	struct port *port = twin_port(twin, seen);
+
+	if (!seen->mtu || !port->peer || (seen->state && seen->state != PortState_Active) ||
+	    seen->mtu == MIN(port_get(port, PortInfo_MTUCap),
+			     port_get(port_peer(twin->fabric, port), PortInfo_MTUCap)))
+		return true;
+	return override_field(twin->fabric, port, LAYOUT_PortInfo, PortInfo_NeighborMTU, seen->mtu);
+}
+
+/* Unlike the other states, this one lasts until somebody ends it. */
+static bool set_disabled(struct twin *twin, const struct survey_port *seen)
+{
+	if (seen->peer || seen->physical_state != PortPhysicalState_Disabled)
+		return true;
+	return override_field(twin->fabric, twin_port(twin, seen), LAYOUT_PortInfo,
+			      PortInfo_PortPhysicalState, PortPhysicalState_Disabled);
+}
+
 bool twin_set_fields(struct twin *twin, const struct survey_port *seen)
 {
 	struct port *port = twin_port(twin, seen);
@@ -133,6 +152,8 @@ bool twin_set_fields(struct twin *twin, const struct survey_port *seen)
 		return false;
 	if (seen->vl_cap &&
 	    !override_field(twin->fabric, port, LAYOUT_PortInfo, PortInfo_VLCap, seen->vl_cap))
+		return false;
+	if (!set_mtu(twin, seen) || !set_disabled(twin, seen))
 		return false;
 	if (!seen->images)
 		return true;

@@ -46,17 +46,42 @@ static unsigned int supported_for(unsigned int device, unsigned int own, unsigne
 	return set_with_best(device, 31 - __builtin_clz(best)) | (peer < best ? peer : 0);
 }
 
+/* The rate that text shows a port to be capable of, where either end may say "could be". */
+static struct ml_rates capable_rate(const struct survey_port *seen)
+{
+	struct ml_rates peers = seen->peer ? seen->peer->possible : (struct ml_rates){ 0 };
+
+	return ml_rates_best(
+		(struct ml_rates){ seen->active.speeds | seen->possible.speeds | peers.speeds,
+				   seen->active.widths | seen->possible.widths | peers.widths });
+}
+
+/* A link that text shows below what it could be is blamed on its cable. */
+static struct ml_rates cable_by_rate(const struct survey_port *seen)
+{
+	struct ml_rates capable = capable_rate(seen), cable = { 0 };
+
+	if (seen->active.speeds && capable.speeds > seen->active.speeds)
+		cable.speeds = speeds_up_to(ml_best_speed(seen->active.speeds));
+	if (seen->active.widths && capable.widths > seen->active.widths)
+		cable.widths = widths_up_to(ml_best_width(seen->active.widths));
+	return cable;
+}
+
 static void set_capability_by_rate(struct twin *twin, const struct survey_port *seen)
 {
-	struct ml_rates peer = seen->peer ? seen->peer->active : (struct ml_rates){ 0 };
+	struct ml_rates own = capable_rate(seen), cable = cable_by_rate(seen);
+	struct ml_rates peer = seen->peer ? capable_rate(seen->peer) : (struct ml_rates){ 0 };
 	struct port *port = twin_port(twin, seen);
 	struct capability capability = port->capability;
 	/* As in ibsim, for a file that tells of neither a rate nor a device. */
 	bool is_sdr = seen->peer && !node_device(twin->fabric, port_node(port))->id_count;
 
-	capability.speeds = supported_for(capability.speeds, seen->active.speeds, peer.speeds,
+	capability.speeds = supported_for(capability.speeds, own.speeds, peer.speeds,
 					  is_sdr ? 1U << ML_SDR : 0);
-	capability.widths = supported_for(capability.widths, seen->active.widths, peer.widths, 0);
+	capability.widths = supported_for(capability.widths, own.widths, peer.widths, 0);
+	capability.speeds |= cable.speeds & seen->active.speeds;
+	capability.widths |= cable.widths & seen->active.widths;
 	if (capability.speeds != port->capability.speeds ||
 	    capability.widths != port->capability.widths)
 		port_set_capability(twin->fabric, port, capability);
@@ -96,6 +121,8 @@ static void set_capability_by_port_info(struct twin *twin, const struct survey_p
 
 void twin_set_capability(struct twin *twin, const struct survey_port *seen)
 {
+	if (seen->mtu_cap)
+		port_set(twin_port(twin, seen), PortInfo_MTUCap, seen->mtu_cap);
 	if (has_rate_alone(twin, seen))
 		set_capability_by_rate(twin, seen);
 	else
@@ -239,7 +266,7 @@ bool twin_link(struct twin *twin, const struct survey_port *seen)
 	struct rate rate;
 
 	if (is_down || (has_rate_alone(twin, seen) && has_rate_alone(twin, seen->peer))) {
-		link_connect(twin->fabric, link.ports[0], link.ports[1], (struct ml_rates){ 0 });
+		link_connect(twin->fabric, link.ports[0], link.ports[1], cable_by_rate(seen));
 		if (is_down)
 			link_plug(twin->fabric, link.ports[0], false);
 		return true;
