@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Writes the members of a JSON object into the fields of a layout. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/suggest.h"
+#include "codec/decimal.h"
 #include "codec/value.h"
 #include "dissect/encode/internal.h"
 #include "dissect/words/words.h"
@@ -63,6 +66,18 @@ void draft_derive(const struct draft *draft, const struct draft_part *part,
 		ml_set(part->bytes, field->bits, value);
 }
 
+/* The number must be one of the field's, as nearly as a double can say it. */
+static int real_to_raw(const struct draft *draft, const struct ml_field *field, double real,
+		       uint64_t *raw)
+{
+	char text[ML_DECIMAL_MAX];
+
+	snprintf(text, sizeof(text), "%.*f", field->scale.places, real);
+	if (strtod(text, NULL) != real || fabs(real) >= LARGEST_EXACT_REAL)
+		snprintf(text, sizeof(text), "%.15e", real);
+	return ml_decimal_parse(field, text, raw, draft->error);
+}
+
 static int to_number(const struct draft *draft, const struct ml_field *field, struct json *value,
 		     uint64_t *number)
 {
@@ -71,6 +86,14 @@ static int to_number(const struct draft *draft, const struct ml_field *field, st
 	if (json_is(value, JSON_STRING))
 		return field_parse_unsigned(draft->schema, field, json_string(value), number,
 					    draft->error);
+	if (ml_is_decimal(field) && json_is(value, JSON_REAL))
+		return real_to_raw(draft, field, value->real, number);
+	if (ml_is_decimal(field)) {
+		if (!json_is(value, JSON_INTEGER))
+			return ml_fail(draft->error, "%s takes a number, or a string", field->name);
+		snprintf(text, sizeof(text), "%" PRId64, value->integer);
+		return ml_decimal_parse(field, text, number, draft->error);
+	}
 	if ((json_is(value, JSON_BOOLEAN) || json_is(value, JSON_INTEGER)) && value->integer >= 0)
 		*number = value->integer;
 	else if (json_is(value, JSON_REAL) && value->real >= 0 &&

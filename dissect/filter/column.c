@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "codec/decimal.h"
 #include "codec/value.h"
 #include "dissect/filter/blank.h"
 #include "dissect/filter/tshark_names.h"
@@ -255,7 +256,7 @@ int column_compile(struct column *column, const struct ml_schema *schema, const 
 		if (add_name(search, schema, tshark.fields[i], error))
 			return -1;
 	}
-	if (column->field && !column->is_decimal && !column->hex_bits)
+	if (column->field && !ml_is_decimal(column->field) && !column->is_decimal && !column->hex_bits)
 		column->hex_bits = roundup(column->field->bits.width, 8);
 	return 0;
 }

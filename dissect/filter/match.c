@@ -21,6 +21,18 @@ ML_INLINE struct ml_span bytes_of(const struct filter_test *test, const struct c
 	return test->is_string ? bytes_up_to_zero(value->bytes) : value->bytes;
 }
 
+static long double real_of(const struct filter_test *test, const struct column_value *value)
+{
+	if (test->mask == UINT64_MAX && value->field && ml_is_decimal(value->field))
+		return field_real(value->field, value->number);
+	return number_of(test, value);
+}
+
+static int compare_real(long double real, const struct filter_operand *operand)
+{
+	return real < operand->first_real ? -1 : real > operand->last_real;
+}
+
 /* Below 0, 0 or above 0, as @value is below, in or above the operand. */
 ML_INLINE int compare(const struct filter_test *test, const struct column_value *value,
 		      const struct filter_operand *operand)
@@ -29,6 +41,8 @@ ML_INLINE int compare(const struct filter_test *test, const struct column_value 
 	uint64_t number = number_of(test, value);
 	int order;
 
+	if (test->is_real)
+		return compare_real(real_of(test, value), operand);
 	if (test->is_number && number < operand->first)
 		return -1;
 	if (test->is_number)
@@ -94,6 +108,8 @@ static bool pair_decides(void *context, const struct column_value *right)
 	struct filter_operand operand = { .bytes = bytes_of(other, right) };
 
 	operand.first = operand.last = number_of(other, right);
+	if (trial->test->is_real)
+		operand.first_real = operand.last_real = real_of(other, right);
 	return decides_with(trial, trial->left, &operand);
 }
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* The two sides of a comparison: fields, values, sets and patterns. */
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "codec/value.h"
 #include "dissect/filter/date.h"
@@ -23,6 +25,7 @@ static void set_type(struct filter_test *test)
 
 	test->is_string = frame ? frame->kind == FRAME_TEXT : field && field->type == ML_STRING;
 	test->is_number = frame ? frame->kind != FRAME_TEXT : field && ml_is_number(field);
+	test->is_real = field && ml_is_decimal(field);
 	test->bias = frame_field_is_time(frame) ? TIME_BIAS : 0;
 	test->mask = UINT64_MAX;
 }
@@ -71,11 +74,26 @@ static int to_number(struct parser *parser, const struct filter_test *test, cons
 		*number = strcasecmp(text, "true") == 0;
 		return 0;
 	}
-	if (column->field && !column->flag)
+	if (column->field && !column->flag && !ml_is_decimal(column->field))
 		return field_parse_unsigned(parser->schema, column->field, text, number,
 					    parser->error);
 	return ml_number_parse(text, number) ? 0
 					     : ml_fail(parser->error, "'%s' is no number", text);
+}
+
+/* A threshold need not be one of the field's steps, or within its range. */
+static int to_real(struct parser *parser, const struct ml_field *field, const char *text,
+		   long double *real)
+{
+	uint64_t raw;
+	char *end;
+
+	if (!ml_value_parse(field, text, &raw, parser->error)) {
+		*real = field_real(field, raw);
+		return 0;
+	}
+	*real = strtold(text, &end);
+	return end == text || *end || !isfinite(*real) || strpbrk(text, "xX") ? -1 : 0;
 }
 
 /* Pairs of hex digits without quotes are bytes, as in Wireshark. Anything else is text. */
@@ -120,17 +138,38 @@ static int to_bytes(struct parser *parser, const struct filter_test *test, const
 	return 0;
 }
 
-static int parse_value(struct parser *parser, const struct filter_test *test, uint64_t *number,
-		       struct ml_span *bytes)
+/* Makes @operand that one value. */
+static int parse_value(struct parser *parser, const struct filter_test *test,
+		       struct filter_operand *operand)
 {
 	struct lexer *lexer = &parser->lexer;
+	int status;
 
 	if (lexer->kind != TOKEN_WORD && lexer->kind != TOKEN_STRING)
 		return lexer_expected(lexer, "a value", parser->error);
-	if (test->is_number ? to_number(parser, test, lexer->token, number)
-			    : to_bytes(parser, test, lexer->token, bytes))
+	if (test->is_real)
+		status = to_real(parser, test->column.field, lexer->token, &operand->first_real);
+	else if (test->is_number)
+		status = to_number(parser, test, lexer->token, &operand->first);
+	else
+		status = to_bytes(parser, test, lexer->token, &operand->bytes);
+	if (status)
 		return -1;
+	operand->last = operand->first;
+	operand->last_real = operand->first_real;
 	lexer_advance(lexer);
+	return 0;
+}
+
+static int parse_range_end(struct parser *parser, const struct filter_test *test,
+			   struct filter_operand *operand)
+{
+	struct filter_operand end = { 0 };
+
+	if (parse_value(parser, test, &end))
+		return -1;
+	operand->last = end.last;
+	operand->last_real = end.last_real;
 	return 0;
 }
 
@@ -138,9 +177,8 @@ static struct filter_operand *parse_operand(struct parser *parser, struct filter
 {
 	struct filter_operand *operand = parser_allocate(parser, sizeof(*operand));
 
-	if (!operand || parse_value(parser, test, &operand->first, &operand->bytes))
+	if (!operand || parse_value(parser, test, operand))
 		return NULL;
-	operand->last = operand->first;
 	operand->next = test->operands;
 	return test->operands = operand;
 }
@@ -155,7 +193,7 @@ int parser_take_set(struct parser *parser, struct filter_test *test)
 		struct filter_operand *operand = parse_operand(parser, test);
 
 		if (!operand || (test->is_number && lexer_accept(lexer, "..", NULL) &&
-				 parse_value(parser, test, &operand->last, &operand->bytes)))
+				 parse_range_end(parser, test, operand)))
 			return -1;
 		lexer_accept(lexer, ",", NULL);
 		if (lexer->kind == TOKEN_END)
@@ -164,9 +202,16 @@ int parser_take_set(struct parser *parser, struct filter_test *test)
 	return 0;
 }
 
+/* A mask works on the raw bits, whatever they stand for. */
 int parser_take_mask(struct parser *parser, struct filter_test *test)
 {
-	return parse_value(parser, test, &test->mask, &(struct ml_span){ 0 });
+	struct filter_operand mask = { 0 };
+
+	test->is_real = false;
+	if (parse_value(parser, test, &mask))
+		return -1;
+	test->mask = mask.first;
+	return 0;
 }
 
 /* As in Wireshark, the letter case does not count unless the pattern has (?-i). */
@@ -223,6 +268,7 @@ static int parse_other_field(struct parser *parser, struct filter_test *test)
 		return -1;
 	other->column.skips_blanks = true;
 	test->other = other;
+	test->is_real |= other->is_real;
 	if ((other->column.field || other->column.frame) && other->is_number == test->is_number &&
 	    frame_field_is_time(other->column.frame) == frame_field_is_time(test->column.frame))
 		return 0;

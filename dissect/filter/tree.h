@@ -6,6 +6,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#include "codec/decimal.h"
 #include "dissect/filter/column.h"
 #include "dissect/filter/filter.h"
 
@@ -26,6 +27,7 @@ enum operator{
 struct filter_operand {
 	struct filter_operand *next;
 	uint64_t first, last;
+	long double first_real, last_real; /* in their place, for a test that is_real */
 	struct ml_span bytes;
 };
 
@@ -44,6 +46,7 @@ struct filter_test {
 	struct column column;
 	bool is_packet; /* tests the bytes of the packet, and has no column */
 	bool is_number, is_string;
+	bool is_real; /* a field's sign or scale counts, on either side */
 	bool negated; /* for each value */
 	bool for_all; /* holds if there are values and all pass; otherwise if any does */
 	uint64_t mask, bias;
@@ -52,6 +55,13 @@ struct filter_test {
 	struct filter_pattern *pattern;
 	struct filter_test *other; /* a field, of which only the column and the type count */
 };
+
+/* The number that the bits of @field stand for. A long double holds any 64 of them. */
+ML_INLINE long double field_real(const struct ml_field *field, uint64_t raw)
+{
+	return field->scale.factor ? ml_decimal_value(field, raw)
+				   : (long double)ml_signed(field, raw);
+}
 
 struct filter {
 	struct ml_arena arena;

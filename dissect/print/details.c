@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* What a summary line says about the attribute. Each item starts with ", ". */
+#include "codec/decimal.h"
 #include "codec/device/device.h"
 #include "codec/value.h"
 #include "dissect/analysis/port.h"
@@ -68,6 +69,8 @@ static char *put_field_number(struct printer *printer, char *p, const struct ml_
 	end = is_wide_mask ? start : put_names(start, field->names, value, "|");
 	if (end == start)
 		end = put_number(start, field, value);
+	if (ml_is_decimal(field) && field->unit)
+		end = put_name(PUT(end, " "), field->unit);
 	return memo_remember(printer, &field->bits, value, p, end);
 }
 

@@ -3,11 +3,13 @@
  * -T json: an object on one line, from which encode can rebuild the packet. Each member is written
  * with a comma after it, and close_with() takes the last one back.
  */
+#include "codec/decimal.h"
 #include "dissect/print/internal.h"
 #include "dissect/words/keys.h"
 
 /* What a double holds exactly, and so what survives jq and JavaScript. */
 #define WIDEST_NUMBER 53
+#define EXACT_DIGITS_END UINT64_C(1000000000000000) /* the same for a decimal fraction */
 
 /* A copy of a layer, in which each field is zeroed once printed: the rest is reserved bits. */
 struct leftover {
@@ -47,11 +49,22 @@ ML_INLINE char *put_mask(char *p)
 	return PUT(p, "\"" MASKED_KEY "\",");
 }
 
+/* A field is a number for all its values, or a string for all. */
+static char *put_decimal_field(char *p, const struct ml_field *field, uint64_t value)
+{
+	if (field->bits.width <= WIDEST_NUMBER &&
+	    ml_max(field->bits) * field->scale.factor < EXACT_DIGITS_END)
+		return PUT(put_number(p, field, value), ",");
+	return PUT(put_number(PUT(p, "\""), field, value), "\",");
+}
+
 ML_INLINE char *put_field_number(const struct printer *printer, char *p,
 				 const struct ml_field *field, uint64_t value)
 {
 	if (key_is_masked(printer, field, value))
 		return put_mask(p);
+	if (ml_is_decimal(field))
+		return put_decimal_field(p, field, value);
 	if (field->bits.width <= WIDEST_NUMBER)
 		return PUT(put_decimal(p, value), ",");
 	return PUT(put_hex(PUT(p, "\""), value, field->bits.width), "\",");

@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "base/suggest.h"
+#include "codec/decimal.h"
 #include "codec/value.h"
 #include "dissect/analysis/nodes.h"
 
@@ -140,7 +141,10 @@ char *put_link(char *p, enum ml_width width, enum ml_speed speed)
 char *put_number(char *p, const struct ml_field *field, uint64_t value)
 {
 	bool is_mask = field->names && field->names->bit_count && field->bits.width > 8;
+	char text[ML_DECIMAL_MAX];
 
+	if (ml_is_decimal(field))
+		return put_name(p, ml_decimal_text(text, field, value));
 	if (is_mask || (field->type != ML_UINT && field->type != ML_LID))
 		return put_hex(p, value, field->bits.width);
 	return put_decimal(p, value);

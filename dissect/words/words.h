@@ -35,7 +35,7 @@ char *put_title(char *p, const struct mad_title *title);
 /* "4x NDR, 400 Gb/s". */
 char *put_link(char *p, enum ml_width width, enum ml_speed speed);
 
-/* A number in the base that suits its field. */
+/* A number in the base that suits its field, or with the field's sign and scale. */
 char *put_number(char *p, const struct ml_field *field, uint64_t value);
 
 /* The name of a value, or its flags joined by @separator. Nothing if it has no name. */

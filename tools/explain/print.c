@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "codec/decimal.h"
 #include "codec/describe.h"
 #include "codec/link.h"
 #include "codec/wire.h"
@@ -250,10 +251,11 @@ void explain_value(const struct ml_schema *schema, const char *name, const struc
 {
 	const char *meaning = ml_value_name(field->names, value);
 	const struct ml_class *class = ml_class_by_id(schema, value, 0);
+	char text[ML_DECIMAL_MAX];
 
 	if (field == FIELD_MAD_MgmtClass && class)
 		meaning = class->name;
-	printf("%s = %" PRIu64 " (0x%" PRIx64 ")", name, value, value);
+	printf("%s = %s (0x%" PRIx64 ")", name, ml_decimal_text(text, field, value), value);
 	if (field->unit)
 		printf(" %s", field->unit);
 	printf("%s%s\n", meaning ? ": " : "", meaning ?: "");
