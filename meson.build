@@ -51,6 +51,7 @@ subdir('base')
 # These three make the generator of the codec's tables.
 subdir('codec/schema')
 subdir('codec/loader')
+subdir('tools/plugin')
 subdir('tools/schemagen')
 subdir('codec')
 subdir('survey')

@@ -33,8 +33,8 @@ codec_dep = declare_dependency(
 
 custom_target(
   output: 'madlab.lua',
-  input: [lua_plugin, schema_files],
-  command: ['sh', '-c', 'cat "$1" && shift && exec "$0" lua "$@"', schemagen, '@INPUT@'],
+  input: schema_files,
+  command: [schemagen, 'lua', '@INPUT@'],
   capture: true,
   install: true,
   install_dir: get_option('libdir') / 'wireshark/plugins',

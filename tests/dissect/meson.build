@@ -7,6 +7,7 @@ dissect_helpers = [
 
 foreach name : [
   'check',
+  'decimal',
   'encode',
   'examples',
   'filter',

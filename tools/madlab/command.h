@@ -20,6 +20,7 @@ int timeline_main(int argc, char **argv);
 int diff_main(int argc, char **argv);
 int encode_main(int argc, char **argv);
 int explain_main(int argc, char **argv);
+int plugin_main(int argc, char **argv);
 int run_main(int argc, char **argv);
 int up_main(int argc, char **argv);
 int down_main(int argc, char **argv);

@@ -26,6 +26,7 @@ static const struct command {
 	{ "diff", diff_main, "List what differs between two descriptions of a subnet" },
 	{ "encode", encode_main, "Turn JSON lines into a capture" },
 	{ "explain", explain_main, "Describe an attribute, field, value or device" },
+	{ "plugin", plugin_main, "Print the Wireshark plugin for your schemas" },
 	{ "run", run_main, "Run a program on a simulated fabric" },
 	{ "up", up_main, "Start a fabric that lasts" },
 	{ "down", down_main, "End a lasting fabric" },

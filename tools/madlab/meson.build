@@ -12,6 +12,7 @@ command_sources = files(
   'fuzz.c',
   'ls.c',
   'options.c',
+  'plugin.c',
   'query.c',
   'record.c',
   'routes.c',

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "codec/loader.h"
+#include "tools/plugin/plugin.h"
 #include "tools/schemagen/schemagen.h"
 
 static const struct output {
@@ -13,7 +14,7 @@ static const struct output {
 	{ "header", write_header },
 	{ "tables", write_tables },
 	{ "reference", write_reference },
-	{ "lua", write_lua },
+	{ "lua", plugin_write },
 };
 
 void print_quoted(const char *text)

@@ -1,17 +1,30 @@
 -- SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 -- madlab's Wireshark plugin: decodes each MAD that Wireshark finds, by madlab's schemas.
--- schemagen appends the tables, so edit tools/schemagen/plugin.lua or schemas/, not a copy.
+-- madlab appends the tables, so edit tools/plugin/plugin.lua or the schemas, not a copy.
 
 local MAD_SIZE = 256
 local SA_OFFSET_UNIT = 8
 
 local enums, layouts, classes = {}, {}, {}
 
-local proto = Proto("madlab", "InfiniBand MAD (madlab)")
+-- A plugin for a user's schemas is loaded after the installed one, and takes its protocol over.
+local function new_protocol()
+	local new = { proto = Proto("madlab", "InfiniBand MAD (madlab)") }
+
+	new.proto.prefs.show_keys = Pref.bool("Show keys", false, "Show M_Key, SM_Key and other keys")
+	function new.proto.dissector(_, _, root)
+		new.dissect(root)
+	end
+	register_postdissector(new.proto)
+	return new
+end
+
+package.loaded.madlab = package.loaded.madlab or new_protocol()
+
+local shared = package.loaded.madlab
+local proto = shared.proto
 local mad_start = Field.new("infiniband.mad.baseversion")
 local proto_fields = {}
-
-proto.prefs.show_keys = Pref.bool("Show keys", false, "Show M_Key, SM_Key and other keys")
 
 -- Registration
 
@@ -29,6 +42,12 @@ local function define_number(path, field)
 	local enum = enums[field.enum]
 
 	field.flags = {}
+	if field.factor then
+		return define(ProtoField.double, path, field.name, nil, field.doc)
+	end
+	if field.type == "int" then
+		return define(ProtoField["int" .. width], path, field.name, base.DEC, nil, nil, field.doc)
+	end
 	for _, bit in ipairs(enum and enum.bits or {}) do
 		if bit[1] < field.width then
 			local flag = define(ProtoField.bool, path .. "." .. bit[2], bit[2])
@@ -84,8 +103,10 @@ local function register()
 			define_layout(attribute)
 		end
 	end
+	for key in pairs(proto.fields) do
+		proto.fields[key] = nil
+	end
 	proto.fields = proto_fields
-	register_postdissector(proto)
 end
 
 -- Dissection
@@ -136,6 +157,16 @@ local function add_flags(item, field, bytes, at, value)
 	end
 end
 
+-- The number that a field's bits stand for. Above 32 bits they come as a UInt64.
+local function to_number(field, value)
+	if field.type == "int" and field.width > 32 then
+		value = Int64.new(value:lshift(64 - field.width)):arshift(64 - field.width)
+	elseif field.type == "int" and value >= 2 ^ (field.width - 1) then
+		value = value - 2 ^ field.width
+	end
+	return field.factor and value * field.factor / 10 ^ field.places or value
+end
+
 local add_fields
 
 local function add_item(tree, field, bytes, at)
@@ -154,7 +185,7 @@ local function add_item(tree, field, bytes, at)
 		return tree:add(bytes, field.name .. ": <not displayed>")
 	end
 
-	local item = tree:add(field.proto_field, bytes, value)
+	local item = tree:add(field.proto_field, bytes, to_number(field, value))
 
 	if #field.flags > 0 then
 		add_flags(item, field, bytes, at, value)
@@ -269,7 +300,7 @@ local function add_attribute(tree, class, layout, mad)
 	end
 end
 
-function proto.dissector(_, _, root)
+function shared.dissect(root)
 	local start = mad_start()
 
 	if not start then
