@@ -17,9 +17,9 @@ struct packet_layer {
 /* The spans point into the record. Those of absent parts are empty. */
 struct packet_layers {
 	struct capture_record record;
-	int64_t delta_ns; /* since the file's last packet, MAD or not; the reader sets it */
-	struct ml_span wire;	      /* the record without an ERF header and padding */
-	uint32_t wire_size;	      /* more than @wire holds if the packet was cut */
+	int64_t delta_ns;    /* since the file's last packet, MAD or not; the reader sets it */
+	struct ml_span wire; /* the record without an ERF header and padding */
+	uint32_t wire_size;  /* more than @wire holds if the packet was cut */
 	struct ml_address address;    /* RoCE has no LIDs; version 2 has IP addresses for GIDs */
 	struct ml_span mad;	      /* less than ML_MAD_SIZE if the packet was cut */
 	struct ml_span data;	      /* the part of @mad that holds the attribute */

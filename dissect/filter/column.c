@@ -31,7 +31,7 @@ struct column_search {
 	struct column *column;
 	struct ml_arena *arena;
 	const struct ml_layout *outermost, *named;
-	const char *rest; /* of the name, after that of the layout */
+	const char *rest;		  /* of the name, after that of the layout */
 	const struct tshark_name *tshark; /* NULL for a name of madlab's */
 	bool failed;
 };
@@ -186,7 +186,7 @@ static int resolve_lid(struct column *column, const struct ml_schema *schema, ch
 	struct ml_path path;
 	bool is_table;
 
-	if (!ml_number_take(&rest, 0, &lid) || strcmp(rest, "]") != 0)
+	if (!bracket || !ml_number_take(&rest, 0, &lid) || strcmp(rest, "]") != 0)
 		return 0;
 	*bracket = '\0';
 	is_table = !ml_path_parse(schema, name, &path, error) && field_is_by_lid(path.field);
@@ -256,7 +256,8 @@ int column_compile(struct column *column, const struct ml_schema *schema, const 
 		if (add_name(search, schema, tshark.fields[i], error))
 			return -1;
 	}
-	if (column->field && !ml_is_decimal(column->field) && !column->is_decimal && !column->hex_bits)
+	if (column->field && !ml_is_decimal(column->field) && !column->is_decimal &&
+	    !column->hex_bits)
 		column->hex_bits = roundup(column->field->bits.width, 8);
 	return 0;
 }

@@ -14,10 +14,10 @@ struct column {
 	uint64_t flag;			 /* the mask, if the name ends with that of a flag */
 	unsigned int tracking;		 /* what the dissector must do for it */
 	bool in_layers, in_attribute;
-	bool skips_blanks; /* the fields that a Get leaves blank; its user sets this */
-	bool is_one_lid;   /* of a forwarding table; the sites are for its place in any block */
+	bool skips_blanks;  /* the fields that a Get leaves blank; its user sets this */
+	bool is_one_lid;    /* of a forwarding table; the sites are for its place in any block */
 	uint64_t block_lid; /* the first LID of the block that has it */
-	bool is_decimal;       /* these two say how tshark prints the number, under its names */
+	bool is_decimal;    /* these two say how tshark prints the number, under its names */
 	unsigned int hex_bits;
 	const struct column_site **sites; /* by the index of the outermost layout */
 };

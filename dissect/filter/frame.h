@@ -30,9 +30,9 @@ struct frame_field {
 	enum frame_kind kind;
 	unsigned int tracking;
 	bool in_json;
+	bool is_since_shown; /* a time from which the printer takes that of its last packet */
 	frame_getter *get;
 	frame_getter *const *more; /* for a field of several values; ends with NULL */
-	bool is_since_shown;	   /* a time from which the printer takes that of its last packet */
 };
 
 ML_INLINE bool frame_field_is_time(const struct frame_field *field)

@@ -36,8 +36,9 @@ int parser_take_field(struct parser *parser, struct filter_test *test)
 
 	test->is_packet = strcasecmp(name, "frame") == 0 || strcasecmp(name, "infiniband") == 0;
 	if (strncasecmp(name, "frame[", strlen("frame[")) == 0)
-		return ml_fail(parser->error,
-			       "there are no slices; name the field, or use 'frame contains 01:02'");
+		return ml_fail(
+			parser->error,
+			"there are no slices; name the field, or use 'frame contains 01:02'");
 	if (!test->is_packet && column_compile(&test->column, parser->schema, name,
 					       &parser->filter->arena, parser->error))
 		return -1;

@@ -120,7 +120,8 @@ char *print_columns(struct printer *printer, char *p, const struct dissection *d
 
 	for (size_t i = 0; i < printer->options.column_count; i++) {
 		const struct column *column = &printer->columns[i];
-		struct cell cell = { printer, column, print_room(printer, p), .quote = style->quote };
+		struct cell cell = { printer, column, print_room(printer, p),
+				     .quote = style->quote };
 
 		if (is_csv && !is_text(column) && count_values(column, dissection) < 2)
 			cell.quote = 0;

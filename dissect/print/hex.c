@@ -30,7 +30,8 @@ static char *put_row(char *p, const struct packet_layers *packet, const struct k
 			text[i] = '*';
 		} else {
 			p = PUT(put_hex_bytes(p, ml_slice(row, i, 1)), " ");
-			text[i] = (char)(row.data[i] >= ' ' && row.data[i] <= '~' ? row.data[i] : '.');
+			text[i] = (char)(row.data[i] >= ' ' && row.data[i] <= '~' ? row.data[i]
+										  : '.');
 		}
 	}
 	return PUT(put(PUT(p, "  "), text, row.size), "\n");

@@ -44,8 +44,8 @@ enum time_base {
 
 struct time_form {
 	const char *name;
-	enum time_base base;
 	const char *format; /* for strftime() */
+	enum time_base base;
 	bool is_utc;
 };
 
@@ -58,7 +58,7 @@ struct printer {
 	bool *is_expanded; /* by a layout's index; NULL if a tree shows the fields of all */
 	bool has_printed;
 	uint64_t last_unix_ns; /* of the last packet printed */
-	char *end; /* of what waits in @buffer */
+	char *end;	       /* of what waits in @buffer */
 	char buffer[PRINT_BUFFER + PRINT_SPILL];
 	uint8_t copy[RECORD_MAX]; /* of the packet, for JSON */
 	struct print_memo memos[1 << MEMO_BITS];

@@ -60,8 +60,8 @@ static int choose_expanded(struct printer *printer, struct ml_error *error)
 
 	if (!rest)
 		return 0;
-	printer->is_expanded =
-		ml_arena_alloc(&printer->arena, printer->options.schema->layout_count, sizeof(bool));
+	printer->is_expanded = ml_arena_alloc(&printer->arena,
+					      printer->options.schema->layout_count, sizeof(bool));
 	if (!printer->is_expanded)
 		return ml_fail(error, "out of memory");
 	while (*(rest += strspn(rest, ", "))) {
@@ -215,7 +215,8 @@ void print_start(struct printer *printer)
 		printer->end = PUT(printer->end, "\xef\xbb\xbf");
 	for (size_t i = 0; printer->style.has_header && i < options->column_count; i++) {
 		printer->end = put_name(print_room(printer, printer->end), options->columns[i]);
-		*printer->end++ = (char)(i + 1 < options->column_count ? printer->style.separator : '\n');
+		*printer->end++ =
+			(char)(i + 1 < options->column_count ? printer->style.separator : '\n');
 	}
 }
 
@@ -224,7 +225,7 @@ void print_packet(struct printer *printer, const struct dissection *dissection)
 	static char *(*const print[])(struct printer *, char *, const struct dissection *) = {
 		[OUTPUT_SUMMARY] = print_summary, [OUTPUT_TREE] = print_tree,
 		[OUTPUT_JSON] = print_json,	  [OUTPUT_FIELDS] = print_columns,
-		[OUTPUT_CSV] = print_columns, [OUTPUT_HEX] = print_hex,
+		[OUTPUT_CSV] = print_columns,	  [OUTPUT_HEX] = print_hex,
 	};
 
 	printer->end = print[printer->options.output](printer, print_room(printer, printer->end),

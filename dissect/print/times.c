@@ -3,16 +3,16 @@
 #include "dissect/print/internal.h"
 
 static const struct time_form time_forms[] = {
-	{ "r", TIME_RELATIVE, NULL, false },
-	{ "e", TIME_EPOCH, NULL, false },
-	{ "d", TIME_DELTA, NULL, false },
-	{ "dd", TIME_DELTA_SHOWN, NULL, false },
-	{ "a", TIME_CALENDAR, "%T", false },
-	{ "ad", TIME_CALENDAR, "%F %T", false },
-	{ "adoy", TIME_CALENDAR, "%Y/%j %T", false },
-	{ "u", TIME_CALENDAR, "%T", true },
-	{ "ud", TIME_CALENDAR, "%F %T", true },
-	{ "udoy", TIME_CALENDAR, "%Y/%j %T", true },
+	{ "r", NULL, TIME_RELATIVE, false },
+	{ "e", NULL, TIME_EPOCH, false },
+	{ "d", NULL, TIME_DELTA, false },
+	{ "dd", NULL, TIME_DELTA_SHOWN, false },
+	{ "a", "%T", TIME_CALENDAR, false },
+	{ "ad", "%F %T", TIME_CALENDAR, false },
+	{ "adoy", "%Y/%j %T", TIME_CALENDAR, false },
+	{ "u", "%T", TIME_CALENDAR, true },
+	{ "ud", "%F %T", TIME_CALENDAR, true },
+	{ "udoy", "%Y/%j %T", TIME_CALENDAR, true },
 };
 
 const struct time_form *time_form_find(const char *name)

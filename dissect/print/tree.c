@@ -13,7 +13,7 @@
 struct tree {
 	struct printer *printer;
 	const struct packet_layers *packet; /* NULL where names must not depend on the class */
-	uint64_t first_lid; /* of a block of a forwarding table */
+	uint64_t first_lid;		    /* of a block of a forwarding table */
 };
 
 ML_INLINE char *start_line(const struct tree *tree, char *p, unsigned int depth)

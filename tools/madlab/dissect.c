@@ -269,7 +269,9 @@ int dissect_main(int argc, char **argv)
 		       "  madlab dissect -T fields -e LRH.DLID -e MAD.Status c.pcap\n"
 		       "  madlab dissect -Y 'frame.latency > 5ms' -w slow.pcap c.pcap.zst\n"
 		       "  smpdump -D 0,1 0x15 1 | madlab dissect -V --attribute PortInfo -",
-		.children = (const struct argp_child[]){ { .argp = &captures_argp }, { .argp = &tshark_argp }, { 0 } },
+		.children = (const struct argp_child[]){ { .argp = &captures_argp },
+							 { .argp = &tshark_argp },
+							 { 0 } },
 	};
 	struct dissect dissect = { .print.colour = wants_colour(), .left = UINT64_MAX };
 	int status;

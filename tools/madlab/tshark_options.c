@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/madlab/tshark_options.h"
 
-#define ACCEPTED(key, argument) { NULL, key, argument, OPTION_HIDDEN, NULL, 0 }
+#define ACCEPTED(key, argument)                             \
+	{                                                   \
+		NULL, key, argument, OPTION_HIDDEN, NULL, 0 \
+	}
 
 static const struct argp_option options[] = {
 	{ "hex", 'x', NULL, 0, "Show the bytes; with -V or -P, after the text", 0 },
@@ -76,9 +79,10 @@ static void parse_style(struct field_style *style, const char *text, struct argp
 	else if (strcmp(key, "occurrence") == 0)
 		style->occurrence = occurrences[parse_letter(key, value, "a|f|l", state)];
 	else
-		argp_error(state,
-			   "-E takes header, separator, aggregator, quote, occurrence or bom, not '%s'",
-			   key);
+		argp_error(
+			state,
+			"-E takes header, separator, aggregator, quote, occurrence or bom, not '%s'",
+			key);
 }
 
 /* NULL if there is none for this option. */
@@ -122,7 +126,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case 't':
 		tshark->print->time = time_form_find(arg);
 		if (!tshark->print->time)
-			argp_error(state, "-t takes r, d, dd, e, a, ad, adoy, u, ud or udoy, not '%s'",
+			argp_error(state,
+				   "-t takes r, d, dd, e, a, ad, adoy, u, ud or udoy, not '%s'",
 				   arg);
 		break;
 	case 'E':

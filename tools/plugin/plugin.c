@@ -90,8 +90,8 @@ static void print_layout(const struct ml_layout *layout)
 static void print_class(const struct ml_class *class)
 {
 	print_string("classes[", class->name, "] = {");
-	printf(" first = %u, last = %u, data_at = %u, rmpp = %s,",
-	       class->first_id, class->last_id, class->data_at, class->rmpp ? "true" : "false");
+	printf(" first = %u, last = %u, data_at = %u, rmpp = %s,", class->first_id, class->last_id,
+	       class->data_at, class->rmpp ? "true" : "false");
 	if (class->oui)
 		printf(" oui = %u,", class->oui);
 	print_text("methods", class->methods ? class->methods->name : NULL);
