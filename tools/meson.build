@@ -1,5 +1,5 @@
-subdir('bench')
 subdir('common')
+subdir('bench')
 subdir('explain')
 subdir('fuzz')
 subdir('record')

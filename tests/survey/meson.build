@@ -9,3 +9,5 @@ test(
   executable('test-collector', 'collector.c', dependencies: [survey_dep, cmocka_dep]),
   suite: 'survey',
 )
+
+subdir('routes')

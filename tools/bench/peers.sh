@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # shellcheck shell=bash disable=SC2154,SC2034
-# The rows that compare madlab with ibsim or tshark. Each function takes "peer" or "madlab".
+# The rows that compare madlab with ibsim, tshark or ibdmchk. Each function takes "peer" or "madlab".
 
-peer_rows=(round-trip ibnetdiscover ibqueryerrors opensm load summary filter fields tree json)
+peer_rows=(round-trip ibnetdiscover ibqueryerrors opensm load summary filter fields tree json routes)
 
 # configure_subnet RUNNER... runs opensm to SUBNET UP, with no cache from an earlier run.
 configure_subnet() {
@@ -103,4 +103,21 @@ versus_tree() {
 
 versus_json() {
 	dissect_with "$1" '-T ek' '-T json'
+}
+
+# Both read the dumps of the real opensm. ibdmchk's status says nothing, so its verdict is read.
+versus_routes() {
+	local cables=dumps/opensm-subnet.lst tables=dumps/opensm.fdbs
+
+	if [[ ! -s $tables ]]; then
+		mkdir -p dumps
+		OSM_CACHE_DIR=$PWD/dumps OSM_TMP_DIR=$PWD/dumps madlab run --cold -f "$(topology 2000)" -- \
+			opensm -o -D 0x43 -f "$PWD/dumps/log" --dump_files_dir "$PWD/dumps" >&2 || return
+	fi
+	if [[ $1 == madlab ]]; then
+		timed madlab routes "$cables" "$tables"
+		return
+	fi
+	bench-measure "$samples" ibdmchk -s "$cables" -f "$tables" -m dumps/opensm.mcfdbs >verdict.txt
+	grep -q 'no credit loops found' verdict.txt
 }

@@ -4,7 +4,7 @@
 # ratio well above 10 is a feature that grows faster than its job.
 
 scaling_rows=(dissect stats check encode gzip pcapng start-up start capture record snapshot
-	replay sa-nodes sa-ports sa-paths sa-guid flap sysfs fuzz)
+	replay sa-nodes sa-ports sa-paths sa-guid flap sysfs fuzz routes-large)
 
 small_capture=50000 small_fabric=3276
 
@@ -124,4 +124,15 @@ scale_fuzz() {
 	rm -rf findings
 	timed madlab fuzz -o findings --seed "$seed" --runs $(($1 * 100)) -- \
 		smpquery -t 1 portinfo 1 1 || (($? == 3))
+}
+
+# 32,768 hosts against 10,362, for the tables grow with the square. The larger file takes 2.4 GB.
+scale_routes_large() {
+	local shape=fat-tree:hosts=$(($1 == 1 ? 10362 : 32768))
+
+	if [[ ! -s $1.fdbs ]]; then
+		madlab run -f "$shape" -- ibnetdiscover >"$1.cables" || return
+		bench-tables "$shape" >"$1.fdbs" || return
+	fi
+	timed madlab routes "$1.cables" "$1.fdbs"
 }
