@@ -1,6 +1,7 @@
 dissect_deps = [
   source_dep,
   survey_dep,
+  cc.find_library('m'),
   dependency('libpcap'),
   dependency('libpcre2-8'),
   dependency('threads'),

@@ -4,6 +4,7 @@
 #define MADLAB_DISSECT_ANALYSIS_DISSECTION_H
 
 #include "base/table.h"
+#include "codec/mad.h"
 #include "dissect/analysis/limits.h"
 #include "dissect/capture/packet.h"
 #include "survey/fact.h"
@@ -20,12 +21,28 @@ enum tracking {
 
 #define DESCRIPTION_SIZE 64
 
+/* A frame and its time. Both are 0 for what does not come from a capture. */
+struct stamp {
+	uint64_t frame, unix_ns;
+};
+
+/* Agents of one node may differ widely in speed. */
+enum answer_kind {
+	ANSWER_SMP,
+	ANSWER_GMP,
+	ANSWER_KINDS,
+};
+
 /* Its key is its GUID, or until that is known the place where it answered. */
 struct known_node {
 	struct ml_entry entry;
 	uint64_t guid;	   /* 0 if unknown */
 	const char *alias; /* from the node name map */
+	uint64_t heard;	   /* the frame of its last answer, or 0 */
+	uint32_t answers[ANSWER_KINDS];
 	uint32_t capabilities;
+	uint16_t lid; /* the last that it was seen to have */
+	uint16_t device_id;
 	uint16_t capabilities2;
 	bool has_capabilities; /* those of port 0 */
 	uint8_t type;	       /* 0 if unknown */
@@ -87,6 +104,25 @@ ML_INLINE struct ml_span images_at(const struct images *images, size_t index)
 	return ml_slice(images->bytes, index * images->stride, images->stride);
 }
 
+ML_INLINE struct stamp dissection_stamp(const struct dissection *dissection)
+{
+	const struct capture_record *record = &dissection->packet.record;
+
+	return (struct stamp){ record->number, record->unix_ns };
+}
+
+/* Of the first try of the request that a response answers. */
+ML_INLINE struct stamp dissection_request_stamp(const struct dissection *dissection)
+{
+	return (struct stamp){ dissection->request,
+			       dissection->packet.record.unix_ns - dissection->latency_ns };
+}
+
+ML_INLINE enum answer_kind dissection_answer_kind(const struct dissection *dissection)
+{
+	return ml_mad_is_smp(dissection->packet.mad) ? ANSWER_SMP : ANSWER_GMP;
+}
+
 /* A table that came in several segments is whole only with the last, which has no role. */
 ML_INLINE bool dissection_is_answer(const struct dissection *dissection)
 {
@@ -140,7 +176,7 @@ struct open_request {
 
 struct rmpp_transfer {
 	struct ml_entry entry;
-	uint64_t first_frame, last_frame;
+	struct stamp first_seen, last_seen;
 	struct mad_title title;
 	struct saved_place sender;
 	uint32_t in_order;	/* segments from 1 with none missing */

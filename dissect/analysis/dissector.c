@@ -278,7 +278,7 @@ void dissector_report_losses(const struct dissector *dissector, loss_reporter *r
 	report("FEC modes", nodes->fec_modes.forgotten);
 }
 
-const struct known_nodes *dissector_nodes(const struct dissector *dissector)
+struct known_nodes *dissector_nodes(struct dissector *dissector)
 {
 	return &dissector->nodes;
 }

@@ -32,6 +32,6 @@ void dissector_finish(struct dissector *dissector);
 void dissector_report_losses(const struct dissector *dissector, loss_reporter *report);
 
 /* Needs TRACK_NODES. */
-const struct known_nodes *dissector_nodes(const struct dissector *dissector);
+struct known_nodes *dissector_nodes(struct dissector *dissector);
 
 #endif

@@ -1,6 +1,7 @@
 dissect_sources += files(
   'copies.c',
   'dissector.c',
+  'frame_set.c',
   'look_ahead.c',
   'name_map.c',
   'nodes.c',

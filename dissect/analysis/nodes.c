@@ -125,6 +125,8 @@ static void bind(struct known_nodes *nodes, const struct place *place, struct kn
 	/* What was learnt there without a GUID was about this node. */
 	if (old && old != node && !old->guid && !node->description_length)
 		describe(node, known_node_name(old));
+	if (place->kind == PLACE_LID)
+		node->lid = place->lid;
 	if (last && place->kind == PLACE_PATH && last->requester != nodes->requester)
 		put_at(&nodes->earlier_places, ml_hash(place->key, last->requester), *last);
 	put_at(&nodes->places, place->key,
@@ -155,8 +157,16 @@ static struct known_node *learn_node_info(struct known_nodes *nodes, const struc
 						       ml_get(fact->image, NodeInfo_PortGUID));
 	node->guid = node->guid ?: guid;
 	node->type = ml_get(fact->image, NodeInfo_NodeType);
+	node->device_id = ml_get(fact->image, NodeInfo_DeviceID);
 	bind(nodes, &fact->place, node);
 	return node;
+}
+
+static void learn_capabilities(struct known_node *node, struct ml_span port_info)
+{
+	node->capabilities = ml_get(port_info, PortInfo_CapabilityMask);
+	node->capabilities2 = ml_get(port_info, PortInfo_CapabilityMask2);
+	node->has_capabilities = true;
 }
 
 static struct known_node *learn_port_info(struct known_nodes *nodes, struct fact *fact)
@@ -167,9 +177,7 @@ static struct known_node *learn_port_info(struct known_nodes *nodes, struct fact
 
 	if (!known_node_is_end_port(node, fact->port))
 		return node;
-	node->capabilities = ml_get(fact->image, PortInfo_CapabilityMask);
-	node->capabilities2 = ml_get(fact->image, PortInfo_CapabilityMask2);
-	node->has_capabilities = true;
+	learn_capabilities(node, fact->image);
 	if (!fact->port && node->type && node->type != NodeType_Switch)
 		fact->port = ml_get(fact->image, PortInfo_LocalPortNum);
 	owner = find(nodes, &lid);
@@ -210,6 +218,37 @@ const struct known_node *nodes_learn(struct known_nodes *nodes, struct fact *fac
 	return find(nodes, &fact->place);
 }
 
+uint64_t known_node_key(const struct survey_node *surveyed)
+{
+	return surveyed->guid ?: ml_hash(0, surveyed->index + 1);
+}
+
+const struct known_node *nodes_learn_surveyed(struct known_nodes *nodes,
+					      const struct survey_node *surveyed)
+{
+	struct known_node *node = ml_table_use(&nodes->nodes, known_node_key(surveyed));
+	const struct survey_port *first = survey_first_port(surveyed);
+	const char *name = surveyed->description ?: surveyed->name;
+	struct ml_span info = survey_image(first, FACT_PORT_INFO);
+
+	node->guid = surveyed->guid;
+	node->type = surveyed->type;
+	node->device_id = surveyed->device_id;
+	node->alias = name_map_find(nodes->name_map, node->guid)
+			      ?: name_map_find(nodes->name_map, first->guid);
+	if (name)
+		describe(node, ml_span(name, strlen(name)));
+	if (info.size)
+		learn_capabilities(node, info);
+	survey_for_each_port(port, surveyed) {
+		const struct place lid = place_of_lid(port->lid);
+
+		if (ml_lid_is_unicast(lid.lid))
+			bind(nodes, &lid, node);
+	}
+	return node;
+}
+
 static void choose_variant(const struct known_nodes *nodes, const struct known_node *node,
 			   struct images *images)
 {
@@ -230,9 +269,15 @@ void nodes_name_ends(struct known_nodes *nodes, struct dissection *dissection)
 {
 	const struct packet_layers *packet = &dissection->packet;
 	const struct known_node *holder;
+	struct known_node *sender;
 
 	nodes->requester = ml_mad_agent(packet->mad);
-	dissection->from_node = find(nodes, &dissection->from);
+	sender = find(nodes, &dissection->from);
+	if (sender && dissection->role == ROLE_RESPONSE) {
+		sender->heard = packet->record.number;
+		sender->answers[dissection_answer_kind(dissection)]++;
+	}
+	dissection->from_node = sender;
 	dissection->to_node = find(nodes, &dissection->to);
 	holder = dissection_is_answer(dissection) ? dissection->from_node : dissection->to_node;
 	if (holder && packet->attribute == LAYOUT_PortExtendedSpeedsCounters)

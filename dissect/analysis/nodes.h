@@ -5,6 +5,7 @@
 
 #include "dissect/analysis/dissection.h"
 #include "dissect/analysis/name_map.h"
+#include "survey/survey.h"
 
 struct known_nodes {
 	struct ml_table nodes, places, earlier_places, fec_modes;
@@ -18,6 +19,13 @@ void nodes_destroy(struct known_nodes *nodes);
 
 /* Returns the node that @fact is about, or NULL. An adapter's port 0 becomes its real number. */
 const struct known_node *nodes_learn(struct known_nodes *nodes, struct fact *fact);
+
+/* Learns the name and the LIDs of a node that another source describes, and returns it. */
+const struct known_node *nodes_learn_surveyed(struct known_nodes *nodes,
+					      const struct survey_node *surveyed);
+
+/* The key under which such a node is known. */
+uint64_t known_node_key(const struct survey_node *surveyed);
 
 /* Sets the packet's nodes and, if it depends on FEC, its variant. */
 void nodes_name_ends(struct known_nodes *nodes, struct dissection *dissection);

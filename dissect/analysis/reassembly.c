@@ -144,7 +144,7 @@ static struct rmpp_transfer *transfer_for(struct reassembly *reassembly,
 	if (transfer)
 		ml_table_remove(&reassembly->transfers, transfer);
 	transfer = ml_table_add(&reassembly->transfers, key);
-	transfer->first_frame = dissection->packet.record.number;
+	transfer->first_seen = dissection_stamp(dissection);
 	transfer->title = title_of(&dissection->packet);
 	place_save(&transfer->sender, &dissection->from);
 	return transfer;
@@ -176,7 +176,7 @@ static struct ml_span add_segment(struct reassembly *reassembly, struct dissecti
 	struct ml_span share = ml_from(packet->mad, packet->class->data_at);
 	struct ml_span message = { 0 };
 
-	transfer->last_frame = packet->record.number;
+	transfer->last_seen = dissection_stamp(dissection);
 	if (transfer->is_over || !share.size || number > transfer->in_order + MAX_AHEAD)
 		return message;
 	if (!make_room(reassembly, transfer, number, share.size)) {

@@ -6,7 +6,12 @@
 #include <sys/param.h>
 
 #include "codec/value.h"
-#include "dissect/check/internal.h"
+#include "dissect/check/causes.h"
+#include "dissect/check/counters.h"
+#include "dissect/check/lossy_links.h"
+#include "dissect/check/managers.h"
+#include "dissect/check/route_faults.h"
+#include "dissect/check/slow_nodes.h"
 #include "dissect/words/words.h"
 
 /* A storm is this many retries to one address, none far behind the one before. */
@@ -16,7 +21,7 @@
 struct storm {
 	struct ml_entry entry;
 	uint64_t last_ns, count;
-	uint64_t frames[STORM_RETRIES];
+	struct stamp stamps[STORM_RETRIES];
 };
 
 struct check {
@@ -24,21 +29,28 @@ struct check {
 	struct port_checks ports;
 	struct manager_checks managers;
 	struct counter_checks counters;
+	struct flap_checks flaps;
+	struct silences silences;
+	struct slow_checks slow;
+	struct loss_checks losses;
 	struct ml_table storms;
 	uint64_t last_ns, still_open;
 	int64_t slowest_ns; /* of the answers that needed no retry */
 };
 
-struct check *check_new(void)
+struct check *check_new(const struct frame_set *selected)
 {
 	struct check *check = calloc(1, sizeof(*check));
 
 	if (!check)
 		return NULL;
+	check->findings.selected = selected;
 	check->storms =
 		(struct ml_table){ .entry_size = sizeof(struct storm), .limit = MAX_KNOWN_PORTS };
 	if (findings_init(&check->findings) || ports_init(&check->ports) ||
 	    managers_init(&check->managers) || counters_init(&check->counters) ||
+	    flaps_init(&check->flaps) || silences_init(&check->silences) ||
+	    slow_nodes_init(&check->slow) || lossy_links_init(&check->losses) ||
 	    ml_table_init(&check->storms)) {
 		check_free(check);
 		return NULL;
@@ -54,6 +66,10 @@ void check_free(struct check *check)
 	ports_destroy(&check->ports);
 	ml_table_destroy(&check->managers.table);
 	counters_destroy(&check->counters);
+	flaps_destroy(&check->flaps);
+	silences_destroy(&check->silences);
+	ml_table_destroy(&check->slow.nodes);
+	ml_table_destroy(&check->losses.places);
 	ml_table_destroy(&check->storms);
 	free(check);
 }
@@ -71,35 +87,26 @@ static struct finding_occurrence about_sender(enum finding_kind kind, uint64_t d
 	return (struct finding_occurrence){
 		kind,
 		ml_hash(dissection->from.key, detail),
-		{ dissection->packet.record.number },
-		{ finding_subject(&dissection->from, dissection->from_node),
-		  finding_subject(&dissection->to, dissection->to_node) }
+		{ dissection_stamp(dissection) },
+		{ suspect_at(&dissection->from, dissection->from_node, 0),
+		  suspect_at(&dissection->to, dissection->to_node, 0) }
 	};
 }
 
 static void unanswered(void *context, const struct open_request *request)
 {
 	struct check *check = context;
-	const struct finding_occurrence occurrence = {
-		FINDING_UNANSWERED,
-		ml_hash(request->target.place.key, title_key(&request->title)),
-		{ request->frame },
-		{ { &request->target.place, request->node } },
-	};
-	char title[WORDS_MAX];
+	struct missed_request *missed;
 
 	/* A manager that starts or stops causes a trap that nobody may be there to repress. */
 	if (!request->retries && request->title.method == Method_Trap)
 		return;
-	if (!request->retries && check->last_ns - request->unix_ns < (uint64_t)check->slowest_ns)
-		check->still_open++;
-	else if (request->retries)
-		findings_add(&check->findings, &occurrence,
-			     FIRST_SUBJECT " did not answer %s in %u tries",
-			     title_text(title, request->title), request->retries + 1);
-	else
-		findings_add(&check->findings, &occurrence, FIRST_SUBJECT " did not answer %s",
-			     title_text(title, request->title));
+	if (!request->retries && check->last_ns - request->unix_ns < (uint64_t)check->slowest_ns) {
+		check->still_open += frame_set_has(check->findings.selected, request->frame);
+		return;
+	}
+	missed = ml_table_add(&check->silences.missed, request->frame);
+	missed->request = request;
 }
 
 static void unfinished(void *context, const struct rmpp_transfer *transfer)
@@ -107,7 +114,7 @@ static void unfinished(void *context, const struct rmpp_transfer *transfer)
 	const struct finding_occurrence occurrence = {
 		FINDING_BROKEN_RMPP,
 		ml_hash(transfer->sender.place.key, title_key(&transfer->title)),
-		{ transfer->first_frame, transfer->last_frame },
+		{ transfer->first_seen, transfer->last_seen },
 		{ { .place = &transfer->sender.place } },
 	};
 	char title[WORDS_MAX];
@@ -123,7 +130,8 @@ static void take_fact(void *context, const struct dissection *dissection, const 
 	struct check *check = context;
 
 	ports_take_fact(&check->ports, &check->findings, dissection, fact, node);
-	managers_take_fact(&check->managers, &check->findings, dissection, fact, node);
+	managers_take_fact(&check->managers, &check->findings, dissection_stamp(dissection), fact, node);
+	link_watch_fact(&check->flaps.watch, dissection, fact, node);
 }
 
 struct dissector_observer check_observer(struct check *check)
@@ -138,20 +146,24 @@ static void check_retry(struct check *check, const struct dissection *dissection
 	const struct capture_record *record = &dissection->packet.record;
 	size_t first_new;
 
+	if (dissection->to_node)
+		silences_take_retry(&check->silences, dissection->to_node);
 	if (record->unix_ns > storm->last_ns + STORM_GAP_SECONDS * ML_NS_PER_S)
 		storm->count = 0;
 	storm->last_ns = record->unix_ns;
-	storm->frames[MIN(storm->count, STORM_RETRIES - 1)] = record->number;
+	storm->stamps[MIN(storm->count, STORM_RETRIES - 1)] = dissection_stamp(dissection);
 	storm->count++;
 	if (storm->count < STORM_RETRIES)
 		return;
 	occurrence.key = dissection->to.key;
+	occurrence.suspects[0] = suspect_at(&dissection->to, dissection->to_node, 0);
+	occurrence.suspects[1] = suspect_at(&dissection->from, dissection->from_node, 0);
 	/* Once the storm has been reported, only its latest frame is new. */
 	first_new = storm->count > STORM_RETRIES ? STORM_RETRIES - 1 : 0;
 	for (size_t i = first_new; i < STORM_RETRIES; i++) {
-		occurrence.frames[0] = storm->frames[i];
+		occurrence.stamps[0] = storm->stamps[i];
 		findings_add(&check->findings, &occurrence,
-			     "requests to " SECOND_SUBJECT
+			     "requests to " FIRST_SUBJECT
 			     " are sent again and again, so it is slow to answer "
 			     "or the way to it loses MADs");
 	}
@@ -226,7 +238,7 @@ static void check_trap(struct check *check, const struct dissection *dissection)
 	const struct ml_class *class = dissection->packet.class;
 	struct finding_occurrence occurrence = { FINDING_M_KEY,
 						 ml_hash(port.key, sender.key),
-						 { dissection->packet.record.number },
+						 { dissection_stamp(dissection) },
 						 { { .place = &port }, { .place = &sender } } };
 	char method[WORDS_MAX];
 
@@ -264,11 +276,28 @@ static void check_rejection(struct check *check, const struct dissection *dissec
 		occurrence = about_sender(FINDING_CM_REJECT,
 					  ml_hash(dissection->to.key, r->layout->id << 16 | reason),
 					  dissection);
-		occurrence.frames[1] = dissection->request;
+		if (dissection->request)
+			occurrence.stamps[1] = dissection_request_stamp(dissection);
 		findings_add(&check->findings, &occurrence,
 			     FIRST_SUBJECT " rejected %s " SECOND_SUBJECT " for the reason %s (%u)",
 			     r->what, ml_value_name(r->reason->names, reason) ?: "unknown", reason);
 	}
+}
+
+static void time_response(struct check *check, const struct dissection *dissection)
+{
+	if (check->silences.open && dissection->from_node)
+		silences_take_answer(&check->silences, dissection->from_node,
+				     dissection->packet.record.number);
+	if (check->storms.count)
+		lossy_links_take_answer(&check->losses, dissection);
+	if (!dissection->request) {
+		slow_nodes_take_extra_answer(&check->slow, dissection);
+		return;
+	}
+	slow_nodes_take_answer(&check->slow, dissection);
+	if (!dissection->retries)
+		check->slowest_ns = MAX(check->slowest_ns, dissection->latency_ns);
 }
 
 void check_packet(struct check *check, const struct dissection *dissection)
@@ -286,20 +315,23 @@ void check_packet(struct check *check, const struct dissection *dissection)
 		check_rmpp(check, dissection);
 	if (dissection->request && !is_response)
 		check_retry(check, dissection);
-	if (dissection->request && is_response && !dissection->retries)
-		check->slowest_ns = MAX(check->slowest_ns, dissection->latency_ns);
+	if (is_response)
+		time_response(check, dissection);
 	if (is_response && status && is_error(packet, status))
 		check_status(check, dissection, status);
 	if (status || !dissection->images.count)
 		return;
-	if (packet->attribute == LAYOUT_Notice && dissection->role == ROLE_REQUEST)
+	if (packet->attribute == LAYOUT_Notice && dissection->role == ROLE_REQUEST) {
 		check_trap(check, dissection);
-	else if (class == CLASS_CM)
+		flaps_take_packet(&check->flaps, dissection);
+	} else if (class == CLASS_CM) {
 		check_rejection(check, dissection);
-	else if (class == CLASS_Perf && is_response)
+	} else if (class == CLASS_Perf && is_response) {
 		counters_take_packet(&check->counters, &check->findings, dissection);
-	ports_take_packet(&check->ports, dissection);
-	managers_take_packet(&check->managers, dissection);
+	} else if (dissection->retries || ml_get(packet->mad, MAD_Method) == Method_Set) {
+		ports_take_packet(&check->ports, dissection);
+		managers_take_packet(&check->managers, dissection);
+	}
 }
 
 void check_report_losses(const struct check *check, loss_reporter *report)
@@ -312,14 +344,80 @@ void check_report_losses(const struct check *check, loss_reporter *report)
 	report("subnet managers", check->managers.table.forgotten);
 	report("readings of counters", counters->readings.forgotten + counters->values.forgotten +
 					       counters->sums.forgotten);
+	report("states of links", check->flaps.watch.ports.forgotten + check->flaps.links.forgotten);
+	report("nodes that were silent or slow",
+	       check->silences.nodes.forgotten + check->slow.nodes.forgotten);
+	report("counts of retries", check->losses.places.forgotten);
 	report("runs of retries", check->storms.forgotten);
 	report("occurrences of further findings",
 	       check->findings.left_out + check->findings.table.forgotten);
 }
 
-int check_print(struct check *check, const struct known_nodes *nodes, FILE *out, bool as_json,
-		struct check_totals *totals)
+uint64_t check_open_requests(const struct check *check)
 {
-	*totals = (struct check_totals){ check->findings.table.count, check->still_open };
-	return findings_print(&check->findings, nodes, out, as_json);
+	return check->still_open;
+}
+
+int check_survey(struct check *check, const struct survey *survey, struct known_nodes *nodes)
+{
+	survey_for_each_node(node, survey) {
+		const struct survey_port *first = survey_first_port(node);
+		const struct known_node *known = nodes_learn_surveyed(nodes, node);
+		const struct fact fact = { .kind = FACT_SM_INFO,
+					   .image = survey_image(first, FACT_SM_INFO),
+					   .place = place_of_lid(first->lid) };
+
+		if (fact.image.size)
+			managers_take_fact(&check->managers, &check->findings, (struct stamp){ 0 },
+					   &fact, known);
+		survey_for_each_port(port, node)
+			counters_take_surveyed(&check->findings, port);
+	}
+	if (nodes->nodes.forgotten)
+		return -1;
+	ports_take_survey(&check->ports, &check->findings, nodes, survey);
+	return ports_check_odd_links(&check->ports, &check->findings, nodes);
+}
+
+/* The node from which the requests were sent, or else the one from which a survey was made. */
+static uint64_t find_origin(const struct check *check, const struct known_nodes *nodes)
+{
+	silences_for_each_missed(missed, &check->silences) {
+		const struct place requester = { .key = missed->request->requester };
+		const struct known_node *node = known_node_at(nodes, &requester);
+
+		if (node && node->guid && missed->request->title.method != Method_Trap)
+			return node->entry.key;
+	}
+	return check->ports.origin;
+}
+
+static int find_causes(struct check *check, const struct known_nodes *nodes)
+{
+	struct cabling cabling = { 0 };
+	int status;
+
+	if (!check->silences.missed.count && !check->flaps.links.count && !check->losses.retried)
+		return 0;
+	status = cabling_build(&cabling, &check->ports, nodes, find_origin(check, nodes));
+	if (status == 0)
+		status = lossy_links_report(&check->losses, &check->findings, &cabling,
+					    &check->flaps, &check->silences);
+	if (status == 0)
+		status = causes_report(&check->findings, &cabling, &check->flaps, &check->silences);
+	cabling_free(&cabling);
+	return status;
+}
+
+int check_finish(struct check *check, const struct survey *survey, const struct known_nodes *nodes, struct finding_list *list)
+{
+	struct findings *findings = &check->findings;
+
+	flaps_report(&check->flaps, findings, nodes);
+	slow_nodes_report(&check->slow, findings, nodes);
+	if (find_causes(check, nodes) || ports_check_mtus(&check->ports, findings, nodes) ||
+	    managers_check_ports(&check->managers, findings, &check->ports, nodes) ||
+	    route_faults_report(findings, survey, &check->flaps))
+		return -1;
+	return findings_finish(findings, nodes, list);
 }

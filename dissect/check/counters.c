@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* Error counters that rose between two readings. */
-#include <inttypes.h>
+#include "dissect/check/counters.h"
 
-#include "dissect/check/internal.h"
+#include <inttypes.h>
 
 #define ALL_PORTS ml_max(PortCounters_PortSelect)
 #define MAX_COUNTERS 13
@@ -46,6 +45,7 @@ static const struct watched {
 struct counter_reading {
 	struct ml_entry entry;
 	uint64_t frame : 63, has_values : 1;
+	uint64_t unix_ns;
 };
 
 struct values {
@@ -57,14 +57,15 @@ struct values {
 struct sum {
 	struct ml_entry entry;
 	uint64_t lowest[MAX_COUNTERS]; /* no port had more, in the frame below */
-	uint64_t lowest_frames[MAX_COUNTERS];
+	struct stamp lowest_seen[MAX_COUNTERS];
 	double unexplained[MAX_COUNTERS]; /* its rises, less those seen on single ports */
 };
 
 /* One counter, between two readings. */
 struct rise {
 	size_t counter;
-	uint64_t old_frame, old, new;
+	struct stamp old_seen;
+	uint64_t old, new;
 	bool is_from_sum; /* so the port itself may have had less than @old */
 };
 
@@ -130,8 +131,8 @@ static void report(const struct counter_comparison *comparison, const struct ris
 	const struct finding_occurrence occurrence = {
 		FINDING_ERROR_COUNTER,
 		finding_key(comparison, comparison->port, rise->counter),
-		{ rise->old_frame, dissection->packet.record.number },
-		{ finding_subject(&dissection->from, dissection->from_node) },
+		{ rise->old_seen, dissection_stamp(dissection) },
+		{ suspect_at(&dissection->from, dissection->from_node, comparison->port == ALL_PORTS ? 0 : comparison->port) },
 	};
 	char where[16] = "all ports";
 
@@ -145,7 +146,7 @@ static void report(const struct counter_comparison *comparison, const struct ris
 
 static bool has_risen(const struct rise *rise)
 {
-	return rise->old_frame && rise->new > rise->old;
+	return rise->old_seen.frame && rise->new > rise->old;
 }
 
 static void judge_sum(const struct counter_comparison *comparison, const struct rise *rise)
@@ -160,21 +161,21 @@ static void judge_sum(const struct counter_comparison *comparison, const struct 
 	}
 	if (*unexplained < 0)
 		*unexplained = 0;
-	if (sum->lowest_frames[rise->counter] && rise->new > sum->lowest[rise->counter])
+	if (sum->lowest_seen[rise->counter].frame && rise->new > sum->lowest[rise->counter])
 		return;
 	sum->lowest[rise->counter] = rise->new;
-	sum->lowest_frames[rise->counter] = comparison->dissection->packet.record.number;
+	sum->lowest_seen[rise->counter] = dissection_stamp(comparison->dissection);
 }
 
 /* ibqueryerrors reads single ports only once their sum shows errors, so the sum must stand in. */
 static void start_from_sum(const struct sum *sum, struct rise *rise)
 {
-	uint64_t frame = sum->lowest_frames[rise->counter];
+	struct stamp seen = sum->lowest_seen[rise->counter];
 	uint64_t lowest = sum->lowest[rise->counter];
 
-	if (frame <= rise->old_frame || (rise->old_frame && lowest > rise->old))
+	if (seen.frame <= rise->old_seen.frame || (rise->old_seen.frame && lowest > rise->old))
 		return;
-	rise->old_frame = frame;
+	rise->old_seen = seen;
 	rise->old = lowest;
 	rise->is_from_sum = true;
 }
@@ -198,19 +199,59 @@ static void judge_port(const struct counter_comparison *comparison, struct rise 
 
 /* @old is NULL if it is not known. */
 static void compare(const struct counter_comparison *comparison, const struct values *old,
-		    uint64_t old_frame, const struct values *new)
+		    struct stamp old_seen, const struct values *new)
 {
 	for (size_t i = 0; comparison->kind->counters[i]; i++) {
 		struct rise rise = { .counter = i, .new = new->counts[i] };
 
 		if (old) {
 			rise.old = old->counts[i];
-			rise.old_frame = old_frame;
+			rise.old_seen = old_seen;
 		}
 		if (comparison->port == ALL_PORTS)
 			judge_sum(comparison, &rise);
 		else
 			judge_port(comparison, &rise);
+	}
+}
+
+static bool is_saturated(const struct ml_field *field, const struct images *images)
+{
+	if (field->variant && field->variant != images->variant + 1)
+		return false;
+	for (size_t lane = 0; lane < ml_item_count(field->bits); lane++) {
+		struct ml_bits bits = ml_item(field->bits, lane);
+
+		if (ml_get(images->bytes, bits) == ml_max(bits))
+			return true;
+	}
+	return false;
+}
+
+/* A sum that is saturated gives way to any reading of a single port that has errors. */
+static void check_saturation(struct findings *findings, const struct watched *kind,
+			     const struct images *images, struct stamp stamp, struct suspect suspect)
+{
+	struct finding_occurrence occurrence = { .kind = FINDING_SATURATED_COUNTER,
+						 .stamps = { stamp },
+						 .suspects = { suspect } };
+	uint64_t node = suspect.node ?: suspect.place->key;
+	bool is_sum = suspect.port == ALL_PORTS;
+
+	if (is_sum)
+		occurrence.suspects[0].port = 0;
+	for (const struct ml_field *const *field = kind->counters; *field; field++) {
+		if (!is_sum && ml_get(images->bytes, ml_item((*field)->bits, 0)))
+			findings_withdraw(findings, occurrence.kind,
+					  ml_hash_name(ml_hash(node, ALL_PORTS), (*field)->name));
+		if (!is_saturated(*field, images))
+			continue;
+		occurrence.key = ml_hash_name(ml_hash(node, suspect.port), (*field)->name);
+		findings_add(findings, &occurrence,
+			     "%s of %s has stopped at its maximum, %" PRIu64
+			     ", and hides further errors until it is reset",
+			     (*field)->name, is_sum ? FIRST_SUBJECT " all ports" : FIRST_PORT,
+			     ml_max(ml_item((*field)->bits, 0)));
 	}
 }
 
@@ -253,10 +294,29 @@ void counters_take_packet(struct counter_checks *counters, struct findings *find
 	else if (reading->has_values)
 		comparison.sum = ml_table_find(&counters->sums, node_key);
 	if (reading->has_values || port == ALL_PORTS)
-		compare(&comparison, old, reading->frame, &now);
+		compare(&comparison, old, (struct stamp){ reading->frame, reading->unix_ns }, &now);
 	reading->frame = dissection->packet.record.number;
+	reading->unix_ns = dissection->packet.record.unix_ns;
 	if (!reading->has_values)
 		return;
+	check_saturation(findings, kind, images, dissection_stamp(dissection),
+			 suspect_at(&dissection->from, dissection->from_node, port));
 	kept = ml_table_find_or_add(&counters->values, key);
 	memcpy(kept->counts, now.counts, sizeof(now.counts));
+}
+
+void counters_take_surveyed(struct findings *findings, const struct survey_port *port)
+{
+	static const enum fact_kind kinds[] = { FACT_COUNTERS, FACT_EXTENDED_COUNTERS };
+	const struct suspect suspect = { .node = known_node_key(port->node),
+					 .port = port->number,
+					 .lid = port->lid };
+
+	for (size_t i = 0; i < ML_COUNT(kinds); i++) {
+		const struct images images = { .bytes = survey_image(port, kinds[i]) };
+
+		if (images.bytes.size)
+			check_saturation(findings, find_watched(fact_layout(kinds[i])), &images,
+					 (struct stamp){ 0 }, suspect);
+	}
 }

@@ -48,6 +48,7 @@ struct finding_subject {
 };
 
 #define FINDING_FRAMES 6
+#define FINDING_MAX_TEXT 16384
 
 struct finding {
 	enum finding_kind kind;

@@ -1,230 +1,295 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/check/findings.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "dissect/words/words.h"
 
-#define FRAMES_KEPT 6
+#define MARKS FIRST_SUBJECT SECOND_SUBJECT FIRST_PORT SECOND_PORT
 
-static const char *const kind_names[] = {
-	[FINDING_UNANSWERED] = "unanswered",
-	[FINDING_RETRY_STORM] = "retry-storm",
-	[FINDING_ERROR_STATUS] = "error-status",
-	[FINDING_BAD_CRC] = "bad-crc",
-	[FINDING_BROKEN_RMPP] = "broken-rmpp",
-	[FINDING_SLOW_LINK] = "slow-link",
-	[FINDING_CAPABILITY] = "capability",
-	[FINDING_DUPLICATE_LID] = "duplicate-lid",
-	[FINDING_DUPLICATE_GUID] = "duplicate-guid",
-	[FINDING_TWO_MASTERS] = "two-masters",
-	[FINDING_M_KEY] = "m-key",
-	[FINDING_ERROR_COUNTER] = "error-counter",
-	[FINDING_CM_REJECT] = "cm-reject",
-};
-
-struct saved_subject {
-	uint64_t node;
-	bool has_place;
-	struct saved_place saved;
-};
-
-struct finding {
+struct open_finding {
 	struct ml_entry entry;
-	enum finding_kind kind;
-	uint64_t frame_count, frames[FRAMES_KEPT], latest[2];
-	struct saved_subject subjects[2];
+	struct finding finding; /* without its text and subjects */
+	uint64_t latest[2], last_frame;
+	bool is_selected;
+	struct suspect suspects[2];
+	struct saved_place places[2];
+	struct suspect *others;
+	size_t other_count;
 	char *sentence;
 };
 
-static void free_sentence(void *context, void *entry)
+static void free_parts(void *context, void *entry)
 {
-	struct finding *finding = entry;
+	struct open_finding *open = entry;
 
 	(void)context;
-	free(finding->sentence);
+	free(open->sentence);
+	free(open->others);
 }
 
 int findings_init(struct findings *findings)
 {
-	findings->table = (struct ml_table){ .entry_size = sizeof(struct finding),
+	findings->table = (struct ml_table){ .entry_size = sizeof(struct open_finding),
 					     .limit = CHECK_MAX_FINDINGS,
-					     .forget = free_sentence };
+					     .forget = free_parts };
 	return ml_table_init(&findings->table);
 }
 
 void findings_destroy(struct findings *findings)
 {
-	struct finding *finding = NULL;
+	struct open_finding *open = NULL;
 
-	while ((finding = ml_table_next(&findings->table, finding)))
-		free(finding->sentence);
+	while ((open = ml_table_next(&findings->table, open)))
+		free_parts(NULL, open);
 	ml_table_destroy(&findings->table);
 }
 
 /* Keeps the lowest frames, in order. */
-static void add_frame(struct finding *finding, uint64_t frame)
+static void add_frame(struct open_finding *open, uint64_t frame)
 {
-	size_t kept = MIN(finding->frame_count, FRAMES_KEPT), at = 0;
+	struct finding *finding = &open->finding;
+	size_t kept = MIN(finding->frame_count, FINDING_FRAMES), at = 0;
 
 	while (at < kept && finding->frames[at] < frame)
 		at++;
-	if (!frame || frame == finding->latest[0] || frame == finding->latest[1] ||
+	if (frame == open->latest[0] || frame == open->latest[1] ||
 	    (at < kept && finding->frames[at] == frame))
 		return;
-	finding->latest[finding->frame_count % 2] = frame;
+	open->latest[finding->frame_count % 2] = frame;
 	finding->frame_count++;
-	if (at == FRAMES_KEPT)
+	if (at == FINDING_FRAMES)
 		return;
 	memmove(&finding->frames[at + 1], &finding->frames[at],
-		(FRAMES_KEPT - at - 1) * sizeof(frame));
+		(FINDING_FRAMES - at - 1) * sizeof(frame));
 	finding->frames[at] = frame;
 }
 
+/* The filter sees a packet after its facts are checked, so the last frame is asked about later. */
+static bool is_selected(const struct findings *findings, const struct open_finding *open)
+{
+	return open->is_selected ||
+	       (open->last_frame && frame_set_has(findings->selected, open->last_frame));
+}
+
+static void add_stamp(const struct findings *findings, struct open_finding *open,
+		      struct stamp stamp)
+{
+	struct finding *finding = &open->finding;
+
+	if (!stamp.frame)
+		return;
+	open->is_selected =
+		is_selected(findings, open) || frame_set_has(findings->selected, stamp.frame);
+	open->last_frame = MAX(open->last_frame, stamp.frame);
+	if (!finding->frame_count || stamp.unix_ns < finding->first_ns)
+		finding->first_ns = stamp.unix_ns;
+	finding->last_ns = MAX(finding->last_ns, stamp.unix_ns);
+	add_frame(open, stamp.frame);
+}
+
+static void save_suspects(struct open_finding *open, const struct finding_occurrence *occurrence)
+{
+	for (size_t i = 0; i < ML_COUNT(open->suspects); i++) {
+		open->suspects[i] = occurrence->suspects[i];
+		if (!open->suspects[i].place)
+			continue;
+		place_save(&open->places[i], open->suspects[i].place);
+		open->suspects[i].place = &open->places[i].place;
+	}
+	if (occurrence->other_count)
+		open->others = calloc(occurrence->other_count, sizeof(*open->others));
+	for (; open->others && open->other_count < occurrence->other_count; open->other_count++)
+		open->others[open->other_count] = occurrence->others[open->other_count];
+}
+
 /* NULL if there is no room. The earliest findings are kept, as they tend to be the causes. */
-static __attribute__((format(printf, 4, 0))) struct finding *
+static __attribute__((format(printf, 4, 0))) struct open_finding *
 add_finding(struct ml_table *table, uint64_t key, const struct finding_occurrence *occurrence,
 	    const char *format, va_list arguments)
 {
-	struct finding *finding;
+	struct open_finding *open;
 	char *sentence;
 
 	if (table->count == table->limit || vasprintf(&sentence, format, arguments) < 0)
 		return NULL;
-	finding = ml_table_add(table, key);
-	finding->kind = occurrence->kind;
-	finding->sentence = sentence;
-	for (size_t i = 0; i < ML_COUNT(finding->subjects); i++) {
-		const struct finding_subject *given = &occurrence->subjects[i];
-
-		finding->subjects[i].node = given->node;
-		finding->subjects[i].has_place = given->place;
-		if (given->place)
-			place_save(&finding->subjects[i].saved, given->place);
-	}
-	return finding;
+	open = ml_table_add(table, key);
+	open->finding.kind = occurrence->kind;
+	open->finding.cut_off = occurrence->cut_off;
+	open->finding.severity =
+		occurrence->cut_off ? SEVERITY_CRITICAL : finding_kind_severity(occurrence->kind);
+	open->sentence = sentence;
+	save_suspects(open, occurrence);
+	return open;
 }
 
 void findings_add(struct findings *findings, const struct finding_occurrence *occurrence,
 		  const char *format, ...)
 {
 	uint64_t key = ml_hash(occurrence->key, occurrence->kind);
-	struct finding *finding = ml_table_find(&findings->table, key);
+	struct open_finding *open = ml_table_find(&findings->table, key);
 	va_list arguments;
 
-	if (!finding) {
+	if (!open) {
 		va_start(arguments, format);
-		finding = add_finding(&findings->table, key, occurrence, format, arguments);
+		open = add_finding(&findings->table, key, occurrence, format, arguments);
 		va_end(arguments);
 	}
-	if (!finding) {
+	if (!open) {
 		findings->left_out++;
 		return;
 	}
-	add_frame(finding, occurrence->frames[0]);
-	add_frame(finding, occurrence->frames[1]);
+	add_stamp(findings, open, occurrence->stamps[0]);
+	add_stamp(findings, open, occurrence->stamps[1]);
+}
+
+void findings_add_stamp(struct findings *findings, enum finding_kind kind, uint64_t key,
+			struct stamp stamp)
+{
+	struct open_finding *open = ml_table_find(&findings->table, ml_hash(key, kind));
+
+	if (open)
+		add_stamp(findings, open, stamp);
 }
 
 void findings_withdraw(struct findings *findings, enum finding_kind kind, uint64_t key)
 {
-	struct finding *finding = ml_table_find(&findings->table, ml_hash(key, kind));
+	struct open_finding *open = ml_table_find(&findings->table, ml_hash(key, kind));
 
-	if (!finding)
+	if (!open)
 		return;
-	free(finding->sentence);
-	ml_table_remove(&findings->table, finding);
+	free_parts(NULL, open);
+	ml_table_remove(&findings->table, open);
 }
 
-static char *put_subject(char *p, const struct saved_subject *subject,
-			 const struct known_nodes *nodes)
+static const struct known_node *node_of(const struct suspect *suspect,
+					const struct known_nodes *nodes)
 {
-	const struct known_node *node = known_node_by_key(nodes, subject->node);
-	struct place lid = place_of_lid(subject->node);
+	const struct known_node *node = known_node_by_key(nodes, suspect->node);
 
-	if (subject->has_place) {
-		if (!node || !node->guid)
-			node = known_node_at(nodes, &subject->saved.place);
-		return put_named_place(p, &subject->saved.place, node);
-	}
+	if (suspect->place && (!node || !node->guid))
+		return known_node_at(nodes, suspect->place) ?: node;
+	return node;
+}
+
+/* A node that only ever answered at a LID has that as its key. */
+static bool is_known_by_lid(const struct suspect *suspect)
+{
+	return suspect->node && suspect->node == place_of_lid(suspect->node).key;
+}
+
+static char *put_suspect(char *p, const struct suspect *suspect, const struct known_nodes *nodes)
+{
+	const struct known_node *node = node_of(suspect, nodes);
+	struct place lid = place_of_lid(suspect->node);
+
+	if (suspect->place)
+		return put_named_place(p, suspect->place, node);
 	if (node && node->guid)
 		return put_node_name(put_hex(PUT(p, "guid:"), node->guid, 64), node);
-	if (subject->node == lid.key)
+	if (is_known_by_lid(suspect))
 		return put_named_place(p, &lid, node);
-	return put_node_name(PUT(p, "a node of unknown GUID"), node);
+	if (known_node_name(node).size)
+		return put_node_name(PUT(p, "node"), node);
+	return PUT(p, "a node of unknown GUID");
 }
 
-static void print_sentence(const struct finding *finding, const struct known_nodes *nodes,
-			   FILE *out, bool as_json)
+static const char *finish_sentence(const struct open_finding *open, const struct known_nodes *nodes,
+				   struct ml_arena *arena)
 {
-	for (const char *rest = finding->sentence; *rest;) {
-		char words[WORDS_MAX], escaped[ML_ESCAPED_SIZE(WORDS_MAX)];
-		struct ml_span text = ml_span(rest, strcspn(rest, FIRST_SUBJECT SECOND_SUBJECT));
+	char text[FINDING_MAX_TEXT], *p = text;
+	const char *end = text + sizeof(text) - 2 * (size_t)WORDS_MAX;
 
-		text = ml_slice(text, 0, WORDS_MAX);
-		rest += text.size;
-		if (!text.size) {
-			const struct saved_subject *subject =
-				&finding->subjects[*rest == *SECOND_SUBJECT];
+	for (const char *rest = open->sentence; *rest && p < end; rest++) {
+		bool is_second = *rest == *SECOND_SUBJECT || *rest == *SECOND_PORT;
 
-			rest++;
-			text = ml_span(words, put_subject(words, subject, nodes) - words);
+		if (!strchr(MARKS, *rest)) {
+			*p++ = *rest;
+			continue;
 		}
-		if (as_json)
-			text = ml_span(escaped, ml_escape(escaped, text, ML_TEXT_JSON));
-		fwrite(text.data, 1, text.size, out);
+		p = put_suspect(p, &open->suspects[is_second], nodes);
+		if (*rest == *FIRST_PORT || *rest == *SECOND_PORT)
+			p = put_decimal(PUT(p, " port "), open->suspects[is_second].port);
 	}
+	*PUT(p, ".") = '\0';
+	return ml_arena_string(arena, text);
 }
 
-static void print_frames(const struct finding *finding, FILE *out, const char *separator)
+/* False if there is no memory. */
+static bool identify(struct finding_subject *subject, const struct suspect *suspect,
+		     const struct known_nodes *nodes, struct ml_arena *arena)
 {
-	for (size_t i = 0; i < MIN(finding->frame_count, FRAMES_KEPT); i++)
-		fprintf(out, "%s%" PRIu64, i ? separator : "", finding->frames[i]);
+	const struct known_node *node = node_of(suspect, nodes);
+	struct ml_span name = known_node_name(node);
+	char *copy;
+
+	subject->guid = node ? node->guid : 0;
+	subject->port = suspect->port;
+	if (suspect->place && suspect->place->kind == PLACE_LID)
+		subject->lid = suspect->place->lid;
+	else if (is_known_by_lid(suspect))
+		subject->lid = suspect->node;
+	else
+		subject->lid = suspect->lid ?: node ? node->lid : 0;
+	if (!name.size)
+		return true;
+	copy = ml_arena_alloc(arena, name.size + 1, 1);
+	if (copy)
+		subject->name = memcpy(copy, name.data, name.size);
+	return copy;
 }
 
-static void print_text(const struct finding *finding, const struct known_nodes *nodes, FILE *out)
+static bool finish(struct finding *finding, const struct open_finding *open,
+		   const struct known_nodes *nodes, struct ml_arena *arena)
 {
-	fprintf(out, "%s: frame%s ", kind_names[finding->kind],
-		finding->frame_count > 1 ? "s" : "");
-	print_frames(finding, out, ", ");
-	if (finding->frame_count > FRAMES_KEPT)
-		fprintf(out, " and %" PRIu64 " more", finding->frame_count - FRAMES_KEPT);
-	fputs(": ", out);
-	print_sentence(finding, nodes, out, false);
-	fputs(".\n", out);
+	const size_t named = ML_COUNT(open->suspects), count = named + open->other_count;
+	struct finding_subject *subjects = ml_arena_alloc(arena, count, sizeof(*subjects));
+
+	*finding = open->finding;
+	finding->subjects = subjects;
+	finding->text = finish_sentence(open, nodes, arena);
+	if (!subjects || !finding->text)
+		return false;
+	for (size_t i = 0; i < count; i++) {
+		const struct suspect *suspect =
+			i < named ? &open->suspects[i] : &open->others[i - named];
+
+		if ((suspect->place || suspect->node) &&
+		    !identify(&subjects[finding->subject_count++], suspect, nodes, arena))
+			return false;
+	}
+	return true;
 }
 
-static void print_json(const struct finding *finding, const struct known_nodes *nodes, FILE *out)
+static int worst_first(const void *first, const void *second)
 {
-	fprintf(out, "{\"finding\":\"%s\",\"frames\":[", kind_names[finding->kind]);
-	print_frames(finding, out, ",");
-	fprintf(out, "],\"frame_count\":%" PRIu64 ",\"text\":\"", finding->frame_count);
-	print_sentence(finding, nodes, out, true);
-	fputs(".\"}\n", out);
-}
+	const struct finding *a = &((const struct open_finding *)first)->finding;
+	const struct finding *b = &((const struct open_finding *)second)->finding;
 
-static int by_first_frame(const void *first, const void *second)
-{
-	const struct finding *a = first, *b = second;
-
+	if (a->severity != b->severity)
+		return ML_COMPARE(a->severity, b->severity);
+	if (a->cut_off != b->cut_off)
+		return ML_COMPARE(b->cut_off, a->cut_off);
 	return ML_COMPARE(a->frames[0], b->frames[0]) ?: ML_COMPARE(a->kind, b->kind);
 }
 
-int findings_print(const struct findings *findings, const struct known_nodes *nodes, FILE *out,
-		   bool as_json)
+int findings_finish(const struct findings *findings, const struct known_nodes *nodes,
+		    struct finding_list *list)
 {
-	void **sorted = ml_table_sort(&findings->table, by_first_frame);
+	void **sorted = ml_table_sort(&findings->table, worst_first);
+	bool has_room;
 
-	if (!sorted)
-		return -1;
-	for (size_t i = 0; i < findings->table.count; i++) {
-		if (as_json)
-			print_json(sorted[i], nodes, out);
-		else
-			print_text(sorted[i], nodes, out);
+	list->findings =
+		ml_arena_alloc(&list->arena, findings->table.count + 1, sizeof(*list->findings));
+	has_room = sorted && list->findings;
+	for (size_t i = 0; has_room && i < findings->table.count; i++) {
+		const struct open_finding *open = sorted[i];
+
+		if (!open->last_frame || is_selected(findings, open))
+			has_room = finish(&list->findings[list->count++], open, nodes, &list->arena);
 	}
 	free(sorted);
-	return 0;
+	return has_room ? 0 : -1;
 }

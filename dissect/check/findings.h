@@ -3,66 +3,68 @@
 #ifndef MADLAB_DISSECT_CHECK_FINDINGS_H
 #define MADLAB_DISSECT_CHECK_FINDINGS_H
 
-#include <stdio.h>
-
+#include "dissect/analysis/frame_set.h"
 #include "dissect/analysis/nodes.h"
-
-enum finding_kind {
-	FINDING_UNANSWERED,
-	FINDING_RETRY_STORM,
-	FINDING_ERROR_STATUS,
-	FINDING_BAD_CRC,
-	FINDING_BROKEN_RMPP,
-	FINDING_SLOW_LINK,
-	FINDING_CAPABILITY,
-	FINDING_DUPLICATE_LID,
-	FINDING_DUPLICATE_GUID,
-	FINDING_TWO_MASTERS,
-	FINDING_M_KEY,
-	FINDING_ERROR_COUNTER,
-	FINDING_CM_REJECT,
-};
+#include "dissect/check/finding.h"
 
 /* A node, by its address if that is given and else by its key. Its name may be learnt later. */
-struct finding_subject {
+struct suspect {
 	const struct place *place;
 	uint64_t node;
+	uint8_t port; /* 0 for the node as a whole */
+	uint16_t lid; /* of that port, if it is known better than from the node */
 };
 
-ML_INLINE struct finding_subject finding_subject(const struct place *place,
-						 const struct known_node *node)
+ML_INLINE struct suspect suspect_at(const struct place *place, const struct known_node *node,
+				    unsigned int port)
 {
-	return (struct finding_subject){ place, node ? node->entry.key : 0 };
+	return (struct suspect){ place, node ? node->entry.key : 0, port, 0 };
 }
 
-/* In a sentence, these stand for the subjects. */
+/* In a sentence, these stand for the suspects: the node alone, or with " port N" after it. */
 #define FIRST_SUBJECT "\1"
 #define SECOND_SUBJECT "\2"
+#define FIRST_PORT "\3"
+#define SECOND_PORT "\4"
 
 struct finding_occurrence {
 	enum finding_kind kind;
 	uint64_t key;
-	uint64_t frames[2]; /* the second may be 0 */
-	struct finding_subject subjects[2];
+	struct stamp stamps[2]; /* either may be zeros */
+	struct suspect suspects[2];
+	uint32_t cut_off;
+	/* Optional: further suspects, by node and port, which the sentence does not mention. */
+	const struct suspect *others;
+	size_t other_count;
 };
 
 struct findings {
 	struct ml_table table;
-	uint64_t left_out; /* occurrences for which there was no room */
+	const struct frame_set *selected; /* a finding with frames needs one of these */
+	uint64_t left_out;		  /* occurrences for which there was no room */
 };
 
 int findings_init(struct findings *findings);
 void findings_destroy(struct findings *findings);
 
-/* The sentence of the first occurrence is kept. It must hold no text from the wire. */
+/* The sentence of the first occurrence is kept. Text from the wire must be escaped. */
 void findings_add(struct findings *findings, const struct finding_occurrence *occurrence,
 		  const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Adds a frame to a finding, if there is one. */
+void findings_add_stamp(struct findings *findings, enum finding_kind kind, uint64_t key,
+			struct stamp stamp);
 
 /* Takes back a finding, if there is one, that others have since put better. */
 void findings_withdraw(struct findings *findings, enum finding_kind kind, uint64_t key);
 
-/* In the order of their first frames. -1 if there is no memory. */
-int findings_print(const struct findings *findings, const struct known_nodes *nodes, FILE *out,
-		   bool as_json);
+/* Names the suspects and sorts. -1 if there is no memory. */
+int findings_finish(const struct findings *findings, const struct known_nodes *nodes,
+		    struct finding_list *list);
+
+static inline const char *plural_ending(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
 
 #endif

@@ -1,7 +1,17 @@
 dissect_sources += files(
+  'cabling.c',
+  'causes.c',
   'check.c',
   'counters.c',
+  'finding.c',
   'findings.c',
+  'flaps.c',
+  'lossy_links.c',
   'managers.c',
+  'mtu.c',
+  'odd_links.c',
   'ports.c',
+  'route_faults.c',
+  'silences.c',
+  'slow_nodes.c',
 )

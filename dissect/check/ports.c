@@ -1,35 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* What PortInfo and NodeInfo give away: slow links, contradictions, and LIDs or GUIDs used twice.
- */
+#include "dissect/check/ports.h"
+
 #include <inttypes.h>
 
 #include "dissect/analysis/port.h"
-#include "dissect/check/internal.h"
 #include "dissect/words/words.h"
-
-struct checked_port {
-	struct ml_entry entry;
-	uint64_t node, peer; /* keys */
-	uint64_t frame, cable_frame;
-	uint32_t cable_sweep; /* a hash of who saw the cable, and in which discovery */
-	struct ml_rates supported, enabled;
-	uint16_t lid, lid_count;
-	uint8_t number, speed, width;
-	bool has_link;
-};
 
 /* Who last claimed a LID or a port GUID, which is its key. */
 struct claim {
 	struct ml_entry entry;
-	uint64_t node, frame;
+	uint64_t node;
+	struct stamp seen;
 };
 
 /* What one answer is checked with. */
 struct sight {
 	struct port_checks *ports;
 	struct findings *findings;
-	const struct dissection *dissection;
-	uint64_t frame;
+	const struct known_nodes *nodes;
+	struct stamp stamp;
 	const struct known_node *node; /* that the fact is about */
 };
 
@@ -99,28 +88,28 @@ static const char *link_text(char text[WORDS_MAX], enum ml_width width, enum ml_
 
 static void check_link(const struct sight *sight, const struct checked_port *port)
 {
-	const struct checked_port *peer =
-		port->peer ? ml_table_find(&sight->ports->ports, port->peer) : NULL;
 	unsigned int mbps = ml_link_mbps(port->speed, port->width);
+	const struct checked_port *peer;
 	char active[WORDS_MAX], best[WORDS_MAX];
 	struct ml_rates supported;
 
+	if (!port->has_link || !mbps || mbps >= best_mbps(port->supported))
+		return;
+	peer = ports_peer(sight->ports, port);
 	/* If the ends disagree, one was read before the link last trained. */
-	if (!peer || peer->peer != port->entry.key || !port->has_link || !peer->has_link ||
-	    port->speed != peer->speed || port->width != peer->width)
+	if (!peer || !peer->has_link || port->speed != peer->speed || port->width != peer->width)
 		return;
 	supported = common(port->supported, peer->supported);
-	if (!mbps || mbps >= best_mbps(supported))
+	if (mbps >= best_mbps(supported))
 		return;
 	findings_add(
 		sight->findings,
 		&(struct finding_occurrence){ FINDING_SLOW_LINK,
 					      ml_hash(port->entry.key + peer->entry.key, mbps),
-					      { peer->frame, port->frame },
-					      { { .node = peer->node }, { .node = port->node } } },
-		"the link from " FIRST_SUBJECT " port %u to " SECOND_SUBJECT
-		" port %u runs at %s, though both ends support %s; %s",
-		peer->number, port->number, link_text(active, port->width, port->speed),
+					      { peer->seen, port->seen },
+					      { suspect_port(peer), suspect_port(port) } },
+		"the link from " FIRST_PORT " to " SECOND_PORT " runs at %s, though both ends support %s; %s",
+		link_text(active, port->width, port->speed),
 		link_text(best, ml_best_width(supported.widths), ml_best_speed(supported.speeds)),
 		mbps < best_mbps(common(port->enabled, peer->enabled)) ? "suspect the cable"
 								       : "no more is enabled");
@@ -130,22 +119,22 @@ static void check_link(const struct sight *sight, const struct checked_port *por
 static void plug(const struct sight *sight, struct checked_port *port,
 		 const struct checked_port *peer, uint32_t sweep)
 {
-	const struct checked_port *old =
-		port->peer ? ml_table_find(&sight->ports->ports, port->peer) : NULL;
+	const struct checked_port *old = NULL;
 
-	if (old && old != peer && sweep && sweep == port->cable_sweep)
+	if (port->peer != peer->entry.key && sweep && sweep == port->cable_sweep)
+		old = ml_table_find(&sight->ports->ports, port->peer);
+	if (old)
 		findings_add(sight->findings,
 			     &(struct finding_occurrence){
 				     FINDING_DUPLICATE_GUID,
 				     port->node,
-				     { port->cable_frame, sight->frame },
-				     { { .node = old->node }, { .node = peer->node } } },
+				     { port->cable_seen, sight->stamp },
+				     { suspect_port(old), suspect_port(peer) } },
 			     "two nodes have the GUID 0x%016" PRIx64
-			     ": its port %u is cabled both to " FIRST_SUBJECT
-			     " port %u and to " SECOND_SUBJECT " port %u",
-			     port->node, port->number, old->number, peer->number);
+			     ": its port %u is cabled both to " FIRST_PORT " and to " SECOND_PORT,
+			     port->node, port->number);
 	port->peer = peer->entry.key;
-	port->cable_frame = sight->frame;
+	port->cable_seen = sight->stamp;
 	port->cable_sweep = sweep;
 }
 
@@ -170,25 +159,25 @@ static void learn_cable(const struct sight *sight, const struct fact *fact, unsi
 	struct place before;
 
 	if (fact->place.kind != PLACE_PATH || !fact->place.hops ||
-	    known_node_is_guess(sight->dissection->nodes, &fact->place))
+	    known_node_is_guess(sight->nodes, &fact->place))
 		return;
 	before = place_before(&fact->place);
-	if (known_node_is_guess(sight->dissection->nodes, &before))
+	if (known_node_is_guess(sight->nodes, &before))
 		return;
-	connect(sight, known_node_at(sight->dissection->nodes, &before), place_exit(&fact->place),
+	connect(sight, known_node_at(sight->nodes, &before), place_exit(&fact->place),
 		sight->node, arrival,
 		fact->kind == FACT_NODE_INFO ? ml_hash(sight->ports->sweep, fact->requester) | 1
 					     : 0);
 }
 
-/* Returns the earlier claim if another node made it, and otherwise one with no frame. */
+/* Returns the earlier claim if another node made it, and otherwise one with no node. */
 static struct claim claim(const struct sight *sight, struct ml_table *table, uint64_t key,
 			  const struct known_node *node)
 {
 	struct claim *kept = ml_table_find_or_add(table, key), old = *kept;
 
 	kept->node = node->entry.key;
-	kept->frame = sight->frame;
+	kept->seen = sight->stamp;
 	return old.node == kept->node ? (struct claim){ 0 } : old;
 }
 
@@ -197,7 +186,7 @@ static struct finding_occurrence clash(const struct sight *sight, enum finding_k
 {
 	return (struct finding_occurrence){ kind,
 					    ml_hash(0, old->node) + ml_hash(0, node->entry.key),
-					    { old->frame, sight->frame },
+					    { old->seen, sight->stamp },
 					    { { .node = old->node },
 					      { .node = node->entry.key } } };
 }
@@ -222,7 +211,7 @@ static void claim_lids(const struct sight *sight, const struct known_node *node,
 		struct finding_occurrence occurrence =
 			clash(sight, FINDING_DUPLICATE_LID, &old, node);
 
-		if (old.frame)
+		if (old.node)
 			findings_add(sight->findings, &occurrence,
 				     FIRST_SUBJECT
 				     " and " SECOND_SUBJECT
@@ -231,26 +220,40 @@ static void claim_lids(const struct sight *sight, const struct known_node *node,
 	}
 }
 
-static void take_node_info(const struct sight *sight, const struct fact *fact)
+static void claim_guid(const struct sight *sight, uint64_t guid)
 {
-	uint64_t guid = ml_get(fact->image, NodeInfo_PortGUID);
 	struct finding_occurrence occurrence;
 	struct claim old;
 
-	if (fact->place.kind == PLACE_PATH && !fact->place.hops)
-		sight->ports->sweep++;
-	learn_cable(sight, fact, fact->port);
-	if (!sight->node->guid)
-		return;
-	if (sight->dissection->packet.attribute == LAYOUT_NodeRecord)
-		claim_lids(sight, sight->node, fact->place.lid, 1);
 	old = claim(sight, &sight->ports->guids, guid, sight->node);
 	occurrence = clash(sight, FINDING_DUPLICATE_GUID, &old, sight->node);
-	if (guid && old.frame)
+	if (guid && old.node)
 		findings_add(sight->findings, &occurrence,
 			     FIRST_SUBJECT " and " SECOND_SUBJECT
 					   " both have the port GUID 0x%016" PRIx64,
 			     guid);
+}
+
+/* A sniffer never sees a node's SMPs to itself, so the node one hop away may have to do. */
+static void note_origin(const struct sight *sight, const struct place *place)
+{
+	if (place->kind != PLACE_PATH || place->lid != ML_LID_PERMISSIVE)
+		return;
+	if (!place->hops)
+		sight->ports->sweep++;
+	if (!place->hops || (place->hops == 1 && !sight->ports->sweep))
+		sight->ports->origin = sight->node->entry.key;
+}
+
+static void take_node_info(const struct sight *sight, const struct fact *fact, bool is_record)
+{
+	note_origin(sight, &fact->place);
+	learn_cable(sight, fact, fact->port);
+	if (!sight->node->guid)
+		return;
+	if (is_record)
+		claim_lids(sight, sight->node, fact->place.lid, 1);
+	claim_guid(sight, ml_get(fact->image, NodeInfo_PortGUID));
 }
 
 static struct finding_occurrence about_port(const struct sight *sight, enum finding_kind kind,
@@ -258,8 +261,8 @@ static struct finding_occurrence about_port(const struct sight *sight, enum find
 {
 	return (struct finding_occurrence){ kind,
 					    ml_hash(sight->node->entry.key, fact->port),
-					    { sight->frame },
-					    { finding_subject(&fact->place, sight->node) } };
+					    { sight->stamp },
+					    { suspect_at(fact->place.key ? &fact->place : NULL, sight->node, fact->port) } };
 }
 
 static void check_capabilities(const struct sight *sight, const struct fact *fact,
@@ -300,8 +303,8 @@ static void check_lids(const struct sight *sight, const struct fact *fact,
 	unsigned int lid = ml_get(fact->image, PortInfo_LID);
 	unsigned int count = 1U << ml_get(fact->image, PortInfo_LMC);
 
-	if (!sight->node->guid || known_node_is_guess(sight->dissection->nodes, &fact->place) ||
-	    !known_node_is_end_port(sight->node, fact->port))
+	if (!sight->node->guid || !known_node_is_end_port(sight->node, fact->port) ||
+	    known_node_is_guess(sight->nodes, &fact->place))
 		return;
 	/* Another port of an adapter may be in another subnet. */
 	if (fact->port && fact->port != ml_get(fact->image, PortInfo_LocalPortNum))
@@ -310,6 +313,9 @@ static void check_lids(const struct sight *sight, const struct fact *fact,
 		release_lids(sight->ports, port->lid, port->lid_count, port->node);
 	port->lid = lid;
 	port->lid_count = count;
+	port->requester = fact->requester;
+	port->master_lid = ml_get(fact->image, PortInfo_MasterSMLID);
+	port->is_manager = ml_get(fact->image, PortInfo_CapabilityMask) & PortCapability_IsSM;
 	if (ml_get(fact->image, PortInfo_PortState) != PortState_Down)
 		claim_lids(sight, sight->node, lid, count);
 }
@@ -327,7 +333,10 @@ static void take_port_info(const struct sight *sight, const struct fact *fact)
 			     FIRST_SUBJECT " has counted %u SMP%s with a wrong M_Key", violations,
 			     violations == 1 ? "" : "s");
 	check_lids(sight, fact, port);
-	port->frame = sight->frame;
+	port->seen = sight->stamp;
+	port->state = ml_get(fact->image, PortInfo_PortState);
+	port->mtu = ml_get(fact->image, PortInfo_NeighborMTU);
+	port->mtu_cap = ml_get(fact->image, PortInfo_MTUCap);
 	port->has_link = port_has_link(fact->image, &link);
 	if (!port->has_link)
 		return;
@@ -346,7 +355,7 @@ static void take_link(const struct sight *sight, const struct fact *fact)
 {
 	struct place to = place_of_lid(ml_get(fact->image, LinkRecord_ToLID));
 
-	connect(sight, sight->node, fact->port, known_node_at(sight->dissection->nodes, &to),
+	connect(sight, sight->node, fact->port, known_node_at(sight->nodes, &to),
 		ml_get(fact->image, LinkRecord_ToPort), 0);
 }
 
@@ -354,15 +363,69 @@ void ports_take_fact(struct port_checks *ports, struct findings *findings,
 		     const struct dissection *dissection, const struct fact *fact,
 		     const struct known_node *node)
 {
-	const struct sight sight = { ports, findings, dissection, dissection->packet.record.number,
+	const struct sight sight = { ports, findings, dissection->nodes, dissection_stamp(dissection),
 				     node };
 
 	if (fact->kind == FACT_NODE_INFO)
-		take_node_info(&sight, fact);
+		take_node_info(&sight, fact, dissection->packet.attribute == LAYOUT_NodeRecord);
 	else if (fact->kind == FACT_PORT_INFO)
 		take_port_info(&sight, fact);
 	else if (fact->kind == FACT_LINK)
 		take_link(&sight, fact);
+}
+
+/* What a source without PortInfo says of a port. */
+static void take_summary(const struct sight *sight, const struct survey_port *surveyed)
+{
+	struct checked_port *port = port_of(sight->ports, sight->node, surveyed->number);
+
+	port->speed = ml_best_speed(surveyed->active.speeds);
+	port->width = ml_best_width(surveyed->active.widths);
+	port->has_link = ml_link_mbps(port->speed, port->width);
+	port->supported = surveyed->possible;
+	port->enabled = surveyed->possible;
+	port->state = surveyed->state;
+	port->mtu = surveyed->mtu;
+	port->mtu_cap = surveyed->mtu_cap;
+	port->lid = surveyed->lid;
+	port->lid_count = 1U << surveyed->lmc;
+	if (surveyed->state != PortState_Down)
+		claim_lids(sight, sight->node, port->lid, port->lid_count);
+}
+
+static void take_surveyed(const struct sight *sight, const struct survey_port *port)
+{
+	const struct fact fact = { .kind = FACT_PORT_INFO,
+				   .image = survey_image(port, FACT_PORT_INFO),
+				   .place = place_of_lid(survey_end_port(port)->lid),
+				   .port = port->number };
+
+	if (fact.image.size)
+		take_port_info(sight, &fact);
+	else
+		take_summary(sight, port);
+	if (port->guid)
+		claim_guid(sight, port->guid);
+	if (port->peer && !survey_link_is_down(port))
+		connect(sight, sight->node, port->number,
+			known_node_by_key(sight->nodes, known_node_key(port->peer->node)),
+			port->peer->number, 0);
+}
+
+void ports_take_survey(struct port_checks *ports, struct findings *findings,
+		       const struct known_nodes *nodes, const struct survey *survey)
+{
+	struct sight sight = { .ports = ports, .findings = findings, .nodes = nodes };
+
+	survey_for_each_node(node, survey) {
+		sight.node = known_node_by_key(nodes, known_node_key(node));
+		survey_for_each_port(port, node)
+			take_surveyed(&sight, port);
+	}
+	if (survey->origin)
+		ports->origin = known_node_key(survey->origin);
+	/* A capture may be from after the LIDs were given out anew. */
+	release_lids(ports, 1, ML_LID_MAX_UNICAST, 0);
 }
 
 /* A manager that hands out a LID has taken it from its last owner. */

@@ -64,6 +64,8 @@ static void unanswered(void *context, const struct open_request *request)
 {
 	struct stats *stats = context;
 
+	if (!frame_set_has(stats->selected, request->frame))
+		return;
 	stats->unanswered++;
 	add(count_for(stats, &request->target.place, NULL),
 	    &(struct node_stats){ .received = request->retries + 1, .unanswered = 1 });
@@ -111,7 +113,7 @@ void stats_packet(struct stats *stats, const struct dissection *dissection)
 	uint64_t ns = dissection->packet.record.unix_ns;
 	struct node_stats *sender;
 
-	if (dissection->original)
+	if (dissection->original || !frame_set_has(stats->selected, dissection->packet.record.number))
 		return;
 	stats->first_ns = stats->mads ? MIN(stats->first_ns, ns) : ns;
 	stats->mads++;

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "dissect/analysis/dissector.h"
+#include "dissect/analysis/frame_set.h"
 #include "dissect/stats/latency.h"
 
 #define STATS_TRACKING (TRACK_TRANSACTIONS | TRACK_NODES)
@@ -27,6 +28,7 @@ struct node_stats {
 };
 
 struct stats {
+	const struct frame_set *selected; /* the frames that count */
 	uint64_t mads, requests, retries, responses, unanswered, unmatched;
 	uint64_t first_ns, last_ns;
 	uint64_t other_kinds; /* MADs of kinds for which there was no room */

@@ -167,7 +167,7 @@ static void start_analysis(struct analysis *analysis)
 	struct dissector_options options = { .tracking = CHECK_TRACKING | TRACK_VIEWS };
 	struct ml_error error;
 
-	analysis->check = check_new();
+	analysis->check = check_new(NULL);
 	analysis->stats = stats_new();
 	options.observer = check_observer(analysis->check);
 	analysis->dissector = dissector_new(&options, &error);
@@ -210,13 +210,18 @@ static void analyse(struct analysis *analysis, const struct ml_input *input)
 static void end_analysis(struct analysis *analysis)
 {
 	const struct known_nodes *nodes = dissector_nodes(analysis->dissector);
-	struct check_totals totals;
+	struct finding_list list = { 0 };
 
 	dissector_finish(analysis->dissector);
 	stats_finish(analysis->stats, nodes);
 	assert_true(analysis->stats->mads > 0);
+	assert_int_equal(check_finish(analysis->check, &(struct survey){ 0 }, nodes, &list), 0);
+	for (size_t i = 0; i < list.count; i++) {
+		finding_print_text(&list.findings[i], nowhere);
+		finding_print_json(&list.findings[i], nowhere);
+	}
+	finding_list_free(&list);
 	for (int json = 0; json <= 1; json++) {
-		assert_int_equal(check_print(analysis->check, nodes, nowhere, json, &totals), 0);
 		assert_int_equal(stats_print(analysis->stats,
 					     &(struct stats_report){ nodes, nowhere, json, 9 }),
 				 0);

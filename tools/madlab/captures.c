@@ -83,6 +83,27 @@ const struct argp captures_argp = {
 	.children = (const struct argp_child[]){ { .argp = &schema_argp }, { 0 } },
 };
 
+static error_t parse_filter_option(int key, char *arg, struct argp_state *state)
+{
+	struct captures *captures = state->input;
+
+	if (key != 'Y')
+		return ARGP_ERR_UNKNOWN;
+	if (captures->filter_text)
+		argp_error(state, "-Y is given twice; join the filters with &&");
+	captures->filter_text = arg;
+	return 0;
+}
+
+const struct argp captures_filter_argp = {
+	.options =
+		(const struct argp_option[]){
+			{ "filter", 'Y', "FILTER", 0, "Report only on the packets that match", 0 },
+			{ 0 },
+		},
+	.parser = parse_filter_option,
+};
+
 int captures_prepare(struct captures *captures, struct ml_error *error)
 {
 	struct read_options *read = &captures->read;
@@ -97,6 +118,11 @@ int captures_prepare(struct captures *captures, struct ml_error *error)
 		if (!ml_class_of(read->schema, read->attribute))
 			return ml_fail(error, "%s is not an attribute", read->attribute->name);
 	}
+	if (captures->filter_text) {
+		captures->filter = filter_compile(read->schema, captures->filter_text, error);
+		if (!captures->filter)
+			return -1;
+	}
 	if (!captures->name_map_path)
 		return 0;
 	captures->name_map =
@@ -108,6 +134,8 @@ void captures_free(struct captures *captures)
 {
 	dissector_free(captures->dissector);
 	ml_table_destroy(&captures->unanswered);
+	filter_free(captures->filter);
+	frame_set_free(&captures->selected);
 	name_map_free(captures->name_map);
 	schema_option_free(&captures->schema_option);
 	free(captures->paths);
@@ -145,8 +173,12 @@ static int visit_packets(struct captures *captures, struct reader *reader,
 	int status;
 
 	captures->format = reader_totals(reader)->format;
-	while ((status = dissector_next(captures->dissector, reader, &dissection, error)) > 0 &&
-	       visitor->packet(visitor->observer.context, dissection)) {
+	while ((status = dissector_next(captures->dissector, reader, &dissection, error)) > 0) {
+		if (captures->filter && filter_matches(captures->filter, dissection) &&
+		    !frame_set_add(&captures->selected, dissection->packet.record.number))
+			return ml_fail(error, "out of memory");
+		if (!visitor->packet(visitor->observer.context, dissection))
+			break;
 		if (!dissection->original)
 			captures->mads++;
 		if (progress.wanted && captures->mads % PACKETS_PER_PROGRESS_CHECK == 0)
@@ -181,37 +213,58 @@ void report_loss(const char *what, uint64_t count)
 			what, (unsigned long long)count);
 }
 
+int captures_start(struct captures *captures, const struct captures_visitor *visitor,
+		   struct ml_error *error)
+{
+	struct dissector_options options = { captures->read.schema, visitor->tracking,
+					     captures->name_map, visitor->observer,
+					     &captures->unanswered };
+
+	if (captures->filter)
+		options.tracking |= filter_tracking(captures->filter);
+	if (options.tracking & TRACK_AHEAD && look_ahead(&captures->unanswered, captures->paths,
+							 captures->count, &captures->read, error))
+		return -1;
+	captures->dissector = dissector_new(&options, error);
+	return captures->dissector ? 0 : -1;
+}
+
+bool captures_visit(struct captures *captures, struct reader *reader,
+		    const struct captures_visitor *visitor)
+{
+	struct ml_error error;
+	int status = visit_packets(captures, reader, visitor, &error);
+
+	if (visitor->flush)
+		visitor->flush(visitor->observer.context);
+	if (status < 0)
+		captures->has_failed = report(&error);
+	else
+		say_if_no_mads(reader);
+	return status > 0;
+}
+
 int captures_read(struct captures *captures, const struct captures_visitor *visitor)
 {
-	const struct dissector_options options = { captures->read.schema, visitor->tracking,
-						   captures->name_map, visitor->observer,
-						   &captures->unanswered };
-	int status = 0, exit_status = EXIT_SUCCESS;
+	bool is_stopped = false;
 	struct ml_error error;
 
-	if (options.tracking & TRACK_AHEAD && look_ahead(&captures->unanswered, captures->paths,
-							 captures->count, &captures->read, &error))
+	if (captures_start(captures, visitor, &error))
 		return report(&error);
-	captures->dissector = dissector_new(&options, &error);
-	if (!captures->dissector)
-		return report(&error);
-	for (size_t i = 0; i < captures->count && status <= 0; i++) {
+	for (size_t i = 0; i < captures->count && !is_stopped; i++) {
 		const struct ml_input input = { .path = captures->paths[i],
 						.before_wait = visitor->flush,
 						.context = visitor->observer.context };
 		struct reader *reader = reader_open(&input, &captures->read, &error);
 
-		status = reader ? visit_packets(captures, reader, visitor, &error) : -1;
-		if (visitor->flush)
-			visitor->flush(visitor->observer.context);
-		if (status < 0)
-			exit_status = report(&error);
+		if (reader)
+			is_stopped = captures_visit(captures, reader, visitor);
 		else
-			say_if_no_mads(reader);
+			captures->has_failed = report(&error);
 		reader_close(reader);
 	}
 	dissector_report_losses(captures->dissector, report_loss);
-	return exit_status;
+	return captures->has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 int report_no_memory(void)

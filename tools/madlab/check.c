@@ -3,97 +3,272 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
+#include "survey/merge.h"
+#include "survey/routes/routes.h"
+#include "tools/common/sources.h"
 #include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
 
-struct check_options {
+struct check_command {
 	struct captures captures;
+	struct captures_visitor visitor;
+	struct check *check;
+	struct dissector_observer checker;
+	struct survey survey;
+	/* A survey of a capture takes time, so one that can be read again is surveyed only on need. */
+	bool can_read_again, has_routes;
+	struct collector *collector; /* NULL if it can */
+	size_t captures_met, failures, descriptions;
 	bool as_json;
 };
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
-	struct check_options *given = state->input;
+	struct check_command *command = state->input;
 
 	(void)arg;
 	if (key != ARGP_KEY_INIT)
 		return ARGP_ERR_UNKNOWN;
-	state->child_inputs[0] = &given->captures;
-	state->child_inputs[1] = &given->as_json;
+	state->child_inputs[0] = &command->captures;
+	state->child_inputs[1] = &command->captures;
+	state->child_inputs[2] = &command->as_json;
 	return 0;
 }
 
-static bool take_packet(void *check, const struct dissection *dissection)
+static void take_fact(void *context, const struct dissection *dissection, const struct fact *fact,
+		      const struct known_node *node)
 {
-	check_packet(check, dissection);
+	struct check_command *command = context;
+
+	command->checker.fact(command->check, dissection, fact, node);
+	command->has_routes |= fact->kind == FACT_ROUTES;
+	if (command->collector && packet_has_lids(&dissection->packet))
+		collector_add(command->collector, fact);
+}
+
+static void take_unanswered(void *context, const struct open_request *request)
+{
+	struct check_command *command = context;
+
+	command->checker.unanswered(command->check, request);
+}
+
+static void take_unfinished(void *context, const struct rmpp_transfer *transfer)
+{
+	struct check_command *command = context;
+
+	command->checker.unfinished(command->check, transfer);
+}
+
+static bool take_packet(void *context, const struct dissection *dissection)
+{
+	struct check_command *command = context;
+
+	check_packet(command->check, dissection);
 	return true;
 }
 
-static const char *plural(uint64_t count)
+static int read_capture(void *context, struct reader *reader, struct collector *collector,
+			struct ml_error *error)
 {
-	return count == 1 ? "" : "s";
+	struct check_command *command = context;
+
+	(void)error;
+	command->captures_met++;
+	command->collector = command->can_read_again ? NULL : collector;
+	captures_visit(&command->captures, reader, &command->visitor);
+	return 0;
 }
 
-static void sum_up(const struct check_totals *totals, uint64_t mads)
+static void skip_source(void *context, const struct ml_error *error)
 {
-	if (totals->still_open)
-		message("the capture ends too soon to judge %" PRIu64 " open request%s",
-			totals->still_open, plural(totals->still_open));
-	if (totals->findings)
-		message("%" PRIu64 " finding%s in %" PRIu64 " MAD%s", totals->findings,
-			plural(totals->findings), mads, plural(mads));
-	else
-		message("no findings in %" PRIu64 " MAD%s", mads, plural(mads));
+	struct check_command *command = context;
+
+	report(error);
+	command->failures++;
 }
 
-static int run(struct check_options *given, struct check *check)
+static void skip_quietly(void *context, const struct ml_error *error)
 {
-	const struct captures_visitor visitor = { .tracking = CHECK_TRACKING,
-						  .observer = check_observer(check),
-						  .packet = take_packet };
-	struct captures *captures = &given->captures;
-	struct check_totals totals;
-	struct ml_error error;
+	(void)context;
+	(void)error;
+}
+
+/* Reads and checks some of the sources, and adds them to the command's survey. */
+static int load(struct check_command *command, const char *const *paths, size_t count,
+		struct ml_error *error)
+{
+	const struct sources_options options = { .read = &command->captures.read,
+						 .read_capture = read_capture,
+						 .skip = skip_source,
+						 .context = command };
+	const size_t others_before = command->captures_met + command->failures;
+	struct survey later = { 0 }, *survey = command->survey.node_count ? &later : &command->survey;
+	size_t descriptions;
 	int status;
+
+	if (!count)
+		return 0;
+	status = sources_load(survey, paths, count, &options, error);
+	descriptions = count - (command->captures_met + command->failures - others_before);
+	command->descriptions += descriptions;
+	if (status == 0 && descriptions &&
+	    check_survey(command->check, survey, dissector_nodes(command->captures.dissector)))
+		status = ml_fail(error, "out of memory");
+	if (status == 0 && later.node_count)
+		status = survey_merge(&command->survey, &later,
+				      &(struct ml_log){ .source = paths[0], .error = error });
+	survey_free(&later);
+	return status;
+}
+
+static bool is_stream(const char *path)
+{
+	struct stat file;
+
+	return strcmp(path, "-") == 0 || (stat(path, &file) == 0 && !S_ISREG(file.st_mode));
+}
+
+/* Dumps go first, since they name the LIDs and the cables of the captures. */
+static int load_all(struct check_command *command, struct ml_error *error)
+{
+	const struct captures *captures = &command->captures;
+	const char **first = calloc(2 * captures->count, sizeof(*first));
+	const char **second = first + captures->count;
+	size_t first_count = 0, second_count = 0;
+	int status;
+
+	if (!first)
+		return ml_fail(error, "out of memory");
+	command->can_read_again = true;
+	for (size_t i = 0; i < captures->count; i++) {
+		const char *path = captures->paths[i];
+		bool is_second = second_count;
+
+		if (is_stream(path))
+			command->can_read_again = false;
+		else
+			is_second = reader_is_capture(&(struct ml_input){ .path = path });
+		if (is_second)
+			second[second_count++] = path;
+		else
+			first[first_count++] = path;
+	}
+	status = load(command, first, first_count, error) ?: load(command, second, second_count, error);
+	free(first);
+	return status;
+}
+
+static int survey_captures_too(struct check_command *command, struct ml_error *error)
+{
+	const struct captures *captures = &command->captures;
+	const struct sources_options options = { .read = &captures->read, .skip = skip_quietly };
+
+	survey_free(&command->survey);
+	command->survey = (struct survey){ 0 };
+	return sources_load(&command->survey, captures->paths, captures->count, &options, error);
+}
+
+static void sum_up(const struct check_command *command, size_t findings)
+{
+	uint64_t open = check_open_requests(command->check), mads = command->captures.mads;
+	uint32_t nodes = command->survey.node_count;
+	char found[32] = "no findings", in_mads[32];
+
+	if (open)
+		message("the capture ends too soon to judge %" PRIu64 " open request%s", open,
+			open == 1 ? "" : "s");
+	if (findings)
+		snprintf(found, sizeof(found), "%zu finding%s", findings, findings == 1 ? "" : "s");
+	snprintf(in_mads, sizeof(in_mads), "%" PRIu64 " MAD%s", mads, mads == 1 ? "" : "s");
+	if (command->descriptions)
+		message("%s in %" PRIu32 " node%s%s%s", found, nodes, nodes == 1 ? "" : "s",
+			mads ? " and " : "", mads ? in_mads : "");
+	else
+		message("%s in %s", found, in_mads);
+}
+
+static int conclude(struct check_command *command, struct finding_list *list)
+{
+	struct captures *captures = &command->captures;
+	int status = command->failures || captures->has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
+	struct ml_error error;
+
+	dissector_report_losses(captures->dissector, report_loss);
+	if (!captures->mads && !command->descriptions)
+		return status;
+	dissector_finish(captures->dissector);
+	/* It fails on captures that describe no node, which then have no routes to judge. */
+	if (command->can_read_again && captures->mads &&
+	    (command->has_routes || routes_are_known(&command->survey)))
+		survey_captures_too(command, &error);
+	if (check_finish(command->check, &command->survey, dissector_nodes(captures->dissector), list))
+		return report_no_memory();
+	for (size_t i = 0; i < list->count; i++) {
+		if (command->as_json)
+			finding_print_json(&list->findings[i], stdout);
+		else
+			finding_print_text(&list->findings[i], stdout);
+	}
+	fflush(stdout);
+	check_report_losses(command->check, report_loss);
+	sum_up(command, list->count);
+	return !status && list->count ? EXIT_FINDINGS : status;
+}
+
+static int run(struct check_command *command, struct finding_list *list)
+{
+	struct captures *captures = &command->captures;
+	struct ml_error error;
 
 	if (captures_prepare(captures, &error))
 		return report(&error);
-	status = captures_read(captures, &visitor);
-	if (!captures->mads)
-		return status;
-	dissector_finish(captures->dissector);
-	if (check_print(check, dissector_nodes(captures->dissector), stdout, given->as_json,
-			&totals))
+	command->check = check_new(captures_selection(captures));
+	if (!command->check)
 		return report_no_memory();
-	check_report_losses(check, report_loss);
-	sum_up(&totals, captures->mads);
-	return !status && totals.findings ? EXIT_FINDINGS : status;
+	command->checker = check_observer(command->check);
+	command->visitor = (struct captures_visitor){
+		.tracking = CHECK_TRACKING,
+		.observer = { take_unanswered, take_unfinished, take_fact, command },
+		.packet = take_packet,
+	};
+	if (captures_start(captures, &command->visitor, &error) || load_all(command, &error))
+		return report(&error);
+	return conclude(command, list);
 }
 
 int check_main(int argc, char **argv)
 {
 	const struct argp argp = {
 		.parser = parse_option,
-		.args_doc = "FILE...",
-		.doc = "Say what went wrong in captures: unanswered requests, retry storms, error "
-		       "statuses, bad CRCs, broken RMPP, slow links, speeds that contradict "
-		       "capabilities, duplicate LIDs or GUIDs, two masters, M_Key violations, rising "
-		       "error counters and CM rejections. The exit status is 3 if there are findings.\v"
+		.args_doc = "SOURCE...",
+		.doc = "Say what is wrong with a subnet: links that are lost, flap, lose MADs or run "
+		       "slowly, nodes that are silent or slow, error counters, duplicate LIDs or GUIDs, "
+		       "rival managers, MTUs, unreachable hosts, credit loops, and MADs that are damaged "
+		       "or refused. A SOURCE is a capture, a dump such as ibnetdiscover or iblinkinfo "
+		       "prints, a fabric file or forwarding tables; together they describe one subnet. "
+		       "With -Y, a finding from a capture needs a frame that matches. The worst findings "
+		       "come first, and the exit status is 3 if there are any.\v"
 		       "Examples:\n"
 		       "  madlab run --capture c.pcap -- ibnetdiscover && madlab check c.pcap\n"
+		       "  madlab run -- ibnetdiscover | madlab check -\n"
 		       "  madlab check -T json c.pcap | jq 'select(.finding == \"slow-link\")'",
 		.children = (const struct argp_child[]){ { .argp = &captures_argp },
+							 { .argp = &captures_filter_argp },
 							 { .argp = &text_or_json_argp },
 							 { 0 } },
 	};
-	struct check_options given = { 0 };
-	struct check *check = check_new();
+	struct check_command command = { 0 };
+	struct finding_list list = { 0 };
 	int status;
 
-	options_parse(&argp, argc, argv, 0, &given);
-	status = check ? run(&given, check) : report_no_memory();
-	captures_free(&given.captures);
-	check_free(check);
+	options_parse(&argp, argc, argv, 0, &command);
+	status = run(&command, &list);
+	finding_list_free(&list);
+	survey_free(&command.survey);
+	captures_free(&command.captures);
+	check_free(command.check);
 	return status;
 }

@@ -30,7 +30,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &given->captures;
-		state->child_inputs[1] = &given->as_json;
+		state->child_inputs[1] = &given->captures;
+		state->child_inputs[2] = &given->as_json;
 		return 0;
 	case OPTION_TOP:
 		given->top = option_number(state, "--top", arg, 0, UINT64_MAX);
@@ -57,7 +58,10 @@ static int run(struct stats_options *given, struct stats *stats)
 
 	if (captures_prepare(&given->captures, &error))
 		return report(&error);
+	stats->selected = captures_selection(&given->captures);
 	status = captures_read(&given->captures, &visitor);
+	if (!stats->mads && given->captures.mads)
+		message("no MAD matches the filter");
 	if (!stats->mads && (status || !given->as_json))
 		return status;
 	dissector_finish(given->captures.dissector);
@@ -78,8 +82,9 @@ int stats_main(int argc, char **argv)
 		       "Examples:\n"
 		       "  madlab stats c.pcap\n"
 		       "  madlab stats -T json c.pcap | jq .latency_ns.p99\n"
-		       "  madlab dissect -Y 'MAD.MgmtClass == SubnAdm' -w - c.pcap | madlab stats -",
+		       "  madlab stats -Y 'MAD.MgmtClass == SubnAdm' c.pcap",
 		.children = (const struct argp_child[]){ { .argp = &captures_argp },
+							 { .argp = &captures_filter_argp },
 							 { .argp = &text_or_json_argp },
 							 { 0 } },
 	};

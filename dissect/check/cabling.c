@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/check/cabling.h"
+
+#include <stdlib.h>
+
+static struct vertex *vertex_of(struct cabling *cabling, const struct known_node *node)
+{
+	struct vertex *vertex = cabling_vertex(cabling, node->entry.key);
+
+	if (vertex)
+		return vertex;
+	vertex = ml_table_add(&cabling->vertices, node->entry.key);
+	vertex->node = node;
+	vertex->distance = NO_DISTANCE;
+	vertex->index = cabling->vertices.count - 1;
+	return vertex;
+}
+
+static struct edge *add_edge(struct cabling *cabling, const struct checked_port *port,
+			     const struct known_node *from, const struct known_node *to)
+{
+	struct edge *edge = ml_table_add(&cabling->edges, port->entry.key);
+
+	edge->port = port;
+	edge->from = vertex_of(cabling, from);
+	edge->to = vertex_of(cabling, to);
+	edge->next = edge->from->edges;
+	edge->index = cabling->edges.count - 1;
+	edge->from->edges = edge;
+	return edge;
+}
+
+static void add_cable(struct cabling *cabling, const struct checked_port *port,
+		      const struct checked_port *peer)
+{
+	const struct known_node *near = known_node_by_key(cabling->nodes, port->node);
+	const struct known_node *far = known_node_by_key(cabling->nodes, peer->node);
+	struct edge *edge;
+
+	if (!near || !far)
+		return;
+	edge = add_edge(cabling, port, near, far);
+	edge->back = add_edge(cabling, peer, far, near);
+	edge->back->back = edge;
+}
+
+static void measure_distances(struct cabling *cabling)
+{
+	cabling->origin->distance = 0;
+	cabling->nearest[cabling->reached++] = cabling->origin;
+	for (size_t i = 0; i < cabling->reached; i++) {
+		const struct vertex *vertex = cabling->nearest[i];
+
+		if (!vertex_forwards(cabling, vertex))
+			continue;
+		vertex_for_each_edge(edge, vertex) {
+			if (edge->to->distance == vertex->distance + 1)
+				edge->to->only_way_in = NULL;
+			if (edge->to->distance != NO_DISTANCE)
+				continue;
+			edge->to->distance = vertex->distance + 1;
+			edge->to->only_way_in = edge;
+			cabling->nearest[cabling->reached++] = edge->to;
+		}
+	}
+}
+
+int cabling_build(struct cabling *cabling, const struct port_checks *ports,
+		  const struct known_nodes *nodes, uint64_t origin)
+{
+	cabling->nodes = nodes;
+	cabling->vertices =
+		(struct ml_table){ .entry_size = sizeof(struct vertex), .limit = ML_NO_LIMIT };
+	cabling->edges =
+		(struct ml_table){ .entry_size = sizeof(struct edge), .limit = ML_NO_LIMIT };
+	if (ml_table_init(&cabling->vertices) || ml_table_init(&cabling->edges))
+		return -1;
+	ports_for_each(port, ports) {
+		const struct checked_port *peer = ports_peer(ports, port);
+
+		if (peer && port->entry.key < peer->entry.key)
+			add_cable(cabling, port, peer);
+	}
+	cabling->nearest = calloc(cabling->vertices.count + 1, sizeof(struct vertex *));
+	if (!cabling->nearest || cabling->vertices.forgotten || cabling->edges.forgotten)
+		return -1;
+	cabling->origin = cabling_vertex(cabling, origin);
+	if (cabling->origin)
+		measure_distances(cabling);
+	return 0;
+}
+
+void cabling_free(struct cabling *cabling)
+{
+	ml_table_destroy(&cabling->vertices);
+	ml_table_destroy(&cabling->edges);
+	free(cabling->nearest);
+}
+
+static size_t directed_route(const struct cabling *cabling, struct place place,
+			     const struct edge *route[PLACE_MAX_PATH])
+{
+	size_t length = 0;
+
+	while (place.kind == PLACE_PATH && place.hops) {
+		unsigned int exit = place_exit(&place);
+		const struct known_node *node;
+
+		place = place_before(&place);
+		node = known_node_at(cabling->nodes, &place);
+		route[length] = node ? cabling_edge(cabling, node->entry.key, exit) : NULL;
+		if (route[length])
+			length++;
+	}
+	return length;
+}
+
+size_t cabling_route(const struct cabling *cabling, const struct place *place, uint64_t node,
+		     const struct edge *route[PLACE_MAX_PATH])
+{
+	const struct vertex *vertex = cabling_vertex(cabling, node);
+	size_t length = 0;
+
+	if (place->kind == PLACE_PATH)
+		return directed_route(cabling, *place, route);
+	if (!vertex || vertex == cabling->origin || vertex->distance == NO_DISTANCE)
+		return 0;
+	for (; vertex->only_way_in && length < PLACE_MAX_PATH - 1; vertex = route[length++]->from)
+		route[length] = vertex->only_way_in;
+	/* Wherever the ways part, they share the cable of a requester that has only one. */
+	if (vertex != cabling->origin && !cabling->origin->edges->next)
+		route[length++] = cabling->origin->edges;
+	return length;
+}

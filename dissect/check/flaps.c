@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "dissect/check/flaps.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+/* Two flaps are four changes. */
+#define FLAP_TRAPS 4
+
+/* Its key is a switch's LID. */
+struct link_traps {
+	struct ml_entry entry;
+	struct stamp first, last;
+	uint64_t count, explained;
+};
+
+static uint64_t key_of(struct link_end end)
+{
+	return ml_hash(end.node, end.port);
+}
+
+static bool is_same_end(struct link_end a, struct link_end b)
+{
+	return a.node == b.node && a.port == b.port;
+}
+
+static struct link_history *history_of(struct flap_checks *flaps, const struct link_event *event)
+{
+	struct link_history *link = ml_table_find(&flaps->links, key_of(event->peer));
+
+	if (link && is_same_end(link->peer, event->end))
+		return link;
+	link = ml_table_use(&flaps->links, key_of(event->end));
+	link->end = event->end;
+	link->peer = event->peer;
+	return link;
+}
+
+static void take_event(void *flaps, const struct link_event *event)
+{
+	struct link_history *link = history_of(flaps, event);
+
+	link->stamps[MIN(link->changes, FINDING_FRAMES - 1)] =
+		(struct stamp){ event->frame, event->unix_ns };
+	link->changes++;
+	if (event->change == LINK_COUNTED) {
+		link->counted_downs += event->downs;
+		return;
+	}
+	link->last_up = (struct stamp){ event->since_frame, event->since_unix_ns };
+	link->seen_downs += event->downs;
+	link->is_down = event->change == LINK_WENT_DOWN;
+}
+
+int flaps_init(struct flap_checks *flaps)
+{
+	flaps->watch = (struct link_watch){ .changed = take_event, .context = flaps };
+	flaps->links = (struct ml_table){ .entry_size = sizeof(struct link_history),
+					  .limit = MAX_KNOWN_PORTS };
+	flaps->traps = (struct ml_table){ .entry_size = sizeof(struct link_traps),
+					  .limit = MAX_KNOWN_LIDS };
+	if (link_watch_init(&flaps->watch) || ml_table_init(&flaps->links))
+		return -1;
+	return ml_table_init(&flaps->traps);
+}
+
+void flaps_destroy(struct flap_checks *flaps)
+{
+	link_watch_destroy(&flaps->watch);
+	ml_table_destroy(&flaps->links);
+	ml_table_destroy(&flaps->traps);
+}
+
+void flaps_take_packet(struct flap_checks *flaps, const struct dissection *dissection)
+{
+	struct link_traps *traps;
+	uint16_t lid;
+
+	if (!link_trap_of(dissection, &lid))
+		return;
+	traps = ml_table_find_or_add(&flaps->traps, lid);
+	traps->last = dissection_stamp(dissection);
+	if (!traps->count++)
+		traps->first = traps->last;
+}
+
+static void report_link(struct findings *findings, const struct link_history *link)
+{
+	const struct finding_occurrence occurrence = {
+		.kind = FINDING_LINK_FLAP,
+		.key = link->entry.key,
+		.suspects = { { .node = link->end.node, .port = link->end.port },
+			      { .node = link->peer.node, .port = link->peer.port } },
+	};
+
+	findings_add(findings, &occurrence, "the link %s went down %s%" PRIu64 " times%s",
+		     link->peer.node ? "from " FIRST_PORT " to " SECOND_PORT : "of " FIRST_PORT,
+		     link->counted_downs < link->seen_downs ? "at least " : "",
+		     MAX(link->seen_downs, link->counted_downs),
+		     link->is_down ? ", and was down when last seen" : "");
+	for (size_t i = 0; i < ML_COUNT(link->stamps); i++)
+		findings_add_stamp(findings, occurrence.kind, occurrence.key, link->stamps[i]);
+}
+
+static void explain_traps(struct flap_checks *flaps, const struct known_nodes *nodes,
+			  const struct link_history *link, struct link_end end)
+{
+	const struct known_node *node = known_node_by_key(nodes, end.node);
+	struct link_traps *traps = node ? ml_table_find(&flaps->traps, node->lid) : NULL;
+
+	if (traps)
+		traps->explained += link_flaps(link) ? traps->count : 2 * (uint64_t)link->changes;
+}
+
+static void report_traps(struct findings *findings, const struct link_traps *traps)
+{
+	const struct place place = place_of_lid(traps->entry.key);
+
+	findings_add(findings,
+		     &(struct finding_occurrence){ .kind = FINDING_LINK_FLAP,
+						   .key = traps->entry.key,
+						   .stamps = { traps->first, traps->last },
+						   .suspects = { { .place = &place } } },
+		     FIRST_SUBJECT " told by trap 128 of %" PRIu64
+				   " changes of link state; LinkDownedCounter will show on which port",
+		     traps->count);
+}
+
+void flaps_report(struct flap_checks *flaps, struct findings *findings,
+		  const struct known_nodes *nodes)
+{
+	const struct link_traps *traps = NULL;
+
+	flaps_for_each_link(link, flaps) {
+		if (link_flaps(link))
+			report_link(findings, link);
+		explain_traps(flaps, nodes, link, link->end);
+		explain_traps(flaps, nodes, link, link->peer);
+	}
+	while ((traps = ml_table_next(&flaps->traps, traps))) {
+		if (traps->count >= traps->explained + FLAP_TRAPS)
+			report_traps(findings, traps);
+	}
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Links that went down: once and for good, or again and again. */
+#ifndef MADLAB_DISSECT_CHECK_FLAPS_H
+#define MADLAB_DISSECT_CHECK_FLAPS_H
+
+#include "dissect/check/cabling.h"
+#include "dissect/timeline/link_watch.h"
+
+/* Its key is that of the port at @end. */
+struct link_history {
+	struct ml_entry entry;
+	struct link_end end, peer;
+	struct stamp last_up;		     /* before the latest change */
+	struct stamp stamps[FINDING_FRAMES]; /* the first changes, and the latest */
+	uint32_t changes;
+	uint64_t seen_downs, counted_downs;
+	bool is_down;
+};
+
+struct flap_checks {
+	struct link_watch watch;
+	struct ml_table links, traps;
+};
+
+int flaps_init(struct flap_checks *flaps);
+void flaps_destroy(struct flap_checks *flaps);
+
+/* Takes a Notice. */
+void flaps_take_packet(struct flap_checks *flaps, const struct dissection *dissection);
+
+/* At the end, reports the links that flap. */
+void flaps_report(struct flap_checks *flaps, struct findings *findings,
+		  const struct known_nodes *nodes);
+
+/* A link that goes down once and comes back is a reboot or a repair. */
+static inline bool link_flaps(const struct link_history *link)
+{
+	return link->seen_downs > 1 || link->counted_downs > 1;
+}
+
+static inline struct stamp link_last_change(const struct link_history *link)
+{
+	return link->stamps[(link->changes < FINDING_FRAMES ? link->changes : FINDING_FRAMES) - 1];
+}
+
+#define flaps_for_each_link(link_, flaps)                                                   \
+	for (const struct link_history *link_ = ml_table_next(&(flaps)->links, NULL); link_; \
+	     link_ = ml_table_next(&(flaps)->links, link_))
+
+#endif
