@@ -85,10 +85,10 @@ static struct finding_occurrence about_sender(enum finding_kind kind, uint64_t d
 					      const struct dissection *dissection)
 {
 	return (struct finding_occurrence){
-		kind,
-		ml_hash(dissection->from.key, detail),
-		{ dissection_stamp(dissection) },
-		{ suspect_at(&dissection->from, dissection->from_node, 0),
+		.kind = kind,
+		.key = ml_hash(dissection->from.key, detail),
+		.stamps = { dissection_stamp(dissection) },
+		.suspects = { suspect_at(&dissection->from, dissection->from_node, 0),
 		  suspect_at(&dissection->to, dissection->to_node, 0) }
 	};
 }
@@ -112,10 +112,10 @@ static void unanswered(void *context, const struct open_request *request)
 static void unfinished(void *context, const struct rmpp_transfer *transfer)
 {
 	const struct finding_occurrence occurrence = {
-		FINDING_BROKEN_RMPP,
-		ml_hash(transfer->sender.place.key, title_key(&transfer->title)),
-		{ transfer->first_seen, transfer->last_seen },
-		{ { .place = &transfer->sender.place } },
+		.kind = FINDING_BROKEN_RMPP,
+		.key = ml_hash(transfer->sender.place.key, title_key(&transfer->title)),
+		.stamps = { transfer->first_seen, transfer->last_seen },
+		.suspects = { { .place = &transfer->sender.place } },
 	};
 	char title[WORDS_MAX];
 
@@ -236,10 +236,10 @@ static void check_trap(struct check *check, const struct dissection *dissection)
 	struct place port = ml_lid_is_unicast(issuer) ? place_of_lid(issuer) : dissection->from;
 	struct place sender = place_of_lid(ml_get(trap, Trap256_LID));
 	const struct ml_class *class = dissection->packet.class;
-	struct finding_occurrence occurrence = { FINDING_M_KEY,
-						 ml_hash(port.key, sender.key),
-						 { dissection_stamp(dissection) },
-						 { { .place = &port }, { .place = &sender } } };
+	struct finding_occurrence occurrence = { .kind = FINDING_M_KEY,
+						 .key = ml_hash(port.key, sender.key),
+						 .stamps = { dissection_stamp(dissection) },
+						 .suspects = { { .place = &port }, { .place = &sender } } };
 	char method[WORDS_MAX];
 
 	if (!ml_field_present(FIELD_Notice_Trap256, notice, 0) || !ml_fits(trap, Trap256_Method))

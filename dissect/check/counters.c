@@ -129,10 +129,10 @@ static void report(const struct counter_comparison *comparison, const struct ris
 {
 	const struct dissection *dissection = comparison->dissection;
 	const struct finding_occurrence occurrence = {
-		FINDING_ERROR_COUNTER,
-		finding_key(comparison, comparison->port, rise->counter),
-		{ rise->old_seen, dissection_stamp(dissection) },
-		{ suspect_at(&dissection->from, dissection->from_node, comparison->port == ALL_PORTS ? 0 : comparison->port) },
+		.kind = FINDING_ERROR_COUNTER,
+		.key = finding_key(comparison, comparison->port, rise->counter),
+		.stamps = { rise->old_seen, dissection_stamp(dissection) },
+		.suspects = { suspect_at(&dissection->from, dissection->from_node, comparison->port == ALL_PORTS ? 0 : comparison->port) },
 	};
 	char where[16] = "all ports";
 

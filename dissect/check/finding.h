@@ -3,6 +3,7 @@
 #ifndef MADLAB_DISSECT_CHECK_FINDING_H
 #define MADLAB_DISSECT_CHECK_FINDING_H
 
+#include <stdint.h>
 #include <stdio.h>
 
 #include "base/arena.h"

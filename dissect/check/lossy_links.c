@@ -258,7 +258,7 @@ int lossy_links_report(struct loss_checks *losses, struct findings *findings,
 		       const struct cabling *cabling, const struct flap_checks *flaps,
 		       struct silences *silences)
 {
-	struct loss_search search = { losses, cabling };
+	struct loss_search search = { .losses = losses, .cabling = cabling };
 	const struct loser *loser;
 
 	if (losses->retried < LEAST_RETRIED)

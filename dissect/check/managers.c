@@ -36,10 +36,10 @@ void managers_take_packet(struct manager_checks *managers, const struct dissecti
 static void report(struct findings *findings, const struct manager *a, const struct manager *b)
 {
 	const struct finding_occurrence occurrence = {
-		FINDING_TWO_MASTERS,
-		ml_hash(0, a->entry.key) + ml_hash(0, b->entry.key),
-		{ a->seen, b->seen },
-		{ { &a->address.place, a->node }, { &b->address.place, b->node } },
+		.kind = FINDING_TWO_MASTERS,
+		.key = ml_hash(0, a->entry.key) + ml_hash(0, b->entry.key),
+		.stamps = { a->seen, b->seen },
+		.suspects = { { &a->address.place, a->node }, { &b->address.place, b->node } },
 	};
 
 	findings_add(findings, &occurrence,

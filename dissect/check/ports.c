@@ -104,10 +104,10 @@ static void check_link(const struct sight *sight, const struct checked_port *por
 		return;
 	findings_add(
 		sight->findings,
-		&(struct finding_occurrence){ FINDING_SLOW_LINK,
-					      ml_hash(port->entry.key + peer->entry.key, mbps),
-					      { peer->seen, port->seen },
-					      { suspect_port(peer), suspect_port(port) } },
+		&(struct finding_occurrence){ .kind = FINDING_SLOW_LINK,
+					      .key = ml_hash(port->entry.key + peer->entry.key, mbps),
+					      .stamps = { peer->seen, port->seen },
+					      .suspects = { suspect_port(peer), suspect_port(port) } },
 		"the link from " FIRST_PORT " to " SECOND_PORT " runs at %s, though both ends support %s; %s",
 		link_text(active, port->width, port->speed),
 		link_text(best, ml_best_width(supported.widths), ml_best_speed(supported.speeds)),
@@ -126,10 +126,10 @@ static void plug(const struct sight *sight, struct checked_port *port,
 	if (old)
 		findings_add(sight->findings,
 			     &(struct finding_occurrence){
-				     FINDING_DUPLICATE_GUID,
-				     port->node,
-				     { port->cable_seen, sight->stamp },
-				     { suspect_port(old), suspect_port(peer) } },
+				     .kind = FINDING_DUPLICATE_GUID,
+				     .key = port->node,
+				     .stamps = { port->cable_seen, sight->stamp },
+				     .suspects = { suspect_port(old), suspect_port(peer) } },
 			     "two nodes have the GUID 0x%016" PRIx64
 			     ": its port %u is cabled both to " FIRST_PORT " and to " SECOND_PORT,
 			     port->node, port->number);
@@ -184,10 +184,10 @@ static struct claim claim(const struct sight *sight, struct ml_table *table, uin
 static struct finding_occurrence clash(const struct sight *sight, enum finding_kind kind,
 				       const struct claim *old, const struct known_node *node)
 {
-	return (struct finding_occurrence){ kind,
-					    ml_hash(0, old->node) + ml_hash(0, node->entry.key),
-					    { old->seen, sight->stamp },
-					    { { .node = old->node },
+	return (struct finding_occurrence){ .kind = kind,
+					    .key = ml_hash(0, old->node) + ml_hash(0, node->entry.key),
+					    .stamps = { old->seen, sight->stamp },
+					    .suspects = { { .node = old->node },
 					      { .node = node->entry.key } } };
 }
 
@@ -259,10 +259,10 @@ static void take_node_info(const struct sight *sight, const struct fact *fact, b
 static struct finding_occurrence about_port(const struct sight *sight, enum finding_kind kind,
 					    const struct fact *fact)
 {
-	return (struct finding_occurrence){ kind,
-					    ml_hash(sight->node->entry.key, fact->port),
-					    { sight->stamp },
-					    { suspect_at(fact->place.key ? &fact->place : NULL, sight->node, fact->port) } };
+	return (struct finding_occurrence){ .kind = kind,
+					    .key = ml_hash(sight->node->entry.key, fact->port),
+					    .stamps = { sight->stamp },
+					    .suspects = { suspect_at(fact->place.key ? &fact->place : NULL, sight->node, fact->port) } };
 }
 
 static void check_capabilities(const struct sight *sight, const struct fact *fact,

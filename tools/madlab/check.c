@@ -5,11 +5,19 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "dissect/report/html_report.h"
+#include "dissect/timeline/timeline.h"
 #include "survey/merge.h"
 #include "survey/routes/routes.h"
 #include "tools/common/sources.h"
 #include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
+
+enum check_format {
+	CHECK_TEXT,
+	CHECK_JSON,
+	CHECK_HTML,
+};
 
 struct check_command {
 	struct captures captures;
@@ -21,20 +29,41 @@ struct check_command {
 	bool can_read_again, has_routes;
 	struct collector *collector; /* NULL if it can */
 	size_t captures_met, failures, descriptions;
-	bool as_json;
+	enum check_format format;
+	struct html_report *page; /* only for CHECK_HTML */
 };
+
+static const struct argp_option check_options[] = {
+	{ "format", 'T', "FORMAT", 0, "text (the default), json, or html for a page to hand on", 0 },
+	{ 0 },
+};
+
+static enum check_format parse_format(const char *text, struct argp_state *state)
+{
+	if (strcasecmp(text, "json") == 0)
+		return CHECK_JSON;
+	if (strcasecmp(text, "html") == 0)
+		return CHECK_HTML;
+	if (strcasecmp(text, "text") != 0)
+		argp_error(state, "-T takes text, json or html, not '%s'", text);
+	return CHECK_TEXT;
+}
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	struct check_command *command = state->input;
 
-	(void)arg;
-	if (key != ARGP_KEY_INIT)
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &command->captures;
+		state->child_inputs[1] = &command->captures;
+		return 0;
+	case 'T':
+		command->format = parse_format(arg, state);
+		return 0;
+	default:
 		return ARGP_ERR_UNKNOWN;
-	state->child_inputs[0] = &command->captures;
-	state->child_inputs[1] = &command->captures;
-	state->child_inputs[2] = &command->as_json;
-	return 0;
+	}
 }
 
 static void take_fact(void *context, const struct dissection *dissection, const struct fact *fact,
@@ -43,6 +72,8 @@ static void take_fact(void *context, const struct dissection *dissection, const 
 	struct check_command *command = context;
 
 	command->checker.fact(command->check, dissection, fact, node);
+	if (command->page)
+		html_report_fact(command->page, dissection, fact, node);
 	command->has_routes |= fact->kind == FACT_ROUTES;
 	if (command->collector && packet_has_lids(&dissection->packet))
 		collector_add(command->collector, fact);
@@ -67,6 +98,8 @@ static bool take_packet(void *context, const struct dissection *dissection)
 	struct check_command *command = context;
 
 	check_packet(command->check, dissection);
+	if (command->page)
+		html_report_packet(command->page, dissection);
 	return true;
 }
 
@@ -190,6 +223,29 @@ static void sum_up(const struct check_command *command, size_t findings)
 		message("%s in %s", found, in_mads);
 }
 
+/* -1 if there is no memory. */
+static int print(const struct check_command *command, const struct finding_list *list)
+{
+	const struct captures *captures = &command->captures;
+	const struct html_report_input input = {
+		.sources = captures->paths,
+		.source_count = captures->count,
+		.survey = &command->survey,
+		.nodes = captures->mads ? dissector_nodes(captures->dissector) : NULL,
+		.findings = list,
+	};
+
+	if (command->page)
+		return html_report_write(command->page, &input, stdout);
+	for (size_t i = 0; i < list->count; i++) {
+		if (command->format == CHECK_JSON)
+			finding_print_json(&list->findings[i], stdout);
+		else
+			finding_print_text(&list->findings[i], stdout);
+	}
+	return 0;
+}
+
 static int conclude(struct check_command *command, struct finding_list *list)
 {
 	struct captures *captures = &command->captures;
@@ -202,16 +258,12 @@ static int conclude(struct check_command *command, struct finding_list *list)
 	dissector_finish(captures->dissector);
 	/* It fails on captures that describe no node, which then have no routes to judge. */
 	if (command->can_read_again && captures->mads &&
-	    (command->has_routes || routes_are_known(&command->survey)))
+	    (command->page || command->has_routes || routes_are_known(&command->survey)))
 		survey_captures_too(command, &error);
 	if (check_finish(command->check, &command->survey, dissector_nodes(captures->dissector), list))
 		return report_no_memory();
-	for (size_t i = 0; i < list->count; i++) {
-		if (command->as_json)
-			finding_print_json(&list->findings[i], stdout);
-		else
-			finding_print_text(&list->findings[i], stdout);
-	}
+	if (print(command, list))
+		return report_no_memory();
 	fflush(stdout);
 	check_report_losses(command->check, report_loss);
 	sum_up(command, list->count);
@@ -226,11 +278,13 @@ static int run(struct check_command *command, struct finding_list *list)
 	if (captures_prepare(captures, &error))
 		return report(&error);
 	command->check = check_new(captures_selection(captures));
-	if (!command->check)
+	if (command->format == CHECK_HTML)
+		command->page = html_report_new();
+	if (!command->check || (command->format == CHECK_HTML && !command->page))
 		return report_no_memory();
 	command->checker = check_observer(command->check);
 	command->visitor = (struct captures_visitor){
-		.tracking = CHECK_TRACKING,
+		.tracking = CHECK_TRACKING | TIMELINE_TRACKING,
 		.observer = { take_unanswered, take_unfinished, take_fact, command },
 		.packet = take_packet,
 	};
@@ -242,6 +296,7 @@ static int run(struct check_command *command, struct finding_list *list)
 int check_main(int argc, char **argv)
 {
 	const struct argp argp = {
+		.options = check_options,
 		.parser = parse_option,
 		.args_doc = "SOURCE...",
 		.doc = "Say what is wrong with a subnet: links that are lost, flap, lose MADs or run "
@@ -257,7 +312,6 @@ int check_main(int argc, char **argv)
 		       "  madlab check -T json c.pcap | jq 'select(.finding == \"slow-link\")'",
 		.children = (const struct argp_child[]){ { .argp = &captures_argp },
 							 { .argp = &captures_filter_argp },
-							 { .argp = &text_or_json_argp },
 							 { 0 } },
 	};
 	struct check_command command = { 0 };
@@ -267,6 +321,8 @@ int check_main(int argc, char **argv)
 	options_parse(&argp, argc, argv, 0, &command);
 	status = run(&command, &list);
 	finding_list_free(&list);
+	if (command.page)
+		html_report_free(command.page);
 	survey_free(&command.survey);
 	captures_free(&command.captures);
 	check_free(command.check);
