@@ -437,6 +437,10 @@ static void report(struct inquiry *inquiry, struct cause *cause)
 		report_lost_link(inquiry->findings, cause);
 	} else if (cause->requests) {
 		report_silence(inquiry, cause);
+		/* A switch sends a trap for each link as it is unplugged. */
+		if (cause->finding.cut_off)
+			findings_withdraw(inquiry->findings, FINDING_LINK_FLAP,
+					  cause->vertex->node->lid);
 	}
 }
 

@@ -4,8 +4,11 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-/* Two flaps are four changes. */
-#define FLAP_TRAPS 4
+#include "base/clock.h"
+
+/* Three flaps. Fewer traps are common when cables are moved. */
+#define FLAP_TRAPS 6
+#define TRAP_SKEW_NS (100 * ML_NS_PER_MS)
 
 /* Its key is a switch's LID. */
 struct link_traps {
@@ -40,6 +43,8 @@ static void take_event(void *flaps, const struct link_event *event)
 {
 	struct link_history *link = history_of(flaps, event);
 
+	if (!link->changes)
+		link->first_up = (struct stamp){ event->since_frame, event->since_unix_ns };
 	link->stamps[MIN(link->changes, FINDING_FRAMES - 1)] =
 		(struct stamp){ event->frame, event->unix_ns };
 	link->changes++;
@@ -89,6 +94,7 @@ static void report_link(struct findings *findings, const struct link_history *li
 	const struct finding_occurrence occurrence = {
 		.kind = FINDING_LINK_FLAP,
 		.key = link->entry.key,
+		.stamps = { link->first_up },
 		.suspects = { { .node = link->end.node, .port = link->end.port },
 			      { .node = link->peer.node, .port = link->peer.port } },
 	};
@@ -112,18 +118,35 @@ static void explain_traps(struct flap_checks *flaps, const struct known_nodes *n
 		traps->explained += link_flaps(link) ? traps->count : 2 * (uint64_t)link->changes;
 }
 
-static void report_traps(struct findings *findings, const struct link_traps *traps)
+static bool are_unexplained(const struct link_traps *traps)
+{
+	return traps && traps->count >= traps->explained + FLAP_TRAPS;
+}
+
+/* The two ends of a link send their traps together. */
+static bool are_in_step(const struct link_traps *a, const struct link_traps *b)
+{
+	return are_unexplained(b) && a->count == b->count &&
+	       b->first.unix_ns - a->first.unix_ns < TRAP_SKEW_NS;
+}
+
+/* @other may be NULL. */
+static void report_traps(struct findings *findings, const struct link_traps *traps,
+			 const struct link_traps *other)
 {
 	const struct place place = place_of_lid(traps->entry.key);
+	const struct place other_place = place_of_lid(other ? other->entry.key : 0);
+	const struct finding_occurrence occurrence = {
+		.kind = FINDING_LINK_FLAP,
+		.key = traps->entry.key,
+		.stamps = { traps->first, traps->last },
+		.suspects = { { .place = &place }, { .place = other ? &other_place : NULL } },
+	};
 
-	findings_add(findings,
-		     &(struct finding_occurrence){ .kind = FINDING_LINK_FLAP,
-						   .key = traps->entry.key,
-						   .stamps = { traps->first, traps->last },
-						   .suspects = { { .place = &place } } },
-		     FIRST_SUBJECT " told by trap 128 of %" PRIu64
+	findings_add(findings, &occurrence,
+		     FIRST_SUBJECT "%s told by trap 128 of %" PRIu64
 				   " changes of link state; LinkDownedCounter will show on which port",
-		     traps->count);
+		     other ? " and " SECOND_SUBJECT " each" : "", traps->count);
 }
 
 void flaps_report(struct flap_checks *flaps, struct findings *findings,
@@ -138,7 +161,13 @@ void flaps_report(struct flap_checks *flaps, struct findings *findings,
 		explain_traps(flaps, nodes, link, link->peer);
 	}
 	while ((traps = ml_table_next(&flaps->traps, traps))) {
-		if (traps->count >= traps->explained + FLAP_TRAPS)
-			report_traps(findings, traps);
+		const struct link_traps *next = ml_table_next(&flaps->traps, traps);
+
+		if (!are_unexplained(traps))
+			continue;
+		if (!are_in_step(traps, next))
+			next = NULL;
+		report_traps(findings, traps, next);
+		traps = next ?: traps;
 	}
 }

@@ -10,7 +10,7 @@
 struct link_history {
 	struct ml_entry entry;
 	struct link_end end, peer;
-	struct stamp last_up;		     /* before the latest change */
+	struct stamp first_up, last_up;	     /* before the first and the latest change */
 	struct stamp stamps[FINDING_FRAMES]; /* the first changes, and the latest */
 	uint32_t changes;
 	uint64_t seen_downs, counted_downs;
