@@ -1,4 +1,5 @@
-foreach unit : ['bits', 'frame', 'link', 'loader', 'properties', 'rmpp', 'set', 'value', 'yaml']
+codec_units = ['bits', 'decimal', 'frame', 'link', 'loader', 'pack', 'properties', 'rmpp', 'set', 'value', 'yaml']
+foreach unit : codec_units
   test(
     'codec-' + unit,
     executable('test-' + unit, unit + '.c', dependencies: [codec_dep, cmocka_dep]),

@@ -1,6 +1,6 @@
 ask = executable('ask', 'ask.c', dependencies: [codec_dep, dependency('libibumad')])
 
-foreach name : ['cc', 'pma', 'sa']
+foreach name : ['cc', 'pma', 'sa', 'schemas']
   test(
     'agents-' + name,
     files(name + '.sh'),
