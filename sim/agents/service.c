@@ -31,8 +31,11 @@ static enum verdict answer_call(struct request *request, const struct ml_class *
 
 static const struct ml_class *class_of_request(const struct request *request)
 {
-	return ml_class_by_id(request->fabric->schema, ml_get(request->mad, MAD_MgmtClass),
-			      ml_get(request->mad, Vendor_OUI));
+	uint8_t id = (uint8_t)ml_get(request->mad, MAD_MgmtClass);
+
+	if (id < CLASS_VendorHigh)
+		return fabric_class(request->fabric, id);
+	return ml_class_by_id(request->fabric->schema, id, ml_get(request->mad, Vendor_OUI));
 }
 
 /* NULL if the port does not serve it. */
@@ -71,9 +74,12 @@ enum verdict service_handle_unclaimed(struct request *request)
 
 bool service_locate(struct service_call *call)
 {
-	struct attribute_address address =
-		attribute_address_in(call->mad, call->class, call->key.layout);
+	const struct ml_service *service = &call->key.layout->service;
+	struct attribute_address address;
 
+	if (service->per != ML_PER_PORT && !service->block_count)
+		return true;
+	address = attribute_address_in(call->mad, call->class, call->key.layout);
 	call->key.port = attribute_port(call->key.port, address.port);
 	call->key.block = (uint32_t)address.block;
 	return call->key.port && attribute_has_block(call->fabric, &call->key);
@@ -96,12 +102,9 @@ static unsigned int set_stored(const struct service_call *call)
 
 unsigned int service_access(const struct service_call *call)
 {
-	const struct ml_bits port_select = call->key.layout->service.port_select;
-	uint64_t port = ml_get(call->data, port_select);
 	unsigned int status = call->is_set ? set_stored(call) : Status_OK;
 
-	attribute_read(call->fabric, &call->key, call->data);
-	ml_set(call->data, port_select, port);
+	service_read(call, 0);
 	return status;
 }
 

@@ -26,6 +26,18 @@ unsigned int service_by_schema(struct service_call *call);
 /* Points the key at the port and block that the MAD names. False if there is no such thing. */
 bool service_locate(struct service_call *call);
 
+/* Puts the stored attribute in the MAD, after zeroing @room bytes. PortSelect is kept. */
+ML_INLINE void service_read(const struct service_call *call, size_t room)
+{
+	const struct ml_bits *port_select = &call->key.layout->service.port_select;
+	uint64_t port = port_select->width ? ml_get(call->data, *port_select) : 0;
+
+	memset(call->data.data, 0, room);
+	attribute_read(call->fabric, &call->key, call->data);
+	if (port_select->width)
+		ml_set(call->data, *port_select, port);
+}
+
 /* A Get or Set of the stored attribute. One with no settable field has no Set. */
 unsigned int service_access(const struct service_call *call);
 

@@ -152,9 +152,7 @@ static unsigned int set(const struct request *request, const struct attribute_ke
 static unsigned int serve(const struct request *request, struct service_call *call)
 {
 	const struct ml_layout *layout = call->key.layout;
-	const struct ml_bits port_select = layout->service.port_select;
 	unsigned int status = Status_OK;
-	uint64_t selected;
 
 	if (layout == LAYOUT_MlnxConfigSpaceAccessSMP)
 		return service_config_space(call, ml_bytes(call->data, ConfigSpaceSMP_Data));
@@ -172,10 +170,7 @@ static unsigned int serve(const struct request *request, struct service_call *ca
 		sma_note_switch_info_get(request);
 	if (layout == LAYOUT_NodeInfo)
 		call->key.port = request->arrival;
-	selected = ml_get(call->data, port_select);
-	memset(call->data.data, 0, SMP_DATA_SIZE);
-	attribute_read(request->fabric, &call->key, call->data);
-	ml_set(call->data, port_select, selected);
+	service_read(call, SMP_DATA_SIZE);
 	return status;
 }
 
@@ -184,7 +179,7 @@ static bool is_served(const struct request *request, const struct ml_class *clas
 {
 	/* It is another way to ConfigSpaceAccess, and has no layout unless a user gives it one. */
 	if (layout == LAYOUT_MlnxConfigSpaceAccessSMP) {
-		class = ml_class_by_id(request->fabric->schema, CLASS_Mlnx, 0);
+		class = fabric_class(request->fabric, CLASS_Mlnx);
 		layout = LAYOUT_ConfigSpaceAccess;
 	}
 	return layout && !attribute_absence(request->fabric, request->port, class, layout);
@@ -193,17 +188,18 @@ static bool is_served(const struct request *request, const struct ml_class *clas
 static __attribute__((noinline)) unsigned int get_or_set(const struct request *request,
 							 struct ml_span data)
 {
+	struct ml_span mad = ml_span(request->mad.data, ML_MAD_SIZE);
 	struct fabric *fabric = request->fabric;
-	const struct ml_class *class = fabric->smp_classes[ml_mad_is_directed(request->mad)];
+	const struct ml_class *class = fabric_class(fabric, ml_get(mad, MAD_MgmtClass));
 	const struct ml_layout *layout =
-		ml_attribute_by_id(class, (uint16_t)ml_get(request->mad, MAD_AttributeID));
+		ml_attribute_by_id(class, (uint16_t)ml_get(mad, MAD_AttributeID));
 	struct service_call call = {
 		.fabric = fabric,
 		.class = class,
 		.key = { .port = request->port, .layout = layout, .mgmt_class = CLASS_Subn },
-		.mad = request->mad,
+		.mad = mad,
 		.data = data,
-		.is_set = ml_get(request->mad, MAD_Method) == Method_Set,
+		.is_set = ml_get(mad, MAD_Method) == Method_Set,
 	};
 	unsigned int status;
 

@@ -30,9 +30,9 @@ static bool is_smp_attribute(const struct attribute_key *key, uint16_t id)
 static void add_device_values(const struct ml_device *device, enum ml_scope scope,
 			      uint8_t mgmt_class, uint16_t attribute, struct ml_span image)
 {
-	for (size_t i = 0; i < device->value_count; i++) {
-		const struct ml_device_value *value = &device->values[i];
+	const struct ml_device_value *end = device->values + device->value_count;
 
+	for (const struct ml_device_value *value = device->values; value < end; value++) {
 		if (value->attribute == attribute && value->mgmt_class == mgmt_class &&
 		    (value->scope & scope))
 			ml_set(image, value->bits, value->value);

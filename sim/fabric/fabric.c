@@ -80,20 +80,13 @@ static int map(struct fabric *fabric, int fd, size_t size)
 	return madvise(base, sizeof(*fabric->process), MADV_WIPEONFORK);
 }
 
-static void use_schema(struct fabric *fabric, const struct ml_schema *schema)
-{
-	fabric->schema = schema;
-	fabric->smp_classes[0] = ml_class_by_id(schema, CLASS_Subn, 0);
-	fabric->smp_classes[1] = ml_class_by_id(schema, CLASS_SubnDirected, 0);
-}
-
 static struct fabric *new_handle(const char *directory, struct ml_error *error)
 {
 	struct fabric *fabric = calloc(1, sizeof(*fabric));
 
 	if (fabric && strlen(directory) < sizeof(fabric->directory)) {
 		memcpy(fabric->directory, directory, strlen(directory) + 1);
-		use_schema(fabric, &ml_builtin_schema);
+		fabric->schema = &ml_builtin_schema;
 		return fabric;
 	}
 	ml_fail(error, "%s: %s", directory, strerror(fabric ? ENAMETOOLONG : ENOMEM));
@@ -146,7 +139,8 @@ int fabric_unpack_schema(struct fabric *fabric, struct ml_error *error)
 		return ml_fail(error, "out of memory for the schema");
 	free(fabric->unpacked);
 	fabric->unpacked = schema;
-	use_schema(fabric, schema);
+	fabric->schema = schema;
+	memset(fabric->classes, 0, sizeof(fabric->classes));
 	return 0;
 }
 

@@ -138,9 +138,9 @@ struct process {
 struct fabric {
 	struct fabric_header *header;
 	size_t mapped;
-	const struct ml_schema *schema;	       /* the built-in one, with the user's files added */
-	struct ml_schema *unpacked;	       /* the same, if this handle owns it */
-	const struct ml_class *smp_classes[2]; /* its Subn and SubnDirected, to spare a search */
+	const struct ml_schema *schema; /* the built-in one, with the user's files added */
+	struct ml_schema *unpacked;	/* the same, if this handle owns it */
+	const struct ml_class *classes[UINT8_MAX + 1]; /* fabric_class()'s cache */
 	struct process *process;
 	struct switch_graph *graph;    /* route.c's cache */
 	struct ml_index ports_by_guid; /* the built-in manager's cache */

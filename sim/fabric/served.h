@@ -15,6 +15,18 @@ enum absence {
 	ABSENT_FOR_NO_USE, /* another attribute of the node says that it has no use for this one */
 };
 
+/* The class with this id and no OUI, or NULL. */
+ML_INLINE const struct ml_class *fabric_class(struct fabric *fabric, uint8_t id)
+{
+	const struct ml_class *class = __atomic_load_n(&fabric->classes[id], __ATOMIC_RELAXED);
+
+	if (!class) {
+		class = ml_class_by_id(fabric->schema, id, 0);
+		__atomic_store_n(&fabric->classes[id], class, __ATOMIC_RELAXED);
+	}
+	return class;
+}
+
 /* Whether the end port @end answers a Get of @layout in @class, and if not, why. */
 enum absence attribute_absence(struct fabric *fabric, struct port *end,
 			       const struct ml_class *class, const struct ml_layout *layout);
