@@ -8,42 +8,8 @@
 #include "dissect/report/marks.h"
 #include "dissect/words/words.h"
 
-/* Of a label, in the font that the style sheet gives it. */
-#define CHARACTER_WIDTH 6.1
-
 /* With up to this many links, each is drawn at full strength. */
 #define FEW_LINKS 30.0
-
-static bool continues_character(char byte)
-{
-	return (byte & 0xc0) == 0x80;
-}
-
-/* A name that is too long loses its middle, since names tend to differ at either end. */
-static void write_label(const struct survey_node *node, double room, FILE *out)
-{
-	static const char managed_switch[] = "MF0;";
-	char buffer[GUID_NAME_SIZE];
-	const char *name = survey_node_name(node, buffer);
-	size_t fits = (size_t)((room - 6) / CHARACTER_WIDTH), length, head, tail;
-
-	if (strncmp(name, managed_switch, strlen(managed_switch)) == 0)
-		name += strlen(managed_switch);
-	length = strlen(name);
-	if (length <= fits) {
-		html_raw_string(out, name);
-		return;
-	}
-	head = fits * 2 / 3;
-	tail = length - (fits - 1 - head);
-	while (head && continues_character(name[head]))
-		head--;
-	while (continues_character(name[tail]))
-		tail++;
-	html_raw_text(out, ml_span(name, head));
-	fputs("&hellip;", out);
-	html_raw_string(out, name + tail);
-}
 
 static void write_identity(const struct survey_port *port, FILE *out)
 {
@@ -87,7 +53,7 @@ static void write_host(const struct layout *layout, const struct vertex *vertex,
 	if (!layout->names_hosts)
 		return;
 	fprintf(out, "<text class=\"host\" y=\"%.1f\">", at.y);
-	write_label(port->peer->node, width, out);
+	html_label(out, port->peer->node, width);
 	fputs("</text>", out);
 }
 
@@ -116,7 +82,7 @@ static void write_vertex(const struct layout *layout, const struct vertex *verte
 		html_count(out, vertex->host_count, "host port", "host ports");
 	}
 	fprintf(out, "</title></rect><text%s>", label_turn(vertex));
-	write_label(vertex->node, MAX(vertex->width, vertex->height), out);
+	html_label(out, vertex->node, MAX(vertex->width, vertex->height));
 	fputs("</text>", out);
 	survey_for_each_port(port, vertex->node) {
 		if (graph_leads_to_host(port))

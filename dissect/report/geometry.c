@@ -50,6 +50,16 @@ static struct curve curve_in_tree(const struct vertex *a, const struct vertex *b
 	return straight(curve.from, curve.to);
 }
 
+/* Where the line from the middle of a box towards @aim leaves it. */
+static struct point edge_towards(const struct vertex *vertex, struct point aim)
+{
+	const struct point middle = { vertex->x, vertex->y };
+	const double reach = MAX(fabs(aim.x - middle.x) / (vertex->width / 2),
+				 fabs(aim.y - middle.y) / (vertex->height / 2));
+
+	return between(middle, aim, 1 / MAX(reach, 1));
+}
+
 /* A cable that passes other switches, as one that closes a ring does, bends around them. */
 static struct curve curve_in_grid(const struct vertex *a, const struct vertex *b)
 {
@@ -57,9 +67,11 @@ static struct curve curve_in_grid(const struct vertex *a, const struct vertex *b
 	const double dx = fabs(a->x - b->x), dy = fabs(a->y - b->y);
 
 	if (dy < 1 && dx > 2 * a->width)
-		curve.control.y -= a->group == b->group ? 3 * a->height : 5 * a->height;
+		curve.control.y -= a->group == b->group ? 2.5 * a->height : 4 * a->height;
 	else if (dx < 1 && dy > a->width)
-		curve.control.x += 1.2 * a->width;
+		curve.control.x += a->width;
+	curve.from = edge_towards(a, curve.control);
+	curve.to = edge_towards(b, curve.control);
 	return curve;
 }
 

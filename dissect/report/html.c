@@ -7,6 +7,9 @@
 
 #define LONGEST_RAW_TEXT 4096
 
+/* Of a label, in the font that the style sheet gives it. */
+#define CHARACTER_WIDTH 6.1
+
 void html_text(FILE *out, const char *text)
 {
 	for (; *text; text++) {
@@ -35,6 +38,46 @@ void html_node_name(FILE *out, const struct survey_node *node)
 	char buffer[GUID_NAME_SIZE];
 
 	html_raw_string(out, survey_node_name(node, buffer));
+}
+
+static bool continues_character(uint8_t byte)
+{
+	return (byte & 0xc0) == 0x80;
+}
+
+/* A managed switch of one chip calls itself "MF0;NAME:MODEL/U1". */
+static struct ml_span short_name(const char *name)
+{
+	static const char prefix[] = "MF0;";
+	struct ml_span text = ml_span(name, strlen(name));
+	const char *model = strchr(name, ':'), *chip = model ? strchr(model, '/') : NULL;
+
+	if (!ml_starts_with(text, prefix))
+		return text;
+	if (chip && strcmp(chip, "/U1") == 0)
+		text.size = model - name;
+	return ml_from(text, strlen(prefix));
+}
+
+void html_label(FILE *out, const struct survey_node *node, double room)
+{
+	char buffer[GUID_NAME_SIZE];
+	const struct ml_span name = short_name(survey_node_name(node, buffer));
+	size_t fits = (size_t)((room - 6) / CHARACTER_WIDTH), head, tail;
+
+	if (name.size <= fits) {
+		html_raw_text(out, name);
+		return;
+	}
+	head = fits * 2 / 3;
+	tail = name.size - (fits - 1 - head);
+	while (head && continues_character(name.data[head]))
+		head--;
+	while (tail < name.size && continues_character(name.data[tail]))
+		tail++;
+	html_raw_text(out, ml_slice(name, 0, head));
+	fputs("&hellip;", out);
+	html_raw_text(out, ml_from(name, tail));
 }
 
 void html_port_name(FILE *out, const struct survey_port *port)

@@ -16,6 +16,9 @@ void html_raw_string(FILE *out, const char *text);
 
 void html_node_name(FILE *out, const struct survey_node *node);
 
+/* The same in @room pixels. A longer name loses its middle, as names differ at their ends. */
+void html_label(FILE *out, const struct survey_node *node, double room);
+
 /* "leaf1 port 2". */
 void html_port_name(FILE *out, const struct survey_port *port);
 

@@ -66,9 +66,11 @@ bool layout_as_grid(struct layout *layout, struct graph *graph)
 	planes = graph->count / (grid.columns * grid.rows);
 	plane_width = grid.columns * CELL_WIDTH + PLANE_GAP;
 	plane_height = grid.rows * cell_height + PLANE_GAP;
-	/* So that the whole is about twice as wide as it is high. */
+	/* So that the whole is about twice as wide as it is high, with a full last row if that is near. */
 	across = (unsigned int)ceil(sqrt(2 * planes * plane_height / plane_width));
 	across = MIN(across, planes);
+	if (across > 2 && planes % across && planes % (across - 1) == 0)
+		across--;
 	layout->shape = LAYOUT_SHAPE_GRID;
 	layout->width = MAX(PAGE_WIDTH, across * plane_width);
 	layout->height = ceil((double)planes / across) * plane_height;

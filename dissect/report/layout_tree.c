@@ -9,15 +9,21 @@
 #define MIN_FLAT_PITCH 76.0
 #define LEVEL_GAP 110.0
 #define MAX_NAMED_HOSTS 8
+#define FEW_HOSTS 2
 
-/* A spine may have a few hosts of its own, such as those that run the managers. */
-static bool is_leaf(const struct vertex *vertex)
+/* A true level has at least one switch for this many of the level below. */
+#define MAX_TAPER 6
+
+/* Any switch may have an aggregation node, and a spine may have the host that runs the manager. */
+static bool is_leaf(const struct graph *graph, const struct vertex *vertex)
 {
+	if (vertex->host_count <= FEW_HOSTS && vertex->host_count * 4 <= graph->most_hosts)
+		return false;
 	vertex_for_each_neighbour(other, vertex) {
 		if (other->host_count > vertex->host_count)
 			return false;
 	}
-	return vertex->host_count > 0;
+	return true;
 }
 
 static void spread_level(const struct graph *graph, unsigned int level)
@@ -30,7 +36,7 @@ static void spread_level(const struct graph *graph, unsigned int level)
 	}
 }
 
-/* A leaf without hosts looks like a core, but has the very spines of another leaf. */
+/* A leaf with few hosts or none looks like a core, but has the very spines of another leaf. */
 static bool is_empty_leaf(const struct vertex *vertex)
 {
 	vertex_for_each_neighbour(sibling, vertex->neighbours[0]) {
@@ -47,6 +53,23 @@ static bool is_empty_leaf(const struct vertex *vertex)
 	return false;
 }
 
+/* A pod without hosts is reached only by way of the cores, so it seems to stand on top of them. */
+static void fold_down_empty_pods(const struct graph *graph)
+{
+	unsigned int counts[MAX_LEVELS] = { 0 }, top = 2;
+
+	for (unsigned int i = 0; i < graph->count; i++)
+		counts[graph->vertices[i]->level]++;
+	while (top + 1 < MAX_LEVELS && counts[top + 1] * MAX_TAPER >= counts[top])
+		top++;
+	for (unsigned int i = 0; i < graph->count; i++) {
+		struct vertex *vertex = graph->vertices[i];
+
+		if (vertex->level > top && vertex->level <= 2 * top)
+			vertex->level = 2 * top - vertex->level;
+	}
+}
+
 /* False if the levels make no tree. */
 static bool find_levels(const struct graph *graph)
 {
@@ -55,7 +78,7 @@ static bool find_levels(const struct graph *graph)
 	for (unsigned int i = 0; i < graph->count; i++) {
 		struct vertex *vertex = graph->vertices[i];
 
-		vertex->level = is_leaf(vertex) || graph->count <= 2 ? 0 : NO_LEVEL;
+		vertex->level = is_leaf(graph, vertex) || graph->count <= 2 ? 0 : NO_LEVEL;
 	}
 	for (unsigned int level = 0; level < MAX_LEVELS - 1; level++)
 		spread_level(graph, level);
@@ -73,6 +96,7 @@ static bool find_levels(const struct graph *graph)
 		if (graph->vertices[i]->level == 2 && is_empty_leaf(graph->vertices[i]))
 			graph->vertices[i]->level = 0;
 	}
+	fold_down_empty_pods(graph);
 	return true;
 }
 
@@ -174,6 +198,6 @@ bool layout_as_tree(struct layout *layout, struct graph *graph)
 		layout->height = place_row(layout, &row, top);
 		top = layout->height + LEVEL_GAP * layout->width / PAGE_WIDTH;
 	}
-	layout->height += PAGE_MARGIN * layout->width / PAGE_WIDTH;
+	layout->height += 1.5 * PAGE_MARGIN * layout->width / PAGE_WIDTH;
 	return true;
 }

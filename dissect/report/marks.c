@@ -10,14 +10,24 @@
 
 /* On the screen, however far the drawing is shrunk. */
 #define PIN_RADIUS 10.0
-#define PIN_TRIES 48
+#define PIN_TRIES 64
+
+/* Where a drawing is too small for its own labels, the first pins name what they point at. */
+#define MAX_NAMED_PINS 12
+#define ILLEGIBLE_SHRINK 1.4
+#define PIN_NAME_ROOM 170.0
+
+/* A pin and its name, which runs towards the middle of the drawing. */
+struct pin_extent {
+	double left, right, y;
+};
 
 struct marker {
 	const struct survey *survey;
 	const struct graph *graph;
 	const struct layout *layout;
 	FILE *out;
-	struct point pins[MAX_PINS];
+	struct pin_extent pins[MAX_PINS];
 	size_t pin_count;
 };
 
@@ -120,13 +130,46 @@ static struct point middle_of(const struct marker *marker, const struct spot *sp
 	return vertex_point(vertex, offset);
 }
 
-static bool is_free(const struct marker *marker, struct point point, double radius)
+static double shrink_of(const struct marker *marker)
 {
-	if (point.x < radius || point.x > marker->layout->width - radius || point.y < radius ||
+	return marker->layout->width / PAGE_WIDTH;
+}
+
+static bool names_next_pin(const struct marker *marker)
+{
+	return marker->pin_count < MAX_NAMED_PINS && shrink_of(marker) > ILLEGIBLE_SHRINK;
+}
+
+static bool is_on_left(const struct marker *marker, struct point point)
+{
+	return point.x < marker->layout->width / 2;
+}
+
+static struct pin_extent extent_at(const struct marker *marker, struct point point)
+{
+	const double radius = PIN_RADIUS * shrink_of(marker);
+	struct pin_extent extent = { point.x - radius, point.x + radius, point.y };
+
+	if (names_next_pin(marker) && is_on_left(marker, point))
+		extent.right += PIN_NAME_ROOM * shrink_of(marker);
+	else if (names_next_pin(marker))
+		extent.left -= PIN_NAME_ROOM * shrink_of(marker);
+	return extent;
+}
+
+static bool is_free(const struct marker *marker, struct point point)
+{
+	const struct pin_extent extent = extent_at(marker, point);
+	const double radius = PIN_RADIUS * shrink_of(marker);
+
+	if (extent.left < 0 || extent.right > marker->layout->width || point.y < radius ||
 	    point.y > marker->layout->height - radius)
 		return false;
 	for (size_t i = 0; i < marker->pin_count; i++) {
-		if (hypot(point.x - marker->pins[i].x, point.y - marker->pins[i].y) < 2.2 * radius)
+		const struct pin_extent *other = &marker->pins[i];
+
+		if (extent.left < other->right && other->left < extent.right &&
+		    fabs(extent.y - other->y) < 2.1 * radius)
 			return false;
 	}
 	return true;
@@ -135,38 +178,58 @@ static bool is_free(const struct marker *marker, struct point point, double radi
 /* Along a spiral that starts beside @target, so that the pin does not hide it. */
 static struct point find_room(const struct marker *marker, struct point target)
 {
-	const double radius = PIN_RADIUS * marker->layout->width / PAGE_WIDTH;
+	const double radius = PIN_RADIUS * shrink_of(marker);
 
 	for (unsigned int step = 0; step < PIN_TRIES; step++) {
-		const double distance = radius * (2.2 + 0.15 * step), angle = 0.9 * step - 0.5;
+		const double distance = radius * (2.4 + 0.15 * step), angle = 0.9 * step + 0.8;
 		const struct point point = { target.x + distance * cos(angle),
 					     target.y + distance * sin(angle) };
 
-		if (is_free(marker, point, radius))
+		if (is_free(marker, point))
 			return point;
 	}
 	return target;
 }
 
+static void write_pin_name(const struct marker *marker, const struct finding_subject *subject,
+			   struct point pin)
+{
+	fprintf(marker->out, "<text class=\"name %s\" x=\"%.0f\">",
+		is_on_left(marker, pin) ? "right" : "left",
+		is_on_left(marker, pin) ? 1.3 * PIN_RADIUS : -1.3 * PIN_RADIUS);
+	html_label(marker->out, survey_find_node(marker->survey, subject->guid),
+		   0.7 * PIN_NAME_ROOM);
+	if (subject->port)
+		fprintf(marker->out, " port %u", subject->port);
+	fputs("</text>", marker->out);
+}
+
 static void write_pin(struct marker *marker, const struct finding *finding, size_t number)
 {
+	const struct finding_subject *subject = NULL;
 	struct spot spot = { 0 };
 	struct point target, pin;
 
-	for (size_t i = 0; i < finding->subject_count && !spot.vertex; i++)
-		spot = find_spot(marker, &finding->subjects[i]);
+	for (size_t i = 0; i < finding->subject_count && !spot.vertex; i++) {
+		subject = &finding->subjects[i];
+		spot = find_spot(marker, subject);
+	}
 	if (!spot.vertex)
 		return;
 	target = middle_of(marker, &spot);
 	pin = find_room(marker, target);
-	marker->pins[marker->pin_count++] = pin;
 	fprintf(marker->out, "<a class=\"pin %s\" href=\"#finding-%zu\"><title>",
 		finding_severity_name(finding->severity), number);
 	html_text(marker->out, finding->text);
 	fprintf(marker->out,
 		"</title><path d=\"M%.0f %.0fL%.0f %.0f\"/><g transform=\"translate(%.0f %.0f)\">"
-		"<circle r=\"%.0f\"/><text>%zu</text></g></a>\n",
+		"<circle r=\"%.0f\"/><text>%zu</text>",
 		target.x, target.y, pin.x, pin.y, pin.x, pin.y, PIN_RADIUS, number);
+	if (names_next_pin(marker))
+		write_pin_name(marker, subject, pin);
+	fputs("</g></a>\n", marker->out);
+	marker->pins[marker->pin_count] = extent_at(marker, pin);
+	marker->pin_count++;
 }
 
 static void write_fault(const struct marker *marker, const struct finding *finding)

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/report/meters.h"
 
+/* One run of a tool may read a port twice, which is too short a time for a rate. */
+#define MIN_INTERVAL_NS (50 * ML_NS_PER_MS)
+
 /* A counter in PortCounters and in PortCountersExtended. */
 #define COUNTER(name) { FIELD_PortCounters_##name, FIELD_PortCountersExtended_##name }
 
@@ -34,6 +37,12 @@ struct port_reading {
 	bool is_extended;
 };
 
+/* ibqueryerrors reads single ports only once their sum shows errors, so a sum of 0 stands in. */
+struct clean_node {
+	struct ml_entry entry;
+	uint64_t unix_ns;
+};
+
 int meters_init(struct meters *meters)
 {
 	for (enum meter_kind kind = 0; kind < METER_KINDS; kind++) {
@@ -42,11 +51,14 @@ int meters_init(struct meters *meters)
 		if (ml_table_init(&meters->tables[kind]))
 			return -1;
 	}
-	return 0;
+	meters->clean_nodes = (struct ml_table){ .entry_size = sizeof(struct clean_node),
+						 .limit = MAX_KNOWN_NODES };
+	return ml_table_init(&meters->clean_nodes);
 }
 
 void meters_destroy(struct meters *meters)
 {
+	ml_table_destroy(&meters->clean_nodes);
 	for (enum meter_kind kind = 0; kind < METER_KINDS; kind++)
 		ml_table_destroy(&meters->tables[kind]);
 }
@@ -56,9 +68,14 @@ const char *meter_counter_name(enum meter_kind kind, size_t counter)
 	return counters[kind][counter][0] ? counters[kind][counter][0]->name : NULL;
 }
 
+bool meter_has_interval(const struct meter *meter)
+{
+	return meter->measured_ns >= MIN_INTERVAL_NS;
+}
+
 bool meter_has_rate(const struct meter *meter, size_t counter)
 {
-	return meter->last_ns > meter->first_ns && !(meter->saturated & 1U << counter);
+	return meter_has_interval(meter) && !(meter->saturated & 1U << counter);
 }
 
 double meter_rate(const struct meter *meter, size_t counter)
@@ -66,7 +83,7 @@ double meter_rate(const struct meter *meter, size_t counter)
 	if (!meter_has_rate(meter, counter))
 		return 0;
 	return (double)meter->rises[counter] * ML_NS_PER_S /
-	       (double)(meter->last_ns - meter->first_ns);
+	       (double)meter->measured_ns;
 }
 
 static bool is_all_zero(enum meter_kind kind, const struct port_reading *reading)
@@ -79,55 +96,71 @@ static bool is_all_zero(enum meter_kind kind, const struct port_reading *reading
 }
 
 static void take_values(struct meter *meter, enum meter_kind kind,
-			const struct port_reading *reading, bool is_first)
+			const struct port_reading *reading, bool is_comparable)
 {
 	meter->saturated = 0;
 	for (size_t i = 0; counters[kind][i][0]; i++) {
 		const struct ml_bits bits = counters[kind][i][reading->is_extended]->bits;
 		const uint64_t value = ml_get(reading->image, bits);
+		const bool was_reset = value < meter->values[i];
 
-		if (is_first)
-			meter->rises[i] = 0;
-		else if (value >= meter->values[i])
-			meter->rises[i] += value - meter->values[i];
-		else
-			meter->rises[i] += value;
+		if (is_comparable)
+			meter->rises[i] += was_reset ? value : value - meter->values[i];
 		meter->values[i] = value;
 		if (value == ml_max(bits))
 			meter->saturated |= 1U << i;
 	}
 }
 
-static void take_reading(struct ml_table *table, enum meter_kind kind,
+static void take_reading(struct meters *meters, enum meter_kind kind,
 			 const struct port_reading *reading)
 {
-	struct meter *meter = ml_table_find_or_add(table, ml_hash(reading->node, reading->port));
-	bool is_first = !meter->node || reading->unix_ns < meter->last_ns;
+	static const uint64_t zeros[METER_COUNTERS];
+	const struct clean_node *clean = ml_table_find(&meters->clean_nodes, reading->node);
+	struct meter *meter =
+		ml_table_find_or_add(&meters->tables[kind], ml_hash(reading->node, reading->port));
+	bool is_comparable;
 
+	if (!meter->node && clean && kind == METER_ERRORS)
+		meter->last_ns = clean->unix_ns;
+	is_comparable = meter->last_ns && reading->unix_ns >= meter->last_ns;
 	/* The long counters are better, but a device may leave them at zero. */
 	if (meter->node && meter->is_extended != reading->is_extended) {
-		static const uint64_t zeros[METER_COUNTERS];
 		bool was_zero = memcmp(meter->values, zeros, sizeof(zeros)) == 0;
 
 		if (is_all_zero(kind, reading) || (meter->is_extended && !was_zero))
 			return;
-		is_first |= !was_zero;
+		is_comparable = is_comparable && was_zero;
 	}
+	if (is_comparable)
+		meter->measured_ns += reading->unix_ns - meter->last_ns;
 	meter->node = reading->node;
 	meter->port = reading->port;
 	meter->is_extended = reading->is_extended;
 	meter->last_ns = reading->unix_ns;
-	if (is_first)
-		meter->first_ns = reading->unix_ns;
-	take_values(meter, kind, reading, is_first);
+	take_values(meter, kind, reading, is_comparable);
+}
+
+static void take_sum(struct meters *meters, const struct port_reading *reading)
+{
+	struct clean_node *clean;
+
+	if (reading->is_extended || !is_all_zero(METER_ERRORS, reading))
+		return;
+	clean = ml_table_find_or_add(&meters->clean_nodes, reading->node);
+	clean->unix_ns = reading->unix_ns;
 }
 
 static void take_both_kinds(struct meters *meters, const struct port_reading *reading)
 {
-	if (!reading->image.size || !reading->node || reading->port > ML_NODE_MAX_PORTS)
+	if (!reading->image.size || !reading->node)
 		return;
+	if (reading->port > ML_NODE_MAX_PORTS) {
+		take_sum(meters, reading);
+		return;
+	}
 	for (enum meter_kind kind = 0; kind < METER_KINDS; kind++)
-		take_reading(&meters->tables[kind], kind, reading);
+		take_reading(meters, kind, reading);
 }
 
 void meters_take_fact(struct meters *meters, const struct dissection *dissection,

@@ -27,13 +27,15 @@ struct meter {
 	uint8_t port;
 	bool is_extended;   /* read from PortCountersExtended */
 	uint16_t saturated; /* a bit for each counter that has stopped at its greatest value */
-	uint64_t first_ns, last_ns;
+	uint64_t last_ns;
+	uint64_t measured_ns; /* between readings that could be compared */
 	uint64_t values[METER_COUNTERS];
-	uint64_t rises[METER_COUNTERS]; /* since @first_ns, across resets */
+	uint64_t rises[METER_COUNTERS]; /* in @measured_ns, across resets */
 };
 
 struct meters {
 	struct ml_table tables[METER_KINDS];
+	struct ml_table clean_nodes;
 };
 
 int meters_init(struct meters *meters);
@@ -48,7 +50,10 @@ void meters_take_survey(struct meters *meters, const struct survey *survey);
 /* NULL past the last. */
 const char *meter_counter_name(enum meter_kind kind, size_t counter);
 
-/* Whether it was read at two times, and the counter kept counting. */
+/* Whether it was read at two times far enough apart. */
+bool meter_has_interval(const struct meter *meter);
+
+/* The same, and whether the counter kept counting. */
 bool meter_has_rate(const struct meter *meter, size_t counter);
 
 /* For each second; 0 if it has none. */

@@ -90,8 +90,8 @@ static void write_ends(const struct port_table *table, const struct meter *meter
 static void write_interval(const struct meter *meter, FILE *out)
 {
 	fputs("<td class=\"number\">", out);
-	if (meter->last_ns > meter->first_ns)
-		html_duration(out, meter->last_ns - meter->first_ns);
+	if (meter_has_interval(meter))
+		html_duration(out, meter->measured_ns);
 	else
 		fputs("one reading", out);
 	putc('\n', out);
@@ -146,7 +146,7 @@ static void write_errors(const struct meter *meter, FILE *out)
 		fputs("</div>", out);
 	}
 	fputs("<td class=\"number\">", out);
-	if (meter->last_ns > meter->first_ns && (!meter->saturated || total_rate(meter) > 0))
+	if (meter_has_interval(meter) && (!meter->saturated || total_rate(meter) > 0))
 		html_quantity(out, total_rate(meter), "/s");
 }
 
