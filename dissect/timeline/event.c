@@ -193,7 +193,8 @@ static char *put_manager(char *p, const struct event *event, const struct known_
 	p = put_subject(p, event, nodes);
 	if (manager->change == MANAGER_STATE) {
 		p = put_value_name(PUT(p, " is in the state "), ENUM_SMState, manager->state);
-		return put_decimal(PUT(p, ", with priority "), manager->priority);
+		p = put_decimal(PUT(p, ", with priority "), manager->priority);
+		return put_hex(PUT(p, " and GUID "), manager->guid, 64);
 	}
 	if (manager->change == MANAGER_CONTROL) {
 		p = put_value_name(PUT(p, " was sent "), ENUM_SMControl, manager->control);

@@ -42,6 +42,7 @@ enum manager_change {
 
 struct manager_details {
 	enum manager_change change;
+	uint64_t guid; /* of its port, from its SMInfo */
 	uint64_t sender;  /* of a control: a node's key */
 	uint32_t control; /* an SMControl */
 	uint16_t old_master_lid;

@@ -118,6 +118,7 @@ static void take_sm_info(struct timeline *timeline, const struct dissection *dis
 	manager->priority = priority;
 	event = add_event(timeline, EVENT_MANAGER, dissection, &fact->place, node);
 	event->manager.change = MANAGER_STATE;
+	event->manager.guid = manager->entry.key;
 	event->manager.state = state;
 	event->manager.priority = priority;
 }

@@ -18,6 +18,7 @@ foreach name : [
   'state',
   'stats',
   'sweep',
+  'timeline',
   'tshark',
 ]
   test(

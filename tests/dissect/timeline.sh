@@ -9,7 +9,7 @@ export TZ=UTC
 tells() {
 	local lines
 
-	printf -v lines '%s[^\n]*\n' "${@:2}"
+	printf -v lines '%s[^\\n]*\\n' "${@:2}"
 	check "$1" 'madlab timeline c.pcap | cut -c 26- | tr -s " "' "^$lines\$"
 }
 
@@ -17,7 +17,7 @@ tells() {
 tells_of_links() {
 	local lines
 
-	printf -v lines '%s[^\n]*\n' "${@:2}"
+	printf -v lines '%s[^\\n]*\\n' "${@:2}"
 	check "$1" 'madlab timeline c.pcap | cut -c 26- | tr -s " " | grep ^link-' "^$lines\$"
 }
 
