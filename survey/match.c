@@ -30,7 +30,7 @@ static uint64_t key_of(const struct survey_port *port, enum clue clue)
 	const char *description = node->description ?: node->name;
 
 	if (clue == CLUE_NODE_GUID)
-		return node->guid;
+		return node->guid_is_guessed ? 0 : node->guid;
 	if (clue == CLUE_PORT_GUID)
 		return port->guid;
 	if (clue == CLUE_GUESSED_GUID)
@@ -56,6 +56,12 @@ static bool index_node(struct ml_index *index, struct survey_node *node, enum cl
 	return true;
 }
 
+/* Without GUIDs, a source cannot tell that two ports are of one adapter. */
+static bool may_be_one_port(const struct survey_node *node, enum clue clue)
+{
+	return clue == CLUE_LID_AND_DESCRIPTION && !node->guid && !survey_is_switch(node);
+}
+
 static void match_node(struct matcher *matcher, const struct ml_index *own,
 		       const struct ml_index *others, const struct survey_node *node,
 		       enum clue clue)
@@ -64,8 +70,9 @@ static void match_node(struct matcher *matcher, const struct ml_index *own,
 		uint64_t key = key_of(port, clue);
 		struct survey_node *found = key ? ml_index_find(own, key) : NULL;
 
-		if (!found || found == &several || matcher->is_taken[found->index] ||
-		    ml_index_find(others, key) != node)
+		if (!found || found == &several || ml_index_find(others, key) != node)
+			continue;
+		if (matcher->is_taken[found->index] && !may_be_one_port(node, clue))
 			continue;
 		/* GUIDs that differ mean a replaced node, whatever it is called. */
 		if (clue >= CLUE_LID_AND_DESCRIPTION && found->guid && node->guid)
@@ -84,7 +91,7 @@ static bool match_by(struct matcher *matcher, const struct survey *survey,
 	bool has_memory = true;
 
 	survey_for_each_node(node, survey) {
-		if (!matcher->is_taken[node->index])
+		if (!matcher->is_taken[node->index] || clue == CLUE_LID_AND_DESCRIPTION)
 			has_memory &= index_node(&own, node, clue);
 	}
 	survey_for_each_node(node, other) {
@@ -106,7 +113,7 @@ struct survey_node **survey_match(const struct survey *survey, const struct surv
 		.matches = calloc(other->node_count + 1, sizeof(*matcher.matches)),
 		.is_taken = calloc(survey->node_count + 1, sizeof(*matcher.is_taken)),
 	};
-	uint32_t most = MIN(survey->node_count, other->node_count);
+	uint32_t most = survey->node_count ? other->node_count : 0;
 	bool has_memory = matcher.matches && matcher.is_taken;
 
 	for (enum clue clue = 0; has_memory && clue < CLUES && matcher.match_count < most; clue++)

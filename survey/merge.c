@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "survey/lanes.h"
+
 struct merge {
 	struct survey *survey;
 	struct survey_node **nodes; /* by the index of the later survey's node */
@@ -86,6 +88,8 @@ static bool merge_port(const struct merge *merge, struct survey_port *to,
 		to->state = 0;
 		to->physical_state = 0;
 	}
+	if (from->state || from->active.speeds)
+		to->possible = from->possible;
 	to->active.speeds = from->active.speeds ?: to->active.speeds;
 	to->active.widths = from->active.widths ?: to->active.widths;
 	to->state = from->state ?: to->state;
@@ -95,15 +99,16 @@ static bool merge_port(const struct merge *merge, struct survey_port *to,
 	to->vl_cap = from->vl_cap ?: to->vl_cap;
 	if (survey_has(to, FACT_PORT_INFO) && !survey_has(from, FACT_PORT_INFO))
 		update_port_info(survey_image(to, FACT_PORT_INFO), from);
-	return copy_images(merge, to, from);
+	return copy_images(merge, to, from) && survey_copy_lanes(merge->survey, to, from);
 }
 
 static bool merge_guid(struct survey *survey, struct survey_node *to,
 		       const struct survey_node *from)
 {
-	if (!from->guid || (to->guid && !from->device_id))
+	if (!from->guid || (to->guid && from->guid_is_guessed))
 		return true;
 	to->guid = from->guid;
+	to->guid_is_guessed = from->guid_is_guessed;
 	return ml_index_add(&survey->guids, to->guid, to);
 }
 
@@ -171,6 +176,38 @@ static bool merge_nodes(const struct merge *merge, const struct survey *later)
 	return true;
 }
 
+/* Such a node was known only as the end of a cable, which a later source gave to another. */
+static bool is_superseded(const struct survey_node *node)
+{
+	if (!node->is_inferred || node->guid || node->name)
+		return false;
+	survey_for_each_port(port, node) {
+		if (port->peer || port->state == PortState_Down || port->images)
+			return false;
+	}
+	return node->description;
+}
+
+static void drop_superseded(struct survey *survey)
+{
+	struct survey_node **link = &survey->first_node;
+
+	survey->node_count = 0;
+	survey->last_node = NULL;
+	while (*link) {
+		struct survey_node *node = *link;
+
+		if (is_superseded(node) && node != survey->origin) {
+			survey->port_count -= node->port_count;
+			*link = node->next;
+			continue;
+		}
+		node->index = survey->node_count++;
+		survey->last_node = node;
+		link = &node->next;
+	}
+}
+
 int survey_merge(struct survey *survey, const struct survey *later, const struct ml_log *log)
 {
 	const struct merge merge = { survey, survey_match(survey, later), latest_time(survey) };
@@ -181,6 +218,7 @@ int survey_merge(struct survey *survey, const struct survey *later, const struct
 	if (has_room && later->origin)
 		survey->origin = merge.nodes[later->origin->index];
 	free(merge.nodes);
+	drop_superseded(survey);
 	survey->unplaced_answers += later->unplaced_answers;
 	survey->from_answers = later->from_answers && (was_empty || survey->from_answers);
 	survey->without_counters |= later->without_counters;

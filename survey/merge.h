@@ -8,7 +8,8 @@
 /*
  * For each node of @other, by its index, the same node in @survey, or NULL. Nodes are matched by
  * node or port GUID. Where one of the two has no GUID, they are matched by LID and description, or
- * else by a description that no other has. No node is matched twice.
+ * else by a description that no other has. Several nodes match one only if they have no GUID, and
+ * have the LIDs of its ports.
  *
  * The caller frees the array. NULL if there is no memory.
  */

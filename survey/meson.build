@@ -3,7 +3,7 @@ subdir('routes')
 subdir('diff')
 subdir('text')
 
-survey = static_library('survey', survey_sources, dependencies: codec_dep)
-survey_dep = declare_dependency(link_with: survey, dependencies: codec_dep)
+survey = static_library('survey', survey_sources, dependencies: [codec_dep, source_dep])
+survey_dep = declare_dependency(link_with: survey, dependencies: [codec_dep, source_dep])
 
 subdir('live')

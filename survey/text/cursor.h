@@ -3,6 +3,8 @@
 #ifndef MADLAB_SURVEY_TEXT_CURSOR_H
 #define MADLAB_SURVEY_TEXT_CURSOR_H
 
+#include <sys/param.h>
+
 #include "base/quantity.h"
 
 /* The byte at @end is readable, and is no part of any token. */
@@ -43,13 +45,18 @@ static inline bool take_word(struct cursor *cursor, const char *word)
 	return true;
 }
 
+static inline bool is_decimal_digit(char byte)
+{
+	return byte >= '0' && byte <= '9';
+}
+
 static inline bool take_decimal(struct cursor *cursor, unsigned int *value)
 {
 	const char *start;
 
 	skip_blanks(cursor);
 	start = cursor->at;
-	for (*value = 0; *cursor->at >= '0' && *cursor->at <= '9'; cursor->at++)
+	for (*value = 0; is_decimal_digit(*cursor->at); cursor->at++)
 		*value = *value < UINT16_MAX ? *value * 10 + (*cursor->at - '0') : *value;
 	return cursor->at != start;
 }
@@ -65,6 +72,40 @@ static inline bool take_hex(struct cursor *cursor, uint64_t *value)
 	for (int digit; (digit = ml_hex_digit(*cursor->at)) >= 0; cursor->at++)
 		*value = *value << 4 | (unsigned int)digit;
 	return cursor->at != start;
+}
+
+/* With its "0x" and all its digits, and so not cut short. */
+static inline bool take_whole_guid(struct cursor *cursor, uint64_t *guid)
+{
+	const char *digits;
+
+	if (!take_word(cursor, "0x"))
+		return false;
+	digits = cursor->at;
+	return take_hex(cursor, guid) && cursor->at - digits == 2 * sizeof(*guid) && *guid;
+}
+
+static inline bool is_at_end(struct cursor *cursor)
+{
+	skip_blanks(cursor);
+	return cursor->at >= cursor->end;
+}
+
+static inline void trim_end(struct cursor *cursor)
+{
+	while (cursor->end > cursor->at && (cursor->end[-1] == ' ' || cursor->end[-1] == '\t'))
+		cursor->end--;
+}
+
+/* Moves past @text, if it lies within the next @limit bytes. */
+static inline bool take_through(struct cursor *cursor, const char *text, size_t limit)
+{
+	size_t size = MIN(limit, (size_t)(cursor->end - cursor->at));
+	char *found = memmem(cursor->at, size, text, strlen(text));
+
+	if (found)
+		cursor->at = found + strlen(text);
+	return found;
 }
 
 static inline char *find_first(const struct cursor *cursor, char wanted)

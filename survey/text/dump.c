@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "survey/text/dump.h"
-
+/* The output of ibnetdiscover (plain, -f, -g, -p), and ibsim net files. */
 #include <inttypes.h>
 
 #include "survey/text/lines.h"
+#include "survey/text/pattern.h"
 #include "survey/text/records.h"
 
 static struct survey_node *add_new_node(struct dump *dump, const struct survey_node *node)
@@ -88,20 +88,16 @@ int dump_add_port(struct dump *dump, const struct dump_port *port)
 
 bool dump_take_rate(struct cursor *cursor, struct ml_rates *rate)
 {
-	unsigned int lanes = 0;
+	uint8_t widths = 0;
 
-	if (!take_word(cursor, "??") && !(take_decimal(cursor, &lanes) && take_word(cursor, "x")))
-		return false;
-	*rate = (struct ml_rates){ 0 };
-	for (enum ml_width width = 0; width < ML_WIDTHS; width++) {
-		if (ml_width_lanes(width) == lanes)
-			rate->widths = 1U << width;
+	if (!take_word(cursor, "??")) {
+		const char *start = cursor->at;
+
+		widths = format_take_width(cursor);
+		if (cursor->at == start)
+			return false;
 	}
-	/* Slowest first, so that FDR10 is not taken for FDR. */
-	for (enum ml_speed speed = 0; speed < ML_SPEEDS && !rate->speeds; speed++) {
-		if (take_word(cursor, ml_speed_name(speed)))
-			rate->speeds = 1U << speed;
-	}
+	*rate = (struct ml_rates){ format_take_speed_name(cursor), widths };
 	while (take_char(cursor, '?'))
 		;
 	return true;
@@ -140,15 +136,18 @@ static int scan(struct dump *dump, struct list_scanner *list, struct dump_lines 
 	return dump_add_links(dump);
 }
 
-int dump_read(struct survey *survey, struct ml_span text, struct ml_log *log)
+static int read_dump(struct format_reader *reader)
 {
-	struct dump dump = { .survey = survey, .log = log };
+	struct survey *survey = &reader->survey;
+	struct dump dump = { .survey = survey, .log = reader->log };
 	struct list_scanner list = { 0 };
 	struct dump_lines lines;
 	int status;
 
-	if (dump_lines_open(&lines, &survey->arena, text, log))
-		return -1;
+	if (!reader->section.count)
+		return 0;
+	if (!dump_lines_open(&lines, &survey->arena, &reader->section))
+		return format_fail_for_room(reader);
 	status = scan(&dump, &list, &lines);
 	survey->origin = survey_find_node(survey, dump.origin);
 	ml_index_free(&list.port_guids);
@@ -156,3 +155,15 @@ int dump_read(struct survey *survey, struct ml_span text, struct ml_log *log)
 	ml_arena_free(&dump.arena);
 	return status;
 }
+
+static bool starts_dump(struct cursor line)
+{
+	/* Patterns read on past a newline, and this is more than the start of any record. */
+	char start[80] = "";
+
+	skip_blanks(&line);
+	memcpy(start, line.at, MIN((size_t)(line.end - line.at), sizeof(start) - 1));
+	return starts_record(start) || take_word(&line, "# Initiated");
+}
+
+const struct text_format dump_format = { .starts = starts_dump, .finish = read_dump };

@@ -1,147 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* Three passes over a copy: clean each line, mark where records start and end, and join them. */
+/* Two passes over a copy: mark where records start and end, and join them. */
 #include "survey/text/lines.h"
-
-#include <ctype.h>
 
 #include "survey/text/pattern.h"
 
-#define MAX_DUMP_MIB 96
 #define BLANKS " \t"
-#define HOST_NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
 /* More marks, after those of pattern.h. */
 enum {
 	BREAK_IN_WORD = BREAK_IN_DESCRIPTION + 1,
 	RECORD_END, /* in the middle of a line */
 };
-
-/* What blogs and word processors put in place of ASCII. */
-static const struct typographic {
-	const char *utf8;
-	char plain;
-} typographics[] = {
-	{ "\u2013", '-' }, { "\u2014", '-' }, { "\u2018", '\'' }, { "\u2019", '\'' },
-	{ "\u201c", '"' }, { "\u201d", '"' }, { "\u2033", '"' },
-};
-
-/* pdsh and clush put "HOST: " in front of each line, and mix the lines of several hosts. */
-struct host_filter {
-	struct ml_log *log;
-	char host[256];
-	bool is_decided, has_warned;
-};
-
-/* What a mail program or a terminal may leave in front of a line. */
-static char *skip_margin(struct cursor line)
-{
-	char *text = line.at;
-
-	while (line.at < line.end) {
-		if (take_char(&line, '>')) {
-			if (*line.at == ' ')
-				line.at++;
-		} else if (line.at == line.end || !take_char(&line, '\r')) {
-			break;
-		}
-		text = line.at;
-	}
-	return text;
-}
-
-static const struct typographic *typographic_at(const char *at)
-{
-	for (size_t i = 0; i < ML_COUNT(typographics); i++) {
-		if (strncmp(at, typographics[i].utf8, strlen(typographics[i].utf8)) == 0)
-			return &typographics[i];
-	}
-	return NULL;
-}
-
-/* Returns the end of the copy. */
-static char *copy_plain(char *to, struct cursor line)
-{
-	/* In a line that has straight quotes, the curly ones are a description's own. */
-	bool is_straight = find_first(&line, '"') || find_first(&line, '\'');
-
-	while (line.end > line.at && line.end[-1] == '\r')
-		line.end--;
-	for (; line.at < line.end; line.at++) {
-		uint8_t byte = *line.at;
-		const struct typographic *mark;
-
-		if (byte > RECORD_END && isascii(byte)) {
-			*to++ = (char)byte;
-		} else if (!is_straight && (mark = typographic_at(line.at))) {
-			*to++ = mark->plain;
-			line.at += strlen(mark->utf8) - 1;
-		} else {
-			*to++ = (char)(byte <= RECORD_END ? ' ' : byte);
-		}
-	}
-	*to = 0;
-	return to;
-}
-
-static bool is_of_dump(char *line)
-{
-	line += strspn(line, BLANKS);
-	return starts_record(line) || strncmp(line, "# Initiated", strlen("# Initiated")) == 0;
-}
-
-/* How many bytes to drop from the start of @line. The first host that prints a dump counts. */
-static size_t filter_host(struct host_filter *filter, char *line, unsigned int number)
-{
-	size_t indent = strspn(line, BLANKS);
-	char *host = line + indent;
-	size_t length;
-	char *rest;
-
-	if (filter->is_decided && !filter->host[0])
-		return 0;
-	length = strspn(host, HOST_NAME_BYTES);
-	rest = host + length + 1;
-	if (!length || length >= sizeof(filter->host) || host[length] != ':' ||
-	    (*rest && *rest != ' ')) {
-		filter->is_decided = filter->is_decided || is_of_dump(line);
-		return 0;
-	}
-	if (!filter->is_decided && is_of_dump(rest)) {
-		memcpy(filter->host, host, length);
-		filter->is_decided = true;
-	}
-	if (!filter->is_decided ||
-	    (strncmp(filter->host, host, length) == 0 && !filter->host[length]))
-		return rest - line;
-	if (!filter->has_warned && is_of_dump(rest)) {
-		ml_log_warn(filter->log, number, "hosts other than %s are left out", filter->host);
-		filter->has_warned = true;
-	}
-	return strlen(line);
-}
-
-static void copy_lines(struct ml_log *log, char *to, struct ml_span text)
-{
-	char *at = (char *)text.data, *end = at + text.size;
-	char newline = memchr(at, '\n', text.size) ? '\n' : '\r';
-	struct host_filter filter = { .log = log };
-
-	for (unsigned int number = 1; at < end; number++) {
-		char *line_end = memchr(at, newline, end - at);
-		struct cursor line = { at, line_end ? line_end : end };
-		size_t length, dropped;
-
-		at = line.end + 1;
-		line.at = skip_margin(line);
-		length = copy_plain(to, line) - to;
-		dropped = filter_host(&filter, to, number);
-		if (dropped)
-			memmove(to, to + dropped, length - dropped);
-		to += length - dropped;
-		*to++ = '\n';
-	}
-	*to = 0;
-}
 
 /* Returns where to look for the next record. */
 static char *mark_record(struct dump_lines *lines, char *start, char *end)
@@ -213,19 +82,16 @@ static void mark_records(struct dump_lines *lines)
 	}
 }
 
-int dump_lines_open(struct dump_lines *lines, struct ml_arena *arena, struct ml_span text,
-		    struct ml_log *log)
+bool dump_lines_open(struct dump_lines *lines, struct ml_arena *arena, struct section *section)
 {
-	*lines = (struct dump_lines){ .number = 1 };
-	if (text.size > MAX_DUMP_MIB << 20)
-		return ml_log_fail(log, 0, "a dump is limited to %d MiB", MAX_DUMP_MIB);
-	lines->text = ml_arena_alloc(arena, text.size + sizeof("\n"), 1);
+	section_straighten(section);
+	*lines = (struct dump_lines){ .section = section };
+	lines->text = ml_arena_string(arena, section->lines.text);
 	if (!lines->text)
-		return ml_log_fail(log, 0, "out of memory");
+		return false;
 	lines->next = lines->text;
-	copy_lines(log, lines->text, text);
 	mark_records(lines);
-	return 0;
+	return true;
 }
 
 static bool break_was_blank(const struct dump_lines *lines, const char *at, char before)
@@ -246,7 +112,7 @@ bool dump_lines_next(struct dump_lines *lines, struct cursor *line, unsigned int
 
 	if (!*at)
 		return false;
-	*number = lines->number;
+	*number = section_line_number(lines->section, lines->index);
 	line->at = at;
 	at += strcspn(at, ends_and_breaks);
 	for (to = at; *at && *at != '\n' && *at != RECORD_END; at++) {
@@ -254,12 +120,12 @@ bool dump_lines_next(struct dump_lines *lines, struct cursor *line, unsigned int
 			*to++ = *at;
 			continue;
 		}
-		lines->number++;
+		lines->index++;
 		if (break_was_blank(lines, at, to[-1]))
 			*to++ = ' ';
 	}
 	if (*at == '\n')
-		lines->number++;
+		lines->index++;
 	lines->next = *at ? at + 1 : at;
 	*to = 0;
 	line->end = to;

@@ -4,18 +4,18 @@
 #define MADLAB_SURVEY_TEXT_LINES_H
 
 #include "base/arena.h"
-#include "base/log.h"
-#include "survey/text/cursor.h"
+#include "survey/text/section.h"
 
 struct dump_lines {
+	const struct section *section;
 	char *text, *next;
-	unsigned int number; /* of the file's line that holds @next */
-	bool is_refilled;    /* records were broken or run together */
-	bool keeps_blanks;   /* at its breaks, so a break does not stand for one */
+	unsigned int index; /* of the section's line that holds @next */
+	bool is_refilled;   /* records were broken or run together */
+	bool keeps_blanks;  /* at its breaks, so a break does not stand for one */
 };
 
-int dump_lines_open(struct dump_lines *lines, struct ml_arena *arena, struct ml_span text,
-		    struct ml_log *log);
+/* False if there is no memory. */
+bool dump_lines_open(struct dump_lines *lines, struct ml_arena *arena, struct section *section);
 
 /* @line may be written to, and lasts as long as the arena. It starts on the file's line @number. */
 bool dump_lines_next(struct dump_lines *lines, struct cursor *line, unsigned int *number);

@@ -64,7 +64,7 @@ static struct list_end *keep_end(struct dump *dump, struct list_scanner *scanner
 	}
 	kept = ml_arena_alloc(&dump->arena, 1, sizeof(*kept));
 	if (!kept || (!ml_index_find(&scanner->port_guids, end->guid) &&
-		      !ml_index_add(&scanner->port_guids, end->guid, kept))) {
+		      !ml_index_add(&scanner->port_guids, end->guid, &kept->number))) {
 		ml_log_fail(dump->log, dump->line, "out of memory");
 		return NULL;
 	}
@@ -109,34 +109,20 @@ int list_scan_line(struct dump *dump, struct list_scanner *scanner, struct curso
 	return 1;
 }
 
-/*
- * Older adapters count their port GUIDs up from the node's. Newer ones are a node for each port,
- * with the port's GUID, which is even or follows that of a sibling.
- */
-static uint64_t guess_node_guid(const struct list_scanner *scanner, const struct list_end *end)
-{
-	uint64_t base = end->guid - end->number;
-
-	if (end->type == NodeType_Switch || ml_index_find(&scanner->port_guids, base))
-		return end->guid;
-	if (end->number == 1 && end->guid % 2 == 0) {
-		const struct list_end *next = ml_index_find(&scanner->port_guids, end->guid + 1);
-
-		return next && next->number == 2 ? base : end->guid;
-	}
-	return base;
-}
-
 static int gather_node(struct dump *dump, const struct list_scanner *scanner, struct list_end *end)
 {
-	uint64_t guid = guess_node_guid(scanner, end);
+	bool is_adapter = end->type != NodeType_Switch;
+	uint64_t guid = end->guid;
 	char name[GUID_NAME_SIZE];
 
+	if (is_adapter)
+		guid = format_guess_adapter_guid(&scanner->port_guids, end->guid, end->number);
 	dump->line = end->line;
 	end->node = ml_index_find_name(&dump->names, guid_name(name, end->type, guid));
 	if (!end->node) {
 		struct survey_node node = { .name = ml_arena_string(&dump->survey->arena, name),
 					    .guid = guid,
+					    .guid_is_guessed = is_adapter,
 					    .type = end->type };
 
 		if (!node.name)

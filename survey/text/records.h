@@ -3,9 +3,7 @@
 #ifndef MADLAB_SURVEY_TEXT_RECORDS_H
 #define MADLAB_SURVEY_TEXT_RECORDS_H
 
-#include "base/log.h"
-#include "survey/survey.h"
-#include "survey/text/cursor.h"
+#include "survey/text/format.h"
 
 #define DUMP_MAX_PORT_LINES (1 << 20)
 

@@ -11,3 +11,5 @@ test(
 )
 
 subdir('routes')
+
+subdir('text')
