@@ -315,9 +315,13 @@ static bool visit_layers(const struct column_walk *walk, const struct dissection
 {
 	const struct packet_layers *packet = &dissection->packet;
 	const struct packet_layer *view = &dissection->view;
+	const struct column_site *const *sites = walk->column->sites;
 
 	for (size_t i = 0; i < packet->layer_count; i++) {
-		if (visit_sites(walk, packet->layers[i].layout, packet->layers[i].bytes, 0))
+		const struct packet_layer *layer = &packet->layers[i];
+
+		if (sites[layer->layout->index] &&
+		    visit_sites(walk, layer->layout, layer->bytes, 0))
 			return true;
 	}
 	return view->layout && visit_sites(walk, view->layout, view->bytes, 0);
@@ -352,15 +356,13 @@ static bool visit_images(struct column_walk *walk, const struct dissection *diss
 	return false;
 }
 
-static bool visit_frame(const struct frame_field *field, const struct dissection *dissection,
-			value_visitor visit, void *context)
+static bool visit_several(const struct frame_field *field, const struct dissection *dissection,
+			  value_visitor visit, void *context)
 {
 	struct column_value value = { 0 };
 	char room[WORDS_MAX];
 
-	if (field->get(dissection, &value, room) && visit(context, &value))
-		return true;
-	for (frame_getter *const *get = field->more; get && *get; get++) {
+	for (frame_getter *const *get = field->several; *get; get++) {
 		if ((*get)(dissection, &value, room) && visit(context, &value))
 			return true;
 	}
@@ -370,10 +372,17 @@ static bool visit_frame(const struct frame_field *field, const struct dissection
 bool column_visit(const struct column *column, const struct dissection *dissection,
 		  value_visitor visit, void *context)
 {
-	struct column_walk walk = { column, visit, context, NULL };
+	struct column_walk walk;
 
-	if (column->frame)
-		return visit_frame(column->frame, dissection, visit, context);
+	if (column->frame) {
+		struct column_value value = { 0 };
+		char room[WORDS_MAX];
+
+		if (!column->frame->get)
+			return visit_several(column->frame, dissection, visit, context);
+		return column->frame->get(dissection, &value, room) && visit(context, &value);
+	}
+	walk = (struct column_walk){ column, visit, context, NULL };
 	return (column->in_layers && visit_layers(&walk, dissection)) ||
 	       (column->in_attribute && visit_images(&walk, dissection));
 }

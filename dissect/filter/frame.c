@@ -98,9 +98,9 @@ static bool get_link(const struct dissection *d, struct column_value *value, cha
 	return true;
 }
 
-static frame_getter *const more_nodes[] = { get_source_name, get_destination, get_destination_name,
-					    NULL };
-static frame_getter *const more_guids[] = { get_destination_guid, NULL };
+static frame_getter *const get_nodes[] = { get_source, get_source_name, get_destination,
+					   get_destination_name, NULL };
+static frame_getter *const get_guids[] = { get_source_guid, get_destination_guid, NULL };
 
 const struct frame_field frame_fields[] = {
 	{ "number", FRAME_NUMBER, 0, true, .get = get_number },
@@ -118,8 +118,8 @@ const struct frame_field frame_fields[] = {
 	{ "source_name", FRAME_TEXT, TRACK_NODES, true, .get = get_source_name },
 	{ "destination", FRAME_TEXT, TRACK_NODES, true, .get = get_destination },
 	{ "destination_name", FRAME_TEXT, TRACK_NODES, true, .get = get_destination_name },
-	{ "node", FRAME_TEXT, TRACK_NODES, false, .get = get_source, .more = more_nodes },
-	{ "node_guid", FRAME_GUID, TRACK_NODES, false, .get = get_source_guid, .more = more_guids },
+	{ "node", FRAME_TEXT, TRACK_NODES, false, .several = get_nodes },
+	{ "node_guid", FRAME_GUID, TRACK_NODES, false, .several = get_guids },
 	{ "class", FRAME_TEXT, 0, true, .get = get_class },
 	{ "method", FRAME_TEXT, 0, true, .get = get_method },
 	{ "attribute", FRAME_TEXT, 0, true, .get = get_attribute },

@@ -32,7 +32,7 @@ struct frame_field {
 	bool in_json;
 	bool is_since_shown; /* a time from which the printer takes that of its last packet */
 	frame_getter *get;
-	frame_getter *const *more; /* for a field of several values; ends with NULL */
+	frame_getter *const *several; /* in place of @get, one for each value, and then NULL */
 };
 
 ML_INLINE bool frame_field_is_time(const struct frame_field *field)

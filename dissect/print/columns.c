@@ -8,6 +8,7 @@ struct cell {
 	char *p;
 	size_t count, to_skip;
 	char quote; /* 0 for none */
+	bool is_text;
 };
 
 static bool is_text(const struct column *column)
@@ -71,6 +72,19 @@ static char *double_quotes(char *start, char *end, char mark)
 	return end;
 }
 
+/* Commas or semicolons between columns make a file that a spreadsheet opens. */
+static char *open_cell(char *p, const struct cell *cell, const struct column_value *value)
+{
+	const struct field_style *style = &cell->printer->style;
+
+	if (cell->quote)
+		*p++ = cell->quote;
+	if (!cell->is_text || (style->separator != ',' && style->separator != ';') ||
+	    !starts_formula(value->bytes))
+		return p;
+	return cell->quote == '\'' ? PUT(p, "''") : PUT(p, "'");
+}
+
 static bool add_value(void *context, const struct column_value *value)
 {
 	struct cell *cell = context;
@@ -84,13 +98,9 @@ static bool add_value(void *context, const struct column_value *value)
 	p = print_room(cell->printer, cell->p);
 	if (cell->count++)
 		*p++ = style->aggregator;
-	else if (cell->quote)
-		*p++ = cell->quote;
-	cell->p = p;
-	if (cell->count == 1 && (style->separator == ',' || style->separator == ';') &&
-	    is_text(cell->column) && starts_formula(value->bytes))
-		*cell->p++ = '\'';
-	cell->p = put_value(cell->p, cell, value);
+	else if (cell->quote || style->separator != '\t')
+		p = open_cell(p, cell, value);
+	cell->p = put_value(p, cell, value);
 	if (cell->quote)
 		cell->p = double_quotes(p, cell->p, cell->quote);
 	return style->occurrence == OCCURRENCE_FIRST;
@@ -113,6 +123,13 @@ static size_t count_values(const struct column *column, const struct dissection 
 	return count;
 }
 
+static bool has_several(const struct column *column, const struct dissection *dissection)
+{
+	if (column->frame && !column->frame->several)
+		return false;
+	return count_values(column, dissection) > 1;
+}
+
 char *print_columns(struct printer *printer, char *p, const struct dissection *dissection)
 {
 	const struct field_style *style = &printer->style;
@@ -123,7 +140,8 @@ char *print_columns(struct printer *printer, char *p, const struct dissection *d
 		struct cell cell = { printer, column, print_room(printer, p),
 				     .quote = style->quote };
 
-		if (is_csv && !is_text(column) && count_values(column, dissection) < 2)
+		cell.is_text = is_text(column);
+		if (is_csv && !cell.is_text && !has_several(column, dissection))
 			cell.quote = 0;
 		if (style->occurrence == OCCURRENCE_LAST)
 			cell.to_skip = MAX(count_values(column, dissection), 1) - 1;

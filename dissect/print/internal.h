@@ -63,7 +63,7 @@ struct printer {
 	uint8_t copy[RECORD_MAX]; /* of the packet, for JSON */
 	struct print_memo memos[1 << MEMO_BITS];
 	struct image_memo image_memos[1 << IMAGE_MEMO_BITS];
-	uint64_t drains;
+	uint64_t drains, memo_clashes;
 };
 
 char *print_drain(struct printer *printer, const char *p);
@@ -80,19 +80,23 @@ ML_INLINE char *print_start_of_run(struct printer *printer, char *p)
 	return p > printer->buffer + PRINT_BUFFER - LONGEST_RUN ? print_drain(printer, p) : p;
 }
 
-ML_INLINE struct print_memo *memo_for(struct printer *printer, const void *owner, uint64_t key)
+/* Text may be in this slot or in the other of its pair, so two that are in steady use both stay. */
+ML_INLINE size_t memo_slot(const void *owner, uint64_t key)
 {
-	return &printer->memos[ml_hash_slot((uintptr_t)owner + (key ^ key >> 32) * 0x10001,
-					    MEMO_BITS)];
+	return ml_hash_slot((uintptr_t)owner + (key ^ key >> 32) * 0x10001, MEMO_BITS);
 }
 
 /* Writes what @owner has for @key, or returns NULL if that is not known. */
 ML_INLINE char *memo_recall(struct printer *printer, char *p, const void *owner, uint64_t key)
 {
-	const struct print_memo *memo = memo_for(printer, owner, key);
+	size_t slot = memo_slot(owner, key);
+	const struct print_memo *memo = &printer->memos[slot];
 
-	if (memo->owner != owner || memo->key != key)
-		return NULL;
+	if (memo->owner != owner || memo->key != key) {
+		memo = &printer->memos[slot ^ 1];
+		if (memo->owner != owner || memo->key != key)
+			return NULL;
+	}
 	return put_padded(p, memo->text, memo->length);
 }
 

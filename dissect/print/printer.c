@@ -135,9 +135,11 @@ void printer_flush(struct printer *printer)
 char *memo_remember(struct printer *printer, const void *owner, uint64_t key, const char *start,
 		    char *end)
 {
-	struct print_memo *memo = memo_for(printer, owner, key);
-	size_t length = end - start;
+	size_t slot = memo_slot(owner, key), length = end - start;
+	struct print_memo *memo = &printer->memos[slot];
 
+	if (memo->owner)
+		memo = &printer->memos[slot ^ ml_hash_slot(++printer->memo_clashes, 1)];
 	if (length <= sizeof(memo->text)) {
 		memo->owner = owner;
 		memo->key = key;
