@@ -417,7 +417,7 @@ int check_finish(struct check *check, const struct survey *survey, const struct 
 	slow_nodes_report(&check->slow, findings, nodes);
 	if (find_causes(check, nodes) || ports_check_mtus(&check->ports, findings, nodes) ||
 	    managers_check_ports(&check->managers, findings, &check->ports, nodes) ||
-	    route_faults_report(findings, survey, &check->flaps))
+	    route_faults_report(findings, survey, &check->ports, &check->flaps))
 		return -1;
 	return findings_finish(findings, nodes, list);
 }

@@ -58,7 +58,8 @@ static struct link_group *group_of(struct link_census *census, enum likeness lik
 	if (likeness != ANY_LINK) {
 		near = likeness == SAME_NODES ? port->node : model_of(census, port);
 		far = likeness == SAME_NODES ? peer->node : model_of(census, peer);
-		if (!near || !far)
+		/* Cables that loop back are there for tests. */
+		if (!near || !far || port->node == peer->node)
 			return NULL;
 	}
 	return ml_table_find_or_add(&census->groups,

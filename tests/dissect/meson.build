@@ -7,6 +7,8 @@ dissect_helpers = [
 
 foreach name : [
   'check',
+  'check-faults',
+  'check-healthy',
   'decimal',
   'encode',
   'examples',
