@@ -12,7 +12,7 @@
 #define MAX_WITNESSES 64
 
 /* Some entries may have been changed since, by hand or by later sweeps. */
-#define MIN_PERCENT_AGREED 95
+#define MIN_PERCENT_AGREED 90
 #define MIN_CHOICES 8
 
 struct replay {
@@ -33,40 +33,59 @@ static int compare_switches(const void *left, const void *right)
 	return ML_COMPARE(__builtin_bswap64(a->node->guid), __builtin_bswap64(b->node->guid));
 }
 
-static void replay_entry(struct replay *replay, uint32_t witness,
-			 const struct survey_port *destination)
+/* The port that minhop would take next; 0 if there is no choice. */
+static unsigned int choose(const struct replay *replay, uint32_t witness)
 {
-	const struct route_map *map = replay->map;
-	const struct route_switch *at = &map->switches[witness];
-	unsigned int taken = survey_route(at->node, destination->lid), candidates = 0, best = 0;
-	uint32_t *loads = &replay->loads[at->first_channel];
+	const struct route_switch *at = &replay->map->switches[witness];
+	const uint32_t *loads = &replay->loads[at->first_channel];
+	unsigned int candidates = 0, best = 0;
 
-	if (taken > at->port_count)
-		return;
-	route_for_each_channel(channel, map, at) {
+	route_for_each_channel(channel, replay->map, at) {
 		if (channel->to == ROUTE_NONE ||
 		    replay->distances[channel->to] >= replay->distances[witness])
 			continue;
 		if (!candidates++ || loads[channel->number] < loads[best])
 			best = channel->number;
 	}
-	if (candidates > 1) {
-		replay->choices++;
-		replay->agreed += taken == best;
-	}
-	/* Routes to switches do not count as load. */
-	if (!survey_is_switch(destination->node))
-		loads[taken]++;
+	return candidates > 1 ? best : 0;
 }
 
-static void replay_destination(struct replay *replay, const struct survey_port *destination)
+/*
+ * The hosts of one switch count as one choice. Any engine that balances deals them out in turn, so
+ * most of them would agree one by one.
+ */
+static void replay_group(struct replay *replay, uint32_t witness, const struct route_host *hosts,
+			 uint32_t count)
 {
-	uint32_t count = replay->map->switch_count;
+	const struct route_switch *at = &replay->map->switches[witness];
+	bool had_choice = false, agrees = true;
 
-	if (!destination->lid)
-		return;
-	for (uint32_t witness = 0; witness < count; witness += howmany(count, MAX_WITNESSES))
-		replay_entry(replay, witness, destination);
+	for (const struct route_host *host = hosts; host < hosts + count; host++) {
+		unsigned int taken = survey_route(at->node, host->port->lid);
+		unsigned int best = choose(replay, witness);
+
+		if (taken > at->port_count)
+			continue;
+		if (best) {
+			had_choice = true;
+			agrees &= taken == best;
+		}
+		/* Routes to switches do not count as load. */
+		if (!survey_is_switch(host->port->node))
+			replay->loads[at->first_channel + taken]++;
+	}
+	replay->choices += had_choice;
+	replay->agreed += had_choice && agrees;
+}
+
+static void replay_destinations(struct replay *replay, const struct route_host *hosts,
+				uint32_t count)
+{
+	uint32_t switches = replay->map->switch_count;
+
+	route_map_distances(replay->map, hosts->leaf, replay->distances);
+	for (uint32_t witness = 0; witness < switches; witness += howmany(switches, MAX_WITNESSES))
+		replay_group(replay, witness, hosts, count);
 }
 
 int minhop_made_tables(struct route_map *map)
@@ -85,14 +104,13 @@ int minhop_made_tables(struct route_map *map)
 		order[i] = &map->switches[i];
 	qsort(order, map->switch_count, sizeof(*order), compare_switches);
 
-	for (uint32_t i = 0; i < map->switch_count && order[i]->host_count; i++) {
-		route_map_distances(map, order[i] - map->switches, replay.distances);
-		for (uint32_t host = 0; host < order[i]->host_count; host++)
-			replay_destination(&replay, map->hosts[order[i]->first_host + host].port);
-	}
+	for (uint32_t i = 0; i < map->switch_count && order[i]->host_count; i++)
+		replay_destinations(&replay, &map->hosts[order[i]->first_host], order[i]->host_count);
 	for (uint32_t i = 0; i < map->switch_count; i++) {
-		route_map_distances(map, i, replay.distances);
-		replay_destination(&replay, survey_first_port(map->switches[i].node));
+		const struct route_host port0 = { survey_first_port(map->switches[i].node), i };
+
+		if (port0.port->lid)
+			replay_destinations(&replay, &port0, 1);
 	}
 	return replay.choices >= MIN_CHOICES &&
 	       replay.agreed * 100 >= replay.choices * MIN_PERCENT_AGREED;
