@@ -27,7 +27,8 @@ struct survey_port {
 	uint64_t guid;			    /* of an end port, like the LID and the LMC */
 	uint64_t link_time;		    /* when the link last carried an answer */
 	struct ml_rates active;		    /* each set has one member */
-	struct ml_rates possible; /* the best of both ends, where a source says it is above @active */
+	struct ml_rates
+		possible; /* the best of both ends, where a source says it is above @active */
 	uint16_t lid;
 	uint8_t lmc;
 	uint8_t number;
@@ -59,7 +60,7 @@ struct survey_node {
 	uint8_t type, port_count;
 	uint8_t port0_kind;
 	bool guid_is_guessed; /* from a port's GUID, which is all that the source gave */
-	bool is_inferred; /* from what its peers say, so it may have more ports */
+	bool is_inferred;     /* from what its peers say, so it may have more ports */
 };
 
 /* Starts zeroed. */
@@ -160,7 +161,8 @@ const char *survey_node_name(const struct survey_node *node, char buffer[GUID_NA
 /* The end port that answers to @lid, with its LMC; NULL if none. It searches every port. */
 struct survey_port *survey_find_lid(const struct survey *survey, unsigned int lid);
 
-/* The same for every unicast LID at once, indexed by LID. The caller frees it. NULL if no memory. */
+/* The same for every unicast LID at once, indexed by LID. The caller frees it. NULL if no memory.
+ */
 struct survey_port **survey_lid_owners(const struct survey *survey);
 
 /*

@@ -178,10 +178,9 @@ bool routes_engine_is_known(const char *name, bool *uses_lanes)
 		const char *name;
 		bool uses_lanes;
 	} engines[] = {
-		{ "minhop", false }, { "updn", false },	     { "dnup", false },
-		{ "ftree", false },  { "dor", false },	     { "sssp", false },
-		{ "lash", true },    { "torus-2QoS", true }, { "dfsssp", true },
-		{ "nue", true },
+		{ "minhop", false }, { "updn", false }, { "dnup", false }, { "ftree", false },
+		{ "dor", false },    { "sssp", false }, { "lash", true },  { "torus-2QoS", true },
+		{ "dfsssp", true },  { "nue", true },
 	};
 
 	for (size_t i = 0; name && i < ML_COUNT(engines); i++) {

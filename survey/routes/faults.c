@@ -95,8 +95,8 @@ void route_faults_add_tree(struct route_faults *faults, const struct route_tree 
 			return;
 		fault = &entry->fault;
 		if (!fault->paths) {
-			fault->port = blames_lid ? destination->port :
-						   map->channels[branch->last_channel].port;
+			fault->port = blames_lid ? destination->port
+						 : map->channels[branch->last_channel].port;
 			fault->source = other_host(map, tree->order[i], destination);
 			fault->destination = destination->port;
 			fault->lid = lid;

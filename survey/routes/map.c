@@ -97,7 +97,8 @@ static void add_island(struct route_map *map, uint32_t first, uint32_t *leaf_cou
 		if (at->host_count)
 			map->leaves[(*leaf_count)++] = map->queue[i];
 		island->host_count += at->host_count;
-		route_for_each_channel(channel, map, at) {
+		route_for_each_channel(channel, map, at)
+		{
 			if (channel->to == ROUTE_NONE ||
 			    map->switches[channel->to].island != ROUTE_NONE)
 				continue;
@@ -190,7 +191,8 @@ void route_map_distances(const struct route_map *map, uint32_t target, uint32_t 
 	for (uint32_t i = 0; i < queued; i++) {
 		uint32_t at = map->queue[i];
 
-		route_for_each_channel(channel, map, &map->switches[at]) {
+		route_for_each_channel(channel, map, &map->switches[at])
+		{
 			if (channel->to == ROUTE_NONE || distances[channel->to] != ROUTE_NONE)
 				continue;
 			distances[channel->to] = distances[at] + 1;

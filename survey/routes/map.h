@@ -62,7 +62,7 @@ bool route_map_is_host(const struct route_map *map, const struct survey_port *po
 /* Fills in the fewest links from each switch to @target; ROUTE_NONE for other islands. */
 void route_map_distances(const struct route_map *map, uint32_t target, uint32_t *distances);
 
-#define route_for_each_channel(channel_, map, switch_)                                       \
+#define route_for_each_channel(channel_, map, switch_)                                          \
 	for (const struct route_channel *channel_ = &(map)->channels[(switch_)->first_channel]; \
 	     channel_ <= &(map)->channels[(switch_)->first_channel + (switch_)->port_count];    \
 	     channel_++)

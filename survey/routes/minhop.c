@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
- * minhop takes the hosts in a fixed order, and of the ports on a shortest path it gives each the one
- * with the fewest hosts so far, the lowest if they tie. Engines that weigh whole paths, or that
+ * minhop takes the hosts in a fixed order, and of the ports on a shortest path it gives each the
+ * one with the fewest hosts so far, the lowest if they tie. Engines that weigh whole paths, or that
  * route by switch or by dimension, agree with that rule only by chance.
  */
 #include "survey/routes/minhop.h"
@@ -40,7 +40,8 @@ static unsigned int choose(const struct replay *replay, uint32_t witness)
 	const uint32_t *loads = &replay->loads[at->first_channel];
 	unsigned int candidates = 0, best = 0;
 
-	route_for_each_channel(channel, replay->map, at) {
+	route_for_each_channel(channel, replay->map, at)
+	{
 		if (channel->to == ROUTE_NONE ||
 		    replay->distances[channel->to] >= replay->distances[witness])
 			continue;
@@ -105,7 +106,8 @@ int minhop_made_tables(struct route_map *map)
 	qsort(order, map->switch_count, sizeof(*order), compare_switches);
 
 	for (uint32_t i = 0; i < map->switch_count && order[i]->host_count; i++)
-		replay_destinations(&replay, &map->hosts[order[i]->first_host], order[i]->host_count);
+		replay_destinations(&replay, &map->hosts[order[i]->first_host],
+				    order[i]->host_count);
 	for (uint32_t i = 0; i < map->switch_count; i++) {
 		const struct route_host port0 = { survey_first_port(map->switches[i].node), i };
 

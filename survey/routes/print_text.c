@@ -145,7 +145,8 @@ bool route_trace_print_text(FILE *out, const struct route_trace *trace)
 		fputc('\n', out);
 	}
 	if (outcome->cause != ROUTE_DELIVERED)
-		return put_sentence(out, outcome->cause == ROUTE_UNKNOWN ? "unknown" : "unreachable",
+		return put_sentence(out,
+				    outcome->cause == ROUTE_UNKNOWN ? "unknown" : "unreachable",
 				    route_fault_text(outcome));
 	fprintf(out, "Reached in %zu hop%s\n", trace->length, trace->length == 1 ? "" : "s");
 	return true;

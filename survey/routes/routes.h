@@ -62,7 +62,7 @@ struct routes_report {
 	struct ml_arena arena;
 	uint32_t hosts, switches, switches_with_tables;
 	uint32_t unplaced_ports; /* of adapters: no source gives the LID, or the cable */
-	uint32_t subnets; /* groups of hosts that no cable joins; no pair spans two */
+	uint32_t subnets;	 /* groups of hosts that no cable joins; no pair spans two */
 	uint64_t pairs, unreachable_pairs, unknown_pairs; /* A to B and B to A are two */
 	uint64_t lost_switch_paths;	    /* from hosts to switches' own LIDs; not faults */
 	uint64_t hops[ROUTES_MAX_HOPS + 1]; /* delivered paths, by the cables that they cross */

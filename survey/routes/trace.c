@@ -27,7 +27,8 @@ static void follow_switches(struct tracer *tracer, struct route_trace *trace, ui
 
 	memset(tracer->visits, 0, map->switch_count * sizeof(*tracer->visits));
 	while (!tracer->visits[at]) {
-		struct route_step step = route_map_step(map, at, outcome->destination, outcome->lid);
+		struct route_step step =
+			route_map_step(map, at, outcome->destination, outcome->lid);
 		bool crosses = step.end == ROUTE_DELIVERED || step.end == ROUTE_MISDELIVERED;
 
 		tracer->visits[at] = trace->length + 1;

@@ -8,7 +8,8 @@ bool route_waits_init(struct route_waits *waits, const struct route_map *map, un
 	*waits = (struct route_waits){ .map = map,
 				       .lanes = lanes,
 				       .words = howmany((map->most_ports + 1U) * lanes, 64) };
-	waits->bits = calloc((size_t)map->channel_count * lanes + 1, waits->words * sizeof(uint64_t));
+	waits->bits =
+		calloc((size_t)map->channel_count * lanes + 1, waits->words * sizeof(uint64_t));
 	return waits->bits != NULL;
 }
 

@@ -11,7 +11,7 @@
 #define LAST (NODES - 1)
 #define SWITCH_PORTS 4
 #define ORDERS 200
-#define IMAGE_SIZE 64
+#define IMAGE_SIZE SIZEOF_GeneralInfo
 
 struct facts {
 	struct fact list[8 * NODES];
@@ -197,6 +197,80 @@ TEST(ports_keep_their_cables_as_they_grow)
 	survey_free(&survey);
 }
 
+static void add_block(struct facts *facts, struct place place, uint8_t port)
+{
+	struct ml_span image = add_fact(facts, FACT_ROUTES, place, 0);
+
+	facts->list[facts->count - 1].part = 1;
+	memset(image.data, SURVEY_NO_ROUTE, image.size);
+	image.data[5] = port;
+}
+
+TEST(the_last_block_of_a_table_counts_whatever_its_route)
+{
+	struct facts facts = { 0 };
+	struct survey survey = { 0 };
+	const struct survey_node *node;
+
+	add_node(&facts, 0, by_path(0));
+	add_node(&facts, 1, by_path(1));
+	add_block(&facts, by_path(1), 1);
+	add_block(&facts, by_lid(1), 2);
+	add_block(&facts, by_path(1), 3);
+	ml_set(add_fact(&facts, FACT_SWITCH_INFO, by_lid(1), 0), SwitchInfo_LinearFDBTop, 200);
+	collect(&survey, &facts);
+
+	node = survey_find_node(&survey, 2);
+	assert_int_equal(survey_route(node, 64 + 5), 3);
+	assert_int_equal(survey_route(node, 64 + 6), SURVEY_NO_ROUTE);
+	assert_int_equal(survey_route(node, 5), SURVEY_ROUTE_UNKNOWN);
+	assert_int_equal(survey_route(node, 200), SURVEY_ROUTE_UNKNOWN);
+	assert_int_equal(survey_route(node, 201), SURVEY_NO_ROUTE);
+	survey_free(&survey);
+}
+
+TEST(general_info_gives_the_firmware)
+{
+	struct facts facts = { 0 };
+	struct survey survey = { 0 };
+	struct ml_span info;
+
+	add_node(&facts, 0, by_path(0));
+	info = add_fact(&facts, FACT_GENERAL_INFO, by_lid(0), 0);
+	ml_set(info, GeneralInfo_FWExtendedMajor, 28);
+	ml_set(info, GeneralInfo_FWExtendedMinor, 39);
+	ml_set(info, GeneralInfo_FWExtendedSubMinor, 1002);
+	collect(&survey, &facts);
+	assert_string_equal(survey.first_node->firmware, "28.39.1002");
+	survey_free(&survey);
+}
+
+TEST(a_node_is_found_by_what_people_call_it)
+{
+	const struct survey_node adapter = { .type = NodeType_CA, .port_count = 2 };
+	struct survey survey = { 0 };
+	struct survey_node *a = survey_add_node(&survey, &adapter);
+	struct survey_node *b = survey_add_node(&survey, &adapter);
+	struct survey_port *port;
+	struct ml_error error;
+
+	a->description = "n1 mlx5_0";
+	b->description = "n10 mlx5_0";
+	b->ports[2].guid = 0x2c90300000012;
+	b->ports[2].lid = 8;
+	b->ports[2].lmc = 2;
+	assert_ptr_equal(survey_lookup(&survey, "n1", &port, &error), a);
+	assert_null(port);
+	assert_ptr_equal(survey_lookup(&survey, "11", &port, &error), b);
+	assert_ptr_equal(port, &b->ports[2]);
+	assert_ptr_equal(survey_lookup(&survey, "0002c90300000012", &port, &error), b);
+	assert_null(survey_lookup(&survey, "12", &port, &error));
+	b->description = "n1 mlx5_1";
+	assert_null(survey_lookup(&survey, "n1", &port, &error));
+	assert_ptr_equal(survey_lookup(&survey, "n1 mlx5_1", &port, &error), b);
+	survey_free(&survey);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -204,6 +278,9 @@ int main(void)
 		cmocka_unit_test(records_come_in_any_order),
 		cmocka_unit_test(the_last_answer_counts_whatever_its_route),
 		cmocka_unit_test(ports_keep_their_cables_as_they_grow),
+		cmocka_unit_test(the_last_block_of_a_table_counts_whatever_its_route),
+		cmocka_unit_test(general_info_gives_the_firmware),
+		cmocka_unit_test(a_node_is_found_by_what_people_call_it),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -73,8 +73,8 @@ static int trace_pair(const struct routes_options *given, const struct survey *s
 	int status = trace ? EXIT_SUCCESS : report(&error);
 
 	for (; trace; trace = trace->next) {
-		if (!(given->as_json ? route_trace_print_json(stdout, trace) :
-				       route_trace_print_text(stdout, trace))) {
+		if (!(given->as_json ? route_trace_print_json(stdout, trace)
+				     : route_trace_print_text(stdout, trace))) {
 			status = report_no_memory();
 			break;
 		}
@@ -92,8 +92,8 @@ static int print_report(const struct routes_options *given, const struct routes_
 			"ibnetdiscover, or opensm-subnet.lst");
 		return EXIT_FAILURE;
 	}
-	if (!(given->as_json ? routes_print_json(stdout, routes) :
-			       routes_print_text(stdout, routes)))
+	if (!(given->as_json ? routes_print_json(stdout, routes)
+			     : routes_print_text(stdout, routes)))
 		return report_no_memory();
 	if (routes->credit.verdict == CREDIT_UNJUDGED && !given->engine)
 		message("to judge that cycle, name the routing engine with --engine, or add the "
