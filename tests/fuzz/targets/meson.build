@@ -20,6 +20,7 @@ byte_targets = [
   'schema',
   'script',
   'setting',
+  'text',
   'umad',
 ]
 
