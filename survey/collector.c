@@ -133,7 +133,8 @@ static struct answer *find_answer(struct collector *collector, struct responder 
 		return NULL;
 	*answer = (struct answer){ collector->answers, responder, image, fact->kind, port };
 	collector->answers = answer;
-	remember(collector, &collector->questions, key, answer);
+	if (!collector->asks_once)
+		remember(collector, &collector->questions, key, answer);
 	return answer;
 }
 

@@ -50,6 +50,7 @@ struct collector {
 	struct table_part *oldest_part, *newest_part;
 	uint64_t time;
 	uint32_t responder_count;
+	bool asks_once; /* so that the questions need no index to find their earlier answers */
 	bool out_of_memory;
 };
 
