@@ -109,7 +109,7 @@ void route_faults_add_tree(struct route_faults *faults, const struct route_tree 
 	}
 }
 
-struct subnet {
+struct subnet_tally {
 	const struct route_island *largest;
 	uint64_t hosts; /* of the islands that were counted */
 };
@@ -126,7 +126,7 @@ static uint32_t island_of(const struct route_map *map, const struct survey_node 
 }
 
 /* @border is a port of the island, whose cable leads out of it. */
-static void add_island(struct route_faults *faults, struct subnet *subnet, uint32_t index,
+static void add_island(struct route_faults *faults, struct subnet_tally *subnet, uint32_t index,
 		       const struct survey_port *border)
 {
 	const struct route_island *island = &faults->map->islands[index];
@@ -150,7 +150,8 @@ static void add_island(struct route_faults *faults, struct subnet *subnet, uint3
 void route_faults_add_islands(struct route_faults *faults)
 {
 	struct route_map *map = faults->map;
-	struct subnet *subnets = ml_arena_alloc(&map->arena, map->island_count, sizeof(*subnets));
+	struct subnet_tally *subnets =
+		ml_arena_alloc(&map->arena, map->island_count, sizeof(*subnets));
 
 	if (!subnets) {
 		faults->out_of_memory = true;
@@ -158,12 +159,12 @@ void route_faults_add_islands(struct route_faults *faults)
 	}
 	for (uint32_t i = 0; i < map->island_count; i++) {
 		const struct route_island *island = &map->islands[i];
-		struct subnet *subnet = &subnets[island->subnet];
+		struct subnet_tally *subnet = &subnets[island->subnet];
 
 		if (island->host_count <= subnet->hosts)
 			continue;
 		faults->report->subnets += !subnet->largest;
-		*subnet = (struct subnet){ island, island->host_count };
+		*subnet = (struct subnet_tally){ island, island->host_count };
 	}
 	for (uint32_t i = 0; i < map->channel_count; i++) {
 		const struct survey_port *port = map->channels[i].port;

@@ -46,16 +46,17 @@ enum visit_state {
 	QUEUED, /* by the second search */
 };
 
-struct visit {
+struct vertex_visit {
 	uint32_t before; /* the vertex from which the search came */
 	uint16_t bit;
 	uint8_t state;
 };
 
 /* Depth first. Returns a vertex that lies on a cycle, or ROUTE_NONE. */
-static uint32_t search_from(const struct route_waits *waits, struct visit *visits, uint32_t at)
+static uint32_t search_from(const struct route_waits *waits, struct vertex_visit *visits,
+			    uint32_t at)
 {
-	visits[at] = (struct visit){ .before = ROUTE_NONE, .state = OPEN };
+	visits[at] = (struct vertex_visit){ .before = ROUTE_NONE, .state = OPEN };
 	while (at != ROUTE_NONE) {
 		uint32_t next = next_wait(waits, at, &visits[at].bit);
 
@@ -65,7 +66,7 @@ static uint32_t search_from(const struct route_waits *waits, struct visit *visit
 		} else if (visits[next].state == OPEN) {
 			return next;
 		} else if (visits[next].state == UNSEEN) {
-			visits[next] = (struct visit){ .before = at, .state = OPEN };
+			visits[next] = (struct vertex_visit){ .before = at, .state = OPEN };
 			at = next;
 		}
 	}
@@ -73,7 +74,7 @@ static uint32_t search_from(const struct route_waits *waits, struct visit *visit
 }
 
 /* Breadth first, for the shortest cycle through @start. Returns its last vertex. */
-static uint32_t search_back_to(const struct route_waits *waits, struct visit *visits,
+static uint32_t search_back_to(const struct route_waits *waits, struct vertex_visit *visits,
 			       uint32_t *queue, uint32_t start)
 {
 	uint32_t queued = 0;
@@ -89,15 +90,15 @@ static uint32_t search_back_to(const struct route_waits *waits, struct visit *vi
 				return queue[i];
 			if (visits[next].state == QUEUED)
 				continue;
-			visits[next] = (struct visit){ .before = queue[i], .state = QUEUED };
+			visits[next] = (struct vertex_visit){ .before = queue[i], .state = QUEUED };
 			queue[queued++] = next;
 		}
 	}
 	return ROUTE_NONE;
 }
 
-static bool list_cycle(const struct route_waits *waits, const struct visit *visits, uint32_t last,
-		       struct ml_arena *arena, struct credit_loop *loop)
+static bool list_cycle(const struct route_waits *waits, const struct vertex_visit *visits,
+		       uint32_t last, struct ml_arena *arena, struct credit_loop *loop)
 {
 	size_t place;
 
@@ -120,7 +121,7 @@ bool route_waits_find_cycle(const struct route_waits *waits, struct ml_arena *ar
 			    struct credit_loop *loop)
 {
 	uint32_t count = waits->map->channel_count * waits->lanes, start = ROUTE_NONE;
-	struct visit *visits = calloc(count + 1, sizeof(*visits));
+	struct vertex_visit *visits = calloc(count + 1, sizeof(*visits));
 	uint32_t *queue = calloc(count + 1, sizeof(*queue));
 	bool done = visits && queue;
 

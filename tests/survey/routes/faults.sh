@@ -40,11 +40,12 @@ check 'a credit loop that detours close' \
 		leaf2 host7 4 spine2 host7 1 leaf1 host7 3 spine1 host7 4' \
 	' 0 unreachable\ncredit-loop: these 4 links'
 
-madlab run -f $tree -- sh -c 'ibnetdiscover >tree.topo; dump_fts >tree.fts; ibtracert 1 "$(ibaddr -L -D 0,1,3,4,2 | sed "s/.* //")" >tracert.txt'
+madlab run -f $tree -- sh -c 'ibnetdiscover >tree.topo; dump_fts >tree.fts; ibtracert 7 14 >tracert.txt'
 check 'a trace crosses the ports that ibtracert shows' \
 	'diff <(sed -n "s/^\[\([0-9]*\)\] -> .*}\[\([0-9]*\)\].*/\1 \2/p" tracert.txt) \
-		<(madlab routes -T json --from 1 --to host8 tree.topo tree.fts | jq -r ".links[] | \"\(.from.port) \(.to.port)\"") &&
-	madlab routes --from 1 --to host8 tree.topo tree.fts' 'Reached in 4 hops'
+		<(madlab routes -T json --from 7 --to 14 tree.topo tree.fts | jq -r ".links[] | \"\(.from.port) \(.to.port)\"") &&
+	madlab routes --from 7 --to 14 tree.topo tree.fts' 'Reached in 4 hops'
+check 'and may start at a switch' 'madlab routes --from leaf1 --to host8 tree.topo tree.fts' 'Reached in 3 hops'
 check 'cables alone' 'exits 1 madlab routes tree.topo' 'no forwarding table'
 check 'an unknown node' 'exits 1 madlab routes --from nobody --to host1 tree.topo tree.fts' "'nobody'"
 
