@@ -1,4 +1,4 @@
-foreach name : ['file', 'dump', 'generate', 'show', 'limits', 'speeds', 'twin']
+foreach name : ['file', 'dump', 'generate', 'show', 'limits', 'speeds', 'twin', 'routes', 'diff']
   test(
     'topology-' + name,
     files(name + '.sh'),
