@@ -7,25 +7,37 @@
 
 #include "sim/fabric/sys.h"
 
-static bool file_holds(const char *path, const char *text)
-{
-	char old[SYSFS_TEXT_MAX + 1];
+struct sysfs_writer {
+	char path[PATH_MAX]; /* grows and shrinks in place; on failure it names the file */
+	size_t root_length;  /* what follows in @path is the name within the tree */
+	const char *scratch;
+	bool omits_unreadable;
+};
 
-	return sys_read_text(path, old, sizeof(old)) && strcmp(old, text) == 0;
+static bool file_holds(const char *path, const char *text, size_t length)
+{
+	int fd = sys_open(path, O_RDONLY | O_CLOEXEC);
+	char old[SYSFS_TEXT_MAX + 1];
+	bool same = fd >= 0 && sys_read(fd, old, sizeof(old)) == (ssize_t)length &&
+		    memcmp(old, text, length) == 0;
+
+	sys_close(fd);
+	return same;
 }
 
-static int replace_file(const char *path, const char *scratch, const char *text, size_t length)
+static int replace_file(const struct sysfs_writer *writer, const char *text, size_t length,
+			mode_t mode)
 {
 	char draft[PATH_MAX];
 	int fd, cause;
 	bool written;
 
-	snprintf(draft, sizeof(draft), "%s/.draft-XXXXXX", scratch);
+	snprintf(draft, sizeof(draft), "%s/.draft-XXXXXX", writer->scratch);
 	fd = mkostemp(draft, O_CLOEXEC);
 	if (fd < 0)
 		return -1;
-	written = fchmod(fd, 0444) == 0 && sys_pwrite_all(fd, text, length, 0);
-	if (close(fd) == 0 && written && rename(draft, path) == 0)
+	written = fchmod(fd, mode) == 0 && sys_pwrite_all(fd, text, length, 0);
+	if (close(fd) == 0 && written && rename(draft, writer->path) == 0)
 		return 0;
 	cause = errno;
 	unlink(draft);
@@ -33,55 +45,107 @@ static int replace_file(const char *path, const char *scratch, const char *text,
 	return -1;
 }
 
-/* A device file is an empty placeholder. */
-static int write_file(const struct sysfs_entry *entry, const char *path, const char *scratch)
+static int write_file(const struct sysfs_writer *writer, const struct sysfs_entry *entry)
 {
-	char text[SYSFS_TEXT_MAX] = "";
-	size_t length = entry->item->type == SYSFS_ATTRIBUTE ? sysfs_read(entry, text) : 0;
+	char text[SYSFS_TEXT_MAX];
+	int length = sysfs_is(entry, SYSFS_ATTRIBUTE) ? sysfs_read(entry, text) : 0;
 
-	return file_holds(path, text) ? 0 : replace_file(path, scratch, text, length);
+	if (length == SYSFS_UNREADABLE && writer->omits_unreadable)
+		return unlink(writer->path) == 0 || errno == ENOENT ? 0 : -1;
+	if (length == SYSFS_UNREADABLE)
+		length = 0;
+	if (file_holds(writer->path, text, (size_t)length))
+		return 0;
+	return replace_file(writer, text, (size_t)length, entry->item->store ? 0644 : 0444);
 }
 
-/* @path grows and shrinks in place. On failure it names the file. */
-static int write_tree(const struct sysfs_entry *entry, char path[PATH_MAX], unsigned int levels,
-		      const char *scratch)
+static int write_link(const struct sysfs_writer *writer, const struct sysfs_entry *entry)
+{
+	char name[SYSFS_TEXT_MAX], text[SYSFS_TEXT_MAX], old[SYSFS_TEXT_MAX] = "";
+
+	/* Every link is below /sys, which an export calls by another name. */
+	snprintf(name, sizeof(name), "/sys%s", writer->path + writer->root_length);
+	sysfs_read_link(entry, name, text);
+	if (syscall(SYS_readlinkat, AT_FDCWD, writer->path, old, sizeof(old) - 1) > 0) {
+		if (strcmp(old, text) == 0)
+			return 0;
+		unlink(writer->path);
+	} else if (errno == EINVAL) {
+		return fail_with(EEXIST);
+	}
+	/* Another process may be making the same link. */
+	return symlink(text, writer->path) == 0 || errno == EEXIST ? 0 : -1;
+}
+
+static int write_tree(struct sysfs_writer *writer, const struct sysfs_entry *entry, bool whole)
 {
 	struct sysfs_listing listing = sysfs_list(entry);
-	size_t length = strlen(path);
+	size_t length = strlen(writer->path);
 	struct sysfs_entry child;
 
-	if (entry->item->type != SYSFS_DIRECTORY)
-		return write_file(entry, path, scratch);
+	if (sysfs_is(entry, SYSFS_LINK))
+		return write_link(writer, entry);
+	if (!sysfs_is_directory(entry))
+		return write_file(writer, entry);
 	if (length + SYSFS_NAME_MAX >= PATH_MAX)
 		return fail_with(ENAMETOOLONG);
-	if (mkdir(path, 0755) < 0 && errno != EEXIST)
+	if (mkdir(writer->path, 0755) < 0 && errno != EEXIST)
 		return -1;
-	path[length] = '/';
-	while (levels && sysfs_next(&listing, &child, path + length + 1)) {
-		if (write_tree(&child, path, levels - 1, scratch) < 0)
+	writer->path[length] = '/';
+	while (whole && sysfs_next(&listing, &child, writer->path + length + 1)) {
+		if (write_tree(writer, &child, true) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-int sysfs_write(const struct sysfs_entry *entry, const char *path, unsigned int levels,
-		const char *scratch, struct ml_error *error)
+static int write_or_fail(struct sysfs_writer *writer, const struct sysfs_entry *entry, bool whole,
+			 struct ml_error *error)
 {
-	char place[PATH_MAX];
-
-	snprintf(place, sizeof(place), "%s", path);
-	if (write_tree(entry, place, levels, scratch) < 0)
-		return ml_fail(error, "cannot write %s: %s", place, strerror(errno));
+	if (write_tree(writer, entry, whole) < 0)
+		return ml_fail(error, "cannot write %s: %s", writer->path, strerror(errno));
 	return 0;
+}
+
+/* Makes the directories of @path that follow its first @known bytes. */
+static void make_parents(char *path, size_t known)
+{
+	for (char *slash = strchr(path + known, '/'); slash; slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		mkdir(path, 0755);
+		*slash = '/';
+	}
+}
+
+int sysfs_mirror(const struct sysfs_place *place, const char *root, bool whole, const char *scratch,
+		 struct ml_error *error)
+{
+	struct sysfs_writer writer = { .root_length = strlen(root) + strlen("/sys"),
+				       .scratch = scratch };
+
+	if (snprintf(writer.path, PATH_MAX, "%s%s", root, place->path[1] ? place->path : "") >=
+	    PATH_MAX)
+		return ml_fail(error, "cannot write in %s: %s", root, strerror(ENAMETOOLONG));
+	if (syscall(SYS_faccessat, AT_FDCWD, writer.path, F_OK) < 0)
+		make_parents(writer.path, strlen(root));
+	else if (!whole && sysfs_is_directory(&place->entry))
+		return 0;
+	return write_or_fail(&writer, &place->entry, whole, error);
 }
 
 int sysfs_export(struct fabric *fabric, struct node *node, const char *directory,
 		 struct ml_error *error)
 {
-	struct sysfs_entry sys;
+	struct sysfs_writer writer = {
+		.root_length = strlen(directory),
+		.scratch = directory,
+		.omits_unreadable = true,
+	};
+	struct sysfs_place sys;
 	struct host host;
 
 	host_init(&host, fabric, node);
-	sysfs_lookup(&host, "/sys", &sys);
-	return sysfs_write(&sys, directory, SYSFS_ALL_LEVELS, directory, error);
+	sysfs_resolve(&host, "/sys", true, &sys);
+	snprintf(writer.path, PATH_MAX, "%s", directory);
+	return write_or_fail(&writer, &sys.entry, true, error);
 }

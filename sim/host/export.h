@@ -6,16 +6,17 @@
 #include "sim/host/tree.h"
 
 /*
- * `ctl sysfs`: makes @directory stand for /sys on the host of @node, with class/infiniband* in it.
- * Calling it again updates each file in one step, so a reader never sees half a value.
+ * `ctl sysfs`: makes @directory stand for /sys on the host of @node. Calling it again updates each
+ * file in one step, so a reader never sees half a value. What cannot be read is left out.
  */
 int sysfs_export(struct fabric *fabric, struct node *node, const char *directory,
 		 struct ml_error *error);
 
-#define SYSFS_ALL_LEVELS UINT_MAX
-
-/* Brings @entry, and @levels below it, up to date at @path. Files are made in @scratch first. */
-int sysfs_write(const struct sysfs_entry *entry, const char *path, unsigned int levels,
-		const char *scratch, struct ml_error *error);
+/*
+ * Brings @place up to date under @root, which stands for /, and all below it if @whole. A device
+ * file, and an attribute that cannot be read, is an empty file. Files are made in @scratch first.
+ */
+int sysfs_mirror(const struct sysfs_place *place, const char *root, bool whole, const char *scratch,
+		 struct ml_error *error);
 
 #endif

@@ -3,10 +3,23 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <sys/param.h>
+#include <sys/sysmacros.h>
 
+#include "sim/fabric/counters.h"
+#include "sim/fabric/hw_counters.h"
+#include "sim/fabric/lock.h"
+#include "sim/fabric/sys.h"
 #include "sim/fabric/tables.h"
+#include "sim/fabric/trap.h"
+#include "sim/umad/fault.h"
 
-#define DEFAULT_DRIVER "mlx5"
+#define FIRST_PCI_BUS 0x40
+
+/* Far above the indexes of the machine's own interfaces. */
+#define FIRST_NETDEV_INDEX 1000000
+
+#define IB_MAJOR 231
 
 static const char *driver_of(const struct host *host, const struct host_device *device)
 {
@@ -14,7 +27,7 @@ static const char *driver_of(const struct host *host, const struct host_device *
 
 	if (device->planes_of)
 		return "smi";
-	return driver[0] ? driver : DEFAULT_DRIVER;
+	return driver[0] ? driver : HOST_DEFAULT_DRIVER;
 }
 
 /* Each driver counts its own devices: mlx5_0, mlx5_1, bnxt_re0. */
@@ -32,8 +45,9 @@ static void add_device(struct host *host, struct host_device device)
 	host->devices[host->device_count++] = device;
 }
 
-static void add_companions(struct host *host, struct node *node)
+static void add_companions(struct host *host, const struct host_device *adapter)
 {
+	struct node *node = adapter->node;
 	unsigned int planes = node_device(host->fabric, node)->planes;
 
 	if (!planes || node_is_switch(node))
@@ -44,22 +58,36 @@ static void add_companions(struct host *host, struct node *node)
 			.planes_of = port,
 			.first_port = 1,
 			.last_port = planes,
+			.pci_bus = adapter->pci_bus,
 		};
 
 		add_device(host, companion);
 	}
 }
 
+/* The first PCI bus from @bus on that the machine does not have. */
+static unsigned int free_pci_bus(unsigned int bus)
+{
+	for (;; bus++) {
+		char path[48];
+
+		snprintf(path, sizeof(path), "/sys/class/pci_bus/%04x:%02x", bus >> 8, bus & 0xff);
+		if (syscall(SYS_faccessat, AT_FDCWD, path, F_OK) < 0)
+			return bus;
+	}
+}
+
 void host_init(struct host *host, struct fabric *fabric, struct node *node)
 {
 	struct node *adapter = node;
-	unsigned int adapters;
+	unsigned int adapters, bus = FIRST_PCI_BUS;
 
 	host->fabric = fabric;
 	host->device_count = 0;
 	do {
-		struct host_device device = { .node = adapter };
+		struct host_device device = { .node = adapter, .pci_bus = free_pci_bus(bus) };
 
+		bus = device.pci_bus + 1;
 		if (!node_is_switch(adapter)) {
 			device.first_port = 1;
 			device.last_port = adapter->port_count;
@@ -70,7 +98,7 @@ void host_init(struct host *host, struct fabric *fabric, struct node *node)
 
 	adapters = host->device_count;
 	for (unsigned int i = 0; i < adapters; i++)
-		add_companions(host, host->devices[i].node);
+		add_companions(host, &host->devices[i]);
 }
 
 bool host_port_select(const struct host *host, const struct host_device *device,
@@ -96,6 +124,90 @@ bool host_umad_select(const struct host *host, unsigned int umad, struct host_po
 	return false;
 }
 
+static unsigned int umads_before(const struct host *host, const struct host_device *end)
+{
+	unsigned int count = 0;
+
+	for (const struct host_device *device = host->devices; device < end; device++)
+		count += device->last_port - device->first_port + 1;
+	return count;
+}
+
+unsigned int host_umad_count(const struct host *host)
+{
+	return umads_before(host, host->devices + host->device_count);
+}
+
+unsigned int host_port_umad(const struct host *host, const struct host_port *port)
+{
+	return umads_before(host, port->device) + port->number - port->device->first_port;
+}
+
+static const struct {
+	const char *stem;
+	unsigned int first_minor, first_dynamic_minor;
+} chardevs[] = {
+	[HOST_UMAD] = { "umad", 0, 256 },
+	[HOST_ISSM] = { "issm", 64, 1 << 16 },
+	[HOST_UVERBS] = { "uverbs", 192, 1 << 17 },
+};
+
+const char *host_chardev_stem(enum host_chardev kind)
+{
+	return chardevs[kind].stem;
+}
+
+/* Each kind has 64 fixed minors. Any number will do for the rest, if it is unique. */
+dev_t host_chardev_number(enum host_chardev kind, unsigned int number)
+{
+	if (number < 64)
+		return makedev(IB_MAJOR, chardevs[kind].first_minor + number);
+	return makedev(IB_MAJOR, chardevs[kind].first_dynamic_minor + number);
+}
+
+static bool has_netdevs(const struct host_device *device)
+{
+	return device->node->type == NodeType_CA && !device->planes_of;
+}
+
+bool host_port_netdev(const struct host *host, const struct host_port *port,
+		      struct host_netdev *netdev)
+{
+	unsigned int number = port->number - 1;
+
+	if (!has_netdevs(port->device))
+		return false;
+	netdev->index = FIRST_NETDEV_INDEX + host_port_umad(host, port);
+	if (host_port_is_ethernet(port)) {
+		snprintf(netdev->name, sizeof(netdev->name), "enp%hus0np%hhu",
+			 (uint16_t)port->device->pci_bus, (uint8_t)number);
+		return true;
+	}
+	for (const struct host_device *other = host->devices; other < port->device; other++) {
+		if (has_netdevs(other) && !node_device(host->fabric, other->node)->ethernet)
+			number += other->last_port;
+	}
+	snprintf(netdev->name, sizeof(netdev->name), "ib%u", number);
+	return true;
+}
+
+bool host_describe(const struct host *host, const struct host_device *device, struct ml_span text)
+{
+	struct node *node = device->node;
+
+	if (!fabric_timedlock(host->fabric))
+		return false;
+	memset(node->description, 0, sizeof(node->description));
+	memcpy(node->description, text.data, MIN(text.size, sizeof(node->description)));
+	for_each_port(port, node) {
+		if (port == end_port(port))
+			trap_raise(host->fabric, port, TrapNumber_LocalChange,
+				   LocalChange_NodeDescription);
+	}
+	fabric_unlock(host->fabric);
+	return true;
+}
+
 static const struct ml_device *catalogue_entry(const struct host_port *port)
 {
 	return node_device(port->fabric, port->device->node);
@@ -106,11 +218,18 @@ bool host_port_is_ethernet(const struct host_port *port)
 	return catalogue_entry(port)->ethernet;
 }
 
+static bool is_mlx5(const struct host_port *port)
+{
+	return strcmp(catalogue_entry(port)->driver, "mlx5") == 0;
+}
+
 /* libibumad tells the two halves of an SMI/GSI pair apart by IsSMdisabled. */
 uint32_t host_port_capabilities(const struct host_port *port)
 {
 	uint32_t mask = (uint32_t)port_get(port->port, PortInfo_CapabilityMask);
 
+	if (host_port_is_ethernet(port) && is_mlx5(port))
+		return PortCapability_IsCommunicationManagementSupported;
 	if (port->device->planes_of)
 		return mask & ~(uint32_t)PortCapability_IsSMdisabled;
 	if (catalogue_entry(port)->planes && !node_is_switch(port->device->node))
@@ -167,6 +286,57 @@ struct host_rate host_port_rate(const struct host_port *port)
 unsigned int host_port_assigned(const struct host_port *port, struct ml_bits field)
 {
 	return host_port_is_ethernet(port) ? 0 : (unsigned int)port_get(port->port, field);
+}
+
+/* An mlx5 port that has no link and was never given a LID shows the permissive one. */
+unsigned int host_port_lid(const struct host_port *port)
+{
+	unsigned int lid = host_port_assigned(port, PortInfo_LID);
+
+	if (!lid && is_mlx5(port) && !host_port_is_ethernet(port) &&
+	    host_port_state(port) == PortState_Down)
+		return ML_LID_PERMISSIVE;
+	return lid;
+}
+
+uint16_t host_port_capabilities2(const struct host_port *port)
+{
+	if (!(host_port_capabilities(port) & PortCapability_IsCapabilityMask2Supported))
+		return 0;
+	return (uint16_t)port_get(port->port, PortInfo_CapabilityMask2);
+}
+
+bool host_port_counter(const struct host_port *port, const struct ml_layout *attribute,
+		       const struct ml_field *field, uint64_t *count)
+{
+	struct node *node = port->device->node;
+	const struct fault_scope scopes[] = {
+		{ node, NULL, NULL },
+		{ node, NULL, attribute },
+		{ node, port->port, NULL },
+		{ node, port->port, attribute },
+	};
+
+	/* A fault with a chance is left out: a draw here would change which MADs it strikes. */
+	for (size_t i = 0; i < ML_COUNT(scopes); i++) {
+		if (fault_get(port->fabric, &scopes[i]).drop >= 1)
+			return false;
+	}
+	*count = counter_get(port->fabric, port->port, field, 0);
+	*count = MIN(*count, ml_max(field->bits));
+	return true;
+}
+
+unsigned int host_port_hw_counter_count(const struct host_port *port)
+{
+	return port->device->planes_of ? 0 : hw_counters_count(catalogue_entry(port));
+}
+
+uint64_t host_port_hw_counter(const struct host_port *port, unsigned int index)
+{
+	const struct ml_field *field = &hw_counters_layout.fields[index];
+
+	return counter_get(port->fabric, port->port, field, 0) & ml_max(field->bits);
 }
 
 unsigned int host_port_pkey_count(const struct host_port *port)

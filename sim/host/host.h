@@ -3,15 +3,37 @@
 #ifndef MADLAB_SIM_HOST_HOST_H
 #define MADLAB_SIM_HOST_HOST_H
 
+#include <sys/types.h>
+
+#include "codec/schema.h"
 #include "sim/fabric/fabric.h"
 
 #define HOST_MAX_DEVICES 64
+#define HOST_DEFAULT_DRIVER "mlx5"
+
+/* The rxe provider is the one that needs no hardware, so libibverbs is told to use it. */
+#define HOST_VERBS_DRIVER RDMA_DRIVER_RXE
+#define HOST_VERBS_DRIVER_ABI 2
+
+/* BAD_PKEY_CNTR, BAD_QKEY_CNTR, PORT_ACTIVE_EVENT, SYS_IMAGE_GUID and RC_RNR_NAK_GEN. */
+#define HOST_DEVICE_CAPABILITIES 0x1c06
+
+#define HOST_UMAD_ABI 5
+#define HOST_UVERBS_ABI 6
+
+/* The character devices of /dev/infiniband. */
+enum host_chardev {
+	HOST_UMAD,
+	HOST_ISSM,
+	HOST_UVERBS,
+};
 
 struct host_device {
 	char name[32];
 	struct node *node;
 	struct port *planes_of; /* set on an SMI companion, whose ports are this port's planes */
 	unsigned int first_port, last_port;
+	unsigned int pci_bus; /* with the domain above its 8 bits; a companion has its adapter's */
 };
 
 struct host {
@@ -37,6 +59,11 @@ struct host_rate {
 	enum ml_width width;
 };
 
+struct host_netdev {
+	char name[16];
+	unsigned int index;
+};
+
 /* @node becomes the first device. */
 void host_init(struct host *host, struct fabric *fabric, struct node *node);
 
@@ -44,6 +71,20 @@ void host_init(struct host *host, struct fabric *fabric, struct node *node);
 bool host_port_select(const struct host *host, const struct host_device *device,
 		      unsigned int number, struct host_port *port);
 bool host_umad_select(const struct host *host, unsigned int umad, struct host_port *port);
+
+unsigned int host_umad_count(const struct host *host);
+unsigned int host_port_umad(const struct host *host, const struct host_port *port);
+
+/* The name, before its number, and the major and minor number of a file in /dev/infiniband. */
+const char *host_chardev_stem(enum host_chardev kind);
+dev_t host_chardev_number(enum host_chardev kind, unsigned int number);
+
+/* The IPoIB or Ethernet interface of @port. False for a port of a switch or of a companion. */
+bool host_port_netdev(const struct host *host, const struct host_port *port,
+		      struct host_netdev *netdev);
+
+/* Takes the fabric's lock, and raises trap 144. False if a stopped process holds the lock. */
+bool host_describe(const struct host *host, const struct host_device *device, struct ml_span text);
 
 bool host_port_is_ethernet(const struct host_port *port);
 uint32_t host_port_capabilities(const struct host_port *port);
@@ -54,12 +95,29 @@ struct host_rate host_port_rate(const struct host_port *port);
 /* A field of PortInfo that a subnet manager assigns: 0 on an Ethernet link. */
 unsigned int host_port_assigned(const struct host_port *port, struct ml_bits field);
 
+unsigned int host_port_lid(const struct host_port *port);
+uint16_t host_port_capabilities2(const struct host_port *port);
+
+/* A counter of the PMA, which saturates. False if the PMA would not answer. */
+bool host_port_counter(const struct host_port *port, const struct ml_layout *attribute,
+		       const struct ml_field *field, uint64_t *count);
+
+/* The driver's own counters, which wrap. @index is that of a field of hw_counters_layout. */
+unsigned int host_port_hw_counter_count(const struct host_port *port);
+uint64_t host_port_hw_counter(const struct host_port *port, unsigned int index);
+
 unsigned int host_port_pkey_count(const struct host_port *port);
 unsigned int host_port_gid_count(const struct host_port *port);
 
 /* An unused GID has a GUID of 0. */
 uint16_t host_port_pkey(const struct host_port *port, unsigned int index);
 struct host_gid host_port_gid(const struct host_port *port, unsigned int index);
+
+static inline unsigned int host_device_index(const struct host *host,
+					     const struct host_device *device)
+{
+	return (unsigned int)(device - host->devices);
+}
 
 static inline uint64_t host_node_info(const struct host_device *device, struct ml_bits field)
 {

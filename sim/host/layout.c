@@ -1,339 +1,217 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* The files, and their formats, as Linux's drivers/infiniband/core has them. */
-#include <inttypes.h>
-#include <stdio.h>
+/* The top of the tree: where the devices lie, and the links by which programs find them. */
+#include "sim/host/layout.h"
+
 #include <sys/sysmacros.h>
 
-#include "sim/fabric/counters.h"
-#include "sim/host/tree.h"
-
-#define IB_MAJOR 231
-#define ISSM_FIRST_MINOR 64
-#define UVERBS_FIRST_MINOR 192
-
-#define SHOW(name) \
-	static void show_##name(const struct sysfs_entry *entry, char text[SYSFS_TEXT_MAX])
-#define PRINT(...) snprintf(text, SYSFS_TEXT_MAX, __VA_ARGS__)
-
-#define GUID_FORMAT "%04x:%04x:%04x:%04x"
-#define GUID_WORDS(guid)                                                              \
-	(uint16_t)((guid) >> 48), (uint16_t)((guid) >> 32), (uint16_t)((guid) >> 16), \
-		(uint16_t)(guid)
-
-#define NAME_OF(names, value) ((value) < ML_COUNT(names) && (names)[value] ? (names)[value] : NULL)
-
-static const struct ml_device *catalogue_entry(const struct sysfs_entry *entry)
+static unsigned int count_devices(const struct sysfs_entry *directory)
 {
-	return node_device(entry->host->fabric, entry->device->node);
+	return directory->host->device_count;
 }
 
-SHOW(node_type)
+static unsigned int count_umads(const struct sysfs_entry *directory)
 {
-	static const char *const names[] = {
-		[NodeType_CA] = "CA", [NodeType_Switch] = "switch", [NodeType_Router] = "router"
-	};
-	unsigned int type = entry->device->node->type;
-
-	PRINT("%u: %s\n", type, NAME_OF(names, type) ?: "<unknown>");
+	return host_umad_count(directory->host);
 }
 
-SHOW(node_guid_field)
+/* False if a directory above has selected another adapter. */
+static bool narrow_to(struct sysfs_entry *entry, const struct host_device *device)
 {
-	uint64_t guid = host_node_info(entry->device, entry->item->field->bits);
-
-	PRINT(GUID_FORMAT "\n", GUID_WORDS(guid));
-}
-
-SHOW(node_desc)
-{
-	const struct node *node = entry->device->node;
-
-	PRINT("%.*s\n", (int)sizeof(node->description), (const char *)node->description);
-}
-
-SHOW(fw_ver)
-{
-	PRINT("%s\n", catalogue_entry(entry)->firmware);
-}
-
-SHOW(hca_type)
-{
-	PRINT("%s\n", catalogue_entry(entry)->hca_type);
-}
-
-SHOW(board_id)
-{
-	PRINT("%s\n", catalogue_entry(entry)->board);
-}
-
-SHOW(hw_rev)
-{
-	PRINT("0x%" PRIx64 "\n", host_node_info(entry->device, NodeInfo_Revision));
-}
-
-SHOW(pci_vendor)
-{
-	PRINT("0x%04x\n", catalogue_entry(entry)->pci_vendor);
-}
-
-SHOW(pci_device)
-{
-	PRINT("0x%04" PRIx64 "\n", host_node_info(entry->device, NodeInfo_DeviceID));
-}
-
-SHOW(lid)
-{
-	PRINT("0x%x\n", host_port_assigned(&entry->port, entry->item->field->bits));
-}
-
-SHOW(assigned_number)
-{
-	PRINT("%u\n", host_port_assigned(&entry->port, entry->item->field->bits));
-}
-
-SHOW(state)
-{
-	static const char *const names[] = {
-		[PortState_NoChange] = "NOP",  [PortState_Down] = "DOWN",
-		[PortState_Init] = "INIT",     [PortState_Armed] = "ARMED",
-		[PortState_Active] = "ACTIVE",
-	};
-	unsigned int state = host_port_state(&entry->port);
-
-	PRINT("%u: %s\n", state, NAME_OF(names, state) ?: "UNKNOWN");
-}
-
-SHOW(phys_state)
-{
-	static const char *const names[] = {
-		[PortPhysicalState_Sleep] = "Sleep",
-		[PortPhysicalState_Polling] = "Polling",
-		[PortPhysicalState_Disabled] = "Disabled",
-		[PortPhysicalState_Training] = "PortConfigurationTraining",
-		[PortPhysicalState_LinkUp] = "LinkUp",
-		[PortPhysicalState_ErrorRecovery] = "LinkErrorRecovery",
-		[PortPhysicalState_PhyTest] = "Phy Test",
-	};
-	unsigned int state = host_port_physical_state(&entry->port);
-
-	PRINT("%u: %s\n", state, NAME_OF(names, state) ?: "<unknown>");
-}
-
-SHOW(rate)
-{
-	struct host_rate rate = host_port_rate(&entry->port);
-	unsigned int mbps = ml_link_mbps(rate.speed, rate.width);
-
-	PRINT("%u%s Gb/sec (%uX %s)\n", mbps / 1000, mbps % 1000 ? ".5" : "",
-	      ml_width_lanes(rate.width), ml_speed_name(rate.speed));
-}
-
-SHOW(cap_mask)
-{
-	PRINT("0x%08x\n", host_port_capabilities(&entry->port));
-}
-
-SHOW(link_layer)
-{
-	PRINT("%s\n", host_port_is_ethernet(&entry->port) ? "Ethernet" : "InfiniBand");
-}
-
-SHOW(gid)
-{
-	struct host_gid gid = host_port_gid(&entry->port, entry->number);
-
-	PRINT(GUID_FORMAT ":" GUID_FORMAT "\n", GUID_WORDS(gid.prefix), GUID_WORDS(gid.guid));
-}
-
-SHOW(gid_type)
-{
-	PRINT("%s\n", host_port_is_ethernet(&entry->port) ? "RoCE v2" : "IB/RoCE v1");
-}
-
-SHOW(pkey)
-{
-	PRINT("0x%04x\n", host_port_pkey(&entry->port, entry->number));
-}
-
-/* The kernel asks the PMA, so a counter saturates as its field does. */
-SHOW(counter)
-{
-	const struct ml_field *field = entry->item->field;
-	uint64_t count = counter_get(entry->host->fabric, entry->port.port, field, 0);
-
-	PRINT("%" PRIu64 "\n", count < ml_max(field->bits) ? count : ml_max(field->bits));
-}
-
-SHOW(ibdev)
-{
-	PRINT("%s\n", entry->device->name);
-}
-
-SHOW(port_number)
-{
-	PRINT("%u\n", entry->port.number);
-}
-
-static unsigned int umad_number(const struct sysfs_entry *entry)
-{
-	unsigned int number = entry->port.number - entry->device->first_port;
-
-	for (const struct host_device *other = entry->host->devices; other < entry->device; other++)
-		number += other->last_port - other->first_port + 1;
-	return number;
-}
-
-static unsigned int minor_number(const struct sysfs_entry *entry, enum sysfs_type type)
-{
-	if (type == SYSFS_UVERBS)
-		return UVERBS_FIRST_MINOR + (unsigned int)(entry->device - entry->host->devices);
-	if (type == SYSFS_ISSM)
-		return ISSM_FIRST_MINOR + umad_number(entry);
-	return umad_number(entry);
-}
-
-dev_t sysfs_device_number(const struct sysfs_entry *entry)
-{
-	return makedev(IB_MAJOR, minor_number(entry, entry->item->type));
-}
-
-SHOW(dev)
-{
-	PRINT("%u:%u\n", IB_MAJOR, minor_number(entry, entry->item->device_type));
+	if (entry->device && entry->device->node != device->node)
+		return false;
+	entry->device = device;
+	return true;
 }
 
 static bool select_device(struct sysfs_entry *entry)
 {
-	if (entry->number >= entry->host->device_count)
-		return false;
-	entry->device = &entry->host->devices[entry->number];
-	return true;
+	return narrow_to(entry, &entry->host->devices[entry->number]);
 }
 
-static bool select_uverbs(struct sysfs_entry *entry)
+static bool select_adapter(struct sysfs_entry *entry)
 {
 	return select_device(entry) && !entry->device->planes_of;
 }
 
+static bool select_uverbs(struct sysfs_entry *entry)
+{
+	entry->chardev = HOST_UVERBS;
+	return select_adapter(entry);
+}
+
 static bool select_port(struct sysfs_entry *entry)
 {
-	return host_port_select(entry->host, entry->device, entry->number, &entry->port);
+	return host_umad_select(entry->host, entry->number, &entry->port) &&
+	       narrow_to(entry, entry->port.device);
 }
 
 static bool select_umad(struct sysfs_entry *entry)
 {
-	if (!host_umad_select(entry->host, entry->number, &entry->port))
-		return false;
-	entry->device = entry->port.device;
+	entry->chardev = HOST_UMAD;
+	return select_port(entry);
+}
+
+static bool select_issm(struct sysfs_entry *entry)
+{
+	entry->chardev = HOST_ISSM;
+	return select_port(entry);
+}
+
+static bool select_netdev(struct sysfs_entry *entry)
+{
+	struct host_netdev netdev;
+
+	return select_port(entry) && host_port_netdev(entry->host, &entry->port, &netdev);
+}
+
+static bool have_one_driver(const struct host *host, const struct host_device *a,
+			    const struct host_device *b)
+{
+	return strcmp(node_device(host->fabric, a->node)->driver,
+		      node_device(host->fabric, b->node)->driver) == 0;
+}
+
+/* A driver is selected through its first device. */
+static bool select_driver(struct sysfs_entry *entry)
+{
+	select_device(entry);
+	for (const struct host_device *other = entry->host->devices; other < entry->device;
+	     other++) {
+		if (have_one_driver(entry->host, other, entry->device))
+			return false;
+	}
 	return true;
 }
 
-static bool select_gid(struct sysfs_entry *entry)
+static bool select_driven(struct sysfs_entry *entry)
 {
-	return entry->number < host_port_gid_count(&entry->port);
+	const struct host_device *first = entry->device;
+
+	entry->device = NULL;
+	return select_adapter(entry) && have_one_driver(entry->host, first, entry->device);
 }
 
-static bool select_pkey(struct sysfs_entry *entry)
+static void name_device(const struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])
 {
-	return entry->number < host_port_pkey_count(&entry->port);
+	stpcpy(name, entry->device->name);
+}
+
+static void name_root_bus(const struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])
+{
+	snprintf(name, SYSFS_NAME_MAX, "pci" PCI_BUS_FORMAT, PCI_BUS(entry->device));
+}
+
+static void name_adapter(const struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])
+{
+	snprintf(name, SYSFS_NAME_MAX, PCI_ADDRESS_FORMAT, PCI_BUS(entry->device));
+}
+
+static void name_netdev(const struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])
+{
+	struct host_netdev netdev;
+
+	host_port_netdev(entry->host, &entry->port, &netdev);
+	stpcpy(name, netdev.name);
+}
+
+static void name_by_number(const struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])
+{
+	dev_t number = sysfs_device_number(entry);
+
+	snprintf(name, SYSFS_NAME_MAX, "%u:%u", major(number), minor(number));
+}
+
+const struct sysfs_series sysfs_adapters = { count_devices, select_adapter, name_adapter };
+const struct sysfs_series sysfs_rdma_devices = { count_devices, select_device, name_device };
+const struct sysfs_series sysfs_umads = { count_umads, select_umad, NULL };
+const struct sysfs_series sysfs_issms = { count_umads, select_issm, NULL };
+const struct sysfs_series sysfs_uverbs = { count_devices, select_uverbs, NULL };
+const struct sysfs_series sysfs_netdevs = { count_umads, select_netdev, name_netdev };
+
+static const struct sysfs_series root_buses = { count_devices, select_adapter, name_root_bus };
+static const struct sysfs_series drivers = { count_devices, select_driver, sysfs_name_pci_driver };
+static const struct sysfs_series driven = { count_devices, select_driven, name_adapter };
+static const struct sysfs_series umad_numbers = { count_umads, select_umad, name_by_number };
+static const struct sysfs_series issm_numbers = { count_umads, select_issm, name_by_number };
+static const struct sysfs_series uverbs_numbers = { count_devices, select_uverbs, name_by_number };
+
+int sysfs_show_pci_path(const struct sysfs_entry *entry, char text[SYSFS_TEXT_MAX])
+{
+	return PRINT(PCI_PATH_FORMAT, PCI_PATH(entry->device));
+}
+
+SHOW(device_path)
+{
+	return PRINT(PCI_PATH_FORMAT "/infiniband/%s", PCI_PATH(entry->device),
+		     entry->device->name);
+}
+
+SHOW(chardev_path)
+{
+	return PRINT(PCI_PATH_FORMAT "/infiniband_%s/%s%u", PCI_PATH(entry->device),
+		     entry->chardev == HOST_UVERBS ? "verbs" : "mad",
+		     host_chardev_stem(entry->chardev), sysfs_chardev_index(entry));
+}
+
+SHOW(netdev_path)
+{
+	char name[SYSFS_NAME_MAX];
+
+	name_netdev(entry, name);
+	return PRINT(PCI_PATH_FORMAT "/net/%s", PCI_PATH(entry->device), name);
 }
 
 /* clang-format off */
-#define TABLE(...) (const struct sysfs_item[]){ __VA_ARGS__, { 0 } }
-#define DIRECTORY(name_, children_, ...) { .name = name_, .children = children_, __VA_ARGS__ }
-#define ATTRIBUTE(name_, show_, ...) \
-	{ .name = name_, .type = SYSFS_ATTRIBUTE, .show = show_, __VA_ARGS__ }
-#define CONSTANT(name_, text_) ATTRIBUTE(name_, NULL, .text = text_)
-#define COUNTER(name_, field_) ATTRIBUTE(name_, show_counter, .field = FIELD_##field_)
-
-static const struct sysfs_item counters[] = {
-	COUNTER("symbol_error", PortCounters_SymbolErrorCounter),
-	COUNTER("link_error_recovery", PortCounters_LinkErrorRecoveryCounter),
-	COUNTER("link_downed", PortCounters_LinkDownedCounter),
-	COUNTER("port_rcv_errors", PortCounters_PortRcvErrors),
-	COUNTER("port_rcv_remote_physical_errors", PortCounters_PortRcvRemotePhysicalErrors),
-	COUNTER("port_rcv_switch_relay_errors", PortCounters_PortRcvSwitchRelayErrors),
-	COUNTER("port_xmit_discards", PortCounters_PortXmitDiscards),
-	COUNTER("port_xmit_constraint_errors", PortCounters_PortXmitConstraintErrors),
-	COUNTER("port_rcv_constraint_errors", PortCounters_PortRcvConstraintErrors),
-	COUNTER("local_link_integrity_errors", PortCounters_LocalLinkIntegrityErrors),
-	COUNTER("excessive_buffer_overrun_errors", PortCounters_ExcessiveBufferOverrunErrors),
-	COUNTER("VL15_dropped", PortCounters_VL15Dropped),
-	COUNTER("port_xmit_wait", PortCounters_PortXmitWait),
-	COUNTER("port_xmit_data", PortCountersExtended_PortXmitData),
-	COUNTER("port_rcv_data", PortCountersExtended_PortRcvData),
-	COUNTER("port_xmit_packets", PortCountersExtended_PortXmitPkts),
-	COUNTER("port_rcv_packets", PortCountersExtended_PortRcvPkts),
-	COUNTER("unicast_xmit_packets", PortCountersExtended_PortUnicastXmitPkts),
-	COUNTER("unicast_rcv_packets", PortCountersExtended_PortUnicastRcvPkts),
-	COUNTER("multicast_xmit_packets", PortCountersExtended_PortMulticastXmitPkts),
-	COUNTER("multicast_rcv_packets", PortCountersExtended_PortMulticastRcvPkts),
-	{ 0 },
-};
-
-static const struct sysfs_item port[] = {
-	DIRECTORY("pkeys", TABLE(ATTRIBUTE("", show_pkey, .select = select_pkey))),
-	DIRECTORY("gids", TABLE(ATTRIBUTE("", show_gid, .select = select_gid))),
-	DIRECTORY("gid_attrs", TABLE(
-		DIRECTORY("types", TABLE(ATTRIBUTE("", show_gid_type, .select = select_gid))))),
-	DIRECTORY("counters", counters),
-	ATTRIBUTE("lid", show_lid, .field = FIELD_PortInfo_LID),
-	ATTRIBUTE("lid_mask_count", show_assigned_number, .field = FIELD_PortInfo_LMC),
-	ATTRIBUTE("sm_lid", show_lid, .field = FIELD_PortInfo_MasterSMLID),
-	ATTRIBUTE("sm_sl", show_assigned_number, .field = FIELD_PortInfo_MasterSMSL),
-	ATTRIBUTE("state", show_state),
-	ATTRIBUTE("phys_state", show_phys_state),
-	ATTRIBUTE("rate", show_rate),
-	ATTRIBUTE("cap_mask", show_cap_mask),
-	ATTRIBUTE("link_layer", show_link_layer),
-	{ 0 },
-};
-
-static const struct sysfs_item device[] = {
-	DIRECTORY("ports", TABLE(DIRECTORY("", port, .select = select_port))),
-	DIRECTORY("device", TABLE(
-		ATTRIBUTE("vendor", show_pci_vendor),
-		ATTRIBUTE("device", show_pci_device),
-		CONSTANT("numa_node", "-1"))),
-	ATTRIBUTE("node_type", show_node_type),
-	ATTRIBUTE("node_guid", show_node_guid_field, .field = FIELD_NodeInfo_NodeGUID),
-	ATTRIBUTE("sys_image_guid", show_node_guid_field, .field = FIELD_NodeInfo_SystemImageGUID),
-	ATTRIBUTE("node_desc", show_node_desc),
-	ATTRIBUTE("fw_ver", show_fw_ver),
-	ATTRIBUTE("hw_rev", show_hw_rev),
-	ATTRIBUTE("hca_type", show_hca_type),
-	ATTRIBUTE("board_id", show_board_id),
-	{ 0 },
-};
-
-#define MAD_DEVICE(type_) TABLE( \
-	ATTRIBUTE("ibdev", show_ibdev), ATTRIBUTE("port", show_port_number), \
-	ATTRIBUTE("dev", show_dev, .device_type = type_))
+#define SHARED(name_, children_) { .name = name_, .type = SYSFS_SHARED, .children = children_ }
+#define CHARDEV(name_, series_) { .name = name_, .type = SYSFS_CHARDEV, .series = &(series_) }
 
 static const struct sysfs_item classes[] = {
-	DIRECTORY("infiniband", TABLE(
-		DIRECTORY("", device, .select = select_device, .named_by_device = true))),
+	DIRECTORY("infiniband", TABLE(LINK("", show_device_path, .series = &sysfs_rdma_devices))),
 	DIRECTORY("infiniband_mad", TABLE(
-		CONSTANT("abi_version", "5"),
-		DIRECTORY("umad", MAD_DEVICE(SYSFS_UMAD), .select = select_umad),
-		DIRECTORY("issm", MAD_DEVICE(SYSFS_ISSM), .select = select_umad))),
+		CONSTANT("abi_version", TEXT_OF(HOST_UMAD_ABI)),
+		LINK("umad", show_chardev_path, .series = &sysfs_umads),
+		LINK("issm", show_chardev_path, .series = &sysfs_issms))),
 	DIRECTORY("infiniband_verbs", TABLE(
-		CONSTANT("abi_version", "6"),
-		DIRECTORY("uverbs", TABLE(
-			ATTRIBUTE("ibdev", show_ibdev),
-			ATTRIBUTE("dev", show_dev, .device_type = SYSFS_UVERBS),
-			CONSTANT("abi_version", "1")), .select = select_uverbs))),
+		CONSTANT("abi_version", TEXT_OF(HOST_UVERBS_ABI)),
+		LINK("uverbs", show_chardev_path, .series = &sysfs_uverbs))),
+	SHARED("net", TABLE(LINK("", show_netdev_path, .series = &sysfs_netdevs))),
 	{ 0 },
 };
 
-static const struct sysfs_item device_files[] = {
-	{ .name = "umad", .type = SYSFS_UMAD, .select = select_umad },
-	{ .name = "issm", .type = SYSFS_ISSM, .select = select_umad },
-	{ .name = "uverbs", .type = SYSFS_UVERBS, .select = select_uverbs },
+static const struct sysfs_item pci_bus[] = {
+	SHARED("devices", TABLE(LINK("", sysfs_show_pci_path, .series = &sysfs_adapters))),
+	SHARED("drivers", TABLE(
+		DIRECTORY("", TABLE(LINK("", sysfs_show_pci_path, .series = &driven)),
+			  .series = &drivers))),
 	{ 0 },
 };
 
-const struct sysfs_item sysfs_root = DIRECTORY("", TABLE(
-	DIRECTORY("sys", TABLE(DIRECTORY("class", classes))),
-	DIRECTORY("dev", TABLE(DIRECTORY("infiniband", device_files)))));
+/* Each adapter has a root bus to itself. */
+static const struct sysfs_item devices[] = {
+	DIRECTORY("pci", TABLE(DIRECTORY("", sysfs_pci_device, .series = &sysfs_adapters)),
+		  .series = &root_buses),
+	{ 0 },
+};
+
+static const struct sysfs_item chardev_numbers[] = {
+	LINK("", show_chardev_path, .series = &umad_numbers),
+	LINK("", show_chardev_path, .series = &issm_numbers),
+	LINK("", show_chardev_path, .series = &uverbs_numbers),
+	{ 0 },
+};
+
+static const struct sysfs_item chardevs[] = {
+	CHARDEV("umad", sysfs_umads),
+	CHARDEV("issm", sysfs_issms),
+	CHARDEV("uverbs", sysfs_uverbs),
+	{ 0 },
+};
+
+const struct sysfs_item sysfs_root = SHARED("", TABLE(
+	SHARED("sys", TABLE(
+		SHARED("class", classes),
+		SHARED("devices", devices),
+		SHARED("bus", TABLE(SHARED("pci", pci_bus))),
+		SHARED("dev", TABLE(SHARED("char", chardev_numbers))))),
+	SHARED("dev", TABLE(DIRECTORY("infiniband", chardevs)))));
 /* clang-format on */

@@ -2,9 +2,16 @@
 #include "sim/host/tree.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "sim/umad/process_lock.h"
+
+static unsigned int count_entries(const struct sysfs_entry *directory,
+				  const struct sysfs_item *item)
+{
+	if (!item->series)
+		return !item->exists || item->exists(directory);
+	return directory->host ? item->series->count(directory) : 0;
+}
 
 static bool descend(const struct sysfs_entry *directory, const struct sysfs_item *item,
 		    unsigned int number, struct sysfs_entry *entry)
@@ -12,69 +19,90 @@ static bool descend(const struct sysfs_entry *directory, const struct sysfs_item
 	*entry = *directory;
 	entry->item = item;
 	entry->number = number;
-	return !item->select || item->select(entry);
+	return !item->series || !item->series->select || item->series->select(entry);
+}
+
+/* As "%u", which would take most of the time of listing a table. */
+static void append_number(char *end, unsigned int number)
+{
+	for (unsigned int rest = number / 10; rest; rest /= 10)
+		end++;
+	end[1] = '\0';
+	do {
+		*end-- = (char)('0' + number % 10);
+		number /= 10;
+	} while (number);
 }
 
 static void format_name(const struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])
 {
 	const struct sysfs_item *item = entry->item;
+	char *end = stpcpy(name, item->name);
 
-	if (item->named_by_device)
-		snprintf(name, SYSFS_NAME_MAX, "%s", entry->device->name);
-	else if (item->select)
-		snprintf(name, SYSFS_NAME_MAX, "%s%u", item->name, entry->number);
-	else
-		snprintf(name, SYSFS_NAME_MAX, "%s", item->name);
+	if (item->series && item->series->name)
+		item->series->name(entry, name);
+	else if (item->series)
+		append_number(end, entry->number);
 }
 
-/* Whether the @length bytes at @part, which a slash or a zero follows, are @name. */
-static bool is_name(const char *part, size_t length, const char *name)
+/* UINT_MAX unless it is a number as append_number() writes it. */
+static unsigned int parse_number(const char *digits, size_t length)
 {
-	return strncmp(part, name, length) == 0 && !name[length];
-}
+	unsigned int number = 0;
 
-static bool item_matches(const struct host *host, const struct sysfs_item *item, const char *part,
-			 size_t length, unsigned int *number)
-{
-	size_t prefix = strlen(item->name);
-	char canonical[SYSFS_NAME_MAX];
-
-	*number = 0;
-	if (item->named_by_device) {
-		while (*number < host->device_count &&
-		       !is_name(part, length, host->devices[*number].name))
-			++*number;
-		return true;
+	if (length == 0 || length > 9 || (length > 1 && digits[0] == '0'))
+		return UINT_MAX;
+	for (size_t i = 0; i < length; i++) {
+		if (digits[i] < '0' || digits[i] > '9')
+			return UINT_MAX;
+		number = 10 * number + (unsigned int)(digits[i] - '0');
 	}
-	if (!item->select || prefix >= length)
-		return !item->select && is_name(part, length, item->name);
-	*number = (unsigned int)strtoul(part + prefix, NULL, 10);
-	snprintf(canonical, sizeof(canonical), "%s%u", item->name, *number);
-	return is_name(part, length, canonical);
+	return number;
 }
 
-static bool enter(struct sysfs_entry *entry, const char *part, size_t length)
+static bool find_by_name(const struct sysfs_entry *directory, const struct sysfs_item *item,
+			 const char *name, size_t length, struct sysfs_entry *entry)
 {
-	unsigned int number;
+	unsigned int count = count_entries(directory, item);
+	char candidate[SYSFS_NAME_MAX];
 
-	for (const struct sysfs_item *item = entry->item->children; item && item->name; item++) {
-		if (item_matches(entry->host, item, part, length, &number))
-			return descend(entry, item, number, entry);
+	for (unsigned int number = 0; number < count; number++) {
+		if (!descend(directory, item, number, entry))
+			continue;
+		format_name(entry, candidate);
+		if (strncmp(name, candidate, length) == 0 && !candidate[length])
+			return true;
 	}
 	return false;
 }
 
-bool sysfs_lookup(const struct host *host, const char *path, struct sysfs_entry *entry)
+static bool find_in_row(const struct sysfs_entry *directory, const struct sysfs_item *item,
+			const char *name, size_t length, struct sysfs_entry *entry)
 {
-	*entry = (struct sysfs_entry){ .item = &sysfs_root, .host = host };
-	while (*path) {
-		const char *end = strchrnul(path, '/');
+	unsigned int number = 0;
+	size_t prefix = 0;
 
-		if (end != path && !enter(entry, path, (size_t)(end - path)))
+	for (; item->name[prefix]; prefix++) {
+		if (prefix == length || item->name[prefix] != name[prefix])
 			return false;
-		path = *end ? end + 1 : end;
 	}
-	return true;
+	if (item->series && item->series->name)
+		return find_by_name(directory, item, name, length, entry);
+	if (item->series)
+		number = parse_number(name + prefix, length - prefix);
+	else if (prefix != length)
+		return false;
+	return number < count_entries(directory, item) && descend(directory, item, number, entry);
+}
+
+bool sysfs_enter(const struct sysfs_entry *directory, const char *name, size_t length,
+		 struct sysfs_entry *entry)
+{
+	for (const struct sysfs_item *item = directory->item->children; item->name; item++) {
+		if (find_in_row(directory, item, name, length, entry))
+			return true;
+	}
+	return false;
 }
 
 struct sysfs_listing sysfs_list(const struct sysfs_entry *directory)
@@ -84,30 +112,47 @@ struct sysfs_listing sysfs_list(const struct sysfs_entry *directory)
 
 bool sysfs_next(struct sysfs_listing *listing, struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])
 {
-	while (listing->item && listing->item->name) {
-		const struct sysfs_item *item = listing->item;
-		unsigned int number = listing->number++;
-		bool exists = descend(&listing->directory, item, number, entry);
-
-		/* Numbers have no gaps, but those of ports may start at 1. */
-		if (!item->select || (!exists && number > 0)) {
-			listing->item++;
-			listing->number = 0;
-		}
-		if (exists) {
-			format_name(entry, name);
-			return true;
+	for (; listing->item->name; listing->item++, listing->number = 0) {
+		while (listing->number < count_entries(&listing->directory, listing->item)) {
+			if (descend(&listing->directory, listing->item, listing->number++, entry)) {
+				format_name(entry, name);
+				return true;
+			}
 		}
 	}
 	return false;
 }
 
-size_t sysfs_read(const struct sysfs_entry *entry, char text[SYSFS_TEXT_MAX])
+int sysfs_read(const struct sysfs_entry *entry, char text[SYSFS_TEXT_MAX])
 {
+	int length;
+
 	if (entry->item->text)
-		return (size_t)snprintf(text, SYSFS_TEXT_MAX, "%s\n", entry->item->text);
+		return snprintf(text, SYSFS_TEXT_MAX, "%s", entry->item->text);
 	process_lock(entry->host->fabric);
-	entry->item->show(entry, text);
+	length = entry->item->show(entry, text);
 	process_unlock(entry->host->fabric);
-	return strlen(text);
+	return length;
+}
+
+int sysfs_store(const struct sysfs_entry *entry, struct ml_span text)
+{
+	int error;
+
+	process_lock(entry->host->fabric);
+	error = entry->item->store(entry, text);
+	process_unlock(entry->host->fabric);
+	return error;
+}
+
+unsigned int sysfs_chardev_index(const struct sysfs_entry *entry)
+{
+	if (entry->chardev == HOST_UVERBS)
+		return host_device_index(entry->host, entry->device);
+	return host_port_umad(entry->host, &entry->port);
+}
+
+dev_t sysfs_device_number(const struct sysfs_entry *entry)
+{
+	return host_chardev_number(entry->chardev, sysfs_chardev_index(entry));
 }

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -16,6 +17,7 @@
 static char directory[PATH_MAX];
 static unsigned long node_ref;
 static struct host host;
+static atomic_bool is_open;
 static struct ml_error failure;
 
 static void read_environment(void)
@@ -67,6 +69,12 @@ static void attach(void)
 	}
 	host_init(&host, fabric, node);
 	ml_fail(&failure, "the fabric has ended");
+	is_open = true;
+}
+
+const struct host *attached_host_if_open(void)
+{
+	return is_open && !host.fabric->header->ended ? &host : NULL;
 }
 
 const struct host *attached_host_quietly(void)
@@ -78,7 +86,7 @@ const struct host *attached_host_quietly(void)
 	pthread_once(&once, attach);
 	signals_resume();
 	errno = saved;
-	return host.fabric && !host.fabric->header->ended ? &host : NULL;
+	return attached_host_if_open();
 }
 
 const struct host *attached_host(void)

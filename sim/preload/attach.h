@@ -11,6 +11,9 @@ const struct host *attached_host(void);
 /* For a guess that a descriptor is ours: NULL with no message. */
 const struct host *attached_host_quietly(void);
 
+/* NULL, and nothing is opened, unless one of those has succeeded before. */
+const struct host *attached_host_if_open(void);
+
 /* The fabric's directory, without opening it; "" if none is given. */
 const char *attached_directory(void);
 

@@ -7,6 +7,7 @@
 
 #include "sim/preload/attach.h"
 #include "sim/preload/intercept.h"
+#include "sim/preload/quick.h"
 #include "sim/umad/issm.h"
 #include "sim/umad/process_lock.h"
 
@@ -188,7 +189,7 @@ static int open_into(struct device *device, const struct sysfs_entry *entry, int
 
 	device->label.device_number = sysfs_device_number(entry);
 	device->label.access_mode = flags & O_ACCMODE;
-	if (entry->item->type == SYSFS_UMAD) {
+	if (entry->chardev == HOST_UMAD) {
 		device->umad =
 			umad_file_open(port->fabric, port->port, queue_pairs(port), flags, &fd);
 		if (!device->umad)
@@ -196,7 +197,7 @@ static int open_into(struct device *device, const struct sysfs_entry *entry, int
 		*umad_file_label(device->umad) = device->label;
 		return fd;
 	}
-	if (entry->item->type != SYSFS_ISSM || host_port_is_ethernet(port))
+	if (entry->chardev != HOST_ISSM || host_port_is_ethernet(port))
 		return fail_with(EOPNOTSUPP);
 	device->issm_port = port->port;
 	return issm_open(port->fabric, port->port, flags);
@@ -284,8 +285,10 @@ int device_open(const struct sysfs_entry *entry, int flags)
 {
 	const struct timespec pause = { .tv_nsec = ISSM_RETRY_NS };
 	unsigned int interruptions = thread_signals.interruptions;
-	bool waits = entry->item->type == SYSFS_ISSM && !(flags & O_NONBLOCK);
+	bool waits = entry->chardev == HOST_ISSM && !(flags & O_NONBLOCK);
 
+	/* A tool has read what it needs by now, and leaves no descriptor once it closes this. */
+	quick_release();
 	for (;;) {
 		int fd = open_without_waiting(entry, flags);
 

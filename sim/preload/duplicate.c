@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "sim/preload/attribute_write.h"
 #include "sim/preload/device.h"
 #include "sim/preload/intercept.h"
+#include "sim/preload/quick.h"
 
 /* The number leaves the table before another thread can be given it. */
 static int close_device(int fd)
@@ -24,8 +26,12 @@ static int close_device(int fd)
 
 EXPORT int close(int fd)
 {
+	if (quick_is_lent(fd))
+		return quick_close();
 	if (descriptor_is_private(fd))
 		return fail_with(EBADF);
+	quick_forget(fd, fd);
+	attribute_after_write(fd, 0);
 	return descriptor_device(fd) ? close_device(fd) : NEXT(close)(fd);
 }
 
@@ -38,6 +44,8 @@ EXPORT int fclose(FILE *stream)
 	int result;
 
 	errno = saved;
+	quick_forget(fd, fd);
+	attribute_flush_stream(stream);
 	if (!device)
 		return NEXT(fclose)(stream);
 	descriptor_assign(fd, NULL);
@@ -50,6 +58,7 @@ EXPORT int close_range(unsigned int first, unsigned int last, int flags)
 {
 	unsigned int top = descriptor_top();
 
+	quick_forget(first, last);
 	if (first > last || first >= top)
 		return NEXT(close_range)(first, last, flags);
 	for (unsigned int fd = first; fd <= last && fd < top; fd++) {
@@ -68,6 +77,7 @@ EXPORT void closefrom(int first)
 {
 	int top = (int)descriptor_top();
 
+	quick_forget(first > 0 ? first : 0, INT_MAX);
 	for (int fd = first > 0 ? first : 0; fd < top; fd++)
 		close(fd);
 	NEXT(closefrom)(first > top ? first : top);
@@ -102,6 +112,11 @@ static int prepare_copy(int fd, int target)
 {
 	if (descriptor_is_private(fd))
 		return fail_with(EBADF);
+	quick_settle(fd);
+	if (target >= 0 && target != fd) {
+		quick_forget(target, target);
+		attribute_after_write(target, 0);
+	}
 	if (descriptor_is_private(target) && descriptor_table_is_ours())
 		return descriptor_vacate(target);
 	return 0;
@@ -147,6 +162,7 @@ EXPORT int fcntl(int fd, int command, ...)
 
 	if (descriptor_is_private(fd))
 		return fail_with(EBADF);
+	quick_settle(fd);
 	result = NEXT(fcntl)(fd, command, argument);
 	if (result < 0)
 		return -1;

@@ -3,11 +3,16 @@
 #include <poll.h>
 #include <rdma/ib_user_mad.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "sim/preload/attribute.h"
+#include "sim/preload/attribute_write.h"
 #include "sim/preload/device.h"
 #include "sim/preload/intercept.h"
+#include "sim/preload/quick.h"
+#include "sim/preload/socket.h"
 #include "sim/preload/wait.h"
 
 /* An inherited umad descriptor is an epoll one to the kernel, which refuses I/O on it. */
@@ -86,11 +91,13 @@ static ssize_t write_umad(int fd, const void *buffer, size_t size)
 
 EXPORT ssize_t read(int fd, void *buffer, size_t size)
 {
+	if (quick_is_lent(fd))
+		return quick_read(buffer, size);
 	if (!descriptor_device(fd)) {
 		ssize_t result = NEXT(read)(fd, buffer, size);
 
 		if (!proves_inherited(fd, result))
-			return result;
+			return attribute_after_read(fd, result);
 	}
 	return read_umad(fd, buffer, size);
 }
@@ -104,11 +111,13 @@ EXPORT ssize_t __read_chk(int fd, void *buffer, size_t size, size_t room)
 
 EXPORT ssize_t write(int fd, const void *buffer, size_t size)
 {
+	if (!descriptor_device(fd) && socket_is_rdma_netlink(fd))
+		return send(fd, buffer, size, 0);
 	if (!descriptor_device(fd)) {
 		ssize_t result = NEXT(write)(fd, buffer, size);
 
 		if (!proves_inherited(fd, result))
-			return result;
+			return attribute_after_write(fd, result);
 	}
 	return write_umad(fd, buffer, size);
 }
@@ -136,11 +145,12 @@ static ssize_t transfer_parts(int fd, const struct iovec *parts, int count, bool
 
 EXPORT ssize_t readv(int fd, const struct iovec *parts, int count)
 {
+	quick_settle(fd);
 	if (!descriptor_device(fd)) {
 		ssize_t result = NEXT(readv)(fd, parts, count);
 
 		if (!proves_inherited(fd, result))
-			return result;
+			return attribute_after_read(fd, result);
 	}
 	return transfer_parts(fd, parts, count, false);
 }
@@ -151,7 +161,7 @@ EXPORT ssize_t writev(int fd, const struct iovec *parts, int count)
 		ssize_t result = NEXT(writev)(fd, parts, count);
 
 		if (!proves_inherited(fd, result))
-			return result;
+			return attribute_after_write(fd, result);
 	}
 	return transfer_parts(fd, parts, count, true);
 }

@@ -1,34 +1,49 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* The calls that open a file by name. */
 #include <stdio.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
+#include "sim/preload/attribute.h"
+#include "sim/preload/attribute_write.h"
 #include "sim/preload/device.h"
 #include "sim/preload/intercept.h"
 #include "sim/preload/path.h"
+#include "sim/preload/quick.h"
 
-/* Even root cannot write an attribute or make a file in sysfs. */
+static bool writes(int flags)
+{
+	return (flags & (O_ACCMODE | O_TRUNC)) != O_RDONLY;
+}
+
+static bool is_writable(const struct path *path)
+{
+	return path_is(path, SYSFS_ATTRIBUTE) && path->place.entry.item->store;
+}
+
+/* Even root cannot write most attributes, or make a file in sysfs. */
 static bool is_refused(const struct path *path, int flags)
 {
-	if (!path->simulated || path_is_device(path))
+	if (!path->simulated || path_is(path, SYSFS_CHARDEV) || is_writable(path))
 		return false;
-	if (flags & O_CREAT)
-		return true;
-	return path->entry.item && (flags & (O_ACCMODE | O_TRUNC)) != O_RDONLY;
+	return flags & O_CREAT || (path->place.entry.item && writes(flags));
 }
 
 static int open_from(int directory, const char *name, int flags, mode_t mode)
 {
-	int copy = flags == O_RDONLY ? path_open_copy(name) : -1;
+	int copy = flags == O_RDONLY ? quick_open(name) : -1;
 	struct path path;
 
 	if (copy >= 0)
 		return copy;
-	path_resolve(&path, directory, name);
+	path_resolve(&path, directory, name, flags & O_NOFOLLOW ? PATH_NOFOLLOW : 0);
 	if (is_refused(&path, flags))
 		return fail_with(EACCES);
-	if (path_is_device(&path) && !(flags & (O_PATH | O_DIRECTORY)))
-		return device_open(&path.entry, flags);
+	if (path_is(&path, SYSFS_ATTRIBUTE) && !(flags & (O_PATH | O_DIRECTORY)))
+		return writes(flags) ? attribute_open_for_writing(&path, flags)
+				     : attribute_open(&path, flags);
+	if (path_is(&path, SYSFS_CHARDEV) && !(flags & (O_PATH | O_DIRECTORY)))
+		return device_open(&path.place.entry, flags);
 	if (directory == AT_FDCWD)
 		return NEXT(open)(path.real, flags, mode);
 	return NEXT(openat)(directory, path.real, flags, mode);
@@ -58,36 +73,59 @@ EXPORT int __openat_2(int directory, const char *name, int flags)
 }
 EXPORT_ALIAS(__openat64_2, __openat_2);
 
+static FILE *open_or_reopen(const char *name, const char *mode, FILE *stream)
+{
+	return stream ? NEXT(freopen)(name, mode, stream) : NEXT(fopen)(name, mode);
+}
+
+static FILE *open_stream_for_writing(const struct path *path, const char *mode, FILE *stream)
+{
+	int fd = attribute_open_for_writing(path, O_CLOEXEC);
+	char name[PATH_LINK_SIZE];
+
+	if (fd < 0)
+		return NULL;
+	stream = open_or_reopen(path_link(fd, name), mode, stream);
+	sys_close(fd);
+	return stream;
+}
+
+/* No wrapper sees a stream's reads, but the kernel fails those of an epoll file with EINVAL. */
+static void make_reads_fail(FILE *stream)
+{
+	int unreadable = epoll_create1(EPOLL_CLOEXEC);
+
+	attribute_replace(fileno(stream), unreadable);
+}
+
 /* A stream's reads and writes stay inside libc, so it cannot be one on a simulated device. */
-static int resolve_stream(struct path *path, const char *name, const char *mode)
+static FILE *open_stream(const char *name, const char *mode, FILE *stream)
 {
 	bool reads_only = mode[0] == 'r' && !strchr(mode, '+');
+	struct path path;
 
-	path_resolve(path, AT_FDCWD, name);
-	if (path_is_device(path))
-		return fail_with(EOPNOTSUPP);
-	if (is_refused(path, reads_only ? O_RDONLY : O_CREAT))
-		return fail_with(EACCES);
-	return 0;
+	path_resolve(&path, AT_FDCWD, name, 0);
+	if (path_is(&path, SYSFS_CHARDEV) || is_refused(&path, reads_only ? O_RDONLY : O_CREAT)) {
+		errno = path_is(&path, SYSFS_CHARDEV) ? EOPNOTSUPP : EACCES;
+		return NULL;
+	}
+	if (is_writable(&path) && !reads_only)
+		return open_stream_for_writing(&path, mode, stream);
+	stream = open_or_reopen(path.real, mode, stream);
+	if (stream && path_is(&path, SYSFS_ATTRIBUTE) && !attribute_is_readable(&path))
+		make_reads_fail(stream);
+	return stream;
 }
 
 EXPORT FILE *fopen(const char *name, const char *mode)
 {
-	struct path path;
-
-	if (resolve_stream(&path, name, mode) < 0)
-		return NULL;
-	return NEXT(fopen)(path.real, mode);
+	return open_stream(name, mode, NULL);
 }
 EXPORT_ALIAS(fopen64, fopen);
 
 EXPORT FILE *freopen(const char *name, const char *mode, FILE *stream)
 {
-	struct path path;
-
-	if (resolve_stream(&path, name, mode) < 0)
-		return NULL;
-	return NEXT(freopen)(path.real, mode, stream);
+	return open_stream(name, mode, stream);
 }
 EXPORT_ALIAS(freopen64, freopen);
 
@@ -95,8 +133,9 @@ EXPORT off_t lseek(int fd, off_t offset, int whence)
 {
 	if (descriptor_device(fd))
 		return fail_with(ESPIPE);
+	quick_settle(fd);
 	if (offset == 0 && whence == SEEK_SET)
-		path_refresh_descriptor(fd);
+		attribute_refresh(fd);
 	return NEXT(lseek)(fd, offset, whence);
 }
 EXPORT_ALIAS(lseek64, lseek);
@@ -105,9 +144,10 @@ EXPORT ssize_t pread(int fd, void *buffer, size_t size, off_t offset)
 {
 	if (descriptor_device(fd))
 		return fail_with(ESPIPE);
+	quick_settle(fd);
 	if (offset == 0)
-		path_refresh_descriptor(fd);
-	return NEXT(pread)(fd, buffer, size, offset);
+		attribute_refresh(fd);
+	return attribute_after_read(fd, NEXT(pread)(fd, buffer, size, offset));
 }
 EXPORT_ALIAS(pread64, pread);
 
@@ -115,6 +155,6 @@ EXPORT ssize_t pwrite(int fd, const void *buffer, size_t size, off_t offset)
 {
 	if (descriptor_device(fd))
 		return fail_with(ESPIPE);
-	return NEXT(pwrite)(fd, buffer, size, offset);
+	return attribute_after_write(fd, NEXT(pwrite)(fd, buffer, size, offset));
 }
 EXPORT_ALIAS(pwrite64, pwrite);

@@ -12,47 +12,60 @@
 #include "sim/host/tree.h"
 
 #define SYSFS_PREFIX "/sys/class/infiniband"
-#define DEVICE_DIRECTORY "/dev/infiniband"
 
 /* Stands for a device file in every call but open(): it too is a character device. */
 #define ANY_DEVICE "/dev/null"
 
+enum path_flags {
+	PATH_NOFOLLOW = 1, /* a link at the end is what is meant */
+	PATH_ALONE = 2,	   /* of a directory, the mirror need not have what lies in it */
+};
+
 struct path {
 	const char *real;	  /* what to give the kernel */
-	bool simulated;		  /* whether or not it exists */
-	struct sysfs_entry entry; /* its item is NULL unless it is simulated and exists */
+	bool simulated;		  /* whether or not it exists; false for a shared directory */
+	struct sysfs_place place; /* its entry's item is NULL unless it exists in the tree */
 	char buffer[PATH_MAX];
 };
 
 /* Fills in @path and returns path->real, which is @name itself for most paths. */
-const char *path_resolve(struct path *path, int directory, const char *name);
+const char *path_resolve(struct path *path, int directory, const char *name, int flags);
 
-#define REAL_PATH_AT(directory, name) path_resolve(alloca(sizeof(struct path)), directory, name)
-#define REAL_PATH(name) REAL_PATH_AT(AT_FDCWD, name)
+#define REAL_PATH_AT(directory, name, flags) \
+	path_resolve(alloca(sizeof(struct path)), directory, name, flags)
+#define REAL_PATH(name, flags) REAL_PATH_AT(AT_FDCWD, name, flags)
+
+/* False for most names, at little cost. */
+bool path_may_be_in_tree(const char *name);
+
+/* Fills in path->place alone, following links. It writes no mirror. */
+void path_find(struct path *path, int directory, const char *name);
 
 /* Turns a name in the mirror back into the simulated one, in place. False for any other. */
 bool path_unmirror(char *name);
 
-/* False unless @name is plainly that of a simulated file of @type. Touches no real file. */
-bool path_find(const char *name, enum sysfs_type type, struct sysfs_entry *entry);
+#define PATH_LINK_SIZE 32
 
-/* As path_resolve(), but of a directory it mirrors only the entries, not what lies below them. */
-const char *path_resolve_listing(struct path *path, const char *name);
+/* The name in /proc by which @fd can be opened again. Returns @link. */
+const char *path_link(int fd, char link[PATH_LINK_SIZE]);
 
-/*
- * A memfd with the value of the attribute @name, or -1 if it is none. Tools read hundreds as they
- * start, and this costs less than making their mirrors. fstat() and a rewind swap the mirror in.
- */
-int path_open_copy(const char *name);
+/* The kernel's name for @fd, which may be AT_FDCWD. False if it has none. */
+bool path_of_descriptor(int fd, char name[PATH_MAX]);
 
-/* If @fd is an open attribute, makes it hold the present value, as reading from 0 does in sysfs. */
-void path_refresh_descriptor(int fd);
+/* Whether the process has been given any file of the mirror, or a shared directory. */
+bool path_tree_entered(void);
 
-static inline bool path_is_device(const struct path *path)
+/* What follows @prefix in @text, or NULL if it starts otherwise. */
+static inline const char *after_prefix(const char *text, const char *prefix)
 {
-	const struct sysfs_item *item = path->entry.item;
+	size_t length = strlen(prefix);
 
-	return item && item->type != SYSFS_DIRECTORY && item->type != SYSFS_ATTRIBUTE;
+	return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+static inline bool path_is(const struct path *path, enum sysfs_type type)
+{
+	return sysfs_is(&path->place.entry, type);
 }
 
 #endif

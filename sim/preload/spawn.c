@@ -7,6 +7,7 @@
 
 #include "sim/preload/device.h"
 #include "sim/preload/intercept.h"
+#include "sim/preload/quick.h"
 
 /* The actions that this thread is building, once they hand over a umad descriptor. */
 static THREAD_LOCAL const posix_spawn_file_actions_t *handing_over;
@@ -30,6 +31,7 @@ EXPORT int posix_spawn_file_actions_adddup2(posix_spawn_file_actions_t *actions,
 	struct device *device = umad_get(fd);
 	int error = 0;
 
+	quick_settle(fd);
 	if (device) {
 		error = hand_over_private(actions, device);
 		device_put(device);

@@ -3,9 +3,11 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
+#include "sim/preload/attribute.h"
 #include "sim/preload/device.h"
 #include "sim/preload/intercept.h"
 #include "sim/preload/path.h"
+#include "sim/preload/quick.h"
 
 /* What to ask the kernel about. */
 struct stat_target {
@@ -19,14 +21,15 @@ static void find_target(struct stat_target *target, int directory, const char *n
 	bool by_descriptor = flags & AT_EMPTY_PATH && (!name || !name[0]);
 	struct device *device = by_descriptor ? device_get(directory) : NULL;
 
-	target->name = path_resolve(&target->path, directory, name);
+	target->name = path_resolve(&target->path, directory, name,
+				    flags & AT_SYMLINK_NOFOLLOW ? PATH_NOFOLLOW : 0);
 	target->device_number = 0;
 	if (device) {
 		target->name = ANY_DEVICE;
 		target->device_number = device->label.device_number;
 		device_put(device);
-	} else if (path_is_device(&target->path)) {
-		target->device_number = sysfs_device_number(&target->path.entry);
+	} else if (path_is(&target->path, SYSFS_CHARDEV)) {
+		target->device_number = sysfs_device_number(&target->path.place.entry);
 	}
 }
 
@@ -87,8 +90,9 @@ EXPORT int fstat(int fd, struct stat *status)
 		return -1;
 	if (status->st_nlink || !S_ISREG(status->st_mode) || status->st_size >= SYSFS_TEXT_MAX)
 		return 0;
-	/* It may be from path_open_copy(), and must look like the file that stat() finds. */
-	path_refresh_descriptor(fd);
+	/* It may be from quick_open(), and must look like the file that stat() finds. */
+	quick_settle(fd);
+	attribute_refresh(fd);
 	return NEXT(fstat)(fd, status);
 }
 EXPORT_ALIAS(fstat64, fstat);

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Listing and opening verbs devices. There is no data path. */
-#include <linux/netlink.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "sim/preload/attach.h"
@@ -138,11 +136,3 @@ EXPORT int ibv_resolve_eth_l2_from_gid(struct ibv_context *context __attribute__
 	return EOPNOTSUPP;
 }
 EXPORT_ALIAS(_ibv_query_comp_cntr_caps, ibv_resolve_eth_l2_from_gid);
-
-/* RDMA netlink would list, and change, the host's real devices. */
-EXPORT int socket(int domain, int type, int protocol)
-{
-	if (domain == AF_NETLINK && protocol == NETLINK_RDMA)
-		return fail_with(EPROTONOSUPPORT);
-	return NEXT(socket)(domain, type, protocol);
-}

@@ -35,9 +35,7 @@ static const struct ibv_device_attr nominal_limits = {
 	.page_size_cap = ~UINT64_C(0xfff),
 	.max_qp = 1 << 17,
 	.max_qp_wr = 1 << 15,
-	.device_cap_flags = IBV_DEVICE_BAD_PKEY_CNTR | IBV_DEVICE_BAD_QKEY_CNTR |
-			    IBV_DEVICE_PORT_ACTIVE_EVENT | IBV_DEVICE_SYS_IMAGE_GUID |
-			    IBV_DEVICE_RC_RNR_NAK_GEN,
+	.device_cap_flags = HOST_DEVICE_CAPABILITIES,
 	.max_sge = 30,
 	.max_sge_rd = 30,
 	.max_cq = 1 << 24,
@@ -106,12 +104,11 @@ static void describe_port(const struct host_port *local, struct ibv_port_attr *a
 	attributes->gid_tbl_len = host_port_gid_count(local);
 	attributes->pkey_tbl_len = host_port_pkey_count(local);
 	attributes->port_cap_flags = host_port_capabilities(local);
-	if (attributes->port_cap_flags & PortCapability_IsCapabilityMask2Supported)
-		attributes->port_cap_flags2 = port_get(port, PortInfo_CapabilityMask2);
+	attributes->port_cap_flags2 = host_port_capabilities2(local);
 	attributes->bad_pkey_cntr = port_get(port, PortInfo_P_KeyViolations);
 	attributes->qkey_viol_cntr = port_get(port, PortInfo_Q_KeyViolations);
 	attributes->max_vl_num = port_get(port, PortInfo_VLCap);
-	attributes->lid = host_port_assigned(local, PortInfo_LID);
+	attributes->lid = host_port_lid(local);
 	attributes->lmc = host_port_assigned(local, PortInfo_LMC);
 	attributes->sm_lid = host_port_assigned(local, PortInfo_MasterSMLID);
 	attributes->sm_sl = host_port_assigned(local, PortInfo_MasterSMSL);

@@ -16,6 +16,7 @@ byte_targets = [
   'filter',
   'json',
   'names',
+  'netlink',
   'packet',
   'schema',
   'script',

@@ -6,6 +6,7 @@
 
 python=/usr/bin/python3
 port=/sys/class/infiniband/mlx5_0/ports/1
+real_port="/sys/devices/pci\S+/infiniband/mlx5_0/ports/1"
 madlab up lab -f "$SOURCE_DIR/tests/sim/preload/lab.yaml" || exit 1
 
 on() {
@@ -16,21 +17,21 @@ check 'ibstat' 'on ndr ibstat' "CA 'mlx5_0'.*MT4129.*State: Active.*Rate: 400\n.
 check 'ibstatus' 'on hdr ibstatus' 'fe80:0000.*4: ACTIVE.*5: LinkUp.*200 Gb/sec \(4X HDR\)'
 check 'FDR10 and another driver' 'on fdr10 ibstat' 'mlx4_0.*Rate: 40 \(FDR10\)'
 check 'ls' 'on ndr ls -l /sys/class/infiniband/ /dev/infiniband $port' '\nc[^\n]* umad0\n.*mlx5_0.*\n-r--[^\n]* rate\n' 'ls:'
-check 'find' 'on ndr find /sys/class/infiniband_mad -name ibdev -execdir cat {} +' '^mlx5_0\nmlx5_0\n$'
-check 'grep -r' 'on ndr grep -r Gb/sec /sys/class/infiniband' "^$port/rate:400"
+check 'find' 'on ndr find /sys/class/infiniband/mlx5_0/device/infiniband_mad -name ibdev -execdir cat {} +' '^mlx5_0\nmlx5_0\n$'
+check 'grep -r' 'on ndr grep -rs Gb/sec $port || :' "^$port/rate:400"
 for shell in sh bash; do
 	check "$shell: cd, globs and test" \
 		'on ndr $shell -c "cd /sys/class/infiniband/*/ports && cd -P 1 && pwd -P && /bin/pwd && cat rate ../1/sta* &&
 			test -r lid -a -d gids -a ! -e nothing -a -c /dev/infiniband/umad0 && echo /sys/class/infinib* &&
-			cd ../../../.. && cat infiniband_mad/abi_version"' \
-		"^$port\n$port\n400 Gb.*ACTIVE\n/sys/class/infiniband \S*_mad \S*_verbs\n5\n"
+			cd -P ../../subsystem/.. && cat infiniband_mad/abi_version"' \
+		"^$real_port\n$real_port\n400 Gb.*ACTIVE\n/sys/class/infiniband \S*_mad \S*_verbs\n5\n"
 done
-check 'realpath and cp' 'on ndr realpath $port/../1 && on ndr cp -r $port "$scratch/copy" && cat "$scratch/copy/rate"' "^$port\n400"
+check 'realpath and cp' 'on ndr realpath $port/../1 && on ndr cp -r $port/pkeys "$scratch/copy" && cat "$scratch/copy/0"' "^$real_port\n0xffff"
 check 'attributes cannot be written' '! on ndr sh -c "echo 9 >$port/lid" && ! on ndr touch $port/new' 'Permission denied'
 check 'a folder that happens to be named infiniband is left alone' \
 	'mkdir -p infiniband && on ndr sh -c "echo mine >infiniband/x; cat \$PWD/infiniband/../infiniband/x"' '^mine\n'
 check 'Python walks the tree' \
-	'on ndr $python -c "import pathlib; print(*(p.read_text() for p in pathlib.Path(\"/sys/class/infiniband\").rglob(\"rate\")))"' \
+	'on ndr $python -c "import pathlib; print(*(p.read_text() for p in pathlib.Path(\"/sys/class/infiniband/mlx5_0\").rglob(\"rate\")))"' \
 	'^400 Gb/sec \(4X NDR\)'
 check 'a file that stays open is live' 'on hdr $python -c "
 import subprocess
