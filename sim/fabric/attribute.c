@@ -76,6 +76,13 @@ static void read_counters(struct fabric *fabric, const struct attribute_key *key
 	counters_read(fabric, &reading, key->layout, image);
 }
 
+/* Every device gives these in full, and tools ask for them often. */
+static bool is_from_catalogue(const struct attribute_key *key)
+{
+	return key->layout == LAYOUT_ClassPortInfo &&
+	       (key->mgmt_class == CLASS_Perf || key->mgmt_class == CLASS_CC);
+}
+
 static void derive(struct fabric *fabric, const struct attribute_key *key, struct ml_span image)
 {
 	const struct port *port = key->port;
@@ -112,7 +119,7 @@ void attribute_read(struct fabric *fabric, const struct attribute_key *key, stru
 		return;
 	}
 	memset(image.data, 0, image.size);
-	if (key->layout->service.has_defaults)
+	if (key->layout->service.has_defaults && !is_from_catalogue(key))
 		ml_layout_defaults(key->layout, image);
 	add_device_values(node_device(fabric, port_node(port)),
 			  end_port(port) == port ? ML_END_PORTS : ML_EXTERNAL_PORTS,

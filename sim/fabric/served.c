@@ -20,8 +20,10 @@ static bool is_served(const struct ml_class *class, const struct ml_layout *layo
 	/* The kernel lets no Get of the CM class in. */
 	if (!layout->service.served || class->first_id == CLASS_CM)
 		return false;
+	if (!layout->common)
+		return true;
 	if (layout != LAYOUT_ClassPortInfo)
-		return !layout->common || class->served;
+		return class->served;
 	return class->served && class->first_id == class->last_id && !is_smp_class(class);
 }
 
@@ -50,39 +52,54 @@ static bool has_capability(struct fabric *fabric, struct port *end, const struct
 	return (ml_get(ML_SPAN(image), need->bits) & need->mask) == need->mask;
 }
 
-static bool has_no_use(const struct fabric *fabric, const struct node *node,
+static bool is_switch_without(const struct fabric *fabric, const struct port *end,
+			      struct ml_bits switch_info_field)
+{
+	const struct node *node = port_node(end);
+
+	return node_is_switch(node) &&
+	       !ml_get(ML_SPAN(switch_state(fabric, node)->info), switch_info_field);
+}
+
+static bool has_no_use(const struct fabric *fabric, const struct port *end,
 		       const struct ml_layout *layout)
 {
-	struct ml_span switch_info;
-
-	if (!node_is_switch(node))
-		return false;
-	switch_info = ML_SPAN(switch_state(fabric, node)->info);
-	/* An enhanced port 0 sends and receives data, so it reacts to congestion like an adapter.
-	 */
+	/* An enhanced port 0 sends and receives data, so it reacts to congestion as adapters do. */
 	if (layout == LAYOUT_CACongestionSetting || layout == LAYOUT_CongestionControlTable)
-		return !ml_get(switch_info, SwitchInfo_EnhancedPort0);
+		return is_switch_without(fabric, end, SwitchInfo_EnhancedPort0);
 	return layout == LAYOUT_RandomForwardingTable &&
-	       !ml_get(switch_info, SwitchInfo_RandomFDBCap);
+	       is_switch_without(fabric, end, SwitchInfo_RandomFDBCap);
+}
+
+static __attribute__((noinline)) enum absence check_needs(struct fabric *fabric, struct port *end,
+							  const struct ml_class *class,
+							  const struct ml_layout *layout)
+{
+	const struct ml_service *service = &layout->service;
+
+	if (class->need.attribute && !has_capability(fabric, end, class, &class->need))
+		return ABSENT_FOR_CLASS_NEED;
+	if (service->need.attribute && !has_capability(fabric, end, class, &service->need))
+		return ABSENT_FOR_NEED;
+	return ATTRIBUTE_PRESENT;
 }
 
 enum absence attribute_absence(struct fabric *fabric, struct port *end,
 			       const struct ml_class *class, const struct ml_layout *layout)
 {
 	const struct ml_service *service = &layout->service;
-	const struct node *node = port_node(end);
 
 	if (!is_served(class, layout))
 		return ABSENT_EVERYWHERE;
 	if (!fits_one_mad(class, layout))
 		return ABSENT_FOR_SIZE;
-	if (service->node_types && !(service->node_types >> node->type & 1))
+	if (service->node_types && !(service->node_types >> port_node(end)->type & 1))
 		return ABSENT_ON_NODE_TYPE;
-	if (class->need.attribute && !has_capability(fabric, end, class, &class->need))
-		return ABSENT_FOR_CLASS_NEED;
-	if (service->need.attribute && !has_capability(fabric, end, class, &service->need))
-		return ABSENT_FOR_NEED;
-	return has_no_use(fabric, node, layout) ? ABSENT_FOR_NO_USE : ATTRIBUTE_PRESENT;
+	if (has_no_use(fabric, end, layout))
+		return ABSENT_FOR_NO_USE;
+	if (class->need.attribute || service->need.attribute)
+		return check_needs(fabric, end, class, layout);
+	return ATTRIBUTE_PRESENT;
 }
 
 bool attribute_lacks_vl_table(const struct port *end, const struct ml_layout *layout)
