@@ -266,7 +266,23 @@ uint64_t counter_get(const struct fabric *fabric, const struct port *port,
 	struct port_reading reading =
 		counters_take_reading(fabric, (struct port *)port, fabric_now());
 
-	return present_tally(fabric, &reading, field, index).value;
+	return counter_get_at(fabric, &reading, field, index);
+}
+
+uint64_t counter_get_at(const struct fabric *fabric, const struct port_reading *reading,
+			const struct ml_field *field, unsigned int index)
+{
+	return present_tally(fabric, reading, field, index).value;
+}
+
+void counters_visit_names(const struct fabric *fabric, const struct port *port,
+			  void (*visit)(void *context, const char *name), void *context)
+{
+	/* Those of a fabric that has not started count no events. */
+	for (size_t i = 0; fabric->header->started_at && i < ML_COUNT(event_fields); i++)
+		visit(context, event_fields[i].field->name);
+	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));)
+		visit(context, counter->name);
 }
 
 bool counter_set_at(struct fabric *fabric, const struct port_reading *reading,

@@ -32,6 +32,14 @@ bool is_counter(const struct ml_field *field);
 uint64_t counter_get(const struct fabric *fabric, const struct port *port,
 		     const struct ml_field *field, unsigned int index);
 
+/* The same at the instant of @reading. */
+uint64_t counter_get_at(const struct fabric *fabric, const struct port_reading *reading,
+			const struct ml_field *field, unsigned int index);
+
+/* Names every counter of @port that can be other than 0, some of them twice, and a few others. */
+void counters_visit_names(const struct fabric *fabric, const struct port *port,
+			  void (*visit)(void *context, const char *name), void *context);
+
 /* These need the lock, and are false if the fabric has no room. */
 bool counter_set(struct fabric *fabric, struct port *port, const struct ml_field *field,
 		 unsigned int index, uint64_t value);
