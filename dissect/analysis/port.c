@@ -30,12 +30,12 @@ struct port_link port_link(struct ml_span port_info, const struct known_node *no
 {
 	unsigned int legacy = ml_get(port_info, PortInfo_LinkSpeedActive) &
 			      (LinkSpeed_SDR | LinkSpeed_DDR | LinkSpeed_QDR);
+	struct ml_rates active = ml_port_rates(port_info, ML_ACTIVE);
 	struct port_link link = {
-		.width = ml_best_width(ml_port_widths(port_info, ML_ACTIVE)),
-		.claimed = ml_best_speed(ml_port_speeds(port_info, ML_ACTIVE)),
+		.width = ml_best_width(active.widths),
+		.claimed = ml_best_speed(active.speeds),
 	};
-	struct ml_masks has,
-		lacks = ml_masks_for(ml_rates_best(ml_port_rates(port_info, ML_ACTIVE)));
+	struct ml_masks has, lacks = ml_masks_for(ml_rates_best(active));
 
 	link.speed = link.claimed;
 	link.believed = (1U << ML_SPEEDS) - 1;

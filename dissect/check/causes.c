@@ -158,6 +158,14 @@ static void walk_from_origin(struct inquiry *inquiry)
 	}
 }
 
+/* Whether the node at the far end has answered, by another way, since the link went down. */
+static bool is_bypassed(const struct inquiry *inquiry, const struct edge *edge)
+{
+	const struct link_history *link = inquiry->broken[edge->index];
+
+	return link && !link_flaps(link) && edge->to->node->heard > link_last_change(link).frame;
+}
+
 static void add_way(struct inquiry *inquiry, struct cause *cause, const struct edge *edge)
 {
 	const struct link_history *link = inquiry->broken[edge->index];
@@ -184,7 +192,7 @@ static size_t find_causes(struct inquiry *inquiry)
 		vertex_for_each_edge(edge, vertex) {
 			struct node_state *state = state_of(inquiry, edge->to);
 
-			if (state->is_reached)
+			if (state->is_reached || is_bypassed(inquiry, edge))
 				continue;
 			if (!state->cause) {
 				state->cause = ml_table_add(&inquiry->causes, edge->to->entry.key);
@@ -203,7 +211,8 @@ static void note_node_behind(struct inquiry *inquiry, struct cause *cause,
 	const struct node_state *state = state_of(inquiry, cause->vertex);
 	uint64_t heard = behind->node->heard;
 
-	cause->cut_off++;
+	if (!cause->link || heard <= link_last_change(cause->link).frame)
+		cause->cut_off++;
 	if (!cause->link && heard > state->first_missed && state->silence.until == FOREVER)
 		cause->forwards = true;
 }
@@ -238,7 +247,7 @@ static struct cause *cause_of_link(struct inquiry *inquiry, const struct edge *e
 	for (int end = 0; end < 2; end++, edge = edge->back) {
 		cause = state_of(inquiry, edge->to)->cause;
 		if (cause && state_of(inquiry, edge->from)->is_reached &&
-		    cause->vertex == edge->to)
+		    cause->vertex == edge->to && !is_bypassed(inquiry, edge))
 			return cause;
 	}
 	cause = ml_table_find_or_add(&inquiry->causes, edge->entry.key);

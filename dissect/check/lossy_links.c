@@ -217,15 +217,28 @@ static void explain_places(struct loss_search *search, struct findings *findings
 	}
 }
 
+/* Which of several ways a LID's route takes is unknown, but it may be this link if they end there. */
+static bool may_pass(const struct loss_search *search, const struct loser *loser, uint64_t node)
+{
+	const struct vertex *vertex = cabling_vertex(search->cabling, node);
+
+	while (vertex && vertex->only_way_in)
+		vertex = vertex->only_way_in->from;
+	return loser->edge && vertex != search->cabling->origin &&
+	       (vertex == loser->edge->to || vertex == loser->edge->from);
+}
+
 static void explain_missed(const struct loss_search *search, struct findings *findings,
 			   const struct loser *loser, const struct finding_occurrence *finding,
 			   struct silences *silences)
 {
 	silences_for_each_missed(missed, silences) {
 		const struct open_request *request = missed->request;
+		bool crosses = passes(search, loser, &request->target.place, request->node) ||
+			       (request->target.place.kind == PLACE_LID &&
+				may_pass(search, loser, request->node));
 
-		if (missed->is_explained ||
-		    !passes(search, loser, &request->target.place, request->node))
+		if (missed->is_explained || !crosses)
 			continue;
 		missed->is_explained = true;
 		findings_withdraw(findings, FINDING_RETRY_STORM, request->target.place.key);

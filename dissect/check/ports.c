@@ -58,7 +58,7 @@ void ports_destroy(struct port_checks *ports)
 static struct checked_port *port_of(struct port_checks *ports, const struct known_node *node,
 				    unsigned int number)
 {
-	struct checked_port *port = ml_table_use(&ports->ports, ml_hash(node->entry.key, number));
+	struct checked_port *port = ml_table_find_or_add(&ports->ports, ml_hash(node->entry.key, number));
 
 	port->node = node->entry.key;
 	port->number = number;

@@ -75,6 +75,12 @@ names "a silent switch that still forwards" 'unanswered 0' "$leaf"
 on_fabric c.pcap "${tree[@]}" -- "madlab ctl fault $host silent; ibnetdiscover -t 2"
 names "a host that never answered" 'unanswered 0' "$leaf/$port"
 
+# shellcheck disable=SC2046
+on_fabric c.pcap "${tree[@]}" --cold -- "opensm -o -f /dev/null; madlab ctl link leaf1/$uplink down
+	$(ask $(seq 2 44)) ibnetdiscover"
+names "a lost link that routes still lead through" 'link-lost 0' "leaf1/$uplink $spine/1"
+check "which leaves the switch in reach" 'exits 3 madlab check c.pcap' 'whose routes may lead this way' 'was lost'
+
 pick
 bounce="madlab ctl link $leaf/$uplink down; madlab ctl link $leaf/$uplink up"
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; for i in 1 2; do ${bounce/;/; ibnetdiscover;}; ibnetdiscover; done"

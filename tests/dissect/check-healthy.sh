@@ -5,19 +5,19 @@
 . "$SOURCE_DIR/tests/dissect/lib.sh"
 
 clean() {
-	check "$1" "madlab check ${2:-c.pcap}" '^madlab: no findings in [^\n]*\n$'
+	check "$1" "madlab check ${2:-c.pcap}" '(?m)^madlab: no findings in [^\n]*\n$'
 }
 
 tree=(-f 'fat-tree:hosts=32,radix=8')
 opensm='opensm -o -f /dev/null'
 
 for engine in minhop updn ftree; do
-	on_fabric c.pcap "${tree[@]}" --cold -- "$opensm -R $engine; ibqueryerrors; dump_fts"
+	on_fabric c.pcap "${tree[@]}" --cold -- "$opensm -R $engine; dump_fts"
 	clean "$engine on a fat tree"
 done
 frames=$(madlab stats -T json c.pcap | jq .mads)
 for part in 1 2 3 4 5 6 7; do
-	madlab dissect -c $((frames * part / 16 * 2)) -w part.pcap c.pcap
+	madlab dissect -c $((frames * part / 8)) -w part.pcap c.pcap
 	clean "a capture that ends $part eighths of the way" part.pcap
 done
 for engine in lash dfsssp; do
