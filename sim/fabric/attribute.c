@@ -9,9 +9,15 @@
 #include "sim/fabric/store.h"
 #include "sim/fabric/tables.h"
 
-static struct store_key store_key(const struct attribute_key *key)
+/* A user's attribute may be in several classes, and is stored under the first. */
+static struct store_key store_key(const struct fabric *fabric, const struct attribute_key *key)
 {
-	return store_key_of(key->layout, key->mgmt_class, key->block);
+	const struct ml_layout *layout = key->layout;
+	uint8_t mgmt_class = key->mgmt_class;
+
+	if (layout->index >= ml_builtin_schema.layout_count && !layout->common)
+		mgmt_class = attribute_class_id(ml_class_of(fabric->schema, layout));
+	return store_key_of(layout, mgmt_class, key->block);
 }
 
 /* A node's own attributes are stored with its first end port. */
@@ -125,7 +131,7 @@ void attribute_read(struct fabric *fabric, const struct attribute_key *key, stru
 			  end_port(port) == port ? ML_END_PORTS : ML_EXTERNAL_PORTS,
 			  key->mgmt_class, key->layout->id, image);
 	derive(fabric, key, image);
-	stored = store_find(fabric, keeper(key), store_key(key));
+	stored = store_find(fabric, keeper(key), store_key(fabric, key));
 	if (stored)
 		stored_overlay(stored, image);
 }
@@ -134,7 +140,8 @@ void attribute_read(struct fabric *fabric, const struct attribute_key *key, stru
 static bool keep(struct fabric *fabric, const struct attribute_key *key, struct ml_span image,
 		 const uint8_t *mask)
 {
-	struct stored *stored = store_get(fabric, keeper(key), store_key(key), key->layout->size);
+	struct stored *stored =
+		store_get(fabric, keeper(key), store_key(fabric, key), key->layout->size);
 
 	for (size_t i = 0; stored && i < MIN(image.size, stored->size); i++) {
 		uint8_t *value = &stored_value(stored).data[i];

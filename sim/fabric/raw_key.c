@@ -20,8 +20,8 @@ static int find_class(const struct ml_schema *schema, struct raw_key *key, struc
 {
 	const struct ml_layout *layout = key->path.layout;
 
-	key->class = layout == LAYOUT_ClassPortInfo ? ml_class_by_id(schema, CLASS_Perf, 0)
-						    : ml_class_of(schema, layout);
+	key->class = layout->common ? ml_class_by_id(schema, CLASS_Perf, 0)
+				    : ml_class_of(schema, layout);
 	if (!key->class || (!key->class->served && !layout->service.served) ||
 	    layout == LAYOUT_SMInfo || layout == LAYOUT_Notice || layout == LAYOUT_InformInfo)
 		return fail_not_held(layout, error);

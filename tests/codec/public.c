@@ -84,9 +84,35 @@ TEST(failures_say_why)
 	assert_contains(error.message, "/no/such: ");
 }
 
+TEST(signed_numbers_are_extended)
+{
+	FILE *file = tmpfile();
+	uint8_t data[2] = { 0xff, 0x9c };
+	struct madlab *own;
+	char path[32], *text;
+	uint64_t value;
+
+	fputs("- {struct: S, size: 2, fields: [{name: T, at: 0, bits: 16, type: int, scale: 0.125}]}",
+	      file);
+	fflush(file);
+	snprintf(path, sizeof(path), "/dev/fd/%d", fileno(file));
+	own = madlab_open((const char *[]){ path }, 1, NULL);
+	assert_int_equal(madlab_get(own, data, sizeof(data), "S.T", &value, NULL), 0);
+	assert_true((int64_t)value == -100);
+	text = madlab_get_text(own, data, sizeof(data), "S.T", NULL);
+	assert_string_equal(text, "-12.5");
+	assert_int_equal(madlab_set(own, data, sizeof(data), "S.T", 32768, NULL), -1);
+	assert_int_equal(madlab_set(own, data, sizeof(data), "S.T", (uint64_t)-32768, NULL), 0);
+	assert_memory_equal(data, "\x80", 2);
+	free(text);
+	madlab_close(own);
+	fclose(file);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(signed_numbers_are_extended),
 		cmocka_unit_test(a_built_mad_is_identified),
 		cmocka_unit_test(numbers_and_text_agree),
 		cmocka_unit_test(decode_visits_what_is_there),

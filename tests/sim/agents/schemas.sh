@@ -32,6 +32,7 @@ cat >acme.yaml <<'END'
 - {attribute: Unserved, class: Subn, id: 0xff14, served: false, size: 1, fields: *byte}
 - {attribute: Needy, class: Subn, id: 0xff15, needs: PortInfo.CapabilityMask.IsLedInfoSupported, size: 1, fields: *byte}
 - {attribute: TooLong, class: Subn, id: 0xff16, size: 65, fields: *byte}
+- {attribute: InTwo, class: [Perf, CC], id: 0xff18, size: 1, fields: *byte}
 - {attribute: CableInfo, class: Subn, id: 0x32, size: 1, fields: [{name: V, at: 0, bits: 8, default: 7}]}
 - attribute: Optics
   class: Perf
@@ -95,6 +96,10 @@ check 'no such port' 'ask 11 1 1 0xff10 23=63' 'status 0x001c'
 check 'per block' 'ask 3 0x21 2 0xff11 23=02 64=09 && ctl get ndr "Table[2].V" Table.V' '\n9\n0\n$'
 check 'no such block' 'ask 3 0x21 1 0xff11 23=03 && exits 1 ctl set ndr "Table[3].V=1"' 'status 0x001c.*no such block'
 check 'per port and block' 'ctl set leaf/4 "PortTable[1].V=6" && ask 11 0xa 1 0xff12 20=00040001' "${ok}06"
+check 'one copy for two classes' 'ctl set ndr InTwo.V=2 && ask 3 4 1 0xff18 && ask 3 0x21 1 0xff18' "${ok}02.*${ok}02"
+check 'one copy for the ports of an adapter' \
+	'echo "nodes: {a: {device: connectx-3}}" >two.yaml &&
+	madlab run -f two.yaml --schema acme.yaml --set a/2:InTwo.V=2 -- madlab ctl get a/1 InTwo.V' '^2\n$'
 check 'by node type' 'ask 11 1 1 0xff13 && ask 3 1 1 0xff13' "$ok.*status 0x000c"
 check 'not served' 'ask 11 1 1 0xff14 && ask 11 1 1 0xff16' 'status 0x000c.*status 0x000c'
 check 'a capability' 'ask 6 1 1 0xff15 && exits 1 ctl set edr Needy.V=1 &&
@@ -132,6 +137,7 @@ check 'a missing one is named' 'exits 125 madlab run -f stored.yaml -- true' 'st
 check 'the fabric outlives the file' 'mv acme.yaml moved.yaml && madlab run --in lab -- madlab explain Optics' 'LaserFaults'
 check 'a script knows the attributes' 'echo "0s set leaf/2 PerPort.V=8" >script && ctl script script && ctl get leaf/2 PerPort.V' '8\n$'
 check 'a fabric that is up takes no more' 'exits 125 madlab run --in lab --schema each.yaml -- true' '--schema is for a new fabric'
+check 'a capture spares a schema' 'exits 125 madlab run --schema each.yaml --capture each.yaml -- true && grep -q NewPerf each.yaml'
 check 'the mutator is told' 'madlab run --schema each.yaml -- printenv MADLAB_SCHEMA' '/each.yaml\n'
 stop_background
 madlab down lab
