@@ -73,10 +73,12 @@ int survey_read_head(struct ml_source *source, struct ml_span *head, struct ml_e
 	return ml_fail(error, "%s: the file is limited to %d MiB", name, MAX_HEAD_MIB);
 }
 
-static struct part *part_starting(struct splitter *splitter, struct cursor line)
+/* @known, which may be NULL, is not asked. */
+static struct part *part_starting(struct splitter *splitter, struct cursor line,
+				  const struct part *known)
 {
 	for (size_t i = 0; i < ML_COUNT(formats); i++) {
-		if (formats[i]->starts(line))
+		if (&splitter->parts[i] != known && formats[i]->starts(line))
 			return &splitter->parts[i];
 	}
 	return NULL;
@@ -135,10 +137,10 @@ static int split_line(struct splitter *splitter, struct cursor line)
 			return taken;
 	}
 	/* Some formats' own lines, such as "CA: NAME:", look as if they named a host. */
-	started = has_host ? part_starting(splitter, rest) : NULL;
+	started = has_host ? part_starting(splitter, rest, NULL) : NULL;
 	if (started)
 		return start_part(splitter, started, host, rest);
-	started = part_starting(splitter, line);
+	started = part_starting(splitter, line, !has_host && current->first_line ? current : NULL);
 	if (started)
 		return start_part(splitter, started, (struct cursor){ 0 }, line);
 	if (was_offered || (has_host && !is_own && current->host[0]))

@@ -37,12 +37,13 @@ bool text_buffer_append(struct text_buffer *buffer, const void *bytes, size_t si
 	return true;
 }
 
-static void blank_control_bytes(char *text, size_t size)
+/* The readers use these bytes as marks. @line ends with a zero byte, and may hold more. */
+static void blank_control_bytes(char *line, const char *end)
 {
-	for (size_t i = 0; i < size; i++) {
-		if ((uint8_t)text[i] < '\t' || text[i] == '\n')
-			text[i] = ' ';
-	}
+	static const char controls[] = "\1\2\3\4\5\6\7\b\n";
+
+	for (line += strcspn(line, controls); line < end; line += strcspn(line, controls))
+		*line = ' ';
 }
 
 int section_add(struct section *section, struct cursor line, unsigned int number,
@@ -52,14 +53,17 @@ int section_add(struct section *section, struct cursor line, unsigned int number
 	bool starts_run = !section->count || number != section->last_number + 1;
 	struct text_buffer *lines = &section->lines;
 	size_t size = line.end - line.at;
+	char *end;
 
 	if (lines->size + size >= MAX_SECTION_MIB << 20)
 		return ml_log_fail(log, 0, "a dump is limited to %d MiB", MAX_SECTION_MIB);
 	if ((starts_run && !text_buffer_append(&section->runs, &run, sizeof(run))) ||
 	    !text_buffer_append(lines, line.at, size + 1))
 		return ml_log_fail(log, number, "out of memory");
-	blank_control_bytes(lines->text + lines->size - 1 - size, size);
-	lines->text[lines->size - 1] = '\n';
+	end = lines->text + lines->size - 1;
+	*end = 0;
+	blank_control_bytes(end - size, end);
+	*end = '\n';
 	section->count++;
 	section->last_number = number;
 	return 0;

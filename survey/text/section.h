@@ -15,7 +15,7 @@ struct text_buffer {
 /* False if there is no memory. */
 bool text_buffer_append(struct text_buffer *buffer, const void *bytes, size_t size);
 
-/* Starts zeroed. Each of its lines ends with a newline, and has no other control bytes than tabs.
+/* Starts zeroed. Each of its lines ends with a newline, and has no byte below a tab.
  */
 struct section {
 	struct text_buffer lines;
