@@ -76,7 +76,8 @@ static int take_block(char *name, uint32_t *block, struct ml_error *error)
 	if (!ml_number_take(&rest, 0, &number) || *rest != ']' || number > UINT16_MAX)
 		return ml_fail(error, "%s: no such block", name);
 	*block = (uint32_t)number;
-	memmove(bracket, rest + 1, strlen(rest));
+	rest++;
+	memmove(bracket, rest, strlen(rest) + 1);
 	return 0;
 }
 
