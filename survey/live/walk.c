@@ -252,6 +252,16 @@ static struct mad_request request_for(const struct question *question)
 	return request;
 }
 
+/* These counters are the largest that a port gives, and all 0 on most. */
+static bool tells_nothing(const struct fact *fact)
+{
+	static const uint8_t zeros[SIZEOF_PortExtendedSpeedsCounters];
+	size_t first = PortExtendedSpeedsCounters_SyncHeaderErrorCounter.at / 8;
+
+	return fact->kind == FACT_SPEED_COUNTERS &&
+	       memcmp(fact->image.data + first, zeros, fact->image.size - first) == 0;
+}
+
 /* A PMA that redirects still answers for the port that was asked. */
 static void collect(struct walk *walk, const struct visit *visit, struct ml_span mad)
 {
@@ -260,7 +270,7 @@ static void collect(struct walk *walk, const struct visit *visit, struct ml_span
 	struct fact fact;
 
 	places_of_mad(mad, &address, true, true, &from, &to);
-	if (fact_of_answer(mad, &from, &fact))
+	if (fact_of_answer(mad, &from, &fact) && !tells_nothing(&fact))
 		collector_add(&walk->collector, &fact);
 }
 
@@ -440,9 +450,10 @@ static void report_silent(struct walk *walk, struct visit *visit)
 int walk_subnet(struct survey *survey, struct mad_port *port, const struct walk_options *options,
 		struct ml_log *log)
 {
-	struct walk walk = {
-		.port = port, .options = options, .collector.survey = survey, .log = log
-	};
+	struct walk walk = { .port = port,
+			     .options = options,
+			     .collector = { .survey = survey, .asks_once = true },
+			     .log = log };
 	struct ml_error *error = log->error;
 	int status = 0;
 

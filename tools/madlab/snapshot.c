@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "sim/topology/show/show.h"
@@ -69,6 +70,8 @@ static int survey_subnet(const struct snapshot_options *options, struct survey *
 		return -1;
 	status = walk_subnet(survey, &port, &options->walk, log);
 	mad_port_close(&port);
+	/* The fabric is a mapping of its own, and cannot reuse the heap that the walk has freed. */
+	malloc_trim(0);
 	return status;
 }
 

@@ -209,7 +209,7 @@ static void add_counter(struct settings_writer *writer, const struct ml_layout *
 	*slot = (struct counter_field){ layout, field };
 }
 
-void settings_writer_init(struct settings_writer *writer, struct fabric *fabric)
+bool settings_writer_init(struct settings_writer *writer, struct fabric *fabric)
 {
 	const struct ml_schema *schema = fabric->schema;
 
@@ -220,15 +220,27 @@ void settings_writer_init(struct settings_writer *writer, struct fabric *fabric)
 				add_counter(writer, schema->layouts[i], field);
 		}
 	}
+	for (size_t i = 0; i < writer->counter_count; i++) {
+		struct counter_field *counter = &writer->counters[i];
+
+		if (!ml_index_add_name(&writer->by_name, counter->field->name, counter))
+			return false;
+	}
+	return true;
 }
 
-static void write_counter(struct fabric *fabric, FILE *out, const struct port *port,
+void settings_writer_free(struct settings_writer *writer)
+{
+	ml_index_free(&writer->by_name);
+}
+
+static void write_counter(struct fabric *fabric, FILE *out, const struct port_reading *reading,
 			  const struct counter_field *counter)
 {
 	const struct ml_field *field = counter->field;
 
 	for (unsigned int i = 0; i < ml_item_count(field->bits); i++) {
-		uint64_t value = counter_get(fabric, port, field, i);
+		uint64_t value = counter_get_at(fabric, reading, field, i);
 
 		if (!value)
 			continue;
@@ -240,12 +252,39 @@ static void write_counter(struct fabric *fabric, FILE *out, const struct port *p
 	}
 }
 
+/* Most of the counters are 0 on every port, and need not be looked at. */
+struct counter_choice {
+	const struct settings_writer *writer;
+	bool is_chosen[MAX_COUNTER_FIELDS];
+};
+
+static void choose_counter(void *context, const char *name)
+{
+	struct counter_choice *choice = context;
+	const struct counter_field *counter = ml_index_find_name(&choice->writer->by_name, name);
+
+	if (counter)
+		choice->is_chosen[counter - choice->writer->counters] = true;
+}
+
+static void write_counters(const struct settings_writer *writer, FILE *out, struct port *port)
+{
+	struct port_reading reading = counters_take_reading(writer->fabric, port, fabric_now());
+	struct counter_choice choice = { .writer = writer };
+
+	counters_visit_names(writer->fabric, port, choose_counter, &choice);
+	for (size_t i = 0; i < writer->counter_count; i++) {
+		if (choice.is_chosen[i])
+			write_counter(writer->fabric, out, &reading, &writer->counters[i]);
+	}
+}
+
 void write_port_settings(const struct settings_writer *writer, FILE *out, struct port *port)
 {
 	write_capabilities(writer->fabric, out, port);
 	write_overrides(writer->fabric, out, port);
-	for (size_t i = 0; port->counters && i < writer->counter_count; i++)
-		write_counter(writer->fabric, out, port, &writer->counters[i]);
+	if (port->counters)
+		write_counters(writer, out, port);
 }
 
 /* Appends to @key the name of the number at @bits of @layout. */

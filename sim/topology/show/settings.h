@@ -18,9 +18,12 @@ struct settings_writer {
 		const struct ml_layout *layout;
 		const struct ml_field *field;
 	} counters[MAX_COUNTER_FIELDS];
+	struct ml_index by_name; /* of @counters */
 };
 
-void settings_writer_init(struct settings_writer *writer, struct fabric *fabric);
+/* False if there is no memory. Free the writer then too. */
+bool settings_writer_init(struct settings_writer *writer, struct fabric *fabric);
+void settings_writer_free(struct settings_writer *writer);
 
 void write_speeds(FILE *out, const char *key, unsigned int speeds);
 void write_widths(FILE *out, const char *key, unsigned int widths);

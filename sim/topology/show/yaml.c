@@ -283,12 +283,11 @@ static int write_routes(const struct fabric *fabric, FILE *out)
 	return 0;
 }
 
-int show_yaml(struct fabric *fabric, FILE *out)
+static int write_file(const struct settings_writer *settings, FILE *out)
 {
+	struct fabric *fabric = settings->fabric;
 	const struct node *origin = fabric_at(fabric, fabric->header->default_node);
-	struct settings_writer settings;
 
-	settings_writer_init(&settings, fabric);
 	fprintf(out, "version: %d\n", FABRIC_FILE_VERSION);
 	write_schemas(fabric, out);
 	if (origin) {
@@ -299,11 +298,20 @@ int show_yaml(struct fabric *fabric, FILE *out)
 	write_devices(fabric, out);
 	fputs("nodes:\n", out);
 	for_each_node(node, fabric)
-		write_node(&settings, out, node);
-	if (write_ports(&settings, out))
+		write_node(settings, out, node);
+	if (write_ports(settings, out))
 		return -1;
 	fputs("links:\n", out);
 	for_each_link(port, fabric)
 		write_link(fabric, out, port, port_peer(fabric, port));
 	return write_routes(fabric, out);
+}
+
+int show_yaml(struct fabric *fabric, FILE *out)
+{
+	struct settings_writer settings;
+	int status = settings_writer_init(&settings, fabric) ? write_file(&settings, out) : -1;
+
+	settings_writer_free(&settings);
+	return status;
 }
