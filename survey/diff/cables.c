@@ -26,7 +26,7 @@ bool diff_end_is_denied(const struct diff *diff, enum diff_age age, const struct
 	const struct survey_port *other = diff_partner(diff, age, port);
 
 	if (diff_peer(other))
-		return other->peer != diff_partner(diff, age, port->peer);
+		return !diff_is_same_port(diff, age, port->peer, other->peer);
 	return partner && is_known_empty(diff->options->surveys[!age], partner, other);
 }
 

@@ -45,6 +45,14 @@ static inline const struct survey_port *diff_partner(const struct diff *diff, en
 	return node ? survey_port(node, port->number) : NULL;
 }
 
+/* Whether @port is @other of the other survey, where either may split an adapter into its ports. */
+static inline bool diff_is_same_port(const struct diff *diff, enum diff_age age,
+				     const struct survey_port *port,
+				     const struct survey_port *other)
+{
+	return diff_partner(diff, age, port) == other || diff_partner(diff, !age, other) == port;
+}
+
 /* Of these, the ones that return a bool are false if there is no memory. */
 bool diff_pair_nodes(struct diff *diff);
 void diff_nodes(const struct diff *diff);

@@ -114,8 +114,12 @@ static bool pair_by_identity(struct diff *diff)
 	if (!matches)
 		return false;
 	survey_for_each_node(new, surveys[DIFF_NEW]) {
-		if (matches[new->index])
-			pair(diff, matches[new->index], new, false);
+		const struct survey_node *old = matches[new->index];
+
+		if (old && diff_node(diff, DIFF_OLD, old)->partner)
+			diff_node(diff, DIFF_NEW, new)->partner = old;
+		else if (old)
+			pair(diff, old, new, false);
 	}
 	free(matches);
 	return true;
@@ -171,11 +175,30 @@ static void pair_by_place(struct diff *diff)
 	}
 }
 
+/* Text that has no GUID for a switch's peers takes each port of an adapter for a node. */
+static void join_split_adapters(struct diff *diff, enum diff_age age)
+{
+	survey_for_each_node(node, diff->options->surveys[age]) {
+		if (node->guid || !node->is_inferred || diff_node(diff, age, node)->partner)
+			continue;
+		survey_for_each_port(port, node) {
+			const struct survey_port *other =
+				diff_peer(diff_partner(diff, age, diff_peer(port)));
+
+			if (other && other->number == port->number && node->description &&
+			    strcmp(node->description, other->node->description ?: "") == 0)
+				diff_node(diff, age, node)->partner = other->node;
+		}
+	}
+}
+
 bool diff_pair_nodes(struct diff *diff)
 {
 	if (!pair_by_identity(diff) || !pair_by_name(diff, exact_key) ||
 	    !pair_by_name(diff, whole_name_key) || !pair_by_name(diff, host_name_key))
 		return false;
 	pair_by_place(diff);
+	join_split_adapters(diff, DIFF_OLD);
+	join_split_adapters(diff, DIFF_NEW);
 	return true;
 }

@@ -9,7 +9,7 @@ struct destination {
 	uint16_t lids[DIFF_AGES];
 };
 
-struct routes {
+struct route_diff {
 	const struct diff *diff;
 	struct survey_port **owners[DIFF_AGES];
 	struct destination *destinations;
@@ -26,7 +26,7 @@ static bool has_changed_hands(const struct diff *diff, enum diff_age age,
 			 (partner && partner->lid && partner->lid != owner->lid));
 }
 
-static void add_destination(struct routes *routes, unsigned int lid)
+static void add_destination(struct route_diff *routes, unsigned int lid)
 {
 	const struct survey_port *old = routes->owners[DIFF_OLD][lid];
 	const struct survey_port *new = diff_partner(routes->diff, DIFF_OLD, old);
@@ -43,7 +43,7 @@ static void add_destination(struct routes *routes, unsigned int lid)
 	routes->destinations[routes->count++] = destination;
 }
 
-static void compare_tables(const struct routes *routes, const struct survey_node *old,
+static void compare_tables(const struct route_diff *routes, const struct survey_node *old,
 			   const struct survey_node *new)
 {
 	struct difference difference = { .kind = DIFFERENCE_ROUTES,
@@ -66,7 +66,7 @@ static void compare_tables(const struct routes *routes, const struct survey_node
 		diff_report(routes->diff, &difference);
 }
 
-static void compare_all(struct routes *routes)
+static void compare_all(struct route_diff *routes)
 {
 	for (unsigned int lid = 1; lid <= ML_LID_MAX_UNICAST; lid++)
 		add_destination(routes, lid);
@@ -80,7 +80,7 @@ static void compare_all(struct routes *routes)
 
 bool diff_routes(const struct diff *diff)
 {
-	struct routes routes = {
+	struct route_diff routes = {
 		.diff = diff,
 		.owners = { survey_lid_owners(diff->options->surveys[DIFF_OLD]),
 			    survey_lid_owners(diff->options->surveys[DIFF_NEW]) },

@@ -18,13 +18,21 @@ static bool holds_a_mad(const struct ml_input *input, const struct read_options 
 	return found;
 }
 
-static bool has_ports(const struct survey *survey)
+static enum source_kind kind_of(const struct survey *survey)
 {
+	enum source_kind kind = SOURCE_LANES;
+
 	survey_for_each_node(node, survey) {
-		if (node->port_count)
-			return true;
+		if (!node->is_inferred)
+			return SOURCE_DUMP;
+		survey_for_each_port(port, node) {
+			if (port->peer)
+				return SOURCE_DUMP;
+		}
+		if (node->routes)
+			kind = SOURCE_TABLES;
 	}
-	return false;
+	return kind;
 }
 
 static int read_text(struct source *source, struct ml_source *stream, const char *path,
@@ -40,8 +48,8 @@ static int read_text(struct source *source, struct ml_source *stream, const char
 		return 0;
 	if (status == 0)
 		status = survey_read_text(&source->survey, source->text, stream, log);
-	if (source->survey.node_count) {
-		source->kind = has_ports(&source->survey) ? SOURCE_DUMP : SOURCE_TABLES;
+	if (source->survey.node_count || source->survey.routing_engine) {
+		source->kind = kind_of(&source->survey);
 		free(source->text.data);
 		source->text = (struct ml_span){ 0 };
 		return status;

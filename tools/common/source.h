@@ -10,6 +10,7 @@ enum source_kind {
 	SOURCE_CAPTURE,
 	SOURCE_DUMP,   /* what a tool printed about nodes and cables */
 	SOURCE_TABLES, /* forwarding tables alone */
+	SOURCE_LANES,  /* which lanes the routes use, or which engine made them */
 	SOURCE_PLAN,   /* a fabric file, a generator, or text of no known kind */
 };
 
@@ -17,7 +18,7 @@ struct source {
 	enum source_kind kind;
 	struct ml_log log;
 	struct reader *reader; /* of a capture, at its start */
-	struct survey survey;  /* of a dump or of tables */
+	struct survey survey;  /* of the kinds that are neither a capture nor a plan */
 	struct ml_span text;   /* of a plan, for topology_load() */
 };
 

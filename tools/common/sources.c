@@ -16,7 +16,7 @@ struct sources {
 	struct ml_log log;     /* for the subnet as a whole */
 	struct source *cabled; /* the dumps and plans, in order */
 	size_t cabled_count;
-	struct survey tables, captured;
+	struct survey tables, lanes, captured;
 	const char *tables_name, *capture_name; /* of the first of that kind; NULL if none */
 	struct collector collector;
 };
@@ -60,7 +60,7 @@ static int absorb(struct survey *survey, struct survey *later, const struct ml_l
 {
 	int status = 0;
 
-	if (survey->node_count || survey->arena.newest) {
+	if (survey->node_count || survey->routing_engine || survey->arena.newest) {
 		status = survey_merge(survey, later, log);
 		survey_free(later);
 	} else {
@@ -75,6 +75,8 @@ static int take(struct sources *sources, struct source *source)
 	const struct sources_options *options = sources->options;
 	struct ml_error *error = source->log.error;
 
+	if (source->kind == SOURCE_LANES)
+		return absorb(&sources->lanes, &source->survey, &source->log);
 	if (source->kind == SOURCE_TABLES) {
 		sources->tables_name = sources->tables_name ?: source->log.source;
 		return absorb(&sources->tables, &source->survey, &source->log);
@@ -129,6 +131,7 @@ static void close_all(struct sources *sources)
 	free(sources->cabled);
 	collector_free(&sources->collector);
 	survey_free(&sources->tables);
+	survey_free(&sources->lanes);
 	survey_free(&sources->captured);
 }
 
@@ -235,6 +238,8 @@ int sources_load(struct survey *survey, const char *const *paths, size_t count,
 	struct sources sources = { .options = options };
 	int status = open_all(&sources, paths, count, error) ?: merge_all(&sources, survey);
 
+	if (status == 0 && (sources.lanes.node_count || sources.lanes.routing_engine))
+		status = absorb(survey, &sources.lanes, &sources.log);
 	if (options->is_plan)
 		*options->is_plan = has_lone_plan(&sources);
 	close_all(&sources);
