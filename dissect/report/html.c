@@ -10,14 +10,19 @@
 /* Of a label, in the font that the style sheet gives it. */
 #define CHARACTER_WIDTH 6.1
 
-void html_text(FILE *out, const char *text)
+void html_text_part(FILE *out, const char *text, size_t length)
 {
-	for (; *text; text++) {
+	for (const char *end = text + length; text < end; text++) {
 		if (strchr("&<>\"'", *text))
 			fprintf(out, "&#%d;", *text);
 		else
 			putc(*text, out);
 	}
+}
+
+void html_text(FILE *out, const char *text)
+{
+	html_text_part(out, text, strlen(text));
 }
 
 void html_raw_text(FILE *out, struct ml_span text)

@@ -9,6 +9,7 @@
 
 /* For text that is safe for a terminal already. */
 void html_text(FILE *out, const char *text);
+void html_text_part(FILE *out, const char *text, size_t length);
 
 /* For text as it came from the wire or from a file. It shows as it would on a terminal. */
 void html_raw_text(FILE *out, struct ml_span text);

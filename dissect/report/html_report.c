@@ -153,6 +153,24 @@ static void write_tiles(const struct html_report_input *input, FILE *out)
 	fputs("</ul>\n", out);
 }
 
+/* The GUIDs are faint, so that the names stand out. */
+static void write_sentence(const char *text, FILE *out)
+{
+	static const char prefix[] = "guid:0x";
+
+	while (*text) {
+		const char *guid = strstr(text, prefix);
+		size_t length = guid ? (size_t)(guid - text) : strlen(text);
+
+		html_text_part(out, text, length);
+		if (!guid)
+			return;
+		length = strlen(prefix) + strspn(guid + strlen(prefix), "0123456789abcdef");
+		fprintf(out, "<small>%.*s</small>", (int)length, guid);
+		text = guid + length;
+	}
+}
+
 static void write_evidence(const struct finding *finding, FILE *out)
 {
 	if (finding->first_ns)
@@ -178,7 +196,7 @@ static void write_finding_rows(const struct finding_list *list, size_t first, si
 			"<tr id=\"finding-%zu\" class=\"%s\"><td><span class=\"pin\">%zu</span>"
 			"<td><b>%s</b><br><span class=\"severity\">%s</span><td>",
 			i + 1, severity, i + 1, finding_kind_name(finding->kind), severity);
-		html_text(out, finding->text);
+		write_sentence(finding->text, out);
 		fputs("<td class=\"time\">", out);
 		write_evidence(finding, out);
 		putc('\n', out);

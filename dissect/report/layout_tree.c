@@ -90,7 +90,7 @@ static bool find_levels(const struct graph *graph)
 		vertex_for_each_neighbour(other, vertex)
 			ends_within_level += other->level == vertex->level;
 	}
-	if (graph->count > 2 && ends_within_level > graph->link_count / 4)
+	if (graph->count > 2 && ends_within_level > graph->link_count / 2)
 		return false;
 	for (unsigned int i = 0; i < graph->count; i++) {
 		if (graph->vertices[i]->level == 2 && is_empty_leaf(graph->vertices[i]))

@@ -210,6 +210,7 @@ static char *put_membership(char *p, const struct event *event, const struct kno
 {
 	const struct membership_details *membership = &event->membership;
 	const struct ml_span record = ML_SPAN(membership->record);
+	const struct ml_span mgid = ml_bytes(record, MCMemberRecord_MGID);
 	const bool is_join = event->kind == EVENT_JOIN;
 
 	p = put_subject(p, event, nodes);
@@ -217,7 +218,10 @@ static char *put_membership(char *p, const struct event *event, const struct kno
 		p = put_name(p, is_join ? " asked to join " : " asked to leave ");
 	else
 		p = put_name(p, is_join ? " joined " : " left ");
-	p = put_gid(p, ml_bytes(record, MCMemberRecord_MGID).data);
+	if (bytes_trim_zeros(mgid).size)
+		p = put_gid(p, mgid.data);
+	else
+		p = PUT(p, "a group with no MGID");
 	if (!membership->is_answered)
 		return PUT(p, ", and got no answer");
 	if (membership->status)

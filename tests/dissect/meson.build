@@ -16,6 +16,7 @@ foreach name : [
   'formats',
   'keys',
   'output',
+  'report',
   'scale',
   'state',
   'stats',
