@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* A fat tree: a row for each level, with the leaves at the bottom and each pod kept together. */
 #include <limits.h>
+#include <math.h>
 
 #include "dissect/report/layout.h"
 
 #define NO_LEVEL UINT_MAX
 #define MAX_LEVELS 6
 #define MIN_FLAT_PITCH 76.0
-#define LEVEL_GAP 110.0
 #define MAX_NAMED_HOSTS 8
 #define FEW_HOSTS 2
+
+/* The gap grows with the drawing, to show when it is shrunk, yet stay bearable at full size. */
+#define LEVEL_GAP 110.0
+#define GAP_GROWTH 0.7
 
 /* A true level has at least one switch for this many of the level below. */
 #define MAX_TAPER 6
@@ -196,7 +200,7 @@ bool layout_as_tree(struct layout *layout, struct graph *graph)
 	for (unsigned int first = 0; first < graph->count; first += row.count) {
 		row = row_at(graph, first);
 		layout->height = place_row(layout, &row, top);
-		top = layout->height + LEVEL_GAP * layout->width / PAGE_WIDTH;
+		top = layout->height + LEVEL_GAP * pow(layout->width / PAGE_WIDTH, GAP_GROWTH);
 	}
 	layout->height += 1.5 * PAGE_MARGIN * layout->width / PAGE_WIDTH;
 	return true;

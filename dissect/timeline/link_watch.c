@@ -103,23 +103,22 @@ static bool find_change(unsigned int old, unsigned int new, enum link_change *ch
 	return true;
 }
 
-static bool far_end_has_told(const struct link_watch *watch, const struct watched_port *port,
-			     unsigned int state)
-{
-	const struct watched_port *peer = far_end(watch, port);
-
-	return peer && peer->change_frame > port->seen.frame &&
-	       (peer->state == PortState_Down) == (state == PortState_Down);
-}
-
 static void take_state(struct link_watch *watch, struct watched_port *port, unsigned int state,
 		       struct sighting now)
 {
+	const struct watched_port *peer, *witness = port;
 	enum link_change change;
+	bool has_changed = find_change(port->state, state, &change);
 
-	if (find_change(port->state, state, &change) && !far_end_has_told(watch, port, state)) {
+	/* If the far end has told of a change since, only a change from what it saw is news. */
+	peer = has_changed ? far_end(watch, port) : NULL;
+	if (peer && peer->change_frame > port->seen.frame) {
+		witness = peer;
+		has_changed = find_change(peer->state, state, &change) && change != LINK_RETRAINED;
+	}
+	if (has_changed) {
 		port->change_frame = now.frame;
-		tell(watch, port, change, port->seen, now, change != LINK_CAME_UP);
+		tell(watch, port, change, witness->seen, now, change != LINK_CAME_UP);
 	}
 	port->state = state;
 	port->seen = now;

@@ -9,6 +9,7 @@
 #include "dissect/check/check.h"
 #include "dissect/encode/encoder.h"
 #include "dissect/print/printer.h"
+#include "dissect/report/html_report.h"
 #include "dissect/stats/stats.h"
 #include "tests/codec/unit.h"
 
@@ -157,10 +158,21 @@ struct analysis {
 	struct dissector *dissector;
 	struct check *check;
 	struct stats *stats;
+	struct html_report *report;
 	struct printer *json;
 	struct buffer lines;
 	struct packets seen;
 };
+
+/* An observer has one context, which is the check's. */
+static struct analysis *observed;
+
+static void take_fact(void *check, const struct dissection *dissection, const struct fact *fact,
+		      const struct known_node *node)
+{
+	check_observer(check).fact(check, dissection, fact, node);
+	html_report_fact(observed->report, dissection, fact, node);
+}
 
 static void start_analysis(struct analysis *analysis)
 {
@@ -169,7 +181,10 @@ static void start_analysis(struct analysis *analysis)
 
 	analysis->check = check_new(NULL);
 	analysis->stats = stats_new();
+	analysis->report = html_report_new();
+	observed = analysis;
 	options.observer = check_observer(analysis->check);
+	options.observer.fact = take_fact;
 	analysis->dissector = dissector_new(&options, &error);
 	analysis->json =
 		printer_new(&(struct print_options){ .output = OUTPUT_JSON, .show_keys = true },
@@ -193,6 +208,7 @@ static void analyse(struct analysis *analysis, const struct ml_input *input)
 			print_packet(printers[i], dissection);
 		check_packet(analysis->check, dissection);
 		stats_packet(analysis->stats, dissection);
+		html_report_packet(analysis->report, dissection);
 		print_packet(analysis->json, dissection);
 		keep(&analysis->seen, &packet->record, packet->wire, packet->wire_size);
 	}
@@ -211,6 +227,10 @@ static void end_analysis(struct analysis *analysis)
 {
 	const struct known_nodes *nodes = dissector_nodes(analysis->dissector);
 	struct finding_list list = { 0 };
+	static const struct survey empty;
+	const struct html_report_input page = { .survey = &empty,
+						.nodes = nodes,
+						.findings = &list };
 
 	dissector_finish(analysis->dissector);
 	stats_finish(analysis->stats, nodes);
@@ -220,6 +240,8 @@ static void end_analysis(struct analysis *analysis)
 		finding_print_text(&list.findings[i], nowhere);
 		finding_print_json(&list.findings[i], nowhere);
 	}
+	assert_int_equal(html_report_write(analysis->report, &page, nowhere), 0);
+	html_report_free(analysis->report);
 	finding_list_free(&list);
 	for (int json = 0; json <= 1; json++) {
 		assert_int_equal(stats_print(analysis->stats,
