@@ -46,8 +46,8 @@ static void write_host(const struct layout *layout, const struct vertex *vertex,
 	const double height = layout->names_hosts ? NAMED_HOST_PITCH - 3 : HOST_PITCH - 2;
 
 	fprintf(out, "<rect class=\"host%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.0f\" height=\"%.0f\">",
-		survey_link_is_down(port) ? " down" : "", at.x - width / 2, at.y - height / 2, width,
-		height);
+		survey_link_is_down(port) ? " down" : "", at.x - width / 2, at.y - height / 2,
+		width, height);
 	write_host_title(port, out);
 	fputs("</rect>", out);
 	if (!layout->names_hosts)
@@ -100,7 +100,8 @@ static void write_links(const struct graph *graph, const struct layout *layout, 
 		const struct vertex *vertex = graph->vertices[i];
 
 		fputs("<path d=\"", out);
-		vertex_for_each_neighbour(other, vertex) {
+		vertex_for_each_neighbour(other, vertex)
+		{
 			const struct curve curve = curve_between(layout, vertex, other);
 
 			if (vertex->node->index < other->node->index)

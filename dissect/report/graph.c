@@ -10,7 +10,8 @@ bool graph_leads_to_host(const struct survey_port *port)
 
 int vertex_by_guid(const struct vertex *a, const struct vertex *b)
 {
-	return ML_COMPARE(a->node->guid, b->node->guid) ?: ML_COMPARE(a->node->index, b->node->index);
+	return ML_COMPARE(a->node->guid, b->node->guid)
+		       ?: ML_COMPARE(a->node->index, b->node->index);
 }
 
 int vertex_by_name(const struct vertex *a, const struct vertex *b)

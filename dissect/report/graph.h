@@ -44,8 +44,8 @@ void graph_sort(struct graph *graph, vertex_order *order);
 
 bool vertex_has_neighbour(const struct vertex *vertex, const struct vertex *other);
 
-#define vertex_for_each_neighbour(other_, of_)                         \
-	for (struct vertex **at_ = (of_)->neighbours, *other_;         \
+#define vertex_for_each_neighbour(other_, of_)                 \
+	for (struct vertex **at_ = (of_)->neighbours, *other_; \
 	     at_ < (of_)->neighbours + (of_)->degree && (other_ = *at_); at_++)
 
 #endif

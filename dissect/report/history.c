@@ -91,8 +91,8 @@ static void write_chart(const struct history *history, const struct known_nodes 
 	}
 	fprintf(out, "<text x=\"%.0f\" y=\"%u\">", CHART_LEFT, y);
 	html_time(out, history->first_ns);
-	fprintf(out, "</text><text x=\"%.0f\" y=\"%u\" text-anchor=\"end\">", CHART_LEFT + CHART_SPAN,
-		y);
+	fprintf(out, "</text><text x=\"%.0f\" y=\"%u\" text-anchor=\"end\">",
+		CHART_LEFT + CHART_SPAN, y);
 	html_time(out, history->last_ns);
 	fputs("</text></svg>\n", out);
 }

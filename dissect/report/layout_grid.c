@@ -23,7 +23,8 @@ static bool is_aligned(const struct graph *graph, unsigned int columns)
 	unsigned int crooked_ends = 0;
 
 	for (unsigned int i = 0; i < graph->count; i++) {
-		vertex_for_each_neighbour(other, graph->vertices[i]) {
+		vertex_for_each_neighbour(other, graph->vertices[i])
+		{
 			if (other->group / columns != i / columns &&
 			    other->group % columns != i % columns)
 				crooked_ends++;
@@ -66,7 +67,8 @@ bool layout_as_grid(struct layout *layout, struct graph *graph)
 	planes = graph->count / (grid.columns * grid.rows);
 	plane_width = grid.columns * CELL_WIDTH + PLANE_GAP;
 	plane_height = grid.rows * cell_height + PLANE_GAP;
-	/* So that the whole is about twice as wide as it is high, with a full last row if that is near. */
+	/* So that the whole is about twice as wide as it is high, with a full last row if that is
+	 * near. */
 	across = (unsigned int)ceil(sqrt(2 * planes * plane_height / plane_width));
 	across = MIN(across, planes);
 	if (across > 2 && planes % across && planes % (across - 1) == 0)

@@ -14,8 +14,7 @@ static bool are_in_one_group(const struct vertex *vertex, const struct vertex *o
 {
 	unsigned int shared = 0;
 
-	vertex_for_each_neighbour(third, vertex)
-		shared += vertex_has_neighbour(other, third);
+	vertex_for_each_neighbour(third, vertex) shared += vertex_has_neighbour(other, third);
 	return shared > vertex->degree / 4;
 }
 
@@ -33,7 +32,8 @@ static unsigned int find_groups(const struct graph *graph)
 
 		if (vertex->group)
 			continue;
-		vertex_for_each_neighbour(other, vertex) {
+		vertex_for_each_neighbour(other, vertex)
+		{
 			if (other->group || !are_in_one_group(vertex, other))
 				continue;
 			if (!vertex->group)
@@ -60,7 +60,8 @@ void layout_as_ring(struct layout *layout, struct graph *graph)
 	graph_sort(graph, by_group);
 	inner_radius = MAX(MIN_RADIUS, slots * UPRIGHT_PITCH / (2 * M_PI));
 	radius = inner_radius + BOX_LENGTH / 2;
-	outer_radius = inner_radius + BOX_LENGTH + layout_hosts_height(layout, &box, graph->most_hosts);
+	outer_radius =
+		inner_radius + BOX_LENGTH + layout_hosts_height(layout, &box, graph->most_hosts);
 	layout->shape = LAYOUT_SHAPE_RING;
 	layout->height = 2 * (outer_radius + PAGE_MARGIN);
 	/* The margins at the sides keep the circle from being taller than a screen. */

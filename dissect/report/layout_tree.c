@@ -23,7 +23,8 @@ static bool is_leaf(const struct graph *graph, const struct vertex *vertex)
 {
 	if (vertex->host_count <= FEW_HOSTS && vertex->host_count * 4 <= graph->most_hosts)
 		return false;
-	vertex_for_each_neighbour(other, vertex) {
+	vertex_for_each_neighbour(other, vertex)
+	{
 		if (other->host_count > vertex->host_count)
 			return false;
 	}
@@ -35,15 +36,16 @@ static void spread_level(const struct graph *graph, unsigned int level)
 	for (unsigned int i = 0; i < graph->count; i++) {
 		if (graph->vertices[i]->level != level)
 			continue;
-		vertex_for_each_neighbour(other, graph->vertices[i])
-			other->level = MIN(other->level, level + 1);
+		vertex_for_each_neighbour(other, graph->vertices[i]) other->level =
+			MIN(other->level, level + 1);
 	}
 }
 
 /* A leaf with few hosts or none looks like a core, but has the very spines of another leaf. */
 static bool is_empty_leaf(const struct vertex *vertex)
 {
-	vertex_for_each_neighbour(sibling, vertex->neighbours[0]) {
+	vertex_for_each_neighbour(sibling, vertex->neighbours[0])
+	{
 		unsigned int shared = 0;
 
 		if (sibling->level != 0)
@@ -91,8 +93,8 @@ static bool find_levels(const struct graph *graph)
 
 		if (vertex->level == NO_LEVEL)
 			return false;
-		vertex_for_each_neighbour(other, vertex)
-			ends_within_level += other->level == vertex->level;
+		vertex_for_each_neighbour(other, vertex) ends_within_level +=
+			other->level == vertex->level;
 	}
 	if (graph->count > 2 && ends_within_level > graph->link_count / 2)
 		return false;
@@ -107,7 +109,8 @@ static bool find_levels(const struct graph *graph)
 /* A pod is what hangs together in the two lowest levels. They count from 1, in order of name. */
 static bool find_pods(struct graph *graph)
 {
-	struct vertex **stack = ml_arena_alloc(&graph->arena, graph->count, sizeof(struct vertex *));
+	struct vertex **stack =
+		ml_arena_alloc(&graph->arena, graph->count, sizeof(struct vertex *));
 	unsigned int pods = 0, depth = 0;
 
 	if (!stack)
@@ -120,7 +123,8 @@ static bool find_pods(struct graph *graph)
 		while (depth) {
 			const struct vertex *vertex = stack[--depth];
 
-			vertex_for_each_neighbour(other, vertex) {
+			vertex_for_each_neighbour(other, vertex)
+			{
 				if (other->level > 1 || other->group)
 					continue;
 				other->group = pods;
@@ -174,8 +178,9 @@ static double place_row(const struct layout *layout, const struct level_row *row
 		vertex->x = x;
 		vertex->y = top + vertex->height / 2;
 		x += pitch;
-		bottom = MAX(bottom, top + vertex->height +
-					     layout_hosts_height(layout, vertex, vertex->host_count));
+		bottom = MAX(bottom,
+			     top + vertex->height +
+				     layout_hosts_height(layout, vertex, vertex->host_count));
 	}
 	return bottom;
 }

@@ -53,8 +53,8 @@ static struct spot find_spot(const struct marker *marker, const struct finding_s
 		return (struct spot){ 0 };
 	port = subject->port ? survey_port(node, subject->port) : NULL;
 	if (marker->graph->by_node[node->index])
-		return port ? spot_at_port(marker, port) :
-			      (struct spot){ .vertex = marker->graph->by_node[node->index] };
+		return port ? spot_at_port(marker, port)
+			    : (struct spot){ .vertex = marker->graph->by_node[node->index] };
 	if (port && port->peer)
 		return spot_at_port(marker, port->peer);
 	survey_for_each_port(cabled, node) {
@@ -244,7 +244,8 @@ static void write_fault(const struct marker *marker, const struct finding *findi
 		const struct spot spot = find_spot(marker, &finding->subjects[i]);
 
 		/* Both ends of one cable. */
-		if (last_port && spot.port && (spot.port == last_port || spot.port->peer == last_port))
+		if (last_port && spot.port &&
+		    (spot.port == last_port || spot.port->peer == last_port))
 			continue;
 		if (spot.vertex)
 			write_spot(marker, &spot);

@@ -5,7 +5,10 @@
 #define MIN_INTERVAL_NS (50 * ML_NS_PER_MS)
 
 /* A counter in PortCounters and in PortCountersExtended. */
-#define COUNTER(name) { FIELD_PortCounters_##name, FIELD_PortCountersExtended_##name }
+#define COUNTER(name)                                                        \
+	{                                                                    \
+		FIELD_PortCounters_##name, FIELD_PortCountersExtended_##name \
+	}
 
 static const struct ml_field *const counters[METER_KINDS][METER_COUNTERS + 1][2] = {
 	[METER_TRAFFIC] = {
@@ -82,8 +85,7 @@ double meter_rate(const struct meter *meter, size_t counter)
 {
 	if (!meter_has_rate(meter, counter))
 		return 0;
-	return (double)meter->rises[counter] * ML_NS_PER_S /
-	       (double)meter->measured_ns;
+	return (double)meter->rises[counter] * ML_NS_PER_S / (double)meter->measured_ns;
 }
 
 static bool is_all_zero(enum meter_kind kind, const struct port_reading *reading)

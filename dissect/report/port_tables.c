@@ -154,8 +154,9 @@ static void write_rows(const struct port_table *table, enum meter_kind kind, voi
 		       size_t count)
 {
 	static const char *const headings[METER_KINDS] = {
-		[METER_TRAFFIC] = "<th class=\"number\">Sends<th class=\"number\">In all"
-				  "<th class=\"number\">Receives<th class=\"number\">In all<th>Load",
+		[METER_TRAFFIC] =
+			"<th class=\"number\">Sends<th class=\"number\">In all"
+			"<th class=\"number\">Receives<th class=\"number\">In all<th>Load",
 		[METER_ERRORS] = "<th>Counters<th class=\"number\">Errors",
 	};
 

@@ -42,7 +42,7 @@ enum manager_change {
 
 struct manager_details {
 	enum manager_change change;
-	uint64_t guid; /* of its port, from its SMInfo */
+	uint64_t guid;	  /* of its port, from its SMInfo */
 	uint64_t sender;  /* of a control: a node's key */
 	uint32_t control; /* an SMControl */
 	uint16_t old_master_lid;
@@ -61,10 +61,10 @@ struct event {
 	enum event_kind kind;
 	uint64_t frame;
 	uint64_t first_ns, last_ns;
-	uint64_t node; /* the key of the node that it is about, or 0 */
-	uint16_t lid;  /* of that node, or 0 */
-	uint8_t port;  /* of that node, or 0 */
-	bool is_draft; /* may turn out to be no event */
+	uint64_t node;	  /* the key of the node that it is about, or 0 */
+	uint16_t lid;	  /* of that node, or 0 */
+	uint8_t port;	  /* of that node, or 0 */
+	bool is_draft;	  /* may turn out to be no event */
 	uint64_t repeats; /* of a light sweep: how many like it followed */
 	uint64_t folded;  /* if not 0, it only stands for that many more of its kind */
 	union {

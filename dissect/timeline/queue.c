@@ -10,7 +10,8 @@
 
 int event_queue_init(struct event_queue *queue)
 {
-	queue->events = (struct ml_table){ .entry_size = sizeof(struct event), .limit = MAX_EVENTS };
+	queue->events =
+		(struct ml_table){ .entry_size = sizeof(struct event), .limit = MAX_EVENTS };
 	return ml_table_init(&queue->events);
 }
 

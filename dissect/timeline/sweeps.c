@@ -178,7 +178,8 @@ void sweeps_take_packet(struct sweeps *sweeps, const struct dissection *dissecti
 	struct event *event;
 
 	/* A manager sends these between sweeps too: as a standby, and after each join. */
-	if (packet->attribute == LAYOUT_SMInfo || packet->attribute == LAYOUT_MulticastForwardingTable)
+	if (packet->attribute == LAYOUT_SMInfo ||
+	    packet->attribute == LAYOUT_MulticastForwardingTable)
 		return;
 	sweeper = ml_table_find_or_add(&sweeps->sweepers, key);
 	event = event_queue_find(sweeps->queue, sweeper->kind, sweeper->frame);
