@@ -38,7 +38,7 @@ static void write_host_title(const struct survey_port *port, FILE *out)
 	fputs("</title>", out);
 }
 
-static void write_host(const struct layout *layout, const struct vertex *vertex,
+static void write_host(const struct layout *layout, const struct graph_vertex *vertex,
 		       const struct survey_port *port, unsigned int index, FILE *out)
 {
 	const struct point at = vertex_host_offset(layout, vertex, index);
@@ -57,7 +57,7 @@ static void write_host(const struct layout *layout, const struct vertex *vertex,
 	fputs("</text>", out);
 }
 
-static const char *label_turn(const struct vertex *vertex)
+static const char *label_turn(const struct graph_vertex *vertex)
 {
 	if (vertex->width > vertex->height)
 		return "";
@@ -67,7 +67,7 @@ static const char *label_turn(const struct vertex *vertex)
 	return " transform=\"rotate(-90)\"";
 }
 
-static void write_vertex(const struct layout *layout, const struct vertex *vertex, FILE *out)
+static void write_vertex(const struct layout *layout, const struct graph_vertex *vertex, FILE *out)
 {
 	unsigned int hosts = 0;
 
@@ -97,7 +97,7 @@ static void write_links(const struct graph *graph, const struct layout *layout, 
 	fprintf(out, "<g class=\"links\" stroke-opacity=\"%.3f\">\n",
 		sqrt(FEW_LINKS / MAX(FEW_LINKS, graph->link_count)));
 	for (unsigned int i = 0; i < graph->count; i++) {
-		const struct vertex *vertex = graph->vertices[i];
+		const struct graph_vertex *vertex = graph->vertices[i];
 
 		fputs("<path d=\"", out);
 		vertex_for_each_neighbour(other, vertex)

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-struct point vertex_point(const struct vertex *vertex, struct point offset)
+struct point vertex_point(const struct graph_vertex *vertex, struct point offset)
 {
 	const double sine = sin(vertex->angle), cosine = cos(vertex->angle);
 
@@ -11,7 +11,7 @@ struct point vertex_point(const struct vertex *vertex, struct point offset)
 			       vertex->y + offset.x * sine + offset.y * cosine };
 }
 
-struct point vertex_host_offset(const struct layout *layout, const struct vertex *vertex,
+struct point vertex_host_offset(const struct layout *layout, const struct graph_vertex *vertex,
 				unsigned int index)
 {
 	const unsigned int columns = MIN(layout_host_columns(layout, vertex), vertex->host_count);
@@ -27,7 +27,7 @@ static struct point between(struct point a, struct point b, double share)
 	return (struct point){ a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share };
 }
 
-static struct point top_of(const struct vertex *vertex)
+static struct point top_of(const struct graph_vertex *vertex)
 {
 	return vertex_point(vertex, (struct point){ 0, -vertex->height / 2 });
 }
@@ -37,9 +37,9 @@ static struct curve straight(struct point from, struct point to)
 	return (struct curve){ from, between(from, to, 0.5), to };
 }
 
-static struct curve curve_in_tree(const struct vertex *a, const struct vertex *b)
+static struct curve curve_in_tree(const struct graph_vertex *a, const struct graph_vertex *b)
 {
-	const struct vertex *upper = a->level > b->level ? a : b, *lower = upper == a ? b : a;
+	const struct graph_vertex *upper = a->level > b->level ? a : b, *lower = upper == a ? b : a;
 	struct curve curve = straight(top_of(upper), top_of(lower));
 
 	if (a->level == b->level) {
@@ -51,7 +51,7 @@ static struct curve curve_in_tree(const struct vertex *a, const struct vertex *b
 }
 
 /* Where the line from the middle of a box towards @aim leaves it. */
-static struct point edge_towards(const struct vertex *vertex, struct point aim)
+static struct point edge_towards(const struct graph_vertex *vertex, struct point aim)
 {
 	const struct point middle = { vertex->x, vertex->y };
 	const double reach = MAX(fabs(aim.x - middle.x) / (vertex->width / 2),
@@ -61,7 +61,7 @@ static struct point edge_towards(const struct vertex *vertex, struct point aim)
 }
 
 /* A cable that passes other switches, as one that closes a ring does, bends around them. */
-static struct curve curve_in_grid(const struct vertex *a, const struct vertex *b)
+static struct curve curve_in_grid(const struct graph_vertex *a, const struct graph_vertex *b)
 {
 	struct curve curve = straight((struct point){ a->x, a->y }, (struct point){ b->x, b->y });
 	const double dx = fabs(a->x - b->x), dy = fabs(a->y - b->y);
@@ -76,8 +76,8 @@ static struct curve curve_in_grid(const struct vertex *a, const struct vertex *b
 }
 
 /* The farther apart the ends are, the nearer the cable comes to the centre. */
-static struct curve curve_in_ring(const struct layout *layout, const struct vertex *a,
-				  const struct vertex *b)
+static struct curve curve_in_ring(const struct layout *layout, const struct graph_vertex *a,
+				  const struct graph_vertex *b)
 {
 	const struct point centre = { layout->width / 2, layout->height / 2 };
 	struct curve curve = straight(top_of(a), top_of(b));
@@ -88,8 +88,8 @@ static struct curve curve_in_ring(const struct layout *layout, const struct vert
 	return curve;
 }
 
-struct curve curve_between(const struct layout *layout, const struct vertex *a,
-			   const struct vertex *b)
+struct curve curve_between(const struct layout *layout, const struct graph_vertex *a,
+			   const struct graph_vertex *b)
 {
 	if (layout->shape == LAYOUT_SHAPE_TREE)
 		return curve_in_tree(a, b);

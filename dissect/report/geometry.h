@@ -17,14 +17,14 @@ struct curve {
 };
 
 /* From a point relative to the middle of the box, before that is turned. */
-struct point vertex_point(const struct vertex *vertex, struct point offset);
+struct point vertex_point(const struct graph_vertex *vertex, struct point offset);
 
 /* The middle of a host, relative to the box. @index counts the hosts of @vertex in port order. */
-struct point vertex_host_offset(const struct layout *layout, const struct vertex *vertex,
+struct point vertex_host_offset(const struct layout *layout, const struct graph_vertex *vertex,
 				unsigned int index);
 
-struct curve curve_between(const struct layout *layout, const struct vertex *a,
-			   const struct vertex *b);
+struct curve curve_between(const struct layout *layout, const struct graph_vertex *a,
+			   const struct graph_vertex *b);
 struct point curve_middle(const struct curve *curve);
 
 /* As a part of an SVG path. */

@@ -8,13 +8,13 @@ bool graph_leads_to_host(const struct survey_port *port)
 	return port->peer && survey_is_switch(port->node) && !survey_is_switch(port->peer->node);
 }
 
-int vertex_by_guid(const struct vertex *a, const struct vertex *b)
+int vertex_by_guid(const struct graph_vertex *a, const struct graph_vertex *b)
 {
 	return ML_COMPARE(a->node->guid, b->node->guid)
 		       ?: ML_COMPARE(a->node->index, b->node->index);
 }
 
-int vertex_by_name(const struct vertex *a, const struct vertex *b)
+int vertex_by_name(const struct graph_vertex *a, const struct graph_vertex *b)
 {
 	char a_name[GUID_NAME_SIZE], b_name[GUID_NAME_SIZE];
 
@@ -26,15 +26,15 @@ static int compare(const void *a, const void *b, void *context)
 {
 	vertex_order **order = context;
 
-	return (*order)(*(struct vertex *const *)a, *(struct vertex *const *)b);
+	return (*order)(*(struct graph_vertex *const *)a, *(struct graph_vertex *const *)b);
 }
 
 void graph_sort(struct graph *graph, vertex_order *order)
 {
-	qsort_r(graph->vertices, graph->count, sizeof(struct vertex *), compare, &order);
+	qsort_r(graph->vertices, graph->count, sizeof(struct graph_vertex *), compare, &order);
 }
 
-bool vertex_has_neighbour(const struct vertex *vertex, const struct vertex *other)
+bool vertex_has_neighbour(const struct graph_vertex *vertex, const struct graph_vertex *other)
 {
 	for (unsigned int i = 0; i < vertex->degree; i++) {
 		if (vertex->neighbours[i] == other)
@@ -46,7 +46,7 @@ bool vertex_has_neighbour(const struct vertex *vertex, const struct vertex *othe
 static int add_node(struct graph *graph, const struct survey_node *node)
 {
 	bool is_cabled = false;
-	struct vertex *vertex;
+	struct graph_vertex *vertex;
 
 	survey_for_each_port(port, node) {
 		if (port->peer && graph_leads_to_host(port->peer))
@@ -62,16 +62,17 @@ static int add_node(struct graph *graph, const struct survey_node *node)
 		return -1;
 	vertex->node = node;
 	vertex->neighbours =
-		ml_arena_alloc(&graph->arena, node->port_count + 1, sizeof(struct vertex *));
+		ml_arena_alloc(&graph->arena, node->port_count + 1, sizeof(struct graph_vertex *));
 	graph->vertices[graph->count++] = vertex;
 	graph->by_node[node->index] = vertex;
 	return vertex->neighbours ? 0 : -1;
 }
 
-static void add_cables(struct graph *graph, struct vertex *vertex)
+static void add_cables(struct graph *graph, struct graph_vertex *vertex)
 {
 	survey_for_each_port(port, vertex->node) {
-		struct vertex *other = port->peer ? graph->by_node[port->peer->node->index] : NULL;
+		struct graph_vertex *other =
+			port->peer ? graph->by_node[port->peer->node->index] : NULL;
 
 		vertex->host_count += graph_leads_to_host(port);
 		if (!other || other == vertex || vertex_has_neighbour(vertex, other))
@@ -86,8 +87,8 @@ int graph_build(struct graph *graph, const struct survey *survey)
 {
 	const size_t room = survey->node_count + 1;
 
-	graph->vertices = ml_arena_alloc(&graph->arena, room, sizeof(struct vertex *));
-	graph->by_node = ml_arena_alloc(&graph->arena, room, sizeof(struct vertex *));
+	graph->vertices = ml_arena_alloc(&graph->arena, room, sizeof(struct graph_vertex *));
+	graph->by_node = ml_arena_alloc(&graph->arena, room, sizeof(struct graph_vertex *));
 	if (!graph->vertices || !graph->by_node)
 		return -1;
 	survey_for_each_node(node, survey) {

@@ -6,9 +6,9 @@
 #include "survey/survey.h"
 
 /* A switch, or a host that is cabled to no switch. */
-struct vertex {
+struct graph_vertex {
 	const struct survey_node *node;
-	struct vertex **neighbours; /* each once, however many cables lead there */
+	struct graph_vertex **neighbours; /* each once, however many cables lead there */
 	unsigned int degree;
 	unsigned int host_count; /* its ports that lead to hosts */
 
@@ -22,8 +22,8 @@ struct vertex {
 /* Starts zeroed. Nodes without a cable are left out. */
 struct graph {
 	struct ml_arena arena;
-	struct vertex **vertices; /* by name, until a layout sorts them */
-	struct vertex **by_node;  /* by the node's index; NULL for one that is no vertex */
+	struct graph_vertex **vertices; /* by name, until a layout sorts them */
+	struct graph_vertex **by_node;	/* by the node's index; NULL for one that is no vertex */
 	unsigned int count;
 	unsigned int link_count; /* pairs of neighbours */
 	unsigned int most_hosts; /* of one vertex */
@@ -38,14 +38,14 @@ void graph_free(struct graph *graph);
 bool graph_leads_to_host(const struct survey_port *port);
 
 /* Orders of vertices. In that by name, leaf2 comes before leaf10. */
-typedef int vertex_order(const struct vertex *a, const struct vertex *b);
+typedef int vertex_order(const struct graph_vertex *a, const struct graph_vertex *b);
 vertex_order vertex_by_name, vertex_by_guid;
 void graph_sort(struct graph *graph, vertex_order *order);
 
-bool vertex_has_neighbour(const struct vertex *vertex, const struct vertex *other);
+bool vertex_has_neighbour(const struct graph_vertex *vertex, const struct graph_vertex *other);
 
-#define vertex_for_each_neighbour(other_, of_)                 \
-	for (struct vertex **at_ = (of_)->neighbours, *other_; \
+#define vertex_for_each_neighbour(other_, of_)                       \
+	for (struct graph_vertex **at_ = (of_)->neighbours, *other_; \
 	     at_ < (of_)->neighbours + (of_)->degree && (other_ = *at_); at_++)
 
 #endif

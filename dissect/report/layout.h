@@ -39,14 +39,14 @@ bool layout_as_grid(struct layout *layout, struct graph *graph);
 void layout_as_ring(struct layout *layout, struct graph *graph);
 
 static inline unsigned int layout_host_columns(const struct layout *layout,
-					       const struct vertex *vertex)
+					       const struct graph_vertex *vertex)
 {
 	return layout->names_hosts ? 1 : (unsigned int)(vertex->width / HOST_PITCH);
 }
 
 /* The room that @count hosts take under @vertex. */
-static inline double layout_hosts_height(const struct layout *layout, const struct vertex *vertex,
-					 unsigned int count)
+static inline double layout_hosts_height(const struct layout *layout,
+					 const struct graph_vertex *vertex, unsigned int count)
 {
 	unsigned int rows = howmany(count, layout_host_columns(layout, vertex));
 

@@ -49,13 +49,15 @@ static bool find_grid(struct graph *graph, vertex_order *order, struct grid *gri
 	for (unsigned int i = 0; i < graph->count; i++)
 		graph->vertices[i]->group = i;
 	grid->columns = next_length(graph, 1);
+	if (grid->columns == graph->count)
+		return false;
 	grid->rows = next_length(graph, grid->columns) / grid->columns;
-	return grid->columns < graph->count;
+	return true;
 }
 
 bool layout_as_grid(struct layout *layout, struct graph *graph)
 {
-	const struct vertex box = { .width = BOX_LENGTH };
+	const struct graph_vertex box = { .width = BOX_LENGTH };
 	const double cell_height =
 		BOX_THICKNESS + layout_hosts_height(layout, &box, graph->most_hosts) + ROW_GAP;
 	double plane_width, plane_height, left;
@@ -78,7 +80,7 @@ bool layout_as_grid(struct layout *layout, struct graph *graph)
 	layout->height = ceil((double)planes / across) * plane_height;
 	left = (layout->width - across * plane_width + PLANE_GAP + CELL_WIDTH) / 2;
 	for (unsigned int i = 0; i < graph->count; i++) {
-		struct vertex *vertex = graph->vertices[i];
+		struct graph_vertex *vertex = graph->vertices[i];
 		unsigned int column = i % grid.columns, row = i / grid.columns % grid.rows;
 		unsigned int plane = i / grid.columns / grid.rows, row_of_planes = plane / across;
 

@@ -10,7 +10,7 @@
 #define MIN_RADIUS 110.0
 
 /* A global link of a dragonfly has ends with no neighbour in common, or hardly one. */
-static bool are_in_one_group(const struct vertex *vertex, const struct vertex *other)
+static bool are_in_one_group(const struct graph_vertex *vertex, const struct graph_vertex *other)
 {
 	unsigned int shared = 0;
 
@@ -28,7 +28,7 @@ static unsigned int find_groups(const struct graph *graph)
 		graph->vertices[i]->level = 0;
 	}
 	for (unsigned int i = 0; i < graph->count; i++) {
-		struct vertex *vertex = graph->vertices[i];
+		struct graph_vertex *vertex = graph->vertices[i];
 
 		if (vertex->group)
 			continue;
@@ -44,14 +44,14 @@ static unsigned int find_groups(const struct graph *graph)
 	return groups;
 }
 
-static int by_group(const struct vertex *a, const struct vertex *b)
+static int by_group(const struct graph_vertex *a, const struct graph_vertex *b)
 {
 	return ML_COMPARE(a->group, b->group) ?: vertex_by_name(a, b);
 }
 
 void layout_as_ring(struct layout *layout, struct graph *graph)
 {
-	const struct vertex box = { .width = BOX_THICKNESS };
+	const struct graph_vertex box = { .width = BOX_THICKNESS };
 	unsigned int slots, slot = 0;
 	double inner_radius, radius, outer_radius;
 
@@ -67,7 +67,7 @@ void layout_as_ring(struct layout *layout, struct graph *graph)
 	/* The margins at the sides keep the circle from being taller than a screen. */
 	layout->width = MAX(PAGE_WIDTH, 1.25 * layout->height);
 	for (unsigned int i = 0; i < graph->count; i++) {
-		struct vertex *vertex = graph->vertices[i];
+		struct graph_vertex *vertex = graph->vertices[i];
 
 		if (i && vertex->group != graph->vertices[i - 1]->group)
 			slot++;

@@ -19,7 +19,7 @@
 #define MAX_TAPER 6
 
 /* Any switch may have an aggregation node, and a spine may have the host that runs the manager. */
-static bool is_leaf(const struct graph *graph, const struct vertex *vertex)
+static bool is_leaf(const struct graph *graph, const struct graph_vertex *vertex)
 {
 	if (vertex->host_count <= FEW_HOSTS && vertex->host_count * 4 <= graph->most_hosts)
 		return false;
@@ -42,7 +42,7 @@ static void spread_level(const struct graph *graph, unsigned int level)
 }
 
 /* A leaf with few hosts or none looks like a core, but has the very spines of another leaf. */
-static bool is_empty_leaf(const struct vertex *vertex)
+static bool is_empty_leaf(const struct graph_vertex *vertex)
 {
 	vertex_for_each_neighbour(sibling, vertex->neighbours[0])
 	{
@@ -69,7 +69,7 @@ static void fold_down_empty_pods(const struct graph *graph)
 	while (top + 1 < MAX_LEVELS && counts[top + 1] * MAX_TAPER >= counts[top])
 		top++;
 	for (unsigned int i = 0; i < graph->count; i++) {
-		struct vertex *vertex = graph->vertices[i];
+		struct graph_vertex *vertex = graph->vertices[i];
 
 		if (vertex->level > top && vertex->level <= 2 * top)
 			vertex->level = 2 * top - vertex->level;
@@ -82,14 +82,14 @@ static bool find_levels(const struct graph *graph)
 	unsigned int ends_within_level = 0;
 
 	for (unsigned int i = 0; i < graph->count; i++) {
-		struct vertex *vertex = graph->vertices[i];
+		struct graph_vertex *vertex = graph->vertices[i];
 
 		vertex->level = is_leaf(graph, vertex) || graph->count <= 2 ? 0 : NO_LEVEL;
 	}
 	for (unsigned int level = 0; level < MAX_LEVELS - 1; level++)
 		spread_level(graph, level);
 	for (unsigned int i = 0; i < graph->count; i++) {
-		struct vertex *vertex = graph->vertices[i];
+		struct graph_vertex *vertex = graph->vertices[i];
 
 		if (vertex->level == NO_LEVEL)
 			return false;
@@ -109,8 +109,8 @@ static bool find_levels(const struct graph *graph)
 /* A pod is what hangs together in the two lowest levels. They count from 1, in order of name. */
 static bool find_pods(struct graph *graph)
 {
-	struct vertex **stack =
-		ml_arena_alloc(&graph->arena, graph->count, sizeof(struct vertex *));
+	struct graph_vertex **stack =
+		ml_arena_alloc(&graph->arena, graph->count, sizeof(struct graph_vertex *));
 	unsigned int pods = 0, depth = 0;
 
 	if (!stack)
@@ -121,7 +121,7 @@ static bool find_pods(struct graph *graph)
 		graph->vertices[i]->group = ++pods;
 		stack[depth++] = graph->vertices[i];
 		while (depth) {
-			const struct vertex *vertex = stack[--depth];
+			const struct graph_vertex *vertex = stack[--depth];
 
 			vertex_for_each_neighbour(other, vertex)
 			{
@@ -135,13 +135,13 @@ static bool find_pods(struct graph *graph)
 	return true;
 }
 
-static int top_level_first(const struct vertex *a, const struct vertex *b)
+static int top_level_first(const struct graph_vertex *a, const struct graph_vertex *b)
 {
 	return ML_COMPARE(b->level, a->level) ?: ML_COMPARE(a->group, b->group) ?: vertex_by_name(a, b);
 }
 
 struct level_row {
-	struct vertex **vertices;
+	struct graph_vertex **vertices;
 	unsigned int count;
 	unsigned int slots; /* one for each vertex, and one between two pods */
 };
@@ -151,8 +151,8 @@ static struct level_row row_at(const struct graph *graph, unsigned int first)
 	struct level_row row = { .vertices = &graph->vertices[first], .count = 1, .slots = 1 };
 
 	for (; first + row.count < graph->count; row.count++) {
-		const struct vertex *vertex = row.vertices[row.count];
-		const struct vertex *before = row.vertices[row.count - 1];
+		const struct graph_vertex *vertex = row.vertices[row.count];
+		const struct graph_vertex *before = row.vertices[row.count - 1];
 
 		if (vertex->level != before->level)
 			break;
@@ -169,7 +169,7 @@ static double place_row(const struct layout *layout, const struct level_row *row
 	double x = PAGE_MARGIN + pitch / 2, bottom = top;
 
 	for (unsigned int i = 0; i < row->count; i++) {
-		struct vertex *vertex = row->vertices[i];
+		struct graph_vertex *vertex = row->vertices[i];
 
 		if (i && vertex->group != row->vertices[i - 1]->group)
 			x += pitch;

@@ -32,47 +32,49 @@ struct marker {
 };
 
 /* A switch, or one of its hosts. */
-struct spot {
-	const struct vertex *vertex;	/* NULL if the subject is not in the drawing */
-	const struct survey_port *port; /* of @vertex; NULL for the whole of it */
+struct mark_spot {
+	const struct graph_vertex *vertex; /* NULL if the subject is not in the drawing */
+	const struct survey_port *port;	   /* of @vertex; NULL for the whole of it */
 	bool is_host;
 };
 
-static struct spot spot_at_port(const struct marker *marker, const struct survey_port *port)
+static struct mark_spot spot_at_port(const struct marker *marker, const struct survey_port *port)
 {
-	return (struct spot){ marker->graph->by_node[port->node->index], port,
-			      graph_leads_to_host(port) };
+	return (struct mark_spot){ marker->graph->by_node[port->node->index], port,
+				   graph_leads_to_host(port) };
 }
 
-static struct spot find_spot(const struct marker *marker, const struct finding_subject *subject)
+static struct mark_spot find_spot(const struct marker *marker,
+				  const struct finding_subject *subject)
 {
 	const struct survey_node *node = survey_find_node(marker->survey, subject->guid);
 	const struct survey_port *port;
 
 	if (!node)
-		return (struct spot){ 0 };
+		return (struct mark_spot){ 0 };
 	port = subject->port ? survey_port(node, subject->port) : NULL;
 	if (marker->graph->by_node[node->index])
 		return port ? spot_at_port(marker, port)
-			    : (struct spot){ .vertex = marker->graph->by_node[node->index] };
+			    : (struct mark_spot){ .vertex = marker->graph->by_node[node->index] };
 	if (port && port->peer)
 		return spot_at_port(marker, port->peer);
 	survey_for_each_port(cabled, node) {
 		if (cabled->peer)
 			return spot_at_port(marker, cabled->peer);
 	}
-	return (struct spot){ 0 };
+	return (struct mark_spot){ 0 };
 }
 
 /* The vertex at the far end of the cable; NULL if there is none. */
-static const struct vertex *far_vertex(const struct marker *marker, const struct spot *spot)
+static const struct graph_vertex *far_vertex(const struct marker *marker,
+					     const struct mark_spot *spot)
 {
 	if (!spot->port || !spot->port->peer)
 		return NULL;
 	return marker->graph->by_node[spot->port->peer->node->index];
 }
 
-static struct point host_offset(const struct marker *marker, const struct spot *spot)
+static struct point host_offset(const struct marker *marker, const struct mark_spot *spot)
 {
 	unsigned int index = 0;
 
@@ -81,7 +83,7 @@ static struct point host_offset(const struct marker *marker, const struct spot *
 	return vertex_host_offset(marker->layout, spot->vertex, index);
 }
 
-static void write_frame(const struct marker *marker, const struct vertex *vertex,
+static void write_frame(const struct marker *marker, const struct graph_vertex *vertex,
 			struct point offset, double width, double height)
 {
 	const struct point at = vertex_point(vertex, offset);
@@ -92,9 +94,9 @@ static void write_frame(const struct marker *marker, const struct vertex *vertex
 		at.x, at.y, vertex->angle * 180 / M_PI, -width / 2, -height / 2, width, height);
 }
 
-static void write_spot(const struct marker *marker, const struct spot *spot)
+static void write_spot(const struct marker *marker, const struct mark_spot *spot)
 {
-	const struct vertex *vertex = spot->vertex, *far = far_vertex(marker, spot);
+	const struct graph_vertex *vertex = spot->vertex, *far = far_vertex(marker, spot);
 
 	if (spot->is_host && marker->layout->names_hosts) {
 		write_frame(marker, vertex, host_offset(marker, spot), vertex->width - 12,
@@ -113,9 +115,9 @@ static void write_spot(const struct marker *marker, const struct spot *spot)
 	}
 }
 
-static struct point middle_of(const struct marker *marker, const struct spot *spot)
+static struct point middle_of(const struct marker *marker, const struct mark_spot *spot)
 {
-	const struct vertex *vertex = spot->vertex, *far = far_vertex(marker, spot);
+	const struct graph_vertex *vertex = spot->vertex, *far = far_vertex(marker, spot);
 	struct point offset = { vertex->width / 2, -vertex->height / 2 };
 
 	if (far && far != vertex) {
@@ -207,7 +209,7 @@ static void write_pin_name(const struct marker *marker, const struct finding_sub
 static void write_pin(struct marker *marker, const struct finding *finding, size_t number)
 {
 	const struct finding_subject *subject = NULL;
-	struct spot spot = { 0 };
+	struct mark_spot spot = { 0 };
 	struct point target, pin;
 
 	for (size_t i = 0; i < finding->subject_count && !spot.vertex; i++) {
@@ -241,7 +243,7 @@ static void write_fault(const struct marker *marker, const struct finding *findi
 	html_text(marker->out, finding->text);
 	fputs("</title>", marker->out);
 	for (size_t i = 0; i < finding->subject_count; i++) {
-		const struct spot spot = find_spot(marker, &finding->subjects[i]);
+		const struct mark_spot spot = find_spot(marker, &finding->subjects[i]);
 
 		/* Both ends of one cable. */
 		if (last_port && spot.port &&

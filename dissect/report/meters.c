@@ -32,7 +32,7 @@ static const struct ml_field *const counters[METER_KINDS][METER_COUNTERS + 1][2]
 	},
 };
 
-struct port_reading {
+struct meter_reading {
 	uint64_t node;
 	unsigned int port;
 	uint64_t unix_ns;
@@ -88,7 +88,7 @@ double meter_rate(const struct meter *meter, size_t counter)
 	return (double)meter->rises[counter] * ML_NS_PER_S / (double)meter->measured_ns;
 }
 
-static bool is_all_zero(enum meter_kind kind, const struct port_reading *reading)
+static bool is_all_zero(enum meter_kind kind, const struct meter_reading *reading)
 {
 	for (size_t i = 0; counters[kind][i][0]; i++) {
 		if (ml_get(reading->image, counters[kind][i][reading->is_extended]->bits))
@@ -98,7 +98,7 @@ static bool is_all_zero(enum meter_kind kind, const struct port_reading *reading
 }
 
 static void take_values(struct meter *meter, enum meter_kind kind,
-			const struct port_reading *reading, bool is_comparable)
+			const struct meter_reading *reading, bool is_comparable)
 {
 	meter->saturated = 0;
 	for (size_t i = 0; counters[kind][i][0]; i++) {
@@ -115,7 +115,7 @@ static void take_values(struct meter *meter, enum meter_kind kind,
 }
 
 static void take_reading(struct meters *meters, enum meter_kind kind,
-			 const struct port_reading *reading)
+			 const struct meter_reading *reading)
 {
 	static const uint64_t zeros[METER_COUNTERS];
 	const struct clean_node *clean = ml_table_find(&meters->clean_nodes, reading->node);
@@ -143,7 +143,7 @@ static void take_reading(struct meters *meters, enum meter_kind kind,
 	take_values(meter, kind, reading, is_comparable);
 }
 
-static void take_sum(struct meters *meters, const struct port_reading *reading)
+static void take_sum(struct meters *meters, const struct meter_reading *reading)
 {
 	struct clean_node *clean;
 
@@ -153,7 +153,7 @@ static void take_sum(struct meters *meters, const struct port_reading *reading)
 	clean->unix_ns = reading->unix_ns;
 }
 
-static void take_both_kinds(struct meters *meters, const struct port_reading *reading)
+static void take_both_kinds(struct meters *meters, const struct meter_reading *reading)
 {
 	if (!reading->image.size || !reading->node)
 		return;
@@ -168,7 +168,7 @@ static void take_both_kinds(struct meters *meters, const struct port_reading *re
 void meters_take_fact(struct meters *meters, const struct dissection *dissection,
 		      const struct fact *fact, const struct known_node *node)
 {
-	const struct port_reading reading = {
+	const struct meter_reading reading = {
 		.node = node ? node->entry.key : fact->place.key,
 		.port = fact->port,
 		.unix_ns = dissection->packet.record.unix_ns,
@@ -192,7 +192,7 @@ void meters_take_survey(struct meters *meters, const struct survey *survey)
 {
 	survey_for_each_node(node, survey) {
 		survey_for_each_port(port, node) {
-			struct port_reading reading = { .node = node->guid, .port = port->number };
+			struct meter_reading reading = { .node = node->guid, .port = port->number };
 
 			if (was_read(meters, port))
 				continue;

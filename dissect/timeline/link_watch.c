@@ -4,19 +4,19 @@
 #define ALL_PORTS ml_max(PortCounters_PortSelect)
 
 /* The frame is 0 if there was none. */
-struct sighting {
+struct link_sight {
 	uint64_t frame, unix_ns;
 };
 
 struct downed_reading {
-	struct sighting seen;
+	struct link_sight seen;
 	uint64_t value;
 };
 
 struct watched_port {
 	struct ml_entry entry;
 	struct link_end end, peer;
-	struct sighting seen;		      /* when @state was */
+	struct link_sight seen;		      /* when @state was */
 	struct downed_reading downed[2];      /* from PortCounters and from PortCountersExtended */
 	uint64_t change_frame, counted_frame; /* of the last events that were told */
 	uint8_t state;
@@ -34,11 +34,11 @@ void link_watch_destroy(struct link_watch *watch)
 	ml_table_destroy(&watch->ports);
 }
 
-static struct sighting sighting_of(const struct dissection *dissection)
+static struct link_sight sighting_of(const struct dissection *dissection)
 {
 	const struct capture_record *record = &dissection->packet.record;
 
-	return (struct sighting){ record->number, record->unix_ns };
+	return (struct link_sight){ record->number, record->unix_ns };
 }
 
 static struct watched_port *find_port(const struct link_watch *watch, struct link_end end)
@@ -73,7 +73,7 @@ struct link_end link_watch_peer(const struct link_watch *watch, struct link_end 
 }
 
 static void tell(const struct link_watch *watch, const struct watched_port *port,
-		 enum link_change change, struct sighting since, struct sighting now,
+		 enum link_change change, struct link_sight since, struct link_sight now,
 		 uint64_t downs)
 {
 	const struct link_event event = { .change = change,
@@ -104,7 +104,7 @@ static bool find_change(unsigned int old, unsigned int new, enum link_change *ch
 }
 
 static void take_state(struct link_watch *watch, struct watched_port *port, unsigned int state,
-		       struct sighting now)
+		       struct link_sight now)
 {
 	const struct watched_port *peer, *witness = port;
 	enum link_change change;
@@ -146,7 +146,8 @@ static void plug(struct watched_port *a, struct watched_port *b)
 }
 
 /* An answer that crossed a link shows that it is up. */
-static void take_crossing(struct link_watch *watch, struct watched_port *port, struct sighting now)
+static void take_crossing(struct link_watch *watch, struct watched_port *port,
+			  struct link_sight now)
 {
 	if (port->state <= PortState_Down)
 		take_state(watch, port, PortState_Init, now);

@@ -19,7 +19,7 @@ struct sweeper {
 };
 
 /* The last sweep of one sweeper that met one node. */
-struct visit {
+struct sweep_visit {
 	struct ml_entry entry;
 	uint64_t frame;
 };
@@ -29,8 +29,8 @@ int sweeps_init(struct sweeps *sweeps, struct event_queue *queue)
 	sweeps->queue = queue;
 	sweeps->sweepers =
 		(struct ml_table){ .entry_size = sizeof(struct sweeper), .limit = MAX_KNOWN_LIDS };
-	sweeps->visits =
-		(struct ml_table){ .entry_size = sizeof(struct visit), .limit = MAX_KNOWN_NODES };
+	sweeps->visits = (struct ml_table){ .entry_size = sizeof(struct sweep_visit),
+					    .limit = MAX_KNOWN_NODES };
 	if (ml_table_init(&sweeps->sweepers))
 		return -1;
 	return ml_table_init(&sweeps->visits);
@@ -135,7 +135,7 @@ static void take_request(struct sweeps *sweeps, struct sweeper *sweeper, struct 
 static bool is_first_visit(struct sweeps *sweeps, const struct sweeper *sweeper,
 			   const struct known_node *node)
 {
-	struct visit *visit =
+	struct sweep_visit *visit =
 		ml_table_find_or_add(&sweeps->visits, ml_hash(sweeper->entry.key, node->entry.key));
 	bool is_first = visit->frame != sweeper->frame;
 

@@ -41,8 +41,8 @@ on_fabric c.pcap -f torus:dims=3x3 -- "madlab ctl connect switch0-0/20 switch1-1
 tells_of_links "what both ends show is told once" 'link-down "switch0-0" port 20 to "switch1-1" port 20' \
 	'link-up "switch0-0" port 20 to "switch1-1" port 20'
 on_fabric c.pcap -f torus:dims=3x3 --cold -- 'madlab ctl connect switch0-0/20 switch1-1/20; opensm -o -f /dev/null
-	madlab ctl link switch0-0/20 down; smpquery portinfo $(madlab ctl get switch0-0 lid) 20
-	madlab ctl link switch0-0/20 up; smpquery portinfo $(madlab ctl get switch1-1 lid) 20; ibnetdiscover'
+	madlab ctl link switch0-0/20 down; smpquery portinfo $(madlab ctl get switch0-0/0 PortInfo.LID) 20
+	madlab ctl link switch0-0/20 up; smpquery portinfo $(madlab ctl get switch1-1/0 PortInfo.LID) 20; ibnetdiscover'
 tells_of_links "one end is seen down, and then the other up" 'link-down "switch0-0" port 20' 'link-up "switch1-1" port 20'
 on_fabric c.pcap -- 'ibnetdiscover; madlab ctl connect ndr2/1 leaf2/5; ibnetdiscover'
 tells_of_links "a cable that is moved" 'link-down "leaf1" port 2 to "ndr2"' 'link-up "leaf2" port 5 to "ndr2"'
