@@ -54,7 +54,7 @@ static bool select_umad(struct sysfs_entry *entry)
 static bool select_issm(struct sysfs_entry *entry)
 {
 	entry->chardev = HOST_ISSM;
-	return select_port(entry);
+	return select_port(entry) && !host_port_is_ethernet(&entry->port);
 }
 
 static bool select_netdev(struct sysfs_entry *entry)
@@ -186,10 +186,14 @@ static const struct sysfs_item pci_bus[] = {
 	{ 0 },
 };
 
+/* A shared directory that adds nothing still hides the machine's RDMA devices. */
+static const struct sysfs_item nothing[] = { { 0 } };
+
 /* Each adapter has a root bus to itself. */
 static const struct sysfs_item devices[] = {
 	DIRECTORY("pci", TABLE(DIRECTORY("", sysfs_pci_device, .series = &sysfs_adapters)),
 		  .series = &root_buses),
+	SHARED("virtual", nothing),
 	{ 0 },
 };
 

@@ -182,6 +182,8 @@ static int get_chardev(struct netlink_call *call)
 		return ENOENT;
 	if (!named_port(call, &port))
 		return EINVAL;
+	if (kind == HOST_ISSM && host_port_is_ethernet(&port))
+		return EOPNOTSUPP;
 	return put_chardev(call, kind, host_port_umad(call->host, &port));
 }
 

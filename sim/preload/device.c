@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "sim/preload/attach.h"
@@ -189,6 +190,11 @@ static int open_into(struct device *device, const struct sysfs_entry *entry, int
 
 	device->label.device_number = sysfs_device_number(entry);
 	device->label.access_mode = flags & O_ACCMODE;
+	if (flags & O_PATH)
+		return sys_open("/dev/null", flags);
+	/* It takes no commands, but is a character device with its number. */
+	if (entry->chardev == HOST_UVERBS)
+		return eventfd(0, flags & (O_CLOEXEC | O_NONBLOCK));
 	if (entry->chardev == HOST_UMAD) {
 		device->umad =
 			umad_file_open(port->fabric, port->port, queue_pairs(port), flags, &fd);
@@ -197,8 +203,6 @@ static int open_into(struct device *device, const struct sysfs_entry *entry, int
 		*umad_file_label(device->umad) = device->label;
 		return fd;
 	}
-	if (entry->chardev != HOST_ISSM || host_port_is_ethernet(port))
-		return fail_with(EOPNOTSUPP);
 	device->issm_port = port->port;
 	return issm_open(port->fabric, port->port, flags);
 }

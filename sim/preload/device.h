@@ -17,7 +17,7 @@
 
 /* These are reused and never freed, so a lookup that races with close() touches valid memory. */
 struct device {
-	struct umad_file *umad; /* NULL for issm */
+	struct umad_file *umad; /* NULL for any other kind */
 	struct fabric *fabric;
 	struct port *issm_port;
 	struct umad_label label; /* of an issm device too */

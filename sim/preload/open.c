@@ -42,7 +42,7 @@ static int open_from(int directory, const char *name, int flags, mode_t mode)
 	if (path_is(&path, SYSFS_ATTRIBUTE) && !(flags & (O_PATH | O_DIRECTORY)))
 		return writes(flags) ? attribute_open_for_writing(&path, flags)
 				     : attribute_open(&path, flags);
-	if (path_is(&path, SYSFS_CHARDEV) && !(flags & (O_PATH | O_DIRECTORY)))
+	if (path_is(&path, SYSFS_CHARDEV) && !(flags & O_DIRECTORY))
 		return device_open(&path.place.entry, flags);
 	if (directory == AT_FDCWD)
 		return NEXT(open)(path.real, flags, mode);

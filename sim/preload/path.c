@@ -20,6 +20,9 @@
 /* Until the process holds a directory of the tree, few relative paths need a closer look. */
 static atomic_bool tree_entered;
 
+/* To a program such as `rm -r` the mirror is plain files: it must not be led into the real /dev. */
+static atomic_bool walks_fabric_folder;
+
 bool path_tree_entered(void)
 {
 	return tree_entered;
@@ -90,6 +93,17 @@ bool path_may_be_in_tree(const char *name)
 	       starts_with_part(first, "dev") || strstr(name, "infiniband");
 }
 
+/* Whether @name is a shared directory that the machine has. */
+static bool is_machines_own(const char *name, struct sysfs_place *place)
+{
+	bool is_shared;
+
+	sysfs_resolve(NULL, name, true, place);
+	is_shared = sysfs_is(&place->entry, SYSFS_SHARED);
+	place->entry.item = NULL;
+	return is_shared && NEXT(access)(name, F_OK) == 0;
+}
+
 /* Makes @name absolute in path->buffer, as the tree would have it. */
 static bool join(struct path *path, int directory, const char *name, bool *from_mirror)
 {
@@ -98,6 +112,10 @@ static bool join(struct path *path, int directory, const char *name, bool *from_
 	if (!path_of_descriptor(directory, path->buffer))
 		return false;
 	*from_mirror = path_unmirror(path->buffer);
+	if (*from_mirror && is_machines_own(path->buffer, &path->place))
+		walks_fabric_folder = true;
+	if (*from_mirror && walks_fabric_folder)
+		return false;
 	length = strlen(path->buffer);
 	return (size_t)snprintf(path->buffer + length, PATH_MAX - length, "/%s", name) <
 	       PATH_MAX - length;

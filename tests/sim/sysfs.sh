@@ -37,6 +37,16 @@ check 'a link can lead out of the simulated files' 'tool cat /sys/class/net/ib0/
 check 'a file is not a directory' '! tool cat $port/rate/' 'Not a directory'
 check "the machine's own entries stay" 'tool ls /sys/class/net' '\bib0\n.*\blo\n'
 check 'find sees character devices' 'tool find /dev/infiniband -type c -name "u*"' 'umad0\n.*uverbs0\n'
+cat >devices.py <<'END'
+import os
+for name in "umad0", "issm0", "uverbs0":
+    for flags in os.O_RDWR, os.O_PATH:
+        number = os.fstat(os.open("/dev/infiniband/" + name, flags)).st_rdev
+        print(os.path.basename(os.readlink(f"/sys/dev/char/{os.major(number)}:{os.minor(number)}")))
+END
+check 'an open device has the number that sysfs gives' 'madlab run -- $python devices.py' '^(umad0\n){2}(issm0\n){2}(uverbs0\n){2}$'
+check "a walk of the fabric's folder stays in it" \
+	'tool sh -c "ls \$MADLAB_FABRIC/host-*/ && cd \$MADLAB_FABRIC/host-*/dev && ls . && du -s \$MADLAB_FABRIC"' 'infiniband\n' 'null'
 check 'uevent' 'tool cat $device/uevent /sys/class/infiniband_mad/umad0/uevent $device/device/uevent' \
 	'^NAME=mlx5_0\nMAJOR=231\nMINOR=0\nDEVNAME=infiniband/umad0\nDRIVER=mlx5_core\nPCI_CLASS=20700\nPCI_ID=15B3:'
 check 'an export has the links' 'ctl -n manager sysfs sys && cat sys/class/net/ib0/device/infiniband/mlx5_0/ports/1/state' ACTIVE
@@ -71,6 +81,7 @@ nodes:
 END
 check 'an uncabled mlx5 port' 'madlab run -f odd.yaml -n uncabled -- ibstat' 'Hardware version: 0\n.*Base lid: 65535\n'
 check 'an Ethernet mlx5 port' 'madlab run -f odd.yaml -n ethernet -- ibstat' 'Base lid: 0\n.*Capability mask: 0x00010000\n'
+check 'which has no issm device' 'madlab run -f odd.yaml -n ethernet -- ls /dev/infiniband' 'umad0\nuverbs0' issm
 check 'a RoCE GID names its interface' \
 	'madlab run -f odd.yaml -n ethernet -- sh -c "cat /sys/class/net/\$(cat $port/gid_attrs/ndevs/0)/type" 2>/dev/null' '^1\n'
 
