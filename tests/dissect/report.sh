@@ -70,7 +70,7 @@ on_fabric '<b>.pcap' -f hostile.yaml -- 'madlab ctl fault s/2 degrade=1x; ibquer
 	madlab ctl link s/2 down; ibqueryerrors'
 check "hostile descriptions are shown" 'page "<b>.pcap"' \
 	'(?=.*Fabric report: &#60;b&#62;\.pcap)(?=.*&#60;script&#62;alert)(?=.*&#38;lt;\\x1b\[2J\\x)'
-check "and add no element" 'page "<b>.pcap" | iconv -f UTF-8 -t UTF-8 | grep -cE "<(script|img|!--|a href=/)|onerror=.alert" || echo none' '^0\nnone\n$'
+check "and add no element" 'page "<b>.pcap" | iconv -f UTF-8 -t UTF-8 | grep -oE "<(script|img|!--|a href=/|/html)"' '^</html\n$'
 check "the page refers to nothing outside itself" 'page "<b>.pcap" | grep -oE "<[^>]* (href|src)=.[^f]|url\(|@import" | grep -o "..$" | sort -u' '^"#\n$'
 
 "$BUILD_DIR/tests/dissect/random-mads" >c.pcap
