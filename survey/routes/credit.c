@@ -92,7 +92,8 @@ static bool find_cycle_on_lanes(struct judge *judge, struct credit_loop *cycle)
 	for (uint32_t i = 0; done && i < map->host_count; i++) {
 		const struct route_host *host = &map->hosts[i];
 
-		for (unsigned int lid = host->port->lid; lid < route_lids_end(host->port); lid++)
+		for (unsigned int lid = host->port->lid; lid < route_lids_end(map, host->port);
+		     lid++)
 			add_paths_to(judge, &waits, host, lid);
 	}
 	done = done && route_waits_find_cycle(&waits, judge->arena, cycle);
@@ -103,7 +104,8 @@ static bool find_cycle_on_lanes(struct judge *judge, struct credit_loop *cycle)
 static void add_shortest_paths_to(struct route_tree *tree, struct route_waits *waits,
 				  const uint32_t *distances, const struct route_host *host)
 {
-	for (unsigned int lid = host->port->lid; lid < route_lids_end(host->port); lid++) {
+	for (unsigned int lid = host->port->lid; lid < route_lids_end(tree->map, host->port);
+	     lid++) {
 		route_tree_grow(tree, host->leaf, host->port, lid);
 		for (uint32_t i = 0; i < tree->count; i++) {
 			const struct route_branch *branch = &tree->branches[tree->order[i]];

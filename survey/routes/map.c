@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "survey/routes/map.h"
 
+#include <stdlib.h>
+
 static bool is_down(const struct survey_port *port)
 {
 	if (port->state == PortState_Down && !survey_has(port, FACT_PORT_INFO))
@@ -141,6 +143,42 @@ static void join_subnets(struct route_map *map)
 		map->islands[island].subnet = find_subnet(map->islands, island);
 }
 
+/* Whether each host has that many LIDs to itself, and most get the last of them from their switch.
+ */
+static bool fits_lid_count(const struct route_map *map, struct survey_port *const *owners,
+			   unsigned int lid_count)
+{
+	uint32_t routed = 0;
+
+	for (const struct route_host *host = map->hosts; host < map->hosts + map->host_count;
+	     host++) {
+		const struct survey_port *port = host->port;
+
+		if (port->lmc || survey_has(port, FACT_PORT_INFO) || port->lid % lid_count)
+			return false;
+		for (unsigned int i = 1; i < lid_count; i++) {
+			if (owners[port->lid + i])
+				return false;
+		}
+		routed += survey_route(port->peer->node, port->lid + lid_count - 1) ==
+			  port->peer->number;
+	}
+	return routed > map->host_count / 2;
+}
+
+/* opensm-subnet.lst and iblinkinfo give base LIDs alone. */
+static bool infer_lmc(struct route_map *map)
+{
+	struct survey_port **owners = survey_lid_owners(map->survey);
+
+	if (!owners)
+		return false;
+	while (map->lmc < ml_max(PortInfo_LMC) && fits_lid_count(map, owners, 2U << map->lmc))
+		map->lmc++;
+	free(owners);
+	return true;
+}
+
 bool route_map_init(struct route_map *map, const struct survey *survey)
 {
 	struct ml_arena *arena = &map->arena;
@@ -172,7 +210,7 @@ bool route_map_init(struct route_map *map, const struct survey *survey)
 			add_island(map, i, &leaves);
 	}
 	join_subnets(map);
-	return true;
+	return infer_lmc(map);
 }
 
 void route_map_free(struct route_map *map)

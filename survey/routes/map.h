@@ -47,6 +47,7 @@ struct route_map {
 	uint32_t *queue;	  /* room for searches */
 	uint32_t switch_count, channel_count, host_count, island_count;
 	uint8_t most_ports;
+	uint8_t lmc; /* of all hosts, if only the tables tell it */
 	bool has_active_link;
 };
 
@@ -68,9 +69,12 @@ void route_map_distances(const struct route_map *map, uint32_t target, uint32_t 
 	     channel_++)
 
 /* One past the last LID of an end port. */
-static inline unsigned int route_lids_end(const struct survey_port *port)
+static inline unsigned int route_lids_end(const struct route_map *map,
+					  const struct survey_port *port)
 {
-	return MIN(port->lid + (1U << port->lmc), ML_LID_MAX_UNICAST + 1U);
+	unsigned int lmc = survey_is_switch(port->node) ? port->lmc : MAX(port->lmc, map->lmc);
+
+	return MIN(port->lid + (1U << lmc), ML_LID_MAX_UNICAST + 1U);
 }
 
 /* What one switch does with a packet. */

@@ -74,7 +74,7 @@ static void follow_paths_to_host(struct analysis *analysis, const struct route_h
 	bool all_arrive = true;
 
 	analysis->report->pairs += map->islands[map->switches[host->leaf].island].host_count - 1;
-	for (unsigned int lid = host->port->lid; lid < route_lids_end(host->port); lid++) {
+	for (unsigned int lid = host->port->lid; lid < route_lids_end(map, host->port); lid++) {
 		enum route_end worst;
 
 		route_tree_grow(&analysis->tree, host->leaf, host->port, lid);
@@ -143,7 +143,7 @@ static void count_adapter_port(struct analysis *analysis, const struct survey_po
 	if (!route_map_is_host(&analysis->map, port->peer))
 		return;
 	report->pairs++;
-	report->hops[1] += route_lids_end(port->peer) - port->peer->lid;
+	report->hops[1] += route_lids_end(&analysis->map, port->peer) - port->peer->lid;
 	report->subnets += (uintptr_t)port < (uintptr_t)port->peer;
 }
 

@@ -131,7 +131,8 @@ static void add_traces_from(struct tracer *tracer, const struct survey_port *sou
 		if (!is_meant(&tracer->map, to, port) || !ml_lid_is_unicast(port->lid) ||
 		    !may_share_subnet(&tracer->map, source, port))
 			continue;
-		for (unsigned int lid = port->lid; lid < route_lids_end(port); lid++) {
+		for (unsigned int lid = port->lid; lid < route_lids_end(&tracer->map, port);
+		     lid++) {
 			if (!to->lid || lid == to->lid)
 				add_trace(tracer, source, port, lid);
 		}

@@ -59,3 +59,4 @@ check 'no LID above LinearFDBTop has a route' 'exits 3 madlab routes top.pcap' '
 route lmc $tree -l 2
 check 'each LID of a port is a path' 'madlab routes lmc/sweep.pcap' '56 reachable.* 2 +32\n +4 +192\n'
 check 'and has a trace' 'madlab routes --from host1 --to host8 lmc/sweep.pcap | grep -c Reached' '^4\n'
+check 'the tables tell the LMC that the dumps leave out' 'routes_of lmc' ' 2 +32\n +4 +192\n'

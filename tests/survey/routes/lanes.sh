@@ -43,3 +43,6 @@ check 'an unknown engine is refused' 'exits 2 routes_of dor --engine fastest' 's
 echo 'max_op_vls 1' >one-lane.conf
 route narrow $torus -R dor -F "$PWD/one-lane.conf"
 check 'so do links with one lane' 'exits 3 madlab routes narrow/sweep.pcap' 'on one lane only'
+
+check "opensm's log names the engine" \
+	'exits 3 madlab routes dor/opensm-subnet.lst dor/opensm.fdbs dor/log' 'the routing engine keeps'
