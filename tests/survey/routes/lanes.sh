@@ -4,7 +4,7 @@
 # shellcheck source=tests/survey/routes/lib.sh
 . "$SOURCE_DIR/tests/survey/routes/lib.sh"
 
-torus=torus:dims=5x5
+torus=torus:dims=5x5,radix=6
 
 # with_paths FOLDER [OPENSM-OPTION]... captures a sweep, and then the SA's table of all paths.
 with_paths() {
