@@ -125,11 +125,19 @@ static uint64_t finding_key(const struct counter_comparison *comparison, unsigne
 			    comparison->kind->counters[counter]->name);
 }
 
+void counters_withdraw_link_downed(struct findings *findings, uint16_t lid, unsigned int port)
+{
+	findings_withdraw(findings, FINDING_ERROR_COUNTER,
+			  ml_hash_name(ml_hash(place_of_lid(lid).key, port),
+				       FIELD_PortCounters_LinkDownedCounter->name));
+}
+
 static void report(const struct counter_comparison *comparison, const struct rise *rise)
 {
 	const struct dissection *dissection = comparison->dissection;
 	const struct finding_occurrence occurrence = {
 		.kind = FINDING_ERROR_COUNTER,
+		.number = rise->new,
 		.key = finding_key(comparison, comparison->port, rise->counter),
 		.stamps = { rise->old_seen, dissection_stamp(dissection) },
 		.suspects = { suspect_at(&dissection->from, dissection->from_node, comparison->port == ALL_PORTS ? 0 : comparison->port) },
@@ -139,9 +147,9 @@ static void report(const struct counter_comparison *comparison, const struct ris
 	if (comparison->port != ALL_PORTS)
 		snprintf(where, sizeof(where), "port %u", comparison->port);
 	findings_add(comparison->findings, &occurrence,
-		     "%s of " FIRST_SUBJECT " %s rose from %s%" PRIu64 " to %" PRIu64,
+		     "%s of " FIRST_SUBJECT " %s rose from %s%" PRIu64 " to " GREATEST_NUMBER,
 		     comparison->kind->counters[rise->counter]->name, where,
-		     rise->is_from_sum && rise->old ? "at most " : "", rise->old, rise->new);
+		     rise->is_from_sum && rise->old ? "at most " : "", rise->old);
 }
 
 static bool has_risen(const struct rise *rise)

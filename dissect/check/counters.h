@@ -18,6 +18,9 @@ void counters_destroy(struct counter_checks *counters);
 void counters_take_packet(struct counter_checks *counters, struct findings *findings,
 			  const struct dissection *dissection);
 
+/* For a link that has a finding of its own. */
+void counters_withdraw_link_downed(struct findings *findings, uint16_t lid, unsigned int port);
+
 void counters_take_surveyed(struct findings *findings, const struct survey_port *port);
 
 #endif

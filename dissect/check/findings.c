@@ -12,7 +12,7 @@
 struct open_finding {
 	struct ml_entry entry;
 	struct finding finding; /* without its text and subjects */
-	uint64_t latest[2], last_frame;
+	uint64_t latest[2], last_frame, greatest_number;
 	bool is_selected;
 	struct suspect suspects[2];
 	struct saved_place places[2];
@@ -141,6 +141,7 @@ void findings_add(struct findings *findings, const struct finding_occurrence *oc
 		findings->left_out++;
 		return;
 	}
+	open->greatest_number = MAX(open->greatest_number, occurrence->number);
 	add_stamp(findings, open, occurrence->stamps[0]);
 	add_stamp(findings, open, occurrence->stamps[1]);
 }
@@ -205,6 +206,10 @@ static const char *finish_sentence(const struct open_finding *open, const struct
 	for (const char *rest = open->sentence; *rest && p < end; rest++) {
 		bool is_second = *rest == *SECOND_SUBJECT || *rest == *SECOND_PORT;
 
+		if (*rest == *GREATEST_NUMBER) {
+			p = put_decimal(p, open->greatest_number);
+			continue;
+		}
 		if (!strchr(MARKS, *rest)) {
 			*p++ = *rest;
 			continue;

@@ -26,12 +26,15 @@ ML_INLINE struct suspect suspect_at(const struct place *place, const struct know
 #define SECOND_SUBJECT "\2"
 #define FIRST_PORT "\3"
 #define SECOND_PORT "\4"
+/* And this for the greatest number that any occurrence has given. */
+#define GREATEST_NUMBER "\5"
 
 struct finding_occurrence {
 	enum finding_kind kind;
 	uint64_t key;
 	struct stamp stamps[2]; /* either may be zeros */
 	struct suspect suspects[2];
+	uint64_t number;
 	uint32_t cut_off;
 	/* Optional: further suspects, by node and port, which the sentence does not mention. */
 	const struct suspect *others;

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "dissect/check/counters.h"
 
 /* Three flaps. Fewer traps are common when cables are moved. */
 #define FLAP_TRAPS 6
@@ -108,12 +109,16 @@ static void report_link(struct findings *findings, const struct link_history *li
 		findings_add_stamp(findings, occurrence.kind, occurrence.key, link->stamps[i]);
 }
 
-static void explain_traps(struct flap_checks *flaps, const struct known_nodes *nodes,
+/* The traps and the counter of one end tell of the same changes. */
+static void explain_end(struct flap_checks *flaps, struct findings *findings, const struct known_nodes *nodes,
 			  const struct link_history *link, struct link_end end)
 {
 	const struct known_node *node = known_node_by_key(nodes, end.node);
-	struct link_traps *traps = node ? ml_table_find(&flaps->traps, node->lid) : NULL;
+	uint16_t lid = node ? node->lid : end.node;
+	struct link_traps *traps = ml_table_find(&flaps->traps, lid);
 
+	if (link_flaps(link) || (link->is_down && is_same_end(link_watch_peer(&flaps->watch, link->peer), link->end)))
+		counters_withdraw_link_downed(findings, lid, end.port);
 	if (traps)
 		traps->explained += link_flaps(link) ? traps->count : 2 * (uint64_t)link->changes;
 }
@@ -157,8 +162,8 @@ void flaps_report(struct flap_checks *flaps, struct findings *findings,
 	flaps_for_each_link(link, flaps) {
 		if (link_flaps(link))
 			report_link(findings, link);
-		explain_traps(flaps, nodes, link, link->end);
-		explain_traps(flaps, nodes, link, link->peer);
+		explain_end(flaps, findings, nodes, link, link->end);
+		explain_end(flaps, findings, nodes, link, link->peer);
 	}
 	while ((traps = ml_table_next(&flaps->traps, traps))) {
 		const struct link_traps *next = ml_table_next(&flaps->traps, traps);

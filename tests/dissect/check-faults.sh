@@ -88,7 +88,7 @@ names "a flap, by port states" 'link-flap 0' "$spine_link"
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; $bounce; $bounce; $bounce; ibaddr"
 names "a flap, by traps" 'link-flap 0' "$leaf $spine"
 on_fabric c.pcap "${tree[@]}" -- "ibqueryerrors; $bounce; $bounce; ibqueryerrors"
-check "a flap, by LinkDownedCounter" 'brief c.pcap' "^link-flap 0(?=[^\n]* $leaf/$uplink)[^\n]* $spine/" '\nlink-flap'
+names "a flap, by LinkDownedCounter" 'link-flap 0' "$spine_link"
 
 pick
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; madlab ctl fault $leaf/$port drop=0.3

@@ -139,6 +139,8 @@ errors() {
 		echo "{\"PortCounters\":{\"PortSelect\":${reading%=*},\"SymbolErrorCounter\":${reading#*=}}}"
 	done | madlab encode
 }
+errors 3=5 3=9 3=250 >c.pcap
+finds "a counter that goes on rising" 'error-counter: frames 1, 2, 3: .* rose from 5 to 250'
 errors 255=5 3=5 3=9 255=9 >c.pcap
 finds "a port that is read before the sum" 'error-counter: .* port 3 rose from 5 to 9'
 errors 255=5 255=9 2=0 3=9 >c.pcap
