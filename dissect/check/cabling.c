@@ -53,7 +53,8 @@ static void measure_distances(struct cabling *cabling)
 
 		if (!vertex_forwards(cabling, vertex))
 			continue;
-		vertex_for_each_edge(edge, vertex) {
+		vertex_for_each_edge(edge, vertex)
+		{
 			if (edge->to->distance == vertex->distance + 1)
 				edge->to->only_way_in = NULL;
 			if (edge->to->distance != NO_DISTANCE)
@@ -75,7 +76,8 @@ int cabling_build(struct cabling *cabling, const struct port_checks *ports,
 		(struct ml_table){ .entry_size = sizeof(struct edge), .limit = ML_NO_LIMIT };
 	if (ml_table_init(&cabling->vertices) || ml_table_init(&cabling->edges))
 		return -1;
-	ports_for_each(port, ports) {
+	ports_for_each(port, ports)
+	{
 		const struct checked_port *peer = ports_peer(ports, port);
 
 		if (peer && port->entry.key < peer->entry.key)

@@ -78,7 +78,8 @@ static const struct vertex *target_of(const struct cabling *cabling,
 
 static void mark_silent_nodes(struct inquiry *inquiry)
 {
-	silences_for_each_missed(missed, inquiry->silences) {
+	silences_for_each_missed(missed, inquiry->silences)
+	{
 		const struct open_request *request = missed->request;
 		const struct vertex *target = target_of(inquiry->cabling, request);
 		struct node_state *state;
@@ -103,7 +104,8 @@ static void infer_silence(struct inquiry *inquiry, const struct vertex *vertex)
 	const struct vertex *last_counted = NULL;
 	unsigned int silent = 0;
 
-	vertex_for_each_edge(edge, vertex) {
+	vertex_for_each_edge(edge, vertex)
+	{
 		const struct node_state *behind = state_of(inquiry, edge->to);
 
 		if (edge->to->distance <= vertex->distance || edge->to == last_counted)
@@ -124,7 +126,8 @@ static void infer_silence(struct inquiry *inquiry, const struct vertex *vertex)
 
 static void mark_broken_links(struct inquiry *inquiry, const struct flap_checks *flaps)
 {
-	flaps_for_each_link(link, flaps) {
+	flaps_for_each_link(link, flaps)
+	{
 		const struct edge *edge =
 			cabling_edge(inquiry->cabling, link->end.node, link->end.port);
 
@@ -147,10 +150,12 @@ static void walk_from_origin(struct inquiry *inquiry)
 	for (size_t i = 0; i < count; i++) {
 		if (!vertex_forwards(cabling, inquiry->queue[i]))
 			continue;
-		vertex_for_each_edge(edge, inquiry->queue[i]) {
+		vertex_for_each_edge(edge, inquiry->queue[i])
+		{
 			struct node_state *state = state_of(inquiry, edge->to);
 
-			if (state->is_reached || state->silence.until || inquiry->broken[edge->index])
+			if (state->is_reached || state->silence.until ||
+			    inquiry->broken[edge->index])
 				continue;
 			state->is_reached = true;
 			inquiry->queue[count++] = edge->to;
@@ -189,7 +194,8 @@ static size_t find_causes(struct inquiry *inquiry)
 
 		if (!state_of(inquiry, vertex)->is_reached || !vertex_forwards(cabling, vertex))
 			continue;
-		vertex_for_each_edge(edge, vertex) {
+		vertex_for_each_edge(edge, vertex)
+		{
 			struct node_state *state = state_of(inquiry, edge->to);
 
 			if (state->is_reached || is_bypassed(inquiry, edge))
@@ -224,7 +230,8 @@ static void share_out_unreached(struct inquiry *inquiry, size_t count)
 
 		if (!vertex_forwards(inquiry->cabling, inquiry->queue[i]))
 			continue;
-		vertex_for_each_edge(edge, inquiry->queue[i]) {
+		vertex_for_each_edge(edge, inquiry->queue[i])
+		{
 			struct node_state *state = state_of(inquiry, edge->to);
 
 			if (state->is_reached || state->cause)
@@ -261,7 +268,8 @@ static void find_causes_on_way(struct inquiry *inquiry, const struct vertex *ver
 {
 	struct node_state *state = state_of(inquiry, vertex);
 
-	vertex_for_each_edge(edge, vertex) {
+	vertex_for_each_edge(edge, vertex)
+	{
 		const struct node_state *before = state_of(inquiry, edge->to);
 
 		if (state->on_way || edge->to->distance + 1 != vertex->distance)
@@ -346,8 +354,8 @@ static void count_request(struct cause *cause, const struct open_request *reques
 	if (title_key(&request->title) != title_key(&cause->first->title))
 		cause->is_varied = true;
 	/* A discovery cannot go on through a switch that does not say what it is. */
-	if (target != cause->vertex ||
-	    (request->target.place.kind == PLACE_PATH && request->title.attribute == LAYOUT_NodeInfo))
+	if (target != cause->vertex || (request->target.place.kind == PLACE_PATH &&
+					request->title.attribute == LAYOUT_NodeInfo))
 		cause->blocks_the_way = true;
 }
 
@@ -365,7 +373,8 @@ static void describe_effects(char text[WORDS_MAX], const struct cause *cause, ui
 		p += sprintf(p, "%s %" PRIu64 " request%s went unanswered", cut_off ? ", and" : ";",
 			     requests, plural_ending(requests));
 	if (cause->misrouted >= LEAST_MISROUTED)
-		sprintf(p, ", among them those for %" PRIu32 " nodes whose routes may lead this way",
+		sprintf(p,
+			", among them those for %" PRIu32 " nodes whose routes may lead this way",
 			cause->misrouted);
 }
 
@@ -394,7 +403,8 @@ static void report_lost_link(struct findings *findings, struct cause *cause)
 			     finding->suspects[0].port, effects);
 	else
 		findings_add(findings, finding,
-			     "the link from " SECOND_PORT " to " FIRST_PORT " went down%s", effects);
+			     "the link from " SECOND_PORT " to " FIRST_PORT " went down%s",
+			     effects);
 }
 
 static void describe_request(char text[WORDS_MAX], const struct open_request *request)
@@ -457,7 +467,8 @@ static void explain_requests(struct inquiry *inquiry)
 {
 	struct cause *cause = NULL;
 
-	silences_for_each_missed(missed, inquiry->silences) {
+	silences_for_each_missed(missed, inquiry->silences)
+	{
 		const struct vertex *target = target_of(inquiry->cabling, missed->request);
 
 		if (missed->is_explained)
@@ -467,7 +478,8 @@ static void explain_requests(struct inquiry *inquiry)
 	}
 	while ((cause = ml_table_next(&inquiry->causes, cause)))
 		report(inquiry, cause);
-	silences_for_each_missed(missed, inquiry->silences) {
+	silences_for_each_missed(missed, inquiry->silences)
+	{
 		cause = missed->cause;
 		if (!cause)
 			continue;
@@ -506,7 +518,8 @@ static void inquire(struct inquiry *inquiry, const struct flap_checks *flaps)
 	share_out_unreached(inquiry, find_causes(inquiry));
 	for (size_t i = 1; i < cabling->reached; i++)
 		find_causes_on_way(inquiry, cabling->nearest[i]);
-	flaps_for_each_link(link, flaps) {
+	flaps_for_each_link(link, flaps)
+	{
 		const struct edge *edge = cabling_edge(cabling, link->end.node, link->end.port);
 
 		if (edge && inquiry->broken[edge->index])

@@ -89,7 +89,7 @@ static struct finding_occurrence about_sender(enum finding_kind kind, uint64_t d
 		.key = ml_hash(dissection->from.key, detail),
 		.stamps = { dissection_stamp(dissection) },
 		.suspects = { suspect_at(&dissection->from, dissection->from_node, 0),
-		  suspect_at(&dissection->to, dissection->to_node, 0) }
+			      suspect_at(&dissection->to, dissection->to_node, 0) }
 	};
 }
 
@@ -130,7 +130,8 @@ static void take_fact(void *context, const struct dissection *dissection, const 
 	struct check *check = context;
 
 	ports_take_fact(&check->ports, &check->findings, dissection, fact, node);
-	managers_take_fact(&check->managers, &check->findings, dissection_stamp(dissection), fact, node);
+	managers_take_fact(&check->managers, &check->findings, dissection_stamp(dissection), fact,
+			   node);
 	link_watch_fact(&check->flaps.watch, dissection, fact, node);
 }
 
@@ -239,7 +240,8 @@ static void check_trap(struct check *check, const struct dissection *dissection)
 	struct finding_occurrence occurrence = { .kind = FINDING_M_KEY,
 						 .key = ml_hash(port.key, sender.key),
 						 .stamps = { dissection_stamp(dissection) },
-						 .suspects = { { .place = &port }, { .place = &sender } } };
+						 .suspects = { { .place = &port },
+							       { .place = &sender } } };
 	char method[WORDS_MAX];
 
 	if (!ml_field_present(FIELD_Notice_Trap256, notice, 0) || !ml_fits(trap, Trap256_Method))
@@ -344,7 +346,8 @@ void check_report_losses(const struct check *check, loss_reporter *report)
 	report("subnet managers", check->managers.table.forgotten);
 	report("readings of counters", counters->readings.forgotten + counters->values.forgotten +
 					       counters->sums.forgotten);
-	report("states of links", check->flaps.watch.ports.forgotten + check->flaps.links.forgotten);
+	report("states of links",
+	       check->flaps.watch.ports.forgotten + check->flaps.links.forgotten);
 	report("nodes that were silent or slow",
 	       check->silences.nodes.forgotten + check->slow.nodes.forgotten);
 	report("counts of retries", check->losses.places.forgotten);
@@ -382,7 +385,8 @@ int check_survey(struct check *check, const struct survey *survey, struct known_
 /* The node from which the requests were sent, or else the one from which a survey was made. */
 static uint64_t find_origin(const struct check *check, const struct known_nodes *nodes)
 {
-	silences_for_each_missed(missed, &check->silences) {
+	silences_for_each_missed(missed, &check->silences)
+	{
 		const struct place requester = { .key = missed->request->requester };
 		const struct known_node *node = known_node_at(nodes, &requester);
 
@@ -409,7 +413,8 @@ static int find_causes(struct check *check, const struct known_nodes *nodes)
 	return status;
 }
 
-int check_finish(struct check *check, const struct survey *survey, const struct known_nodes *nodes, struct finding_list *list)
+int check_finish(struct check *check, const struct survey *survey, const struct known_nodes *nodes,
+		 struct finding_list *list)
 {
 	struct findings *findings = &check->findings;
 

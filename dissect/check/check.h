@@ -15,7 +15,8 @@ struct check;
 struct check *check_new(const struct frame_set *selected);
 void check_free(struct check *check);
 
-/* Checks what is not a capture, and teaches it to the dissector's @nodes. -1 if there is no memory. */
+/* Checks what is not a capture, and teaches it to the dissector's @nodes. -1 if there is no memory.
+ */
 int check_survey(struct check *check, const struct survey *survey, struct known_nodes *nodes);
 
 /* Give the dissector this observer and CHECK_TRACKING, and hand on each of its packets. */
@@ -26,7 +27,8 @@ void check_packet(struct check *check, const struct dissection *dissection);
  * After dissector_finish(), and before dissector_free(). Only the routes of @survey, which may be
  * empty, are looked at. -1 if there is no memory.
  */
-int check_finish(struct check *check, const struct survey *survey, const struct known_nodes *nodes, struct finding_list *list);
+int check_finish(struct check *check, const struct survey *survey, const struct known_nodes *nodes,
+		 struct finding_list *list);
 
 /* How many requests were too near the end to call unanswered. */
 uint64_t check_open_requests(const struct check *check);

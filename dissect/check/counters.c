@@ -140,7 +140,8 @@ static void report(const struct counter_comparison *comparison, const struct ris
 		.number = rise->new,
 		.key = finding_key(comparison, comparison->port, rise->counter),
 		.stamps = { rise->old_seen, dissection_stamp(dissection) },
-		.suspects = { suspect_at(&dissection->from, dissection->from_node, comparison->port == ALL_PORTS ? 0 : comparison->port) },
+		.suspects = { suspect_at(&dissection->from, dissection->from_node,
+					 comparison->port == ALL_PORTS ? 0 : comparison->port) },
 	};
 	char where[16] = "all ports";
 
@@ -238,7 +239,8 @@ static bool is_saturated(const struct ml_field *field, const struct images *imag
 
 /* A sum that is saturated gives way to any reading of a single port that has errors. */
 static void check_saturation(struct findings *findings, const struct watched *kind,
-			     const struct images *images, struct stamp stamp, struct suspect suspect)
+			     const struct images *images, struct stamp stamp,
+			     struct suspect suspect)
 {
 	struct finding_occurrence occurrence = { .kind = FINDING_SATURATED_COUNTER,
 						 .stamps = { stamp },

@@ -58,7 +58,8 @@ struct finding {
 	uint64_t frames[FINDING_FRAMES]; /* the first of them */
 	uint64_t first_ns, last_ns;	 /* since 1970; 0 if the source has no times */
 	const char *text;		 /* a sentence with its full stop, safe for a terminal */
-	/* The one at fault is first. A link is its two ends, and a loop the ports that it leaves by. */
+	/* The one at fault is first. A link is its two ends, and a loop the ports that it leaves
+	 * by. */
 	const struct finding_subject *subjects;
 	size_t subject_count;
 	uint32_t cut_off; /* how many further nodes lie behind the fault */

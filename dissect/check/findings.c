@@ -293,7 +293,8 @@ int findings_finish(const struct findings *findings, const struct known_nodes *n
 		const struct open_finding *open = sorted[i];
 
 		if (!open->last_frame || is_selected(findings, open))
-			has_room = finish(&list->findings[list->count++], open, nodes, &list->arena);
+			has_room =
+				finish(&list->findings[list->count++], open, nodes, &list->arena);
 	}
 	free(sorted);
 	return has_room ? 0 : -1;

@@ -110,14 +110,16 @@ static void report_link(struct findings *findings, const struct link_history *li
 }
 
 /* The traps and the counter of one end tell of the same changes. */
-static void explain_end(struct flap_checks *flaps, struct findings *findings, const struct known_nodes *nodes,
-			  const struct link_history *link, struct link_end end)
+static void explain_end(struct flap_checks *flaps, struct findings *findings,
+			const struct known_nodes *nodes, const struct link_history *link,
+			struct link_end end)
 {
 	const struct known_node *node = known_node_by_key(nodes, end.node);
 	uint16_t lid = node ? node->lid : end.node;
 	struct link_traps *traps = ml_table_find(&flaps->traps, lid);
 
-	if (link_flaps(link) || (link->is_down && is_same_end(link_watch_peer(&flaps->watch, link->peer), link->end)))
+	if (link_flaps(link) ||
+	    (link->is_down && is_same_end(link_watch_peer(&flaps->watch, link->peer), link->end)))
 		counters_withdraw_link_downed(findings, lid, end.port);
 	if (traps)
 		traps->explained += link_flaps(link) ? traps->count : 2 * (uint64_t)link->changes;
@@ -149,8 +151,9 @@ static void report_traps(struct findings *findings, const struct link_traps *tra
 	};
 
 	findings_add(findings, &occurrence,
-		     FIRST_SUBJECT "%s told by trap 128 of %" PRIu64
-				   " changes of link state; LinkDownedCounter will show on which port",
+		     FIRST_SUBJECT
+		     "%s told by trap 128 of %" PRIu64
+		     " changes of link state; LinkDownedCounter will show on which port",
 		     other ? " and " SECOND_SUBJECT " each" : "", traps->count);
 }
 
@@ -159,7 +162,8 @@ void flaps_report(struct flap_checks *flaps, struct findings *findings,
 {
 	const struct link_traps *traps = NULL;
 
-	flaps_for_each_link(link, flaps) {
+	flaps_for_each_link(link, flaps)
+	{
 		if (link_flaps(link))
 			report_link(findings, link);
 		explain_end(flaps, findings, nodes, link, link->end);

@@ -43,7 +43,7 @@ static inline struct stamp link_last_change(const struct link_history *link)
 	return link->stamps[(link->changes < FINDING_FRAMES ? link->changes : FINDING_FRAMES) - 1];
 }
 
-#define flaps_for_each_link(link_, flaps)                                                   \
+#define flaps_for_each_link(link_, flaps)                                                    \
 	for (const struct link_history *link_ = ml_table_next(&(flaps)->links, NULL); link_; \
 	     link_ = ml_table_next(&(flaps)->links, link_))
 

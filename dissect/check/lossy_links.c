@@ -140,8 +140,8 @@ static double evidence(const struct loss_tally *part, const struct loss_tally *a
 	if (part->tries >= all->tries || part->lost > all->lost ||
 	    part->lost * all->tries <= all->lost * part->tries)
 		return 0;
-	return fit(part->tries, part->lost) + fit(all->tries - part->tries, all->lost - part->lost) -
-	       fit(all->tries, all->lost);
+	return fit(part->tries, part->lost) +
+	       fit(all->tries - part->tries, all->lost - part->lost) - fit(all->tries, all->lost);
 }
 
 /* Of links that carried the same requests, the farthest is the one that they all needed. */
@@ -217,7 +217,8 @@ static void explain_places(struct loss_search *search, struct findings *findings
 	}
 }
 
-/* Which of several ways a LID's route takes is unknown, but it may be this link if they end there. */
+/* Which of several ways a LID's route takes is unknown, but it may be this link if they end there.
+ */
 static bool may_pass(const struct loss_search *search, const struct loser *loser, uint64_t node)
 {
 	const struct vertex *vertex = cabling_vertex(search->cabling, node);
@@ -232,7 +233,8 @@ static void explain_missed(const struct loss_search *search, struct findings *fi
 			   const struct loser *loser, const struct finding_occurrence *finding,
 			   struct silences *silences)
 {
-	silences_for_each_missed(missed, silences) {
+	silences_for_each_missed(missed, silences)
+	{
 		const struct open_request *request = missed->request;
 		bool crosses = passes(search, loser, &request->target.place, request->node) ||
 			       (request->target.place.kind == PLACE_LID &&
@@ -247,8 +249,7 @@ static void explain_missed(const struct loss_search *search, struct findings *fi
 }
 
 /* A link that went down has lost what was on its way, and has a finding of its own if any. */
-static void set_aside_changed_links(struct loss_search *search,
-				    const struct flap_checks *flaps)
+static void set_aside_changed_links(struct loss_search *search, const struct flap_checks *flaps)
 {
 	struct place_losses *place = NULL;
 

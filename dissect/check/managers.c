@@ -49,8 +49,8 @@ static void report(struct findings *findings, const struct manager *a, const str
 		     a->entry.key, b->entry.key);
 }
 
-static void take_sm_info(struct manager_checks *managers, struct findings *findings, struct stamp stamp,
-			 const struct fact *fact, const struct known_node *node)
+static void take_sm_info(struct manager_checks *managers, struct findings *findings,
+			 struct stamp stamp, const struct fact *fact, const struct known_node *node)
 {
 	uint64_t guid = ml_get(fact->image, SMInfo_GUID);
 	struct manager *manager = ml_table_use(&managers->table, guid);
@@ -80,8 +80,7 @@ static void take_sm_info(struct manager_checks *managers, struct findings *findi
 }
 
 void managers_take_fact(struct manager_checks *managers, struct findings *findings,
-			struct stamp stamp, const struct fact *fact,
-			const struct known_node *node)
+			struct stamp stamp, const struct fact *fact, const struct known_node *node)
 {
 	const struct manager *master;
 
@@ -114,7 +113,8 @@ static bool names_a_master(const struct manager_checks *managers, const struct c
 static uint16_t lid_by_majority(const struct port_checks *ports, const uint32_t *votes,
 				uint32_t voters)
 {
-	ports_for_each(port, ports) {
+	ports_for_each(port, ports)
+	{
 		if (port->is_manager && 2 * votes[port->lid] > voters)
 			return port->lid;
 	}
@@ -173,8 +173,8 @@ static bool is_same_node(const struct known_nodes *nodes, uint16_t lid, uint16_t
 {
 	const struct place place = place_of_lid(lid), other = place_of_lid(other_lid);
 
-	return lid == other_lid ||
-	       (known_node_at(nodes, &place) && known_node_at(nodes, &place) == known_node_at(nodes, &other));
+	return lid == other_lid || (known_node_at(nodes, &place) &&
+				    known_node_at(nodes, &place) == known_node_at(nodes, &other));
 }
 
 int managers_check_ports(const struct manager_checks *managers, struct findings *findings,
@@ -185,7 +185,8 @@ int managers_check_ports(const struct manager_checks *managers, struct findings 
 
 	if (!votes)
 		return -1;
-	ports_for_each(port, ports) {
+	ports_for_each(port, ports)
+	{
 		if (!names_a_master(managers, port))
 			continue;
 		votes[port->master_lid]++;
@@ -193,7 +194,8 @@ int managers_check_ports(const struct manager_checks *managers, struct findings 
 	}
 	find_master(managers, nodes, &claim);
 	claim.lid = claim.lid ?: lid_by_majority(ports, votes, voters);
-	ports_for_each(port, ports) {
+	ports_for_each(port, ports)
+	{
 		if (port->master_lid != claim.lid || !names_a_master(managers, port))
 			continue;
 		if (!claim.first || port->seen.frame < claim.first->seen.frame)
@@ -201,7 +203,8 @@ int managers_check_ports(const struct manager_checks *managers, struct findings 
 		if (!claim.last || port->seen.frame > claim.last->seen.frame)
 			claim.last = port;
 	}
-	ports_for_each(port, ports) {
+	ports_for_each(port, ports)
+	{
 		if (claim.lid && !managers->has_two_masters && names_a_master(managers, port) &&
 		    !is_same_node(nodes, port->master_lid, claim.lid) && contradicts(&claim, port))
 			report_port(findings, &claim, port, votes[port->master_lid]);

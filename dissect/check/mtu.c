@@ -44,7 +44,8 @@ static void take_census(struct mtu_census *census, const struct port_checks *por
 {
 	size_t counts[MTU_4096 + 1] = { 0 };
 
-	ports_for_each(port, ports) {
+	ports_for_each(port, ports)
+	{
 		struct model_mtu *model;
 
 		if (!is_settled(port))
@@ -115,7 +116,8 @@ int ports_check_mtus(const struct port_checks *ports, struct findings *findings,
 	if (ml_table_init(&census.models))
 		return -1;
 	take_census(&census, ports);
-	ports_for_each(port, ports) {
+	ports_for_each(port, ports)
+	{
 		const struct checked_port *peer = is_settled(port) ? ports_peer(ports, port) : NULL;
 
 		if (is_settled(peer) && port->mtu_cap <= peer->mtu_cap)

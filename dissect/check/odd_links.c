@@ -136,7 +136,8 @@ int ports_check_odd_links(const struct port_checks *ports, struct findings *find
 
 	if (ml_table_init(&census.groups))
 		return -1;
-	ports_for_each(port, ports) {
+	ports_for_each(port, ports)
+	{
 		const struct checked_port *peer = second_end(&census, port);
 
 		for (int likeness = 0; peer && likeness < LIKENESSES; likeness++) {
@@ -146,7 +147,8 @@ int ports_check_odd_links(const struct port_checks *ports, struct findings *find
 				count_link(group, port);
 		}
 	}
-	ports_for_each(port, ports) {
+	ports_for_each(port, ports)
+	{
 		const struct checked_port *peer = second_end(&census, port);
 
 		if (!peer || (says_what_it_supports(port) && says_what_it_supports(peer)))

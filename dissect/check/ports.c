@@ -58,7 +58,8 @@ void ports_destroy(struct port_checks *ports)
 static struct checked_port *port_of(struct port_checks *ports, const struct known_node *node,
 				    unsigned int number)
 {
-	struct checked_port *port = ml_table_find_or_add(&ports->ports, ml_hash(node->entry.key, number));
+	struct checked_port *port =
+		ml_table_find_or_add(&ports->ports, ml_hash(node->entry.key, number));
 
 	port->node = node->entry.key;
 	port->number = number;
@@ -104,11 +105,13 @@ static void check_link(const struct sight *sight, const struct checked_port *por
 		return;
 	findings_add(
 		sight->findings,
-		&(struct finding_occurrence){ .kind = FINDING_SLOW_LINK,
-					      .key = ml_hash(port->entry.key + peer->entry.key, mbps),
-					      .stamps = { peer->seen, port->seen },
-					      .suspects = { suspect_port(peer), suspect_port(port) } },
-		"the link from " FIRST_PORT " to " SECOND_PORT " runs at %s, though both ends support %s; %s",
+		&(struct finding_occurrence){
+			.kind = FINDING_SLOW_LINK,
+			.key = ml_hash(port->entry.key + peer->entry.key, mbps),
+			.stamps = { peer->seen, port->seen },
+			.suspects = { suspect_port(peer), suspect_port(port) } },
+		"the link from " FIRST_PORT " to " SECOND_PORT
+		" runs at %s, though both ends support %s; %s",
 		link_text(active, port->width, port->speed),
 		link_text(best, ml_best_width(supported.widths), ml_best_speed(supported.speeds)),
 		mbps < best_mbps(common(port->enabled, peer->enabled)) ? "suspect the cable"
@@ -164,8 +167,8 @@ static void learn_cable(const struct sight *sight, const struct fact *fact, unsi
 	before = place_before(&fact->place);
 	if (known_node_is_guess(sight->nodes, &before))
 		return;
-	connect(sight, known_node_at(sight->nodes, &before), place_exit(&fact->place),
-		sight->node, arrival,
+	connect(sight, known_node_at(sight->nodes, &before), place_exit(&fact->place), sight->node,
+		arrival,
 		fact->kind == FACT_NODE_INFO ? ml_hash(sight->ports->sweep, fact->requester) | 1
 					     : 0);
 }
@@ -184,11 +187,12 @@ static struct claim claim(const struct sight *sight, struct ml_table *table, uin
 static struct finding_occurrence clash(const struct sight *sight, enum finding_kind kind,
 				       const struct claim *old, const struct known_node *node)
 {
-	return (struct finding_occurrence){ .kind = kind,
-					    .key = ml_hash(0, old->node) + ml_hash(0, node->entry.key),
-					    .stamps = { old->seen, sight->stamp },
-					    .suspects = { { .node = old->node },
-					      { .node = node->entry.key } } };
+	return (struct finding_occurrence){
+		.kind = kind,
+		.key = ml_hash(0, old->node) + ml_hash(0, node->entry.key),
+		.stamps = { old->seen, sight->stamp },
+		.suspects = { { .node = old->node }, { .node = node->entry.key } }
+	};
 }
 
 /* Only what @node claimed, or if that is 0 whatever anybody did. */
@@ -262,7 +266,9 @@ static struct finding_occurrence about_port(const struct sight *sight, enum find
 	return (struct finding_occurrence){ .kind = kind,
 					    .key = ml_hash(sight->node->entry.key, fact->port),
 					    .stamps = { sight->stamp },
-					    .suspects = { suspect_at(fact->place.key ? &fact->place : NULL, sight->node, fact->port) } };
+					    .suspects = { suspect_at(fact->place.key ? &fact->place
+										     : NULL,
+								     sight->node, fact->port) } };
 }
 
 static void check_capabilities(const struct sight *sight, const struct fact *fact,
@@ -363,8 +369,8 @@ void ports_take_fact(struct port_checks *ports, struct findings *findings,
 		     const struct dissection *dissection, const struct fact *fact,
 		     const struct known_node *node)
 {
-	const struct sight sight = { ports, findings, dissection->nodes, dissection_stamp(dissection),
-				     node };
+	const struct sight sight = { ports, findings, dissection->nodes,
+				     dissection_stamp(dissection), node };
 
 	if (fact->kind == FACT_NODE_INFO)
 		take_node_info(&sight, fact, dissection->packet.attribute == LAYOUT_NodeRecord);

@@ -55,7 +55,7 @@ static inline struct suspect suspect_port(const struct checked_port *port)
 	return (struct suspect){ .node = port->node, .port = port->number, .lid = port->lid };
 }
 
-#define ports_for_each(port_, checks)                                                   \
+#define ports_for_each(port_, checks)                                                         \
 	for (const struct checked_port *port_ = ml_table_next(&(checks)->ports, NULL); port_; \
 	     port_ = ml_table_next(&(checks)->ports, port_))
 

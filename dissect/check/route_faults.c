@@ -80,7 +80,8 @@ int route_faults_report(struct findings *findings, const struct survey *survey,
 		return 0;
 	status = routes_analyse(survey, &report, &no_memory);
 	for (size_t i = 0; status == 0 && i < report.fault_count; i++) {
-		if (!is_symptom(&report.faults[i], flaps) && !rests_on_guess(&report.faults[i], ports))
+		if (!is_symptom(&report.faults[i], flaps) &&
+		    !rests_on_guess(&report.faults[i], ports))
 			status = report_fault(findings, &report.faults[i], i);
 	}
 	if (status == 0 && report.credit.verdict == CREDIT_LOOP)

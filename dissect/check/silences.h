@@ -48,7 +48,7 @@ static inline struct stamp missed_stamp(const struct missed_request *missed)
 	return (struct stamp){ missed->request->frame, missed->request->unix_ns };
 }
 
-#define silences_for_each_missed(missed_, silences)                                         \
+#define silences_for_each_missed(missed_, silences)                                              \
 	for (struct missed_request *missed_ = ml_table_next(&(silences)->missed, NULL); missed_; \
 	     missed_ = ml_table_next(&(silences)->missed, missed_))
 

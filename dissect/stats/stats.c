@@ -113,7 +113,8 @@ void stats_packet(struct stats *stats, const struct dissection *dissection)
 	uint64_t ns = dissection->packet.record.unix_ns;
 	struct node_stats *sender;
 
-	if (dissection->original || !frame_set_has(stats->selected, dissection->packet.record.number))
+	if (dissection->original ||
+	    !frame_set_has(stats->selected, dissection->packet.record.number))
 		return;
 	stats->first_ns = stats->mads ? MIN(stats->first_ns, ns) : ns;
 	stats->mads++;

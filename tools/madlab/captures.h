@@ -55,7 +55,8 @@ struct captures_visitor {
 /* Reads every file, going on after one that fails. Reports failures, and returns an exit status. */
 int captures_read(struct captures *captures, const struct captures_visitor *visitor);
 
-/* The steps of captures_read(). A visit reports its failure, and is true if the visitor stopped it. */
+/* The steps of captures_read(). A visit reports its failure, and is true if the visitor stopped it.
+ */
 int captures_start(struct captures *captures, const struct captures_visitor *visitor,
 		   struct ml_error *error);
 bool captures_visit(struct captures *captures, struct reader *reader,

@@ -25,7 +25,8 @@ struct check_command {
 	struct check *check;
 	struct dissector_observer checker;
 	struct survey survey;
-	/* A survey of a capture takes time, so one that can be read again is surveyed only on need. */
+	/* A survey of a capture takes time, so one that can be read again is surveyed only on need.
+	 */
 	bool can_read_again, has_routes;
 	struct collector *collector; /* NULL if it can */
 	size_t captures_met, failures, descriptions;
@@ -34,7 +35,8 @@ struct check_command {
 };
 
 static const struct argp_option check_options[] = {
-	{ "format", 'T', "FORMAT", 0, "text (the default), json, or html for a page to hand on", 0 },
+	{ "format", 'T', "FORMAT", 0, "text (the default), json, or html for a page to hand on",
+	  0 },
 	{ 0 },
 };
 
@@ -138,7 +140,8 @@ static int load(struct check_command *command, const char *const *paths, size_t 
 						 .skip = skip_source,
 						 .context = command };
 	const size_t others_before = command->captures_met + command->failures;
-	struct survey later = { 0 }, *survey = command->survey.node_count ? &later : &command->survey;
+	struct survey later = { 0 },
+		      *survey = command->survey.node_count ? &later : &command->survey;
 	size_t descriptions;
 	int status;
 
@@ -189,7 +192,8 @@ static int load_all(struct check_command *command, struct ml_error *error)
 		else
 			first[first_count++] = path;
 	}
-	status = load(command, first, first_count, error) ?: load(command, second, second_count, error);
+	status = load(command, first, first_count, error)
+			 ?: load(command, second, second_count, error);
 	free(first);
 	return status;
 }
@@ -260,7 +264,8 @@ static int conclude(struct check_command *command, struct finding_list *list)
 	if (command->can_read_again && captures->mads &&
 	    (command->page || command->has_routes || routes_are_known(&command->survey)))
 		survey_captures_too(command, &error);
-	if (check_finish(command->check, &command->survey, dissector_nodes(captures->dissector), list))
+	if (check_finish(command->check, &command->survey, dissector_nodes(captures->dissector),
+			 list))
 		return report_no_memory();
 	if (print(command, list))
 		return report_no_memory();
