@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-static struct vertex *vertex_of(struct cabling *cabling, const struct known_node *node)
+static struct cabling_vertex *vertex_of(struct cabling *cabling, const struct known_node *node)
 {
-	struct vertex *vertex = cabling_vertex(cabling, node->entry.key);
+	struct cabling_vertex *vertex = cabling_find_vertex(cabling, node->entry.key);
 
 	if (vertex)
 		return vertex;
@@ -16,10 +16,10 @@ static struct vertex *vertex_of(struct cabling *cabling, const struct known_node
 	return vertex;
 }
 
-static struct edge *add_edge(struct cabling *cabling, const struct checked_port *port,
-			     const struct known_node *from, const struct known_node *to)
+static struct cabling_edge *add_edge(struct cabling *cabling, const struct checked_port *port,
+				     const struct known_node *from, const struct known_node *to)
 {
-	struct edge *edge = ml_table_add(&cabling->edges, port->entry.key);
+	struct cabling_edge *edge = ml_table_add(&cabling->edges, port->entry.key);
 
 	edge->port = port;
 	edge->from = vertex_of(cabling, from);
@@ -35,7 +35,7 @@ static void add_cable(struct cabling *cabling, const struct checked_port *port,
 {
 	const struct known_node *near = known_node_by_key(cabling->nodes, port->node);
 	const struct known_node *far = known_node_by_key(cabling->nodes, peer->node);
-	struct edge *edge;
+	struct cabling_edge *edge;
 
 	if (!near || !far)
 		return;
@@ -49,11 +49,11 @@ static void measure_distances(struct cabling *cabling)
 	cabling->origin->distance = 0;
 	cabling->nearest[cabling->reached++] = cabling->origin;
 	for (size_t i = 0; i < cabling->reached; i++) {
-		const struct vertex *vertex = cabling->nearest[i];
+		const struct cabling_vertex *vertex = cabling->nearest[i];
 
-		if (!vertex_forwards(cabling, vertex))
+		if (!cabling_forwards(cabling, vertex))
 			continue;
-		vertex_for_each_edge(edge, vertex)
+		cabling_for_each_edge(edge, vertex)
 		{
 			if (edge->to->distance == vertex->distance + 1)
 				edge->to->only_way_in = NULL;
@@ -70,10 +70,10 @@ int cabling_build(struct cabling *cabling, const struct port_checks *ports,
 		  const struct known_nodes *nodes, uint64_t origin)
 {
 	cabling->nodes = nodes;
-	cabling->vertices =
-		(struct ml_table){ .entry_size = sizeof(struct vertex), .limit = ML_NO_LIMIT };
-	cabling->edges =
-		(struct ml_table){ .entry_size = sizeof(struct edge), .limit = ML_NO_LIMIT };
+	cabling->vertices = (struct ml_table){ .entry_size = sizeof(struct cabling_vertex),
+					       .limit = ML_NO_LIMIT };
+	cabling->edges = (struct ml_table){ .entry_size = sizeof(struct cabling_edge),
+					    .limit = ML_NO_LIMIT };
 	if (ml_table_init(&cabling->vertices) || ml_table_init(&cabling->edges))
 		return -1;
 	ports_for_each(port, ports)
@@ -83,10 +83,10 @@ int cabling_build(struct cabling *cabling, const struct port_checks *ports,
 		if (peer && port->entry.key < peer->entry.key)
 			add_cable(cabling, port, peer);
 	}
-	cabling->nearest = calloc(cabling->vertices.count + 1, sizeof(struct vertex *));
+	cabling->nearest = calloc(cabling->vertices.count + 1, sizeof(struct cabling_vertex *));
 	if (!cabling->nearest || cabling->vertices.forgotten || cabling->edges.forgotten)
 		return -1;
-	cabling->origin = cabling_vertex(cabling, origin);
+	cabling->origin = cabling_find_vertex(cabling, origin);
 	if (cabling->origin)
 		measure_distances(cabling);
 	return 0;
@@ -100,7 +100,7 @@ void cabling_free(struct cabling *cabling)
 }
 
 static size_t directed_route(const struct cabling *cabling, struct place place,
-			     const struct edge *route[PLACE_MAX_PATH])
+			     const struct cabling_edge *route[PLACE_MAX_PATH])
 {
 	size_t length = 0;
 
@@ -110,7 +110,7 @@ static size_t directed_route(const struct cabling *cabling, struct place place,
 
 		place = place_before(&place);
 		node = known_node_at(cabling->nodes, &place);
-		route[length] = node ? cabling_edge(cabling, node->entry.key, exit) : NULL;
+		route[length] = node ? cabling_find_edge(cabling, node->entry.key, exit) : NULL;
 		if (route[length])
 			length++;
 	}
@@ -118,9 +118,9 @@ static size_t directed_route(const struct cabling *cabling, struct place place,
 }
 
 size_t cabling_route(const struct cabling *cabling, const struct place *place, uint64_t node,
-		     const struct edge *route[PLACE_MAX_PATH])
+		     const struct cabling_edge *route[PLACE_MAX_PATH])
 {
-	const struct vertex *vertex = cabling_vertex(cabling, node);
+	const struct cabling_vertex *vertex = cabling_find_vertex(cabling, node);
 	size_t length = 0;
 
 	if (place->kind == PLACE_PATH)

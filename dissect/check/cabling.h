@@ -6,22 +6,23 @@
 #include "dissect/check/ports.h"
 
 /* One direction of a cable. Edges and vertices are numbered, for tables kept beside them. */
-struct edge {
+struct cabling_edge {
 	struct ml_entry entry; /* has the key of @port */
 	const struct checked_port *port;
-	struct vertex *from, *to;
-	struct edge *next, *back;
+	struct cabling_vertex *from, *to;
+	struct cabling_edge *next, *back;
 	uint32_t index;
 };
 
 #define NO_DISTANCE UINT32_MAX
 
-struct vertex {
+struct cabling_vertex {
 	struct ml_entry entry; /* has the key of @node */
 	const struct known_node *node;
-	struct edge *edges;
-	struct edge *only_way_in; /* if all shortest ways from the origin end with that one */
-	uint32_t distance;	  /* in cables from the origin */
+	struct cabling_edge *edges;
+	struct cabling_edge
+		*only_way_in; /* if all shortest ways from the origin end with that one */
+	uint32_t distance;    /* in cables from the origin */
 	uint32_t index;
 };
 
@@ -29,8 +30,8 @@ struct vertex {
 struct cabling {
 	const struct known_nodes *nodes;
 	struct ml_table vertices, edges;
-	struct vertex *origin;	 /* where the requests come from; may be NULL */
-	struct vertex **nearest; /* the vertices that it reaches, by distance */
+	struct cabling_vertex *origin;	 /* where the requests come from; may be NULL */
+	struct cabling_vertex **nearest; /* the vertices that it reaches, by distance */
 	size_t reached;
 };
 
@@ -39,27 +40,29 @@ int cabling_build(struct cabling *cabling, const struct port_checks *ports,
 		  const struct known_nodes *nodes, uint64_t origin);
 void cabling_free(struct cabling *cabling);
 
-static inline struct vertex *cabling_vertex(const struct cabling *cabling, uint64_t node)
+static inline struct cabling_vertex *cabling_find_vertex(const struct cabling *cabling,
+							 uint64_t node)
 {
 	return ml_table_find(&cabling->vertices, node);
 }
 
-static inline struct edge *cabling_edge(const struct cabling *cabling, uint64_t node,
-					unsigned int port)
+static inline struct cabling_edge *cabling_find_edge(const struct cabling *cabling, uint64_t node,
+						     unsigned int port)
 {
 	return ml_table_find(&cabling->edges, ml_hash(node, port));
 }
 
-static inline bool vertex_forwards(const struct cabling *cabling, const struct vertex *vertex)
+static inline bool cabling_forwards(const struct cabling *cabling,
+				    const struct cabling_vertex *vertex)
 {
 	return vertex == cabling->origin || vertex->node->type == NodeType_Switch;
 }
 
 /* The edges that a request for @place is sure to cross, the last first. Returns how many. */
 size_t cabling_route(const struct cabling *cabling, const struct place *place, uint64_t node,
-		     const struct edge *route[PLACE_MAX_PATH]);
+		     const struct cabling_edge *route[PLACE_MAX_PATH]);
 
-#define vertex_for_each_edge(edge_, vertex) \
-	for (struct edge *edge_ = (vertex)->edges; edge_; edge_ = edge_->next)
+#define cabling_for_each_edge(edge_, vertex) \
+	for (struct cabling_edge *edge_ = (vertex)->edges; edge_; edge_ = edge_->next)
 
 #endif

@@ -17,12 +17,12 @@
 
 struct cause {
 	struct ml_entry entry;
-	const struct vertex *vertex;	  /* the first node that cannot be reached, if any */
-	const struct edge *edge;	  /* a way to it, or the link that is down */
-	const struct link_history *link;  /* of @edge, if that is down or flaps */
-	const struct open_request *first; /* of those that it explains */
+	const struct cabling_vertex *vertex; /* the first node that cannot be reached, if any */
+	const struct cabling_edge *edge;     /* a way to it, or the link that is down */
+	const struct link_history *link;     /* of @edge, if that is down or flaps */
+	const struct open_request *first;    /* of those that it explains */
 	uint64_t requests, own_requests;
-	uint32_t links_down, cut_off, misrouted;
+	uint32_t ways, links_down, links_flapping, cut_off, misrouted;
 	bool is_varied;	     /* the requests differ in what they ask, or where */
 	bool blocks_the_way; /* something behind it is known to be out of reach */
 	bool forwards;	     /* something behind it has answered meanwhile */
@@ -43,11 +43,12 @@ struct inquiry {
 	struct silences *silences;
 	struct node_state *states;	    /* by vertex */
 	const struct link_history **broken; /* by edge */
-	const struct vertex **queue;
+	const struct cabling_vertex **queue;
 	struct ml_table causes;
 };
 
-static struct node_state *state_of(const struct inquiry *inquiry, const struct vertex *vertex)
+static struct node_state *state_of(const struct inquiry *inquiry,
+				   const struct cabling_vertex *vertex)
 {
 	return &inquiry->states[vertex->index];
 }
@@ -63,17 +64,17 @@ static struct suspect last_exit(const struct cabling *cabling, const struct plac
 	return suspect_at(NULL, known_node_at(cabling->nodes, &before), place_exit(place));
 }
 
-static const struct vertex *target_of(const struct cabling *cabling,
-				      const struct open_request *request)
+static const struct cabling_vertex *target_of(const struct cabling *cabling,
+					      const struct open_request *request)
 {
 	const struct suspect exit = last_exit(cabling, &request->target.place);
-	const struct edge *edge = cabling_edge(cabling, exit.node, exit.port);
+	const struct cabling_edge *edge = cabling_find_edge(cabling, exit.node, exit.port);
 	const struct known_node *node = known_node_at(cabling->nodes, &request->target.place);
 
 	if (edge)
 		return edge->to;
-	return cabling_vertex(cabling, request->node)
-		       ?: cabling_vertex(cabling, node ? node->entry.key : 0);
+	return cabling_find_vertex(cabling, request->node)
+		       ?: cabling_find_vertex(cabling, node ? node->entry.key : 0);
 }
 
 static void mark_silent_nodes(struct inquiry *inquiry)
@@ -81,7 +82,7 @@ static void mark_silent_nodes(struct inquiry *inquiry)
 	silences_for_each_missed(missed, inquiry->silences)
 	{
 		const struct open_request *request = missed->request;
-		const struct vertex *target = target_of(inquiry->cabling, request);
+		const struct cabling_vertex *target = target_of(inquiry->cabling, request);
 		struct node_state *state;
 		struct silence silence;
 
@@ -98,13 +99,13 @@ static void mark_silent_nodes(struct inquiry *inquiry)
 }
 
 /* A switch that nobody asked is silent too if several nodes behind it are, and none answered. */
-static void infer_silence(struct inquiry *inquiry, const struct vertex *vertex)
+static void infer_silence(struct inquiry *inquiry, const struct cabling_vertex *vertex)
 {
 	uint64_t first_missed = FOREVER, heard = vertex->node->heard;
-	const struct vertex *last_counted = NULL;
+	const struct cabling_vertex *last_counted = NULL;
 	unsigned int silent = 0;
 
-	vertex_for_each_edge(edge, vertex)
+	cabling_for_each_edge(edge, vertex)
 	{
 		const struct node_state *behind = state_of(inquiry, edge->to);
 
@@ -128,8 +129,8 @@ static void mark_broken_links(struct inquiry *inquiry, const struct flap_checks 
 {
 	flaps_for_each_link(link, flaps)
 	{
-		const struct edge *edge =
-			cabling_edge(inquiry->cabling, link->end.node, link->end.port);
+		const struct cabling_edge *edge =
+			cabling_find_edge(inquiry->cabling, link->end.node, link->end.port);
 
 		if (!edge || !(link->is_down || link_flaps(link)))
 			continue;
@@ -148,9 +149,9 @@ static void walk_from_origin(struct inquiry *inquiry)
 	inquiry->queue[count++] = cabling->origin;
 	state_of(inquiry, cabling->origin)->is_reached = true;
 	for (size_t i = 0; i < count; i++) {
-		if (!vertex_forwards(cabling, inquiry->queue[i]))
+		if (!cabling_forwards(cabling, inquiry->queue[i]))
 			continue;
-		vertex_for_each_edge(edge, inquiry->queue[i])
+		cabling_for_each_edge(edge, inquiry->queue[i])
 		{
 			struct node_state *state = state_of(inquiry, edge->to);
 
@@ -164,22 +165,26 @@ static void walk_from_origin(struct inquiry *inquiry)
 }
 
 /* Whether the node at the far end has answered, by another way, since the link went down. */
-static bool is_bypassed(const struct inquiry *inquiry, const struct edge *edge)
+static bool is_bypassed(const struct inquiry *inquiry, const struct cabling_edge *edge)
 {
 	const struct link_history *link = inquiry->broken[edge->index];
 
 	return link && !link_flaps(link) && edge->to->node->heard > link_last_change(link).frame;
 }
 
-static void add_way(struct inquiry *inquiry, struct cause *cause, const struct edge *edge)
+static void add_way(struct inquiry *inquiry, struct cause *cause, const struct cabling_edge *edge)
 {
 	const struct link_history *link = inquiry->broken[edge->index];
 
-	if (!cause->edge || (link && !cause->link)) {
+	cause->ways++;
+	/* A lost link is named before one that flaps, which has a finding in any case. */
+	if (!cause->edge || (link && (!cause->link || link_flaps(cause->link)))) {
 		cause->edge = edge;
 		cause->link = link;
 	}
-	if (link && !link_flaps(link))
+	if (link && link_flaps(link))
+		cause->links_flapping++;
+	else if (link)
 		cause->links_down++;
 }
 
@@ -190,11 +195,11 @@ static size_t find_causes(struct inquiry *inquiry)
 	size_t count = 0;
 
 	for (size_t i = 0; i < cabling->reached; i++) {
-		const struct vertex *vertex = cabling->nearest[i];
+		const struct cabling_vertex *vertex = cabling->nearest[i];
 
-		if (!state_of(inquiry, vertex)->is_reached || !vertex_forwards(cabling, vertex))
+		if (!state_of(inquiry, vertex)->is_reached || !cabling_forwards(cabling, vertex))
 			continue;
-		vertex_for_each_edge(edge, vertex)
+		cabling_for_each_edge(edge, vertex)
 		{
 			struct node_state *state = state_of(inquiry, edge->to);
 
@@ -212,12 +217,12 @@ static size_t find_causes(struct inquiry *inquiry)
 }
 
 static void note_node_behind(struct inquiry *inquiry, struct cause *cause,
-			     const struct vertex *behind)
+			     const struct cabling_vertex *behind)
 {
 	const struct node_state *state = state_of(inquiry, cause->vertex);
 	uint64_t heard = behind->node->heard;
 
-	if (!cause->link || heard <= link_last_change(cause->link).frame)
+	if (!cause->link || link_flaps(cause->link) || heard <= link_last_change(cause->link).frame)
 		cause->cut_off++;
 	if (!cause->link && heard > state->first_missed && state->silence.until == FOREVER)
 		cause->forwards = true;
@@ -228,9 +233,9 @@ static void share_out_unreached(struct inquiry *inquiry, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		struct cause *cause = state_of(inquiry, inquiry->queue[i])->cause;
 
-		if (!vertex_forwards(inquiry->cabling, inquiry->queue[i]))
+		if (!cabling_forwards(inquiry->cabling, inquiry->queue[i]))
 			continue;
-		vertex_for_each_edge(edge, inquiry->queue[i])
+		cabling_for_each_edge(edge, inquiry->queue[i])
 		{
 			struct node_state *state = state_of(inquiry, edge->to);
 
@@ -244,7 +249,7 @@ static void share_out_unreached(struct inquiry *inquiry, size_t count)
 }
 
 /* The cause that a broken link is part of. One that cuts nothing off is a cause by itself. */
-static struct cause *cause_of_link(struct inquiry *inquiry, const struct edge *edge)
+static struct cause *cause_of_link(struct inquiry *inquiry, const struct cabling_edge *edge)
 {
 	struct cause *cause;
 
@@ -264,11 +269,11 @@ static struct cause *cause_of_link(struct inquiry *inquiry, const struct edge *e
 }
 
 /* Until the manager routes around a fault, LIDs fail whose routes lead through it. */
-static void find_causes_on_way(struct inquiry *inquiry, const struct vertex *vertex)
+static void find_causes_on_way(struct inquiry *inquiry, const struct cabling_vertex *vertex)
 {
 	struct node_state *state = state_of(inquiry, vertex);
 
-	vertex_for_each_edge(edge, vertex)
+	cabling_for_each_edge(edge, vertex)
 	{
 		const struct node_state *before = state_of(inquiry, edge->to);
 
@@ -297,7 +302,7 @@ static bool was_at_fault(const struct inquiry *inquiry, const struct cause *caus
 /* A directed request may run into a fault though there is another way to its target. */
 static struct cause *cause_on_path(struct inquiry *inquiry, const struct open_request *request)
 {
-	const struct edge *route[PLACE_MAX_PATH];
+	const struct cabling_edge *route[PLACE_MAX_PATH];
 
 	for (size_t i = cabling_route(inquiry->cabling, &request->target.place, 0, route); i--;) {
 		struct cause *cause = inquiry->broken[route[i]->index]
@@ -312,7 +317,7 @@ static struct cause *cause_on_path(struct inquiry *inquiry, const struct open_re
 
 /* A request that nothing else explains is put down to its target. */
 static struct cause *cause_at_target(struct inquiry *inquiry, const struct open_request *request,
-				     const struct vertex *target)
+				     const struct cabling_vertex *target)
 {
 	const struct place *place = &request->target.place;
 	const struct suspect exit = last_exit(inquiry->cabling, place);
@@ -325,7 +330,7 @@ static struct cause *cause_at_target(struct inquiry *inquiry, const struct open_
 }
 
 static struct cause *cause_of_request(struct inquiry *inquiry, const struct open_request *request,
-				      const struct vertex *target)
+				      const struct cabling_vertex *target)
 {
 	struct cause *cause = cause_on_path(inquiry, request);
 	const struct node_state *state = target ? state_of(inquiry, target) : NULL;
@@ -343,15 +348,16 @@ static struct cause *cause_of_request(struct inquiry *inquiry, const struct open
 }
 
 static void count_request(struct cause *cause, const struct open_request *request,
-			  const struct vertex *target)
+			  const struct cabling_vertex *target)
 {
 	cause->requests++;
 	if (!cause->vertex || target == cause->vertex) {
 		if (!cause->own_requests++)
 			cause->first = request;
 	}
-	cause->first = cause->first ?: request;
-	if (title_key(&request->title) != title_key(&cause->first->title))
+	if (!cause->first)
+		cause->first = request;
+	else if (title_key(&request->title) != title_key(&cause->first->title))
 		cause->is_varied = true;
 	/* A discovery cannot go on through a switch that does not say what it is. */
 	if (target != cause->vertex || (request->target.place.kind == PLACE_PATH &&
@@ -396,7 +402,7 @@ static void report_lost_link(struct findings *findings, struct cause *cause)
 					   " of its links went down, such as that from " SECOND_PORT
 					   "%s",
 			     cause->links_down, effects);
-	else if (cause->vertex)
+	else if (cause->vertex && cause->edge->from->distance)
 		findings_add(findings, finding,
 			     FIRST_SUBJECT " was lost: the link from " SECOND_PORT
 					   " to its port %u went down%s",
@@ -446,10 +452,39 @@ static void report_silence(struct inquiry *inquiry, struct cause *cause)
 		     finding->suspects[1].node ? "; it is cabled to " SECOND_PORT : "", effects);
 }
 
+/* If all the ways to a node flap, the node does. */
+static void report_flapping_node(struct inquiry *inquiry, struct cause *cause)
+{
+	struct finding_occurrence *finding = &cause->finding;
+	const struct link_history *link = cause->link;
+	char effects[WORDS_MAX];
+
+	cabling_for_each_edge(edge, cause->vertex)
+	{
+		const struct link_history *own = inquiry->broken[edge->index];
+
+		if (own)
+			findings_withdraw(inquiry->findings, FINDING_LINK_FLAP, own->entry.key);
+	}
+	finding->kind = FINDING_LINK_FLAP;
+	finding->stamps[0] = link->first_up;
+	finding->stamps[1] = link_last_change(link);
+	finding->suspects[0].node = cause->vertex->entry.key;
+	finding->suspects[1] = suspect_port(cause->edge->port);
+	finding->cut_off = cause->cut_off;
+	describe_effects(effects, cause, cause->requests);
+	findings_add(inquiry->findings, finding,
+		     FIRST_SUBJECT " comes and goes: %" PRIu32
+				   " of its links flap, such as that from " SECOND_PORT "%s",
+		     cause->links_flapping, effects);
+}
+
 static void report(struct inquiry *inquiry, struct cause *cause)
 {
 	cause->finding.key = cause->entry.key;
-	if (cause->link && link_flaps(cause->link)) {
+	if (cause->links_flapping > 1 && cause->links_flapping == cause->ways) {
+		report_flapping_node(inquiry, cause);
+	} else if (cause->link && link_flaps(cause->link)) {
 		cause->finding.kind = FINDING_LINK_FLAP;
 		cause->finding.key = cause->link->entry.key;
 	} else if (cause->link) {
@@ -469,7 +504,7 @@ static void explain_requests(struct inquiry *inquiry)
 
 	silences_for_each_missed(missed, inquiry->silences)
 	{
-		const struct vertex *target = target_of(inquiry->cabling, missed->request);
+		const struct cabling_vertex *target = target_of(inquiry->cabling, missed->request);
 
 		if (missed->is_explained)
 			continue;
@@ -520,7 +555,8 @@ static void inquire(struct inquiry *inquiry, const struct flap_checks *flaps)
 		find_causes_on_way(inquiry, cabling->nearest[i]);
 	flaps_for_each_link(link, flaps)
 	{
-		const struct edge *edge = cabling_edge(cabling, link->end.node, link->end.port);
+		const struct cabling_edge *edge =
+			cabling_find_edge(cabling, link->end.node, link->end.port);
 
 		if (edge && inquiry->broken[edge->index])
 			cause_of_link(inquiry, edge);
@@ -539,7 +575,7 @@ int causes_report(struct findings *findings, const struct cabling *cabling,
 		.silences = silences,
 		.states = calloc(cabling->vertices.count + 1, sizeof(struct node_state)),
 		.broken = calloc(cabling->edges.count + 1, sizeof(const struct link_history *)),
-		.queue = calloc(cabling->vertices.count + 1, sizeof(const struct vertex *)),
+		.queue = calloc(cabling->vertices.count + 1, sizeof(const struct cabling_vertex *)),
 		.causes = { .entry_size = sizeof(struct cause), .limit = ML_NO_LIMIT },
 	};
 	int status = -1;

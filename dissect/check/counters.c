@@ -245,7 +245,7 @@ static void check_saturation(struct findings *findings, const struct watched *ki
 	struct finding_occurrence occurrence = { .kind = FINDING_SATURATED_COUNTER,
 						 .stamps = { stamp },
 						 .suspects = { suspect } };
-	uint64_t node = suspect.node ?: suspect.place->key;
+	uint64_t node = suspect.node || !suspect.place ? suspect.node : suspect.place->key;
 	bool is_sum = suspect.port == ALL_PORTS;
 
 	if (is_sum)

@@ -27,8 +27,8 @@ struct place_losses {
 
 /* What may lose MADs: a link, or else the agent of a switch that forwards well. */
 struct loser {
-	const struct edge *edge;
-	const struct vertex *agent;
+	const struct cabling_edge *edge;
+	const struct cabling_vertex *agent;
 	struct loss_tally tally;
 };
 
@@ -89,7 +89,7 @@ static void add(struct loss_tally *sum, const struct loss_tally *more)
 static bool passes(const struct loss_search *search, const struct loser *loser,
 		   const struct place *place, uint64_t node)
 {
-	const struct edge *route[PLACE_MAX_PATH];
+	const struct cabling_edge *route[PLACE_MAX_PATH];
 
 	if (loser->agent)
 		return node == loser->agent->entry.key;
@@ -103,8 +103,8 @@ static bool passes(const struct loss_search *search, const struct loser *loser,
 static void count_place(struct loss_search *search, const struct place_losses *place)
 {
 	const struct cabling *cabling = search->cabling;
-	const struct vertex *target = cabling_vertex(cabling, place->node);
-	const struct edge *route[PLACE_MAX_PATH];
+	const struct cabling_vertex *target = cabling_find_vertex(cabling, place->node);
+	const struct cabling_edge *route[PLACE_MAX_PATH];
 	size_t length = cabling_route(cabling, &place->address.place, place->node, route);
 	struct loser *loser;
 
@@ -181,7 +181,7 @@ static const struct loser *find_worst(struct loss_search *search)
 
 static struct finding_occurrence report(struct findings *findings, const struct loser *loser)
 {
-	const struct edge *edge = loser->edge;
+	const struct cabling_edge *edge = loser->edge;
 	struct finding_occurrence occurrence = { .kind = FINDING_LOSSY_LINK };
 
 	if (edge) {
@@ -221,7 +221,7 @@ static void explain_places(struct loss_search *search, struct findings *findings
  */
 static bool may_pass(const struct loss_search *search, const struct loser *loser, uint64_t node)
 {
-	const struct vertex *vertex = cabling_vertex(search->cabling, node);
+	const struct cabling_vertex *vertex = cabling_find_vertex(search->cabling, node);
 
 	while (vertex && vertex->only_way_in)
 		vertex = vertex->only_way_in->from;
@@ -254,7 +254,7 @@ static void set_aside_changed_links(struct loss_search *search, const struct fla
 	struct place_losses *place = NULL;
 
 	while ((place = ml_table_next(&search->losses->places, place))) {
-		const struct edge *route[PLACE_MAX_PATH];
+		const struct cabling_edge *route[PLACE_MAX_PATH];
 		size_t length =
 			cabling_route(search->cabling, &place->address.place, place->node, route);
 

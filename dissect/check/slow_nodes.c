@@ -18,6 +18,7 @@ struct slow_agent {
 	struct saved_place address;
 	struct stamp first, last;
 	uint64_t count, rounds, round_end, total_ns;
+	uint64_t quick;	     /* its other answers since the first slow one */
 	uint64_t retried_ns; /* of the last answer, if it may have been to a later try */
 };
 
@@ -74,6 +75,14 @@ void slow_nodes_take_slow_answer(struct slow_checks *slow, const struct dissecti
 		count(slow, agent, dissection->latency_ns);
 }
 
+void slow_nodes_take_quick_answer(struct slow_checks *slow, const struct dissection *dissection)
+{
+	struct slow_agent *agent = ml_table_find(&slow->nodes, key_of(dissection));
+
+	if (agent)
+		agent->quick++;
+}
+
 void slow_nodes_take_extra_answer(struct slow_checks *slow, const struct dissection *dissection)
 {
 	struct slow_agent *agent = ml_table_find(&slow->nodes, key_of(dissection));
@@ -100,7 +109,7 @@ static bool is_unusual(const struct slow_checks *slow, uint64_t ns, uint64_t own
 static void judge(const struct slow_checks *slow, struct findings *findings,
 		  const struct slow_agent *agent, const struct known_node *node)
 {
-	uint64_t answers = MAX(node ? node->answers[agent->kind] : 0, agent->count);
+	uint64_t answers = MAX(node ? node->answers[agent->kind] : 0, agent->count + agent->quick);
 	const struct finding_occurrence occurrence = {
 		.kind = FINDING_SLOW_NODE,
 		.key = agent->node ?: agent->address.place.key,

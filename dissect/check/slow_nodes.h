@@ -17,16 +17,23 @@ int slow_nodes_init(struct slow_checks *slow);
 /* An answer that took SLOW_ANSWER_NS or more from the first try. */
 void slow_nodes_take_slow_answer(struct slow_checks *slow, const struct dissection *dissection);
 
+/* Any other, once some node has been slow. */
+void slow_nodes_take_quick_answer(struct slow_checks *slow, const struct dissection *dissection);
+
 /* An answer to a request that has had one, which shows that the first try was not lost. */
 void slow_nodes_take_extra_answer(struct slow_checks *slow, const struct dissection *dissection);
 
 static inline void slow_nodes_take_answer(struct slow_checks *slow,
 					  const struct dissection *dissection)
 {
-	if (dissection->latency_ns >= SLOW_ANSWER_NS)
+	if (dissection->latency_ns >= SLOW_ANSWER_NS) {
 		slow_nodes_take_slow_answer(slow, dissection);
-	else if (dissection->latency_ns > 0)
+		return;
+	}
+	if (dissection->latency_ns > 0)
 		slow->by_magnitude[63 - __builtin_clzll(dissection->latency_ns)]++;
+	if (slow->nodes.count)
+		slow_nodes_take_quick_answer(slow, dissection);
 }
 
 void slow_nodes_report(const struct slow_checks *slow, struct findings *findings,

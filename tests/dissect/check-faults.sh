@@ -89,6 +89,9 @@ on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; $bounce; $bounce; $bounce; ibad
 names "a flap, by traps" 'link-flap 0' "$leaf $spine"
 on_fabric c.pcap "${tree[@]}" -- "ibqueryerrors; $bounce; $bounce; ibqueryerrors"
 names "a flap, by LinkDownedCounter" 'link-flap 0' "$spine_link"
+plug=$(unplug | sed 's/ down/ up/g')
+on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; for i in 1 2; do $(unplug) ibnetdiscover; $plug ibnetdiscover; done"
+names "a switch that keeps restarting" 'link-flap 4' "$leaf"
 
 pick
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; madlab ctl fault $leaf/$port drop=0.3

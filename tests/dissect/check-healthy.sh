@@ -34,6 +34,10 @@ on_fabric c.pcap "${tree[@]}" -- 'ibnetdiscover; madlab ctl link leaf2/1 down; i
 clean "a host that reboots"
 on_fabric c.pcap --set hdr1/1:PortCounters.PortXmitData=0xffffffff -- 'perfquery 3 1'
 clean "a data counter that is full"
+jq -nc 'range(40) | {MAD: {TransactionID: .}, LRH: {SLID: 1, DLID: 2}, frame: {time: (1 + .)}, PortCounters: {}} |
+	(.MAD.Method = "Get"), (.MAD.Method = "GetResp" | .LRH = {SLID: 2, DLID: 1} |
+	.frame.time += (if .MAD.TransactionID % 10 == 0 then 0.05 else 0.00001 end))' | madlab encode -w c.pcap
+clean "a node that is slow now and then"
 
 on_fabric c.pcap "${tree[@]}" -- 'ibnetdiscover >c.topo; iblinkinfo >c.links; dump_fts >c.fts
 	madlab snapshot >c.yaml'

@@ -289,10 +289,12 @@ static int run(struct check_command *command, struct finding_list *list)
 		return report_no_memory();
 	command->checker = check_observer(command->check);
 	command->visitor = (struct captures_visitor){
-		.tracking = CHECK_TRACKING | TIMELINE_TRACKING,
+		.tracking = CHECK_TRACKING,
 		.observer = { take_unanswered, take_unfinished, take_fact, command },
 		.packet = take_packet,
 	};
+	if (command->page)
+		command->visitor.tracking |= TIMELINE_TRACKING;
 	if (captures_start(captures, &command->visitor, &error) || load_all(command, &error))
 		return report(&error);
 	return conclude(command, list);
