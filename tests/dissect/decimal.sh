@@ -11,7 +11,7 @@ cat >mine.yaml <<'END'
   size: 40
   fields:
     - {name: Heat, at: 0, bits: 16, type: int, scale: 0.125, unit: °C, doc: 'A "quoted" \ note ]]'}
-    - {name: Power, at: 16, bits: 16, type: int, scale: 0.01, unit: dBm}
+    - {name: Power, at: 16, bits: 16, type: int, scale: 0.01, unit: dBm, set: true}
     - {name: Skew, at: 35, bits: 5, type: int}
     - {name: Volts, at: 40, bits: 8, scale: 0.1}
     - {name: Limit, at: 48, bits: 16}
@@ -39,6 +39,8 @@ check "JSON" 'mine dissect -c 1 -T json c.pcap | jq -c ".Sensors | [.Heat, .Skew
 	'^\[-12.5,-16,"-9223372036854775807",-64\]'
 check "CSV" 'mine dissect -T csv -e Sensors.Heat -e Sensors.Lane c.pcap' '\n-12.5,"-64,63.5,0,0"\n40.125,'
 check "explain decodes raw bits" 'mine explain Sensors.Heat=0xff9c' '= -12.5 \(0xff9c\) °C'
+check "query sets and shows one" \
+	'madlab run --schema mine.yaml -- madlab query --schema mine.yaml lid:2 Sensors --set Power=-3.25' 'Power: -3.25 dBm'
 for value in 0.1 4096 1e300 -12.5001; do
 	check "encode does not round $value" \
 		'exits 1 mine encode -w bad.pcap <<<"{\"Sensors\": {\"Heat\": $value}}"' 'from -4096 to 4095.875 in steps of 0.125'
