@@ -108,8 +108,65 @@ static void report_unpaired(const struct diff *diff, enum diff_age age)
 	}
 }
 
+static bool leads_to_switch(const struct survey_node *node, const struct survey_node *other_than)
+{
+	survey_for_each_port(port, node) {
+		if (diff_peer(port) && survey_is_switch(port->peer->node) &&
+		    port->peer->node != other_than)
+			return true;
+	}
+	return false;
+}
+
+static bool has_joined_switches(const struct survey *survey)
+{
+	survey_for_each_node(node, survey) {
+		if (survey_is_switch(node) && leads_to_switch(node, node))
+			return true;
+	}
+	return false;
+}
+
+/* Its partner becomes its cause, so that it gets no line of its own. */
+static void count_as_absent(const struct diff *diff, enum diff_age age,
+			    const struct survey_node *node)
+{
+	const struct survey_node *partner = diff_node(diff, age, node)->partner;
+
+	*diff_node(diff, age, node) = (struct diff_node){ .cause = partner };
+	*diff_node(diff, !age, partner) = (struct diff_node){ 0 };
+}
+
+/* A fabric file still lists a switch that has lost all its uplinks, where a tool would not. */
+static void drop_cut_off_switches(const struct diff *diff, enum diff_age age)
+{
+	const struct survey *survey = diff->options->surveys[age];
+
+	if (!diff->options->has_uncabled_nodes[age] || !has_joined_switches(survey))
+		return;
+	survey_for_each_node(node, survey) {
+		const struct survey_node *partner = diff_node(diff, age, node)->partner;
+
+		if (!survey_is_switch(node) || !partner || leads_to_switch(node, node) ||
+		    !leads_to_switch(partner, partner))
+			continue;
+		count_as_absent(diff, age, node);
+		survey_for_each_port(port, partner) {
+			const struct survey_node *host =
+				port->peer ? diff_node(diff, !age, port->peer->node)->partner
+					   : NULL;
+
+			if (host && !survey_is_switch(host) && !leads_to_switch(host, node) &&
+			    diff_node(diff, age, host)->partner)
+				count_as_absent(diff, age, host);
+		}
+	}
+}
+
 void diff_nodes(const struct diff *diff)
 {
+	drop_cut_off_switches(diff, DIFF_OLD);
+	drop_cut_off_switches(diff, DIFF_NEW);
 	report_unpaired(diff, DIFF_OLD);
 	report_unpaired(diff, DIFF_NEW);
 	survey_for_each_node(old, diff->options->surveys[DIFF_OLD]) {

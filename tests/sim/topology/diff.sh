@@ -90,6 +90,8 @@ says 'a narrower link' 's,host5/1 -- leaf2/2,{ends: &\, width: 1x},' \
 says 'another LID' 's/lid: 9/lid: 19/' 'lid: "host9 HCA-1"/1 has LID 19, had 9'
 check 'an added switch is a lost one the other way' "changed '/- leaf3/d' >/dev/null &&
 	exits 3 madlab diff changed.topo real.links" '^node-added: switch [^\n]*3 nodes behind it\n$'
+check 'a switch that a fabric file leaves without uplinks is lost' \
+	'sed "/- leaf3/d" real.yaml | exits 3 madlab diff real.yaml -' '^node-removed: switch [^\n]*3 nodes behind it\n$'
 check 'a plan finds swapped cables' "changed 's,leaf2/2,leaf2/3,; t; s,leaf2/3,leaf2/2,' plan.yaml" \
 	'^cables-swapped: [^\n]*\n$'
 check 'a plan finds a stranger' "changed 's/host9 HCA/spare HCA/' plan.yaml" \
