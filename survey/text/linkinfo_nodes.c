@@ -20,7 +20,7 @@ struct linkinfo_owner {
 	bool has_lines, has_other_ports, is_peer_of_adapter;
 };
 
-struct builder {
+struct linkinfo_builder {
 	struct format_reader *reader;
 	struct ml_arena *arena;
 	struct linkinfo_owner *first, *last;
@@ -45,7 +45,7 @@ static uint64_t link_key(const struct linkinfo_end *from, const struct linkinfo_
 		       ml_hash(address_key(to, with_descriptions), to->number));
 }
 
-static void file_under(struct builder *builder, struct ml_index *index, uint64_t key,
+static void file_under(struct linkinfo_builder *builder, struct ml_index *index, uint64_t key,
 		       struct linkinfo_owner *owner)
 {
 	const struct linkinfo_owner *other = ml_index_find(index, key);
@@ -54,8 +54,8 @@ static void file_under(struct builder *builder, struct ml_index *index, uint64_t
 		builder->out_of_memory = true;
 }
 
-static struct linkinfo_owner *add_owner(struct builder *builder, const struct linkinfo_end *end,
-					unsigned int line)
+static struct linkinfo_owner *add_owner(struct linkinfo_builder *builder,
+					const struct linkinfo_end *end, unsigned int line)
 {
 	struct linkinfo_owner *owner = ml_arena_alloc(builder->arena, 1, sizeof(*owner));
 
@@ -86,7 +86,7 @@ static void note_end(struct linkinfo_end *end, struct linkinfo_owner *owner, boo
 }
 
 /* A switch's line without its heading has no GUID, and is known by its LID. */
-static void find_near_owner(struct builder *builder, struct linkinfo_line *line)
+static void find_near_owner(struct linkinfo_builder *builder, struct linkinfo_line *line)
 {
 	struct linkinfo_end *near = &line->near;
 	struct linkinfo_owner *owner;
@@ -124,7 +124,7 @@ static bool is_named_like_switch(const char *description)
 }
 
 /* Best by the peer's own line for the same link. NULL for one that has not been met. */
-static struct linkinfo_owner *find_peer(const struct builder *builder,
+static struct linkinfo_owner *find_peer(const struct linkinfo_builder *builder,
 					const struct linkinfo_line *line)
 {
 	const struct linkinfo_end *far = &line->far;
@@ -142,7 +142,7 @@ static struct linkinfo_owner *find_peer(const struct builder *builder,
 	return owner;
 }
 
-static void find_far_owner(struct builder *builder, struct linkinfo_line *line)
+static void find_far_owner(struct linkinfo_builder *builder, struct linkinfo_line *line)
 {
 	struct linkinfo_owner *owner = find_peer(builder, line);
 	struct linkinfo_end *far = &line->far;
@@ -184,8 +184,8 @@ static bool is_port_of(const struct linkinfo_owner *owner, const struct survey_n
 }
 
 /* The adapter that another of its ports has added, or else NULL and the GUID for a new one. */
-static struct survey_node *find_adapter(struct builder *builder, const struct linkinfo_owner *owner,
-					uint64_t *guid)
+static struct survey_node *find_adapter(struct linkinfo_builder *builder,
+					const struct linkinfo_owner *owner, uint64_t *guid)
 {
 	struct survey_node *node;
 
@@ -202,7 +202,7 @@ static struct survey_node *find_adapter(struct builder *builder, const struct li
 	return NULL;
 }
 
-static bool add_node(struct builder *builder, struct linkinfo_owner *owner)
+static bool add_node(struct linkinfo_builder *builder, struct linkinfo_owner *owner)
 {
 	struct survey *survey = &builder->reader->survey;
 	struct survey_node node = { .description = owner->description,
@@ -259,7 +259,7 @@ static bool add_link(struct survey *survey, const struct linkinfo_line *line)
 	return true;
 }
 
-static bool build(struct builder *builder, struct linkinfo_line *lines)
+static bool build(struct linkinfo_builder *builder, struct linkinfo_line *lines)
 {
 	struct survey *survey = &builder->reader->survey;
 
@@ -288,7 +288,7 @@ static bool build(struct builder *builder, struct linkinfo_line *lines)
 int linkinfo_build(struct format_reader *reader, struct linkinfo_line *lines,
 		   struct ml_arena *arena)
 {
-	struct builder builder = { .reader = reader, .arena = arena };
+	struct linkinfo_builder builder = { .reader = reader, .arena = arena };
 	bool has_room = build(&builder, lines);
 
 	ml_index_free(&builder.by_guid);

@@ -7,7 +7,7 @@
 
 #define MAX_SECTION_MIB 192
 
-struct run {
+struct line_run {
 	unsigned int index, number; /* of its first line */
 };
 
@@ -49,7 +49,7 @@ static void blank_control_bytes(char *line, const char *end)
 int section_add(struct section *section, struct cursor line, unsigned int number,
 		const struct ml_log *log)
 {
-	const struct run run = { section->count, number };
+	const struct line_run run = { section->count, number };
 	bool starts_run = !section->count || number != section->last_number + 1;
 	struct text_buffer *lines = &section->lines;
 	size_t size = line.end - line.at;
@@ -78,7 +78,7 @@ void section_free(struct section *section)
 
 unsigned int section_line_number(const struct section *section, unsigned int index)
 {
-	const struct run *runs = (const struct run *)section->runs.text;
+	const struct line_run *runs = (const struct line_run *)section->runs.text;
 	size_t low = 0, high = section->runs.size / sizeof(*runs);
 
 	while (high - low > 1) {

@@ -25,8 +25,8 @@ else
 	skip 'a newer rdma-core' 'MADLAB_NEW_RDMA_CORE does not name its prefix'
 fi
 for clean in system system-l; do
-	try_pastes $clean
-	try_wrapping $clean
+	try_pastes "$clean"
+	try_wrapping "$clean"
 	pasted 'blanks run together' 'tr -s " "'
 	pasted 'typographic quotes' 'sed "/old/!s/\"/\xe2\x80\x9d/g"'
 done
@@ -45,7 +45,7 @@ check 'what a link could be' 'on slow.yaml iblinkinfo >slow && told slow' \
 	'port alpha mlx5_0/1 [^\n]* rate=1xEDR possible=4xHDR state=4/5\n'
 
 check 'before a manager has run' \
-	'madlab run --cold -f "$site" -- iblinkinfo >cold && diff <(told cold) <(told system | sed "s/lid=[0-9]*/lid=0/; s/state=4/state=2/")'
+	'madlab run --cold -f "$site" -- iblinkinfo >cold && test -s cold && diff <(told cold) <(told system | sed "s/lid=[0-9]*/lid=0/; s/state=4/state=2/")'
 check '--switches-only' 'on_site iblinkinfo --switches-only >switches && told switches | grep ^node' \
 	'^node MF0[^\n]* type=2 ports=41 guid=2c90300aa0100 [^\n]*\nnode alpha mlx5_0 type=1 ports=1 guid=0 [^\n]*inferred\n(node localhost[^\n]*type=1[^\n]*\n){3}node right[^\n]*\n$'
 check '--cas-only' 'on_site iblinkinfo --cas-only >cas && told cas | grep -c "^node .* type=2 .*inferred"' '^2\n$'

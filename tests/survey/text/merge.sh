@@ -31,5 +31,5 @@ check_lacks 'a log gives all that it holds' \
 	told fts net opensm-subnet.lst links >want && told log | diff want -' warning
 check_lacks 'each format from its own host' \
 	'(sed "s/^/a: /" net; sed "s/^/b: /" links; cat fts) >log && told net links fts >want && told log | diff want -' warning
-check 'a warning names the line of the log' '(cat fts links; echo "Switch 2 \"a\""; echo "[1] \"b\"[1]") >log && told log' \
+check 'a warning names the line of the log' 'test -s fts && (cat fts links; echo "Switch 2 \"a\""; echo "[1] \"b\"[1]") >log && told log' \
 	"log:$(($(cat fts links | wc -l) + 2)): a/1 links to b"
