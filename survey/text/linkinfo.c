@@ -184,9 +184,11 @@ static bool take_link(struct cursor *line, struct linkinfo_line *port)
 	struct cursor link = *line;
 
 	if (!take_word(&link, "==") || !take_char(&link, '(') ||
-	    !take_through(line, "==>", MAX_TEXT_BYTES))
+	    !take_through(line, ")==", MAX_TEXT_BYTES))
 		return false;
 	link.end = line->at;
+	/* After a break it was taken for a mail's quote mark. */
+	take_char(line, '>');
 	port->active.widths = format_take_width(&link);
 	/* A version prints "undefined (16)" for a width or speed that came after it. */
 	if (!port->active.widths && take_word(&link, "undefined"))

@@ -30,6 +30,8 @@ for clean in system system-l; do
 	pasted 'blanks run together' 'tr -s " "'
 	pasted 'typographic quotes' 'sed "/old/!s/\"/\xe2\x80\x9d/g"'
 done
+check 'every width of a terminal' 'told system >want && test -s want && for width in {50..120}; do
+	fold -w $width system >hard && told hard | diff want - || echo "at $width"; done && echo same' '^same\n$'
 clean=system-l
 pasted filled 'fmt -w 90'
 
