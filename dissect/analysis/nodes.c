@@ -233,7 +233,7 @@ const struct known_node *nodes_learn_surveyed(struct known_nodes *nodes,
 
 	node->guid = surveyed->guid;
 	node->type = surveyed->type;
-	node->device_id = surveyed->device_id;
+	node->device_id = surveyed->device_id ?: node->device_id;
 	node->alias = name_map_find(nodes->name_map, node->guid)
 			      ?: name_map_find(nodes->name_map, first->guid);
 	if (name)

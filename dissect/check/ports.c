@@ -423,6 +423,8 @@ void ports_take_survey(struct port_checks *ports, struct findings *findings,
 {
 	struct sight sight = { .ports = ports, .findings = findings, .nodes = nodes };
 
+	/* Another source may be from before or after the LIDs were given out anew. */
+	release_lids(ports, 1, ML_LID_MAX_UNICAST, 0);
 	survey_for_each_node(node, survey) {
 		sight.node = known_node_by_key(nodes, known_node_key(node));
 		survey_for_each_port(port, node)
@@ -430,7 +432,6 @@ void ports_take_survey(struct port_checks *ports, struct findings *findings,
 	}
 	if (survey->origin)
 		ports->origin = known_node_key(survey->origin);
-	/* A capture may be from after the LIDs were given out anew. */
 	release_lids(ports, 1, ML_LID_MAX_UNICAST, 0);
 }
 

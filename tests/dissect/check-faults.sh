@@ -66,6 +66,7 @@ names "an unplugged switch, with no later sweep" 'unanswered 4' "$leaf"
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover >before.topo"
 on_fabric c.pcap "${tree[@]}" -- "$(unplug) $questions true"
 names "an unplugged switch that only a dump describes" 'unanswered 4' "$leaf" c.pcap before.topo
+names "with the capture in a pipe" 'unanswered 4' "$leaf" '- <c.pcap' before.topo
 pick
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; madlab ctl fault $leaf silent; ibqueryerrors -t 2"
 names "a silent switch" 'unanswered 4' "$leaf"
@@ -95,7 +96,7 @@ names "a switch that keeps restarting" 'link-flap 4' "$leaf"
 
 pick
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; madlab ctl fault $leaf/$port drop=0.3
-	for i in \$(seq 12); do $(ask "$first_lid" $((first_lid + 1)) $((first_lid + 2)) $((first_lid + 3))) done"
+	for i in \$(seq 40); do $(ask $((first_lid + port - 1)) "$leaf_lid") done"
 names "a host's lossy link" 'lossy-link 0' "$host_link"
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; madlab ctl fault $leaf/$uplink drop=0.3
 	for i in \$(seq 8); do ibnetdiscover -t 2; smpquery -t 2 -D ni 0,1,$uplink,$leaf_lid,$port; done"
@@ -142,6 +143,7 @@ madlab run "${tree[@]}" -- sh -c "ibnetdiscover >c.topo; dump_fts >c.fts"
 awk -v leaf="($leaf)" -v lid="$(printf 0x%04x 14)" '/^Unicast/ { here = index($0, leaf) }
 	here && $1 == lid { sub(/ 00[5-8] /, " 001 ") } 1' c.fts >wrong.fts
 names "a wrong route" 'unreachable 0' "$leaf/1" c.topo wrong.fts
+names "with the tables in a pipe" 'unreachable 0' "$leaf/1" c.topo '- <wrong.fts'
 madlab run "${tree[@]}" -f wrong.fts --capture routes.pcap -- dump_fts >/dev/null
 names "a wrong route in a capture" 'unreachable 0' "$leaf/1" routes.pcap
 names "and from a pipe" 'unreachable 0' "$leaf/1" '- <routes.pcap'

@@ -167,34 +167,39 @@ static bool is_stream(const char *path)
 	return strcmp(path, "-") == 0 || (stat(path, &file) == 0 && !S_ISREG(file.st_mode));
 }
 
-/* Dumps go first, since they name the LIDs and the cables of the captures. */
+/* Dumps go before captures, whose LIDs and cables they name. A stream may be either. */
+enum turn {
+	TURN_DUMPS,
+	TURN_EARLY_STREAMS,
+	TURN_CAPTURES,
+	TURNS,
+};
+
 static int load_all(struct check_command *command, struct ml_error *error)
 {
 	const struct captures *captures = &command->captures;
-	const char **first = calloc(2 * captures->count, sizeof(*first));
-	const char **second = first + captures->count;
-	size_t first_count = 0, second_count = 0;
-	int status;
+	const char **paths = calloc(TURNS * captures->count, sizeof(*paths));
+	size_t counts[TURNS] = { 0 };
+	int status = 0;
 
-	if (!first)
+	if (!paths)
 		return ml_fail(error, "out of memory");
 	command->can_read_again = true;
 	for (size_t i = 0; i < captures->count; i++) {
 		const char *path = captures->paths[i];
-		bool is_second = second_count;
+		enum turn turn = TURN_DUMPS;
 
-		if (is_stream(path))
+		if (is_stream(path)) {
 			command->can_read_again = false;
-		else
-			is_second = reader_is_capture(&(struct ml_input){ .path = path });
-		if (is_second)
-			second[second_count++] = path;
-		else
-			first[first_count++] = path;
+			turn = counts[TURN_CAPTURES] ? TURN_CAPTURES : TURN_EARLY_STREAMS;
+		} else if (reader_is_capture(&(struct ml_input){ .path = path })) {
+			turn = TURN_CAPTURES;
+		}
+		paths[turn * captures->count + counts[turn]++] = path;
 	}
-	status = load(command, first, first_count, error)
-			 ?: load(command, second, second_count, error);
-	free(first);
+	for (enum turn turn = 0; status == 0 && turn < TURNS; turn++)
+		status = load(command, &paths[turn * captures->count], counts[turn], error);
+	free(paths);
 	return status;
 }
 
