@@ -350,15 +350,14 @@ static struct cause *cause_of_request(struct inquiry *inquiry, const struct open
 static void count_request(struct cause *cause, const struct open_request *request,
 			  const struct cabling_vertex *target)
 {
-	cause->requests++;
-	if (!cause->vertex || target == cause->vertex) {
-		if (!cause->own_requests++)
-			cause->first = request;
-	}
-	if (!cause->first)
-		cause->first = request;
-	else if (title_key(&request->title) != title_key(&cause->first->title))
+	bool is_own = !cause->vertex || target == cause->vertex;
+
+	if (cause->requests && title_key(&request->title) != title_key(&cause->first->title))
 		cause->is_varied = true;
+	if (!cause->requests || (is_own && !cause->own_requests))
+		cause->first = request;
+	cause->requests++;
+	cause->own_requests += is_own;
 	/* A discovery cannot go on through a switch that does not say what it is. */
 	if (target != cause->vertex || (request->target.place.kind == PLACE_PATH &&
 					request->title.attribute == LAYOUT_NodeInfo))

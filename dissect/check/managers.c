@@ -39,7 +39,8 @@ static void report(struct findings *findings, const struct manager *a, const str
 		.kind = FINDING_TWO_MASTERS,
 		.key = ml_hash(0, a->entry.key) + ml_hash(0, b->entry.key),
 		.stamps = { a->seen, b->seen },
-		.suspects = { { .place = &a->address.place, .node = a->node }, { .place = &b->address.place, .node = b->node } },
+		.suspects = { { .place = &a->address.place, .node = a->node },
+			      { .place = &b->address.place, .node = b->node } },
 	};
 
 	findings_add(findings, &occurrence,

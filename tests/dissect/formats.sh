@@ -76,8 +76,11 @@ head -c 100 /dev/zero >zeros
 bytes 1f8b0800000000000003 ffffffffffffffff >bad.gz
 while read -r -u 7 file cause; do
 	for command in dissect stats check; do
+		# check reads text of other kinds too.
+		[[ $command == check && $file =~ empty|letter|zeros ]] &&
+			cause='(there are no nodes|not a fabric file, a capture)'
 		check "$command $file" 'exits 1 madlab "$command" "$file" >/dev/null' \
-			"^madlab: $file: ${cause}[^\n]*\n(madlab: the capture ends.*)?\$"
+			"^madlab: $file:(1:)? ${cause}[^\n]*\n(madlab: the capture ends.*)?\$"
 	done
 done 7<<'END'
 missing No such file or directory
