@@ -133,7 +133,7 @@ static void find_master(const struct manager_checks *managers, const struct know
 		return;
 	node = known_node_by_key(nodes, master->node);
 	claim->manager = master;
-	claim->lid = node && node->guid ? node->lid : 0;
+	claim->lid = node ? node->lid : 0;
 }
 
 /* A reading from before or after all the evidence could be from across a handover. */

@@ -303,17 +303,27 @@ static struct ml_rates read_abilities(struct ml_span info, enum ml_link_role rol
 				  ml_port_widths(info, role) };
 }
 
+/* Whether a PortInfo is of the port that holds the LID, and not of one that may be elsewhere. */
+static bool is_of_end_port(const struct sight *sight, const struct fact *fact)
+{
+	/* Another port of an adapter may be in another subnet. */
+	if (fact->port && fact->port != ml_get(fact->image, PortInfo_LocalPortNum))
+		return false;
+	if (sight->node->guid)
+		return known_node_is_end_port(sight->node, fact->port) &&
+		       !known_node_is_guess(sight->nodes, &fact->place);
+	/* Where the kind of node is unknown, an empty mask marks a switch's other ports. */
+	return fact->place.kind == PLACE_LID && ml_get(fact->image, PortInfo_CapabilityMask) &&
+	       fact->place.lid == ml_get(fact->image, PortInfo_LID);
+}
+
 static void check_lids(const struct sight *sight, const struct fact *fact,
 		       struct checked_port *port)
 {
 	unsigned int lid = ml_get(fact->image, PortInfo_LID);
 	unsigned int count = 1U << ml_get(fact->image, PortInfo_LMC);
 
-	if (!sight->node->guid || !known_node_is_end_port(sight->node, fact->port) ||
-	    known_node_is_guess(sight->nodes, &fact->place))
-		return;
-	/* Another port of an adapter may be in another subnet. */
-	if (fact->port && fact->port != ml_get(fact->image, PortInfo_LocalPortNum))
+	if (!is_of_end_port(sight, fact))
 		return;
 	if (lid != port->lid || count != port->lid_count)
 		release_lids(sight->ports, port->lid, port->lid_count, port->node);
@@ -322,7 +332,7 @@ static void check_lids(const struct sight *sight, const struct fact *fact,
 	port->requester = fact->requester;
 	port->master_lid = ml_get(fact->image, PortInfo_MasterSMLID);
 	port->is_manager = ml_get(fact->image, PortInfo_CapabilityMask) & PortCapability_IsSM;
-	if (ml_get(fact->image, PortInfo_PortState) != PortState_Down)
+	if (sight->node->guid && ml_get(fact->image, PortInfo_PortState) != PortState_Down)
 		claim_lids(sight, sight->node, lid, count);
 }
 

@@ -116,6 +116,8 @@ typed "$(sm_info 3 Master)" "$(sm_info 4 Standby)" "$(sm_info 4 Master)" "$(sm_i
 clean "a standby that takes over"
 typed "$(sm_info 3 Master)" "$(sm_info 4 Standby)" "$(sm_info 4 Master)" "$(sm_info 3 Master)" >c.pcap
 finds "a master that does not give way" 'two-masters: frames 3, 4'
+on_fabric c.pcap -- 'madlab ctl set hdr1/1 PortInfo.MasterSMLID=4; sminfo; smpquery pi 3 1'
+finds "a wrong master, with no discovery" 'wrong-master: .*lid:3 port 1 has the MasterSMLID 4, but the master is lid:\d'
 
 on_fabric c.pcap --set hdr1/1:PortInfo.M_Key=0x77 --set hdr1/1:PortInfo.M_KeyProtectBits=2 -- \
 	'smpquery -t 5 pi 3 1; smpquery -y 0x77 pi 3 1'
