@@ -107,6 +107,7 @@ unsigned int ml_rate_mbps(unsigned int code)
 	return code < ML_COUNT(mbps_of_rate) ? mbps_of_rate[code] : 0;
 }
 
+/* These run several times for each port of a fabric. Unrolled, their tables become constants. */
 unsigned int ml_port_speeds(struct ml_span port_info, enum ml_link_role role)
 {
 	unsigned int flags[GENERATIONS], speeds = 0;
@@ -115,6 +116,7 @@ unsigned int ml_port_speeds(struct ml_span port_info, enum ml_link_role role)
 		flags[i] = ml_get(port_info, roles[role].speeds[i]);
 	if (flags[EXTENDED] == LinkSpeedExt_DisableAll)
 		flags[EXTENDED] = 0;
+#pragma GCC unroll 16
 	for (enum ml_speed i = 0; i < ML_SPEEDS; i++) {
 		if (flags[speed_table[i].generation] & speed_table[i].flag)
 			speeds |= 1U << i;
@@ -126,6 +128,7 @@ unsigned int ml_port_widths(struct ml_span port_info, enum ml_link_role role)
 {
 	unsigned int flags = ml_get(port_info, roles[role].width), widths = 0;
 
+#pragma GCC unroll 16
 	for (enum ml_width i = 0; i < ML_WIDTHS; i++) {
 		if (flags & width_table[i].flag)
 			widths |= 1U << i;
@@ -137,6 +140,7 @@ void ml_port_set_speeds(struct ml_span port_info, enum ml_link_role role, unsign
 {
 	unsigned int flags[GENERATIONS] = { 0 };
 
+#pragma GCC unroll 16
 	for (enum ml_speed i = 0; i < ML_SPEEDS; i++) {
 		if (speeds & 1U << i)
 			flags[speed_table[i].generation] |= speed_table[i].flag;
@@ -149,6 +153,7 @@ void ml_port_set_widths(struct ml_span port_info, enum ml_link_role role, unsign
 {
 	unsigned int flags = 0;
 
+#pragma GCC unroll 16
 	for (enum ml_width i = 0; i < ML_WIDTHS; i++) {
 		if (widths & 1U << i)
 			flags |= width_table[i].flag;

@@ -32,13 +32,18 @@ static inline int lower_case(int letter)
 	return letter >= 'A' && letter <= 'Z' ? letter | 0x20 : letter;
 }
 
+static inline bool equals_in_any_case(char a, char b)
+{
+	return a == b || ((a ^ b) == ('a' ^ 'A') && lower_case(a) == lower_case(b));
+}
+
 static inline bool take_word(struct cursor *cursor, const char *word)
 {
 	char *at;
 
 	skip_blanks(cursor);
 	for (at = cursor->at; *word; at++, word++) {
-		if (lower_case(*at) != lower_case(*word))
+		if (!equals_in_any_case(*at, *word))
 			return false;
 	}
 	cursor->at = at;

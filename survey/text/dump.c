@@ -166,4 +166,8 @@ static bool starts_dump(struct cursor line)
 	return starts_record(start) || take_word(&line, "# Initiated");
 }
 
-const struct text_format dump_format = { .starts = starts_dump, .finish = read_dump };
+const struct text_format dump_format = {
+	.starts = starts_dump,
+	.goes_on = dump_line_is_usual,
+	.finish = read_dump,
+};

@@ -20,6 +20,8 @@ struct format_reader {
 struct text_format {
 	/* Whether the line is of this format. So are those after it, until another starts. */
 	bool (*starts)(struct cursor line);
+	/* Optional. A quick test for lines that start no other format, to spare asking each. */
+	bool (*goes_on)(struct cursor line);
 	/*
 	 * Optional, for text that may be too large to hold. It returns 1 if it took the line, 0 if
 	 * that may be of another format, or -1. Without it, the lines are kept in the section.

@@ -34,25 +34,77 @@ static char *mark_record(struct dump_lines *lines, char *start, char *end)
 	return end + 1;
 }
 
+ML_INLINE bool has_prefix(const char *text, const char *prefix)
+{
+	return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool starts_port(const char *at)
+{
+	if (*at != '[')
+		return false;
+	for (at++; is_decimal_digit(*at);)
+		at++;
+	return has_prefix(at, "]\t\"") || has_prefix(at, "](");
+}
+
+static bool starts_setting(const char *at)
+{
+	return has_prefix(at, "vendid=") || has_prefix(at, "devid=") ||
+	       has_prefix(at, "sysimgguid=") || has_prefix(at, "switchguid=") ||
+	       has_prefix(at, "caguid=");
+}
+
+static bool starts_node(const char *at)
+{
+	return has_prefix(at, "Switch\t") || has_prefix(at, "Ca\t");
+}
+
+bool dump_line_is_usual(struct cursor line)
+{
+	return line.at == line.end || starts_port(line.at) || starts_setting(line.at);
+}
+
+static bool has_two_strings(struct cursor line)
+{
+	unsigned int quotes = 0;
+
+	for (char *quote; (quote = find_first(&line, '"')); line.at = quote + 1)
+		quotes++;
+	return quotes == 4;
+}
+
+static bool ends_with_rate(struct cursor line)
+{
+	return line.end - line.at >= (long)strlen("4xNDR") && line.end[-(long)strlen("xNDR")] == 'x';
+}
+
 /*
- * Most lines are those of ports, as they were printed: two quoted strings, and a rate at the end.
+ * Most lines are as they were printed: one whole record, with the start of another below it.
  * They have nothing to mark, and matching them would take longer than the rest of the loading.
  * Returns the end of such a line, or NULL.
  */
-static char *end_of_whole_port_line(const struct dump_lines *lines, char *start)
+static char *end_of_whole_line(const struct dump_lines *lines, char *start)
 {
 	struct cursor line = { start, start };
-	unsigned int quotes = 0;
+	bool is_whole = false;
+	const char *next;
 
-	if (*start != '[' || (start > lines->text && start[-1] != '\n'))
+	if (start > lines->text && start[-1] != '\n')
 		return NULL;
 	line.end = strchrnul(start, '\n');
-	if (!*line.end || (line.end[1] != '[' && line.end[1] != '\n') ||
-	    line.end - start < (long)strlen("4xNDR") || line.end[-(long)strlen("xNDR")] != 'x')
+	if (!*line.end)
 		return NULL;
-	for (char *quote; (quote = find_first(&line, '"')); line.at = quote + 1)
-		quotes++;
-	return quotes == 4 ? line.end : NULL;
+	next = line.end + 1;
+	if (*start == '[')
+		is_whole = (*next == '[' || *next == '\n') && ends_with_rate(line) &&
+			   has_two_strings(line);
+	else if (starts_setting(start))
+		is_whole = (starts_setting(next) || starts_node(next)) &&
+			   start + strcspn(start, BLANKS "\n") == line.end;
+	else if (starts_node(start))
+		is_whole = starts_port(next) && has_two_strings(line);
+	return is_whole ? line.end : NULL;
 }
 
 /* What matches no record stays as it is, for the scanners to take or to pass over. */
@@ -62,7 +114,7 @@ static void mark_records(struct dump_lines *lines)
 	char *at = lines->text;
 
 	while (*at) {
-		char *end = end_of_whole_port_line(lines, at);
+		char *end = end_of_whole_line(lines, at);
 
 		if (end) {
 			at = end + 1;

@@ -14,6 +14,9 @@ struct dump_lines {
 	bool keeps_blanks;  /* at its breaks, so a break does not stand for one */
 };
 
+/* Whether @line is empty, or starts as ibnetdiscover starts a port or a setting. */
+bool dump_line_is_usual(struct cursor line);
+
 /* False if there is no memory. */
 bool dump_lines_open(struct dump_lines *lines, struct ml_arena *arena, struct section *section);
 

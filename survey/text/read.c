@@ -35,8 +35,8 @@ struct splitter {
 /* Whether @bytes show a format that is read as a stream. */
 static bool may_be_endless(struct ml_span bytes)
 {
-	static const char *const signs[] = { "Unicast lids [", "_ucast_routes: ", "START_NODES",
-					     ", base LID " };
+	static const char *const signs[] = { "\nsysimgguid=0x", "Unicast lids [", "_ucast_routes: ",
+					     "START_NODES", ", base LID " };
 
 	for (size_t i = 0; i < ML_COUNT(signs); i++) {
 		if (memmem(bytes.data, bytes.size, signs[i], strlen(signs[i])))
@@ -164,7 +164,11 @@ static int split(struct splitter *splitter)
 	}
 	splitter->current = splitter->parts;
 	while ((status = line_stream_next(&splitter->stream, &line)) > 0) {
-		if (split_line(splitter, line) < 0)
+		const struct part *part = splitter->current;
+		bool goes_on =
+			part->first_line && part->format->goes_on && part->format->goes_on(line);
+
+		if ((goes_on ? give_line(splitter, line) : split_line(splitter, line)) < 0)
 			return -1;
 	}
 	return status;
