@@ -8,6 +8,12 @@ topology() {
 	echo "$1.topo"
 }
 
+# printed HOSTS SUFFIX COMMAND... prints the name of what COMMAND prints on a fabric.
+printed() {
+	[[ -s $1.$2 ]] || madlab run -f "$(topology "$1")" -- "${@:3}" >"$1.$2" || return
+	echo "$1.$2"
+}
+
 # capture MADS prints the name of a capture of the diagnostics at work.
 capture() {
 	local copies=() i

@@ -1,4 +1,6 @@
+executable('bench-db-csv', 'db_csv.c', dependencies: common_dep)
 executable('bench-fat-tree', 'fat_tree.c')
 executable('bench-measure', 'measure.c', include_directories: root)
+executable('bench-pcap-loop', 'pcap_loop.c', dependencies: dependency('libpcap'))
 executable('bench-round-trip', 'round_trip.c', dependencies: [codec_dep, dependency('libibumad')])
 executable('bench-tables', 'tables.c', dependencies: common_dep)

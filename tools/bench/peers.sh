@@ -37,11 +37,8 @@ versus_ibnetdiscover() {
 	use_subnet "$1" && timed "${on[@]}" ibnetdiscover && forget_memory
 }
 
-# It exits with 1 when it has errors to report.
 versus_ibqueryerrors() {
-	use_subnet "$1" || return
-	bench-measure "$samples" "${on[@]}" ibqueryerrors --skip-sl >errors.txt
-	grep -q 'ports checked' errors.txt && forget_memory
+	use_subnet "$1" && timed_ibqueryerrors "${on[@]}" ibqueryerrors --skip-sl && forget_memory
 }
 
 versus_opensm() {

@@ -26,7 +26,8 @@ function duration(seconds) {
 
 END {
 	ratio = median(ratios)
-	spread = sprintf("%.1fx (%.1f to %.1f)", ratio, ratios[1], ratios[NR])
+	format = ratio < 3 ? "%.2fx (%.2f to %.2f)" : "%.1fx (%.1f to %.1f)"
+	spread = sprintf(format, ratio, ratios[1], ratios[NR])
 	if (median(first_memory))
 		memory = sprintf("%.1f against %.1f", median(first_memory) / 1024,
 				 median(second_memory) / 1024)

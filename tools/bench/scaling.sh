@@ -4,7 +4,8 @@
 # ratio well above 10 is a feature that grows faster than its job.
 
 scaling_rows=(dissect stats check encode gzip pcapng start-up start capture record snapshot
-	replay sa-nodes sa-ports sa-paths sa-guid flap sysfs fuzz routes-large)
+	replay sa-nodes sa-ports sa-paths sa-guid flap sysfs fuzz routes-small routes-large diff
+	timeline html start-linkinfo start-db-csv start-snapshot)
 
 small_capture=50000 small_fabric=3276
 
@@ -31,11 +32,26 @@ scale_stats() {
 }
 
 scale_check() {
-	timed madlab check "$(capture $(($1 * small_capture)))" || (($? == 3))
+	timed_with_findings madlab check "$(capture $(($1 * small_capture)))"
+}
+
+scale_timeline() {
+	timed madlab timeline "$(capture $(($1 * small_capture)))"
+}
+
+scale_html() {
+	timed_with_findings madlab check -T html "$(topology $(($1 * small_fabric)))"
+}
+
+# Two formats, so that each node has to be matched with its counterpart.
+scale_diff() {
+	local hosts=$(($1 * small_fabric))
+
+	timed_with_findings madlab diff "$(topology "$hosts")" "$(printed "$hosts" links iblinkinfo)"
 }
 
 scale_encode() {
-	timed madlab encode -w encoded.pcap "$(derived "$1" json madlab dissect -T json -)"
+	timed madlab encode -w encoded.pcap "$(derived "$1" json madlab dissect -K -T json -)"
 }
 
 scale_gzip() {
@@ -55,6 +71,20 @@ scale_start() {
 	local hosts=$(($1 * small_fabric))
 
 	timed madlab run -f "$(topology "$hosts")" -- smpquery nodeinfo "$hosts"
+}
+
+scale_start_linkinfo() {
+	timed madlab run -f "$(printed $(($1 * small_fabric)) links iblinkinfo)" -- true
+}
+
+scale_start_db_csv() {
+	local hosts=$(($1 * small_fabric))
+
+	timed madlab run -f "$(printed "$hosts" db_csv bench-db-csv "$(topology "$hosts")")" -- true
+}
+
+scale_start_snapshot() {
+	timed madlab run -f "$(printed $(($1 * small_fabric)) yaml madlab snapshot)" -- true
 }
 
 scale_capture() {
@@ -122,17 +152,26 @@ scale_sysfs() {
 
 scale_fuzz() {
 	rm -rf findings
-	timed madlab fuzz -o findings --seed "$seed" --runs $(($1 * 100)) -- \
-		smpquery -t 1 portinfo 1 1 || (($? == 3))
+	timed_with_findings madlab fuzz -o findings --seed "$seed" --runs $(($1 * 100)) -- \
+		smpquery -t 1 portinfo 1 1
 }
 
-# 32,768 hosts against 10,362, for the tables grow with the square. The larger file takes 2.4 GB.
-scale_routes_large() {
-	local shape=fat-tree:hosts=$(($1 == 1 ? 10362 : 32768))
+routes_of_hosts() {
+	local shape=fat-tree:hosts=$1
 
 	if [[ ! -s $1.fdbs ]]; then
 		madlab run -f "$shape" -- ibnetdiscover >"$1.cables" || return
 		bench-tables "$shape" >"$1.fdbs" || return
 	fi
 	timed madlab routes "$1.cables" "$1.fdbs"
+}
+
+# The tables grow with the square of the hosts.
+scale_routes_small() {
+	routes_of_hosts $(($1 == 1 ? 1265 : 4000))
+}
+
+# The larger file takes 2.4 GB.
+scale_routes_large() {
+	routes_of_hosts $(($1 == 1 ? 10362 : 32768))
 }
