@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* The two CRCs of a packet, as frame.h declares them. */
+#include <libdeflate.h>
 #include <pthread.h>
-#include <zlib.h>
 
 #include "codec/frame.h"
 #include "codec/wire.h"
 
 #define VCRC_POLYNOMIAL 0xd008 /* 0x100b, reflected */
-#define SLICES 8
+#define SLICES 16
 
-/* Any headers and a whole MAD, since zlib takes longer to start and end than to cross one. */
+/* Any headers and a whole MAD, since libdeflate takes longer to start and end than to cross one. */
 #define COPIED_SIZE 384
 
 static uint16_t vcrc_tables[SLICES][256];
@@ -37,12 +37,13 @@ uint16_t ml_vcrc(struct ml_span packet)
 
 	pthread_once(&once, make_vcrc_tables);
 	for (; left >= SLICES; left -= SLICES, next += SLICES) {
-		uint16_t rest = vcrc_tables[5][next[2]] ^ vcrc_tables[4][next[3]] ^
-				vcrc_tables[3][next[4]] ^ vcrc_tables[2][next[5]] ^
-				vcrc_tables[1][next[6]] ^ vcrc_tables[0][next[7]];
+		uint16_t rest = 0;
 
-		crc = rest ^ vcrc_tables[7][next[0] ^ (crc & 0xff)] ^
-		      vcrc_tables[6][next[1] ^ crc >> 8];
+#pragma GCC unroll 16
+		for (unsigned int i = 2; i < SLICES; i++)
+			rest ^= vcrc_tables[SLICES - 1 - i][next[i]];
+		crc = rest ^ vcrc_tables[SLICES - 1][next[0] ^ (crc & 0xff)] ^
+		      vcrc_tables[SLICES - 2][next[1] ^ crc >> 8];
 	}
 	for (; left; left--, next++)
 		crc = crc >> 8 ^ vcrc_tables[0][*next ^ (crc & 0xff)];
@@ -99,21 +100,28 @@ uint32_t ml_icrc(enum ml_framing framing, struct ml_span packet)
 	mask(bth, BTH_FECN);
 	mask(bth, BTH_BECN);
 	mask(bth, BTH_Variant);
-	crc = crc32_z(0, headers.data, headers.size);
-	return rest.size ? crc32_z(crc, rest.data, rest.size) : crc;
+	crc = libdeflate_crc32(0, headers.data, headers.size);
+	return rest.size ? libdeflate_crc32(crc, rest.data, rest.size) : crc;
+}
+
+/* A CRC is sent with its lowest byte first. */
+ML_INLINE uint32_t stored(struct ml_span trailer, size_t size)
+{
+	uint32_t crc = 0;
+
+	for (size_t i = 0; i < size && i < trailer.size; i++)
+		crc |= (uint32_t)trailer.data[i] << 8 * i;
+	return crc;
 }
 
 uint32_t ml_icrc_stored(struct ml_span trailer)
 {
-	uint32_t crc = 0;
-
-	ml_copy(ml_span(&crc, sizeof(crc)), trailer);
-	return le32toh(crc);
+	return stored(trailer, ML_ICRC_SIZE);
 }
 
 uint16_t ml_vcrc_stored(struct ml_span trailer)
 {
-	return (uint16_t)ml_icrc_stored(trailer);
+	return stored(trailer, ML_VCRC_SIZE);
 }
 
 void ml_packet_seal(enum ml_framing framing, struct ml_span packet)

@@ -1,6 +1,6 @@
 # Static and hidden, because the preload library may need only libc and export only its own calls.
-zlib_dep = cc.find_library('z', static: true, has_headers: 'zlib.h')
-hide_zlib = '-Wl,--exclude-libs,libz.a'
+deflate_dep = cc.find_library('deflate', static: true, has_headers: 'libdeflate.h')
+hide_deflate = '-Wl,--exclude-libs,libdeflate.a'
 
 wire_h = custom_target(
   output: 'wire.h',
@@ -23,12 +23,12 @@ codec = static_library(
   'rmpp.c',
   wire_c,
   wire_h,
-  dependencies: [loader_dep, zlib_dep, dependency('threads')],
+  dependencies: [loader_dep, deflate_dep, dependency('threads')],
 )
 codec_dep = declare_dependency(
   link_with: codec,
   sources: wire_h,
-  dependencies: [loader_dep, zlib_dep],
+  dependencies: [loader_dep, deflate_dep],
 )
 
 custom_target(

@@ -6,7 +6,7 @@ if get_option('b_sanitize').contains('address')
   # The frames that pthread_cancel() skips would stay poisoned.
   intercept_args += cc.get_supported_arguments('--param=asan-stack=0')
 endif
-intercept_link_args = ['-Wl,-Bsymbolic-functions', hide_zlib]
+intercept_link_args = ['-Wl,-Bsymbolic-functions', hide_deflate]
 
 preload = shared_library(
   'madlab-preload',

@@ -36,7 +36,7 @@ mutator = shared_library(
   'madlab-mutator',
   mutator_source,
   dependencies: codec_dep,
-  link_args: hide_zlib,
+  link_args: hide_deflate,
   override_options: 'b_lundef=false',
   install: true,
 )
