@@ -2,6 +2,7 @@ dissect_sources += files(
   'copies.c',
   'dissector.c',
   'frame_set.c',
+  'known_ports.c',
   'look_ahead.c',
   'name_map.c',
   'nodes.c',

@@ -16,7 +16,7 @@ static struct cabling_vertex *vertex_of(struct cabling *cabling, const struct kn
 	return vertex;
 }
 
-static struct cabling_edge *add_edge(struct cabling *cabling, const struct checked_port *port,
+static struct cabling_edge *add_edge(struct cabling *cabling, const struct known_port *port,
 				     const struct known_node *from, const struct known_node *to)
 {
 	struct cabling_edge *edge = ml_table_add(&cabling->edges, port->entry.key);
@@ -30,8 +30,8 @@ static struct cabling_edge *add_edge(struct cabling *cabling, const struct check
 	return edge;
 }
 
-static void add_cable(struct cabling *cabling, const struct checked_port *port,
-		      const struct checked_port *peer)
+static void add_cable(struct cabling *cabling, const struct known_port *port,
+		      const struct known_port *peer)
 {
 	const struct known_node *near = known_node_by_key(cabling->nodes, port->node);
 	const struct known_node *far = known_node_by_key(cabling->nodes, peer->node);
@@ -53,8 +53,7 @@ static void measure_distances(struct cabling *cabling)
 
 		if (!cabling_forwards(cabling, vertex))
 			continue;
-		cabling_for_each_edge(edge, vertex)
-		{
+		cabling_for_each_edge(edge, vertex) {
 			if (edge->to->distance == vertex->distance + 1)
 				edge->to->only_way_in = NULL;
 			if (edge->to->distance != NO_DISTANCE)
@@ -66,7 +65,7 @@ static void measure_distances(struct cabling *cabling)
 	}
 }
 
-int cabling_build(struct cabling *cabling, const struct port_checks *ports,
+int cabling_build(struct cabling *cabling, const struct known_ports *ports,
 		  const struct known_nodes *nodes, uint64_t origin)
 {
 	cabling->nodes = nodes;
@@ -76,9 +75,8 @@ int cabling_build(struct cabling *cabling, const struct port_checks *ports,
 					    .limit = ML_NO_LIMIT };
 	if (ml_table_init(&cabling->vertices) || ml_table_init(&cabling->edges))
 		return -1;
-	ports_for_each(port, ports)
-	{
-		const struct checked_port *peer = ports_peer(ports, port);
+	known_ports_for_each(port, ports) {
+		const struct known_port *peer = known_ports_peer(ports, port);
 
 		if (peer && port->entry.key < peer->entry.key)
 			add_cable(cabling, port, peer);
@@ -133,4 +131,27 @@ size_t cabling_route(const struct cabling *cabling, const struct place *place, u
 	if (vertex != cabling->origin && !cabling->origin->edges->next)
 		route[length++] = cabling->origin->edges;
 	return length;
+}
+
+struct suspect cabling_last_exit(const struct cabling *cabling, const struct place *place)
+{
+	struct place before;
+
+	if (place->kind != PLACE_PATH || !place->hops)
+		return (struct suspect){ 0 };
+	before = place_before(place);
+	return suspect_at(NULL, known_node_at(cabling->nodes, &before), place_exit(place));
+}
+
+const struct cabling_vertex *cabling_target(const struct cabling *cabling,
+					    const struct open_request *request)
+{
+	const struct suspect exit = cabling_last_exit(cabling, &request->target.place);
+	const struct cabling_edge *edge = cabling_find_edge(cabling, exit.node, exit.port);
+	const struct known_node *node = known_node_at(cabling->nodes, &request->target.place);
+
+	if (edge)
+		return edge->to;
+	return cabling_find_vertex(cabling, request->node)
+		       ?: cabling_find_vertex(cabling, node ? node->entry.key : 0);
 }

@@ -3,12 +3,12 @@
 #ifndef MADLAB_DISSECT_CHECK_CABLING_H
 #define MADLAB_DISSECT_CHECK_CABLING_H
 
-#include "dissect/check/ports.h"
+#include "dissect/check/findings.h"
 
 /* One direction of a cable. Edges and vertices are numbered, for tables kept beside them. */
 struct cabling_edge {
 	struct ml_entry entry; /* has the key of @port */
-	const struct checked_port *port;
+	const struct known_port *port;
 	struct cabling_vertex *from, *to;
 	struct cabling_edge *next, *back;
 	uint32_t index;
@@ -36,7 +36,7 @@ struct cabling {
 };
 
 /* @origin is the key of a node. -1 if there is no memory. */
-int cabling_build(struct cabling *cabling, const struct port_checks *ports,
+int cabling_build(struct cabling *cabling, const struct known_ports *ports,
 		  const struct known_nodes *nodes, uint64_t origin);
 void cabling_free(struct cabling *cabling);
 
@@ -49,7 +49,7 @@ static inline struct cabling_vertex *cabling_find_vertex(const struct cabling *c
 static inline struct cabling_edge *cabling_find_edge(const struct cabling *cabling, uint64_t node,
 						     unsigned int port)
 {
-	return ml_table_find(&cabling->edges, ml_hash(node, port));
+	return ml_table_find(&cabling->edges, known_port_key(node, port));
 }
 
 static inline bool cabling_forwards(const struct cabling *cabling,
@@ -57,6 +57,13 @@ static inline bool cabling_forwards(const struct cabling *cabling,
 {
 	return vertex == cabling->origin || vertex->node->type == NodeType_Switch;
 }
+
+/* The port that a directed request for @place left by last. Zeros if that is unknown. */
+struct suspect cabling_last_exit(const struct cabling *cabling, const struct place *place);
+
+/* The node that @request was meant for, or NULL. */
+const struct cabling_vertex *cabling_target(const struct cabling *cabling,
+					    const struct open_request *request);
 
 /* The edges that a request for @place is sure to cross, the last first. Returns how many. */
 size_t cabling_route(const struct cabling *cabling, const struct place *place, uint64_t node,

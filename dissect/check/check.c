@@ -10,6 +10,9 @@
 #include "dissect/check/counters.h"
 #include "dissect/check/lossy_links.h"
 #include "dissect/check/managers.h"
+#include "dissect/check/mtu.h"
+#include "dissect/check/odd_links.h"
+#include "dissect/check/ports.h"
 #include "dissect/check/route_faults.h"
 #include "dissect/check/slow_nodes.h"
 #include "dissect/words/words.h"
@@ -49,7 +52,7 @@ struct check *check_new(const struct frame_set *selected)
 		(struct ml_table){ .entry_size = sizeof(struct storm), .limit = MAX_KNOWN_PORTS };
 	if (findings_init(&check->findings) || ports_init(&check->ports) ||
 	    managers_init(&check->managers) || counters_init(&check->counters) ||
-	    flaps_init(&check->flaps) || silences_init(&check->silences) ||
+	    flaps_init(&check->flaps, &check->ports.known) || silences_init(&check->silences) ||
 	    slow_nodes_init(&check->slow) || lossy_links_init(&check->losses) ||
 	    ml_table_init(&check->storms)) {
 		check_free(check);
@@ -128,11 +131,12 @@ static void take_fact(void *context, const struct dissection *dissection, const 
 		      const struct known_node *node)
 {
 	struct check *check = context;
+	const struct known_cable cable =
+		ports_take_fact(&check->ports, &check->findings, dissection, fact, node);
 
-	ports_take_fact(&check->ports, &check->findings, dissection, fact, node);
 	managers_take_fact(&check->managers, &check->findings, dissection_stamp(dissection), fact,
 			   node);
-	link_watch_fact(&check->flaps.watch, dissection, fact, node);
+	link_watch_fact(&check->flaps.watch, dissection, fact, node, cable);
 }
 
 struct dissector_observer check_observer(struct check *check)
@@ -340,14 +344,13 @@ void check_report_losses(const struct check *check, loss_reporter *report)
 {
 	const struct counter_checks *counters = &check->counters;
 
-	report("ports", check->ports.ports.forgotten);
-	report("LIDs", check->ports.lids.forgotten);
-	report("port GUIDs", check->ports.guids.forgotten);
+	report("ports", check->ports.known.table.forgotten);
+	report("LIDs", check->ports.duplicates.lids.forgotten);
+	report("port GUIDs", check->ports.duplicates.guids.forgotten);
 	report("subnet managers", check->managers.table.forgotten);
 	report("readings of counters", counters->readings.forgotten + counters->values.forgotten +
 					       counters->sums.forgotten);
-	report("states of links",
-	       check->flaps.watch.ports.forgotten + check->flaps.links.forgotten);
+	report("states of links", check->flaps.links.forgotten);
 	report("nodes that were silent or slow",
 	       check->silences.nodes.forgotten + check->slow.nodes.forgotten);
 	report("counts of retries", check->losses.places.forgotten);
@@ -379,14 +382,13 @@ int check_survey(struct check *check, const struct survey *survey, struct known_
 	if (nodes->nodes.forgotten)
 		return -1;
 	ports_take_survey(&check->ports, &check->findings, nodes, survey);
-	return ports_check_odd_links(&check->ports, &check->findings, nodes);
+	return odd_links_report(&check->ports.known, &check->findings, nodes);
 }
 
 /* The node from which the requests were sent, or else the one from which a survey was made. */
 static uint64_t find_origin(const struct check *check, const struct known_nodes *nodes)
 {
-	silences_for_each_missed(missed, &check->silences)
-	{
+	silences_for_each_missed(missed, &check->silences) {
 		const struct place requester = { .key = missed->request->requester };
 		const struct known_node *node = known_node_at(nodes, &requester);
 
@@ -403,7 +405,7 @@ static int find_causes(struct check *check, const struct known_nodes *nodes)
 
 	if (!check->silences.missed.count && !check->flaps.links.count && !check->losses.retried)
 		return 0;
-	status = cabling_build(&cabling, &check->ports, nodes, find_origin(check, nodes));
+	status = cabling_build(&cabling, &check->ports.known, nodes, find_origin(check, nodes));
 	if (status == 0)
 		status = lossy_links_report(&check->losses, &check->findings, &cabling,
 					    &check->flaps, &check->silences);
@@ -420,9 +422,9 @@ int check_finish(struct check *check, const struct survey *survey, const struct 
 
 	flaps_report(&check->flaps, findings, nodes);
 	slow_nodes_report(&check->slow, findings, nodes);
-	if (find_causes(check, nodes) || ports_check_mtus(&check->ports, findings, nodes) ||
-	    managers_check_ports(&check->managers, findings, &check->ports, nodes) ||
-	    route_faults_report(findings, survey, &check->ports, &check->flaps))
+	if (find_causes(check, nodes) || mtu_report(&check->ports.known, findings, nodes) ||
+	    managers_check_ports(&check->managers, findings, &check->ports.known, nodes) ||
+	    route_faults_report(findings, survey, &check->ports.known, &check->flaps))
 		return -1;
 	return findings_finish(findings, nodes, list);
 }

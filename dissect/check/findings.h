@@ -4,7 +4,7 @@
 #define MADLAB_DISSECT_CHECK_FINDINGS_H
 
 #include "dissect/analysis/frame_set.h"
-#include "dissect/analysis/nodes.h"
+#include "dissect/analysis/known_ports.h"
 #include "dissect/check/finding.h"
 
 /* A node, by its address if that is given and else by its key. Its name may be learnt later. */
@@ -19,6 +19,11 @@ ML_INLINE struct suspect suspect_at(const struct place *place, const struct know
 				    unsigned int port)
 {
 	return (struct suspect){ place, node ? node->entry.key : 0, port, 0 };
+}
+
+static inline struct suspect suspect_port(const struct known_port *port)
+{
+	return (struct suspect){ .node = port->node, .port = port->number, .lid = port->lid };
 }
 
 /* In a sentence, these stand for the suspects: the node alone, or with " port N" after it. */

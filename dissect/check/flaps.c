@@ -20,7 +20,7 @@ struct link_traps {
 
 static uint64_t key_of(struct link_end end)
 {
-	return ml_hash(end.node, end.port);
+	return known_port_key(end.node, end.port);
 }
 
 static bool is_same_end(struct link_end a, struct link_end b)
@@ -45,34 +45,32 @@ static void take_event(void *flaps, const struct link_event *event)
 	struct link_history *link = history_of(flaps, event);
 
 	if (!link->changes)
-		link->first_up = (struct stamp){ event->since_frame, event->since_unix_ns };
-	link->stamps[MIN(link->changes, FINDING_FRAMES - 1)] =
-		(struct stamp){ event->frame, event->unix_ns };
+		link->first_up = event->since;
+	link->stamps[MIN(link->changes, FINDING_FRAMES - 1)] = event->seen;
 	link->changes++;
 	if (event->change == LINK_COUNTED) {
 		link->counted_downs += event->downs;
 		return;
 	}
-	link->last_up = (struct stamp){ event->since_frame, event->since_unix_ns };
+	link->last_up = event->since;
 	link->seen_downs += event->downs;
 	link->is_down = event->change == LINK_WENT_DOWN;
 }
 
-int flaps_init(struct flap_checks *flaps)
+int flaps_init(struct flap_checks *flaps, struct known_ports *ports)
 {
-	flaps->watch = (struct link_watch){ .changed = take_event, .context = flaps };
+	flaps->watch = (struct link_watch){ take_event, flaps, ports };
 	flaps->links = (struct ml_table){ .entry_size = sizeof(struct link_history),
 					  .limit = MAX_KNOWN_PORTS };
 	flaps->traps = (struct ml_table){ .entry_size = sizeof(struct link_traps),
 					  .limit = MAX_KNOWN_LIDS };
-	if (link_watch_init(&flaps->watch) || ml_table_init(&flaps->links))
+	if (ml_table_init(&flaps->links))
 		return -1;
 	return ml_table_init(&flaps->traps);
 }
 
 void flaps_destroy(struct flap_checks *flaps)
 {
-	link_watch_destroy(&flaps->watch);
 	ml_table_destroy(&flaps->links);
 	ml_table_destroy(&flaps->traps);
 }
@@ -162,8 +160,7 @@ void flaps_report(struct flap_checks *flaps, struct findings *findings,
 {
 	const struct link_traps *traps = NULL;
 
-	flaps_for_each_link(link, flaps)
-	{
+	flaps_for_each_link(link, flaps) {
 		if (link_flaps(link))
 			report_link(findings, link);
 		explain_end(flaps, findings, nodes, link, link->end);

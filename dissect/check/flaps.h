@@ -22,7 +22,7 @@ struct flap_checks {
 	struct ml_table links, traps;
 };
 
-int flaps_init(struct flap_checks *flaps);
+int flaps_init(struct flap_checks *flaps, struct known_ports *ports);
 void flaps_destroy(struct flap_checks *flaps);
 
 /* Takes a Notice. */

@@ -233,8 +233,7 @@ static void explain_missed(const struct loss_search *search, struct findings *fi
 			   const struct loser *loser, const struct finding_occurrence *finding,
 			   struct silences *silences)
 {
-	silences_for_each_missed(missed, silences)
-	{
+	silences_for_each_missed(missed, silences) {
 		const struct open_request *request = missed->request;
 		bool crosses = passes(search, loser, &request->target.place, request->node) ||
 			       (request->target.place.kind == PLACE_LID &&

@@ -100,22 +100,21 @@ void managers_take_fact(struct manager_checks *managers, struct findings *findin
 struct master_claim {
 	uint16_t lid;
 	const struct manager *manager; /* if an SMInfo gave it */
-	const struct checked_port *first, *last;
+	const struct known_port *first, *last;
 };
 
 /* An earlier reading may be from before the master came to the port. */
-static bool names_a_master(const struct manager_checks *managers, const struct checked_port *port)
+static bool names_a_master(const struct manager_checks *managers, const struct known_port *port)
 {
 	return port->state == PortState_Active && ml_lid_is_unicast(port->lid) &&
 	       port->master_lid && port->seen.frame >= managers->last_change;
 }
 
 /* 0 unless most ports name one LID, at which a manager is known to run. */
-static uint16_t lid_by_majority(const struct port_checks *ports, const uint32_t *votes,
+static uint16_t lid_by_majority(const struct known_ports *ports, const uint32_t *votes,
 				uint32_t voters)
 {
-	ports_for_each(port, ports)
-	{
+	known_ports_for_each(port, ports) {
 		if (port->is_manager && 2 * votes[port->lid] > voters)
 			return port->lid;
 	}
@@ -137,7 +136,7 @@ static void find_master(const struct manager_checks *managers, const struct know
 }
 
 /* A reading from before or after all the evidence could be from across a handover. */
-static bool contradicts(const struct master_claim *claim, const struct checked_port *port)
+static bool contradicts(const struct master_claim *claim, const struct known_port *port)
 {
 	if (claim->manager && port->seen.frame >= claim->manager->master_since)
 		return true;
@@ -150,7 +149,7 @@ static bool contradicts(const struct master_claim *claim, const struct checked_p
 }
 
 static void report_port(struct findings *findings, const struct master_claim *claim,
-			const struct checked_port *port, uint32_t ports)
+			const struct known_port *port, uint32_t ports)
 {
 	const struct place master = place_of_lid(claim->lid);
 	const struct finding_occurrence occurrence = {
@@ -179,15 +178,14 @@ static bool is_same_node(const struct known_nodes *nodes, uint16_t lid, uint16_t
 }
 
 int managers_check_ports(const struct manager_checks *managers, struct findings *findings,
-			 const struct port_checks *ports, const struct known_nodes *nodes)
+			 const struct known_ports *ports, const struct known_nodes *nodes)
 {
 	uint32_t *votes = calloc(UINT16_MAX + 1, sizeof(*votes)), voters = 0;
 	struct master_claim claim = { 0 };
 
 	if (!votes)
 		return -1;
-	ports_for_each(port, ports)
-	{
+	known_ports_for_each(port, ports) {
 		if (!names_a_master(managers, port))
 			continue;
 		votes[port->master_lid]++;
@@ -195,8 +193,7 @@ int managers_check_ports(const struct manager_checks *managers, struct findings 
 	}
 	find_master(managers, nodes, &claim);
 	claim.lid = claim.lid ?: lid_by_majority(ports, votes, voters);
-	ports_for_each(port, ports)
-	{
+	known_ports_for_each(port, ports) {
 		if (port->master_lid != claim.lid || !names_a_master(managers, port))
 			continue;
 		if (!claim.first || port->seen.frame < claim.first->seen.frame)
@@ -204,8 +201,7 @@ int managers_check_ports(const struct manager_checks *managers, struct findings 
 		if (!claim.last || port->seen.frame > claim.last->seen.frame)
 			claim.last = port;
 	}
-	ports_for_each(port, ports)
-	{
+	known_ports_for_each(port, ports) {
 		if (claim.lid && !managers->has_two_masters && names_a_master(managers, port) &&
 		    !is_same_node(nodes, port->master_lid, claim.lid) && contradicts(&claim, port))
 			report_port(findings, &claim, port, votes[port->master_lid]);

@@ -3,7 +3,7 @@
 #ifndef MADLAB_DISSECT_CHECK_MANAGERS_H
 #define MADLAB_DISSECT_CHECK_MANAGERS_H
 
-#include "dissect/check/ports.h"
+#include "dissect/check/findings.h"
 
 struct manager_checks {
 	struct ml_table table;
@@ -19,6 +19,6 @@ void managers_take_fact(struct manager_checks *managers, struct findings *findin
 
 /* At the end, reports the ports whose MasterSMLID is not the master's. -1 if there is no memory. */
 int managers_check_ports(const struct manager_checks *managers, struct findings *findings,
-			 const struct port_checks *ports, const struct known_nodes *nodes);
+			 const struct known_ports *ports, const struct known_nodes *nodes);
 
 #endif

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* Links whose ends disagree about the MTU, or that have a smaller one than they should. */
-#include <sys/param.h>
+#include "dissect/check/mtu.h"
 
-#include "dissect/check/ports.h"
+#include <sys/param.h>
 
 /* The usual MTU of the broadcast group, which a port must have to join it. */
 #define IPOIB_MTU MTU_2048
@@ -25,13 +24,13 @@ static unsigned int mtu_bytes(unsigned int mtu)
 }
 
 /* A manager sets the MTU before it makes a port active. A dump may not give the state. */
-static bool is_settled(const struct checked_port *port)
+static bool is_settled(const struct known_port *port)
 {
 	return port && port->number && port->mtu >= MTU_256 && port->mtu <= MTU_4096 &&
 	       (port->state == PortState_Active || !port->state);
 }
 
-static struct model_mtu *model_of(struct mtu_census *census, const struct checked_port *port)
+static struct model_mtu *model_of(struct mtu_census *census, const struct known_port *port)
 {
 	const struct known_node *node = known_node_by_key(census->nodes, port->node);
 
@@ -40,12 +39,11 @@ static struct model_mtu *model_of(struct mtu_census *census, const struct checke
 	return ml_table_find_or_add(&census->models, node->device_id);
 }
 
-static void take_census(struct mtu_census *census, const struct port_checks *ports)
+static void take_census(struct mtu_census *census, const struct known_ports *ports)
 {
 	size_t counts[MTU_4096 + 1] = { 0 };
 
-	ports_for_each(port, ports)
-	{
+	known_ports_for_each(port, ports) {
 		struct model_mtu *model;
 
 		if (!is_settled(port))
@@ -59,8 +57,8 @@ static void take_census(struct mtu_census *census, const struct port_checks *por
 }
 
 /* Why the MTU of a link is too small, or NULL if its hardware is simply older. */
-static const char *fault_of_small_mtu(struct mtu_census *census, const struct checked_port *port,
-				      const struct checked_port *peer)
+static const char *fault_of_small_mtu(struct mtu_census *census, const struct known_port *port,
+				      const struct known_port *peer)
 {
 	const struct model_mtu *model = model_of(census, port);
 
@@ -75,7 +73,7 @@ static const char *fault_of_small_mtu(struct mtu_census *census, const struct ch
 
 /* @port is the end with the smaller MTUCap. */
 static void check_link(struct mtu_census *census, struct findings *findings,
-		       const struct checked_port *port, const struct checked_port *peer)
+		       const struct known_port *port, const struct known_port *peer)
 {
 	const struct finding_occurrence occurrence = {
 		.kind = FINDING_MTU,
@@ -105,8 +103,8 @@ static void check_link(struct mtu_census *census, struct findings *findings,
 	}
 }
 
-int ports_check_mtus(const struct port_checks *ports, struct findings *findings,
-		     const struct known_nodes *nodes)
+int mtu_report(const struct known_ports *ports, struct findings *findings,
+	       const struct known_nodes *nodes)
 {
 	struct mtu_census census = {
 		.nodes = nodes,
@@ -116,9 +114,9 @@ int ports_check_mtus(const struct port_checks *ports, struct findings *findings,
 	if (ml_table_init(&census.models))
 		return -1;
 	take_census(&census, ports);
-	ports_for_each(port, ports)
-	{
-		const struct checked_port *peer = is_settled(port) ? ports_peer(ports, port) : NULL;
+	known_ports_for_each(port, ports) {
+		const struct known_port *peer =
+			is_settled(port) ? known_ports_peer(ports, port) : NULL;
 
 		if (is_settled(peer) && port->mtu_cap <= peer->mtu_cap)
 			check_link(&census, findings, port, peer);

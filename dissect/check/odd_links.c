@@ -3,7 +3,8 @@
  * A dump gives the rate of a link, but not what its ends support. Such a link is called slow only
  * if links like it are faster: those between the same two models, or the same two nodes.
  */
-#include "dissect/check/ports.h"
+#include "dissect/check/odd_links.h"
+
 #include "dissect/words/words.h"
 
 /* More slow links than one in this many are taken to be meant. */
@@ -23,26 +24,27 @@ enum likeness {
 };
 
 struct link_census {
-	const struct port_checks *ports;
+	const struct known_ports *ports;
 	const struct known_nodes *nodes;
 	struct ml_table groups;
 };
 
-static unsigned int port_mbps(const struct checked_port *port)
+static unsigned int port_mbps(const struct known_port *port)
 {
 	return port->has_link ? ml_link_mbps(port->speed, port->width) : 0;
 }
 
 /* NULL unless @port is the first end of a link that has a rate. */
-static const struct checked_port *second_end(const struct link_census *census,
-					     const struct checked_port *port)
+static const struct known_port *second_end(const struct link_census *census,
+					   const struct known_port *port)
 {
-	const struct checked_port *peer = port_mbps(port) ? ports_peer(census->ports, port) : NULL;
+	const struct known_port *peer =
+		port_mbps(port) ? known_ports_peer(census->ports, port) : NULL;
 
 	return peer && port->entry.key < peer->entry.key ? peer : NULL;
 }
 
-static uint16_t model_of(const struct link_census *census, const struct checked_port *port)
+static uint16_t model_of(const struct link_census *census, const struct known_port *port)
 {
 	const struct known_node *node = known_node_by_key(census->nodes, port->node);
 
@@ -51,7 +53,7 @@ static uint16_t model_of(const struct link_census *census, const struct checked_
 
 /* NULL if the models are unknown. */
 static struct link_group *group_of(struct link_census *census, enum likeness likeness,
-				   const struct checked_port *port, const struct checked_port *peer)
+				   const struct known_port *port, const struct known_port *peer)
 {
 	uint64_t near = 0, far = 0;
 
@@ -66,7 +68,7 @@ static struct link_group *group_of(struct link_census *census, enum likeness lik
 				    ml_hash(ml_hash(0, near) + ml_hash(0, far), likeness));
 }
 
-static void count_link(struct link_group *group, const struct checked_port *port)
+static void count_link(struct link_group *group, const struct known_port *port)
 {
 	unsigned int fastest = group->links ? ml_link_mbps(group->speed, group->width) : 0;
 
@@ -81,7 +83,7 @@ static void count_link(struct link_group *group, const struct checked_port *port
 }
 
 static bool is_odd(const struct link_group *group, enum likeness likeness,
-		   const struct checked_port *port)
+		   const struct known_port *port)
 {
 	uint32_t slower = group->links - group->fastest_links;
 
@@ -99,8 +101,8 @@ static bool is_odd(const struct link_group *group, enum likeness likeness,
 }
 
 static void report(struct findings *findings, const struct link_group *group,
-		   enum likeness likeness, const struct checked_port *port,
-		   const struct checked_port *peer)
+		   enum likeness likeness, const struct known_port *port,
+		   const struct known_port *peer)
 {
 	const struct finding_occurrence occurrence = {
 		.kind = FINDING_SLOW_LINK,
@@ -122,13 +124,13 @@ static void report(struct findings *findings, const struct link_group *group,
 		     reason);
 }
 
-static bool says_what_it_supports(const struct checked_port *port)
+static bool says_what_it_supports(const struct known_port *port)
 {
 	return port->supported.speeds && port->supported.widths;
 }
 
-int ports_check_odd_links(const struct port_checks *ports, struct findings *findings,
-			  const struct known_nodes *nodes)
+int odd_links_report(const struct known_ports *ports, struct findings *findings,
+		     const struct known_nodes *nodes)
 {
 	struct link_census census = {
 		ports, nodes, { .entry_size = sizeof(struct link_group), .limit = ML_NO_LIMIT }
@@ -136,9 +138,8 @@ int ports_check_odd_links(const struct port_checks *ports, struct findings *find
 
 	if (ml_table_init(&census.groups))
 		return -1;
-	ports_for_each(port, ports)
-	{
-		const struct checked_port *peer = second_end(&census, port);
+	known_ports_for_each(port, ports) {
+		const struct known_port *peer = second_end(&census, port);
 
 		for (int likeness = 0; peer && likeness < LIKENESSES; likeness++) {
 			struct link_group *group = group_of(&census, likeness, port, peer);
@@ -147,9 +148,8 @@ int ports_check_odd_links(const struct port_checks *ports, struct findings *find
 				count_link(group, port);
 		}
 	}
-	ports_for_each(port, ports)
-	{
-		const struct checked_port *peer = second_end(&census, port);
+	known_ports_for_each(port, ports) {
+		const struct known_port *peer = second_end(&census, port);
 
 		if (!peer || (says_what_it_supports(port) && says_what_it_supports(peer)))
 			continue;

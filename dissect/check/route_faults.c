@@ -37,7 +37,7 @@ static int add(struct findings *findings, struct finding_occurrence *occurrence,
 
 static bool was_seen_to_change(const struct flap_checks *flaps, const struct survey_port *port)
 {
-	return port && ml_table_find(&flaps->links, ml_hash(port->node->guid, port->number));
+	return port && ml_table_find(&flaps->links, known_port_key(port->node->guid, port->number));
 }
 
 static bool is_symptom(const struct route_fault *fault, const struct flap_checks *flaps)
@@ -51,11 +51,11 @@ static bool is_symptom(const struct route_fault *fault, const struct flap_checks
 }
 
 /* A survey must guess whose port it is if a program on another node asks only about its own. */
-static bool rests_on_guess(const struct route_fault *fault, const struct port_checks *ports)
+static bool rests_on_guess(const struct route_fault *fault, const struct known_ports *ports)
 {
 	const struct survey_port *target = fault->destination;
-	const struct checked_port *port =
-		target ? ports_find(ports, target->node->guid, target->number) : NULL;
+	const struct known_port *port =
+		target ? known_ports_find(ports, target->node->guid, target->number) : NULL;
 
 	return port && port->lid && port->lid != target->lid;
 }
@@ -70,7 +70,7 @@ static int report_fault(struct findings *findings, const struct route_fault *fau
 }
 
 int route_faults_report(struct findings *findings, const struct survey *survey,
-			const struct port_checks *ports, const struct flap_checks *flaps)
+			const struct known_ports *ports, const struct flap_checks *flaps)
 {
 	struct routes_report report = { 0 };
 	struct ml_error no_memory;

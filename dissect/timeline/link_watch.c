@@ -3,86 +3,26 @@
 
 #define ALL_PORTS ml_max(PortCounters_PortSelect)
 
-/* The frame is 0 if there was none. */
-struct link_sight {
-	uint64_t frame, unix_ns;
-};
-
-struct downed_reading {
-	struct link_sight seen;
-	uint64_t value;
-};
-
-struct watched_port {
-	struct ml_entry entry;
-	struct link_end end, peer;
-	struct link_sight seen;		      /* when @state was */
-	struct downed_reading downed[2];      /* from PortCounters and from PortCountersExtended */
-	uint64_t change_frame, counted_frame; /* of the last events that were told */
-	uint8_t state;
-};
-
-int link_watch_init(struct link_watch *watch)
+static struct link_end end_of(const struct known_port *port)
 {
-	watch->ports = (struct ml_table){ .entry_size = sizeof(struct watched_port),
-					  .limit = MAX_KNOWN_PORTS };
-	return ml_table_init(&watch->ports);
-}
-
-void link_watch_destroy(struct link_watch *watch)
-{
-	ml_table_destroy(&watch->ports);
-}
-
-static struct link_sight sighting_of(const struct dissection *dissection)
-{
-	const struct capture_record *record = &dissection->packet.record;
-
-	return (struct link_sight){ record->number, record->unix_ns };
-}
-
-static struct watched_port *find_port(const struct link_watch *watch, struct link_end end)
-{
-	return ml_table_find(&watch->ports, ml_hash(end.node, end.port));
-}
-
-static struct watched_port *use_port(struct link_watch *watch, uint64_t node, unsigned int number)
-{
-	struct watched_port *port = ml_table_find_or_add(&watch->ports, ml_hash(node, number));
-
-	port->end = (struct link_end){ node, number };
-	return port;
-}
-
-/* NULL if the far end is unknown, or has had another cable since. */
-static const struct watched_port *far_end(const struct link_watch *watch,
-					  const struct watched_port *port)
-{
-	const struct watched_port *peer = port->peer.node ? find_port(watch, port->peer) : NULL;
-
-	if (!peer || peer->peer.node != port->end.node || peer->peer.port != port->end.port)
-		return NULL;
-	return peer;
+	return port ? (struct link_end){ port->node, port->number } : (struct link_end){ 0 };
 }
 
 struct link_end link_watch_peer(const struct link_watch *watch, struct link_end end)
 {
-	const struct watched_port *port = find_port(watch, end);
+	const struct known_port *port = known_ports_find(watch->ports, end.node, end.port);
 
-	return port ? port->peer : (struct link_end){ 0 };
+	return end_of(known_ports_last_peer(watch->ports, port));
 }
 
-static void tell(const struct link_watch *watch, const struct watched_port *port,
-		 enum link_change change, struct link_sight since, struct link_sight now,
-		 uint64_t downs)
+static void tell(const struct link_watch *watch, const struct known_port *port,
+		 enum link_change change, struct stamp since, struct stamp now, uint64_t downs)
 {
 	const struct link_event event = { .change = change,
-					  .end = port->end,
-					  .peer = port->peer,
-					  .frame = now.frame,
-					  .unix_ns = now.unix_ns,
-					  .since_frame = since.frame,
-					  .since_unix_ns = since.unix_ns,
+					  .end = end_of(port),
+					  .peer = end_of(known_ports_last_peer(watch->ports, port)),
+					  .seen = now,
+					  .since = since,
 					  .downs = downs };
 
 	watch->changed(watch->context, &event);
@@ -103,25 +43,26 @@ static bool find_change(unsigned int old, unsigned int new, enum link_change *ch
 	return true;
 }
 
-static void take_state(struct link_watch *watch, struct watched_port *port, unsigned int state,
-		       struct link_sight now)
+static void take_state(struct link_watch *watch, struct known_port *port, unsigned int state,
+		       struct stamp now)
 {
-	const struct watched_port *peer, *witness = port;
+	const struct known_port *peer, *witness = port;
 	enum link_change change;
-	bool has_changed = find_change(port->state, state, &change);
+	bool has_changed = find_change(port->history.state, state, &change);
 
 	/* If the far end has told of a change since, only a change from what it saw is news. */
-	peer = has_changed ? far_end(watch, port) : NULL;
-	if (peer && peer->change_frame > port->seen.frame) {
+	peer = has_changed ? known_ports_peer(watch->ports, port) : NULL;
+	if (peer && peer->history.change_frame > port->history.seen.frame) {
 		witness = peer;
-		has_changed = find_change(peer->state, state, &change) && change != LINK_RETRAINED;
+		has_changed = find_change(peer->history.state, state, &change) &&
+			      change != LINK_RETRAINED;
 	}
 	if (has_changed) {
-		port->change_frame = now.frame;
-		tell(watch, port, change, witness->seen, now, change != LINK_CAME_UP);
+		port->history.change_frame = now.frame;
+		tell(watch, port, change, witness->history.seen, now, change != LINK_CAME_UP);
 	}
-	port->state = state;
-	port->seen = now;
+	port->history.state = state;
+	port->history.seen = now;
 }
 
 static void take_port_info(struct link_watch *watch, const struct dissection *dissection,
@@ -135,78 +76,41 @@ static void take_port_info(struct link_watch *watch, const struct dissection *di
 	if (!fact->port || fact->port > ML_NODE_MAX_PORTS || state < PortState_Down ||
 	    state > PortState_Active || known_node_is_guess(dissection->nodes, &fact->place))
 		return;
-	take_state(watch, use_port(watch, node->entry.key, fact->port), state,
-		   sighting_of(dissection));
-}
-
-static void plug(struct watched_port *a, struct watched_port *b)
-{
-	a->peer = b->end;
-	b->peer = a->end;
+	take_state(watch, known_ports_use(watch->ports, node->entry.key, fact->port), state,
+		   dissection_stamp(dissection));
 }
 
 /* An answer that crossed a link shows that it is up. */
-static void take_crossing(struct link_watch *watch, struct watched_port *port,
-			  struct link_sight now)
+static void take_crossing(struct link_watch *watch, struct known_port *port, struct stamp now)
 {
-	if (port->state <= PortState_Down)
+	if (port->history.state <= PortState_Down)
 		take_state(watch, port, PortState_Init, now);
-}
-
-static void take_node_info(struct link_watch *watch, const struct dissection *dissection,
-			   const struct fact *fact, const struct known_node *node)
-{
-	const struct known_node *parent;
-	struct watched_port *near, *far;
-	struct place before;
-
-	if (fact->place.kind != PLACE_PATH || !fact->place.hops)
-		return;
-	before = place_before(&fact->place);
-	parent = known_node_at(dissection->nodes, &before);
-	if (!parent || known_node_is_guess(dissection->nodes, &before))
-		return;
-	near = use_port(watch, parent->entry.key, place_exit(&fact->place));
-	far = use_port(watch, node->entry.key, fact->port);
-	plug(near, far);
-	take_crossing(watch, near, sighting_of(dissection));
-	take_crossing(watch, far, sighting_of(dissection));
-}
-
-static void take_link_record(struct link_watch *watch, const struct dissection *dissection,
-			     const struct fact *fact, const struct known_node *node)
-{
-	const struct place to = place_of_lid(ml_get(fact->image, LinkRecord_ToLID));
-	const struct known_node *far = known_node_at(dissection->nodes, &to);
-
-	if (far)
-		plug(use_port(watch, node->entry.key, fact->port),
-		     use_port(watch, far->entry.key, ml_get(fact->image, LinkRecord_ToPort)));
 }
 
 /* ibqueryerrors reads single ports only once their sum shows errors, so a sum of 0 stands in. */
 static struct downed_reading last_reading(const struct link_watch *watch,
-					  const struct watched_port *port, bool is_extended)
+					  const struct known_port *port, bool is_extended)
 {
-	const struct watched_port *sum =
-		find_port(watch, (struct link_end){ port->end.node, ALL_PORTS });
+	const struct known_port *sum = known_ports_find(watch->ports, port->node, ALL_PORTS);
 
-	if (sum && sum->downed[is_extended].seen.frame > port->downed[is_extended].seen.frame)
-		return sum->downed[is_extended];
-	return port->downed[is_extended];
+	if (sum && sum->history.downed[is_extended].seen.frame >
+			   port->history.downed[is_extended].seen.frame)
+		return sum->history.downed[is_extended];
+	return port->history.downed[is_extended];
 }
 
-static void judge_downed(struct link_watch *watch, struct watched_port *port, bool is_extended,
+static void judge_downed(struct link_watch *watch, struct known_port *port, bool is_extended,
 			 struct downed_reading new)
 {
 	const struct downed_reading old = last_reading(watch, port, is_extended);
-	const struct watched_port *peer = far_end(watch, port);
+	const struct known_port *peer = known_ports_peer(watch->ports, port);
 
 	if (!old.seen.frame || new.value <= old.value)
 		return;
-	if (port->counted_frame > old.seen.frame || (peer && peer->counted_frame > old.seen.frame))
+	if (port->history.counted_frame > old.seen.frame ||
+	    (peer && peer->history.counted_frame > old.seen.frame))
 		return;
-	port->counted_frame = new.seen.frame;
+	port->history.counted_frame = new.seen.frame;
 	tell(watch, port, LINK_COUNTED, old.seen, new.seen, new.value - old.value);
 }
 
@@ -214,8 +118,8 @@ static void take_counters(struct link_watch *watch, const struct dissection *dis
 			  const struct fact *fact, const struct known_node *node)
 {
 	bool is_extended = fact->kind == FACT_EXTENDED_COUNTERS;
-	struct downed_reading reading = { .seen = sighting_of(dissection) };
-	struct watched_port *port;
+	struct downed_reading reading = { .seen = dissection_stamp(dissection) };
+	struct known_port *port;
 
 	if (is_extended)
 		reading.value = ml_get(fact->image, PortCountersExtended_LinkDownedCounter);
@@ -223,23 +127,24 @@ static void take_counters(struct link_watch *watch, const struct dissection *dis
 		reading.value = ml_get(fact->image, PortCounters_LinkDownedCounter);
 	if (fact->port == ALL_PORTS && reading.value)
 		return;
-	port = use_port(watch, node ? node->entry.key : fact->place.key, fact->port);
+	port = known_ports_use(watch->ports, node ? node->entry.key : fact->place.key, fact->port);
 	if (reading.value)
 		judge_downed(watch, port, is_extended, reading);
-	port->downed[is_extended] = reading;
+	port->history.downed[is_extended] = reading;
 }
 
 void link_watch_fact(struct link_watch *watch, const struct dissection *dissection,
-		     const struct fact *fact, const struct known_node *node)
+		     const struct fact *fact, const struct known_node *node,
+		     struct known_cable cable)
 {
-	if (fact->kind == FACT_COUNTERS || fact->kind == FACT_EXTENDED_COUNTERS)
+	if (fact->kind == FACT_COUNTERS || fact->kind == FACT_EXTENDED_COUNTERS) {
 		take_counters(watch, dissection, fact, node);
-	else if (node && fact->kind == FACT_PORT_INFO)
+	} else if (node && fact->kind == FACT_PORT_INFO) {
 		take_port_info(watch, dissection, fact, node);
-	else if (node && fact->kind == FACT_NODE_INFO)
-		take_node_info(watch, dissection, fact, node);
-	else if (node && fact->kind == FACT_LINK)
-		take_link_record(watch, dissection, fact, node);
+	} else if (cable.near && fact->kind == FACT_NODE_INFO) {
+		take_crossing(watch, cable.near, dissection_stamp(dissection));
+		take_crossing(watch, cable.far, dissection_stamp(dissection));
+	}
 }
 
 bool link_trap_of(const struct dissection *dissection, uint16_t *lid)

@@ -3,7 +3,7 @@
 #ifndef MADLAB_DISSECT_TIMELINE_LINK_WATCH_H
 #define MADLAB_DISSECT_TIMELINE_LINK_WATCH_H
 
-#include "dissect/analysis/nodes.h"
+#include "dissect/analysis/known_ports.h"
 
 struct link_end {
 	uint64_t node; /* a key for known_node_by_key(), or 0 if the end is unknown */
@@ -21,25 +21,21 @@ enum link_change {
 struct link_event {
 	enum link_change change;
 	struct link_end end, peer;
-	uint64_t frame, unix_ns;	     /* of the answer that showed it */
-	uint64_t since_frame, since_unix_ns; /* of the last that did not */
-	uint64_t downs;			     /* how often the link went down; 0 if it came up */
+	struct stamp seen;  /* the answer that showed it */
+	struct stamp since; /* the last that did not */
+	uint64_t downs;	    /* how often the link went down; 0 if it came up */
 };
 
-/* Set the first two members, and zero the rest. */
 struct link_watch {
 	void (*changed)(void *context, const struct link_event *event);
 	void *context;
-	struct ml_table ports;
+	struct known_ports *ports;
 };
 
-/* -1 if there is no memory. */
-int link_watch_init(struct link_watch *watch);
-void link_watch_destroy(struct link_watch *watch);
-
-/* Takes what a dissector with TRACK_NODES gives its observer. */
+/* Takes what a dissector with TRACK_NODES gives its observer, and the fact's @cable. */
 void link_watch_fact(struct link_watch *watch, const struct dissection *dissection,
-		     const struct fact *fact, const struct known_node *node);
+		     const struct fact *fact, const struct known_node *node,
+		     struct known_cable cable);
 
 /* The other end of the last cable that was seen at @end. */
 struct link_end link_watch_peer(const struct link_watch *watch, struct link_end end);

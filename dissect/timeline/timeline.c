@@ -16,6 +16,7 @@ struct timeline {
 	struct timeline_options options;
 	const struct known_nodes *nodes;
 	struct event_queue queue;
+	struct known_ports ports;
 	struct link_watch links;
 	struct sweeps sweeps;
 	struct ml_table managers;
@@ -42,11 +43,11 @@ static void take_link_event(void *context, const struct link_event *change)
 	};
 	struct timeline *timeline = context;
 	struct event *event = event_queue_add(&timeline->queue, kinds[change->change],
-					      change->frame, change->unix_ns);
+					      change->seen.frame, change->seen.unix_ns);
 
 	event->node = change->end.node;
 	event->port = change->end.port;
-	event->link.since_ns = change->since_unix_ns;
+	event->link.since_ns = change->since.unix_ns;
 	/* A link that comes up may have another cable than it had. */
 	if (change->change != LINK_CAME_UP)
 		event->link.peer = change->peer;
@@ -64,10 +65,10 @@ struct timeline *timeline_new(const struct timeline_options *options)
 	timeline->queue.release = release;
 	timeline->queue.context = timeline;
 	timeline->queue.folds = options->folds;
-	timeline->links = (struct link_watch){ .changed = take_link_event, .context = timeline };
+	timeline->links = (struct link_watch){ take_link_event, timeline, &timeline->ports };
 	timeline->managers = (struct ml_table){ .entry_size = sizeof(struct seen_manager),
 						.limit = MAX_KNOWN_LIDS };
-	if (event_queue_init(&timeline->queue) || link_watch_init(&timeline->links) ||
+	if (event_queue_init(&timeline->queue) || known_ports_init(&timeline->ports) ||
 	    sweeps_init(&timeline->sweeps, &timeline->queue) ||
 	    ml_table_init(&timeline->managers)) {
 		timeline_free(timeline);
@@ -81,7 +82,7 @@ void timeline_free(struct timeline *timeline)
 	if (!timeline)
 		return;
 	event_queue_destroy(&timeline->queue);
-	link_watch_destroy(&timeline->links);
+	known_ports_destroy(&timeline->ports);
 	sweeps_destroy(&timeline->sweeps);
 	ml_table_destroy(&timeline->managers);
 	free(timeline);
@@ -123,6 +124,17 @@ static void take_sm_info(struct timeline *timeline, const struct dissection *dis
 	event->manager.priority = priority;
 }
 
+static void watch_links(struct timeline *timeline, const struct dissection *dissection,
+			const struct fact *fact, const struct known_node *node)
+{
+	const struct known_cable cable =
+		known_cable_of_fact(&timeline->ports, dissection->nodes, fact, node);
+
+	if (cable.near)
+		known_cable_connect(cable);
+	link_watch_fact(&timeline->links, dissection, fact, node, cable);
+}
+
 void timeline_fact(struct timeline *timeline, const struct dissection *dissection,
 		   const struct fact *fact, const struct known_node *node)
 {
@@ -130,7 +142,7 @@ void timeline_fact(struct timeline *timeline, const struct dissection *dissectio
 	if (fact->kind == FACT_SM_INFO)
 		take_sm_info(timeline, dissection, fact, node);
 	else
-		link_watch_fact(&timeline->links, dissection, fact, node);
+		watch_links(timeline, dissection, fact, node);
 }
 
 static void take_control(struct timeline *timeline, const struct dissection *dissection)
@@ -231,5 +243,5 @@ void timeline_finish(struct timeline *timeline)
 
 void timeline_report_losses(const struct timeline *timeline, loss_reporter *report)
 {
-	report("states of ports", timeline->links.ports.forgotten);
+	report("states of ports", timeline->ports.table.forgotten);
 }
