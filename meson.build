@@ -65,7 +65,7 @@ madlab = executable(
   main_source,
   command_sources,
   dependencies: [codec_dep, madlab_deps],
-  link_depends: [preload, probe, recorder],
+  link_depends: [preload, probe, recorder, supervisor],
   install: true,
 )
 

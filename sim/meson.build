@@ -25,4 +25,5 @@ madlab_deps += sim_dep
 subdir('topology')
 subdir('host')
 subdir('preload')
+subdir('supervisor')
 subdir('lab')

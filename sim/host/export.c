@@ -133,6 +133,28 @@ int sysfs_mirror(const struct sysfs_place *place, const char *root, bool whole, 
 	return write_or_fail(&writer, &place->entry, whole, error);
 }
 
+size_t sysfs_mirror_root(const struct host *host, char root[PATH_MAX])
+{
+	return (size_t)snprintf(root, PATH_MAX, "%s" SYSFS_MIRROR_PREFIX "%u-%s",
+				host->fabric->directory, host->devices[0].node->index,
+				host->devices[0].name);
+}
+
+bool sysfs_unmirror(const char *directory, char *name)
+{
+	size_t length = strlen(directory);
+	const char *rest;
+
+	if (directory[0] != '/' || strncmp(name, directory, length) != 0 ||
+	    strncmp(name + length, SYSFS_MIRROR_PREFIX, strlen(SYSFS_MIRROR_PREFIX)) != 0)
+		return false;
+	rest = strchr(name + length + 1, '/');
+	if (!rest)
+		return false;
+	memmove(name, rest, strlen(rest) + 1);
+	return true;
+}
+
 int sysfs_export(struct fabric *fabric, struct node *node, const char *directory,
 		 struct ml_error *error)
 {

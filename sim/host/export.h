@@ -19,4 +19,13 @@ int sysfs_export(struct fabric *fabric, struct node *node, const char *directory
 int sysfs_mirror(const struct sysfs_place *place, const char *root, bool whole, const char *scratch,
 		 struct ml_error *error);
 
+/* How the name of each host's mirror starts, in the fabric's directory. */
+#define SYSFS_MIRROR_PREFIX "/host-"
+
+/* The @root under which the programs of @host share a mirror. Returns what snprintf() does. */
+size_t sysfs_mirror_root(const struct host *host, char root[PATH_MAX]);
+
+/* Turns a name in a mirror of the fabric in @directory into the simulated one. False for others. */
+bool sysfs_unmirror(const char *directory, char *name);
+
 #endif

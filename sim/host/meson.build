@@ -2,6 +2,7 @@ host = static_library(
   'host',
   'export.c',
   'host.c',
+  'join.c',
   'layout.c',
   'layout_infiniband.c',
   'layout_net.c',

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/host/tree.h"
 
+#include <dirent.h>
 #include <stdio.h>
 
 #include "sim/umad/process_lock.h"
@@ -121,6 +122,16 @@ bool sysfs_next(struct sysfs_listing *listing, struct sysfs_entry *entry, char n
 		}
 	}
 	return false;
+}
+
+unsigned char sysfs_dirent_type(const struct sysfs_entry *entry)
+{
+	static const unsigned char types[] = {
+		[SYSFS_DIRECTORY] = DT_DIR, [SYSFS_SHARED] = DT_DIR,  [SYSFS_ATTRIBUTE] = DT_REG,
+		[SYSFS_LINK] = DT_LNK,	    [SYSFS_CHARDEV] = DT_CHR,
+	};
+
+	return types[entry->item->type];
 }
 
 int sysfs_read(const struct sysfs_entry *entry, char text[SYSFS_TEXT_MAX])

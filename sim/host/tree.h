@@ -93,6 +93,9 @@ struct sysfs_listing sysfs_list(const struct sysfs_entry *directory);
 bool sysfs_next(struct sysfs_listing *listing, struct sysfs_entry *entry,
 		char name[SYSFS_NAME_MAX]);
 
+/* The d_type that a listing gives it. */
+unsigned char sysfs_dirent_type(const struct sysfs_entry *entry);
+
 /* The present value of an attribute. Returns the length, or SYSFS_UNREADABLE. */
 int sysfs_read(const struct sysfs_entry *entry, char text[SYSFS_TEXT_MAX]);
 

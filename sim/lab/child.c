@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/lab/child.h"
 
+#include <alloca.h>
 #include <argz.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -19,8 +20,8 @@
 #include "sim/lab/runtime.h"
 #include "sim/preload/environment.h"
 #include "sim/preload/places.h"
+#include "sim/preload/program.h"
 
-#define DEFAULT_PATH "/bin:/usr/bin"
 #define SBIN_PATH "/usr/local/sbin:/usr/sbin:/sbin"
 
 enum {
@@ -49,7 +50,7 @@ static int list_add(const char *variable, const char *item, bool first, struct m
 }
 
 /* Relative to the program first, so that an installation can be moved or staged. */
-static int find_library(const char *library, char found[PATH_MAX], struct ml_error *error)
+static int find_private_file(const char *library, char found[PATH_MAX], struct ml_error *error)
 {
 	char self[PATH_MAX] = "", candidate[2 * PATH_MAX];
 	const char *name = basename(library);
@@ -75,7 +76,7 @@ int child_preload(const char *library, bool first, struct ml_error *error)
 	char path[PATH_MAX];
 	const char *item = path;
 
-	if (find_library(library, path, error) < 0)
+	if (find_private_file(library, path, error) < 0)
 		return -1;
 	if (strchr(path, ':'))
 		return ml_fail(error, "cannot preload %s: the loader splits paths at colons", path);
@@ -137,6 +138,15 @@ static int name_schemas(const struct fabric *fabric)
 	return result ? -1 : 0;
 }
 
+static int name_supervisor(struct ml_error *error)
+{
+	char path[PATH_MAX];
+
+	if (find_private_file("sim/supervisor/" SUPERVISOR_PROGRAM, path, error) < 0)
+		return -1;
+	return setenv(ENV_SUPERVISOR, path, true) < 0 ? ml_fail(error, "%s", strerror(errno)) : 0;
+}
+
 int child_prepare(const struct fabric *fabric, const struct node *node, struct ml_error *error)
 {
 	char ref[16];
@@ -148,48 +158,42 @@ int child_prepare(const struct fabric *fabric, const struct node *node, struct m
 		return ml_fail(error, "cannot set up %s: %s", fabric->directory, strerror(errno));
 
 	/* Last, so that a library which the user preloads sees each call before we answer it. */
-	if (child_preload("sim/preload/libmadlab-preload.so", false, error) < 0)
+	if (child_preload("sim/preload/" PRELOAD_LIBRARY, false, error) < 0 ||
+	    name_supervisor(error) < 0)
 		return -1;
 	return isolate_from_hardware(error);
-}
-
-static bool is_program(const char *path)
-{
-	struct stat status;
-
-	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
-}
-
-static bool search(const char *folders, const char *name, char path[PATH_MAX])
-{
-	for (;;) {
-		int length = (int)strcspn(folders, ":");
-
-		snprintf(path, PATH_MAX, "%.*s%s/%s", length, folders, length ? "" : ".", name);
-		if (is_program(path))
-			return true;
-		if (!folders[length])
-			return false;
-		folders += length + 1;
-	}
 }
 
 bool child_find(const char *name, char path[PATH_MAX])
 {
 	if (!strchr(name, '/'))
-		return search(getenv("PATH") ?: DEFAULT_PATH, name, path) ||
-		       search(SBIN_PATH, name, path);
+		return program_search(NULL, name, path) || program_search(SBIN_PATH, name, path);
 	snprintf(path, PATH_MAX, "%s", name);
-	return is_program(path);
+	return program_is_executable(path);
+}
+
+/* It returns if the program needs no supervisor, or must do without. */
+static void exec_supervised(const char *path, char *const *argv)
+{
+	const char *supervisor = runtime_enclosing() ? getenv(ENV_SUPERVISOR) : NULL;
+	char **arguments;
+
+	if (!supervisor || !program_needs_supervisor(path) || !program_can_start(supervisor, path))
+		return;
+	arguments = alloca(program_supervised_size(argv));
+	execv(supervisor, program_supervised_arguments(arguments, supervisor, path, argv));
 }
 
 int child_exec(char *const *argv, struct ml_error *error)
 {
 	bool searched = !strchr(argv[0], '/');
 	char path[PATH_MAX];
+	bool found = child_find(argv[0], path);
 	int cause;
 
-	execvp(child_find(argv[0], path) ? path : argv[0], argv);
+	if (found)
+		exec_supervised(path, argv);
+	execvp(found ? path : argv[0], argv);
 	cause = errno;
 	ml_fail(error, "%s: %s", argv[0],
 		cause == ENOENT && searched ? "command not found" : strerror(cause));

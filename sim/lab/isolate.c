@@ -21,10 +21,19 @@ static const char *const folders[] = {
 	"/sys/class/infiniband_verbs",
 };
 
-/* It asks the kernel itself: in a nested run, libc would show the simulated devices. */
+/* In a nested run, neither libc nor the plain path would lead to the machine's own folder. */
+static int open_real(const char *folder)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "/proc/self/root%s", folder);
+	return (int)syscall(SYS_openat, AT_FDCWD, access("/proc/self", F_OK) == 0 ? path : folder,
+			    O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
 static bool is_populated(const char *folder)
 {
-	int fd = (int)syscall(SYS_openat, AT_FDCWD, folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int fd = open_real(folder);
 	const struct dirent *entry;
 	DIR *stream;
 

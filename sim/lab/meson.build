@@ -11,6 +11,7 @@ lab = static_library(
   'lab.c',
   'opensm.c',
   'runtime.c',
+  program_source,
   dependencies: [host_dep, topology_dep],
 )
 lab_dep = declare_dependency(link_with: lab, dependencies: [host_dep, topology_dep])

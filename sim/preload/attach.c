@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "sim/fabric/find.h"
+#include "sim/host/join.h"
 #include "sim/preload/environment.h"
 #include "sim/preload/signals.h"
 #include "sim/umad/capture.h"
@@ -40,34 +40,11 @@ __attribute__((constructor)) static void remember_environment(void)
 	attached_directory();
 }
 
-static struct node *find_local_node(const struct fabric *fabric)
-{
-	const char *name = getenv(ENV_SIM_HOST);
-
-	if ((!name || !name[0]) && node_ref && node_ref < fabric->header->used)
-		return fabric_at(fabric, (ref_t)node_ref);
-	return fabric_find_node(fabric, name, &failure);
-}
-
 static void attach(void)
 {
-	struct fabric *fabric;
-	struct node *node;
-
-	if (!attached_directory()[0]) {
-		ml_fail(&failure, "no fabric is given; start this program with 'madlab run'");
+	attached_directory();
+	if (host_join(&host, directory, node_ref, getenv(ENV_SIM_HOST), &failure) < 0)
 		return;
-	}
-	fabric = fabric_open(directory, &failure);
-	if (!fabric)
-		return;
-	node = find_local_node(fabric);
-	if (!node) {
-		ml_fail(&failure, ENV_SIM_HOST ": %s", failure.message);
-		fabric_close(fabric);
-		return;
-	}
-	host_init(&host, fabric, node);
 	ml_fail(&failure, "the fabric has ended");
 	is_open = true;
 }

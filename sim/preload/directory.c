@@ -91,10 +91,6 @@ EXPORT DIR *fdopendir(int fd)
 
 static struct dirent *next_of_tree(struct tree_stream *listed)
 {
-	static const unsigned char types[] = {
-		[SYSFS_DIRECTORY] = DT_DIR, [SYSFS_SHARED] = DT_DIR,  [SYSFS_ATTRIBUTE] = DT_REG,
-		[SYSFS_LINK] = DT_LNK,	    [SYSFS_CHARDEV] = DT_CHR,
-	};
 	struct dirent *entry = &listed->entry;
 	struct sysfs_entry child;
 
@@ -107,7 +103,7 @@ static struct dirent *next_of_tree(struct tree_stream *listed)
 	}
 	if (!sysfs_next(&listed->listing, &child, entry->d_name))
 		return NULL;
-	entry->d_type = types[child.item->type];
+	entry->d_type = sysfs_dirent_type(&child);
 	return entry;
 }
 

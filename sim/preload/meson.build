@@ -8,20 +8,25 @@ if get_option('b_sanitize').contains('address')
 endif
 intercept_link_args = ['-Wl,-Bsymbolic-functions', hide_deflate]
 
+program_source = files('program.c')
+
 preload = shared_library(
   'madlab-preload',
   'attach.c',
   'attribute.c',
   'attribute_write.c',
+  'carry.c',
   'device.c',
   'directory.c',
   'duplicate.c',
   'epoll.c',
+  'exec.c',
   'inherit.c',
   'io.c',
   'lookup.c',
   'open.c',
   'path.c',
+  program_source,
   'quick.c',
   'select.c',
   'signal_compat.c',

@@ -11,8 +11,6 @@
 #include "sim/preload/intercept.h"
 #include "sim/preload/signals.h"
 
-#define MIRROR_PREFIX "/host-"
-
 /* For the kernel to answer ENOENT, and ENOTDIR. */
 #define NOWHERE "/proc/self/madlab"
 #define BELOW_A_FILE ANY_DEVICE "/madlab"
@@ -30,20 +28,7 @@ bool path_tree_entered(void)
 
 bool path_unmirror(char *name)
 {
-	const char *directory = attached_directory();
-	const char *rest;
-
-	if (directory[0] != '/')
-		return false;
-	rest = after_prefix(name, directory);
-	if (rest)
-		rest = after_prefix(rest, MIRROR_PREFIX);
-	if (rest)
-		rest = strchr(rest, '/');
-	if (!rest)
-		return false;
-	memmove(name, rest, strlen(rest) + 1);
-	return true;
+	return sysfs_unmirror(attached_directory(), name);
 }
 
 const char *path_link(int fd, char link[PATH_LINK_SIZE])
@@ -176,9 +161,7 @@ static const char *reflect(struct path *path, const struct host *host, int flags
 	char *root = path->buffer;
 	struct ml_error error;
 	int result;
-	size_t length =
-		(size_t)snprintf(root, PATH_MAX, "%s" MIRROR_PREFIX "%u-%s", attached_directory(),
-				 host->devices[0].node->index, host->devices[0].name);
+	size_t length = sysfs_mirror_root(host, root);
 
 	if (length + strlen(path->place.path) >= PATH_MAX)
 		return NOWHERE;

@@ -47,5 +47,6 @@ endforeach
 subdir('agents')
 subdir('capture')
 subdir('preload')
+subdir('supervisor')
 subdir('topology')
 subdir('umad')

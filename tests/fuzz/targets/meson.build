@@ -18,6 +18,7 @@ byte_targets = [
   'names',
   'netlink',
   'packet',
+  'program',
   'schema',
   'script',
   'setting',

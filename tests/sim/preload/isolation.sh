@@ -16,14 +16,12 @@ check 'a folder that others can use is refused' \
 	'mkdir -m 777 "$base" && exits 125 madlab run -- true && rmdir "$base"' 'only you can use'
 check 'so is a link in its place' \
 	'ln -s "$PWD" "$base" && exits 1 madlab up lab && rm "$base" && test -z "$(ls -A)"' 'only you can use'
-check 'a tool with no fabric says so' '! madlab run -- env -u MADLAB_FABRIC sminfo' 'no fabric is given'
+check 'a tool with no fabric says so' '! madlab run -- env MADLAB_FABRIC= sminfo' 'no fabric is given'
 check 'a capture that cannot be written fails the run' 'exits 125 madlab run --capture /dev/full -- true' 'No space'
 
 if ((EUID == 0)) && setpriv --reuid 65534 true; then
 	nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups "$scratch/bin/madlab")
-	mkdir -p "$scratch/bin/sim/preload" && cp "$(command -v madlab)" "$scratch/bin" &&
-		cp "$BUILD_DIR/sim/preload/libmadlab-preload.so" "$scratch/bin/sim/preload"
-	chmod -R a+rX "$scratch" && chmod 1777 "$scratch"
+	copy_madlab_for_others
 	madlab up lab
 	check 'an ordinary user can run tools' '"${nobody[@]}" run --sm -- ibnetdiscover' 4xNDR
 	check "but not join another's fabric" 'exits 125 "${nobody[@]}" run --in lab -- true' "no fabric 'lab'"
@@ -46,16 +44,17 @@ on_host() {
 		mount -t tmpfs none /sys/class && mkdir -p /sys/class/infiniband/real_0
 		'"$1"
 }
-probe='env -i /bin/sh -c "cat /dev/infiniband/umad0; ls /sys/class/infiniband; echo done"'
+probe='env -i MADLAB_FABRIC= /bin/sh -c "cat /dev/infiniband/umad0; ls /sys/class/infiniband; echo done"'
 powerless='setpriv --bounding-set -all --inh-caps -all'
 
 check_without_madlab 'the stand-ins are visible without madlab' "on_host '$probe'" '^real\nreal_0\ndone'
-check 'a program that drops the environment finds no hardware' "on_host 'madlab run -- $probe'" 'done' 'real'
+check 'a program that leaves the fabric finds no hardware' "on_host 'madlab run -- $probe'" 'done' 'real'
 check 'nor under --in' "on_host 'madlab up lab; madlab run --in lab -- $probe; madlab down lab'" 'done' 'real'
 check "nor as an ordinary user, who keeps the same id" \
 	"on_host 'unshare --map-user 7 --map-group 7 madlab run -- sh -c '\\''id -u; $probe'\\'" '^7\n.*done' 'real'
 check 'tools get the simulated devices, and the host keeps its own' \
 	"on_host 'madlab run -- madlab run -- ibstat -l; cat /dev/infiniband/umad0'" '^mlx5_0\nreal\n$'
+check 'so do static programs' "on_host 'madlab run -- busybox ls /sys/class/infiniband'" '^mlx5_0\n$'
 check 'where they cannot be hidden, run refuses to start' \
 	"exits 125 on_host 'echo 0 >/proc/sys/user/max_user_namespaces; $powerless madlab run -- echo started'" \
 	'refusing to start' 'started'
