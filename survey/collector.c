@@ -65,11 +65,12 @@ static struct responder *responder_at(struct collector *collector, const struct 
 				      struct responder *origin)
 {
 	uint64_t key = origin ? ml_hash(place->key, origin->id) : place->key;
+	struct ml_index *index = place->hops ? &collector->paths : &collector->lids;
 	struct responder *responder, *parent = NULL;
 
 	if (origin && !place->hops)
 		return origin;
-	responder = ml_index_find(&collector->places, key);
+	responder = ml_index_find(index, key);
 	if (responder)
 		return responder;
 	if (place->hops) {
@@ -85,7 +86,7 @@ static struct responder *responder_at(struct collector *collector, const struct 
 		responder->exit = place_exit(place);
 	else
 		responder->lid = place->lid;
-	remember(collector, &collector->places, key, responder);
+	remember(collector, index, key, responder);
 	return responder;
 }
 
@@ -117,37 +118,86 @@ static void add_link(struct collector *collector, const struct fact *fact)
 	far_end->link_arrival = ml_get(fact->image, LinkRecord_ToPort);
 }
 
+static uint8_t port_of(const struct fact *fact)
+{
+	return fact_is_of_port(fact->kind) ? fact->port : 0;
+}
+
+/* With room for the first @size bytes of the image. */
+static struct answer *new_answer(struct collector *collector, struct responder *responder,
+				 const struct fact *fact, size_t size)
+{
+	struct answer *answer = allocate(collector, &collector->arena, sizeof(*answer));
+	struct survey_image *image =
+		allocate(collector, &collector->survey->arena, sizeof(*image) + size);
+
+	if (!answer || !image)
+		return NULL;
+	image->cut = fact->image.size - size;
+	*answer = (struct answer){ .next = collector->answers,
+				   .responder = responder,
+				   .image = image,
+				   .kind = fact->kind,
+				   .port = port_of(fact),
+				   .last_port = port_of(fact) };
+	collector->answers = answer;
+	collector->latest[fact->kind] = answer;
+	return answer;
+}
+
 static struct answer *find_answer(struct collector *collector, struct responder *responder,
 				  const struct fact *fact)
 {
-	uint8_t port = fact_is_of_port(fact->kind) ? fact->port : 0;
-	uint64_t key = (uint64_t)responder->id << 16 | (uint64_t)fact->kind << 8 | port;
+	uint64_t key = (uint64_t)responder->id << 16 | (uint64_t)fact->kind << 8 | port_of(fact);
 	struct answer *answer = ml_index_find(&collector->questions, key);
-	struct survey_image *image;
 
-	if (answer)
-		return answer;
-	answer = allocate(collector, &collector->arena, sizeof(*answer));
-	image = allocate(collector, &collector->survey->arena, sizeof(*image) + fact->image.size);
-	if (!answer || !image)
-		return NULL;
-	*answer = (struct answer){ collector->answers, responder, image, fact->kind, port };
-	collector->answers = answer;
-	if (!collector->asks_once)
+	if (!answer) {
+		answer = new_answer(collector, responder, fact, fact->image.size);
 		remember(collector, &collector->questions, key, answer);
+	}
 	return answer;
+}
+
+/* In whole words, so that no counter is cut in two. */
+static size_t size_without_last_zeros(struct ml_span image)
+{
+	const size_t word = sizeof(uint64_t);
+	size_t size = image.size;
+
+	while (size > word && size % word == 0 && !ml_load(image.data + size - word, word))
+		size -= word;
+	return size;
+}
+
+static struct answer *place_only_answer(struct collector *collector, struct responder *responder,
+					const struct fact *fact)
+{
+	struct answer *latest = collector->latest[fact->kind];
+
+	if (fact->kind == FACT_EXTENDED_COUNTERS)
+		return new_answer(collector, responder, fact, size_without_last_zeros(fact->image));
+	if (latest && latest->responder == responder && latest->last_port + 1 == port_of(fact) &&
+	    memcmp(latest->image->bytes, fact->image.data, fact->image.size) == 0) {
+		latest->last_port++;
+		return latest;
+	}
+	return new_answer(collector, responder, fact, fact->image.size);
 }
 
 static void add_answer(struct collector *collector, const struct fact *fact)
 {
 	struct responder *responder = find_responder(collector, fact, &fact->place);
-	struct answer *answer = responder ? find_answer(collector, responder, fact) : NULL;
+	struct answer *answer;
 	struct ml_span image;
 
+	if (!responder)
+		return;
+	answer = collector->asks_once ? place_only_answer(collector, responder, fact)
+				      : find_answer(collector, responder, fact);
 	if (!answer)
 		return;
 	answer->image->time = collector->time;
-	image = ml_span(answer->image->bytes, fact->image.size);
+	image = ml_span(answer->image->bytes, fact->image.size - answer->image->cut);
 	ml_copy(image, fact->image);
 	if (fact->kind == FACT_NODE_INFO)
 		responder->node_info = answer->image;
@@ -221,7 +271,8 @@ void collector_free(struct collector *collector)
 {
 	ml_index_free(&collector->questions);
 	ml_index_free(&collector->parts);
-	ml_index_free(&collector->places);
+	ml_index_free(&collector->lids);
+	ml_index_free(&collector->paths);
 	ml_index_free(&collector->origins);
 	ml_index_free(&collector->agents);
 	ml_arena_free(&collector->arena);

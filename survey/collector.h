@@ -14,7 +14,7 @@ struct answer {
 	struct responder *responder;
 	struct survey_image *image;
 	uint8_t kind;
-	uint8_t port;
+	uint8_t port, last_port; /* neighbouring ports often give the same answer */
 };
 
 /* The latest answer for one part of a table. */
@@ -43,14 +43,15 @@ struct responder {
 struct collector {
 	struct survey *survey;
 	struct ml_arena arena;
-	struct ml_index places, origins, agents, questions, parts;
+	struct ml_index lids, paths, origins, agents, questions, parts;
 	struct responder *first, *last;
 	struct responder *origin, *first_origin; /* where directed paths start */
 	struct answer *answers;
+	struct answer *latest[FACT_KINDS];
 	struct table_part *oldest_part, *newest_part;
 	uint64_t time;
 	uint32_t responder_count;
-	bool asks_once; /* so that the questions need no index to find their earlier answers */
+	bool asks_once; /* so that no answer is replaced, and each can be kept in little room */
 	bool out_of_memory;
 };
 

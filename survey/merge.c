@@ -45,6 +45,7 @@ static bool copy_images(const struct merge *merge, struct survey_port *to,
 		if (!image)
 			return false;
 		image->time = merge->time + survey_image_time(from, kind);
+		image->cut = from->images[kind]->cut;
 		memcpy(image->bytes, bytes.data, bytes.size);
 		if (!survey_set_image(merge->survey, to, kind, image))
 			return false;

@@ -58,7 +58,7 @@ static struct survey_port *arrival_by_lid(const struct collector *collector,
 					  const struct responder *responder)
 {
 	const struct responder *at_lid =
-		ml_index_find(&collector->places, place_of_lid(responder->lid).key);
+		ml_index_find(&collector->lids, place_of_lid(responder->lid).key);
 	struct survey_port *end = at_lid ? at_lid->arrival : NULL;
 
 	if (!end && ml_lid_is_unicast(responder->lid))
@@ -124,7 +124,7 @@ static void match_origin(struct collector *collector, struct responder *origin)
 		origin->arrival = &node->ports[node->port_count];
 }
 
-static struct survey_port *subject_of(const struct answer *answer)
+static struct survey_port *subject_of(const struct answer *answer, unsigned int number)
 {
 	struct survey_port *arrival = answer->responder->arrival;
 
@@ -133,24 +133,30 @@ static struct survey_port *subject_of(const struct answer *answer)
 		return NULL;
 	if (!fact_is_of_port(answer->kind))
 		return survey_first_port(arrival->node);
-	if (!answer->port && !survey_is_switch(arrival->node))
+	if (!number && !survey_is_switch(arrival->node))
 		return arrival;
-	return survey_port(arrival->node, answer->port);
+	return survey_port(arrival->node, number);
 }
 
-static void hand_out_answers(struct collector *collector)
+static void hand_out_answer(struct collector *collector, const struct answer *answer)
 {
 	struct survey *survey = collector->survey;
 
-	survey->unplaced_answers = 0;
-	for (const struct answer *answer = collector->answers; answer; answer = answer->next) {
-		struct survey_port *port = subject_of(answer);
+	for (unsigned int number = answer->port; number <= answer->last_port; number++) {
+		struct survey_port *port = subject_of(answer, number);
 
 		if (!port)
 			survey->unplaced_answers++;
 		else if (!survey_set_image(survey, port, answer->kind, answer->image))
 			collector->out_of_memory = true;
 	}
+}
+
+static void hand_out_answers(struct collector *collector)
+{
+	collector->survey->unplaced_answers = 0;
+	for (const struct answer *answer = collector->answers; answer; answer = answer->next)
+		hand_out_answer(collector, answer);
 }
 
 static void read_ports(const struct survey *survey, struct survey_port **lid_owners)
@@ -217,6 +223,9 @@ int collector_finish(struct collector *collector, const struct ml_log *log)
 {
 	struct survey_port **lid_owners = survey_lid_owners(collector->survey);
 
+	/* The survey can use their room. */
+	ml_index_free(&collector->paths);
+	ml_index_free(&collector->questions);
 	if (lid_owners)
 		resolve(collector, lid_owners);
 	else

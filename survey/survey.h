@@ -13,9 +13,13 @@
 #include "codec/mad.h"
 #include "survey/fact.h"
 
+/* The kinds of fact of which a port may keep an image. */
+#define SURVEY_IMAGE_KINDS FACT_LINK
+
 /* A whole attribute, as a node last gave it. */
 struct survey_image {
-	uint64_t time; /* only for comparing: a later answer has a greater one */
+	uint64_t time : 56; /* only for comparing: a later answer has a greater one */
+	uint64_t cut : 8;   /* bytes at the end of counters that are 0, and are not kept */
 	uint8_t bytes[];
 };
 
@@ -130,7 +134,7 @@ static inline struct survey_port *survey_port(const struct survey_node *node, un
 	for (struct survey_port *port_ = survey_first_port(node_); \
 	     port_ <= &(node_)->ports[(node_)->port_count]; port_++)
 
-/* The attribute of that kind; empty if the port never gave it. */
+/* The attribute of that kind; empty if the port never gave it. Counters may lack their last 0s. */
 struct ml_span survey_image(const struct survey_port *port, enum fact_kind kind);
 
 /* When it did, or 0. */
@@ -138,7 +142,7 @@ uint64_t survey_image_time(const struct survey_port *port, enum fact_kind kind);
 
 static inline bool survey_has(const struct survey_port *port, enum fact_kind kind)
 {
-	return port->images && port->images[kind];
+	return kind < SURVEY_IMAGE_KINDS && port->images && port->images[kind];
 }
 
 /* Keeps @image, which must last, unless the port has a later one. False if there is no memory. */

@@ -335,17 +335,15 @@ static void on_redirect(struct walk *walk, const struct question *question,
 	ask(walk, visit, question->attribute, question->port, false);
 }
 
-static void on_reply(struct walk *walk, const struct question *question,
-		     const struct mad_reply *reply)
+static void on_failure(struct walk *walk, const struct question *question,
+		       const struct mad_reply *reply)
 {
 	struct mad_request request = request_for(question);
 
 	if (mad_is_redirect(&request, reply))
 		on_redirect(walk, question, reply);
-	else if (reply->timed_out || reply->status)
-		on_no_answer(walk, question, reply->timed_out);
 	else
-		on_answer(walk, question, reply->mad);
+		on_no_answer(walk, question, reply->timed_out);
 }
 
 static int send_questions(struct walk *walk, struct ml_error *error)
@@ -386,7 +384,10 @@ static int take_reply(struct walk *walk, struct ml_error *error)
 		if (question->tid != reply.tid)
 			continue;
 		walk->under_way[i] = walk->under_way[--walk->under_way_count];
-		on_reply(walk, question, &reply);
+		if (reply.timed_out || reply.status)
+			on_failure(walk, question, &reply);
+		else
+			on_answer(walk, question, reply.mad);
 		question->next = walk->spare;
 		walk->spare = question;
 		break;

@@ -82,9 +82,9 @@ static int write_fabric(struct survey *survey, struct ml_log *log)
 
 	if (!fabric)
 		return -1;
-	status = twin_build(fabric, survey, log);
+	status = twin_build_without_counters(fabric, survey, log);
 	if (status == 0)
-		status = topology_show(fabric, "yaml", stdout, log->error);
+		status = topology_show_twin(fabric, survey, stdout, log->error);
 	fabric_close(fabric);
 	return status;
 }

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "sim/fabric/capability.h"
@@ -11,6 +12,7 @@
 #include "sim/fabric/store.h"
 #include "sim/fabric/tables.h"
 #include "sim/topology/show/writer.h"
+#include "sim/topology/twin/counters.h"
 
 #define KEY_SIZE 160
 
@@ -209,11 +211,12 @@ static void add_counter(struct settings_writer *writer, const struct ml_layout *
 	*slot = (struct counter_field){ layout, field };
 }
 
-bool settings_writer_init(struct settings_writer *writer, struct fabric *fabric)
+bool settings_writer_init(struct settings_writer *writer, struct fabric *fabric,
+			  const struct survey *survey)
 {
 	const struct ml_schema *schema = fabric->schema;
 
-	*writer = (struct settings_writer){ .fabric = fabric };
+	*writer = (struct settings_writer){ .fabric = fabric, .survey = survey };
 	for (size_t i = 0; i < schema->layout_count; i++) {
 		ml_for_each_field(field, schema->layouts[i]) {
 			if (schema->layouts[i]->service.served && is_counter(field))
@@ -234,21 +237,27 @@ void settings_writer_free(struct settings_writer *writer)
 	ml_index_free(&writer->by_name);
 }
 
-static void write_counter(struct fabric *fabric, FILE *out, const struct port_reading *reading,
-			  const struct counter_field *counter)
+static void write_count(FILE *out, const struct counter_field *counter, unsigned int index,
+			uint64_t value)
 {
 	const struct ml_field *field = counter->field;
 
-	for (unsigned int i = 0; i < ml_item_count(field->bits); i++) {
-		uint64_t value = counter_get_at(fabric, reading, field, i);
+	value = MIN(value, ml_max(field->bits));
+	if (field->bits.count)
+		fprintf(out, ", \"%s.%s[%u]\": %" PRIu64, counter->layout->name, field->name, index,
+			value);
+	else
+		fprintf(out, ", %s.%s: %" PRIu64, counter->layout->name, field->name, value);
+}
 
-		if (!value)
-			continue;
-		if (field->bits.count)
-			fprintf(out, ", \"%s.%s[%u]\"", counter->layout->name, field->name, i);
-		else
-			fprintf(out, ", %s.%s", counter->layout->name, field->name);
-		fprintf(out, ": %" PRIu64, MIN(value, ml_max(field->bits)));
+static void write_counter(struct fabric *fabric, FILE *out, const struct port_reading *reading,
+			  const struct counter_field *counter)
+{
+	for (unsigned int i = 0; i < ml_item_count(counter->field->bits); i++) {
+		uint64_t value = counter_get_at(fabric, reading, counter->field, i);
+
+		if (value)
+			write_count(out, counter, i, value);
 	}
 }
 
@@ -279,11 +288,48 @@ static void write_counters(const struct settings_writer *writer, FILE *out, stru
 	}
 }
 
+struct count {
+	const struct counter_field *counter;
+	unsigned int index;
+	uint64_t value;
+};
+
+/* In the order of the writer's counters, and the highest value of each first. */
+static int compare_counts(const void *first, const void *second)
+{
+	const struct count *a = first, *b = second;
+
+	return ML_COMPARE(a->counter, b->counter) ?: ML_COMPARE(a->index, b->index) ?: ML_COMPARE(b->value, a->value);
+}
+
+static void write_seen_counters(const struct settings_writer *writer, FILE *out,
+				const struct port *port)
+{
+	const struct survey_node *node = survey_find_node(writer->survey, port_node(port)->guid);
+	struct twin_counter seen[TWIN_MAX_COUNTERS];
+	struct count counts[TWIN_MAX_COUNTERS];
+	size_t size = node ? twin_list_counters(&node->ports[port->number], seen) : 0;
+
+	for (size_t i = 0; i < size; i++) {
+		counts[i].counter = ml_index_find_name(&writer->by_name, seen[i].field->name);
+		counts[i].index = seen[i].index;
+		counts[i].value = seen[i].value;
+	}
+	qsort(counts, size, sizeof(*counts), compare_counts);
+	for (const struct count *count = counts; count < counts + size; count++) {
+		if (count == counts || count->counter != count[-1].counter ||
+		    count->index != count[-1].index)
+			write_count(out, count->counter, count->index, count->value);
+	}
+}
+
 void write_port_settings(const struct settings_writer *writer, FILE *out, struct port *port)
 {
 	write_capabilities(writer->fabric, out, port);
 	write_overrides(writer->fabric, out, port);
-	if (port->counters)
+	if (writer->survey)
+		write_seen_counters(writer, out, port);
+	else if (port->counters)
 		write_counters(writer, out, port);
 }
 

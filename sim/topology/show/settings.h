@@ -7,11 +7,13 @@
 
 #include "codec/schema.h"
 #include "sim/fabric/fabric.h"
+#include "survey/survey.h"
 
 #define MAX_COUNTER_FIELDS 4096
 
 struct settings_writer {
 	struct fabric *fabric;
+	const struct survey *survey; /* if not NULL, the counters are there and not in @fabric */
 	size_t counter_count;
 	/* For each counter, the widest field that shows it. */
 	struct counter_field {
@@ -22,7 +24,8 @@ struct settings_writer {
 };
 
 /* False if there is no memory. Free the writer then too. */
-bool settings_writer_init(struct settings_writer *writer, struct fabric *fabric);
+bool settings_writer_init(struct settings_writer *writer, struct fabric *fabric,
+			  const struct survey *survey);
 void settings_writer_free(struct settings_writer *writer);
 
 void write_speeds(FILE *out, const char *key, unsigned int speeds);

@@ -6,8 +6,13 @@
 #include <stdio.h>
 
 #include "sim/fabric/fabric.h"
+#include "survey/survey.h"
 
 /* @format is "table", "yaml" (a fabric file), "json" or "dot". Takes no lock. */
 int topology_show(struct fabric *fabric, const char *format, FILE *out, struct ml_error *error);
+
+/* The same as "yaml" for a twin that lacks the counters of its @survey, but with those. */
+int topology_show_twin(struct fabric *fabric, const struct survey *survey, FILE *out,
+		       struct ml_error *error);
 
 #endif

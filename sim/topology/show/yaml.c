@@ -8,6 +8,7 @@
 #include "sim/topology/file/file.h"
 #include "sim/topology/show/routes.h"
 #include "sim/topology/show/settings.h"
+#include "sim/topology/show/show.h"
 #include "sim/topology/show/writer.h"
 
 #define SEPARATOR ", "
@@ -307,11 +308,23 @@ static int write_file(const struct settings_writer *settings, FILE *out)
 	return write_routes(fabric, out);
 }
 
-int show_yaml(struct fabric *fabric, FILE *out)
+static int write_yaml(struct fabric *fabric, const struct survey *survey, FILE *out)
 {
 	struct settings_writer settings;
-	int status = settings_writer_init(&settings, fabric) ? write_file(&settings, out) : -1;
+	bool is_ready = settings_writer_init(&settings, fabric, survey);
+	int status = is_ready ? write_file(&settings, out) : -1;
 
 	settings_writer_free(&settings);
 	return status;
+}
+
+int show_yaml(struct fabric *fabric, FILE *out)
+{
+	return write_yaml(fabric, NULL, out);
+}
+
+int topology_show_twin(struct fabric *fabric, const struct survey *survey, FILE *out,
+		       struct ml_error *error)
+{
+	return write_yaml(fabric, survey, out) ? ml_fail(error, "out of memory") : 0;
 }

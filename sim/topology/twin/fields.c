@@ -5,6 +5,7 @@
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/capability.h"
 #include "sim/fabric/counters.h"
+#include "sim/topology/twin/counters.h"
 #include "sim/topology/twin/internal.h"
 
 /* Not what a manager sets, what tells a state, or what depends on the way in. */
@@ -47,6 +48,8 @@ bool twin_override(struct twin *twin, const struct survey_port *seen, enum fact_
 	/* The manager that was seen does not run on the twin. */
 	if (kind == FACT_PORT_INFO)
 		ml_set_flags(image, PortInfo_CapabilityMask, PortCapability_IsSM, false);
+	if (memcmp(image.data, expected.data, image.size) == 0)
+		return true;
 	ml_for_each_field(field, key.layout) {
 		if (ml_get(image, field->bits) == ml_get(expected, field->bits) ||
 		    !is_fixed(twin, seen, field))
@@ -69,27 +72,18 @@ static bool override_differences(struct twin *twin, const struct survey_port *se
 	return twin_override(twin, seen, kind, ML_SPAN(expected));
 }
 
-/* A narrow field that has stuck at all ones must not lower what a wide one said. */
-static bool set_counters(struct twin *twin, const struct survey_port *seen, enum fact_kind kind)
+static bool set_counters(struct twin *twin, const struct survey_port *seen)
 {
-	struct ml_span image = survey_image(seen, kind);
+	struct twin_counter counters[TWIN_MAX_COUNTERS];
+	size_t count = twin_list_counters(seen, counters);
 	struct port *port = twin_port(twin, seen);
-	unsigned int variant = 0;
 
-	if (!image.size)
-		return true;
-	if (kind == FACT_SPEED_COUNTERS && ml_shows_rs_fec(survey_image(seen, FACT_FEC)))
-		variant = VARIANT_PortExtendedSpeedsCounters_rs_fec;
-	ml_for_each_field(field, fact_layout(kind)) {
-		if (!is_counter(field) || !ml_field_present(field, image, variant))
-			continue;
-		for (unsigned int i = 0; i < ml_item_count(field->bits); i++) {
-			uint64_t value = ml_get(image, ml_item(field->bits, i));
+	for (const struct twin_counter *counter = counters; counter < counters + count; counter++) {
+		const struct ml_field *field = counter->field;
 
-			if (value && value > counter_get(twin->fabric, port, field, i) &&
-			    !counter_set(twin->fabric, port, field, i, value))
-				return false;
-		}
+		if (counter->value > counter_get(twin->fabric, port, field, counter->index) &&
+		    !counter_set(twin->fabric, port, field, counter->index, counter->value))
+			return false;
 	}
 	return true;
 }
@@ -163,7 +157,5 @@ bool twin_set_fields(struct twin *twin, const struct survey_port *seen)
 	       override_differences(twin, seen, FACT_NODE_INFO) &&
 	       override_differences(twin, seen, FACT_SWITCH_INFO) &&
 	       override_differences(twin, seen, FACT_PERF_CLASS) &&
-	       set_counters(twin, seen, FACT_COUNTERS) &&
-	       set_counters(twin, seen, FACT_EXTENDED_COUNTERS) &&
-	       set_counters(twin, seen, FACT_SPEED_COUNTERS);
+	       (!twin->with_counters || set_counters(twin, seen));
 }

@@ -13,6 +13,7 @@ struct twin {
 	/* The ports whose links run at a rate that their own answers do not allow. */
 	struct ml_index rate_assumed;
 	struct ml_index firmware_models;
+	bool with_counters;
 };
 
 static inline struct port *twin_port(const struct twin *twin, const struct survey_port *seen)

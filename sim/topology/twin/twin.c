@@ -169,9 +169,12 @@ static int build(struct twin *twin, const char **names)
 	return 0;
 }
 
-int twin_build(struct fabric *fabric, const struct survey *survey, struct ml_log *log)
+static int build_fabric(struct fabric *fabric, const struct survey *survey, bool with_counters,
+			struct ml_log *log)
 {
-	struct twin twin = { .survey = survey, .fabric = fabric, .log = log };
+	struct twin twin = {
+		.survey = survey, .fabric = fabric, .log = log, .with_counters = with_counters
+	};
 	const char **names = calloc(survey->node_count, sizeof(*names));
 	int status;
 
@@ -182,4 +185,15 @@ int twin_build(struct fabric *fabric, const struct survey *survey, struct ml_log
 	ml_index_free(&twin.rate_assumed);
 	ml_index_free(&twin.firmware_models);
 	return status ?: loader_finish(&(struct loader){ .fabric = fabric, .log = log });
+}
+
+int twin_build(struct fabric *fabric, const struct survey *survey, struct ml_log *log)
+{
+	return build_fabric(fabric, survey, true, log);
+}
+
+int twin_build_without_counters(struct fabric *fabric, const struct survey *survey,
+				struct ml_log *log)
+{
+	return build_fabric(fabric, survey, false, log);
 }

@@ -9,6 +9,10 @@
 /* Fills an empty fabric from a survey that has nodes, and warns of what had to be assumed. */
 int twin_build(struct fabric *fabric, const struct survey *survey, struct ml_log *log);
 
+/* For a fabric that is only to be printed: counters would take most of its memory. */
+int twin_build_without_counters(struct fabric *fabric, const struct survey *survey,
+				struct ml_log *log);
+
 /*
  * Lays the forwarding tables of @survey over the routes of a plan that was loaded with origins and
  * has not started. A switch is found by its GUID, or by its name if the plan left its GUID open.
