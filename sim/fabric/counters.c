@@ -6,14 +6,19 @@
 #include "sim/fabric/counters.h"
 
 #include "sim/fabric/attribute.h"
+#include "sim/fabric/baseline.h"
 
 #define WORDS_PER_MAD 72
 #define WORDS_PER_TRAFFIC_PACKET 1024
 #define BITS_PER_WORD 32
+#define WAIT_TICKS_PER_SECOND 250e6
 
 /* Traffic is kept in words, under names that no field can have. */
 #define TRAFFIC_OUT "traffic out"
 #define TRAFFIC_IN "traffic in"
+
+/* Its rate is the words that ask to be sent, and its value the ticks that they have waited. */
+#define TRAFFIC_WAIT "traffic wait"
 
 struct counter_value {
 	uint64_t value;
@@ -104,14 +109,19 @@ static bool store_tally(struct fabric *fabric, struct port *port, const char *na
 	return true;
 }
 
+double port_capacity(const struct port *port)
+{
+	if (port_get(port, PortInfo_PortState) != PortState_Active)
+		return 0;
+	return ml_link_mbps(port->speed, port->width) * 1e6;
+}
+
 /* What has flowed out of @port since @out was booked, but not before @not_before. */
 static uint64_t unbooked_words(const struct port *port, struct counter_value out,
 			       uint64_t not_before, uint64_t now)
 {
-	double limit = ml_link_mbps(port->speed, port->width) * 1e6 / BITS_PER_WORD;
+	double limit = port_capacity(port) / BITS_PER_WORD;
 
-	if (port_get(port, PortInfo_PortState) != PortState_Active)
-		return 0;
 	return grown(out.per_second < limit ? out.per_second : limit,
 		     out.since > not_before ? out.since : not_before, now);
 }
@@ -137,6 +147,26 @@ static uint64_t traffic_received(const struct fabric *fabric, const struct port 
 	return in.value + unbooked_words(peer, out, in.since, now);
 }
 
+/* A port waits for the share of the time that equals the share of the demand it cannot send. */
+static uint64_t ticks_waited(const struct fabric *fabric, const struct port *port, uint64_t now)
+{
+	struct counter_value wait = read_tally(find_counter(fabric, port, TRAFFIC_WAIT, 0));
+	double limit = wait.per_second > 0 ? port_capacity(port) / BITS_PER_WORD : 0;
+
+	if (limit == 0 || wait.per_second <= limit)
+		return wait.value;
+	return wait.value +
+	       grown((1 - limit / wait.per_second) * WAIT_TICKS_PER_SECOND, wait.since, now);
+}
+
+static bool book_wait(struct fabric *fabric, struct port *port, double new_per_second)
+{
+	struct counter_value wait = { .since = fabric_now(), .per_second = new_per_second };
+
+	wait.value = ticks_waited(fabric, port, wait.since);
+	return store_tally(fabric, port, TRAFFIC_WAIT, 0, wait);
+}
+
 static bool book_traffic(struct fabric *fabric, struct port *port, double new_per_second)
 {
 	struct counter_value out = read_tally(find_counter(fabric, port, TRAFFIC_OUT, 0));
@@ -157,21 +187,26 @@ static bool book_traffic(struct fabric *fabric, struct port *port, double new_pe
 	return store_tally(fabric, port, TRAFFIC_OUT, 0, out);
 }
 
-bool counters_set_traffic(struct fabric *fabric, struct port *port, uint64_t bits_per_second)
+bool counters_set_traffic(struct fabric *fabric, struct port *port, double sent, double demand)
 {
-	return book_traffic(fabric, port, (double)bits_per_second / BITS_PER_WORD);
+	return book_traffic(fabric, port, sent / BITS_PER_WORD) &&
+	       book_wait(fabric, port, demand / BITS_PER_WORD);
 }
 
 static void settle_sender(struct fabric *fabric, struct port *port)
 {
 	struct counter *out = port ? find_counter(fabric, port, TRAFFIC_OUT, 0) : NULL;
+	struct counter *wait = port ? find_counter(fabric, port, TRAFFIC_WAIT, 0) : NULL;
 
 	if (out)
 		book_traffic(fabric, port, read_tally(out).per_second);
+	if (wait)
+		book_wait(fabric, port, read_tally(wait).per_second);
 }
 
 void counters_settle(struct fabric *fabric, struct port *port)
 {
+	fabric->header->traffic_due = true;
 	settle_sender(fabric, port);
 	settle_sender(fabric, port_peer(fabric, port));
 }
@@ -193,6 +228,7 @@ struct port_reading counters_take_reading(const struct fabric *fabric, struct po
 			[PACKETS_SENT] = mads_out + words_out / WORDS_PER_TRAFFIC_PACKET,
 			[PACKETS_RECEIVED] = mads_in + words_in / WORDS_PER_TRAFFIC_PACKET,
 			[TIMES_DOWNED] = port->times_downed,
+			[TICKS_WAITED] = port->counters ? ticks_waited(fabric, port, now) : 0,
 		},
 	};
 }
@@ -207,6 +243,7 @@ static const struct event_field {
 	{ FIELD_PortCounters_PortXmitPkts, PACKETS_SENT },
 	{ FIELD_PortCounters_PortRcvPkts, PACKETS_RECEIVED },
 	{ FIELD_PortCounters_LinkDownedCounter, TIMES_DOWNED },
+	{ FIELD_PortCounters_PortXmitWait, TICKS_WAITED },
 	{ FIELD_PortCountersExtended_PortXmitData, WORDS_SENT },
 	{ FIELD_PortCountersExtended_PortRcvData, WORDS_RECEIVED },
 	{ FIELD_PortCountersExtended_PortXmitPkts, PACKETS_SENT },
@@ -214,6 +251,7 @@ static const struct event_field {
 	{ FIELD_PortCountersExtended_PortUnicastXmitPkts, PACKETS_SENT },
 	{ FIELD_PortCountersExtended_PortUnicastRcvPkts, PACKETS_RECEIVED },
 	{ FIELD_PortCountersExtended_LinkDownedCounter, TIMES_DOWNED },
+	{ FIELD_PortCountersExtended_PortXmitWait, TICKS_WAITED },
 	{ FIELD_PortXmitDataSL_PortXmitDataSL, WORDS_SENT },
 	{ FIELD_PortRcvDataSL_PortRcvDataSL, WORDS_RECEIVED },
 };
@@ -321,12 +359,24 @@ void counters_stop_climbing(struct fabric *fabric, struct port *port)
 	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));) {
 		struct counter_value tally = read_tally(counter);
 
-		if (!strcmp(counter->name, TRAFFIC_OUT))
+		if (!strcmp(counter->name, TRAFFIC_OUT) || !strcmp(counter->name, TRAFFIC_WAIT))
 			continue;
 		book_climb(&tally, fabric_now());
 		tally.per_second = 0;
 		write_tally(counter, tally);
 	}
+}
+
+void counters_restore(struct fabric *fabric, struct port *port, const struct fabric *baseline)
+{
+	const struct port *saved = fabric_object(baseline, fabric_ref(fabric, port));
+
+	__atomic_store_n(&port->mads_sent, saved->mads_sent, __ATOMIC_RELAXED);
+	port->received_bias = saved->received_bias;
+	port->times_downed = saved->times_downed;
+	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));)
+		write_tally(counter, read_tally(baseline_copy_of(baseline, fabric, counter)));
+	__atomic_add_fetch(&port_node(port)->counter_writes, 1, __ATOMIC_RELEASE);
 }
 
 unsigned int counters_variant(struct fabric *fabric, const struct port *port,

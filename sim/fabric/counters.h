@@ -12,6 +12,7 @@ enum port_event {
 	PACKETS_SENT,
 	PACKETS_RECEIVED,
 	TIMES_DOWNED,
+	TICKS_WAITED,
 	PORT_EVENTS,
 };
 
@@ -51,8 +52,17 @@ bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_fie
 /* Stops every counter_climb() of the port, keeping the counts. */
 void counters_stop_climbing(struct fabric *fabric, struct port *port);
 
-/* Traffic out of @port and into its peer. It flows while the link is Active, up to its rate. */
-bool counters_set_traffic(struct fabric *fabric, struct port *port, uint64_t bits_per_second);
+/* Returns the port's counts to what they are in @baseline, and ends its traffic and climbs. */
+void counters_restore(struct fabric *fabric, struct port *port, const struct fabric *baseline);
+
+/* The bits per second that the port can send: 0 unless it is Active. */
+double port_capacity(const struct port *port);
+
+/*
+ * Traffic out of @port and into its peer, in bits per second. @sent flows up to the port's capacity,
+ * and PortXmitWait climbs while @demand is above that.
+ */
+bool counters_set_traffic(struct fabric *fabric, struct port *port, double sent, double demand);
 
 /* Books the link's traffic so far, both ways. Call it before its state, rate or peer changes. */
 void counters_settle(struct fabric *fabric, struct port *port);

@@ -36,6 +36,7 @@ struct port {
 	ref_t peer;		/* the far end of the cable, whether or not the link is up */
 	ref_t routed_peer;	/* the same, as the built-in manager last saw it; none if down */
 	ref_t counters;
+	ref_t load;   /* see traffic.c */
 	ref_t stored; /* the attributes that were written; see store.h */
 	uint32_t times_downed;
 	struct capability capability;
@@ -54,6 +55,8 @@ struct node {
 	uint64_t guid;
 	ref_t name;
 	ref_t model;
+	ref_t host_name;    /* none if nothing names its host */
+	ref_t device_name;  /* in its host, such as mlx5_4; none if nothing names it */
 	ref_t next_in_host; /* a ring of the adapters of one host; none if it is alone */
 	ref_t next;
 	ref_t switch_state;
@@ -62,6 +65,7 @@ struct node {
 	uint32_t index;
 	uint8_t type;
 	uint8_t port_count;
+	bool is_first_in_host;
 	struct port ports[]; /* by number; only a switch uses ports[0] */
 };
 
@@ -116,6 +120,7 @@ struct fabric_header {
 	uint32_t top_lid;
 	uint32_t faults; /* how many nodes have any */
 	ref_t spare_faults, flapping_faults;
+	ref_t flows, loads; /* see traffic.c */
 	ref_t tamper;
 	ref_t capture;
 	uint64_t next_flap; /* fabric_now() of the next timed link change; 0 if none */
@@ -123,6 +128,8 @@ struct fabric_header {
 	uint64_t started_at; /* fabric_now(); 0 while the fabric is being built */
 	uint32_t traps_sent;
 	bool sweep_due; /* the built-in manager has a change to catch up with */
+	bool traffic_due; /* a link or a route has changed, and traffic has yet to follow */
+	bool is_restoring; /* see baseline.h */
 	bool ended;
 	char source[256]; /* what it was made from, for `madlab ls` */
 };

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/fabric/lock.h"
 
+#include "sim/fabric/baseline.h"
 #include "sim/fabric/link.h"
 #include "sim/fabric/process.h"
+#include "sim/fabric/traffic.h"
 
 static bool take_over(struct fabric *fabric, enum mutex_result result)
 {
-	if (result == MUTEX_HOLDER_DIED)
+	if (result == MUTEX_HOLDER_DIED) {
 		link_repair(fabric);
+		baseline_repair(fabric);
+	}
 	return result != MUTEX_BUSY;
 }
 
@@ -38,5 +42,6 @@ bool fabric_trylock(struct fabric *fabric)
 
 void fabric_unlock(struct fabric *fabric)
 {
+	traffic_follow_routes(fabric);
 	mutex_unlock(&fabric->header->lock);
 }

@@ -1,5 +1,6 @@
 sim_sources += files(
   'attribute.c',
+  'baseline.c',
   'build.c',
   'capability.c',
   'capability_text.c',
@@ -22,6 +23,7 @@ sim_sources += files(
   'store.c',
   'subnet.c',
   'tables.c',
+  'traffic.c',
   'trap.c',
 )
 shared_layouts += files('fabric.h', 'mutex.h', 'schemas.h', 'store.h')

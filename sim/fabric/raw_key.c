@@ -245,6 +245,8 @@ int raw_key_set(struct fabric *fabric, struct port *port, const struct raw_key *
 		return fabric_fail_no_room(fabric, error);
 	if (is_port_info_field(key, PortInfo_LID) || is_port_info_field(key, PortInfo_LMC))
 		fabric->header->sweep_due = true;
+	if (!counts)
+		fabric->header->traffic_due = true;
 	return 0;
 }
 

@@ -3,6 +3,8 @@
 
 #include <sys/param.h>
 
+#include "sim/fabric/baseline.h"
+
 #define BLOCK_SIZE SIZEOF_LinearForwardingTable
 /* In the reference to a block: it does not count, and its memory waits for the next write. */
 #define FORGOTTEN 1U
@@ -117,6 +119,7 @@ static bool write_block(struct fabric *fabric, const struct node *sw, uint32_t b
 		return false;
 	ml_copy(ML_SPAN(written->ports), image);
 	written->gaps = gaps;
+	fabric->header->traffic_due = true;
 	__atomic_store_n(&blocks[block], fabric_ref(fabric, written), __ATOMIC_RELEASE);
 	return true;
 }
@@ -164,6 +167,21 @@ void route_forget_given(struct fabric *fabric)
 			forget_blocks(fabric, node);
 	}
 	fabric->header->top_lid = 0;
+}
+
+void route_restore(struct fabric *fabric, struct node *sw, const struct fabric *baseline)
+{
+	const struct node *saved_switch = fabric_object(baseline, fabric_ref(fabric, sw));
+	ref_t *blocks = fabric_at(fabric, switch_state(fabric, sw)->written_blocks);
+
+	for (uint32_t block = 0; blocks && block < BLOCK_COUNT; block++) {
+		const struct written_block *saved = written_block(baseline, saved_switch, block);
+
+		if (saved)
+			write_block(fabric, sw, block, ML_SPAN(saved->ports), saved->gaps);
+		else
+			blocks[block] |= FORGOTTEN;
+	}
 }
 
 struct port *route_exit(struct fabric *fabric, const struct port *at, uint16_t lid)

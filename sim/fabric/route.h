@@ -28,6 +28,9 @@ unsigned int route_written(const struct fabric *fabric, const struct node *sw, u
 /* Goes back to the built-in manager's routes. In the sweep of the start it keeps what was given. */
 void route_forget_written(struct fabric *fabric, struct node *sw);
 
+/* Returns the switch's table to what it is in @baseline. */
+void route_restore(struct fabric *fabric, struct node *sw, const struct fabric *baseline);
+
 /* Whether an end port answers to @lid, given its LMC. */
 bool port_has_lid(const struct port *end, uint16_t lid);
 

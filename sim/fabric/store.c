@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/fabric/store.h"
 
-struct stored *store_find(const struct fabric *fabric, const struct port *port,
-			  struct store_key key)
+#include "sim/fabric/baseline.h"
+
+static struct stored *find_entry(const struct fabric *fabric, const struct port *port,
+				 struct store_key key)
 {
 	struct stored *stored = fabric_at(fabric, __atomic_load_n(&port->stored, __ATOMIC_ACQUIRE));
 
@@ -12,13 +14,23 @@ struct stored *store_find(const struct fabric *fabric, const struct port *port,
 	return stored;
 }
 
+struct stored *store_find(const struct fabric *fabric, const struct port *port,
+			  struct store_key key)
+{
+	struct stored *stored = find_entry(fabric, port, key);
+
+	return stored && !stored->is_forgotten ? stored : NULL;
+}
+
 struct stored *store_get(struct fabric *fabric, struct port *port, struct store_key key,
 			 size_t size)
 {
-	struct stored *stored = store_find(fabric, port, key);
+	struct stored *stored = find_entry(fabric, port, key);
 
-	if (stored)
+	if (stored) {
+		stored->is_forgotten = false;
 		return stored;
+	}
 	stored = fabric_alloc(fabric, sizeof(*stored) + 2 * size);
 	if (!stored)
 		return NULL;
@@ -38,4 +50,18 @@ void stored_overlay(const struct stored *stored, struct ml_span image)
 
 	for (size_t i = 0; i < stored->size && i < image.size; i++)
 		image.data[i] = (image.data[i] & ~mask[i]) | (value[i] & mask[i]);
+}
+
+void store_restore(struct fabric *fabric, struct port *port, const struct fabric *baseline)
+{
+	for (struct stored *stored = fabric_at(fabric, port->stored); stored;
+	     stored = fabric_at(fabric, stored->next)) {
+		const struct stored *saved = baseline_copy_of(baseline, fabric, stored);
+
+		stored->is_forgotten = !saved;
+		if (saved)
+			memcpy(stored->bytes, saved->bytes, 2 * (size_t)stored->size);
+		else
+			memset(stored->bytes, 0, 2 * (size_t)stored->size);
+	}
 }

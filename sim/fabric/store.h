@@ -12,6 +12,7 @@ struct stored {
 	uint16_t layout;    /* its index, since vendors may share a class id and an attribute id */
 	uint8_t mgmt_class; /* 0 for the simulator's own records */
 	uint8_t size;
+	bool is_forgotten; /* its memory waits for the next write */
 	uint8_t bytes[]; /* the value, then a mask of the bits that count */
 };
 
@@ -47,5 +48,8 @@ struct stored *store_get(struct fabric *fabric, struct port *port, struct store_
 
 /* Lays the bits that count over @image. */
 void stored_overlay(const struct stored *stored, struct ml_span image);
+
+/* Returns the port's entries to what they are in @baseline. Hold the lock. */
+void store_restore(struct fabric *fabric, struct port *port, const struct fabric *baseline);
 
 #endif

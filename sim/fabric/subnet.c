@@ -132,6 +132,7 @@ static bool sweep_all(struct fabric *fabric, bool first_time)
 		if (node_is_switch(node))
 			configure_switch(fabric, node);
 	}
+	header->traffic_due = true;
 	__atomic_add_fetch(&header->route_epoch, 1, __ATOMIC_RELEASE);
 	return !sweep.out_of_lids;
 }

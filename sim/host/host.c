@@ -311,10 +311,10 @@ bool host_port_counter(const struct host_port *port, const struct ml_layout *att
 {
 	struct node *node = port->device->node;
 	const struct fault_scope scopes[] = {
-		{ node, NULL, NULL },
-		{ node, NULL, attribute },
-		{ node, port->port, NULL },
-		{ node, port->port, attribute },
+		{ .node = node },
+		{ .node = node, .attribute = attribute },
+		{ .node = node, .port = port->port },
+		{ .node = node, .port = port->port, .attribute = attribute },
 	};
 
 	/* A fault with a chance is left out: a draw here would change which MADs it strikes. */

@@ -9,11 +9,11 @@
 #include "sim/fabric/build.h"
 #include "sim/fabric/capability.h"
 #include "sim/fabric/configure.h"
-#include "sim/fabric/counters.h"
 #include "sim/fabric/find.h"
 #include "sim/fabric/link.h"
 #include "sim/fabric/lock.h"
 #include "sim/fabric/subnet.h"
+#include "sim/fabric/traffic.h"
 #include "sim/host/export.h"
 #include "sim/lab/ctl.h"
 #include "sim/topology/show/show.h"
@@ -160,15 +160,59 @@ static int get_action(const struct ctl *ctl, char **words, struct ml_error *erro
 	return 0;
 }
 
+static int parse_rate(const char *text, uint64_t *rate, struct ml_error *error)
+{
+	*rate = 0;
+	return strcasecmp(text, "none") == 0 ? 0 : ml_bit_rate_parse(text, rate, error);
+}
+
+/* A node stands for its first port that has a cable. */
+static struct port *find_flow_end(const struct ctl *ctl, const char *text, struct ml_error *error)
+{
+	struct port *named;
+	struct node *node = fabric_find_target(ctl->fabric, text, &named, error);
+
+	if (!node)
+		return NULL;
+	if (node_device(ctl->fabric, node)->ethernet) {
+		ml_fail(error, "%s is on Ethernet, which has no routes here", text);
+		return NULL;
+	}
+	if (named)
+		return end_port(named);
+	for_each_port(port, node) {
+		if (port->peer)
+			return end_port(port);
+	}
+	return end_port(node_port(node, 1));
+}
+
+static int flow_action(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	struct port *from = find_flow_end(ctl, words[0], error);
+	struct port *to = from ? find_flow_end(ctl, words[1], error) : NULL;
+	uint64_t rate;
+
+	if (!to || parse_rate(words[2], &rate, error))
+		return -1;
+	if (from == to)
+		return ml_fail(error, "traffic from %s to itself crosses no link", words[0]);
+	if (!ctl->rehearsal && !traffic_set_flow(ctl->fabric, from, to, rate))
+		return fabric_fail_no_room(ctl->fabric, error);
+	return 0;
+}
+
 static int traffic_action(const struct ctl *ctl, char **words, struct ml_error *error)
 {
-	struct port *port = ctl_find_cabled_port(ctl, words[0], error);
-	uint64_t rate = 0;
+	struct port *port;
+	uint64_t rate;
 
-	if (!port ||
-	    (strcasecmp(words[1], "none") != 0 && ml_bit_rate_parse(words[1], &rate, error)))
+	if (words[2])
+		return flow_action(ctl, words, error);
+	port = ctl_find_cabled_port(ctl, words[0], error);
+	if (!port || parse_rate(words[1], &rate, error))
 		return -1;
-	if (!ctl->rehearsal && !counters_set_traffic(ctl->fabric, port, rate))
+	if (!ctl->rehearsal && !traffic_set_link(ctl->fabric, port, rate))
 		return fabric_fail_no_room(ctl->fabric, error);
 	return 0;
 }
@@ -205,8 +249,9 @@ static const struct action {
 	{ "connect", "PORT PORT", connect_action, 2, 4, WRITES },
 	{ "set", "PORT KEY=VALUE...", set_action, 2, MANY, WRITES },
 	{ "get", "PORT KEY...", get_action, 2, MANY, READS },
-	{ "fault", "NODE|PORT [attr=NAME] FAULT...", ctl_fault, 2, MANY, WRITES },
-	{ "traffic", "PORT RATE", traffic_action, 2, 2, WRITES },
+	{ "fault", "NODE|PORT [attr=NAME] [smp=lid|directed] FAULT...", ctl_fault, 2, MANY, WRITES },
+	{ "traffic", "PORT RATE, or NODE NODE RATE", traffic_action, 2, 3, WRITES },
+	{ "reset", "and nothing more", ctl_reset, 0, 0, LOCKS_FOR_ITSELF },
 	{ "show", "[FORMAT]", show_action, 0, 1, READS },
 	{ "sysfs", "DIR", sysfs_action, 1, 1, LOCKS_FOR_ITSELF },
 	{ "script", "FILE", ctl_script, 1, 1, LOCKS_FOR_ITSELF },

@@ -26,6 +26,7 @@ const char *ctl_value_of(const char *word, const char *key);
 
 /* These get the words after the action's name. */
 int ctl_fault(const struct ctl *ctl, char **words, struct ml_error *error);
+int ctl_reset(const struct ctl *ctl, char **words, struct ml_error *error);
 int ctl_script(const struct ctl *ctl, char **words, struct ml_error *error);
 
 #endif

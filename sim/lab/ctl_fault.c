@@ -50,10 +50,15 @@ static int status(struct fault_order *order, const char *value, struct ml_error 
 	return ml_chance_parse(chance ? chance + 1 : "1", &order->effects.status_chance, error);
 }
 
+static bool is_for_all_mads(const struct fault_scope *scope)
+{
+	return !scope->attribute && scope->routing == FAULT_ANY_MAD;
+}
+
 static int need_link(const struct fault_order *order, const char *fault, struct ml_error *error)
 {
-	if (!order->scope.port || order->scope.attribute)
-		return ml_fail(error, "%s is for a link: name a PORT, and no attr=", fault);
+	if (!order->scope.port || !is_for_all_mads(&order->scope))
+		return ml_fail(error, "%s is for a link: name a PORT, and no attr= or smp=", fault);
 	return ctl_find_cabled_port(order->ctl, order->target, error) ? 0 : -1;
 }
 
@@ -90,6 +95,8 @@ static int climb(struct fault_order *order, const struct ml_field *counter, unsi
 {
 	double per_second;
 
+	if (order->scope.routing != FAULT_ANY_MAD)
+		return ml_fail(error, "a counter climbs with time, so it takes no smp=");
 	if (ml_frequency_parse(value ?: "", &per_second, error))
 		return -1;
 	for_each_port(port, order->scope.node) {
@@ -126,7 +133,7 @@ static int none(struct fault_order *order, const char *value, struct ml_error *e
 		return 0;
 	fault_clear(order->ctl->fabric, &order->scope);
 	for_each_port(port, order->scope.node) {
-		if (in_scope(order, port) && !order->scope.attribute)
+		if (in_scope(order, port) && is_for_all_mads(&order->scope))
 			counters_stop_climbing(order->ctl->fabric, port);
 	}
 	return 0;
@@ -171,6 +178,19 @@ static int take_attribute(const struct ml_schema *schema, struct fault_scope *sc
 	return 0;
 }
 
+static int take_routing(struct fault_scope *scope, const char *name, struct ml_error *error)
+{
+	if (scope->routing != FAULT_ANY_MAD)
+		return ml_fail(error, "a fault has one smp=; repeat the command for another");
+	if (strcasecmp(name, "lid") == 0)
+		scope->routing = FAULT_LID_ROUTED_SMPS;
+	else if (strcasecmp(name, "directed") == 0)
+		scope->routing = FAULT_DIRECTED_SMPS;
+	else
+		return ml_fail(error, "smp= takes lid or directed, not '%s'", name);
+	return 0;
+}
+
 int ctl_fault(const struct ctl *ctl, char **words, struct ml_error *error)
 {
 	struct fault_order order = { .ctl = ctl, .target = *words++ };
@@ -182,13 +202,16 @@ int ctl_fault(const struct ctl *ctl, char **words, struct ml_error *error)
 		return -1;
 	for (char **word = words; *word; word++) {
 		const char *name = ctl_value_of(*word, "attr");
+		const char *routing = ctl_value_of(*word, "smp");
 
+		if (routing && take_routing(scope, routing, error))
+			return -1;
 		if (name && take_attribute(ctl->fabric->schema, scope, name, error))
 			return -1;
 	}
 	order.effects = fault_get(ctl->fabric, scope);
 	for (; *words; words++) {
-		if (ctl_value_of(*words, "attr"))
+		if (ctl_value_of(*words, "attr") || ctl_value_of(*words, "smp"))
 			continue;
 		if (take_fault(&order, *words, error))
 			return -1;

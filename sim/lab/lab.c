@@ -8,9 +8,11 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "sim/fabric/baseline.h"
 #include "sim/fabric/build.h"
 #include "sim/fabric/configure.h"
 #include "sim/fabric/find.h"
+#include "sim/fabric/lock.h"
 #include "sim/fabric/schemas.h"
 #include "sim/lab/capture_writer.h"
 #include "sim/lab/opensm.h"
@@ -98,6 +100,17 @@ int lab_stop_capture(struct lab *lab, struct ml_error *error)
 	return capture_writer_check(queue, error);
 }
 
+static int save_baseline(struct fabric *fabric, struct ml_error *error)
+{
+	int result;
+
+	if (fabric_lock_or_fail(fabric, error))
+		return -1;
+	result = baseline_save(fabric, error);
+	fabric_unlock(fabric);
+	return result;
+}
+
 static int build(struct lab *lab, bool lasting, const struct lab_options *options, lab_loader *load,
 		 struct ml_error *error)
 {
@@ -112,6 +125,7 @@ static int build(struct lab *lab, bool lasting, const struct lab_options *option
 	}
 	if (load(fabric, options, error) < 0 || fabric_load_schemas(fabric, error) < 0 ||
 	    apply_settings(fabric, options, BEFORE_START, error) < 0 ||
+	    (options->sm && opensm_prepare(fabric, error) < 0) ||
 	    fabric_start(fabric, options->cold || options->sm, error) < 0)
 		return -1;
 
@@ -121,11 +135,11 @@ static int build(struct lab *lab, bool lasting, const struct lab_options *option
 		return -1;
 	if (options->capture && lab_start_capture(lab, options->capture, error) < 0)
 		return -1;
-	if (options->sm && (opensm_start(fabric, lasting, error) < 0 ||
+	if (options->sm && (opensm_start(fabric, options->sm_arguments, lasting, error) < 0 ||
 			    apply_live_settings(fabric, options, AFTER_START, error) < 0 ||
 			    choose_node(lab, options, error) < 0))
 		return -1;
-	return 0;
+	return save_baseline(fabric, error);
 }
 
 int lab_create_empty(struct lab *lab, const char *name, struct ml_error *error)

@@ -11,6 +11,7 @@ struct lab_options {
 	size_t source_count;
 	const char *node;
 	const char *capture;
+	const char *sm_arguments;
 	char *settings; /* an argz vector */
 	size_t settings_size;
 	const char **schemas;

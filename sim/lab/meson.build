@@ -6,6 +6,7 @@ lab = static_library(
   'child.c',
   'ctl.c',
   'ctl_fault.c',
+  'ctl_reset.c',
   'ctl_script.c',
   'isolate.c',
   'lab.c',

@@ -3,11 +3,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <wordexp.h>
 
 #include "base/clock.h"
 #include "sim/lab/child.h"
@@ -17,6 +21,7 @@
 #define LOCK_FILE "opensm.lock"
 #define LOG_FILE "opensm.log"
 #define OPTIONS_FILE "opensm.conf"
+#define LIDS_FILE OPENSM_FOLDER "/guid2lid"
 
 /* An empty partition file would make each port a limited member, so this one cannot exist. */
 #define NO_PARTITION_FILE "/dev/null/none"
@@ -58,6 +63,22 @@ static int fail_to_make(const struct fabric *fabric, const char *name, struct ml
 	return ml_fail(error, "--sm: cannot make %s: %s", name, strerror(errno));
 }
 
+/* opensm gives all adapters one LMC. */
+static unsigned int subnet_lmc(const struct fabric *fabric)
+{
+	uint64_t lmc = UINT64_MAX;
+
+	for_each_node(node, fabric) {
+		for_each_port(port, node) {
+			if (node_is_switch(node))
+				break;
+			if (port->peer && port_get(port, PortInfo_LID))
+				lmc = MIN(lmc, port_get(port, PortInfo_LMC));
+		}
+	}
+	return lmc == UINT64_MAX ? 0 : (unsigned int)lmc;
+}
+
 static int write_options(const struct fabric *fabric, struct ml_error *error)
 {
 	int fd = open_in(fabric->directory, OPTIONS_FILE, O_WRONLY | O_CREAT | O_TRUNC);
@@ -65,10 +86,56 @@ static int write_options(const struct fabric *fabric, struct ml_error *error)
 
 	if (fd < 0)
 		return fail_to_make(fabric, OPTIONS_FILE, error);
-	if (dprintf(fd, "%s", options) < 0)
+	if (dprintf(fd, "%slmc %u\n", options, subnet_lmc(fabric)) < 0)
 		result = fail_to_make(fabric, OPTIONS_FILE, error);
 	close(fd);
 	return result;
+}
+
+static void write_lids(const struct fabric *fabric, FILE *out)
+{
+	bool is_taken[ML_LID_MAX_UNICAST + 1] = { false };
+
+	for_each_node(node, fabric) {
+		for_each_port(port, node) {
+			uint64_t lid = port_get(port, PortInfo_LID);
+
+			if (end_port(port) != port || !lid || lid > ML_LID_MAX_UNICAST ||
+			    is_taken[lid])
+				continue;
+			is_taken[lid] = true;
+			fprintf(out, "0x%016" PRIx64 " 0x%04" PRIx64 " 0x%04" PRIx64 "\n\n",
+				port->guid, lid, lid + (1U << port_get(port, PortInfo_LMC)) - 1);
+		}
+	}
+}
+
+int opensm_prepare(const struct fabric *fabric, struct ml_error *error)
+{
+	char path[PATH_MAX + 16];
+	FILE *out;
+
+	if (write_options(fabric, error) < 0)
+		return -1;
+	snprintf(path, sizeof(path), "%s/" OPENSM_FOLDER, fabric->directory);
+	if (mkdir(path, 0700) < 0)
+		return fail_to_make(fabric, OPENSM_FOLDER, error);
+	out = fdopen(open_in(fabric->directory, LIDS_FILE, O_WRONLY | O_CREAT | O_TRUNC), "w");
+	if (!out)
+		return fail_to_make(fabric, LIDS_FILE, error);
+	write_lids(fabric, out);
+	return fclose(out) ? fail_to_make(fabric, LIDS_FILE, error) : 0;
+}
+
+/* Leaves room for madlab's own arguments before the user's. */
+static int split_arguments(const char *arguments, size_t room, wordexp_t *words,
+			   struct ml_error *error)
+{
+	*words = (wordexp_t){ .we_offs = room };
+	if (wordexp(arguments ?: "", words, WRDE_DOOFFS | WRDE_NOCMD))
+		return ml_fail(error,
+			       "--sm-args has an open quote, or a shell's operator outside quotes");
+	return 0;
 }
 
 static void unset_opensm_variables(void)
@@ -83,19 +150,24 @@ static void unset_opensm_variables(void)
 }
 
 /* Returns only if it fails. */
-static int become_opensm(const struct fabric *fabric, int log, bool lasting, struct ml_error *error)
+static int become_opensm(const struct fabric *fabric, const char *arguments, int log,
+			 bool lasting, struct ml_error *error)
 {
 	char options_path[PATH_MAX + 16];
 	/* Its output comes to the log, which -d2 flushes. */
-	char *const argv[] = { "opensm", "-F", options_path, "-f", "stdout", "-d2", NULL };
+	char *const own[] = { "opensm", "-F", options_path, "-f", "stdout", "-d2" };
 	const struct flock whole = { .l_type = F_WRLCK };
 	int input = open("/dev/null", O_RDONLY), lock;
+	wordexp_t words;
 
 	if (dup2(input, STDIN_FILENO) < 0 || dup2(log, STDOUT_FILENO) < 0 ||
 	    dup2(log, STDERR_FILENO) < 0 || setsid() < 0)
 		return ml_fail(error, "cannot start opensm: %s", strerror(errno));
 	closefrom(STDERR_FILENO + 1);
 	snprintf(options_path, sizeof(options_path), "%s/" OPTIONS_FILE, fabric->directory);
+	if (split_arguments(arguments, ML_COUNT(own), &words, error))
+		return -1;
+	memcpy(words.we_wordv, own, sizeof(own));
 	unset_opensm_variables();
 	setenv(ENV_NO_SYSLOG, "1", true);
 	if (child_prepare(fabric, fabric_at(fabric, fabric->header->default_node), error) < 0)
@@ -103,7 +175,7 @@ static int become_opensm(const struct fabric *fabric, int log, bool lasting, str
 	lock = open_in(fabric->directory, LOCK_FILE, O_WRONLY | O_CREAT);
 	if ((!lasting && prctl(PR_SET_PDEATHSIG, SIGKILL) < 0) || fcntl(lock, F_SETLK, &whole) < 0)
 		return ml_fail(error, "cannot lock " LOCK_FILE ": %s", strerror(errno));
-	return child_exec(argv, error);
+	return child_exec(words.we_wordv, error);
 }
 
 /* Whether one of the log's new lines holds @text. A line that is not whole yet is left. */
@@ -118,7 +190,8 @@ static bool log_shows(struct log_reader *log, const char *text)
 			break;
 		}
 		line[strcspn(line, "\n")] = '\0';
-		if (line[0])
+		/* After getopt's complaint about an option comes the whole usage. */
+		if (line[0] && strstr(log->last_line, "opensm: ") != log->last_line)
 			memcpy(log->last_line, line, sizeof(line));
 		if (strstr(line, text))
 			return true;
@@ -166,7 +239,7 @@ static bool has_link(const struct node *node)
 	return node_is_switch(node);
 }
 
-int opensm_start(struct fabric *fabric, bool lasting, struct ml_error *error)
+int opensm_start(struct fabric *fabric, const char *arguments, bool lasting, struct ml_error *error)
 {
 	const struct node *node = fabric_at(fabric, fabric->header->default_node);
 	struct log_reader reader = { 0 };
@@ -176,15 +249,13 @@ int opensm_start(struct fabric *fabric, bool lasting, struct ml_error *error)
 	if (!has_link(node))
 		return ml_fail(error, "--sm: opensm would run on %s, which has no link",
 			       node_name(fabric, node));
-	if (write_options(fabric, error) < 0)
-		return -1;
 	log = open_in(fabric->directory, LOG_FILE, O_WRONLY | O_CREAT | O_APPEND);
 	if (log < 0)
 		return fail_to_make(fabric, LOG_FILE, error);
 	reader.stream = fdopen(open_in(fabric->directory, LOG_FILE, O_RDONLY), "r");
 	opensm = reader.stream ? fork() : -1;
 	if (opensm == 0) {
-		become_opensm(fabric, log, lasting, error);
+		become_opensm(fabric, arguments, log, lasting, error);
 		/* That is the log, where wait_for_subnet() finds the cause. */
 		dprintf(STDERR_FILENO, "madlab: %s\n", error->message);
 		_exit(EXIT_RUN_FAILED);
@@ -197,18 +268,39 @@ int opensm_start(struct fabric *fabric, bool lasting, struct ml_error *error)
 	return result;
 }
 
+/* Returns its id, or 0 if it is not running. @lock is a descriptor of LOCK_FILE. */
+static pid_t signal_opensm(int lock, int signal)
+{
+	struct flock holder = { .l_type = F_WRLCK };
+
+	if (fcntl(lock, F_GETLK, &holder) < 0 || holder.l_type == F_UNLCK || holder.l_pid <= 0)
+		return 0;
+	return kill(holder.l_pid, signal) == 0 ? holder.l_pid : 0;
+}
+
+void opensm_ask_for_sweep(const char *directory)
+{
+	int lock = open_in(directory, LOCK_FILE, O_WRONLY | O_CLOEXEC);
+
+	if (lock < 0)
+		return;
+	signal_opensm(lock, SIGHUP);
+	close(lock);
+}
+
 /* Its orderly exit takes seconds, and all that it would save is about to be removed. */
 void opensm_stop(const char *directory)
 {
-	int fd = open_in(directory, LOCK_FILE, O_WRONLY | O_CLOEXEC);
-	struct flock holder = { .l_type = F_WRLCK };
+	const struct flock whole = { .l_type = F_WRLCK };
+	int lock = open_in(directory, LOCK_FILE, O_WRONLY | O_CLOEXEC);
+	pid_t opensm;
 
-	if (fd < 0)
+	if (lock < 0)
 		return;
-	if (fcntl(fd, F_GETLK, &holder) == 0 && holder.l_type != F_UNLCK && holder.l_pid > 0 &&
-	    kill(holder.l_pid, SIGKILL) == 0) {
-		fcntl(fd, F_SETLKW, &holder);
-		waitpid(holder.l_pid, NULL, 0);
+	opensm = signal_opensm(lock, SIGKILL);
+	if (opensm) {
+		fcntl(lock, F_SETLKW, &whole);
+		waitpid(opensm, NULL, 0);
 	}
-	close(fd);
+	close(lock);
 }

@@ -20,6 +20,7 @@ struct fault {
 	uint32_t layout; /* 1 + the index of its attribute; 0 for any */
 	uint16_t attribute;
 	uint8_t mgmt_class; /* 0 with an attribute that every class has */
+	uint8_t routing;    /* an enum fault_routing */
 	bool degraded;
 	struct ml_rates sound_cable;
 	struct fault_effects effects;
@@ -63,7 +64,7 @@ static bool happens(const struct fabric *fabric, struct fault *fault, double cha
 	if (chance <= 0 || chance >= 1)
 		return chance > 0;
 	position = fabric->header->seed * SEED_SPACING +
-		   (scope_number(fabric, fault) << 16) * SCOPE_SPACING;
+		   (scope_number(fabric, fault) << 16 | fault->routing) * SCOPE_SPACING;
 	position += __atomic_add_fetch(&fault->draws, 1, __ATOMIC_RELAXED);
 	return (double)ml_random_at(position) < chance * 0x1p64;
 }
@@ -77,11 +78,19 @@ static bool has_attribute(const struct fabric *fabric, const struct fault *fault
 					     fabric->schema->layouts[fault->layout - 1];
 }
 
+static bool has_routing(const struct fault *fault, struct ml_span mad)
+{
+	if (fault->routing == FAULT_DIRECTED_SMPS)
+		return ml_mad_is_directed(mad);
+	return fault->routing == FAULT_ANY_MAD || ml_get(mad, MAD_MgmtClass) == CLASS_Subn;
+}
+
 static bool strike(const struct fabric *fabric, struct fault *fault, struct packet *packet)
 {
 	const struct fault_effects *effects = &fault->effects;
 
-	if (fault->layout && !has_attribute(fabric, fault, packet->mad))
+	if (!has_routing(fault, packet->mad) ||
+	    (fault->layout && !has_attribute(fabric, fault, packet->mad)))
 		return true;
 	if (happens(fabric, fault, effects->drop))
 		return false;
@@ -155,7 +164,8 @@ static struct fault describe_scope(const struct fabric *fabric, const struct fau
 {
 	const struct ml_layout *attribute = scope->attribute;
 	struct fault fault = { .node = fabric_ref(fabric, scope->node),
-			       .port = fabric_ref(fabric, scope->port) };
+			       .port = fabric_ref(fabric, scope->port),
+			       .routing = scope->routing };
 
 	if (!attribute)
 		return fault;
@@ -176,7 +186,8 @@ static struct fault *find(const struct fabric *fabric, const struct fault_scope 
 	const struct fault wanted = describe_scope(fabric, scope);
 
 	for_each_fault(fault, fabric, scope->node) {
-		if (fault->port == wanted.port && same_attribute(fault, &wanted))
+		if (fault->port == wanted.port && same_attribute(fault, &wanted) &&
+		    fault->routing == wanted.routing)
 			return fault;
 	}
 	return NULL;
@@ -228,6 +239,7 @@ static struct fault *find_or_add(struct fabric *fabric, const struct fault_scope
 	fault->layout = wanted.layout;
 	fault->attribute = wanted.attribute;
 	fault->mgmt_class = wanted.mgmt_class;
+	fault->routing = wanted.routing;
 	if (scope->port)
 		scope->port->has_faults = true;
 	return fault;
@@ -339,7 +351,7 @@ bool fault_set(struct fabric *fabric, const struct fault_scope *scope,
 
 bool fault_degrade(struct fabric *fabric, struct port *port, struct ml_rates limit)
 {
-	const struct fault_scope scope = { port_node(port), port, NULL };
+	const struct fault_scope scope = { .node = port_node(port), .port = port };
 	struct fault *fault = find_or_add(fabric, &scope);
 
 	if (!fault)
@@ -359,6 +371,7 @@ void fault_clear(struct fabric *fabric, const struct fault_scope *scope)
 
 	for_each_fault(fault, fabric, scope->node) {
 		if ((within.port && fault->port != within.port) ||
+		    (within.routing && fault->routing != within.routing) ||
 		    (within.layout && !same_attribute(fault, &within)))
 			continue;
 		change_effects(fabric, fault, &(struct fault_effects){ 0 });

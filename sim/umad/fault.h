@@ -14,10 +14,17 @@ struct fault_effects {
 	double status_chance;
 };
 
+enum fault_routing {
+	FAULT_ANY_MAD,
+	FAULT_LID_ROUTED_SMPS,
+	FAULT_DIRECTED_SMPS,
+};
+
 struct fault_scope {
 	struct node *node;
 	struct port *port;		   /* NULL for the whole node */
 	const struct ml_layout *attribute; /* NULL for any */
+	enum fault_routing routing;
 };
 
 /* Those that change a fault need the fabric's lock. */

@@ -7,6 +7,7 @@
 #include <sys/single_threaded.h>
 
 #include "sim/fabric/lock.h"
+#include "sim/fabric/route.h"
 #include "sim/fabric/subnet.h"
 #include "sim/fabric/tables.h"
 #include "sim/fabric/trap.h"
@@ -49,7 +50,8 @@ static void send_trap(struct fabric *fabric, struct port *port, struct ml_span m
 		.from = port,
 	};
 
-	if (port->number == 0 || port_get(port, PortInfo_PortState) == PortState_Active)
+	if (port->number == 0 || port_get(port, PortInfo_PortState) == PortState_Active ||
+	    port_has_lid(port, packet.wc.address.dlid))
 		exchange(fabric, &packet, NULL);
 	free(packet.allocation);
 }
@@ -59,7 +61,8 @@ ML_INLINE bool has_unfinished_change(const struct fabric *fabric)
 {
 	const struct fabric_header *header = fabric->header;
 
-	return header->link_change.port || (header->sweep_due && header->manager);
+	return header->link_change.port || header->is_restoring ||
+	       (header->sweep_due && header->manager);
 }
 
 static __attribute__((noinline)) void react(struct fabric *fabric)

@@ -39,7 +39,7 @@ static void ended_faults_leave_nothing_behind(void **state)
 
 	for_each_node(node, fabric) {
 		for_each_port(port, node) {
-			const struct fault_scope scope = { node, port, NULL };
+			const struct fault_scope scope = { .node = node, .port = port };
 
 			assert_true(fault_set(fabric, &scope, &drops));
 			assert_true(port->has_faults);
@@ -57,13 +57,12 @@ static void a_fault_outlasts_its_neighbours(void **state)
 {
 	const struct small_fabric *small = *state;
 	struct fabric *fabric = small->fabric;
-	const struct fault_scope lasting = { small->leaf, node_port(small->leaf, 1), NULL };
+	const struct fault_scope lasting = { .node = small->leaf, .port = node_port(small->leaf, 1) };
 	uint32_t used = 0;
 
 	assert_true(fault_set(fabric, &lasting, &drops));
 	for (unsigned int number = 2; number < ROUNDS; number++) {
-		const struct fault_scope scope = { small->leaf, node_port(small->leaf, number),
-						   NULL };
+		const struct fault_scope scope = { .node = small->leaf, .port = node_port(small->leaf, number), .attribute = NULL };
 
 		assert_true(fault_set(fabric, &scope,
 				      &(struct fault_effects){ .flap_period = ML_NS_PER_S }));

@@ -55,8 +55,10 @@ static const struct argp argp = {
 		    "connect PORT PORT [speed=SPEED] [width=WIDTH]\n"
 		    "set NODE|PORT KEY=VALUE...\n"
 		    "get NODE|PORT KEY...\n"
-		    "fault NODE|PORT [attr=NAME] FAULT...\n"
+		    "fault NODE|PORT [attr=NAME] [smp=lid|directed] FAULT...\n"
 		    "traffic PORT RATE\n"
+		    "traffic NODE NODE RATE\n"
+		    "reset\n"
 		    "show [FORMAT]\n"
 		    "sysfs DIR\n"
 		    "script FILE",

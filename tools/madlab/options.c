@@ -16,6 +16,7 @@ enum {
 	OPTION_SCHEMA = 0x200,
 	OPTION_COLD,
 	OPTION_SM,
+	OPTION_SM_ARGS,
 	OPTION_SET,
 	OPTION_CAPTURE,
 	OPTION_SEED
@@ -123,6 +124,15 @@ static error_t parse_lab_option(int key, char *arg, struct argp_state *state)
 	case OPTION_SM:
 		options->sm = true;
 		return 0;
+	case OPTION_SM_ARGS:
+		if (options->sm_arguments)
+			argp_error(state, "give all of opensm's options in one --sm-args");
+		options->sm_arguments = arg;
+		return 0;
+	case ARGP_KEY_END:
+		if (options->sm_arguments && !options->sm)
+			argp_error(state, "--sm-args needs --sm");
+		return 0;
 	case OPTION_SET:
 		return argz_add(&options->settings, &options->settings_size, arg);
 	case OPTION_CAPTURE:
@@ -153,6 +163,8 @@ const struct argp lab_argp = {
 			  0 },
 			{ "sm", OPTION_SM, NULL, 0,
 			  "Start cold, run opensm, and wait for the subnet", 0 },
+			{ "sm-args", OPTION_SM_ARGS, "OPTIONS", 0,
+			  "Options for the opensm of --sm, such as '-R ftree -P partitions.conf'", 0 },
 			{ "set", OPTION_SET, "PORT:KEY=VALUE", 0,
 			  "Set a capability or a raw Attribute.Field of a port or node; repeatable",
 			  0 },
