@@ -113,7 +113,7 @@ eventually() {
 # Puts madlab in $scratch/bin, and opens the scratch folder to every user.
 copy_madlab_for_others() {
 	mkdir "$scratch/bin" && cp "$(command -v madlab)" "$scratch/bin" &&
-		(cd "$BUILD_DIR" && cp --parents sim/preload/*.so sim/supervisor/madlab-supervisor "$scratch/bin") &&
+		(cd "$BUILD_DIR" && cp --parents {sim/preload,tools/fuzz}/libmadlab-*.so sim/supervisor/madlab-supervisor "$scratch/bin") &&
 		chmod -R a+rX "$scratch" && chmod 1777 "$scratch" "$scratch/work"
 }
 

@@ -133,6 +133,22 @@ int sysfs_mirror(const struct sysfs_place *place, const char *root, bool whole, 
 	return write_or_fail(&writer, &place->entry, whole, error);
 }
 
+/* Processes may do this at the same time: each file appears whole, and the mark comes last. */
+int sysfs_mirror_whole(const struct host *host, const char *root, struct ml_error *error)
+{
+	struct sysfs_place top;
+	char mark[PATH_MAX + 8];
+
+	snprintf(mark, sizeof(mark), "%s/whole", root);
+	if (syscall(SYS_faccessat, AT_FDCWD, mark, F_OK) == 0)
+		return 0;
+	sysfs_resolve(host, "/", true, &top);
+	if (sysfs_mirror(&top, root, true, host->fabric->directory, error) < 0)
+		return -1;
+	mkdir(mark, 0700);
+	return 0;
+}
+
 size_t sysfs_mirror_root(const struct host *host, char root[PATH_MAX])
 {
 	return (size_t)snprintf(root, PATH_MAX, "%s" SYSFS_MIRROR_PREFIX "%u-%s",

@@ -19,6 +19,9 @@ int sysfs_export(struct fabric *fabric, struct node *node, const char *directory
 int sysfs_mirror(const struct sysfs_place *place, const char *root, bool whole, const char *scratch,
 		 struct ml_error *error);
 
+/* Makes every file of @host's mirror at @root, unless a process has done so before. */
+int sysfs_mirror_whole(const struct host *host, const char *root, struct ml_error *error);
+
 /* How the name of each host's mirror starts, in the fabric's directory. */
 #define SYSFS_MIRROR_PREFIX "/host-"
 

@@ -93,7 +93,7 @@ static int start_program(struct start start, char *const *argv, char *const *env
 		envp = carry_into(alloca(size), envp);
 	supervisor = supervisor_of(envp);
 	program = supervisor ? find_program(&start, path) : NULL;
-	if (!program || !program_needs_supervisor(program) || !program_can_start(supervisor, program))
+	if (!program || !program_needs_supervisor(program, argv) || !program_can_start(supervisor, program))
 		return call_libc(&start, argv, envp);
 	argv = program_supervised_arguments(alloca(program_supervised_size(argv)), supervisor,
 					    program, argv);

@@ -3,7 +3,6 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "sim/host/export.h"
@@ -135,22 +134,12 @@ static bool locate(struct path *path, int directory, const char *name, int flags
 	return true;
 }
 
-/* Processes may do this at the same time: each file appears whole, and the mark comes last. */
 static int make_mirror(const struct host *host, const char *root, struct ml_error *error)
 {
 	static atomic_bool made;
-	struct sysfs_place top;
-	char mark[PATH_MAX + 8];
 
-	if (made)
-		return 0;
-	snprintf(mark, sizeof(mark), "%s/whole", root);
-	sysfs_resolve(host, "/", true, &top);
-	if (NEXT(access)(mark, F_OK) < 0) {
-		if (sysfs_mirror(&top, root, true, attached_directory(), error) < 0)
-			return -1;
-		mkdir(mark, 0700);
-	}
+	if (!made && sysfs_mirror_whole(host, root, error) < 0)
+		return -1;
 	made = true;
 	return 0;
 }

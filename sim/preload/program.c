@@ -142,9 +142,27 @@ static bool path_needs_supervisor(const char *path, int depth)
 	return needs && program_is_executable(path);
 }
 
-bool program_needs_supervisor(const char *path)
+/* A debugger would take the supervisor for its program, so it gets the filter itself. */
+static bool debugs_such_a_program(const char *path, char *const *argv)
 {
-	return path_needs_supervisor(path, 0);
+	char found[PATH_MAX];
+
+	if (strcmp(basename(path), "gdb") != 0 && strcmp(basename(path), "lldb") != 0)
+		return false;
+	for (; argv && *argv; argv++) {
+		if (path_needs_supervisor(*argv, 0) ||
+		    (program_search(NULL, *argv, found) && path_needs_supervisor(found, 0)))
+			return true;
+	}
+	return false;
+}
+
+bool program_needs_supervisor(const char *path, char *const *argv)
+{
+	if (!path_needs_supervisor(path, 0) && !debugs_such_a_program(path, argv))
+		return false;
+	/* A process can have one supervisor only, which serves the hosts of nested runs too. */
+	return syscall(SYS_chdir, PROGRAM_PROBE_PATH) < 0;
 }
 
 bool program_file_needs_supervisor(int fd)

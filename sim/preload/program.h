@@ -10,6 +10,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* chdir() to this succeeds, and does nothing, in a process that has a supervisor. */
+#define PROGRAM_PROBE_PATH "/proc/self/madlab-supervisor"
+
 bool program_is_executable(const char *path);
 
 /* Looks for @name in @folders, a list with colons, or in PATH if that is NULL. */
@@ -17,9 +20,9 @@ bool program_search(const char *folders, const char *name, char path[PATH_MAX]);
 
 /*
  * True for a static or Go program that the caller may run, and for a script whose interpreter is
- * one.
+ * one, unless this process has a supervisor already.
  */
-bool program_needs_supervisor(const char *path);
+bool program_needs_supervisor(const char *path, char *const *argv);
 
 /* The same for the contents of @fd, whoever may run it. */
 bool program_file_needs_supervisor(int fd);

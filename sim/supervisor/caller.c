@@ -50,6 +50,22 @@ static long read_number(const char *path, const char *key)
 	return found ? strtol(found + strlen(key), NULL, 0) : -1;
 }
 
+void caller_respond(const struct caller *caller, long value)
+{
+	struct seccomp_notif_resp *response = caller->response;
+
+	if (value == CALL_ANSWERED)
+		return;
+	response->id = caller->request->id;
+	if (value == CALL_CONTINUE)
+		response->flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+	else if (value < 0)
+		response->error = (int)value;
+	else
+		response->val = value;
+	seccomp_notify_respond(caller->listener, response);
+}
+
 /* It stops at the first page that cannot be read. */
 static ssize_t read_memory(const struct caller *caller, uint64_t address, void *data, size_t size)
 {
@@ -86,6 +102,17 @@ bool caller_write(const struct caller *caller, uint64_t address, const void *dat
 
 	return is_waiting(caller) &&
 	       process_vm_writev(thread_of(caller), &local, 1, &remote, 1, 0) == (ssize_t)size;
+}
+
+int caller_open_memory(const struct caller *caller)
+{
+	char path[PROC_PATH_MAX];
+	int fd = open(proc_path(caller, "mem", path), O_WRONLY);
+
+	if (is_waiting(caller))
+		return fd;
+	sys_close(fd);
+	return -1;
 }
 
 bool caller_descriptor_path(const struct caller *caller, int fd, char path[PATH_MAX])
@@ -249,4 +276,13 @@ void caller_complain(const struct caller *caller, const char *message)
 	if (fd >= 0 && is_waiting(caller))
 		dprintf(fd, "madlab: %s\n", message);
 	sys_close(fd);
+}
+
+long caller_refuse(const struct caller *caller, const char *what)
+{
+	struct ml_error error;
+
+	ml_fail(&error, "a program that makes its own system calls (static or Go) cannot %s", what);
+	caller_complain(caller, error.message);
+	return -EOPNOTSUPP;
 }

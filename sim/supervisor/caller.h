@@ -14,12 +14,19 @@
 struct caller {
 	int listener;
 	const struct seccomp_notif *request;
+	struct seccomp_notif_resp *response;
 };
 
 static inline uint64_t caller_argument(const struct caller *caller, int index)
 {
 	return caller->request->data.args[index];
 }
+
+/* Ends the call with what a call returns. */
+void caller_respond(const struct caller *caller, long value);
+
+/* Its /proc/PID/mem, open for writing, or -1. */
+int caller_open_memory(const struct caller *caller);
 
 bool caller_read(const struct caller *caller, uint64_t address, void *data, size_t size);
 bool caller_read_path(const struct caller *caller, uint64_t address, char path[PATH_MAX]);
@@ -42,5 +49,8 @@ const struct host *caller_host(const struct caller *caller, struct ml_error *err
 
 /* Prints "madlab: MESSAGE" on the caller's stderr, unless that was the last message. */
 void caller_complain(const struct caller *caller, const char *message);
+
+/* Tells the caller that it cannot do @what, and returns the error for its call. */
+long caller_refuse(const struct caller *caller, const char *what);
 
 #endif

@@ -13,6 +13,7 @@
 #include "sim/fabric/sys.h"
 #include "sim/supervisor/listing.h"
 #include "sim/supervisor/target.h"
+#include "sim/supervisor/workdir.h"
 
 #define CALL_ARGUMENTS 6
 
@@ -110,15 +111,6 @@ static int open_target(struct call_target *target, const struct caller *caller, 
 				  (entry->item ? 0 : O_NONBLOCK));
 }
 
-static long refuse(const struct caller *caller, const char *what)
-{
-	struct ml_error error;
-
-	ml_fail(&error, "a program that makes its own system calls (static or Go) cannot %s", what);
-	caller_complain(caller, error.message);
-	return -EOPNOTSUPP;
-}
-
 static long open_with(const struct trapped_call *call, const struct caller *caller, int flags)
 {
 	struct call_target target;
@@ -129,9 +121,9 @@ static long open_with(const struct trapped_call *call, const struct caller *call
 	if (value)
 		return value;
 	if (sysfs_is(entry, SYSFS_CHARDEV) && !(flags & (O_DIRECTORY | O_PATH)))
-		return refuse(caller, "open a simulated device");
+		return caller_refuse(caller, "open a simulated device");
 	if (flags & (O_ACCMODE | O_TRUNC | O_CREAT))
-		return entry->item && entry->item->store ? refuse(caller, "write to sysfs")
+		return entry->item && entry->item->store ? caller_refuse(caller, "write to sysfs")
 							 : -EACCES;
 	fd = open_target(&target, caller, flags);
 	return fd < 0 ? -errno : caller_return_descriptor(caller, fd, flags);
@@ -151,25 +143,11 @@ static long answer_openat2(const struct trapped_call *call, const struct caller 
 	return open_with(call, caller, (int)how.flags);
 }
 
-/* No process can change another's working directory. */
-static long answer_chdir(const struct trapped_call *call, const struct caller *caller)
+static long answer_workdir(const struct trapped_call *call, const struct caller *caller)
 {
-	struct call_target target;
-	char name[PATH_MAX];
-	long value;
-
-	if (!caller_read_path(caller, caller_argument(caller, call->path), name))
-		return CALL_CONTINUE;
-	if (strcmp(name, CALLS_PROBE_PATH) == 0)
-		return 0;
-	value = call_target_find(&target, caller, AT_FDCWD, name, true);
-	if (value)
-		return value;
-	if (!target.is_mirrored || name[0] == '/')
-		return refuse(caller, "change to a simulated directory");
-	/* From inside the mirror the kernel finds the way, once the directory is there. */
-	call_target_real(&target, caller);
-	return CALL_CONTINUE;
+	if (call->number == SCMP_SYS(chdir))
+		return workdir_change(caller, caller_argument(caller, 0));
+	return workdir_get(caller, caller_argument(caller, 0), caller_argument(caller, 1));
 }
 
 /* Reading an attribute from its start gives the present value. */
@@ -217,7 +195,8 @@ static const struct trapped_call calls[] = {
 	CALL(readlink, answer_lookup, .result = 1, .no_follow = true),
 	CALL(readlinkat, answer_lookup, .path = 1, .result = 2, .no_follow = true),
 	CALL(getdents64, answer_getdents, .result = 1),
-	CALL(chdir, answer_chdir),
+	CALL(chdir, answer_workdir),
+	CALL(getcwd, answer_workdir),
 	CALL(lseek, answer_rewind, .zero = 1),
 	CALL(pread64, answer_rewind, .zero = 3),
 };

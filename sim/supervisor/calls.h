@@ -5,9 +5,6 @@
 
 #include "sim/supervisor/caller.h"
 
-/* chdir() to this succeeds, and does nothing, in a process that has a supervisor. */
-#define CALLS_PROBE_PATH "/proc/self/madlab-supervisor"
-
 /* Returns 0 or minus an errno, as libseccomp does. */
 int calls_add_rules(scmp_filter_ctx filter);
 

@@ -9,7 +9,6 @@
 #include "sim/fabric/sys.h"
 #include "sim/supervisor/calls.h"
 
-/* From Linux 5.19: a signal does not cut short a call that the supervisor has begun to answer. */
 #ifndef SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
 #define SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV (1UL << 5)
 #endif
@@ -45,15 +44,19 @@ static int compile(struct sock_fprog *program)
 	return result < 0 ? fail_with(-result) : 0;
 }
 
-static int load(const struct sock_fprog *program)
+static int load(const struct sock_fprog *program, bool holds_signals)
 {
 	unsigned long flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-	long listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
-				flags | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, program);
 
-	if (listener < 0 && errno == EINVAL)
-		listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, program);
-	return (int)listener;
+	if (holds_signals)
+		flags |= SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
+	return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, program);
+}
+
+/* The kernel checks the flags before it reads the program. */
+bool filter_holds_signals(void)
+{
+	return load(NULL, true) < 0 && errno == EFAULT;
 }
 
 static struct cmsghdr *prepare_message(struct listener_message *message)
@@ -94,10 +97,10 @@ int filter_install(int channel)
 		return fail_with(EPERM);
 	if (compile(&program) < 0)
 		return -1;
-	listener = load(&program);
+	listener = load(&program, filter_holds_signals());
 	/* Only a process with CAP_SYS_ADMIN may do without no_new_privs. */
 	if (listener < 0 && errno == EACCES && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0)
-		listener = load(&program);
+		listener = load(&program, filter_holds_signals());
 	return listener < 0 ? -1 : send_listener(channel, listener);
 }
 

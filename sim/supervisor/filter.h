@@ -3,6 +3,11 @@
 #ifndef MADLAB_SIM_SUPERVISOR_FILTER_H
 #define MADLAB_SIM_SUPERVISOR_FILTER_H
 
+#include <stdbool.h>
+
+/* From Linux 5.19, a signal does not cut short a call that the supervisor has begun to answer. */
+bool filter_holds_signals(void);
+
 /* Filters this process and all that it starts, and sends the listener. -1 with errno if denied. */
 int filter_install(int channel);
 

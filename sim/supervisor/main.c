@@ -15,6 +15,7 @@
 #include "sim/supervisor/calls.h"
 #include "sim/supervisor/filter.h"
 #include "sim/supervisor/serve.h"
+#include "sim/supervisor/stand_in.h"
 
 #define SERVE_OPTION "--serve"
 #define EXIT_CANNOT_EXECUTE 126
@@ -32,17 +33,19 @@ static void exec_directly(const char *path, char *const *argv)
 }
 
 /* The supervisor must see the machine's own files, so it starts anew without the library. */
-static _Noreturn void become_supervisor(int channel, pid_t child)
+static _Noreturn void become_supervisor(int channel, pid_t child, int reports)
 {
-	char fd[16], pid[16];
+	char numbers[3][16];
+	char *argv[] = { SUPERVISOR_PROGRAM, SERVE_OPTION, numbers[0], numbers[1], numbers[2], NULL };
 
-	snprintf(fd, sizeof(fd), "%d", channel);
-	snprintf(pid, sizeof(pid), "%d", child);
+	snprintf(numbers[0], sizeof(*numbers), "%d", channel);
+	snprintf(numbers[1], sizeof(*numbers), "%d", child);
+	snprintf(numbers[2], sizeof(*numbers), "%d", reports);
 	unsetenv("LD_PRELOAD");
 	sys_fcntl(channel, F_SETFD, 0);
-	exec_directly("/proc/self/exe",
-		      (char *[]){ SUPERVISOR_PROGRAM, SERVE_OPTION, fd, pid, NULL });
-	serve_filter(channel, child);
+	sys_fcntl(reports, F_SETFD, 0);
+	exec_directly("/proc/self/exe", argv);
+	serve_filter(channel, child, reports);
 }
 
 static bool may_read_memory_of(pid_t process)
@@ -66,7 +69,7 @@ static enum detach_status detach_supervisor(const int channel[2])
 		setsid();
 		supervisor = fork();
 		if (supervisor == 0)
-			become_supervisor(channel[0], 0);
+			become_supervisor(channel[0], 0, -1);
 		_exit(supervisor < 0 ? DETACH_FAILED : DETACHED);
 	}
 	if (middle < 0 || waitpid(middle, &status, 0) < 0 || !WIFEXITED(status))
@@ -74,20 +77,40 @@ static enum detach_status detach_supervisor(const int channel[2])
 	return WEXITSTATUS(status);
 }
 
-/* Under Yama, only an ancestor may read a process's memory. It returns in the child. */
-static int stay_as_supervisor(const int channel[2])
+/* It returns in the child, which is to be the program. */
+static void fork_program(const int channel[2], int reports)
 {
-	pid_t parent = getpid(), child = fork();
+	pid_t supervisor = getpid(), program;
 
-	if (child > 0) {
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	program = fork();
+	if (program > 0) {
 		sys_close(channel[1]);
-		prctl(PR_SET_CHILD_SUBREAPER, 1);
-		become_supervisor(channel[0], child);
+		sys_write(reports, &program, sizeof(program));
+		become_supervisor(channel[0], program, reports);
 	}
-	/* SIGKILL cannot be passed on, so the kernel is asked to. */
-	if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid() != parent))
+	if (program < 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid() != supervisor)
 		_exit(EXIT_CANNOT_EXECUTE);
-	return child < 0 ? -1 : 0;
+}
+
+/* Under Yama, only an ancestor may read a process's memory. It returns in a grandchild. */
+static int insert_supervisor(const int channel[2])
+{
+	int reports[2];
+	pid_t supervisor;
+
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, reports) < 0)
+		return -1;
+	supervisor = fork();
+	if (supervisor > 0) {
+		sys_close(reports[1]);
+		stand_in_run(reports[0]);
+	}
+	sys_close(reports[0]);
+	if (supervisor < 0)
+		return -1;
+	fork_program(channel, reports[1]);
+	return 0;
 }
 
 /* The program gets its signals as they were, and no SIGCHLD of ours. */
@@ -99,12 +122,13 @@ static int start_supervisor(const int channel[2])
 	int result = status == DETACHED ? 0 : fail_with(EAGAIN);
 
 	if (status == DETACH_NEEDS_ANCESTOR) {
-		serve_forwarded_signals(&forwarded);
+		stand_in_signals(&forwarded);
 		sigprocmask(SIG_BLOCK, &forwarded, &old_mask);
-		result = stay_as_supervisor(channel);
+		result = insert_supervisor(channel);
 		sigprocmask(SIG_SETMASK, &old_mask, NULL);
 	}
-	signal(SIGCHLD, SIG_IGN);
+	/* This discards a pending one. */
+	signal(SIGCHLD, SIG_DFL);
 	signal(SIGCHLD, inherited);
 	return result;
 }
@@ -113,9 +137,6 @@ static int supervise(void)
 {
 	int channel[2], result;
 
-	/* A process can have one listener only, and that serves the hosts of nested runs too. */
-	if (syscall(SYS_chdir, CALLS_PROBE_PATH) == 0)
-		return 0;
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, channel) < 0)
 		return -1;
 	result = start_supervisor(channel);
@@ -126,15 +147,20 @@ static int supervise(void)
 	return result;
 }
 
+static int number_of(const char *text)
+{
+	return (int)strtol(text, NULL, 10);
+}
+
 int main(int argc, char **argv)
 {
 	if (argc < 2) {
 		fputs(SUPERVISOR_PROGRAM " is started by 'madlab run'\n", stderr);
 		return EXIT_FAILURE;
 	}
-	if (argc == 4 && strcmp(argv[1], SERVE_OPTION) == 0) {
+	if (argc == 5 && strcmp(argv[1], SERVE_OPTION) == 0) {
 		prctl(PR_SET_NAME, SUPERVISOR_PROGRAM);
-		serve_filter((int)strtol(argv[2], NULL, 10), (pid_t)strtol(argv[3], NULL, 10));
+		serve_filter(number_of(argv[2]), number_of(argv[3]), number_of(argv[4]));
 	}
 	if (supervise() < 0)
 		fprintf(stderr,

@@ -3,7 +3,7 @@
 
 #include <poll.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
+#include <sys/param.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
@@ -11,14 +11,12 @@
 #include "sim/supervisor/calls.h"
 #include "sim/supervisor/filter.h"
 
-void serve_forwarded_signals(sigset_t *signals)
-{
-	/* The shell must see the whole job stop. */
-	sigfillset(signals);
-	sigdelset(signals, SIGTSTP);
-	sigdelset(signals, SIGTTIN);
-	sigdelset(signals, SIGTTOU);
-}
+enum {
+	POLL_LISTENER,
+	POLL_REPORTS,
+	POLL_CHILDREN,
+	POLL_COUNT,
+};
 
 static void answer_one(int listener)
 {
@@ -28,91 +26,80 @@ static void answer_one(int listener)
 	if (seccomp_notify_alloc(&request, &response) < 0)
 		_exit(EXIT_FAILURE);
 	if (seccomp_notify_receive(listener, request) == 0) {
-		long value = calls_answer(&(struct caller){ listener, request });
+		struct caller caller = { listener, request, response };
 
-		response->id = request->id;
-		if (value == CALL_CONTINUE)
-			response->flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
-		else if (value < 0)
-			response->error = (int)value;
-		else
-			response->val = value;
-		if (value != CALL_ANSWERED)
-			seccomp_notify_respond(listener, response);
+		caller_respond(&caller, calls_answer(&caller));
 	}
 	seccomp_notify_free(request, response);
 }
 
-static _Noreturn void end_like(int status)
-{
-	sigset_t none;
-
-	if (WIFSIGNALED(status)) {
-		prctl(PR_SET_DUMPABLE, 0);
-		signal(WTERMSIG(status), SIG_DFL);
-		sigemptyset(&none);
-		sigprocmask(SIG_SETMASK, &none, NULL);
-		raise(WTERMSIG(status));
-	}
-	_exit(WEXITSTATUS(status));
-}
-
-/* Returns false once @child has ended, in a new process that serves what it has left behind. */
-static bool stand_in(int signals, pid_t child)
+/* It reaps orphans too. False once it has reported the end of @child. */
+static bool reap_children(int signals, pid_t child, int reports)
 {
 	struct signalfd_siginfo info;
-	int status;
+	bool is_running = true;
 	pid_t ended;
+	int status;
 
-	if (read(signals, &info, sizeof(info)) < 0)
-		return true;
-	/* What the terminal sends reaches the child by itself. */
-	if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL &&
-	    info.ssi_pid != (uint32_t)child && info.ssi_pid != (uint32_t)getpid())
-		kill(child, (int)info.ssi_signo);
-	do
-		ended = waitpid(-1, &status, WNOHANG);
-	while (ended > 0 && ended != child);
-	if (ended != child)
-		return true;
-	if (fork() != 0)
-		end_like(status);
-	setsid();
-	return false;
+	sys_read(signals, &info, sizeof(info));
+	while ((ended = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
+		if (ended == child) {
+			sys_write(reports, &status, sizeof(status));
+			is_running = false;
+		}
+	}
+	return is_running;
+}
+
+static int watch_children(void)
+{
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	return signalfd(-1, &signals, 0);
 }
 
 /* It holds no pipe, terminal or directory of the program's, so that nobody waits for it. */
-static int keep_only(int channel)
+static void detach(struct pollfd fds[POLL_COUNT], int channel, int reports)
 {
-	int listener;
-
-	dup2(channel, STDIN_FILENO);
-	closefrom(STDIN_FILENO + 1);
-	listener = filter_receive_listener(STDIN_FILENO);
-	return chdir("/") == 0 ? listener : -1;
+	setsid();
+	signal(SIGPIPE, SIG_IGN);
+	if (chdir("/") < 0)
+		_exit(EXIT_FAILURE);
+	channel = dup2(channel, 0);
+	if (reports >= 0)
+		reports = dup2(reports, 1);
+	closefrom(MAX(channel, reports) + 1);
+	fds[POLL_LISTENER].fd = filter_receive_listener(channel);
+	fds[POLL_REPORTS].fd = reports;
+	fds[POLL_CHILDREN].fd = watch_children();
+	for (int i = 0; i < POLL_COUNT; i++)
+		fds[i].events = POLLIN;
 }
 
-void serve_filter(int channel, pid_t child)
+void serve_filter(int channel, pid_t child, int reports)
 {
-	struct pollfd listener_and_signals[] = { { .fd = keep_only(channel), .events = POLLIN },
-						 { .fd = -1, .events = POLLIN } };
-	struct pollfd *listener = &listener_and_signals[0], *signals = &listener_and_signals[1];
-	sigset_t forwarded;
+	struct pollfd fds[POLL_COUNT];
+	struct pollfd *listener = &fds[POLL_LISTENER], *stand_in = &fds[POLL_REPORTS];
 
-	serve_forwarded_signals(&forwarded);
-	if (child)
-		signals->fd = signalfd(-1, &forwarded, 0);
-	else
-		signal(SIGPIPE, SIG_IGN);
-	while (listener->fd >= 0 || signals->fd >= 0) {
-		if (poll(listener_and_signals, ML_COUNT(listener_and_signals), -1) < 0)
+	detach(fds, channel, reports);
+	while (listener->fd >= 0 || stand_in->fd >= 0) {
+		if (poll(fds, POLL_COUNT, -1) < 0)
 			continue;
 		if (listener->revents & POLLIN)
 			answer_one(listener->fd);
 		else if (listener->revents)
 			listener->fd = -1;
-		if (signals->revents && !stand_in(signals->fd, child))
-			signals->fd = -1;
+		/* The stand-in cannot pass SIGKILL on. */
+		if (stand_in->revents) {
+			kill(child, SIGKILL);
+			stand_in->fd = -1;
+		}
+		if (fds[POLL_CHILDREN].revents &&
+		    !reap_children(fds[POLL_CHILDREN].fd, child, stand_in->fd))
+			stand_in->fd = -1;
 	}
 	_exit(EXIT_SUCCESS);
 }

@@ -3,15 +3,12 @@
 #ifndef MADLAB_SIM_SUPERVISOR_SERVE_H
 #define MADLAB_SIM_SUPERVISOR_SERVE_H
 
-#include <signal.h>
-
-/* The signals that a supervisor which is the program's parent must have blocked from its start. */
-void serve_forwarded_signals(sigset_t *signals);
+#include <sys/types.h>
 
 /*
- * Takes a listener from @channel, and answers calls until no process has the filter. If @child is
- * not 0, this process stands in for it: it passes signals on, and ends as the child does.
+ * Takes a listener from @channel, and answers calls until no process has the filter. If the
+ * program is our @child, its stand-in is at the other end of @reports. Otherwise they are 0 and -1.
  */
-_Noreturn void serve_filter(int channel, pid_t child);
+_Noreturn void serve_filter(int channel, pid_t child, int reports);
 
 #endif

@@ -44,8 +44,19 @@ check 'a nested run under it has its own node, or its own fabric' \
 check 'a lasting fabric serves it' "madlab up lab && madlab run --in lab -n hdr1 -- busybox cat $port/rate" '^200 '
 check 'it is told when the fabric has ended' \
 	"! madlab run --in lab -- busybox sh -c 'cat $port/state; madlab down lab; cat $port/state'" 'ACTIVE.*the fabric has ended'
-check 'and what it cannot do' "! run -- busybox sh -c 'cat /dev/infiniband/umad0; cd $port'" \
-	'madlab: [^\n]*cannot open a simulated device.*madlab: [^\n]*cannot change to'
+check 'it can work in a simulated directory' \
+	"run -- busybox sh -c 'cd $port && echo \$PWD && pwd -P && cat state && /bin/cat rate && cd ../../.. && ls && cd /etc && pwd -P'" \
+	"^$port\n/sys/devices/pci[^\n]*/ports/1\n4: ACTIVE\n400 [^\n]*\nmlx5_0\n/etc\n\$"
+check 'and is told what it cannot do' '! run -- busybox cat /dev/infiniband/umad0' '^madlab: [^\n]*cannot open a simulated device'
+check 'fuzz runs it too' \
+	"madlab fuzz -o findings --runs 4 -j 1 -- busybox sh -c 'cat $port/state >>states; sminfo' && cat states" 'ACTIVE'
+if is_sanitizer_build; then
+	skip 'gdb' 'a sanitizer build'
+else
+	check 'gdb debugs it, and not the supervisor' \
+		"madlab run -- gdb -q -batch -ex starti -ex 'info proc exe' -ex continue --args busybox cat $port/state" \
+		"exe = [^\n]*busybox.*4: ACTIVE"
+fi
 
 limits() {
 	"$@" sh -c 'busybox true; grep -E "^(NoNewPrivs|Seccomp)" /proc/self/status /proc/$$/status | cut -d: -f2-'
@@ -55,6 +66,11 @@ check 'where seccomp is denied, it says so and runs the program' \
 	"madlab run -- $starter deny-seccomp $busybox echo ran" '^madlab: [^\n]*busybox[^\n]*seccomp[^\n]*\nran\n$'
 check 'and so where it may not read memory' \
 	"madlab run -- $starter deny-process_vm_readv $busybox cat script" '^madlab: [^\n]*may not read its memory\n#!'
+# As under Yama, the supervisor then makes itself the program's parent.
+printf '%s\n' 'trap "exit 9" USR1; cat /proc/$PPID/comm; touch waiting; while :; do sleep 0.05; done' >trapper
+background madlab run -- "$starter" deny-process_vm_readv "$busybox" sh trapper
+check 'as a child of its supervisor, a program gets signals and gives its status' \
+	"eventually 'test -e waiting' && kill -USR1 $! && exits 9 wait $! && cat ../background.log" 'madlab-supervis\n'
 
 # The supervisors of this script's fabrics.
 supervisors() {
