@@ -50,7 +50,7 @@ static int list_add(const char *variable, const char *item, bool first, struct m
 }
 
 /* Relative to the program first, so that an installation can be moved or staged. */
-static int find_private_file(const char *library, char found[PATH_MAX], struct ml_error *error)
+int child_find_library(const char *library, char found[PATH_MAX], struct ml_error *error)
 {
 	char self[PATH_MAX] = "", candidate[2 * PATH_MAX];
 	const char *name = basename(library);
@@ -76,7 +76,7 @@ int child_preload(const char *library, bool first, struct ml_error *error)
 	char path[PATH_MAX];
 	const char *item = path;
 
-	if (find_private_file(library, path, error) < 0)
+	if (child_find_library(library, path, error) < 0)
 		return -1;
 	if (strchr(path, ':'))
 		return ml_fail(error, "cannot preload %s: the loader splits paths at colons", path);
@@ -142,7 +142,7 @@ static int name_supervisor(struct ml_error *error)
 {
 	char path[PATH_MAX];
 
-	if (find_private_file("sim/supervisor/" SUPERVISOR_PROGRAM, path, error) < 0)
+	if (child_find_library("sim/supervisor/" SUPERVISOR_PROGRAM, path, error) < 0)
 		return -1;
 	return setenv(ENV_SUPERVISOR, path, true) < 0 ? ml_fail(error, "%s", strerror(errno)) : 0;
 }

@@ -17,6 +17,9 @@ struct capture_queue;
  */
 int child_prepare(const struct fabric *fabric, const struct node *node, struct ml_error *error);
 
+/* Finds a file of madlab's private library folder, named by its path in the build folder. */
+int child_find_library(const char *library, char found[PATH_MAX], struct ml_error *error);
+
 /* Adds one of madlab's libraries, named by its path in the build folder, to LD_PRELOAD. */
 int child_preload(const char *library, bool first, struct ml_error *error);
 
