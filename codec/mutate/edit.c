@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "codec/mutate/edit.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/random.h"
 #include "codec/decimal.h"
 #include "codec/value.h"
 
 #define RANDOM_PREFIX "random:"
+#define TEXT_PREFIX "text:"
+#define HEX_PREFIX "hex:"
 
 static const struct fill {
 	const char *name;
@@ -112,4 +116,46 @@ bool ml_edit_parse(const char *text, uint64_t *value)
 		return false;
 	*value += ML_FILL_RANDOM;
 	return true;
+}
+
+void ml_literal_apply(const struct ml_literal *literal, struct ml_bits bits, struct ml_span mad)
+{
+	struct ml_span bytes = ml_bytes(mad, bits);
+
+	for (size_t i = 0; i < bytes.size; i++)
+		bytes.data[i] = i < literal->size && i < ML_LITERAL_MAX ? literal->bytes[i] : 0;
+}
+
+void ml_literal_format(const struct ml_literal *literal, char text[ML_LITERAL_TEXT_MAX])
+{
+	bool is_word = true;
+
+	for (size_t i = 0; i < literal->size; i++) {
+		uint8_t byte = literal->bytes[i];
+
+		is_word &= byte && byte < 0x80 && (isalnum(byte) || strchr("-_./", byte));
+	}
+	text = stpcpy(text, is_word ? TEXT_PREFIX : HEX_PREFIX);
+	for (size_t i = 0; i < literal->size; i++)
+		text += snprintf(text, 3, is_word ? "%c" : "%02x", literal->bytes[i]);
+}
+
+bool ml_literal_parse(const char *text, struct ml_literal *literal)
+{
+	bool is_word = strncmp(text, TEXT_PREFIX, strlen(TEXT_PREFIX)) == 0;
+
+	if (!is_word && strncmp(text, HEX_PREFIX, strlen(HEX_PREFIX)) != 0)
+		return false;
+	text = strchr(text, ':') + 1;
+	for (literal->size = 0; *text && literal->size < ML_LITERAL_MAX; literal->size++) {
+		if (is_word) {
+			literal->bytes[literal->size] = (uint8_t)*text++;
+			continue;
+		}
+		if (!isxdigit((uint8_t)text[0]) || !isxdigit((uint8_t)text[1]))
+			return false;
+		literal->bytes[literal->size] = strtoul((char[]){ text[0], text[1], 0 }, NULL, 16);
+		text += 2;
+	}
+	return literal->size && !*text;
 }

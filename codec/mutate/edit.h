@@ -42,4 +42,19 @@ void ml_edit_apply(const struct ml_edit *edit, struct ml_span *mad);
 void ml_edit_format(const struct ml_site *site, uint64_t value, char text[ML_EDIT_TEXT_MAX]);
 bool ml_edit_parse(const char *text, uint64_t *value);
 
+#define ML_LITERAL_MAX 64
+#define ML_LITERAL_TEXT_MAX (2 * ML_LITERAL_MAX + 8)
+
+/* The bytes that a string or a GID starts with. Zeros follow them. */
+struct ml_literal {
+	uint8_t size;
+	uint8_t bytes[ML_LITERAL_MAX];
+};
+
+void ml_literal_apply(const struct ml_literal *literal, struct ml_bits bits, struct ml_span mad);
+
+/* As "text:node01" or "hex:fe80", and back. */
+void ml_literal_format(const struct ml_literal *literal, char text[ML_LITERAL_TEXT_MAX]);
+bool ml_literal_parse(const char *text, struct ml_literal *literal);
+
 #endif

@@ -157,7 +157,7 @@ ML_INLINE void receive_response(struct fabric *fabric, struct packet *packet, bo
 
 	if (for_program && fabric->header->tamper) {
 		packet->wc.fuzzed_plain = !ml_rmpp_is_active(packet->mad);
-		tamper_reply(fabric, &packet->mad);
+		tamper_reply(fabric, &packet->mad, packet->wc.address.slid);
 	}
 	if (fabric->header->capture)
 		capture_copies(fabric, packet);

@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/umad/tamper.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <sys/param.h>
+#include <unistd.h>
 
+#include "base/hash.h"
+#include "codec/mad.h"
 #include "sim/fabric/process.h"
 
 /* More replies of one kind than this tell the fuzzer nothing new, and would crowd others out. */
 #define LOGGED_PER_KIND 256
+#define QUESTION_PROBES 64
 
 struct tamper *tamper_start(struct fabric *fabric)
 {
@@ -19,6 +25,14 @@ struct tamper *tamper_start(struct fabric *fabric)
 void tamper_reset(struct tamper *tamper)
 {
 	memset(tamper, 0, offsetof(struct tamper, edits));
+}
+
+void tamper_use_questions(struct tamper *tamper)
+{
+	tamper->by_question = true;
+	memset(tamper->asked, 0, sizeof(tamper->asked));
+	for (size_t i = 0; i < TAMPER_MAX_EDITS; i++)
+		tamper->questions[i].time = 0;
 }
 
 static size_t logged_size(size_t mad_size)
@@ -84,21 +98,77 @@ static void note_process(struct tamper *tamper, uint32_t process)
 	if (process == tamper->process)
 		return;
 	tamper->process = process;
+	tamper->pid = getpid();
 	tamper->process_count++;
 	if (!tamper->per_process)
 		return;
 	tamper->tally = (struct tally){ 0 };
+	memset(tamper->asked, 0, sizeof(tamper->asked));
 	for (uint32_t i = 0; i < tamper->edit_count; i++)
 		tamper->edits[i].hit_kind = 0;
 }
 
-static bool is_due(const struct tamper_edit *edit, struct kind_count which, uint32_t number)
+static void describe(const struct ml_schema *schema, struct ml_span reply, uint16_t from_lid,
+		     char text[TAMPER_QUESTION_MAX])
 {
+	struct ml_shape shape = ml_shape_of(schema, reply);
+	char *end = text + TAMPER_QUESTION_MAX;
+	struct ml_site port;
+	char name[ML_SITE_NAME_MAX];
+
+	if (shape.attribute)
+		snprintf(name, sizeof(name), "%s", shape.attribute->name);
+	else
+		snprintf(name, sizeof(name), "class %#" PRIx64 " attribute %#" PRIx64,
+			 ml_get(reply, MAD_MgmtClass), ml_get(reply, MAD_AttributeID));
+	text += snprintf(text, end - text, "%s(%" PRIu64 ")", name,
+			 ml_get(reply, MAD_AttributeModifier));
+	snprintf(name + strlen(name), sizeof(name) - strlen(name), ".PortSelect");
+	if (ml_site_find(schema, reply, name, &port))
+		text += snprintf(text, end - text, " of port %" PRIu64, ml_get(reply, port.bits));
+	if (!ml_mad_is_directed(reply)) {
+		snprintf(text, end - text, " at LID %u", from_lid);
+		return;
+	}
+	text = stpcpy(text, " at path 0");
+	for (size_t hop = 1; hop <= ml_get(reply, MAD_HopCount) &&
+			     hop < DirectedRoute_InitialPath.count && end - text > 4;
+	     hop++)
+		text += snprintf(text, end - text, ",%" PRIu64,
+				 ml_get(reply, ml_element(DirectedRoute_InitialPath, hop)));
+}
+
+/* How often it has been asked, this time included; 0 if there is no room to count it. */
+static uint32_t count_question(struct tamper *tamper, const char *text)
+{
+	uint64_t hash = ml_hash_name(0, text);
+	uint32_t kind = hash >> 32 | 1;
+
+	for (uint32_t step = 0; step < QUESTION_PROBES; step++) {
+		struct kind_count *slot = &tamper->asked[(hash + step) % TAMPER_QUESTION_SLOTS];
+
+		if (!slot->kind)
+			slot->kind = kind;
+		if (slot->kind == kind)
+			return ++slot->count;
+	}
+	return 0;
+}
+
+static bool is_due(const struct tamper *tamper, uint32_t index, struct kind_count which,
+		   const struct question *question)
+{
+	const struct tamper_edit *edit = &tamper->edits[index];
+	const struct question *wanted = &tamper->questions[index];
+
 	if (edit->onwards && edit->hit_kind == which.kind)
 		return true;
-	if (!edit->kind)
-		return edit->ordinal == number;
-	return edit->kind == which.kind && edit->ordinal == which.count;
+	if (edit->kind)
+		return edit->kind == which.kind && edit->ordinal == which.count;
+	if (tamper->by_question && wanted->time)
+		return wanted->time == question->time &&
+		       strncmp(wanted->text, question->text, sizeof(wanted->text)) == 0;
+	return edit->ordinal == tamper->tally.replies;
 }
 
 static bool find_bits(const struct ml_schema *schema, struct tamper_edit *edit, const char *name,
@@ -113,7 +183,8 @@ static bool find_bits(const struct ml_schema *schema, struct tamper_edit *edit, 
 }
 
 static void apply_edits(const struct ml_schema *schema, struct tamper *tamper,
-			struct kind_count which, struct ml_span *reply)
+			struct kind_count which, const struct question *question,
+			struct ml_span *reply)
 {
 	uint16_t due[TAMPER_MAX_EDITS];
 	size_t count = 0;
@@ -122,21 +193,32 @@ static void apply_edits(const struct ml_schema *schema, struct tamper *tamper,
 	for (uint32_t i = 0; i < tamper->edit_count; i++) {
 		struct tamper_edit *edit = &tamper->edits[i];
 
-		if (!is_due(edit, which, tamper->tally.replies) ||
+		if (!is_due(tamper, i, which, question) ||
 		    (tamper->by_name && !find_bits(schema, edit, tamper->names[i], *reply)))
 			continue;
-		if (!edit->hit)
+		if (!edit->hit && tamper->by_question)
+			tamper->questions[i] = *question;
+		if (!edit->hit) {
 			edit->hit = tamper->tally.replies;
+			edit->hit_ordinal = which.count;
+		}
 		edit->hit_kind = which.kind;
 		due[count++] = i;
 	}
-	for (size_t i = 0; i < count; i++)
-		ml_edit_apply(&tamper->edits[due[i]].edit, reply);
+	for (size_t i = 0; i < count; i++) {
+		const struct tamper_edit *edit = &tamper->edits[due[i]];
+
+		if (edit->literal.size)
+			ml_literal_apply(&edit->literal, edit->edit.bits, *reply);
+		else
+			ml_edit_apply(&edit->edit, reply);
+	}
 }
 
-void tamper_reply(struct fabric *fabric, struct ml_span *reply)
+void tamper_reply(struct fabric *fabric, struct ml_span *reply, uint16_t from_lid)
 {
 	struct tamper *tamper = fabric_at(fabric, fabric->header->tamper);
+	struct question question;
 	struct kind_count which;
 
 	if (mutex_timedlock(fabric, &tamper->lock, MUTEX_PATIENCE_MS) == MUTEX_BUSY)
@@ -145,7 +227,12 @@ void tamper_reply(struct fabric *fabric, struct ml_span *reply)
 	which = count_reply(&tamper->tally, *reply);
 	if (tamper->logging && which.count)
 		log_reply(tamper, which, *reply);
-	apply_edits(fabric->schema, tamper, which, reply);
+	question.time = 0;
+	if (tamper->by_question) {
+		describe(fabric->schema, *reply, from_lid, question.text);
+		question.time = count_question(tamper, question.text);
+	}
+	apply_edits(fabric->schema, tamper, which, &question, reply);
 	if (tamper->capture_limit && tamper->tally.replies > tamper->capture_limit)
 		fabric->header->capture = 0;
 	mutex_unlock(&tamper->lock);

@@ -11,11 +11,13 @@
 #include "base/clock.h"
 #include "tools/common/message.h"
 #include "tools/fuzz/directory.h"
+#include "tools/fuzz/finding.h"
 #include "tools/fuzz/job.h"
 
 #define PLAIN_RUNS 3
 #define SUSPECT_BASE_MS 40
-#define HANG_BASE_MS 1500
+#define HANG_BASE_MS 5000
+#define HANG_SLOWDOWN 100
 #define SLOWDOWN 8
 #define CAPTURED_BEYOND_PLAIN 1000
 #define TICK_NS (50 * ML_NS_PER_MS)
@@ -52,10 +54,11 @@ static void print_figures(const struct campaign *campaign, FILE *file)
 	double seconds = (double)(ml_now(CLOCK_MONOTONIC) - campaign->started_at) / ML_NS_PER_S;
 	unsigned long long runs = campaign->runs;
 
-	fprintf(file, "%llu runs in %.1f s (%.0f/s), %zu behaviours: %u crash%s, %u hang%s", runs,
-		seconds, (double)runs / seconds, campaign->knowledge.route_count, campaign->crashes,
-		campaign->crashes == 1 ? "" : "es", campaign->hangs,
-		campaign->hangs == 1 ? "" : "s");
+	fprintf(file, "%llu runs in %.1f s (%.0f/s), ", runs, seconds, (double)runs / seconds);
+	if (campaign->knowledge.seen.edge_count)
+		fprintf(file, "%u edges, ", campaign->knowledge.seen.edge_count);
+	fprintf(file, "%zu behaviours: ", campaign->knowledge.route_count);
+	finding_print_counts(file, campaign->findings.counts);
 }
 
 static void show_status(struct campaign *campaign)
@@ -71,7 +74,7 @@ static void print_summary(const struct campaign *campaign)
 {
 	const struct knowledge *knowledge = &campaign->knowledge;
 	size_t spots = 0, values = 0, walked = 0;
-	unsigned int repeats = 0;
+	unsigned int repeats = campaign->findings.duplicates;
 
 	for (const struct reply *reply = knowledge->replies;
 	     reply < knowledge->replies + knowledge->reply_count; reply++) {
@@ -81,13 +84,11 @@ static void print_summary(const struct campaign *campaign)
 			walked += reply->spots[i].walked;
 		}
 	}
-	for (size_t i = 0; i < campaign->findings.count; i++) {
-		if (campaign->findings.list[i].ending != EXITED)
-			repeats += campaign->findings.list[i].hits - 1;
-	}
 	printf("Walked %zu of %zu odd values, for %zu fields of %zu repl%s.\n", walked, values,
 	       spots, knowledge->reply_count, knowledge->reply_count == 1 ? "y" : "ies");
 	print_figures(campaign, stdout);
+	if (campaign->findings.known)
+		printf(" (%u known before)", campaign->findings.known);
 	printf(", %u duplicate%s.\n", repeats, repeats == 1 ? "" : "s");
 }
 
@@ -109,25 +110,32 @@ static int check_plain_run(const struct job *job, uint32_t limit_ms, struct ml_e
 }
 
 /* Returns how many ms the run took, or -1. */
-static int64_t run_plain(struct job *job, struct ml_error *error)
+static int64_t run_plain(struct job *job, enum run_mode mode, struct ml_error *error)
 {
 	uint32_t limit_ms = job->campaign->options->hang_ms ?: PLAIN_RUN_LIMIT_MS;
-	uint64_t start = ml_now(CLOCK_MONOTONIC);
+	struct knowledge *knowledge = &job->campaign->knowledge;
+	uint64_t start = ml_now(CLOCK_MONOTONIC), end;
+	struct target *target = job->target;
+	size_t reports = target->baseline.count;
+	struct coverage_news news;
 
-	target_reset(job->target);
-	job->target->tamper->logging = true;
-	if (target_run(job->target, RUN_THOROUGH, limit_ms, &job->outcome, error) < 0)
+	target_reset(target);
+	target->tamper->logging = true;
+	if (target_run(target, mode, mode == RUN_READABLE ? MAX(limit_ms, PLAIN_RUN_LIMIT_MS) : limit_ms,
+		       &job->outcome, error) < 0)
 		return -1;
-	if (strcmp(job->outcome.failure.what, LEAK) == 0 && !job->target->ignores_leaks) {
-		message("%s leaks even on a healthy fabric, so leaks are ignored",
-			job->target->command[0]);
-		target_ignore_leaks(job->target);
-		return run_plain(job, error);
-	}
+	end = ml_now(CLOCK_MONOTONIC);
+	/* Only a readable run has the stack of undefined behaviour. */
+	if (job->outcome.ending == CRASHED && mode != RUN_READABLE)
+		return run_plain(job, RUN_READABLE, error) < 0 ? -1 : (int64_t)((end - start) / ML_NS_PER_MS);
+	baseline_learn(&target->baseline, target->err, target->command[0]);
+	if (target->baseline.count > reports)
+		return run_plain(job, RUN_READABLE, error);
 	if (check_plain_run(job, limit_ms, error) < 0)
 		return -1;
-	knowledge_add_features(&job->campaign->knowledge, &job->outcome);
-	return (int64_t)((ml_now(CLOCK_MONOTONIC) - start) / ML_NS_PER_MS);
+	knowledge_add_features(knowledge, &job->outcome);
+	coverage_merge(&target->coverage, &knowledge->seen, &news);
+	return (int64_t)((end - start) / ML_NS_PER_MS);
 }
 
 static int learn(struct job *job, struct ml_error *error)
@@ -137,16 +145,17 @@ static int learn(struct job *job, struct ml_error *error)
 	int64_t best_ms = INT64_MAX;
 
 	for (int i = 0; i < PLAIN_RUNS; i++) {
-		int64_t ms = run_plain(job, error);
+		int64_t ms = run_plain(job, RUN_THOROUGH, error);
 
 		if (ms < 0)
 			return -1;
 		best_ms = MIN(best_ms, ms);
 	}
 	campaign->hang_ms =
-		campaign->options->hang_ms ?: HANG_BASE_MS + (uint64_t)best_ms * SLOWDOWN;
+		campaign->options->hang_ms ?: HANG_BASE_MS + (uint64_t)best_ms * HANG_SLOWDOWN;
 	campaign->suspect_ms = MIN(SUSPECT_BASE_MS + best_ms * SLOWDOWN, campaign->hang_ms);
-	memcpy(campaign->plain_err, job->target->err, sizeof(campaign->plain_err));
+	campaign->passed_over = job->target->baseline;
+	job->target->is_unguided = !knowledge->seen.edge_count;
 	campaign->capture_limit = job->outcome.tally.replies * SLOWDOWN + CAPTURED_BEYOND_PLAIN;
 	knowledge->schema = job->target->lab.fabric->schema;
 	if (!knowledge_add_replies(knowledge,
@@ -224,7 +233,7 @@ static int conduct(struct campaign *campaign, struct job *jobs, struct ml_error 
 	run_jobs(campaign, jobs);
 	print_summary(campaign);
 	*error = campaign->error;
-	return campaign->failed ? -1 : (int)(campaign->crashes + campaign->hangs);
+	return campaign->failed ? -1 : (int)fuzz_findings_total(&campaign->findings);
 }
 
 int campaign_run(const struct campaign_options *options, struct ml_error *error)

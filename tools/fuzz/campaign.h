@@ -17,8 +17,7 @@ struct campaign_options {
 	uint64_t jobs;
 };
 
-/* Both return the number of failures that they found, or -1. */
+/* Returns the number of findings, or -1. */
 int campaign_run(const struct campaign_options *options, struct ml_error *error);
-int replay_case(const char *path, const struct campaign_options *options, struct ml_error *error);
 
 #endif

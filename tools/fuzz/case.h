@@ -7,17 +7,14 @@
 
 #include "base/yaml_tree.h"
 #include "sim/lab/lab.h"
-#include "tools/fuzz/outcome.h"
+#include "tools/fuzz/finding.h"
 #include "tools/fuzz/trial.h"
-
-#define CASE_SUFFIX ".case"
 
 struct case_header {
 	char *const *command;
 	const struct lab_options *lab;
-	const struct failure *failure;
+	const struct failure *failure; /* NULL for a case of the corpus */
 	uint32_t hang_ms; /* 0 for a crash */
-	bool ignores_leaks;
 	bool recurred;
 };
 
@@ -26,6 +23,10 @@ struct case_header {
 void case_print_changes(FILE *file, const struct trial *trial, const struct tamper *tamper,
 			const char *prefix);
 
+/* The keys that say what failed, and with which command and fabric. */
+void case_print_header(FILE *file, const struct case_header *header);
+
+/* @tamper's run must have been made with tamper_use_questions(). */
 int case_write(const char *path, const struct case_header *header, const struct trial *trial,
 	       const struct tamper *tamper, struct ml_error *error);
 
@@ -34,12 +35,18 @@ struct case_file {
 	struct lab_options lab;
 	bool ignores_leaks, several_processes;
 	uint64_t hang_ms;
+	const char *failure;		/* NULL if it names none */
+	const struct ml_yaml *requests; /* NULL unless it is a server's case */
 	uint32_t edit_count;
 	struct tamper_edit edits[TAMPER_MAX_EDITS];
 	char names[TAMPER_MAX_EDITS][ML_SITE_NAME_MAX];
+	struct question questions[TAMPER_MAX_EDITS];
 };
 
 struct case_file *case_read(const char *path, struct ml_error *error);
+
+/* Has a tamper that was just reset make the changes of @file. */
+void case_load(const struct case_file *file, struct tamper *tamper);
 void case_free(struct case_file *file);
 
 #endif

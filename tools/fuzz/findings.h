@@ -3,26 +3,28 @@
 #ifndef MADLAB_TOOLS_FUZZ_FINDINGS_H
 #define MADLAB_TOOLS_FUZZ_FINDINGS_H
 
-#include "tools/fuzz/outcome.h"
-#include "tools/fuzz/trial.h"
+#include "tools/fuzz/failure.h"
 
-#define MAX_FINDINGS 512
+#define MAX_FINDINGS 4096
 
-struct fuzz_finding {
-	enum ending ending; /* EXITED if it turned out to be no failure */
-	struct failure failure;
-	uint64_t fields;     /* trial_fields() of its case */
-	uint64_t said_shape; /* what the program said, apart from the values that it was fed */
-	unsigned int hits;
-};
-
-struct fuzz_findings {
-	struct fuzz_finding list[MAX_FINDINGS];
+struct key_set {
+	uint64_t keys[MAX_FINDINGS];
 	size_t count;
 };
 
-/* NULL if there is no room, or if the shrunk @trial repeats a known finding, which gets a hit. */
-struct fuzz_finding *fuzz_findings_add(struct fuzz_findings *findings, const struct trial *trial,
-				       const struct outcome *outcome);
+struct fuzz_findings {
+	struct key_set examined; /* the failures' keys */
+	struct key_set ids;
+	unsigned int counts[FAILURE_KINDS];
+	unsigned int known; /* of those counted, the ones that the folder had already */
+	unsigned int duplicates;
+};
+
+bool key_set_has(const struct key_set *set, uint64_t key);
+
+/* False if it was there already, or there is no room. */
+bool key_set_add(struct key_set *set, uint64_t key);
+
+unsigned int fuzz_findings_total(const struct fuzz_findings *findings);
 
 #endif

@@ -25,6 +25,8 @@ void job_load(struct job *job, const struct trial *trial)
 			.ordinal = change->spot->reply->ordinal,
 			.onwards = change->onwards,
 		};
+		if (change->literal)
+			tamper->edits[i].literal = *change->literal;
 	}
 }
 
@@ -51,8 +53,7 @@ static bool fails_alike(void *context, const struct trial *trial)
 	struct outcome outcome;
 
 	if (!try(job, trial, &outcome) || outcome.ending != job->outcome.ending ||
-	    outcome.failure.stack != job->outcome.failure.stack ||
-	    strcmp(outcome.failure.what, job->outcome.failure.what) != 0)
+	    outcome.failure.key != job->outcome.failure.key)
 		return false;
 	job->outcome = outcome;
 	return true;
@@ -61,22 +62,12 @@ static bool fails_alike(void *context, const struct trial *trial)
 static void triage(struct job *job)
 {
 	struct campaign *campaign = job->campaign;
-	struct fuzz_finding *finding;
 
 	shrink(&job->trial, fails_alike, job);
-	/* What the program says in every run says nothing about this failure. */
-	if (strstr(campaign->plain_err, job->outcome.failure.said))
-		job->outcome.failure.said[0] = '\0';
 	pthread_mutex_lock(&campaign->lock);
 	knowledge_add_trigger(&campaign->knowledge, &job->trial, job->outcome.ending == HUNG);
-	finding = fuzz_findings_add(&campaign->findings, &job->trial, &job->outcome);
 	pthread_mutex_unlock(&campaign->lock);
-
-	if (finding && !job_save(job)) {
-		pthread_mutex_lock(&campaign->lock);
-		finding->ending = EXITED;
-		pthread_mutex_unlock(&campaign->lock);
-	}
+	job_save(job);
 }
 
 struct novelty {
@@ -205,6 +196,7 @@ void *job_main(void *context)
 		bool is_step;
 
 		pthread_mutex_lock(&campaign->lock);
+		job->target->baseline = campaign->passed_over;
 		campaign->plan.avoid_hangs = hangs_cost_too_much(campaign);
 		is_step = plan_next(&campaign->plan, &job->trial);
 		job->mode = !is_step && ml_random_one_in(&campaign->plan.random, THOROUGH_ONE_IN)

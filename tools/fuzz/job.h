@@ -17,7 +17,6 @@ struct campaign {
 	uint32_t suspect_ms; /* a run that takes this long is stopped, and may be a hang */
 	uint32_t hang_ms;
 	uint32_t capture_limit;
-	char plain_err[OUTPUT_KEPT + 1]; /* of a run with no changes */
 	atomic_bool ending;		 /* no new trials */
 	atomic_bool interrupted;	 /* no more shrinking either */
 	atomic_ullong runs, timeouts;
@@ -26,7 +25,7 @@ struct campaign {
 	struct knowledge knowledge;
 	struct fuzz_plan plan;
 	struct fuzz_findings findings;
-	unsigned int crashes, hangs;
+	struct baseline passed_over; /* the healthy run's reports, and findings that end no run */
 	bool status_shown;
 	bool failed;
 	struct ml_error error;
@@ -54,8 +53,11 @@ void job_load(struct job *job, const struct trial *trial);
 /* Runs what is loaded. False, with the campaign failed, if that cannot be done. */
 bool job_run(struct job *job, enum run_mode mode, uint32_t limit_ms, struct outcome *outcome);
 
-/* Saves the job's trial, which is new. False if it is no failure after all. */
-bool job_save(struct job *job);
+/* Saves the job's trial, which failed and has been shrunk, unless its finding is known. */
+void job_save(struct job *job);
+
+/* Counts the failure of the job's last run as the finding that the case @path holds. */
+void job_recognise(struct job *job, const char *path);
 
 /* The thread's function. */
 void *job_main(void *job);

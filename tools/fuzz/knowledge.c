@@ -43,7 +43,7 @@ struct route *knowledge_add_route(struct knowledge *knowledge, const struct tria
 	if (trial->count > ROUTE_MAX_CHANGES || knowledge->route_count == MAX_ROUTES)
 		return NULL;
 	*route = (struct route){ .count = trial->count,
-				 .status = outcome->status,
+				 .status = outcome->result.status,
 				 .output = outcome->output,
 				 .tally = outcome->tally };
 	memcpy(route->changes, trial->changes, trial->count * sizeof(*trial->changes));
@@ -185,7 +185,7 @@ static bool stays_on(const struct route *route, const struct outcome *outcome)
 		    route->tally.kinds[i].count)
 			return false;
 	}
-	return outcome->status == route->status &&
+	return outcome->result.status == route->status &&
 	       outcome->tally.replies <= route->tally.replies * HARMLESS_GROWTH;
 }
 

@@ -3,11 +3,12 @@
 #ifndef MADLAB_TOOLS_FUZZ_KNOWLEDGE_H
 #define MADLAB_TOOLS_FUZZ_KNOWLEDGE_H
 
+#include "tools/fuzz/coverage.h"
 #include "tools/fuzz/outcome.h"
 #include "tools/fuzz/trial.h"
 
 #define MAX_REPLIES 512
-#define MAX_ROUTES 1024
+#define MAX_ROUTES 4096
 #define MAX_TRIGGERS 256
 #define TRIGGER_MAX_FIELDS 4
 #define FEATURE_BITS (1 << 20)
@@ -28,6 +29,7 @@ struct knowledge {
 	struct route routes[MAX_ROUTES];
 	struct trigger triggers[MAX_TRIGGERS];
 	size_t reply_count, route_count, trigger_count;
+	struct coverage_seen seen;
 	uint8_t features[FEATURE_BITS / 8];
 };
 

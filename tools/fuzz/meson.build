@@ -3,15 +3,21 @@ fuzz = static_library(
   'campaign.c',
   'case.c',
   'corpus.c',
+  'coverage.c',
   'directory.c',
+  'failure.c',
+  'finding.c',
   'findings.c',
+  'hang.c',
   'job.c',
   'knowledge.c',
   'outcome.c',
   'plan.c',
   'replay.c',
+  'replay_report.c',
   'save.c',
   'shrink.c',
+  'stack.c',
   'target.c',
   dependencies: [common_dep, dependency('threads')],
 )
@@ -26,6 +32,18 @@ probe = shared_module(
     cc.find_library('dl'),
   ],
   override_options: 'b_sanitize=none',
+  install: true,
+  install_dir: private_libdir,
+)
+
+# Other people's compilers link it, so it holds plain machine code.
+hooks = static_library(
+  'madlab-hooks',
+  'hooks.c',
+  include_directories: root,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+  override_options: ['b_sanitize=none', 'b_lto=false', 'b_coverage=false', 'optimization=2'],
   install: true,
   install_dir: private_libdir,
 )

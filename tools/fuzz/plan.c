@@ -122,7 +122,7 @@ static void add_contradiction(struct fuzz_plan *plan, struct trial *trial,
 	for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count; spot++) {
 		if (spot->site.bits.at == lie.bits.at && spot->site.bits.width == lie.bits.width &&
 		    spot_verdict(spot, lie.value) != FATAL && is_allowed(plan, spot))
-			trial_add(trial, (struct change){ spot, lie.value, change->onwards });
+			trial_add(trial, (struct change){ spot, lie.value, change->onwards, NULL });
 	}
 }
 
@@ -233,7 +233,7 @@ bool plan_next(struct fuzz_plan *plan, struct trial *trial)
 	trial->count = 0;
 	if (spot && (plan->level == 0 || ml_random_one_in(&plan->random, 2))) {
 		trial_add_route(trial, spot->reply->route);
-		trial_add(trial, (struct change){ spot, spot->odd.values[spot->walked++], false });
+		trial_add(trial, (struct change){ .spot = spot, .value = spot->odd.values[spot->walked++] });
 		return true;
 	}
 	route = pick_route(plan);

@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
  * Preloaded into the program under test. It stops the program before main() and forks it for each
- * run, which saves loading it again; reports the stack of a crash; and cuts timeouts short.
+ * run, which saves loading it again; reports the stack of a crash or a hang; and cuts timeouts short.
  */
 #include "tools/fuzz/probe.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <infiniband/umad.h>
+#include <limits.h>
+#include <link.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,27 +26,71 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-#define FRAMES 16
+#define FRAMES 48
 #define WAIT_SLICE_MS 20
 #define OUTPUT_MAX (16 << 20)
 #define HURRIED_SEND_MS 1
 #define HURRIED_WAIT_MS 10
 
 static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS };
-static bool is_served;
+static bool is_served, is_daemon;
+static char program[PATH_MAX];
+
+/* As the sanitizers do. The frame after @trampoline was interrupted; later ones made a call. */
+static void print_stack(int fd, void *const *frames, const void *trampoline)
+{
+	int first = 0;
+
+	while (first < FRAMES && frames[first++] != trampoline)
+		;
+	for (int i = first; i < FRAMES && frames[i]; i++) {
+		char *address = (char *)frames[i] - (i > first), line[PATH_MAX + 256];
+		struct link_map *module;
+		Dl_info info;
+
+		if (!dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP))
+			return;
+		snprintf(line, sizeof(line), "    #%d %p%s%.128s (%s+%#lx)\n", i - first, address,
+			 info.dli_sname ? " in " : "", info.dli_sname ?: "",
+			 module->l_name[0] ? module->l_name : program,
+			 (unsigned long)address - module->l_addr);
+		if (write(fd, line, strlen(line)) < 0)
+			return;
+	}
+}
+
+/* The program is silenced, since a loop that prints would bury the samples. */
+static void report_sample(int number)
+{
+	static int fd;
+	void *frames[FRAMES] = { 0 };
+	int cause = errno;
+
+	(void)number;
+	if (!fd) {
+		fd = dup(STDERR_FILENO);
+		dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+	}
+	backtrace(frames, FRAMES);
+	if (write(fd, PROBE_SAMPLE, strlen(PROBE_SAMPLE)) > 0)
+		print_stack(fd, frames, __builtin_return_address(0));
+	errno = cause;
+}
 
 /* Unwinding a smashed stack faults too. The handler then comes back here with what it has. */
 static void report_signal(int number, siginfo_t *info, void *context)
 {
 	static void *frames[FRAMES];
+	static void *trampoline;
 	static int first;
-	int count = 0;
 
 	(void)context;
 	if (!first) {
 		char line[80];
+		int count;
 
 		first = number;
+		trampoline = __builtin_return_address(0);
 		count = snprintf(line, sizeof(line), PROBE_REPORT "%d at address %#lx\n", number,
 				 info->si_code > 0 ? (unsigned long)info->si_addr : 0);
 		if (write(STDERR_FILENO, line, count) > 0)
@@ -51,10 +98,7 @@ static void report_signal(int number, siginfo_t *info, void *context)
 	}
 	for (size_t i = 0; i < ML_COUNT(fatal_signals); i++)
 		signal(fatal_signals[i], SIG_DFL);
-	for (count = 0; count < FRAMES && frames[count]; count++)
-		;
-	if (count)
-		backtrace_symbols_fd(frames + 1, count - 1, STDERR_FILENO);
+	print_stack(STDERR_FILENO, frames, trampoline);
 	if (is_served)
 		prctl(PR_SET_DUMPABLE, 0); /* no core file, and no crash reporter */
 	raise(first);
@@ -70,6 +114,9 @@ static void catch_fatal_signals(void)
 	void *frame;
 
 	backtrace(&frame, 1); /* loads the unwinder, which a handler must not do */
+	if (readlink("/proc/self/exe", program, sizeof(program) - 1) < 0)
+		program[0] = '\0';
+	signal(PROBE_SAMPLE_SIGNAL, report_sample);
 	if (sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE))
 		sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
 	for (size_t i = 0; i < ML_COUNT(fatal_signals); i++) {
@@ -79,12 +126,12 @@ static void catch_fatal_signals(void)
 }
 
 /* The output goes to memory, which a program that prints in a loop would fill. */
-static bool trim_output(int fd)
+static bool trim_output(int fd, off_t kept)
 {
 	struct stat status;
 
 	return fstat(fd, &status) == 0 && status.st_size > OUTPUT_MAX &&
-	       ftruncate(fd, OUTPUT_MAX) == 0;
+	       ftruncate(fd, kept) == 0;
 }
 
 static struct probe_result await(pid_t pid, uint32_t limit_ms, const sigset_t *child_signal)
@@ -95,8 +142,8 @@ static struct probe_result await(pid_t pid, uint32_t limit_ms, const sigset_t *c
 
 	for (uint32_t waited = 0; !info.si_pid && !result.timed_out;) {
 		if (sigtimedwait(child_signal, NULL, &slice) < 0 && errno == EAGAIN) {
-			trim_output(STDOUT_FILENO);
-			trim_output(STDERR_FILENO);
+			trim_output(STDOUT_FILENO, OUTPUT_MAX);
+			trim_output(STDERR_FILENO, 0);
 			waited += WAIT_SLICE_MS;
 		}
 		waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT);
@@ -154,7 +201,7 @@ static void *real(const char *name)
 /* The fabric answers at once or never, so a longer wait would only be lost time. */
 static int shortened(int timeout_ms, int most)
 {
-	return timeout_ms > most ? most : timeout_ms;
+	return !is_daemon && timeout_ms > most ? most : timeout_ms;
 }
 
 EXPORT int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, int retries)
@@ -178,6 +225,7 @@ __attribute__((constructor)) static void start(void)
 	const char *server = getenv(PROBE_SERVER_VARIABLE);
 
 	is_served = server;
+	is_daemon = getenv(PROBE_DAEMON_VARIABLE);
 	catch_fatal_signals();
 	if (server && strtol(server, NULL, 10) == getpid())
 		serve();

@@ -10,13 +10,21 @@
 #define PROBE_SERVER_VARIABLE "MADLAB_FUZZ_SERVER"
 #define PROBE_SOCKET 198
 
+/* If it is set, the program keeps its own timeouts. */
+#define PROBE_DAEMON_VARIABLE "MADLAB_FUZZ_DAEMON"
+
 /* Starts the report of a fatal signal. Its number and the stack follow. */
 #define PROBE_REPORT "madlab: fatal signal "
+
+/* At this signal, the process prints this line and its stack. */
+#define PROBE_SAMPLE_SIGNAL (SIGRTMAX - 3)
+#define PROBE_SAMPLE "madlab: the stack of the hang\n"
 
 struct probe_result {
 	int32_t pid; /* or minus errno, if there is no process */
 	int32_t status;
 	bool timed_out;
+	bool spins; /* the fuzzer sets it, if it inspects a hang */
 };
 
 #endif

@@ -1,132 +1,167 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Writes a finding's case, capture and log. */
-#include <errno.h>
-#include <sys/stat.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "sim/lab/capture_writer.h"
 #include "tools/fuzz/case.h"
-#include "tools/fuzz/directory.h"
 #include "tools/fuzz/job.h"
 
-#define CAPTURE_SUFFIX ".pcap"
-#define LOG_SUFFIX ".log"
 /* Looking up symbols can take a sanitizer longer than a hang is given. */
 #define SYMBOLS_MS 20000
+/* A hang is certain by the time that it is captured, so that run gets a part of the limit. */
+#define HANG_CAPTURE_SHARE 4
 
-struct paths {
-	char case_file[PATH_MAX], capture[PATH_MAX], log[PATH_MAX];
-};
-
-/* A link that leads nowhere is a name in use too. */
-static bool is_free(const char *path)
+static bool add_key(struct campaign *campaign, struct key_set *set, uint64_t key)
 {
-	struct stat status;
+	bool is_new;
 
-	return lstat(path, &status) < 0;
+	pthread_mutex_lock(&campaign->lock);
+	is_new = key_set_add(set, key);
+	campaign->findings.duplicates += !is_new;
+	pthread_mutex_unlock(&campaign->lock);
+	return is_new;
 }
 
-static bool name_paths(struct paths *paths, const char *directory, bool hung, unsigned int number)
+/* A hang has no stack until it is inspected, which is slow, so its fields stand in. */
+static bool is_unexamined(struct job *job)
 {
-	const char *stem = hung ? "hang" : "crash";
+	struct campaign *campaign = job->campaign;
+	const struct failure *failure = &job->outcome.failure;
+	struct baseline *passed_over = &campaign->passed_over;
 
-	snprintf(paths->capture, PATH_MAX, "%s/%s-%02u" CAPTURE_SUFFIX, directory, stem, number);
-	snprintf(paths->log, PATH_MAX, "%s/%s-%02u" LOG_SUFFIX, directory, stem, number);
-	snprintf(paths->case_file, PATH_MAX, "%s/%s-%02u" CASE_SUFFIX, directory, stem, number);
-	return is_free(paths->case_file) && is_free(paths->capture);
+	if (!add_key(campaign, &campaign->findings.examined,
+		     failure->kind == FAILURE_HANG ? trial_fields(&job->trial) : failure->key))
+		return false;
+	/* The program outlives these, so the search can go on behind them. */
+	pthread_mutex_lock(&campaign->lock);
+	if ((failure->kind == FAILURE_UNDEFINED || failure->kind == FAILURE_LEAK) &&
+	    passed_over->count < BASELINE_MAX)
+		passed_over->keys[passed_over->count++] = failure->key;
+	pthread_mutex_unlock(&campaign->lock);
+	return true;
 }
 
-/* Making the log claims a name, so that nothing of another campaign is overwritten. */
-static FILE *claim_paths(const struct job *job, struct paths *paths)
-{
-	FILE *log = NULL;
-
-	for (unsigned int number = 1; !log; number++) {
-		if (!name_paths(paths, job->campaign->options->directory,
-				job->outcome.ending == HUNG, number))
-			continue;
-		log = fopen(paths->log, "wxe");
-		if (!log && errno != EEXIST)
-			break;
-	}
-	return log;
-}
-
-static void announce(struct job *job, const char *path)
+static void announce(struct job *job, const char *path, bool is_known)
 {
 	struct campaign *campaign = job->campaign;
 
 	pthread_mutex_lock(&campaign->lock);
-	campaign->hangs += job->outcome.ending == HUNG;
-	campaign->crashes += job->outcome.ending == CRASHED;
+	campaign->findings.counts[job->outcome.failure.kind]++;
+	campaign->findings.known += is_known;
 	campaign_clear_status(campaign);
-	printf("%s: %s\n", path, job->outcome.failure.what);
-	case_print_changes(stdout, &job->trial, job->target->tamper, "    ");
+	if (is_known)
+		fputs("known: ", stdout);
+	finding_print(stdout, path, &job->outcome.failure);
+	if (!is_known)
+		case_print_changes(stdout, &job->trial, job->target->tamper, "    ");
 	fflush(stdout);
 	pthread_mutex_unlock(&campaign->lock);
+}
+
+/* Runs the job's trial again, and gets the stack if it hangs. False if it does not fail. */
+static bool inspect(struct job *job, uint32_t limit_ms)
+{
+	bool ran;
+
+	job_load(job, &job->trial);
+	job->target->inspects_hangs = true;
+	ran = job_run(job, RUN_FAST, limit_ms, &job->outcome);
+	job->target->inspects_hangs = false;
+	return ran && job->outcome.ending != EXITED;
+}
+
+/* Only a hang in a new place is worth the full time limit. A run that ends in it is no hang. */
+static bool confirm_hang(struct job *job)
+{
+	struct campaign *campaign = job->campaign;
+	bool is_known;
+
+	if (!inspect(job, campaign->suspect_ms))
+		return false;
+	failure_locate(&job->outcome.failure);
+	pthread_mutex_lock(&campaign->lock);
+	is_known = key_set_has(&campaign->findings.ids, job->outcome.failure.id);
+	campaign->findings.duplicates += is_known;
+	pthread_mutex_unlock(&campaign->lock);
+	return !is_known && inspect(job, campaign->hang_ms);
 }
 
 static bool run_with_capture(struct job *job, const char *path, struct outcome *outcome)
 {
 	const struct campaign *campaign = job->campaign;
+	bool hangs = job->outcome.ending == HUNG, ran;
 	struct lab *lab = &job->target->lab;
-	bool ran;
 
 	job_load(job, &job->trial);
+	tamper_use_questions(job->target->tamper);
 	job->target->tamper->capture_limit = campaign->capture_limit;
+	unlink(path); /* a campaign that was killed may have left it */
 	if (lab_start_capture(lab, path, &job->error) < 0)
 		return campaign_fail(job);
 	capture_writer_confirm(lab->capture);
-	ran = job_run(job, RUN_READABLE,
-		      campaign->hang_ms + (job->outcome.ending == HUNG ? 0 : SYMBOLS_MS), outcome);
+	if (hangs)
+		ran = job_run(job, RUN_FAST, MAX(campaign->hang_ms / HANG_CAPTURE_SHARE, campaign->suspect_ms), outcome);
+	else
+		ran = job_run(job, RUN_READABLE, campaign->hang_ms + SYMBOLS_MS, outcome);
 	if (lab_stop_capture(lab, &job->error) < 0)
 		return campaign_fail(job);
 	return ran;
 }
 
-static bool write_case(struct job *job, const struct paths *paths, bool recurred)
+static void write_files(struct job *job, const struct finding_paths *paths)
 {
 	const struct campaign_options *options = job->campaign->options;
-	const struct case_header header = {
+	struct failure *failure = &job->outcome.failure;
+	const struct target *target = job->target;
+	struct case_header header = {
 		.command = options->command,
 		.lab = &options->lab,
-		.failure = &job->outcome.failure,
-		.hang_ms = job->outcome.ending == HUNG ? job->campaign->hang_ms : 0,
-		.ignores_leaks = job->target->ignores_leaks,
-		.recurred = recurred,
+		.failure = failure,
+		.hang_ms = failure->kind == FAILURE_HANG ? job->campaign->hang_ms : 0,
 	};
+	struct outcome again;
 
-	if (case_write(paths->case_file, &header, &job->trial, job->target->tamper, &job->error) <
-	    0)
-		return campaign_fail(job);
-	announce(job, paths->case_file);
-	return true;
+	if (!run_with_capture(job, paths->capture, &again))
+		return;
+	/* A crash that does not recur is still one. */
+	header.recurred = again.ending != EXITED;
+	/* UBSan prints a stack only in this run. */
+	if (header.recurred && failure->kind == FAILURE_UNDEFINED &&
+	    again.failure.key == failure->key) {
+		*failure = again.failure;
+		failure_locate(failure);
+	}
+	if (finding_write_log(paths, failure, target->out, target->err, &job->error) < 0 ||
+	    case_write(paths->case_file, &header, &job->trial, target->tamper, &job->error) < 0)
+		campaign_fail(job);
+	else
+		announce(job, paths->case_file, false);
 }
 
-static bool fail_for_log(struct job *job, const char *path)
+static bool has_new_id(struct job *job)
 {
-	fail_to_write(path, &job->error);
-	return campaign_fail(job);
+	failure_locate(&job->outcome.failure);
+	return add_key(job->campaign, &job->campaign->findings.ids, job->outcome.failure.id);
 }
 
-bool job_save(struct job *job)
+void job_save(struct job *job)
 {
-	struct outcome outcome = { 0 };
-	struct paths paths;
-	FILE *log = claim_paths(job, &paths);
-	bool is_failure;
+	struct finding_paths paths;
 
-	if (!log)
-		return fail_for_log(job, paths.log);
-	/* A crash that does not recur is still one. A run that ends, given time, is no hang. */
-	is_failure = run_with_capture(job, paths.capture, &outcome) &&
-		     (job->outcome.ending == CRASHED || outcome.ending == HUNG);
-	fprintf(log, "%s%s", job->target->out, job->target->err);
-	if (fclose(log) != 0)
-		fail_for_log(job, paths.log);
-	if (is_failure)
-		return write_case(job, &paths, outcome.ending != EXITED);
-	unlink(paths.capture);
-	unlink(paths.log);
-	return false;
+	if (!is_unexamined(job) || (job->outcome.ending == HUNG && !confirm_hang(job)) ||
+	    !has_new_id(job))
+		return;
+	if (finding_name(&paths, job->campaign->options->directory, &job->outcome.failure))
+		write_files(job, &paths);
+	else
+		announce(job, paths.case_file, true);
+}
+
+void job_recognise(struct job *job, const char *path)
+{
+	if (is_unexamined(job) &&
+	    (job->outcome.ending != HUNG || inspect(job, job->campaign->suspect_ms)) &&
+	    has_new_id(job))
+		announce(job, path, true);
 }

@@ -1,14 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/fuzz/shrink.h"
 
-static void copy_without(struct trial *to, const struct trial *from, unsigned int first,
-			 unsigned int count)
+#include <stdlib.h>
+#include <sys/param.h>
+
+/* Drops ever smaller runs of items, and single ones until none can go. */
+size_t shrink_items(void *items, size_t count, size_t item_size, shrink_test *holds, void *context)
 {
-	to->count = 0;
-	for (unsigned int i = 0; i < from->count; i++) {
-		if (i < first || i >= first + count)
-			trial_add(to, from->changes[i]);
-	}
+	char *all = items, *rest = count > 1 ? malloc(count * item_size) : NULL;
+	size_t size = count, before;
+
+	if (!rest)
+		return count;
+	do {
+		before = count;
+		size = (MIN(size, count) + 1) / 2;
+		for (size_t first = 0; first < count && size < count;) {
+			size_t end = MIN(first + size, count), left = count - (end - first);
+
+			memcpy(rest, all, first * item_size);
+			memcpy(rest + first * item_size, all + end * item_size,
+			       (count - end) * item_size);
+			if (holds(context, rest, left)) {
+				memcpy(all, rest, left * item_size);
+				count = left;
+			} else {
+				first = end;
+			}
+		}
+	} while (size > 1 || count < before);
+	free(rest);
+	return count;
+}
+
+struct trial_test {
+	bool (*holds)(void *context, const struct trial *trial);
+	void *context;
+};
+
+static bool holds_for_changes(void *context, const void *changes, size_t count)
+{
+	const struct trial_test *test = context;
+	struct trial trial;
+
+	trial.count = count;
+	memcpy(trial.changes, changes, count * sizeof(*trial.changes));
+	return test->holds(test->context, &trial);
 }
 
 /* A change to each retry in turn can become one change to them all. */
@@ -24,26 +61,15 @@ static bool spread_onwards(struct trial *to, const struct trial *from)
 	return any && to->count > 1;
 }
 
-/* Drops ever smaller runs of changes, and single ones until none can go. */
 void shrink(struct trial *trial, bool (*holds)(void *context, const struct trial *trial),
 	    void *context)
 {
-	unsigned int size = trial->count, before;
 	struct trial smaller;
 
 	if (spread_onwards(&smaller, trial) && holds(context, &smaller))
 		*trial = smaller;
-	do {
-		before = trial->count;
-		size = ((size < before ? size : before) + 1) / 2;
-		for (unsigned int first = 0; first < trial->count && size < trial->count;) {
-			copy_without(&smaller, trial, first, size);
-			if (holds(context, &smaller))
-				*trial = smaller;
-			else
-				first += size;
-		}
-	} while (size > 1 || trial->count < before);
+	trial->count = shrink_items(trial->changes, trial->count, sizeof(*trial->changes),
+				    holds_for_changes, &(struct trial_test){ holds, context });
 
 	for (unsigned int i = 0; i < trial->count; i++) {
 		if (trial->changes[i].onwards) {

@@ -5,6 +5,11 @@
 
 #include "tools/fuzz/trial.h"
 
+typedef bool shrink_test(void *context, const void *items, size_t count);
+
+/* Drops items for as long as @holds stays true. Returns how many are left, at least one. */
+size_t shrink_items(void *items, size_t count, size_t item_size, shrink_test *holds, void *context);
+
 /* Leaves in @trial the fewest changes that it finds for which @holds is still true. */
 void shrink(struct trial *trial, bool (*holds)(void *context, const struct trial *trial),
 	    void *context);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -14,6 +15,10 @@
 #include "sim/lab/child.h"
 #include "tools/common/fabric_source.h"
 #include "tools/common/message.h"
+#include "tools/fuzz/hang.h"
+
+/* Time for hang_inspect(), after which the probe ends the run itself. */
+#define INSPECTION_MS 3000
 
 static int open_output(void)
 {
@@ -47,6 +52,14 @@ static struct target *fail_for_room(struct target *target, struct ml_error *erro
 	return NULL;
 }
 
+static struct target *add_coverage(struct target *target, struct ml_error *error)
+{
+	if (coverage_create(&target->coverage, target->lab.fabric->directory, error) == 0)
+		return target;
+	target_destroy(target);
+	return NULL;
+}
+
 struct target *target_create(char *const *command, const struct lab_options *options,
 			     struct ml_error *error)
 {
@@ -66,7 +79,7 @@ struct target *target_create(char *const *command, const struct lab_options *opt
 	if (!target->pristine.data)
 		return fail_for_room(target, error);
 	memcpy(target->pristine.data, header, target->pristine.size);
-	return target;
+	return add_coverage(target, error);
 }
 
 struct target *target_clone(const struct target *original, struct ml_error *error)
@@ -87,8 +100,9 @@ struct target *target_clone(const struct target *original, struct ml_error *erro
 	lab->node = fabric_at(lab->fabric, fabric_ref(original->lab.fabric, original->lab.node));
 	target->tamper = fabric_at(lab->fabric, pristine->tamper);
 	target->pristine = original->pristine;
-	target->ignores_leaks = original->ignores_leaks;
-	return target;
+	target->baseline = original->baseline;
+	target->is_unguided = original->is_unguided;
+	return add_coverage(target, error);
 }
 
 static void stop_servers(struct target *target)
@@ -111,6 +125,7 @@ void target_destroy(struct target *target)
 	if (!target)
 		return;
 	stop_servers(target);
+	coverage_destroy(&target->coverage);
 	if (target->lab.fabric)
 		lab_destroy(&target->lab, &ignored);
 	if (target->owns_pristine)
@@ -118,12 +133,6 @@ void target_destroy(struct target *target)
 	close(target->out_fd);
 	close(target->err_fd);
 	free(target);
-}
-
-void target_ignore_leaks(struct target *target)
-{
-	stop_servers(target);
-	target->ignores_leaks = true;
 }
 
 void target_reset(struct target *target)
@@ -138,54 +147,46 @@ void target_reset(struct target *target)
 	tamper_reset(target->tamper);
 }
 
-/* Ours go last, and so win. */
-static int add_options(const char *variable, const char *options)
+static int enter_fabric(const struct target *target, struct ml_error *error)
 {
-	char joined[PATH_MAX];
-
-	snprintf(joined, sizeof(joined), "%s:%s", getenv(variable) ?: "", options);
-	return setenv(variable, joined, true);
-}
-
-static int prepare(const struct target *target, const char *sanitizer_options,
-		   struct ml_error *error)
-{
-	if (add_options("ASAN_OPTIONS", sanitizer_options) < 0 ||
-	    add_options("UBSAN_OPTIONS", sanitizer_options) < 0 ||
-	    add_options("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1") < 0 ||
-	    (target->ignores_leaks && add_options("ASAN_OPTIONS", "detect_leaks=0") < 0))
+	if (target->ignores_leaks && failure_add_options("ASAN_OPTIONS", "detect_leaks=0") < 0)
 		return ml_fail(error, "%s", strerror(errno));
 	if (child_preload("tools/fuzz/libmadlab-probe.so", false, error) < 0)
 		return -1;
 	return child_prepare(target->lab.fabric, target->lab.node, error);
 }
 
-static int become_server(const struct target *target, enum run_mode mode, int socket)
+int target_prepare_child(const struct target *target, enum run_mode mode, struct ml_error *error)
 {
-	static const char *const sanitizer_options[RUN_MODES] = {
-		[RUN_FAST] = "log_path=stderr:color=never:symbolize=0:detect_leaks=0",
-		[RUN_THOROUGH] = "log_path=stderr:color=never:symbolize=0",
-		[RUN_READABLE] = "log_path=stderr:color=never",
-	};
 	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-	struct ml_error error;
 	sigset_t none;
-	char pid[16];
 
 	/* Ctrl-C is for the fuzzer, which must not take a killed program for a crashed one. */
 	setsid();
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
-	snprintf(pid, sizeof(pid), "%d", getpid());
 	if (dup2(nothing, STDIN_FILENO) < 0 || dup2(target->out_fd, STDOUT_FILENO) < 0 ||
-	    dup2(target->err_fd, STDERR_FILENO) < 0 || dup2(socket, PROBE_SOCKET) < 0 ||
-	    fcntl(PROBE_SOCKET, F_SETFD, 0) < 0 || setenv(PROBE_SERVER_VARIABLE, pid, true) < 0)
+	    dup2(target->err_fd, STDERR_FILENO) < 0 || coverage_export(&target->coverage) < 0 ||
+	    failure_set_sanitizer_options(mode) < 0)
+		return ml_fail(error, "%s", strerror(errno));
+	return enter_fabric(target, error);
+}
+
+static int become_server(const struct target *target, enum run_mode mode, int socket)
+{
+	struct ml_error error;
+	char pid[16];
+
+	snprintf(pid, sizeof(pid), "%d", getpid());
+	if (target_prepare_child(target, mode, &error) < 0)
+		return report(&error);
+	if (dup2(socket, PROBE_SOCKET) < 0 || fcntl(PROBE_SOCKET, F_SETFD, 0) < 0 ||
+	    setenv(PROBE_SERVER_VARIABLE, pid, true) < 0)
 		return EXIT_RUN_FAILED;
 	/* Symbols are then bound once, and not in every run. */
 	setenv("LD_BIND_NOW", "1", false);
-	if (prepare(target, sanitizer_options[mode], &error) == 0)
-		child_exec(target->command, &error);
+	child_exec(target->command, &error);
 	return report(&error);
 }
 
@@ -223,6 +224,47 @@ static int take_output(int fd, char text[OUTPUT_KEPT + 1], bool from_end)
 	return size ? ftruncate(fd, 0) : 0;
 }
 
+int target_take_output(struct target *target, struct ml_error *error)
+{
+	if (take_output(target->out_fd, target->out, false) < 0 ||
+	    take_output(target->err_fd, target->err, true) < 0)
+		return ml_fail(error, "cannot read the program's output: %s", strerror(errno));
+	return 0;
+}
+
+static bool run(const struct server *server, uint32_t limit_ms, struct probe_result *result)
+{
+	return send(server->socket, &limit_ms, sizeof(limit_ms), MSG_NOSIGNAL) > 0 &&
+	       recv(server->socket, result, sizeof(*result), 0) == sizeof(*result);
+}
+
+/* The process to inspect is the last that got a reply, which may be a script's child. */
+static bool run_inspecting(const struct target *target, const struct server *server,
+			   uint32_t limit_ms, struct probe_result *result)
+{
+	struct pollfd answer = { .fd = server->socket, .events = POLLIN };
+	uint32_t longer_ms = limit_ms + INSPECTION_MS;
+	bool inspected = false, spins = false;
+
+	if (send(server->socket, &longer_ms, sizeof(longer_ms), MSG_NOSIGNAL) < 0)
+		return false;
+	if (poll(&answer, 1, (int)limit_ms) == 0) {
+		pid_t pid = target->tamper->pid, group = pid > 0 ? getpgid(pid) : -1;
+
+		/* The program can write anywhere, so the id must prove to be one of its own. */
+		inspected = group > 0 && group != server->pid && getsid(pid) == server->pid;
+		if (inspected) {
+			spins = hang_inspect(pid);
+			kill(-group, SIGKILL);
+		}
+	}
+	if (recv(server->socket, result, sizeof(*result), 0) != sizeof(*result))
+		return false;
+	result->timed_out |= inspected;
+	result->spins = spins;
+	return true;
+}
+
 static int fail_unserved(const struct target *target, struct ml_error *error)
 {
 	const char *said = target->err, *prefix = "madlab: ";
@@ -244,25 +286,30 @@ int target_run(struct target *target, enum run_mode mode, uint32_t limit_ms,
 
 	if (!server->pid && start_server(target, mode) < 0)
 		return ml_fail(error, "cannot start %s: %s", target->command[0], strerror(errno));
-	served = send(server->socket, &limit_ms, sizeof(limit_ms), MSG_NOSIGNAL) > 0 &&
-		 recv(server->socket, &result, sizeof(result), 0) == sizeof(result);
-	if (take_output(target->out_fd, target->out, false) < 0 ||
-	    take_output(target->err_fd, target->err, true) < 0)
-		return ml_fail(error, "cannot read the program's output: %s", strerror(errno));
+	if (!target->is_unguided)
+		coverage_clear(&target->coverage, target->logs_comparisons);
+	served = target->inspects_hangs ? run_inspecting(target, server, limit_ms, &result)
+					: run(server, limit_ms, &result);
+	if (target_take_output(target, error) < 0)
+		return -1;
 	if (!served)
 		return fail_unserved(target, error);
 	if (result.pid < 0)
 		return ml_fail(error, "cannot start %s: %s", target->command[0],
 			       strerror(-result.pid));
-	outcome_read(outcome, &result, &target->tamper->tally, target->out, target->err);
+	outcome_read(outcome, &result, &target->tamper->tally, &target->baseline, target->out, target->err);
 	return 0;
 }
 
-int target_run_attended(struct target *target, struct ml_error *error)
+int target_run_attended(struct target *target, bool stops_at_undefined, struct ml_error *error)
 {
 	/* A debugger stops at an abort, and LeakSanitizer refuses to work under one. */
 	target->ignores_leaks = true;
-	if (prepare(target, "abort_on_error=1", error) < 0)
+	if (failure_add_options("ASAN_OPTIONS", "abort_on_error=1") < 0 ||
+	    failure_add_options("UBSAN_OPTIONS", "abort_on_error=1:print_stacktrace=1") < 0 ||
+	    (stops_at_undefined && failure_add_options("UBSAN_OPTIONS", "halt_on_error=1") < 0))
+		return ml_fail(error, "%s", strerror(errno));
+	if (enter_fabric(target, error) < 0)
 		return -1;
 	return child_run(target->command, target->lab.capture, report);
 }

@@ -4,16 +4,10 @@
 #define MADLAB_TOOLS_FUZZ_TARGET_H
 
 #include "sim/lab/lab.h"
+#include "tools/fuzz/coverage.h"
 #include "tools/fuzz/outcome.h"
 
 #define OUTPUT_KEPT (64 << 10)
-
-enum run_mode {
-	RUN_FAST,
-	RUN_THOROUGH, /* LeakSanitizer scans the heap at the end, which takes longer than the run */
-	RUN_READABLE, /* and sanitizers look up symbols, which is slower still */
-	RUN_MODES,
-};
 
 /* The program, stopped before main() by the probe. */
 struct server {
@@ -24,6 +18,11 @@ struct server {
 struct target {
 	char *const *command;
 	bool ignores_leaks;
+	bool is_unguided;      /* the program has no hooks, so @coverage stays empty */
+	bool inspects_hangs;   /* a run that takes too long is asked for its stack */
+	bool logs_comparisons; /* in @coverage */
+	struct baseline baseline;
+	struct coverage coverage;
 	struct lab lab;
 	struct tamper *tamper;
 	struct ml_span pristine; /* the fabric, up to where the tamper lies */
@@ -48,10 +47,16 @@ void target_reset(struct target *target);
 int target_run(struct target *target, enum run_mode mode, uint32_t limit_ms,
 	       struct outcome *outcome, struct ml_error *error);
 
-/* From now on, a leak is no failure. */
-void target_ignore_leaks(struct target *target);
+/*
+ * Between fork and exec: gives this process the target's fabric, coverage map and output, the
+ * probe, and the sanitizers' options.
+ */
+int target_prepare_child(const struct target *target, enum run_mode mode, struct ml_error *error);
+
+/* Moves what the program has printed into @out and @err. */
+int target_take_output(struct target *target, struct ml_error *error);
 
 /* Runs the program on the terminal, as 'madlab run' would. Returns its exit status, or -1. */
-int target_run_attended(struct target *target, struct ml_error *error);
+int target_run_attended(struct target *target, bool stops_at_undefined, struct ml_error *error);
 
 #endif

@@ -41,6 +41,7 @@ struct change {
 	struct spot *spot;
 	uint64_t value;
 	bool onwards;
+	const struct ml_literal *literal; /* instead of @value, unless it is NULL */
 };
 
 struct trial {
@@ -48,7 +49,7 @@ struct trial {
 	struct change changes[TAMPER_MAX_EDITS];
 };
 
-#define ROUTE_MAX_CHANGES 6
+#define ROUTE_MAX_CHANGES 16
 
 /* A few changes that made the program do something new. The first route has none. */
 struct route {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tools/fuzz/campaign.h"
+#include "tools/fuzz/replay.h"
 #include "tools/madlab/command.h"
 
 #define MAX_JOBS 256
@@ -20,6 +21,7 @@ struct fuzz_options {
 	struct campaign_options campaign;
 	struct schema_option schema;
 	const char *replay;
+	enum replay_format format;
 };
 
 static uint64_t parse_ms(const char *option, const char *text, double most_seconds,
@@ -33,6 +35,17 @@ static uint64_t parse_ms(const char *option, const char *text, double most_secon
 	return (uint64_t)ns / ML_NS_PER_MS;
 }
 
+static enum replay_format parse_format(const char *text, const struct argp_state *state)
+{
+	if (strcmp(text, "json") == 0)
+		return REPLAY_JSON;
+	if (strcmp(text, "junit") == 0)
+		return REPLAY_JUNIT;
+	if (strcmp(text, "text") != 0)
+		argp_error(state, "-T takes text, json or junit, not '%s'", text);
+	return REPLAY_TEXT;
+}
+
 static void check_options(const struct fuzz_options *options, const struct argp_state *state)
 {
 	const struct campaign_options *campaign = &options->campaign;
@@ -44,7 +57,9 @@ static void check_options(const struct fuzz_options *options, const struct argp_
 			   "--sm cannot be used: a running opensm would not be new for each run");
 	if (options->replay &&
 	    (campaign->directory || campaign->time_ms || campaign->runs || campaign->jobs))
-		argp_error(state, "--replay makes one run, and takes no -o, -j, --time or --runs");
+		argp_error(state, "--replay runs each case once, and takes no -o, -j, --time or --runs");
+	if (!options->replay && options->format != REPLAY_TEXT)
+		argp_error(state, "-T is for --replay");
 	if (!options->replay && (!campaign->directory || !campaign->directory[0]))
 		argp_error(state, "-o DIR must say where to save findings");
 	if (!options->replay && campaign->lab.capture)
@@ -80,6 +95,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case OPTION_REPLAY:
 		options->replay = arg;
 		return 0;
+	case 'T':
+		options->format = parse_format(arg, state);
+		return 0;
 	case ARGP_KEY_ARGS:
 		campaign->command = state->argv + state->next;
 		return 0;
@@ -94,7 +112,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.options =
 		(const struct argp_option[]){
-			{ "output", 'o', "DIR", 0, "Save each finding's case, capture and log here",
+			{ "output", 'o', "DIR", 0, "Save findings here, and go on from the campaigns that used this folder",
 			  0 },
 			{ "time", OPTION_TIME, "SECONDS", 0,
 			  "Stop after this long (default: at Ctrl-C)", 0 },
@@ -102,24 +120,25 @@ static const struct argp argp = {
 			{ "jobs", 'j', "N", 0, "Runs at a time (default: one for each processor)",
 			  0 },
 			{ "timeout", OPTION_TIMEOUT, "SECONDS", 0,
-			  "A run this long is a hang (default: 1.5 s and eight plain runs)", 0 },
-			{ "replay", OPTION_REPLAY, "CASE", 0,
-			  "Make one run with the changes of a case", 0 },
+			  "A run this long is a hang (default: 5 s plus 100 times the length of a healthy run)", 0 },
+			{ "replay", OPTION_REPLAY, "CASE|DIR", 0,
+			  "Run a saved case, or each case in a folder", 0 },
+			{ "format", 'T', "FORMAT", 0, "What --replay prints: text, json or junit", 0 },
 			{ 0 },
 		},
 	.parser = parse_option,
 	.children = (const struct argp_child[]){ { .argp = &lab_argp },
 						 { .argp = &schema_argp },
 						 { 0 } },
-	.args_doc = "-o DIR -- COMMAND [ARGUMENT...]\n--replay CASE -- COMMAND [ARGUMENT...]",
+	.args_doc = "-o DIR -- COMMAND [ARGUMENT...]\n--replay CASE|DIR -- COMMAND [ARGUMENT...]",
 	.doc = "Feed a program odd replies until it crashes or hangs.\v"
 	       "Each run gets a fresh copy of a simulated fabric. --seed also seeds the choice of "
 	       "changes. The exit status is 3 if there are findings, or if a replayed case fails "
-	       "again.\n\n"
+	       "again. It is 1 if the program no longer gets a reply that a case changes.\n\n"
 	       "Examples:\n"
 	       "  madlab fuzz -o findings --time 60 -- ibnetdiscover\n"
-	       "  madlab fuzz --replay findings/crash-01.case -- ibnetdiscover\n"
-	       "  madlab fuzz --replay findings/crash-01.case -- gdb --args ibnetdiscover",
+	       "  madlab fuzz --replay findings -T junit -- ibnetdiscover\n"
+	       "  madlab fuzz --replay findings/crash-5d0c41e7.case -- gdb --args ibnetdiscover",
 };
 
 static uint64_t processor_count(void)
@@ -129,22 +148,40 @@ static uint64_t processor_count(void)
 	return sched_getaffinity(0, sizeof(set), &set) == 0 ? CPU_COUNT(&set) : 1;
 }
 
+static int replay(const struct fuzz_options *options)
+{
+	struct ml_error error;
+	int verdict = replay_run(options->replay, options->format, &options->campaign, &error);
+
+	if (verdict < 0)
+		return report(&error);
+	if (verdict == REPLAY_FAILED)
+		return EXIT_FINDINGS;
+	return verdict == REPLAY_PASSED ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int fuzz(const struct campaign_options *options)
+{
+	struct ml_error error;
+	int found = campaign_run(options, &error);
+
+	if (found < 0)
+		return report(&error);
+	return found ? EXIT_FINDINGS : EXIT_SUCCESS;
+}
+
 int fuzz_main(int argc, char **argv)
 {
 	struct fuzz_options options = { 0 };
-	struct ml_error error;
-	int found;
+	int status;
 
 	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &options);
 	options.campaign.lab.schemas = options.schema.paths;
 	options.campaign.lab.schema_count = options.schema.count;
 	if (!options.campaign.jobs)
 		options.campaign.jobs = processor_count();
-	found = options.replay ? replay_case(options.replay, &options.campaign, &error)
-			       : campaign_run(&options.campaign, &error);
+	status = options.replay ? replay(&options) : fuzz(&options.campaign);
 	lab_options_free(&options.campaign.lab);
 	schema_option_free(&options.schema);
-	if (found < 0)
-		return report(&error);
-	return found ? EXIT_FINDINGS : EXIT_SUCCESS;
+	return status;
 }

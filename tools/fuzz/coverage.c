@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/fuzz/coverage.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tools/fuzz/directory.h"
+
+int coverage_create(struct coverage *coverage, const char *directory, struct ml_error *error)
+{
+	void *map = MAP_FAILED;
+	int fd;
+
+	snprintf(coverage->path, sizeof(coverage->path), "%s/coverage", directory);
+	fd = open(coverage->path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	if (fd < 0)
+		return fail_to_write(coverage->path, error);
+	errno = posix_fallocate(fd, 0, sizeof(*coverage->map));
+	if (!errno)
+		map = mmap(NULL, sizeof(*coverage->map), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	if (map == MAP_FAILED)
+		fail_to_write(coverage->path, error);
+	else
+		coverage->map = map;
+	close(fd);
+	return map == MAP_FAILED ? -1 : 0;
+}
+
+void coverage_destroy(struct coverage *coverage)
+{
+	if (!coverage->map)
+		return;
+	munmap(coverage->map, sizeof(*coverage->map));
+	unlink(coverage->path);
+	coverage->map = NULL;
+}
+
+int coverage_export(const struct coverage *coverage)
+{
+	return setenv(COVERAGE_VARIABLE, coverage->path, true);
+}
+
+void coverage_clear(struct coverage *coverage, bool logs_comparisons)
+{
+	struct coverage_map *map = coverage->map;
+
+	memset(map->edges, 0, sizeof(map->edges));
+	map->comparison_count = 0;
+	map->string_count = 0;
+	if (logs_comparisons) {
+		memset(map->logged_at_site, 0, sizeof(map->logged_at_site));
+		memset(map->logged, 0, sizeof(map->logged));
+	}
+	map->logs_comparisons = logs_comparisons;
+}
+
+/* The first edge from @edge on that was taken, or COVERAGE_EDGES. Most of a map is zeros. */
+static uint32_t next_taken(const struct coverage_map *map, uint32_t edge)
+{
+	while (edge < COVERAGE_EDGES && !map->edges[edge]) {
+		uint64_t word = 1;
+
+		if (edge % sizeof(word) == 0)
+			memcpy(&word, &map->edges[edge], sizeof(word));
+		edge += word ? 1 : sizeof(word);
+	}
+	return edge;
+}
+
+#define for_each_taken(edge, map)                                       \
+	for (uint32_t edge = next_taken(map, 0); edge < COVERAGE_EDGES; \
+	     edge = next_taken(map, edge + 1))
+
+/* The least count of each range. */
+static const uint8_t range_starts[] = { 1, 2, 4, 16, 128 };
+
+static unsigned int range_of(uint8_t count)
+{
+	unsigned int range = sizeof(range_starts) - 1;
+
+	while (range && count < range_starts[range])
+		range--;
+	return range;
+}
+
+bool coverage_find_news(const struct coverage *coverage, const struct coverage_seen *seen,
+			struct coverage_news *news)
+{
+	*news = (struct coverage_news){ 0 };
+	for_each_taken(edge, coverage->map) {
+		uint8_t count = range_starts[range_of(coverage->map->edges[edge])];
+
+		if (!seen->counts[edge]) {
+			*news = (struct coverage_news){ edge, 1, true };
+			break;
+		}
+		if (count > seen->counts[edge])
+			*news = (struct coverage_news){ edge, count, false };
+	}
+	return news->count;
+}
+
+void coverage_note(struct coverage_seen *seen, uint32_t edge, uint8_t count)
+{
+	seen->edge_count += count && !seen->counts[edge];
+	if (count > seen->counts[edge])
+		seen->counts[edge] = count;
+}
+
+bool coverage_merge(const struct coverage *coverage, struct coverage_seen *seen,
+		    struct coverage_news *news)
+{
+	if (!coverage_find_news(coverage, seen, news))
+		return false;
+	for_each_taken(edge, coverage->map)
+		coverage_note(seen, edge, coverage->map->edges[edge]);
+	return true;
+}
+
+bool coverage_has(const struct coverage *coverage, const struct coverage_news *news)
+{
+	return coverage->map->edges[news->edge] >= news->count;
+}
+
