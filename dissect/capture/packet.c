@@ -45,6 +45,7 @@ enum decoded packet_decode(const struct decoder *decoder, struct packet_layers *
 	packet->lrh = ml_span(NULL, 0);
 	packet->grh = ml_span(NULL, 0);
 	packet->ip = ml_span(NULL, 0);
+	packet->has_good_crcs = false;
 	packet->layer_count = packet->first_wire_layer = 0;
 	decoded = links_decode(packet);
 	if (decoded == DECODED_MAD)
@@ -52,7 +53,7 @@ enum decoded packet_decode(const struct decoder *decoder, struct packet_layers *
 	return decoded;
 }
 
-unsigned int packet_bad_crcs(const struct packet_layers *packet)
+static unsigned int check_crcs(const struct packet_layers *packet)
 {
 	const uint8_t *start = packet->lrh.data ?: packet->grh.data ?: packet->ip.data;
 	enum ml_framing framing = packet->grh.size ? ML_FRAMING_ROCE_V1 : ML_FRAMING_ROCE_V2;
@@ -69,6 +70,11 @@ unsigned int packet_bad_crcs(const struct packet_layers *packet)
 	    vcrc != ml_vcrc(ml_span(start, packet->vcrc.data - start)))
 		bad |= BAD_VCRC;
 	return bad;
+}
+
+unsigned int packet_bad_crcs(const struct packet_layers *packet)
+{
+	return packet->has_good_crcs ? 0 : check_crcs(packet);
 }
 
 bool packet_is_sealed(const struct packet_layers *packet)

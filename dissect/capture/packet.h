@@ -27,6 +27,7 @@ struct packet_layers {
 	const struct ml_layout *attribute; /* NULL if unknown */
 	struct ml_span lrh, grh, ip;
 	struct ml_span icrc, vcrc;
+	bool has_good_crcs; /* false until they have been checked */
 	unsigned int layer_count;
 	unsigned int first_wire_layer;		/* those before it are the capture's own headers */
 	struct packet_layer layers[MAX_LAYERS]; /* outermost first, up to the class's headers */

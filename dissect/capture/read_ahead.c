@@ -15,12 +15,15 @@ struct batch {
 	size_t count;
 	int status; /* of the read after the last record; 1 if another batch follows */
 	struct capture_record records[BATCH_RECORDS];
+	bool passed[BATCH_RECORDS];
 	uint8_t bytes[BATCH_BYTES + RECORD_MAX];
 };
 
 struct read_ahead {
 	const struct container_format *format;
 	struct container *container;
+	record_test *test;
+	const void *context;
 	pthread_t thread;
 	sem_t empty, full;
 	bool stopping;
@@ -44,6 +47,7 @@ static void fill(struct read_ahead *ahead, struct batch *batch)
 		status = ahead->format->next(ahead->container, record, &ahead->error);
 		if (status <= 0)
 			break;
+		batch->passed[count] = ahead->test && ahead->test(ahead->context, record);
 		copy = ml_slice(ML_SPAN(batch->bytes), used, record->bytes.size);
 		ml_copy(copy, record->bytes);
 		record->bytes = copy;
@@ -73,7 +77,8 @@ static void *read_batches(void *context)
 }
 
 struct read_ahead *read_ahead_start(const struct container_format *format,
-				    struct container *container)
+				    struct container *container, record_test *test,
+				    const void *context)
 {
 	struct read_ahead *ahead = calloc(1, sizeof(*ahead));
 
@@ -81,6 +86,8 @@ struct read_ahead *read_ahead_start(const struct container_format *format,
 		return NULL;
 	ahead->format = format;
 	ahead->container = container;
+	ahead->test = test;
+	ahead->context = context;
 	sem_init(&ahead->empty, 0, BATCHES);
 	sem_init(&ahead->full, 0, 0);
 	if (pthread_create(&ahead->thread, NULL, read_batches, ahead) == 0)
@@ -114,4 +121,9 @@ int read_ahead_next(struct read_ahead *ahead, struct capture_record *record, str
 	}
 	*record = ahead->current->records[ahead->records_taken++];
 	return 1;
+}
+
+bool read_ahead_passed(const struct read_ahead *ahead)
+{
+	return ahead->current->passed[ahead->records_taken - 1];
 }

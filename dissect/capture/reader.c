@@ -142,11 +142,28 @@ void reader_close(struct reader *reader)
 	free(reader);
 }
 
+static enum decoded decode(const struct reader *reader, struct packet_layers *packet)
+{
+	if (reader->options.link_type && reader->format != &hex_format)
+		packet->record.link_type = reader->options.link_type;
+	return packet_decode(&reader->decoder, packet);
+}
+
+static bool has_good_crcs(const void *reader, const struct capture_record *record)
+{
+	struct packet_layers packet;
+
+	packet.record = *record;
+	return decode(reader, &packet) == DECODED_MAD && !packet_bad_crcs(&packet);
+}
+
 static int next_record(struct reader *reader, struct capture_record *record, struct ml_error *error)
 {
 	if (reader->totals.records == READ_AHEAD_AFTER && !reader->ahead &&
 	    ml_source_is_file(reader->container.source))
-		reader->ahead = read_ahead_start(reader->format, &reader->container);
+		reader->ahead = read_ahead_start(reader->format, &reader->container,
+						 reader->options.checks_crcs ? has_good_crcs : NULL,
+						 reader);
 	if (reader->ahead)
 		return read_ahead_next(reader->ahead, record, error);
 	return reader->format->next(&reader->container, record, error);
@@ -163,9 +180,8 @@ int reader_next(struct reader *reader, struct packet_layers *packet, struct ml_e
 		enum decoded decoded;
 
 		record->number = ++totals->records;
-		if (reader->options.link_type && reader->format != &hex_format)
-			record->link_type = reader->options.link_type;
-		decoded = packet_decode(&reader->decoder, packet);
+		decoded = decode(reader, packet);
+		packet->has_good_crcs = reader->ahead && read_ahead_passed(reader->ahead);
 		if (record->number == 1)
 			totals->first_unix_ns = reader->last_unix_ns = record->unix_ns;
 		packet->delta_ns = (int64_t)(record->unix_ns - reader->last_unix_ns);

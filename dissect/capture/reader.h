@@ -28,6 +28,7 @@ struct read_options {
 	const struct ml_schema *schema;
 	uint32_t link_type;		   /* to use instead of the one in the file */
 	const struct ml_layout *attribute; /* what a hex dump without a MAD header holds */
+	bool checks_crcs; /* ahead of time, for a caller who will ask about those of every packet */
 };
 
 /* What a reader has seen so far. */

@@ -59,6 +59,8 @@ typed "{\"NodeInfo\":{\"NumPorts\":2},\"trailer\":\"$crcs\"}" >c.pcap
 finds "bad CRCs" 'bad-crc: frame 1: a packet from lid:2 to lid:1 has a wrong ICRC and VCRC'
 typed "{\"LRH\":{\"VL\":0},\"NodeInfo\":{\"NumPorts\":1},\"trailer\":\"$crcs\"}" >c.pcap
 finds "a bad VCRC" 'bad-crc: .* wrong VCRC'
+typed "$(yes '{"NodeInfo":{}}' | head -n 9000 | sed "7000s/}$/,\"trailer\":\"$crcs\"}/")" >c.pcap
+check "a bad CRC far into a file" 'exits 3 madlab check c.pcap' '(?m)^bad-crc: frame 7000: '
 typed '{"Ethernet":{},"ReadyToUse":{},"trailer":"01020304"}' >c.pcap
 finds "a bad ICRC in RoCE" 'bad-crc: .*192.0.2.1 .* wrong ICRC,'
 

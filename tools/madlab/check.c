@@ -285,6 +285,7 @@ static int run(struct check_command *command, struct finding_list *list)
 	struct captures *captures = &command->captures;
 	struct ml_error error;
 
+	captures->read.checks_crcs = true;
 	if (captures_prepare(captures, &error))
 		return report(&error);
 	command->check = check_new(captures_selection(captures));
