@@ -5,6 +5,7 @@
 
 #include "dissect/filter/column.h"
 #include "dissect/print/printer.h"
+#include "dissect/words/keys.h"
 
 #define PRINT_BUFFER (128 * 1024)
 
@@ -114,6 +115,21 @@ ML_INLINE struct ml_layout print_mad_half(bool is_start)
 	return (struct ml_layout){ .fields = LAYOUT_MAD->fields + (is_start ? 0 : count),
 				   .field_count =
 					   is_start ? count : LAYOUT_MAD->field_count - count };
+}
+
+/* The checksum of a RoCE packet gives away part of a key in it. */
+ML_INLINE bool print_masks_checksum(const struct printer *printer,
+				    const struct packet_layers *packet,
+				    const struct packet_layer *layer)
+{
+	return layer->layout == LAYOUT_UDP && !printer->options.show_keys &&
+	       ml_get(layer->bytes, UDP_Checksum) && keys_are_in(packet, packet->mad, 0);
+}
+
+ML_INLINE struct ml_layout print_udp_before_checksum(void)
+{
+	return (struct ml_layout){ .fields = LAYOUT_UDP->fields,
+				   .field_count = FIELD_UDP_Checksum - LAYOUT_UDP->fields };
 }
 
 /* Prints the fields of @image, and zeroes their bits in @left, a copy of it that may be empty. */

@@ -308,6 +308,16 @@ static char *put_trailer(struct printer *printer, char *p, const struct packet_l
 	return put_hex_string(printer, p, trailer);
 }
 
+static char *put_masked_udp(struct printer *printer, char *p, struct ml_span udp,
+			    struct ml_span left)
+{
+	const struct ml_layout start = print_udp_before_checksum();
+
+	p = put_members(printer, PUT(p, "{"), &start, udp, left, 0);
+	ml_set(left, UDP_Checksum, 0);
+	return close_with(put_mask(put_key(printer, p, FIELD_UDP_Checksum->name)), '}');
+}
+
 char *print_json(struct printer *printer, char *p, const struct dissection *dissection)
 {
 	const struct packet_layers *packet = &dissection->packet;
@@ -331,7 +341,11 @@ char *print_json(struct printer *printer, char *p, const struct dissection *diss
 			in_mad = layer->layout == LAYOUT_MAD;
 		}
 		p = put_layer_key(printer, p, layer->layout, outer);
-		p = print_memoized(printer, p, layer->layout, layer->bytes, left, 0, put_object);
+		if (print_masks_checksum(printer, packet, layer))
+			p = put_masked_udp(printer, p, layer->bytes, left);
+		else
+			p = print_memoized(printer, p, layer->layout, layer->bytes, left, 0,
+					   put_object);
 	}
 	p = put_data(printer, p, dissection, left);
 	if (!packet_is_sealed(packet))

@@ -282,12 +282,25 @@ static char *put_layer(const struct tree *tree, char *p, const struct ml_layout 
 	return PUT(start_line(tree, p, 2), "[truncated: the rest was not captured]\n");
 }
 
+static char *put_masked_udp(const struct tree *tree, char *p, struct ml_span udp)
+{
+	const struct ml_layout start = print_udp_before_checksum();
+
+	p = put_fields(tree, PUT(p, "\n"), &start, udp, 0, 2);
+	p = put_name(start_line(tree, p, 2), FIELD_UDP_Checksum->name);
+	return PUT(p, ": " MASKED_KEY "\n");
+}
+
 static char *put_headers(const struct tree *tree, char *p, const struct packet_layer *layer,
 			 size_t count)
 {
 	for (; count; count--, layer++) {
 		p = put_heading(tree, start_line(tree, p, 1), layer->layout);
-		p = put_layer(tree, p, layer->layout, layer->bytes, 0);
+		if (print_masks_checksum(tree->printer, tree->packet, layer) &&
+		    !is_folded(tree, layer->layout))
+			p = put_masked_udp(tree, p, layer->bytes);
+		else
+			p = put_layer(tree, p, layer->layout, layer->bytes, 0);
 	}
 	return p;
 }

@@ -33,6 +33,16 @@ check "a whole attribute is no column" 'exits 2 madlab dissect -e PortInfo a5.pc
 check "with -K, encode gets every key back" \
 	'madlab dissect -K -T json a5.pcap >all && madlab encode all | madlab dissect -K -T json - | cmp - all && cat all' a5a5a5a5
 
+roce() {
+	typed "{\"Ethernet\":{},\"IPv4\":{},\"UDP\":{\"Checksum\":43981},\"SA\":{\"SM_Key\":$1},\"PathRecord\":{}}"
+}
+for form in -V '-T json'; do
+	check "$form masks a UDP checksum that covers a key" "roce 7 | madlab dissect $form -" \
+		'Checksum\W+not displayed' '(?i)abcd|43981'
+	check "but not with -K" "roce 7 | madlab dissect -K $form -" 'Checksum\W+(0xabcd|43981)'
+	check "or without a key" "roce 0 | madlab dissect $form -" 'Checksum\W+(0xabcd|43981)'
+done
+
 if command -v tshark >/dev/null; then
 	plugin() {
 		tshark -X "lua_script:$BUILD_DIR/codec/madlab.lua" -O madlab -r "$@" 2>/dev/null | sed -n '/(madlab)/,/^$/p'
