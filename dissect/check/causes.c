@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "dissect/check/cause_report.h"
+#include "dissect/check/dead_ends.h"
 
 static bool was_at_fault(const struct inquiry *inquiry, const struct cause *cause, uint64_t frame)
 {
@@ -79,8 +80,6 @@ static void count_request(struct cause *cause, const struct open_request *reques
 
 static void explain_requests(struct inquiry *inquiry)
 {
-	struct cause *cause = NULL;
-
 	silences_for_each_missed(missed, inquiry->silences) {
 		const struct cabling_vertex *target =
 			cabling_target(inquiry->cabling, missed->request);
@@ -90,21 +89,30 @@ static void explain_requests(struct inquiry *inquiry)
 		missed->cause = cause_of_request(inquiry, missed->request, target);
 		count_request(missed->cause, missed->request, target);
 	}
-	while ((cause = ml_table_next(&inquiry->causes, cause)))
-		cause_report(inquiry, cause);
+}
+
+static void report_causes(struct inquiry *inquiry)
+{
+	struct cause *cause = NULL;
+
+	while ((cause = ml_table_next(&inquiry->causes, cause))) {
+		if (!cause->is_merged)
+			cause_report(inquiry, cause);
+	}
 	silences_for_each_missed(missed, inquiry->silences) {
 		cause = missed->cause;
 		if (!cause)
 			continue;
 		findings_add_stamp(inquiry->findings, cause->finding.kind, cause->finding.key,
 				   missed_stamp(missed));
-		if (cause->link || cause->finding.cut_off || cause->requests > cause->own_requests)
+		if (cause->link || cause->is_merged || cause->finding.cut_off ||
+		    cause->requests > cause->own_requests)
 			findings_withdraw(inquiry->findings, FINDING_RETRY_STORM,
 					  missed->request->target.place.key);
 	}
 }
 
-static void inquire(struct inquiry *inquiry, const struct flap_checks *flaps)
+static int inquire(struct inquiry *inquiry, const struct flap_checks *flaps)
 {
 	const struct cabling *cabling = inquiry->cabling;
 
@@ -119,6 +127,10 @@ static void inquire(struct inquiry *inquiry, const struct flap_checks *flaps)
 			cause_report_lost_port(inquiry->findings, link);
 	}
 	explain_requests(inquiry);
+	if (dead_ends_report(inquiry) || inquiry->causes.forgotten)
+		return -1;
+	report_causes(inquiry);
+	return 0;
 }
 
 int causes_report(struct findings *findings, const struct cabling *cabling,
@@ -135,10 +147,8 @@ int causes_report(struct findings *findings, const struct cabling *cabling,
 	};
 	int status = -1;
 
-	if (inquiry.states && inquiry.broken && inquiry.queue && !ml_table_init(&inquiry.causes)) {
-		inquire(&inquiry, flaps);
-		status = inquiry.causes.forgotten ? -1 : 0;
-	}
+	if (inquiry.states && inquiry.broken && inquiry.queue && !ml_table_init(&inquiry.causes))
+		status = inquire(&inquiry, flaps);
 	ml_table_destroy(&inquiry.causes);
 	free(inquiry.states);
 	free(inquiry.broken);

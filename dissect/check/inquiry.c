@@ -7,6 +7,9 @@
 
 #include <sys/param.h>
 
+/* One silent node could as well have failed by itself. */
+#define LEAST_BEHIND_SWITCH 2
+
 static void mark_silent_nodes(struct inquiry *inquiry)
 {
 	silences_for_each_missed(missed, inquiry->silences) {

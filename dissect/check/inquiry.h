@@ -7,7 +7,6 @@
 #include "dissect/check/silences.h"
 
 /* Fewer nodes than these could as well have failed each by itself. */
-#define LEAST_BEHIND_SWITCH 2
 #define LEAST_MISROUTED 3
 
 struct cause {
@@ -21,6 +20,7 @@ struct cause {
 	bool is_varied;	     /* the requests differ in what they ask, or where */
 	bool blocks_the_way; /* something behind it is known to be out of reach */
 	bool forwards;	     /* something behind it has answered meanwhile */
+	bool is_merged;	     /* with other dead ends, into one finding */
 	struct finding_occurrence finding;
 };
 
@@ -29,7 +29,7 @@ struct node_state {
 	uint64_t first_missed; /* a frame */
 	struct cause *cause;   /* behind which it lies */
 	struct cause *on_way;  /* that lies on one of the shortest ways to it */
-	bool is_reached, missed_directed, is_misrouted;
+	bool is_reached, missed_directed, is_misrouted, has_dead_end;
 };
 
 struct inquiry {

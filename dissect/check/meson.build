@@ -4,6 +4,7 @@ dissect_sources += files(
   'causes.c',
   'check.c',
   'counters.c',
+  'dead_ends.c',
   'duplicates.c',
   'finding.c',
   'findings.c',

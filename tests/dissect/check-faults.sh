@@ -75,6 +75,12 @@ on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; madlab ctl fault $leaf silent
 names "a silent switch that still forwards" 'unanswered 0' "$leaf"
 on_fabric c.pcap "${tree[@]}" -- "madlab ctl fault $host silent; ibnetdiscover -t 2"
 names "a host that never answered" 'unanswered 0' "$leaf/$port"
+on_fabric c.pcap "${tree[@]}" -- "madlab ctl fault $leaf silent; ibnetdiscover -t 2"
+names "a leaf that never answered" 'unanswered 0' "$(echo spine{1..4}/"$leaf_lid")"
+on_fabric c.pcap "${tree[@]}" -- "madlab ctl fault spine1 silent; ibnetdiscover -t 2"
+names "a spine that never answered" 'unanswered 0' "$(echo leaf{1..8}/5)"
+on_fabric c.pcap "${tree[@]}" -- "madlab ctl fault host8 silent; madlab ctl fault host12 silent; ibnetdiscover -t 2"
+check "two hosts that never answered are no switch" 'brief c.pcap' '^unanswered [^\n]*leaf2/4\nunanswered [^\n]*leaf3/4\n$'
 
 # shellcheck disable=SC2046
 on_fabric c.pcap "${tree[@]}" --cold -- "opensm -o -f /dev/null; madlab ctl link leaf1/$uplink down
