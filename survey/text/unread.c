@@ -22,6 +22,8 @@ static const struct {
 	  "a list of nodes, which has no cables; give the output of ibnetdiscover without options" },
 	{ ": IB# +: Sta",
 	  "ibdiagnet's net_dump, which is not read; give ibdiagnet2.db_csv from the same folder" },
+	{ ":[0-9]{2} [0-9]{6} \\[[0-9A-F]+] 0x[0-9a-f]{2} -> ",
+	  "a log of opensm, of which only the line 'ENGINE tables configured on all switches' is read, and it has none" },
 };
 
 static bool has_match(const char *pattern, const char *text)

@@ -264,6 +264,10 @@ static int conclude(struct check_command *command, struct finding_list *list)
 	dissector_report_losses(captures->dissector, report_loss);
 	if (!captures->mads && !command->descriptions)
 		return status;
+	if (!captures->mads && !command->survey.node_count) {
+		message("no source describes a node, so there is nothing to check; give a capture, or the output of ibnetdiscover");
+		return EXIT_FAILURE;
+	}
 	dissector_finish(captures->dissector);
 	/* It fails on captures that describe no node, which then have no routes to judge. */
 	if (command->can_read_again && captures->mads &&

@@ -28,4 +28,6 @@ check_told "ibdiagnet's SLtoVL tables and path SLs" 'told "$seeds/tables/lanes"'
 check 'a cache' 'on_site ibnetdiscover --cache net.cache >/dev/null && exits 125 on net.cache true' \
 	"net.cache: [^\\n]*'ibnetdiscover --load-cache net.cache'"
 refused 'an ibdm file' ibdm.topo 'MTS3600 leaf\n   P1 -4x-10G-> MT26428 alpha P1' 'ibdm.topo: this is an ibdm topology'
+check 'a line of the log' 'grep -m1 osm_vendor_bind: opensm.log >line && exits 125 on line true' 'line: this is a log of opensm'
+check 'a log alone is not called healthy' 'exits 1 madlab check opensm.log' 'nothing to check' 'no findings'
 check 'a list of nodes' 'on_site ibnodes >nodes && exits 125 on nodes true' 'a list of nodes, which has no cables'
