@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "base/escape.h"
 
+#define PIECE_SIZE 256
+#define LONGEST_CHARACTER 4
+
 /* The length of the character that @text starts with, or 0. mbrtowc() would depend on the locale.
  */
 static size_t decode(struct ml_span text, uint32_t *code)
@@ -67,19 +70,25 @@ size_t ml_escape(char *to, struct ml_span text, enum ml_text_style style)
 	return to - start;
 }
 
+void ml_escape_write(FILE *out, struct ml_span text, enum ml_text_style style)
+{
+	char escaped[ML_ESCAPED_SIZE(PIECE_SIZE + LONGEST_CHARACTER)];
+
+	while (text.size) {
+		size_t size = 0;
+		uint32_t code;
+
+		/* A piece ends between two characters. */
+		while (size < PIECE_SIZE && size < text.size)
+			size += decode(ml_from(text, size), &code) ?: 1;
+		fwrite(escaped, 1, ml_escape(escaped, ml_slice(text, 0, size), style), out);
+		text = ml_from(text, size);
+	}
+}
+
 void ml_escape_print(FILE *out, const char *text, enum ml_text_style style)
 {
-	struct ml_span rest = ml_span((void *)text, strlen(text));
-
-	while (rest.size) {
-		char escaped[ML_ESCAPED_SIZE(sizeof(uint32_t))];
-		uint32_t code;
-		size_t length = decode(rest, &code) ?: 1;
-
-		ml_escape(escaped, ml_slice(rest, 0, length), style);
-		fputs(escaped, out);
-		rest = ml_from(rest, length);
-	}
+	ml_escape_write(out, ml_span(text, strlen(text)), style);
 }
 
 bool ml_is_utf8(struct ml_span text)

@@ -19,7 +19,8 @@ enum ml_text_style {
 /* Writes a string to @to, which holds ML_ESCAPED_SIZE(text.size). Returns its length. */
 size_t ml_escape(char *to, struct ml_span text, enum ml_text_style style);
 
-/* The same for a string of any length, to a stream. */
+/* The same for text of any length, to a stream. */
+void ml_escape_write(FILE *out, struct ml_span text, enum ml_text_style style);
 void ml_escape_print(FILE *out, const char *text, enum ml_text_style style);
 
 bool ml_is_utf8(struct ml_span text);

@@ -87,6 +87,16 @@ const struct known_node *known_node_by_key(const struct known_nodes *nodes, uint
 	return ml_table_find(&nodes->nodes, key);
 }
 
+const struct known_node *known_node_identify(const struct known_nodes *nodes, uint64_t key,
+					     const struct place *place)
+{
+	const struct known_node *node = key ? known_node_by_key(nodes, key) : NULL;
+
+	if (place && (!node || !node->guid))
+		return find(nodes, place) ?: node;
+	return node;
+}
+
 struct ml_span known_node_name(const struct known_node *node)
 {
 	if (!node)

@@ -34,6 +34,11 @@ void nodes_name_ends(struct known_nodes *nodes, struct dissection *dissection);
 const struct known_node *known_node_at(const struct known_nodes *nodes, const struct place *place);
 const struct known_node *known_node_by_key(const struct known_nodes *nodes, uint64_t key);
 
+/* For a node that was noted by its @key or its @place, either optional, and may be known better
+ * now. */
+const struct known_node *known_node_identify(const struct known_nodes *nodes, uint64_t key,
+					     const struct place *place);
+
 /* Whether only other requesters have shown where this path leads. */
 bool known_node_is_guess(const struct known_nodes *nodes, const struct place *place);
 

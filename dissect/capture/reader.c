@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/plural.h"
 #include "dissect/capture/read_ahead.h"
 
 /* Fewer records than this are not worth a thread. */
@@ -67,10 +68,9 @@ static int explain(const struct reader *reader, struct ml_error *error)
 		return ml_fail(error, "%s: %s", name, error->message);
 	if (!ml_source_has_ended(container->source))
 		return ml_fail(error, "%s: packet %llu: %s", name, records + 1, error->message);
-	return ml_fail(error,
-		       "%s: truncated: the file ends at byte %llu, after %llu whole packet%s", name,
-		       (unsigned long long)ml_source_size(container->source), records,
-		       records == 1 ? "" : "s");
+	return ml_fail(
+		error, "%s: truncated: the file ends at byte %llu, after %llu whole packet%s", name,
+		(unsigned long long)ml_source_size(container->source), records, ml_plural(records));
 }
 
 static int open_container(struct reader *reader, struct ml_error *error)

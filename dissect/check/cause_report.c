@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/plural.h"
 #include "dissect/words/words.h"
 
 /* What follows the first clause. */
@@ -14,10 +15,10 @@ static void describe_effects(char text[WORDS_MAX], const struct cause *cause, ui
 	*p = '\0';
 	if (cut_off)
 		p += sprintf(p, "; that cut off %" PRIu32 " more node%s", cut_off,
-			     plural_ending(cut_off));
+			     ml_plural(cut_off));
 	if (requests)
 		p += sprintf(p, "%s %" PRIu64 " request%s went unanswered", cut_off ? ", and" : ";",
-			     requests, plural_ending(requests));
+			     requests, ml_plural(requests));
 	if (cause->misrouted >= LEAST_MISROUTED)
 		sprintf(p,
 			", among them those for %" PRIu32 " nodes whose routes may lead this way",

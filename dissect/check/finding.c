@@ -4,8 +4,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-#include "base/clock.h"
-#include "base/escape.h"
+#include "dissect/words/members.h"
 
 static const struct {
 	const char *name;
@@ -78,20 +77,7 @@ void finding_print_text(const struct finding *finding, FILE *out)
 	fprintf(out, ": %s\n", finding->text);
 }
 
-/* Each of these prints a member that follows another, or null for what is unknown. */
-static void print_string(const char *key, const char *text, FILE *out)
-{
-	char escaped[ML_ESCAPED_SIZE(FINDING_MAX_TEXT)];
-
-	fprintf(out, ",\"%s\":", key);
-	if (!text) {
-		fputs("null", out);
-		return;
-	}
-	ml_escape(escaped, ml_span(text, strnlen(text, FINDING_MAX_TEXT)), ML_TEXT_JSON);
-	fprintf(out, "\"%s\"", escaped);
-}
-
+/* These two print null for 0. */
 static void print_number(const char *key, unsigned int number, FILE *out)
 {
 	if (number)
@@ -103,8 +89,7 @@ static void print_number(const char *key, unsigned int number, FILE *out)
 static void print_time(const char *key, uint64_t ns, FILE *out)
 {
 	if (ns)
-		fprintf(out, ",\"%s\":%llu.%09llu", key, (unsigned long long)(ns / ML_NS_PER_S),
-			(unsigned long long)(ns % ML_NS_PER_S));
+		member_print_time(out, key, ns);
 	else
 		fprintf(out, ",\"%s\":null", key);
 }
@@ -116,7 +101,7 @@ static void print_subject(const struct finding_subject *subject, FILE *out)
 	else
 		fputs("\"guid\":null", out);
 	print_number("lid", subject->lid, out);
-	print_string("name", subject->name, out);
+	member_print_string(out, "name", subject->name);
 	print_number("port", subject->port, out);
 }
 
@@ -127,8 +112,8 @@ void finding_print_json(const struct finding *finding, FILE *out)
 	fprintf(out, "{\"finding\":\"%s\",\"frames\":[", finding_kind_name(finding->kind));
 	print_frames(finding, out, ",");
 	fprintf(out, "],\"frame_count\":%" PRIu64, finding->frame_count);
-	print_string("text", finding->text, out);
-	print_string("severity", finding_severity_name(finding->severity), out);
+	member_print_string(out, "text", finding->text);
+	member_print_string(out, "severity", finding_severity_name(finding->severity));
 	print_time("first_time", finding->first_ns, out);
 	print_time("last_time", finding->last_ns, out);
 	fprintf(out, ",\"cut_off\":%" PRIu32 ",", finding->cut_off);

@@ -165,16 +165,6 @@ void findings_withdraw(struct findings *findings, enum finding_kind kind, uint64
 	ml_table_remove(&findings->table, open);
 }
 
-static const struct known_node *node_of(const struct suspect *suspect,
-					const struct known_nodes *nodes)
-{
-	const struct known_node *node = known_node_by_key(nodes, suspect->node);
-
-	if (suspect->place && (!node || !node->guid))
-		return known_node_at(nodes, suspect->place) ?: node;
-	return node;
-}
-
 /* A node that only ever answered at a LID has that as its key. */
 static bool is_known_by_lid(const struct suspect *suspect)
 {
@@ -183,7 +173,7 @@ static bool is_known_by_lid(const struct suspect *suspect)
 
 static char *put_suspect(char *p, const struct suspect *suspect, const struct known_nodes *nodes)
 {
-	const struct known_node *node = node_of(suspect, nodes);
+	const struct known_node *node = known_node_identify(nodes, suspect->node, suspect->place);
 	struct place lid = place_of_lid(suspect->node);
 
 	if (suspect->place)
@@ -226,7 +216,7 @@ static const char *finish_sentence(const struct open_finding *open, const struct
 static bool identify(struct finding_subject *subject, const struct suspect *suspect,
 		     const struct known_nodes *nodes, struct ml_arena *arena)
 {
-	const struct known_node *node = node_of(suspect, nodes);
+	const struct known_node *node = known_node_identify(nodes, suspect->node, suspect->place);
 	struct ml_span name = known_node_name(node);
 	char *copy;
 

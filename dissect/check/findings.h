@@ -70,9 +70,4 @@ void findings_withdraw(struct findings *findings, enum finding_kind kind, uint64
 int findings_finish(const struct findings *findings, const struct known_nodes *nodes,
 		    struct finding_list *list);
 
-static inline const char *plural_ending(uint64_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
 #endif

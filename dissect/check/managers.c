@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/plural.h"
+
 /* Its key is the GUID in its SMInfo. */
 struct manager {
 	struct ml_entry entry;
@@ -162,7 +164,7 @@ static void report_port(struct findings *findings, const struct master_claim *cl
 
 	if (ports > 1)
 		snprintf(others, sizeof(others), " and %u more port%s have", ports - 1,
-			 plural_ending(ports - 1));
+			 ml_plural(ports - 1));
 	findings_add(findings, &occurrence,
 		     FIRST_PORT "%s the MasterSMLID %u, but the master is " SECOND_SUBJECT
 				", so traps and SA queries go astray",

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/check/ports.h"
 
+#include "base/plural.h"
 #include "dissect/check/rates.h"
 
 /* Nothing could tell any more that the port has given its LIDs up. */
@@ -114,7 +115,7 @@ static void check_violations(const struct port_sight *sight, const struct fact *
 				     .stamps = { sight->stamp },
 				     .suspects = { port_sight_suspect(sight, fact) } },
 			     FIRST_SUBJECT " has counted %u SMP%s with a wrong M_Key", violations,
-			     plural_ending(violations));
+			     ml_plural(violations));
 }
 
 static void take_port_info(struct port_checks *ports, const struct port_sight *sight,

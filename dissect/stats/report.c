@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "dissect/stats/stats.h"
+#include "dissect/words/members.h"
 #include "dissect/words/words.h"
 
 #define BAR_WIDTH 40
@@ -59,14 +60,6 @@ static const char *duration(char text[PUT_SLACK], uint64_t ns)
 	return text;
 }
 
-static void print_json_text(FILE *out, const char *before, struct ml_span text)
-{
-	char escaped[ML_ESCAPED_SIZE(WORDS_MAX)];
-
-	ml_escape(escaped, text, ML_TEXT_JSON);
-	fprintf(out, "%s\"%s\"", before, escaped);
-}
-
 static void print_totals(const struct stats *stats, const struct stats_report *report)
 {
 	const struct {
@@ -107,7 +100,8 @@ static void print_tally(const struct stats *stats, const struct stats_report *re
 			struct ml_span name, uint64_t count, bool is_first)
 {
 	if (report->as_json) {
-		print_json_text(report->out, is_first ? "" : ",", name);
+		fputs(is_first ? "" : ",", report->out);
+		member_print_quoted(report->out, name);
 		fprintf(report->out, ":%" PRIu64, count);
 	} else {
 		fprintf(report->out, "  %-34.*s %10" PRIu64 " %5.1f%%\n", (int)name.size, name.data,
@@ -284,10 +278,11 @@ static void print_node_json(FILE *out, const struct node_stats *count,
 {
 	char address[WORDS_MAX];
 
-	print_json_text(out, "{\"address\":",
-			ml_span(address, put_place(address, &count->address.place) - address));
+	fputs("{\"address\":", out);
+	member_print_quoted(out,
+			    ml_span(address, put_place(address, &count->address.place) - address));
 	if (known_node_name(node).size)
-		print_json_text(out, ",\"name\":", known_node_name(node));
+		member_print_text(out, "name", known_node_name(node));
 	if (node && node->guid)
 		fprintf(out, ",\"guid\":\"0x%016" PRIx64 "\"", node->guid);
 	fprintf(out, ",\"sent\":%" PRIu64 ",\"received\":%" PRIu64 ",\"unanswered\":%" PRIu64,

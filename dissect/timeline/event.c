@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "codec/value.h"
+#include "dissect/words/members.h"
 
 #define TIME_MAX 40
 
@@ -51,16 +52,12 @@ char *event_put_time(char *p, uint64_t unix_ns)
 	return p + sprintf(p, ".%03u", (unsigned int)(unix_ns % ML_NS_PER_S / ML_NS_PER_MS));
 }
 
-/* A node that was unknown at the time of the event may have been learnt since. */
 static const struct known_node *find_node(const struct known_nodes *nodes, uint64_t key,
 					  uint16_t lid)
 {
-	const struct known_node *node = key ? known_node_by_key(nodes, key) : NULL;
 	const struct place place = place_of_lid(lid);
 
-	if (lid && (!node || !node->guid))
-		return known_node_at(nodes, &place) ?: node;
-	return node;
+	return known_node_identify(nodes, key, lid ? &place : NULL);
 }
 
 /* By the name if there is one, since that is what people search for. */
@@ -265,33 +262,20 @@ void event_print_text(const struct event *event, const struct known_nodes *nodes
 	fprintf(out, "%s  %-11s  %s\n", time, event_kind_name(event->kind), text);
 }
 
-static void print_json_string(const char *key, struct ml_span text, FILE *out)
-{
-	char escaped[ML_ESCAPED_SIZE(EVENT_TEXT_MAX)];
-
-	ml_escape(escaped, ml_slice(text, 0, EVENT_TEXT_MAX), ML_TEXT_JSON);
-	fprintf(out, ",\"%s\":\"%s\"", key, escaped);
-}
-
-static void print_json_time(const char *key, uint64_t ns, FILE *out)
-{
-	fprintf(out, ",\"%s\":%" PRIu64 ".%09" PRIu64, key, ns / ML_NS_PER_S, ns % ML_NS_PER_S);
-}
-
 static void print_json_node(const struct known_node *node, const char *guid_key,
 			    const char *name_key, FILE *out)
 {
 	if (node && node->guid)
 		fprintf(out, ",\"%s\":\"0x%016" PRIx64 "\"", guid_key, node->guid);
 	if (known_node_name(node).size)
-		print_json_string(name_key, known_node_name(node), out);
+		member_print_text(out, name_key, known_node_name(node));
 }
 
 static void print_json_sweep(const struct event *event, FILE *out)
 {
 	const struct sweep_details *sweep = &event->sweep;
 
-	print_json_time("end_time", event->last_ns, out);
+	member_print_time(out, "end_time", event->last_ns);
 	fprintf(out, ",\"by_manager\":%s,\"nodes\":%u,\"requests\":%u,\"sets\":%u,\"answers\":%u",
 		sweep->by_manager ? "true" : "false", sweep->nodes, sweep->requests, sweep->sets,
 		sweep->answers);
@@ -305,7 +289,7 @@ static void print_json_link(const struct link_details *link, const struct known_
 				out);
 		fprintf(out, ",\"peer_port\":%u", link->peer.port);
 	}
-	print_json_time("since", link->since_ns, out);
+	member_print_time(out, "since", link->since_ns);
 	if (link->counted_downs)
 		fprintf(out, ",\"downs\":%" PRIu64, link->counted_downs);
 }
@@ -340,7 +324,7 @@ void event_print_json(const struct event *event, const struct known_nodes *nodes
 	char text[EVENT_TEXT_MAX];
 
 	fprintf(out, "{\"event\":\"%s\"", event_kind_name(event->kind));
-	print_json_time("time", event->first_ns, out);
+	member_print_time(out, "time", event->first_ns);
 	fprintf(out, ",\"frame\":%" PRIu64, event->frame);
 	print_json_node(find_node(nodes, event->node, event->lid), "guid", "name", out);
 	if (event->lid)
@@ -348,6 +332,6 @@ void event_print_json(const struct event *event, const struct known_nodes *nodes
 	if (event->port)
 		fprintf(out, ",\"port\":%u", event->port);
 	print_json_details(event, nodes, out);
-	print_json_string("text", ml_span(text, event_put_text(text, event, nodes) - text), out);
+	member_print_text(out, "text", ml_span(text, event_put_text(text, event, nodes) - text));
 	fputs("}\n", out);
 }

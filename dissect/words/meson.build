@@ -1,1 +1,1 @@
-dissect_sources += files('keys.c', 'words.c')
+dissect_sources += files('keys.c', 'members.c', 'words.c')

@@ -5,9 +5,9 @@
 #include <sys/param.h>
 
 #include "base/escape.h"
+#include "base/plural.h"
 
 #define ROUTES_IN_TEXT 3
-#define NAME_MAX_SHOWN 255
 
 static const char *const kind_names[DIFFERENCE_KINDS] = {
 	[DIFFERENCE_NODE_REMOVED] = "node-removed",
@@ -52,11 +52,11 @@ void diff_printer_free(struct diff_printer *printer)
 
 static void put_escaped(const struct diff_printer *printer, const char *text)
 {
-	char escaped[ML_ESCAPED_SIZE(NAME_MAX_SHOWN)];
+	const char *quote = printer->as_json || strchr(text, ' ') ? "\"" : "";
 
-	ml_escape(escaped, ml_span(text, strnlen(text, NAME_MAX_SHOWN)),
-		  printer->as_json ? ML_TEXT_JSON : ML_TEXT_TERMINAL);
-	fprintf(printer->out, printer->as_json || strchr(escaped, ' ') ? "\"%s\"" : "%s", escaped);
+	fputs(quote, printer->out);
+	ml_escape_print(printer->out, text, printer->as_json ? ML_TEXT_JSON : ML_TEXT_TERMINAL);
+	fputs(quote, printer->out);
 }
 
 static void put_name(const struct diff_printer *printer, const struct survey_node *node)
@@ -140,7 +140,7 @@ static void put_lone_node(const struct diff_printer *printer, const struct surve
 		}
 	}
 	if (behind)
-		fprintf(printer->out, ", with %u node%s behind it", behind, behind > 1 ? "s" : "");
+		fprintf(printer->out, ", with %u node%s behind it", behind, ml_plural(behind));
 }
 
 static void put_exit(FILE *out, unsigned int port)
@@ -157,7 +157,7 @@ static void put_routes(const struct diff_printer *printer, const struct differen
 
 	put_place(printer, difference->sides[DIFF_NEW].node, NULL);
 	fprintf(out, " forwards %u LID%s differently", difference->count,
-		difference->count > 1 ? "s" : "");
+		ml_plural(difference->count));
 	for (unsigned int i = 0; i < MIN(difference->count, ROUTES_IN_TEXT); i++) {
 		const struct route_difference *route = &difference->routes[i];
 

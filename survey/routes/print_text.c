@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "base/plural.h"
 #include "survey/routes/print.h"
 
 #define MAX_FAULTS_SHOWN 20
@@ -148,6 +149,6 @@ bool route_trace_print_text(FILE *out, const struct route_trace *trace)
 		return put_sentence(out,
 				    outcome->cause == ROUTE_UNKNOWN ? "unknown" : "unreachable",
 				    route_fault_text(outcome));
-	fprintf(out, "Reached in %zu hop%s\n", trace->length, trace->length == 1 ? "" : "s");
+	fprintf(out, "Reached in %zu hop%s\n", trace->length, ml_plural(trace->length));
 	return true;
 }

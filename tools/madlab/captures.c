@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/plural.h"
 #include "dissect/analysis/look_ahead.h"
 #include "tools/madlab/command.h"
 
@@ -199,7 +200,7 @@ static void say_if_no_mads(const struct reader *reader)
 	if (totals->mads)
 		return;
 	ml_fail(&note, "%s: no MADs in %llu packet%s", name, (unsigned long long)totals->records,
-		totals->records == 1 ? "" : "s");
+		ml_plural(totals->records));
 	if (totals->unknown_link_type)
 		ml_fail(&note, "%s; link type %u is unknown, see --link-type", note.message,
 			totals->unknown_link_type);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/plural.h"
 #include "dissect/report/html_report.h"
 #include "dissect/timeline/timeline.h"
 #include "survey/merge.h"
@@ -221,12 +222,12 @@ static void sum_up(const struct check_command *command, size_t findings)
 
 	if (open)
 		message("the capture ends too soon to judge %" PRIu64 " open request%s", open,
-			open == 1 ? "" : "s");
+			ml_plural(open));
 	if (findings)
-		snprintf(found, sizeof(found), "%zu finding%s", findings, findings == 1 ? "" : "s");
-	snprintf(in_mads, sizeof(in_mads), "%" PRIu64 " MAD%s", mads, mads == 1 ? "" : "s");
+		snprintf(found, sizeof(found), "%zu finding%s", findings, ml_plural(findings));
+	snprintf(in_mads, sizeof(in_mads), "%" PRIu64 " MAD%s", mads, ml_plural(mads));
 	if (command->descriptions)
-		message("%s in %" PRIu32 " node%s%s%s", found, nodes, nodes == 1 ? "" : "s",
+		message("%s in %" PRIu32 " node%s%s%s", found, nodes, ml_plural(nodes),
 			mads ? " and " : "", mads ? in_mads : "");
 	else
 		message("%s in %s", found, in_mads);

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/plural.h"
 #include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
 
@@ -84,7 +85,7 @@ static int run(struct timeline_command *command)
 	timeline_report_losses(command->timeline, report_loss);
 	if (captures->mads && !command->events)
 		message("no events in %" PRIu64 " MAD%s", captures->mads,
-			captures->mads == 1 ? "" : "s");
+			ml_plural(captures->mads));
 	return status;
 }
 
