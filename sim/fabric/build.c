@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/capability.h"
+#include "sim/fabric/hosts.h"
 #include "sim/fabric/link.h"
 #include "sim/fabric/subnet.h"
 
@@ -224,17 +225,6 @@ int node_set_model(struct fabric *fabric, struct node *node, const struct model 
 	return 0;
 }
 
-void fabric_join_host(struct fabric *fabric, struct node *first, struct node *node)
-{
-	ref_t first_ref = fabric_ref(fabric, first);
-	struct node *last = first;
-
-	while (last->next_in_host && last->next_in_host != first_ref)
-		last = fabric_at(fabric, last->next_in_host);
-	last->next_in_host = fabric_ref(fabric, node);
-	node->next_in_host = first_ref;
-}
-
 static ref_t first_adapter(const struct fabric *fabric)
 {
 	for_each_node(node, fabric) {
@@ -276,6 +266,8 @@ int fabric_start(struct fabric *fabric, bool cold, struct ml_error *error)
 
 	if (!header->node_count)
 		return ml_fail(error, "the fabric has no nodes");
+	if (fabric_form_hosts(fabric, error))
+		return -1;
 	if (!header->default_node)
 		header->default_node = first_adapter(fabric);
 	power_on(fabric, cold);

@@ -33,9 +33,6 @@ struct node *fabric_add_node(struct fabric *fabric, const struct node_spec *spec
 int node_set_model(struct fabric *fabric, struct node *node, const struct model *model,
 		   struct ml_error *error);
 
-/* Makes @node a further adapter of the host that holds @first. */
-void fabric_join_host(struct fabric *fabric, struct node *first, struct node *node);
-
 /*
  * Trains the links and, unless @cold, brings the subnet up with the built-in manager, keeping the
  * LIDs that are valid and unique. The default node, unless set, becomes the first adapter.

@@ -130,6 +130,7 @@ struct fabric_header {
 	bool sweep_due; /* the built-in manager has a change to catch up with */
 	bool traffic_due; /* a link or a route has changed, and traffic has yet to follow */
 	bool is_restoring; /* see baseline.h */
+	bool has_hosts; /* see hosts.h */
 	bool ended;
 	char source[256]; /* what it was made from, for `madlab ls` */
 };

@@ -6,6 +6,7 @@
 
 #include "base/suggest.h"
 #include "codec/value.h"
+#include "sim/fabric/hosts.h"
 #include "sim/fabric/route.h"
 
 #define LID_PREFIX "lid:"
@@ -97,6 +98,17 @@ static struct node *by_description(const struct fabric *fabric, const char *text
 	return first;
 }
 
+/* The host's first adapter. */
+static struct node *by_host(const struct fabric *fabric, const char *text)
+{
+	for_each_node(node, fabric) {
+		if (node->host_name && node->is_first_in_host &&
+		    strcasecmp(node_host_name(fabric, node), text) == 0)
+			return node;
+	}
+	return NULL;
+}
+
 static void fail_with_nearest(const struct fabric *fabric, const char *text, struct ml_error *error)
 {
 	char description[SIZEOF_NodeDescription + 1] = "";
@@ -106,11 +118,14 @@ static void fail_with_nearest(const struct fabric *fabric, const char *text, str
 		memcpy(description, node->description, sizeof(node->description));
 		ml_suggest(&nearest, node_name(fabric, node));
 		ml_suggest(&nearest, description);
+		if (node->host_name)
+			ml_suggest(&nearest, node_host_name(fabric, node));
 	}
 	ml_fail(error, "no node '%s'%s", text, nearest.hint);
 }
 
-struct node *fabric_find_node(const struct fabric *fabric, const char *text, struct ml_error *error)
+static struct node *find_node(const struct fabric *fabric, const char *text, bool any_host,
+			      struct ml_error *error)
 {
 	struct node *node, *second = NULL;
 
@@ -134,10 +149,29 @@ struct node *fabric_find_node(const struct fabric *fabric, const char *text, str
 			text, node_name(fabric, node), node_name(fabric, second));
 		return NULL;
 	}
+	if (node)
+		return node;
+	node = by_host(fabric, text);
+	if (node && node->next_in_host && !any_host) {
+		ml_fail(error, "'%s' is a host with several adapters; name one, such as '%s'", text,
+			node_name(fabric, node));
+		return NULL;
+	}
 	node = node ?: by_guid(fabric, text);
 	if (!node)
 		fail_with_nearest(fabric, text, error);
 	return node;
+}
+
+struct node *fabric_find_node(const struct fabric *fabric, const char *text, struct ml_error *error)
+{
+	return find_node(fabric, text, false, error);
+}
+
+struct node *fabric_find_node_or_host(const struct fabric *fabric, const char *text,
+				      struct ml_error *error)
+{
+	return find_node(fabric, text, true, error);
 }
 
 static const char *port_suffix(const char *text, uint64_t *number)

@@ -5,9 +5,16 @@
 
 #include "sim/fabric/fabric.h"
 
-/* A name, a description, a node or port GUID, or "lid:N". NULL or "" is the default node. */
+/*
+ * A name, a description, a host with one adapter, a node or port GUID, or "lid:N". NULL or "" is the
+ * default node.
+ */
 struct node *fabric_find_node(const struct fabric *fabric, const char *text,
 			      struct ml_error *error);
+
+/* The same, but any host will do, and stands for its first adapter. */
+struct node *fabric_find_node_or_host(const struct fabric *fabric, const char *text,
+				      struct ml_error *error);
 
 /* "NODE/NUMBER", split at the last slash. */
 struct port *fabric_find_port(const struct fabric *fabric, const char *text,

@@ -9,6 +9,7 @@ sim_sources += files(
   'counters.c',
   'fabric.c',
   'find.c',
+  'hosts.c',
   'hw_counters.c',
   'link.c',
   'lock.c',

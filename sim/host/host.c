@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/host/host.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <sys/param.h>
 #include <sys/sysmacros.h>
@@ -21,28 +20,36 @@
 
 #define IB_MAJOR 231
 
-static const char *driver_of(const struct host *host, const struct host_device *device)
+static bool is_name_taken(const struct host *host, const char *name)
 {
-	const char *driver = node_device(host->fabric, device->node)->driver;
-
-	if (device->planes_of)
-		return "smi";
-	return driver[0] ? driver : HOST_DEFAULT_DRIVER;
+	for (unsigned int i = 0; i < host->device_count; i++) {
+		if (strcmp(host->devices[i].name, name) == 0)
+			return true;
+	}
+	return false;
 }
 
-/* Each driver counts its own devices: mlx5_0, mlx5_1, bnxt_re0. */
+/* Each driver gives its lowest free number: mlx5_0, mlx5_1, bnxt_re0. */
+static void name_devices(struct host *host)
+{
+	for (unsigned int i = 0; i < host->device_count; i++) {
+		struct host_device *device = &host->devices[i];
+		const char *driver =
+			device->planes_of ? "smi" : node_device(host->fabric, device->node)->driver;
+		char name[DEVICE_NAME_SIZE];
+
+		for (unsigned int number = 0; !device->name[0]; number++) {
+			device_name_format(name, driver, number);
+			if (!is_name_taken(host, name))
+				memcpy(device->name, name, sizeof(name));
+		}
+	}
+}
+
 static void add_device(struct host *host, struct host_device device)
 {
-	const char *driver = driver_of(host, &device);
-	unsigned int number = 0;
-
-	if (host->device_count == HOST_MAX_DEVICES)
-		return;
-	for (unsigned int i = 0; i < host->device_count; i++)
-		number += strcmp(driver_of(host, &host->devices[i]), driver) == 0;
-	snprintf(device.name, sizeof(device.name), "%.15s%s%u", driver,
-		 isdigit((unsigned char)driver[strlen(driver) - 1]) ? "_" : "", number);
-	host->devices[host->device_count++] = device;
+	if (host->device_count < HOST_MAX_DEVICES)
+		host->devices[host->device_count++] = device;
 }
 
 static void add_companions(struct host *host, const struct host_device *adapter)
@@ -77,28 +84,68 @@ static unsigned int free_pci_bus(unsigned int bus)
 	}
 }
 
+static bool has_netdevs(const struct host_device *device)
+{
+	return device->node->type == NodeType_CA && !device->planes_of;
+}
+
+/* In the host's own order, on which the choice of @chosen has no effect while all fit. */
+static void add_adapters(struct host *host, const struct node *chosen)
+{
+	unsigned int bus = FIRST_PCI_BUS, netdevs = 0;
+	bool awaits_chosen = true;
+
+	for_each_adapter_of_host(node, host->fabric, chosen) {
+		struct host_device device = { .node = node, .first_ib_netdev = netdevs };
+
+		awaits_chosen &= node != chosen;
+		if (host->device_count + awaits_chosen >= HOST_MAX_DEVICES)
+			continue;
+		device.pci_bus = free_pci_bus(bus);
+		bus = device.pci_bus + 1;
+		snprintf(device.name, sizeof(device.name), "%s",
+			 (char *)fabric_at(host->fabric, node->device_name) ?: "");
+		if (!node_is_switch(node)) {
+			device.first_port = 1;
+			device.last_port = node->port_count;
+		}
+		if (has_netdevs(&device) && !node_device(host->fabric, node)->ethernet)
+			netdevs += node->port_count;
+		add_device(host, device);
+	}
+}
+
+/*
+ * Moves the devices of @node to the front of those from @first to before @end. libibumad and
+ * libibverbs default to the device that is listed first, whatever its name.
+ */
+static void list_first(struct host *host, const struct node *node, unsigned int first,
+		       unsigned int end)
+{
+	for (unsigned int i = first; i < end; i++) {
+		const struct host_device device = host->devices[i];
+
+		if (device.node != node)
+			continue;
+		memmove(&host->devices[first + 1], &host->devices[first],
+			(i - first) * sizeof(device));
+		host->devices[first++] = device;
+	}
+}
+
 void host_init(struct host *host, struct fabric *fabric, struct node *node)
 {
-	struct node *adapter = node;
-	unsigned int adapters, bus = FIRST_PCI_BUS;
+	unsigned int adapters;
 
 	host->fabric = fabric;
 	host->device_count = 0;
-	do {
-		struct host_device device = { .node = adapter, .pci_bus = free_pci_bus(bus) };
-
-		bus = device.pci_bus + 1;
-		if (!node_is_switch(adapter)) {
-			device.first_port = 1;
-			device.last_port = adapter->port_count;
-		}
-		add_device(host, device);
-		adapter = fabric_at(fabric, adapter->next_in_host);
-	} while (adapter && adapter != node);
-
+	add_adapters(host, node);
 	adapters = host->device_count;
 	for (unsigned int i = 0; i < adapters; i++)
 		add_companions(host, &host->devices[i]);
+	name_devices(host);
+	list_first(host, node, 0, adapters);
+	list_first(host, node, adapters, host->device_count);
 }
 
 bool host_port_select(const struct host *host, const struct host_device *device,
@@ -165,11 +212,6 @@ dev_t host_chardev_number(enum host_chardev kind, unsigned int number)
 	return makedev(IB_MAJOR, chardevs[kind].first_dynamic_minor + number);
 }
 
-static bool has_netdevs(const struct host_device *device)
-{
-	return device->node->type == NodeType_CA && !device->planes_of;
-}
-
 bool host_port_netdev(const struct host *host, const struct host_port *port,
 		      struct host_netdev *netdev)
 {
@@ -183,11 +225,7 @@ bool host_port_netdev(const struct host *host, const struct host_port *port,
 			 (uint16_t)port->device->pci_bus, (uint8_t)number);
 		return true;
 	}
-	for (const struct host_device *other = host->devices; other < port->device; other++) {
-		if (has_netdevs(other) && !node_device(host->fabric, other->node)->ethernet)
-			number += other->last_port;
-	}
-	snprintf(netdev->name, sizeof(netdev->name), "ib%u", number);
+	snprintf(netdev->name, sizeof(netdev->name), "ib%u", port->device->first_ib_netdev + number);
 	return true;
 }
 

@@ -6,10 +6,9 @@
 #include <sys/types.h>
 
 #include "codec/schema.h"
-#include "sim/fabric/fabric.h"
+#include "sim/fabric/hosts.h"
 
 #define HOST_MAX_DEVICES 64
-#define HOST_DEFAULT_DRIVER "mlx5"
 
 /* The rxe provider is the one that needs no hardware, so libibverbs is told to use it. */
 #define HOST_VERBS_DRIVER RDMA_DRIVER_RXE
@@ -33,6 +32,7 @@ struct host_device {
 	struct node *node;
 	struct port *planes_of; /* set on an SMI companion, whose ports are this port's planes */
 	unsigned int first_port, last_port;
+	unsigned int first_ib_netdev; /* the N of ibN */
 	unsigned int pci_bus; /* with the domain above its 8 bits; a companion has its adapter's */
 };
 
@@ -64,7 +64,7 @@ struct host_netdev {
 	unsigned int index;
 };
 
-/* @node becomes the first device. */
+/* The devices of @node's host, with @node listed first. */
 void host_init(struct host *host, struct fabric *fabric, struct node *node);
 
 /* These are false if there is no such port, or no such /dev/infiniband/umadN. */

@@ -34,7 +34,7 @@ int host_join(struct host *host, const char *directory, unsigned long node_ref,
 	if ((!node_name || !node_name[0]) && node_ref && node_ref < fabric->header->used)
 		node = fabric_at(fabric, (ref_t)node_ref);
 	else
-		node = fabric_find_node(fabric, node_name, error);
+		node = fabric_find_node_or_host(fabric, node_name, error);
 	if (!node) {
 		fabric_close(fabric);
 		return ml_fail(error, "SIM_HOST: %s", error->message);

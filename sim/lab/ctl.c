@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "base/escape.h"
 #include "base/quantity.h"
@@ -10,17 +11,20 @@
 #include "sim/fabric/capability.h"
 #include "sim/fabric/configure.h"
 #include "sim/fabric/find.h"
+#include "sim/fabric/hosts.h"
 #include "sim/fabric/link.h"
 #include "sim/fabric/lock.h"
 #include "sim/fabric/subnet.h"
 #include "sim/fabric/traffic.h"
 #include "sim/host/export.h"
+#include "sim/host/host.h"
 #include "sim/lab/ctl.h"
 #include "sim/topology/show/show.h"
 #include "sim/umad/issm.h"
 #include "sim/umad/process_lock.h"
 
 #define MANY 1000
+#define VALUE_SIZE 512
 
 static int link_action(const struct ctl *ctl, char **words, struct ml_error *error)
 {
@@ -140,22 +144,71 @@ static int set_action(const struct ctl *ctl, char **words, struct ml_error *erro
 	return result;
 }
 
+/* As fabric_find_target(), but a host stands for its first adapter. */
+static struct node *find_target_or_host(const struct ctl *ctl, const char *text, struct port **port,
+					struct ml_error *error)
+{
+	struct ml_error unused;
+
+	return fabric_find_target(ctl->fabric, text, port, error)
+		       ?: fabric_find_node_or_host(ctl->fabric, text, &unused);
+}
+
+static void print_line(const struct ctl *ctl, const char *text)
+{
+	char escaped[ML_ESCAPED_SIZE(VALUE_SIZE)];
+
+	ml_escape(escaped, ml_span(text, MIN(strlen(text), VALUE_SIZE)), ML_TEXT_TERMINAL);
+	if (!ctl->rehearsal)
+		fprintf(ctl->out, "%s\n", escaped);
+}
+
+static int print_value(const struct ctl *ctl, struct port *port, const char *key,
+		       struct ml_error *error)
+{
+	struct node *node = port_node(port);
+	char text[VALUE_SIZE];
+	struct host host;
+
+	if (strcasecmp(key, "host") == 0) {
+		print_line(ctl, node_host_name(ctl->fabric, node));
+	} else if (strcasecmp(key, "adapters") == 0) {
+		for_each_adapter_of_host(adapter, ctl->fabric, node)
+			print_line(ctl, node_name(ctl->fabric, adapter));
+	} else if (strcasecmp(key, "device-name") == 0) {
+		host_init(&host, ctl->fabric, node);
+		print_line(ctl, host.devices[0].name);
+	} else {
+		if (port_describe(ctl->fabric, port, key, text, sizeof(text), error))
+			return -1;
+		print_line(ctl, text);
+	}
+	return 0;
+}
+
 static int get_action(const struct ctl *ctl, char **words, struct ml_error *error)
 {
 	struct port *port;
-	struct node *node = fabric_find_target(ctl->fabric, words[0], &port, error);
-	char text[512], escaped[ML_ESCAPED_SIZE(sizeof(text))];
+	struct node *node = find_target_or_host(ctl, words[0], &port, error);
 
 	if (!node)
 		return -1;
 	port = port ?: end_port(node_port(node, 1));
 	issm_refresh(ctl->fabric, end_port(port));
 	while (*++words) {
-		if (port_describe(ctl->fabric, port, *words, text, sizeof(text), error))
+		if (print_value(ctl, port, *words, error))
 			return -1;
-		ml_escape(escaped, ml_span(text, strlen(text)), ML_TEXT_TERMINAL);
-		if (!ctl->rehearsal)
-			fprintf(ctl->out, "%s\n", escaped);
+	}
+	return 0;
+}
+
+static int hosts_action(const struct ctl *ctl, char **words, struct ml_error *error)
+{
+	(void)words;
+	(void)error;
+	for_each_node(node, ctl->fabric) {
+		if (node->is_first_in_host && node_is_in_host(node))
+			print_line(ctl, node_host_name(ctl->fabric, node));
 	}
 	return 0;
 }
@@ -170,7 +223,7 @@ static int parse_rate(const char *text, uint64_t *rate, struct ml_error *error)
 static struct port *find_flow_end(const struct ctl *ctl, const char *text, struct ml_error *error)
 {
 	struct port *named;
-	struct node *node = fabric_find_target(ctl->fabric, text, &named, error);
+	struct node *node = find_target_or_host(ctl, text, &named, error);
 
 	if (!node)
 		return NULL;
@@ -226,7 +279,7 @@ static int show_action(const struct ctl *ctl, char **words, struct ml_error *err
 
 static int sysfs_action(const struct ctl *ctl, char **words, struct ml_error *error)
 {
-	struct node *node = fabric_find_node(ctl->fabric, ctl->node, error);
+	struct node *node = fabric_find_node_or_host(ctl->fabric, ctl->node, error);
 
 	if (!node)
 		return -1;
@@ -249,6 +302,7 @@ static const struct action {
 	{ "connect", "PORT PORT", connect_action, 2, 4, WRITES },
 	{ "set", "PORT KEY=VALUE...", set_action, 2, MANY, WRITES },
 	{ "get", "PORT KEY...", get_action, 2, MANY, READS },
+	{ "hosts", "and nothing more", hosts_action, 0, 0, READS },
 	{ "fault", "NODE|PORT [attr=NAME] [smp=lid|directed] FAULT...", ctl_fault, 2, MANY, WRITES },
 	{ "traffic", "PORT RATE, or NODE NODE RATE", traffic_action, 2, 3, WRITES },
 	{ "reset", "and nothing more", ctl_reset, 0, 0, LOCKS_FOR_ITSELF },

@@ -62,7 +62,7 @@ static int choose_node(struct lab *lab, const struct lab_options *options, struc
 {
 	const char *name = options->node ?: getenv(ENV_SIM_HOST);
 
-	lab->node = fabric_find_node(lab->fabric, name, error);
+	lab->node = fabric_find_node_or_host(lab->fabric, name, error);
 	if (!lab->node && name && !options->node)
 		ml_fail(error, ENV_SIM_HOST ": %s", error->message);
 	return lab->node ? 0 : -1;

@@ -14,6 +14,7 @@
 #include <wordexp.h>
 
 #include "base/clock.h"
+#include "base/escape.h"
 #include "sim/lab/child.h"
 #include "sim/preload/environment.h"
 
@@ -25,6 +26,10 @@
 
 /* An empty partition file would make each port a limited member, so this one cannot exist. */
 #define NO_PARTITION_FILE "/dev/null/none"
+
+/* In a line of the log, before an error. */
+#define ERROR_MARK " 0x01 -> "
+#define MAX_RELAYED_ERRORS 10
 
 #define POLL_INTERVAL_US 2000
 #define PATIENCE (60 * ML_NS_PER_S)
@@ -41,6 +46,7 @@ static const char options[] = "partition_config_file " NO_PARTITION_FILE "\n"
 struct log_reader {
 	FILE *stream;
 	char last_line[256];
+	unsigned int errors_to_relay;
 };
 
 static int open_in(const char *directory, const char *name, int flags)
@@ -127,6 +133,21 @@ int opensm_prepare(const struct fabric *fabric, struct ml_error *error)
 	return fclose(out) ? fail_to_make(fabric, LIDS_FILE, error) : 0;
 }
 
+/* opensm would go on without these, and say nothing. */
+static int check_files(char **words, struct ml_error *error)
+{
+	static const char *const file_options[] = { "-F", "--config", "-P", "--Pconfig" };
+
+	for (; words[0] && words[1]; words++) {
+		for (size_t i = 0; i < ML_COUNT(file_options); i++) {
+			if (strcmp(words[0], file_options[i]) == 0 && access(words[1], R_OK) < 0)
+				return ml_fail(error, "%s %s: %s", words[0], words[1],
+					       strerror(errno));
+		}
+	}
+	return 0;
+}
+
 /* Leaves room for madlab's own arguments before the user's. */
 static int split_arguments(const char *arguments, size_t room, wordexp_t *words,
 			   struct ml_error *error)
@@ -135,7 +156,7 @@ static int split_arguments(const char *arguments, size_t room, wordexp_t *words,
 	if (wordexp(arguments ?: "", words, WRDE_DOOFFS | WRDE_NOCMD))
 		return ml_fail(error,
 			       "--sm-args has an open quote, or a shell's operator outside quotes");
-	return 0;
+	return check_files(words->we_wordv + room, error);
 }
 
 static void unset_opensm_variables(void)
@@ -178,6 +199,20 @@ static int become_opensm(const struct fabric *fabric, const char *arguments, int
 	return child_exec(words.we_wordv, error);
 }
 
+/* With an engine or a policy that it cannot use, opensm logs an error and goes on without. */
+static void relay_error(struct log_reader *log, const char *line)
+{
+	const char *mark = strstr(line, ERROR_MARK);
+	char escaped[ML_ESCAPED_SIZE(sizeof(log->last_line))];
+
+	if (!mark || !log->errors_to_relay)
+		return;
+	mark += strlen(ERROR_MARK);
+	ml_escape(escaped, ml_span(mark, strlen(mark)), ML_TEXT_TERMINAL);
+	fprintf(stderr, "madlab: opensm: %s\n", escaped);
+	log->errors_to_relay--;
+}
+
 /* Whether one of the log's new lines holds @text. A line that is not whole yet is left. */
 static bool log_shows(struct log_reader *log, const char *text)
 {
@@ -190,6 +225,7 @@ static bool log_shows(struct log_reader *log, const char *text)
 			break;
 		}
 		line[strcspn(line, "\n")] = '\0';
+		relay_error(log, line);
 		/* After getopt's complaint about an option comes the whole usage. */
 		if (line[0] && strstr(log->last_line, "opensm: ") != log->last_line)
 			memcpy(log->last_line, line, sizeof(line));
@@ -242,7 +278,7 @@ static bool has_link(const struct node *node)
 int opensm_start(struct fabric *fabric, const char *arguments, bool lasting, struct ml_error *error)
 {
 	const struct node *node = fabric_at(fabric, fabric->header->default_node);
-	struct log_reader reader = { 0 };
+	struct log_reader reader = { .errors_to_relay = arguments ? MAX_RELAYED_ERRORS : 0 };
 	int log, result;
 	pid_t opensm;
 

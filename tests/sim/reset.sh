@@ -109,3 +109,5 @@ check '--sm keeps the LMC' 'madlab run -f lmc.yaml --sm -- smpquery nodedesc 67'
 check 'an open quote' 'exits 125 madlab run --sm --sm-args "-P \"x" -- true' 'open quote'
 check 'an option that opensm lacks' 'exits 125 madlab run --sm --sm-args --bogus -- true' 'bogus'
 check '--sm-args alone' 'exits 125 madlab run --sm-args -Q -- true' 'needs --sm'
+check 'a file that is not there' 'exits 125 madlab run --sm --sm-args "-P nofile" -- true' 'nofile: No such'
+check 'an engine that is not there' 'madlab run --sm --sm-args "-R bogus" -- true' "routing engine 'bogus'"

@@ -55,6 +55,7 @@ static const struct argp argp = {
 		    "connect PORT PORT [speed=SPEED] [width=WIDTH]\n"
 		    "set NODE|PORT KEY=VALUE...\n"
 		    "get NODE|PORT KEY...\n"
+		    "hosts\n"
 		    "fault NODE|PORT [attr=NAME] [smp=lid|directed] FAULT...\n"
 		    "traffic PORT RATE\n"
 		    "traffic NODE NODE RATE\n"
@@ -64,7 +65,8 @@ static const struct argp argp = {
 		    "script FILE",
 	.doc = "Change or show a simulated fabric.\v"
 	       "PORT is NODE/NUMBER. KEY is device, speed, width, fec, mtu, enabled-speed, "
-	       "enabled-width, or a raw Attribute.Field.\n\n"
+	       "enabled-width, or a raw Attribute.Field. get also takes host, adapters and "
+	       "device-name.\n\n"
 	       "FAULT is drop=CHANCE, delay=TIME, duplicate=CHANCE, status=STATUS[@CHANCE], silent, "
 	       "flap=PERIOD, degrade=SPEED|WIDTH, errors=N/s, Attribute.Counter=N/s, or none.\n\n"
 	       "Each line of a script is a time, such as 2s or +500ms, and an action.\n\n"

@@ -156,7 +156,7 @@ const struct argp lab_argp = {
 			  "and NDR)",
 			  0 },
 			{ "node", 'n', "NODE", 0,
-			  "The local node: a name, a description, a GUID or lid:N (default: $SIM_HOST, else "
+			  "The local host or node: a name, a description, a GUID or lid:N (default: $SIM_HOST, else "
 			  "the node that the file was taken from, else the first adapter)",
 			  0 },
 			{ "cold", OPTION_COLD, NULL, 0, "Start as after power-on, with no manager",

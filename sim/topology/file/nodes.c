@@ -2,9 +2,9 @@
 /* The `nodes` section. */
 #include <inttypes.h>
 
-#include "base/arena.h"
 #include "codec/value.h"
 #include "sim/fabric/build.h"
+#include "sim/fabric/hosts.h"
 #include "sim/topology/file/reader.h"
 
 #define DEFAULT_DEVICE "connectx-7"
@@ -140,21 +140,31 @@ static int add_node(struct file_reader *reader, const struct ml_yaml *entry,
 	return read_description_bytes(reader, entry, node) ?: read_firmware(reader, entry, node);
 }
 
+static int name_device(struct file_reader *reader, const struct ml_yaml *at, const char *name)
+{
+	struct node *node = fabric_object(reader->fabric, reader->fabric->header->last_node);
+
+	if (name && node_name_device(reader->fabric, node, name, reader->error))
+		return file_locate(reader, at);
+	return 0;
+}
+
 static int read_entry(struct file_reader *reader, const struct ml_yaml *entry)
 {
 	static const char *const own[] = { "ports",	  "guid",	 "port-guid",
 					   "system-guid", "description", "description-hex",
 					   "host",	  "lid",	 "lmc",
-					   "firmware",	  NULL };
+					   "firmware",	  "device-name", NULL };
 	char name[RANGE_TEXT_SIZE], buffer[RANGE_TEXT_SIZE];
 	struct node_spec spec = { .name = name };
-	struct node_text description;
+	struct node_text description, device_name;
 	struct range range;
 
 	if ((!entry->text && settings_check(reader, entry, own)) ||
 	    read_model(reader, entry, &spec) ||
 	    file_range(reader, entry, entry->key, strlen(entry->key), &range) ||
-	    text_parse(reader, entry, "description", range.count, &description))
+	    text_parse(reader, entry, "description", range.count, &description) ||
+	    text_parse(reader, entry, "device-name", range.count, &device_name))
 		return -1;
 	if (range.count > ML_SUBNET_MAX_NODES - reader->fabric->header->node_count)
 		return ml_yaml_fail(entry, reader->error, "a fabric is limited to %d nodes",
@@ -164,7 +174,9 @@ static int read_entry(struct file_reader *reader, const struct ml_yaml *entry)
 		spec.description = text_for(&description, i, range.count, buffer);
 		if (settings_number(reader, entry, "guid", i * guid_step(spec.port_count),
 				    UINT64_MAX, &spec.guid) ||
-		    add_node(reader, entry, &spec))
+		    add_node(reader, entry, &spec) ||
+		    name_device(reader, device_name.value,
+				text_for(&device_name, i, range.count, buffer)))
 			return -1;
 	}
 	return 0;
@@ -183,26 +195,22 @@ int file_read_nodes(struct file_reader *reader, const struct ml_yaml *nodes)
 	return 0;
 }
 
-struct hosts {
-	struct ml_index first_adapters;
-	struct ml_arena labels;
-};
-
 /* @label names another adapter of the host, or is just a word that its adapters share. */
-static int join_host(const struct file_reader *reader, struct hosts *hosts,
+static int join_host(const struct file_reader *reader, struct ml_index *hosts,
 		     const struct ml_yaml *at, struct node *node, const char *label)
 {
 	struct node *first = ml_index_find_name(&reader->nodes, label);
 
 	if (!first)
-		first = ml_index_find_any_case(&hosts->first_adapters, label);
+		first = ml_index_find_any_case(hosts, label);
 	if (node_is_switch(node) || (first && node_is_switch(first)))
 		return ml_yaml_fail(at, reader->error, "a switch cannot be part of a host");
-	if (!first) {
-		label = ml_arena_string(&hosts->labels, label);
-		if (!label || !ml_index_add_name(&hosts->first_adapters, label, node))
+	if (!first || first == node) {
+		if (node_name_host(reader->fabric, node, label, reader->error))
+			return file_locate(reader, at);
+		if (!ml_index_add_name(hosts, node_host_name(reader->fabric, node), node))
 			return ml_yaml_fail(at, reader->error, "out of memory");
-	} else if (first != node) {
+	} else {
 		if (node->next_in_host)
 			return ml_yaml_fail(at, reader->error, "%s is in a host already",
 					    node_name(reader->fabric, node));
@@ -211,7 +219,7 @@ static int join_host(const struct file_reader *reader, struct hosts *hosts,
 	return 0;
 }
 
-static int read_host(struct file_reader *reader, struct hosts *hosts, const struct ml_yaml *entry)
+static int read_host(struct file_reader *reader, struct ml_index *hosts, const struct ml_yaml *entry)
 {
 	char name[RANGE_TEXT_SIZE], label[RANGE_TEXT_SIZE];
 	struct node_text host;
@@ -232,14 +240,13 @@ static int read_host(struct file_reader *reader, struct hosts *hosts, const stru
 
 int file_read_hosts(struct file_reader *reader, const struct ml_yaml *nodes)
 {
-	struct hosts hosts = { 0 };
+	struct ml_index hosts = { 0 }; /* the first adapter of each */
 	int status = 0;
 
 	for (size_t i = 0; status == 0 && i < nodes->count; i++) {
 		if (ml_yaml_find(&nodes->items[i], "host"))
 			status = read_host(reader, &hosts, &nodes->items[i]);
 	}
-	ml_index_free(&hosts.first_adapters);
-	ml_arena_free(&hosts.labels);
+	ml_index_free(&hosts);
 	return status;
 }

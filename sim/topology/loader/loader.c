@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/topology/loader/loader.h"
+#include "sim/fabric/hosts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -131,6 +132,8 @@ int loader_finish(struct loader *loader)
 {
 	if (!loader->fabric->header->node_count)
 		return ml_log_fail(loader->log, 0, "there are no nodes in it");
+	if (fabric_form_hosts(loader->fabric, loader->log->error))
+		return -1;
 	if (check_lids(loader) || check_reach(loader))
 		return -1;
 	ml_log_finish(loader->log);

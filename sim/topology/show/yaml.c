@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "sim/fabric/schemas.h"
+#include "sim/fabric/hosts.h"
 #include "sim/topology/file/file.h"
 #include "sim/topology/show/routes.h"
 #include "sim/topology/show/settings.h"
@@ -73,14 +74,24 @@ static void write_addresses(FILE *out, const struct port *port, const char *guid
 		fprintf(out, ", lmc: %" PRIu64, port_get(port, PortInfo_LMC));
 }
 
-static const struct node *first_of_host(const struct fabric *fabric, const struct node *node)
+static void write_text(FILE *out, const char *key, const char *text)
 {
-	const struct node *first = node;
+	fprintf(out, ", %s: ", key);
+	write_scalar(out, ml_span(text, strlen(text)));
+}
 
-	for (const struct node *other = fabric_at(fabric, node->next_in_host);
-	     other && other != node; other = fabric_at(fabric, other->next_in_host))
-		first = other->index < first->index ? other : first;
-	return first;
+/* Only what the description does not say. */
+static void write_host(const struct fabric *fabric, FILE *out, const struct node *node)
+{
+	const struct described_adapter described = node_parse_description(fabric, node);
+	const char *host = node_host_name(fabric, node);
+	const char *device = fabric_at(fabric, node->device_name);
+
+	if (described.host[0] ? strcmp(host, described.host) != 0 || (node->next_in_host && !device)
+			      : strcmp(host, node_name(fabric, node)) != 0)
+		write_text(out, "host", host);
+	if (device && strcmp(device, described.device) != 0)
+		write_text(out, "device-name", device);
 }
 
 /* The settings of such a node's port go on the node's own line. */
@@ -94,7 +105,6 @@ static void write_node(const struct settings_writer *writer, FILE *out, const st
 	const struct ml_device *device = node_device(writer->fabric, node);
 	uint64_t system_guid = ml_get(ML_SPAN(node->info), NodeInfo_SystemImageGUID);
 	const char *firmware = node_own_firmware(writer->fabric, node);
-	const struct node *host = first_of_host(writer->fabric, node);
 	struct ml_span name = name_of(writer->fabric, node);
 	const char *quote = is_plain(name) ? "" : "\"";
 
@@ -109,10 +119,7 @@ static void write_node(const struct settings_writer *writer, FILE *out, const st
 		show_quoted(out, ml_span(firmware, strlen(firmware)));
 	}
 	write_description(out, name, description_of(node));
-	if (host != node) {
-		fputs(", host: ", out);
-		write_scalar(out, name_of(writer->fabric, host));
-	}
+	write_host(writer->fabric, out, node);
 	fprintf(out, ", guid: 0x%016" PRIx64, node->guid);
 	if (system_guid != node->guid)
 		fprintf(out, ", system-guid: 0x%016" PRIx64, system_guid);
