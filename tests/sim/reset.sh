@@ -8,7 +8,7 @@ cat >net.yaml <<'END'
 nodes:
   a: {lid: 40, PortCounters.SymbolErrorCounter: 7}
   b: {lid: 52}
-  c: {lid: 64}
+  c: {lid: 56}
   leaf[1-2]: {device: quantum-2}
   spine[1-2]: {device: quantum-2}
 links:
@@ -45,7 +45,7 @@ ruin() {
 0s set a/1 PortCounters.PortRcvErrors=9
 0s set b/1 speed=edr P_KeyTable.P_Key[3]=0x8123
 0s set b NodeDescription.NodeString=other
-0s set c device=connectx-5 PortInfo.LID=99
+0s set c device=connectx-5 PortInfo.LID=30
 0s connect c/1 leaf1/9
 0s link leaf1/5 down
 0s fault leaf2/6 flap=1h degrade=1x
@@ -82,7 +82,7 @@ check '--set is part of the start' \
 	'madlab run -f net.yaml --set b/1:speed=edr -- sh -c "madlab ctl set b/1 speed=fdr &&
 		madlab ctl reset && madlab ctl get b/1 speed"' '^edr\n$'
 
-check '--sm keeps the LIDs of the file' 'start managed --sm && ctl get c PortInfo.LID' '^64\n$'
+check '--sm keeps the LIDs of the file' 'start managed --sm && ctl get c PortInfo.LID' '^56\n$'
 check 'reset under --sm' 'same_after_reset && on sminfo' SMINFO_MASTER
 check 'more often than opensm heeds traps' 'for i in {1..12}; do
 	ctl link leaf1/5 down && ctl reset || break; done && ((i == 12)) && state | diff before -'
@@ -105,7 +105,7 @@ check 'and an engine' 'madlab run -f fat-tree:hosts=32,radix=8 --sm --sm-args "-
 printf 'qos TRUE\nqos_sl2vl 3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3\n' >qos.conf
 check 'and QoS' 'madlab run -f net.yaml --sm --sm-args "-F qos.conf" -- smpquery sl2vl 52' '(\| 3){16}'
 sed 's/{lid/{lmc: 2, lid/' net.yaml >lmc.yaml
-check '--sm keeps the LMC' 'madlab run -f lmc.yaml --sm -- smpquery nodedesc 67' '\.c\n'
+check '--sm keeps the LMC' 'madlab run -f lmc.yaml --sm -- smpquery nodedesc 59' '\.c\n'
 check 'an open quote' 'exits 125 madlab run --sm --sm-args "-P \"x" -- true' 'open quote'
 check 'an option that opensm lacks' 'exits 125 madlab run --sm --sm-args --bogus -- true' 'bogus'
 check '--sm-args alone' 'exits 125 madlab run --sm-args -Q -- true' 'needs --sm'
