@@ -89,7 +89,7 @@ static bool has_netdevs(const struct host_device *device)
 	return device->node->type == NodeType_CA && !device->planes_of;
 }
 
-/* In the host's own order, on which the choice of @chosen has no effect while all fit. */
+/* In the host's own order, so that PCI addresses and netdevs do not depend on @chosen. */
 static void add_adapters(struct host *host, const struct node *chosen)
 {
 	unsigned int bus = FIRST_PCI_BUS, netdevs = 0;
@@ -115,21 +115,14 @@ static void add_adapters(struct host *host, const struct node *chosen)
 	}
 }
 
-/*
- * Moves the devices of @node to the front of those from @first to before @end. libibumad and
- * libibverbs default to the device that is listed first, whatever its name.
- */
-static void list_first(struct host *host, const struct node *node, unsigned int first,
-		       unsigned int end)
+/* libibumad and libibverbs default to the device that is listed first, whatever its name. */
+static void rotate_to(struct host *host, const struct node *chosen)
 {
-	for (unsigned int i = first; i < end; i++) {
-		const struct host_device device = host->devices[i];
+	while (host->devices[0].node != chosen) {
+		const struct host_device first = host->devices[0];
 
-		if (device.node != node)
-			continue;
-		memmove(&host->devices[first + 1], &host->devices[first],
-			(i - first) * sizeof(device));
-		host->devices[first++] = device;
+		memmove(host->devices, host->devices + 1, (host->device_count - 1) * sizeof(first));
+		host->devices[host->device_count - 1] = first;
 	}
 }
 
@@ -140,12 +133,11 @@ void host_init(struct host *host, struct fabric *fabric, struct node *node)
 	host->fabric = fabric;
 	host->device_count = 0;
 	add_adapters(host, node);
+	rotate_to(host, node);
 	adapters = host->device_count;
 	for (unsigned int i = 0; i < adapters; i++)
 		add_companions(host, &host->devices[i]);
 	name_devices(host);
-	list_first(host, node, 0, adapters);
-	list_first(host, node, adapters, host->device_count);
 }
 
 bool host_port_select(const struct host *host, const struct host_device *device,

@@ -163,12 +163,26 @@ static void print_line(const struct ctl *ctl, const char *text)
 		fprintf(ctl->out, "%s\n", escaped);
 }
 
+/* As programs see it under -n HOST. */
+static int print_device_name(const struct ctl *ctl, struct node *node, struct ml_error *error)
+{
+	struct host host;
+
+	host_init(&host, ctl->fabric, node_first_in_host(ctl->fabric, node));
+	for (unsigned int i = 0; i < host.device_count; i++) {
+		if (host.devices[i].node == node) {
+			print_line(ctl, host.devices[i].name);
+			return 0;
+		}
+	}
+	return ml_fail(error, "a host shows only its first %d adapters", HOST_MAX_DEVICES);
+}
+
 static int print_value(const struct ctl *ctl, struct port *port, const char *key,
 		       struct ml_error *error)
 {
 	struct node *node = port_node(port);
 	char text[VALUE_SIZE];
-	struct host host;
 
 	if (strcasecmp(key, "host") == 0) {
 		print_line(ctl, node_host_name(ctl->fabric, node));
@@ -176,8 +190,7 @@ static int print_value(const struct ctl *ctl, struct port *port, const char *key
 		for_each_adapter_of_host(adapter, ctl->fabric, node)
 			print_line(ctl, node_name(ctl->fabric, adapter));
 	} else if (strcasecmp(key, "device-name") == 0) {
-		host_init(&host, ctl->fabric, node);
-		print_line(ctl, host.devices[0].name);
+		return print_device_name(ctl, node, error);
 	} else {
 		if (port_describe(ctl->fabric, port, key, text, sizeof(text), error))
 			return -1;
