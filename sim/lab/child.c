@@ -178,7 +178,8 @@ static void exec_supervised(const char *path, char *const *argv)
 	const char *supervisor = runtime_enclosing() ? getenv(ENV_SUPERVISOR) : NULL;
 	char **arguments;
 
-	if (!supervisor || !program_needs_supervisor(path, argv) || !program_can_start(supervisor, path))
+	if (!supervisor || !program_needs_supervisor(path, argv) ||
+	    !program_can_start(supervisor, path))
 		return;
 	arguments = alloca(program_supervised_size(argv));
 	execv(supervisor, program_supervised_arguments(arguments, supervisor, path, argv));

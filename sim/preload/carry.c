@@ -18,8 +18,8 @@
 
 /* What goes with the fabric's folder. */
 static const char *const names[] = {
-	ENV_FABRIC,   ENV_NODE,	       ENV_SIM_HOST,  ENV_SUPERVISOR, "MADLAB_RUNTIME_DIR",
-	ENV_SCHEMA,   "OSM_CACHE_DIR", "OSM_TMP_DIR", "ASAN_OPTIONS",
+	ENV_FABRIC, ENV_NODE,	     ENV_SIM_HOST,  ENV_SUPERVISOR, "MADLAB_RUNTIME_DIR",
+	ENV_SCHEMA, "OSM_CACHE_DIR", "OSM_TMP_DIR", "ASAN_OPTIONS",
 };
 
 /* As this process got them, each NAME=VALUE or NULL. A program may overwrite the originals. */
@@ -107,9 +107,7 @@ static char *write_preload(char *text, const char *users)
 
 	if (users[0])
 		end = stpcpy(stpcpy(end, users), ":");
-	end = stpcpy(end, library);
-	if (SANITIZER_RUNTIME[0])
-		stpcpy(end, ":" SANITIZER_RUNTIME);
+	stpcpy(stpcpy(end, library), SANITIZER_RUNTIME[0] ? ":" SANITIZER_RUNTIME : "");
 	return text;
 }
 

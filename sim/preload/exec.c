@@ -52,6 +52,14 @@ static int call_libc(const struct start *start, char *const *argv, char *const *
 	}
 }
 
+static bool read_link(const char *link, char target[PATH_MAX])
+{
+	long length = syscall(SYS_readlinkat, AT_FDCWD, link, target, PATH_MAX - 1);
+
+	target[length > 0 ? length : 0] = '\0';
+	return length > 0;
+}
+
 /* A name by which the program's file can be opened, or NULL. */
 static const char *find_program(const struct start *start, char path[PATH_MAX])
 {
@@ -63,6 +71,9 @@ static const char *find_program(const struct start *start, char path[PATH_MAX])
 		return NULL;
 	if (searches && !strchr(start->name, '/'))
 		return program_search(NULL, start->name, path) ? path : NULL;
+	/* In the supervisor, such a link would lead elsewhere or be closed. */
+	if (after_prefix(start->name, "/proc/self/") || after_prefix(start->name, "/dev/fd/"))
+		return read_link(start->name, path) ? path : NULL;
 	if (!is_relative || start->name[0] == '/')
 		return start->name;
 	if (!path_of_descriptor(start->directory, path))
@@ -93,7 +104,8 @@ static int start_program(struct start start, char *const *argv, char *const *env
 		envp = carry_into(alloca(size), envp);
 	supervisor = supervisor_of(envp);
 	program = supervisor ? find_program(&start, path) : NULL;
-	if (!program || !program_needs_supervisor(program, argv) || !program_can_start(supervisor, program))
+	if (!program || !program_needs_supervisor(program, argv) ||
+	    !program_can_start(supervisor, program))
 		return call_libc(&start, argv, envp);
 	argv = program_supervised_arguments(alloca(program_supervised_size(argv)), supervisor,
 					    program, argv);
@@ -157,33 +169,35 @@ static int exec_list(struct start start, const char *first, va_list rest, bool h
 	return start_program(start, argv, has_envp ? va_arg(rest, char **) : environ);
 }
 
-#define EXEC_LIST(function, call_, has_envp)                                              \
-	EXPORT int function(const char *name, const char *first, ...)                     \
-	{                                                                                 \
-		struct start start = { .call = call_, .name = name };                     \
-		va_list rest;                                                             \
-		int result;                                                               \
-                                                                                          \
-		va_start(rest, first);                                                    \
-		result = exec_list(start, first, rest, has_envp);                         \
-		va_end(rest);                                                             \
-		return result;                                                            \
+#define EXEC_LIST(function, call_, has_envp)                          \
+	EXPORT int function(const char *name, const char *first, ...) \
+	{                                                             \
+		struct start start = { .call = call_, .name = name }; \
+		va_list rest;                                         \
+		int result;                                           \
+                                                                      \
+		va_start(rest, first);                                \
+		result = exec_list(start, first, rest, has_envp);     \
+		va_end(rest);                                         \
+		return result;                                        \
 	}
 
 EXEC_LIST(execl, START_EXECVE, false)
 EXEC_LIST(execle, START_EXECVE, true)
 EXEC_LIST(execlp, START_EXECVPE, false)
 
-#define SPAWN(function, call_)                                                                 \
-	EXPORT int function(pid_t *child, const char *name,                                    \
-			    const posix_spawn_file_actions_t *actions,                         \
-			    const posix_spawnattr_t *attributes, char *const *argv,            \
-			    char *const *envp)                                                 \
-	{                                                                                      \
-		struct start start = { .call = call_, .name = name, .child = child,            \
-				       .actions = actions, .attributes = attributes };         \
-                                                                                               \
-		return start_program(start, argv, envp);                                       \
+#define SPAWN(function, call_)                                                             \
+	EXPORT int function(                                                               \
+		pid_t *child, const char *name, const posix_spawn_file_actions_t *actions, \
+		const posix_spawnattr_t *attributes, char *const *argv, char *const *envp) \
+	{                                                                                  \
+		struct start start = { .call = call_,                                      \
+				       .name = name,                                       \
+				       .child = child,                                     \
+				       .actions = actions,                                 \
+				       .attributes = attributes };                         \
+                                                                                           \
+		return start_program(start, argv, envp);                                   \
 	}
 
 SPAWN(posix_spawn, START_SPAWN)

@@ -19,8 +19,8 @@
 
 /* The members that name an argument hold its index. Only @path can be the first; 0 means none. */
 struct trapped_call {
-	int number;
 	long (*answer)(const struct trapped_call *call, const struct caller *caller);
+	int number;
 	int path; /* if it is 1, a directory comes before it */
 	int flags;
 	int result;	    /* a buffer that the call fills */
@@ -176,7 +176,10 @@ static long answer_getdents(const struct trapped_call *call, const struct caller
 			      (unsigned int)caller_argument(caller, call->result + 1));
 }
 
-#define CALL(name, answer_, ...) { .number = SCMP_SYS(name), .answer = answer_, __VA_ARGS__ }
+#define CALL(name, answer_, ...)                                         \
+	{                                                                \
+		.number = SCMP_SYS(name), .answer = answer_, __VA_ARGS__ \
+	}
 #define FILLS(index, type) .result = index, .result_size = sizeof(struct type)
 
 /* libseccomp gives a negative number to a call that this architecture lacks. */

@@ -36,7 +36,9 @@ static void exec_directly(const char *path, char *const *argv)
 static _Noreturn void become_supervisor(int channel, pid_t child, int reports)
 {
 	char numbers[3][16];
-	char *argv[] = { SUPERVISOR_PROGRAM, SERVE_OPTION, numbers[0], numbers[1], numbers[2], NULL };
+	char *argv[] = {
+		SUPERVISOR_PROGRAM, SERVE_OPTION, numbers[0], numbers[1], numbers[2], NULL
+	};
 
 	snprintf(numbers[0], sizeof(*numbers), "%d", channel);
 	snprintf(numbers[1], sizeof(*numbers), "%d", child);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* Under `madlab run -n ndr1`: makes its own system calls, as a dynamically linked Go program does. */
+/* Under `madlab run -n ndr1`: makes its own system calls, as a dynamically linked Go program does.
+ */
 #include <linux/netlink.h>
 #include <linux/openat2.h>
 #include <setjmp.h>

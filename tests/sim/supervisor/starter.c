@@ -29,7 +29,8 @@ static void deny(int call)
 {
 	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
 
-	if (seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), call, 0) < 0 || seccomp_load(filter) < 0)
+	if (seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), call, 0) < 0 ||
+	    seccomp_load(filter) < 0)
 		errx(1, "cannot load a filter");
 }
 

@@ -35,6 +35,9 @@ check 'at any depth' "run -- sh -c 'busybox sh -c \"/bin/sh -c \\\"busybox cat $
 	'^4: ACTIVE\n.*State: Active' 'madlab:'
 printf '#!%s sh\ncat %s/state\n' "$busybox" "$port" >script && chmod a+rx script
 check 'as the interpreter of a script' 'run -- ./script && run -- sh -c ./script' '^4: ACTIVE\n4: ACTIVE\n$'
+check 'by the name of a descriptor that closes on exec' "run -- /usr/bin/python3 -c 'import os
+os.execv(\"/proc/self/fd/%d\" % os.open(\"$busybox\", 0), [\"cat\", \"$port/state\"])'" '^4: ACTIVE\n$'
+check 'its dynamic children keep netlink' "run -- busybox sh -c 'rdma link'" 'mlx5_0/1.* ACTIVE'
 check 'with its arguments, input and exit status' \
 	"echo in | exits 7 run -- bash -c 'exec -a sh busybox -c \"cat; echo \\\$0; exit 7\" \"a b\"'" '^in\na b\n$'
 check 'and the signal that kills it' "exits 143 run -- busybox sh -c 'kill \$\$'"
@@ -77,7 +80,7 @@ supervisors() {
 	local pid
 
 	for pid in $(pgrep -x madlab-supervis); do
-		grep -qsa "MADLAB_FABRIC=$scratch" "/proc/$pid/environ" && echo "$pid"
+		"${as_user[@]}" grep -qsa "MADLAB_FABRIC=$scratch" "/proc/$pid/environ" && echo "$pid"
 	done
 }
 mkfifo -m 666 go
