@@ -168,8 +168,6 @@ static unsigned int serve(const struct request *request, struct service_call *ca
 		status = set(request, &call->key, call->data);
 	else if (layout == LAYOUT_SwitchInfo)
 		sma_note_switch_info_get(request);
-	if (layout == LAYOUT_NodeInfo)
-		call->key.port = request->arrival;
 	service_read(call, SMP_DATA_SIZE);
 	return status;
 }
@@ -213,11 +211,38 @@ static __attribute__((noinline)) unsigned int get_or_set(const struct request *r
 	return status;
 }
 
+/* Most of a discovery asks for these, so they are spared the search and the checks. Else NULL. */
+static const struct ml_layout *plain_layout(const struct request *request, uint64_t id)
+{
+	if (id == ATTR_NodeInfo)
+		return LAYOUT_NodeInfo;
+	if (id == ATTR_NodeDescription)
+		return LAYOUT_NodeDescription;
+	if (id == ATTR_SwitchInfo && node_is_switch(port_node(request->port)))
+		return LAYOUT_SwitchInfo;
+	return NULL;
+}
+
+static enum verdict get_plain(struct request *request, const struct ml_layout *layout,
+			      struct ml_span data)
+{
+	struct attribute_key key = { request->port, layout, CLASS_Subn, 0 };
+
+	if (layout == LAYOUT_SwitchInfo)
+		sma_note_switch_info_get(request);
+	if (layout == LAYOUT_NodeInfo)
+		key.port = request->arrival;
+	memset(data.data, 0, SMP_DATA_SIZE);
+	attribute_read(request->fabric, &key, data);
+	return answer(request, Status_OK);
+}
+
 enum verdict sma_handle(struct request *request)
 {
 	struct ml_span mad = ml_span(request->mad.data, ML_MAD_SIZE);
 	struct ml_span data = ml_slice(mad, DATA_AT_Subn, SMP_DATA_SIZE);
 	uint64_t method = ml_get(mad, MAD_Method), id = ml_get(mad, MAD_AttributeID);
+	const struct ml_layout *plain;
 	enum key_check key;
 
 	if ((method != Method_Get && method != Method_Set && method != Method_TrapRepress) ||
@@ -232,5 +257,8 @@ enum verdict sma_handle(struct request *request)
 		return CONSUMED;
 	if (method == Method_TrapRepress)
 		return id == ATTR_Notice ? CONSUMED : answer(request, Status_UnsupportedAttribute);
+	plain = plain_layout(request, id);
+	if (plain && method == Method_Get && !ml_get(mad, MAD_AttributeModifier))
+		return get_plain(request, plain, data);
 	return answer(request, get_or_set(request, data));
 }

@@ -85,17 +85,16 @@ void route_read_block(struct fabric *fabric, const struct node *sw, uint32_t blo
 		      struct ml_span image)
 {
 	const struct written_block *written = written_block(fabric, sw, block);
+	uint8_t ports[BLOCK_SIZE];
 
 	if (written && !written->gaps) {
 		ml_copy(image, ML_SPAN(written->ports));
 		return;
 	}
-	for (uint32_t i = 0; i < BLOCK_SIZE; i++) {
-		ml_set(image, ml_element(LinearForwardingTable_Port, i),
-		       block < BLOCK_COUNT
-			       ? entry_of(fabric, sw, written, (uint16_t)(block * BLOCK_SIZE + i))
-			       : NO_ROUTE);
-	}
+	memset(ports, NO_ROUTE, sizeof(ports));
+	for (uint32_t i = 0; block < BLOCK_COUNT && i < BLOCK_SIZE; i++)
+		ports[i] = entry_of(fabric, sw, written, (uint16_t)(block * BLOCK_SIZE + i));
+	ml_copy(image, ML_SPAN(ports));
 }
 
 static bool write_block(struct fabric *fabric, const struct node *sw, uint32_t block,

@@ -22,7 +22,7 @@ static bool proves_inherited(int fd, ssize_t result)
 }
 
 /* Returns 0 if the device can be used, unless it was opened with the mode @refused. */
-static int check_access(const struct device *device, int refused)
+ML_INLINE int check_access(const struct device *device, int refused)
 {
 	if (device->label.access_mode == refused)
 		return fail_with(EBADF);

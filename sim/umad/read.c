@@ -5,7 +5,7 @@
 #include "sim/fabric/sys.h"
 #include "sim/umad/file_state.h"
 
-void file_describe(const struct umad_file *file, const struct mad_message *message,
+inline void file_describe(const struct umad_file *file, const struct mad_message *message,
 		   struct ib_user_mad_hdr *header)
 {
 	const struct ml_address *address = &message->wc.address;

@@ -25,7 +25,7 @@ static void fill_grh(const struct umad_file *file, const struct ib_user_mad_hdr 
 	address->hop_limit = header->hop_limit;
 }
 
-void send_address(const struct umad_file *file, const struct ib_user_mad_hdr *header,
+inline void send_address(const struct umad_file *file, const struct ib_user_mad_hdr *header,
 		  struct packet *packet)
 {
 	struct ml_address *address = &packet->wc.address;
