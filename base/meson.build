@@ -6,6 +6,7 @@ base = static_library(
   'index.c',
   'log.c',
   'output.c',
+  'progress.c',
   'quantity.c',
   'suggest.c',
   'table.c',

@@ -15,6 +15,7 @@
 
 #include "base/clock.h"
 #include "base/escape.h"
+#include "base/progress.h"
 #include "sim/lab/child.h"
 #include "sim/preload/environment.h"
 
@@ -245,8 +246,8 @@ static bool can_grow(int log)
 static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, int log_fd,
 			   struct log_reader *log, struct ml_error *error)
 {
-	uint64_t deadline =
-		ml_now(CLOCK_MONOTONIC) + PATIENCE + fabric->header->node_count * PATIENCE_PER_NODE;
+	uint64_t start = ml_now(CLOCK_MONOTONIC);
+	uint64_t deadline = start + PATIENCE + fabric->header->node_count * PATIENCE_PER_NODE;
 
 	for (;;) {
 		bool ended = waitpid(opensm, NULL, WNOHANG) != 0;
@@ -262,6 +263,8 @@ static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, int log_fd
 		if (ended || ml_now(CLOCK_MONOTONIC) > deadline)
 			return ml_fail(error, "--sm: opensm %s before the subnet was up: %s",
 				       ended ? "ended" : "ran out of time", log->last_line);
+		ml_progress_show("waiting for opensm, %u s",
+ (unsigned int)((ml_now(CLOCK_MONOTONIC) - start) / ML_NS_PER_S));
 		usleep(POLL_INTERVAL_US);
 	}
 }
@@ -298,6 +301,7 @@ int opensm_start(struct fabric *fabric, const char *arguments, bool lasting, str
 	}
 	result = opensm < 0 ? ml_fail(error, "--sm: cannot start opensm: %s", strerror(errno))
 			    : wait_for_subnet(fabric, opensm, log, &reader, error);
+	ml_progress_clear();
 	close(log);
 	if (reader.stream)
 		fclose(reader.stream);

@@ -4,9 +4,11 @@
 #include <sys/param.h>
 
 #include "base/escape.h"
+#include "base/progress.h"
 #include "codec/device/device.h"
 #include "survey/collector.h"
 
+#define REPLIES_PER_PROGRESS 64
 #define DESCRIPTION_TEXT_SIZE ML_ESCAPED_SIZE(SIZEOF_NodeDescription)
 
 /* One way to a node. A switch is explored by the first alone, an adapter by one for each port. */
@@ -43,7 +45,7 @@ struct walk {
 	struct ml_index nodes;
 	struct question *first, *last, *spare;
 	struct question *under_way[WALK_MAX_WINDOW];
-	unsigned int under_way_count;
+	unsigned int under_way_count, replies;
 	struct visit *silent;
 	bool out_of_memory, sa_is_silent;
 };
@@ -378,6 +380,8 @@ static int take_reply(struct walk *walk, struct ml_error *error)
 
 	if (mad_receive(walk->port, &reply, error))
 		return -1;
+	if (++walk->replies % REPLIES_PER_PROGRESS == 0 || reply.timed_out)
+		ml_progress_show("%u nodes, %u replies", walk->nodes.table.count, walk->replies);
 	for (unsigned int i = 0; i < walk->under_way_count; i++) {
 		struct question *question = walk->under_way[i];
 
@@ -467,6 +471,7 @@ int walk_subnet(struct survey *survey, struct mad_port *port, const struct walk_
 			status = ml_fail(error, "a fabric is limited to %d nodes",
 					 ML_SUBNET_MAX_NODES);
 	}
+	ml_progress_clear();
 	for (struct visit *visit = walk.silent; status == 0 && visit; visit = visit->next_silent)
 		report_silent(&walk, visit);
 	if (status == 0 && !walk.nodes.table.count)

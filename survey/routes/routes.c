@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/progress.h"
 #include "survey/routes/credit.h"
 #include "survey/routes/faults.h"
 
@@ -120,8 +121,10 @@ static bool follow_all_paths(struct analysis *analysis)
 		return false;
 	memcpy(hosts, map->hosts, map->host_count * sizeof(*hosts));
 	qsort(hosts, map->host_count, sizeof(*hosts), compare_lids);
-	for (uint32_t i = 0; i < map->host_count; i++)
+	for (uint32_t i = 0; i < map->host_count; i++) {
+		ml_progress_show("followed the paths to %u of %u hosts", i, map->host_count);
 		follow_paths_to_host(analysis, &hosts[i]);
+	}
 	for (uint32_t i = 0; i < map->switch_count; i++)
 		follow_paths_to_switch(analysis, i);
 	return true;
@@ -213,6 +216,7 @@ int routes_analyse(const struct survey *survey, struct routes_report *report,
 
 	*report = (struct routes_report){ 0 };
 	done = analyse(&analysis, survey);
+	ml_progress_clear();
 	route_waits_free(&analysis.waits);
 	route_map_free(&analysis.map);
 	return done ? 0 : ml_fail(error, "out of memory");

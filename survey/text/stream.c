@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/progress.h"
+
 /* A filled dump may be one line. */
 #define MAX_LINE_MIB 96
 
@@ -29,6 +31,8 @@ static int decode_block(struct line_stream *stream)
 	ml_copy(block, stream->undecoded);
 	added = take_bytes(stream, ml_from(block, kept));
 	stream->has_ended = !added;
+	if (stream->rest && ml_source_progress(stream->rest) >= 0)
+		ml_progress_show("%d%%, %u lines", ml_source_progress(stream->rest), stream->number);
 	if (!added && stream->rest && ml_source_check(stream->rest, error))
 		return -1;
 	stream->undecoded = ml_slice(block, 0, kept + added);
@@ -115,6 +119,7 @@ int line_stream_next(struct line_stream *stream, struct cursor *line)
 
 void line_stream_free(struct line_stream *stream)
 {
+	ml_progress_clear();
 	ml_text_free(&stream->decoder);
 	free(stream->crossing.text);
 }

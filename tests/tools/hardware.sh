@@ -19,6 +19,12 @@ done
 check 'so does query' 'madlab run -f planes.yaml -- madlab query -C smi0 dr:0,1,2 PortCounters' \
 	'SymbolErrorCounter: 7'
 
+# The silent node makes the walk last.
+slow_snapshot='madlab run -- sh -c "madlab ctl fault hdr1 silent && madlab snapshot -t 700 >slow.yaml"'
+check 'a terminal shows progress, and clears it for a warning' 'script -qec "$slow_snapshot" /dev/null' \
+	'madlab: \d+ nodes, \d+ replies\r\e\[Kmadlab: warning'
+check 'a pipe does not' 'sh -c "$slow_snapshot"' warning replies
+
 cat >mixed.yaml <<'END'
 nodes:
   roce: {device: netxtreme, host: server}

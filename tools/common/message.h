@@ -12,4 +12,9 @@ void warning(const char *text);
 /* Prints @error as a message and returns EXIT_FAILURE. */
 int report(const struct ml_error *error);
 
+/* Call it after every so many packets, and ml_progress_clear() after the last. */
+#define PACKETS_PER_PROGRESS 16384
+struct reader;
+void show_capture_progress(const struct reader *reader);
+
 #endif

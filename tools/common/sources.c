@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/progress.h"
 #include "dissect/analysis/dissector.h"
 #include "sim/topology/load.h"
 #include "sim/topology/twin/plan_survey.h"
@@ -41,13 +42,16 @@ static int read_capture(void *context, struct reader *reader, struct collector *
 	};
 	struct dissector *dissector = dissector_new(&options, error);
 	const struct dissection *dissection;
+	unsigned int packets = 0;
 	int status;
 
 	if (!dissector)
 		return -1;
-	do
-		status = dissector_next(dissector, reader, &dissection, error);
-	while (status > 0);
+	while ((status = dissector_next(dissector, reader, &dissection, error)) > 0) {
+		if (++packets % PACKETS_PER_PROGRESS == 0)
+			show_capture_progress(reader);
+	}
+	ml_progress_clear();
 	dissector_free(dissector);
 	if (status == 0 || !reader_totals(reader)->mads)
 		return status;

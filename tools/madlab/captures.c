@@ -4,13 +4,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/plural.h"
+#include "base/progress.h"
 #include "dissect/analysis/look_ahead.h"
 #include "tools/madlab/command.h"
-
-#define PACKETS_PER_PROGRESS_CHECK 16384
-#define PROGRESS_INTERVAL_NS (500 * ML_NS_PER_MS)
 
 enum {
 	OPTION_NODE_NAME_MAP = 0x300,
@@ -142,34 +139,11 @@ void captures_free(struct captures *captures)
 	free(captures->paths);
 }
 
-struct progress {
-	bool wanted, shown;
-	uint64_t due_ns;
-};
-
-static void show_progress(struct progress *progress, const struct reader *reader)
-{
-	int percent = ml_source_progress(reader_source(reader));
-	uint64_t ns = ml_now(CLOCK_MONOTONIC);
-
-	if (ns < progress->due_ns || percent < 0)
-		return;
-	if (progress->due_ns) {
-		fprintf(stderr, "\rmadlab: %d%%, %llu MADs", percent,
-			(unsigned long long)reader_totals(reader)->mads);
-		progress->shown = true;
-	}
-	progress->due_ns = ns + PROGRESS_INTERVAL_NS;
-}
-
 /* 1 if the visitor stopped it, 0 at the end, -1 on failure. */
 static int visit_packets(struct captures *captures, struct reader *reader,
 			 const struct captures_visitor *visitor, struct ml_error *error)
 {
-	struct progress progress = {
-		.wanted = isatty(STDERR_FILENO) &&
-			  !(visitor->prints_packets && isatty(STDOUT_FILENO)),
-	};
+	bool shows_progress = !(visitor->prints_packets && isatty(STDOUT_FILENO));
 	const struct dissection *dissection;
 	int status;
 
@@ -182,11 +156,10 @@ static int visit_packets(struct captures *captures, struct reader *reader,
 			break;
 		if (!dissection->original)
 			captures->mads++;
-		if (progress.wanted && captures->mads % PACKETS_PER_PROGRESS_CHECK == 0)
-			show_progress(&progress, reader);
+		if (shows_progress && captures->mads % PACKETS_PER_PROGRESS == 0)
+			show_capture_progress(reader);
 	}
-	if (progress.shown)
-		fputs("\r\033[K", stderr);
+	ml_progress_clear();
 	captures->records += reader_totals(reader)->records;
 	return status;
 }

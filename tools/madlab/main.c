@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/progress.h"
 #include "base/suggest.h"
 #include "codec/bits.h"
 #include "config.h"
@@ -128,6 +129,7 @@ int main(int argc, char **argv)
 	argp_err_exit_status = EXIT_USAGE;
 	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &invocation);
 
+	ml_progress_allow(true);
 	snprintf(name, sizeof(name), "madlab %s", invocation.command->name);
 	argv[invocation.first_argument] = name;
 	return invocation.command->main(argc - invocation.first_argument,
