@@ -60,6 +60,14 @@ static struct responder *origin_of(struct collector *collector, const struct fac
 	return ml_index_find(&collector->agents, fact->requester) ?: collector->origin;
 }
 
+/* Whether the path of @fact may start elsewhere than origin_of() takes it to. */
+static bool is_guess(const struct collector *collector, const struct fact *fact)
+{
+	return fact->place.kind == PLACE_PATH && fact->place.lid == ML_LID_PERMISSIVE &&
+	       collector->origins.table.count &&
+	       !ml_index_find(&collector->agents, fact->requester);
+}
+
 /* @origin is NULL for a place that starts at a LID. */
 static struct responder *responder_at(struct collector *collector, const struct place *place,
 				      struct responder *origin)
@@ -100,6 +108,8 @@ static struct responder *find_responder(struct collector *collector, const struc
 		responder = responder_at(collector, place, origin_of(collector, fact));
 	else if (place->kind != PLACE_GID && ml_lid_is_unicast(place->lid))
 		responder = responder_at(collector, place, NULL);
+	if (is_guess(collector, fact))
+		return responder;
 	for (struct responder *hop = responder; hop; hop = hop->parent)
 		hop->time = collector->time;
 	return responder;
@@ -149,8 +159,11 @@ static struct answer *find_answer(struct collector *collector, struct responder 
 				  const struct fact *fact)
 {
 	uint64_t key = (uint64_t)responder->id << 16 | (uint64_t)fact->kind << 8 | port_of(fact);
-	struct answer *answer = ml_index_find(&collector->questions, key);
+	struct answer *answer;
 
+	if (is_guess(collector, fact))
+		key = ~key;
+	answer = ml_index_find(&collector->questions, key);
 	if (!answer) {
 		answer = new_answer(collector, responder, fact, fact->image.size);
 		remember(collector, &collector->questions, key, answer);
@@ -184,9 +197,32 @@ static struct answer *place_only_answer(struct collector *collector, struct resp
 	return new_answer(collector, responder, fact, fact->image.size);
 }
 
-static void add_answer(struct collector *collector, const struct fact *fact)
+static bool shows_other_node(const struct responder *responder, const struct fact *fact)
+{
+	struct ml_span known;
+
+	if (fact->kind != FACT_NODE_INFO || !responder->node_info)
+		return false;
+	known = ml_span(responder->node_info->bytes, SIZEOF_NodeInfo);
+	return ml_get(known, NodeInfo_NodeGUID) != ml_get(fact->image, NodeInfo_NodeGUID);
+}
+
+/* An agent that finds another node at a known place is not where it was taken to be. */
+static struct responder *find_answerer(struct collector *collector, const struct fact *fact)
 {
 	struct responder *responder = find_responder(collector, fact, &fact->place);
+
+	if (!responder || !shows_other_node(responder, fact) || !is_guess(collector, fact))
+		return responder;
+	remember(collector, &collector->agents, fact->requester, new_responder(collector));
+	return find_responder(collector, fact, &fact->place);
+}
+
+/* A guess is filed apart and as older than all else, so that it only fills a gap. */
+static void add_answer(struct collector *collector, const struct fact *fact)
+{
+	struct responder *responder = find_answerer(collector, fact);
+	const bool is_sure = !is_guess(collector, fact);
 	struct answer *answer;
 	struct ml_span image;
 
@@ -196,10 +232,10 @@ static void add_answer(struct collector *collector, const struct fact *fact)
 				      : find_answer(collector, responder, fact);
 	if (!answer)
 		return;
-	answer->image->time = collector->time;
+	answer->image->time = is_sure ? collector->time : 0;
 	image = ml_span(answer->image->bytes, fact->image.size - answer->image->cut);
 	ml_copy(image, fact->image);
-	if (fact->kind == FACT_NODE_INFO)
+	if (fact->kind == FACT_NODE_INFO && (is_sure || !responder->node_info))
 		responder->node_info = answer->image;
 	if (fact->kind == FACT_SM_INFO)
 		ml_set(image, SMInfo_SM_Key, 0);
@@ -227,6 +263,8 @@ static void make_newest(struct collector *collector, struct table_part *part)
 	collector->newest_part = part;
 }
 
+/* A guess counts in full here: dump_fts reads tables by a second agent, right after its discovery.
+ */
 static void add_table_part(struct collector *collector, const struct fact *fact)
 {
 	struct responder *responder = find_responder(collector, fact, &fact->place);

@@ -55,7 +55,10 @@ struct collector {
 	bool out_of_memory;
 };
 
-/* Keeps the latest answer to each question, without its keys. */
+/*
+ * Keeps the latest answer to each question, without its keys. An agent that has not shown where its
+ * directed paths start replaces nothing but parts of tables.
+ */
 void collector_add(struct collector *collector, const struct fact *fact);
 
 /* Adds the nodes, cables and images to the survey. Fails if there is no node. */

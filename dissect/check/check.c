@@ -424,7 +424,7 @@ int check_finish(struct check *check, const struct survey *survey, const struct 
 	slow_nodes_report(&check->slow, findings, nodes);
 	if (find_causes(check, nodes) || mtu_report(&check->ports.known, findings, nodes) ||
 	    managers_check_ports(&check->managers, findings, &check->ports.known, nodes) ||
-	    route_faults_report(findings, survey, &check->ports.known, &check->flaps))
+	    route_faults_report(findings, survey, &check->flaps))
 		return -1;
 	return findings_finish(findings, nodes, list);
 }

@@ -50,16 +50,6 @@ static bool is_symptom(const struct route_fault *fault, const struct flap_checks
 	       flaps->links.count;
 }
 
-/* A survey must guess whose port it is if a program on another node asks only about its own. */
-static bool rests_on_guess(const struct route_fault *fault, const struct known_ports *ports)
-{
-	const struct survey_port *target = fault->destination;
-	const struct known_port *port =
-		target ? known_ports_find(ports, target->node->guid, target->number) : NULL;
-
-	return port && port->lid && port->lid != target->lid;
-}
-
 static int report_fault(struct findings *findings, const struct route_fault *fault, size_t number)
 {
 	struct finding_occurrence occurrence = { .kind = FINDING_UNREACHABLE, .key = number };
@@ -70,7 +60,7 @@ static int report_fault(struct findings *findings, const struct route_fault *fau
 }
 
 int route_faults_report(struct findings *findings, const struct survey *survey,
-			const struct known_ports *ports, const struct flap_checks *flaps)
+			const struct flap_checks *flaps)
 {
 	struct routes_report report = { 0 };
 	struct ml_error no_memory;
@@ -80,8 +70,7 @@ int route_faults_report(struct findings *findings, const struct survey *survey,
 		return 0;
 	status = routes_analyse(survey, &report, &no_memory);
 	for (size_t i = 0; status == 0 && i < report.fault_count; i++) {
-		if (!is_symptom(&report.faults[i], flaps) &&
-		    !rests_on_guess(&report.faults[i], ports))
+		if (!is_symptom(&report.faults[i], flaps))
 			status = report_fault(findings, &report.faults[i], i);
 	}
 	if (status == 0 && report.credit.verdict == CREDIT_LOOP)

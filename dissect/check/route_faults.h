@@ -7,6 +7,6 @@
 
 /* Leaves out what a link explains that was seen to go down. -1 if there is no memory. */
 int route_faults_report(struct findings *findings, const struct survey *survey,
-			const struct known_ports *ports, const struct flap_checks *flaps);
+			const struct flap_checks *flaps);
 
 #endif

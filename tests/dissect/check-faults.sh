@@ -153,6 +153,11 @@ names "with the tables in a pipe" 'unreachable 0' "$leaf/1" c.topo '- <wrong.fts
 madlab run "${tree[@]}" -f wrong.fts --capture routes.pcap -- dump_fts >/dev/null
 names "a wrong route in a capture" 'unreachable 0' "$leaf/1" routes.pcap
 names "and from a pipe" 'unreachable 0' "$leaf/1" '- <routes.pcap'
+on_fabric c.pcap "${tree[@]}" -- dump_fts
+on_fabric two.pcap "${tree[@]}" -- "dump_fts; madlab run -n $host -- sh -c 'smpquery -D portinfo 0
+	smpquery -D nodedesc 0,1; smpquery -D nodeinfo 0,1; ibroute -D 0,1'"
+check "a program on another host, which does not say where it is, changes nothing" \
+	'madlab diff c.pcap two.pcap && madlab routes two.pcap && madlab check two.pcap' 'no findings'
 on_fabric c.pcap -f torus:dims=6x6 --cold -- 'opensm -o -R minhop -f /dev/null'
 check "a credit loop" 'brief c.pcap' '^credit-loop 0( switch\d-\d/\d){4,}\n$'
 
