@@ -117,6 +117,20 @@ static void add_way(struct inquiry *inquiry, struct cause *cause, const struct c
 		cause->links_down++;
 }
 
+/* A switch that is unplugged cable by cable answers until the last, but is one fault. */
+static void add_earlier_ways(struct inquiry *inquiry, struct cause *cause)
+{
+	if (!cause->links_down)
+		return;
+	cabling_for_each_edge(way_out, cause->vertex) {
+		const struct cabling_edge *edge = way_out->back;
+
+		if (inquiry_state(inquiry, edge->from)->is_reached &&
+		    cabling_forwards(inquiry->cabling, edge->from) && is_bypassed(inquiry, edge))
+			add_way(inquiry, cause, edge);
+	}
+}
+
 /* Leaves the vertices of the causes in the queue, and returns how many they are. */
 static size_t find_causes(struct inquiry *inquiry)
 {
@@ -142,6 +156,8 @@ static size_t find_causes(struct inquiry *inquiry)
 			add_way(inquiry, state->cause, edge);
 		}
 	}
+	for (size_t i = 0; i < count; i++)
+		add_earlier_ways(inquiry, inquiry_state(inquiry, inquiry->queue[i])->cause);
 	return count;
 }
 
@@ -186,7 +202,7 @@ struct cause *inquiry_cause_of_link(struct inquiry *inquiry, const struct cablin
 	for (int end = 0; end < 2; end++, edge = edge->back) {
 		cause = inquiry_state(inquiry, edge->to)->cause;
 		if (cause && inquiry_state(inquiry, edge->from)->is_reached &&
-		    cause->vertex == edge->to && !is_bypassed(inquiry, edge))
+		    cause->vertex == edge->to && (cause->links_down || !is_bypassed(inquiry, edge)))
 			return cause;
 	}
 	cause = ml_table_find_or_add(&inquiry->causes, edge->entry.key);
