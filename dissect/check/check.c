@@ -188,6 +188,21 @@ static bool is_error(const struct packet_layers *packet, unsigned int status)
 	       packet->attribute == LAYOUT_PathRecord;
 }
 
+/* A port refuses the state that a manager sets if its link has gone down again meanwhile. */
+static bool is_due_to_flap(const struct check *check, const struct dissection *dissection,
+			   unsigned int status)
+{
+	const struct link_history *link;
+
+	if (status != Status_InvalidValue || dissection->packet.attribute != LAYOUT_PortInfo ||
+	    !dissection->from_node)
+		return false;
+	link = flaps_find_link(&check->flaps,
+			       (struct link_end){ dissection->from_node->entry.key,
+						  ml_mad_modifier_port(dissection->packet.mad) });
+	return link && link_flaps(link);
+}
+
 static void check_status(struct check *check, const struct dissection *dissection,
 			 unsigned int status)
 {
@@ -323,7 +338,8 @@ void check_packet(struct check *check, const struct dissection *dissection)
 		check_retry(check, dissection);
 	if (is_response)
 		time_response(check, dissection);
-	if (is_response && status && is_error(packet, status))
+	if (is_response && status && is_error(packet, status) &&
+	    !is_due_to_flap(check, dissection, status))
 		check_status(check, dissection, status);
 	if (status || !dissection->images.count)
 		return;

@@ -75,6 +75,12 @@ void flaps_destroy(struct flap_checks *flaps)
 	ml_table_destroy(&flaps->traps);
 }
 
+const struct link_history *flaps_find_link(const struct flap_checks *flaps, struct link_end end)
+{
+	return ml_table_find(&flaps->links, key_of(end))
+		       ?: ml_table_find(&flaps->links, key_of(link_watch_peer(&flaps->watch, end)));
+}
+
 void flaps_take_packet(struct flap_checks *flaps, const struct dissection *dissection)
 {
 	struct link_traps *traps;

@@ -28,6 +28,9 @@ void flaps_destroy(struct flap_checks *flaps);
 /* Takes a Notice. */
 void flaps_take_packet(struct flap_checks *flaps, const struct dissection *dissection);
 
+/* The history of the link at either of its ends. NULL if it was never seen to change. */
+const struct link_history *flaps_find_link(const struct flap_checks *flaps, struct link_end end);
+
 /* At the end, reports the links that flap. */
 void flaps_report(struct flap_checks *flaps, struct findings *findings,
 		  const struct known_nodes *nodes);

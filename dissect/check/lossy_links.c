@@ -258,9 +258,9 @@ static void set_aside_changed_links(struct loss_search *search, const struct fla
 			cabling_route(search->cabling, &place->address.place, place->node, route);
 
 		for (size_t i = 0; i < length && !place->is_explained; i++) {
-			const struct link_history *link =
-				ml_table_find(&flaps->links, route[i]->entry.key)
-					?: ml_table_find(&flaps->links, route[i]->back->entry.key);
+			const struct link_end end = { route[i]->port->node,
+						      route[i]->port->number };
+			const struct link_history *link = flaps_find_link(flaps, end);
 
 			place->is_explained = link && (link->seen_downs || link->counted_downs);
 		}

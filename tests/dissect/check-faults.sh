@@ -94,6 +94,10 @@ pick
 bounce="madlab ctl link $leaf/$uplink down; madlab ctl link $leaf/$uplink up"
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; for i in 1 2; do ${bounce/;/; ibnetdiscover;}; ibnetdiscover; done"
 names "a flap, by port states" 'link-flap 0' "$spine_link"
+on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; for i in 1 2; do ${bounce/;/; ibnetdiscover;}; ibnetdiscover; done
+	madlab ctl link $leaf/$uplink down; ibportstate $leaf_lid $uplink arm"
+check "a state that a flapping port refuses is no second fault" \
+	'madlab dissect -Y "MAD.Status == InvalidValue" c.pcap && brief c.pcap' 'PortInfo[^\n]*\nlink-flap [^\n]*\n$'
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; $bounce; $bounce; $bounce; ibaddr"
 names "a flap, by traps" 'link-flap 0' "$leaf $spine"
 on_fabric c.pcap "${tree[@]}" -- "ibqueryerrors; $bounce; $bounce; ibqueryerrors"
