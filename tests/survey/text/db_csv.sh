@@ -16,6 +16,12 @@ check 'FEC' 'get full "alpha mlx5_0/1" PortInfoExtended.FECModeActive' '14|0x0*e
 check 'counters' 'on full perfquery 2 1 && on full perfquery -x 2 1' \
 	'SymbolErrorCounter:\.+65535\n.*LinkDownedCounter:\.+7\n.*PortXmitData:\.+98765432100\n'
 check 'keys are left out' 'on full smpquery -K portinfo 2 1' 'Mkey:\.+0x0{16}\n'
+check 'check finds a saturated counter' 'exits 3 madlab check full' \
+	'^saturated-counter: SymbolErrorCounter of [^\n]*"alpha mlx5_0" port 1 [^\n]*\nmadlab: 1 finding'
+check 'a slow link' 'sed "s/,3841,2048,/,3841,1024,/; s/,3845,2052,/,3845,1028,/" full | exits 3 madlab check -' \
+	'slow-link: [^\n]*"alpha mlx5_0" port 1 [^\n]* 4x HDR, 200 Gb/s, though both ends support 4x NDR'
+check 'and an MTU' 'sed "/bb0010,1,0x1122/s/,3,0,5,0,0/,3,0,3,0,0/" full | exits 3 madlab check -' \
+	'mtu: [^\n]*"alpha mlx5_0" port 1 has the MTU 1024 [^\n]* has 4096'
 check_told 'too few columns make no attribute' 'told few-columns' \
 	'port alpha mlx5_0/1 guid=2c90300bb0010 lid=2 peer=leaf/1 rate=4xNDR state=4/5 NodeInfo\n'
 check 'their twin' 'on few-columns ibnetdiscover' '"alpha mlx5_0" lid 2 4xNDR'
