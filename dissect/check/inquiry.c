@@ -10,6 +10,9 @@
 /* One silent node could as well have failed by itself. */
 #define LEAST_BEHIND_SWITCH 2
 
+/* A link that was down for longer before its switch was lost has a fault of its own. */
+#define UNPLUGGING_NS (60 * ML_NS_PER_S)
+
 static void mark_silent_nodes(struct inquiry *inquiry)
 {
 	silences_for_each_missed(missed, inquiry->silences) {
@@ -117,17 +120,25 @@ static void add_way(struct inquiry *inquiry, struct cause *cause, const struct c
 		cause->links_down++;
 }
 
-/* A switch that is unplugged cable by cable answers until the last, but is one fault. */
-static void add_earlier_ways(struct inquiry *inquiry, struct cause *cause)
+/* Whether find_causes() takes @edge for a way to a node that is out of reach. */
+static bool is_blocked_way(const struct inquiry *inquiry, const struct cabling_edge *edge)
 {
-	if (!cause->links_down)
-		return;
-	cabling_for_each_edge(way_out, cause->vertex) {
-		const struct cabling_edge *edge = way_out->back;
+	return inquiry_state(inquiry, edge->from)->is_reached && !is_bypassed(inquiry, edge);
+}
 
-		if (inquiry_state(inquiry, edge->from)->is_reached &&
-		    cabling_forwards(inquiry->cabling, edge->from) && is_bypassed(inquiry, edge))
-			add_way(inquiry, cause, edge);
+/* A switch that is unplugged cable by cable answers until the last, but is one fault. */
+static bool was_lost_with(const struct cause *cause, const struct link_history *link)
+{
+	return cause->links_down && link && !link_flaps(link) &&
+	       link_last_change(link).unix_ns + UNPLUGGING_NS >= cause->link->last_up.unix_ns;
+}
+
+static void count_other_lost_links(const struct inquiry *inquiry, struct cause *cause)
+{
+	cabling_for_each_edge(edge, cause->vertex) {
+		if (was_lost_with(cause, inquiry->broken[edge->index]) &&
+		    !is_blocked_way(inquiry, edge->back))
+			cause->links_down++;
 	}
 }
 
@@ -157,7 +168,7 @@ static size_t find_causes(struct inquiry *inquiry)
 		}
 	}
 	for (size_t i = 0; i < count; i++)
-		add_earlier_ways(inquiry, inquiry_state(inquiry, inquiry->queue[i])->cause);
+		count_other_lost_links(inquiry, inquiry_state(inquiry, inquiry->queue[i])->cause);
 	return count;
 }
 
@@ -201,8 +212,9 @@ struct cause *inquiry_cause_of_link(struct inquiry *inquiry, const struct cablin
 		edge = edge->back;
 	for (int end = 0; end < 2; end++, edge = edge->back) {
 		cause = inquiry_state(inquiry, edge->to)->cause;
-		if (cause && inquiry_state(inquiry, edge->from)->is_reached &&
-		    cause->vertex == edge->to && (cause->links_down || !is_bypassed(inquiry, edge)))
+		if (cause && cause->vertex == edge->to &&
+		    (is_blocked_way(inquiry, edge) ||
+		     was_lost_with(cause, inquiry->broken[edge->index])))
 			return cause;
 	}
 	cause = ml_table_find_or_add(&inquiry->causes, edge->entry.key);

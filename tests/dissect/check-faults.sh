@@ -61,7 +61,8 @@ hosts=$(seq "$first_lid" $((first_lid + 3)) | xargs)
 questions=$(ask $hosts)
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; $(unplug) $questions ibnetdiscover"
 names "an unplugged switch" 'link-lost 4' "$leaf"
-on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; $(unplug | sed 's/;/; ibnetdiscover;/g') true"
+on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; madlab ctl link $leaf/$port down; ibnetdiscover
+	$(unplug | sed 's/;/; ibnetdiscover;/g') true"
 names "a switch that is unplugged cable by cable" 'link-lost 4' "$leaf"
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; $(unplug) $(ask "$leaf_lid") $questions true"
 names "an unplugged switch, with no later sweep" 'unanswered 4' "$leaf"
