@@ -119,6 +119,20 @@ static void report_flapping_node(struct inquiry *inquiry, struct cause *cause)
 		     cause->links_flapping, effects);
 }
 
+static void report_bounce(struct findings *findings, struct cause *cause)
+{
+	struct finding_occurrence *finding = &cause->finding;
+
+	finding->kind = FINDING_UNANSWERED;
+	finding->suspects[0] = suspect_port(cause->bounced->port);
+	finding->suspects[1] = suspect_port(cause->bounced->back->port);
+	findings_add(
+		findings, finding,
+		"%" PRIu64 " request%s went unanswered at " FIRST_SUBJECT
+		" while a link was down that has come back, such as that from its port %u to " SECOND_PORT,
+		cause->requests, ml_plural(cause->requests), finding->suspects[0].port);
+}
+
 void cause_report(struct inquiry *inquiry, struct cause *cause)
 {
 	cause->finding.key = cause->entry.key;
@@ -129,6 +143,8 @@ void cause_report(struct inquiry *inquiry, struct cause *cause)
 		cause->finding.key = cause->link->entry.key;
 	} else if (cause->link) {
 		report_lost_link(inquiry->findings, cause);
+	} else if (cause->bounced) {
+		report_bounce(inquiry->findings, cause);
 	} else if (cause->requests) {
 		report_silence(inquiry, cause);
 		/* A switch sends a trap for each link as it is unplugged. */

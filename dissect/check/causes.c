@@ -61,6 +61,53 @@ static struct cause *cause_of_request(struct inquiry *inquiry, const struct open
 	return cause_at_target(inquiry, request, target);
 }
 
+/* Whether the link went down once and came back, and @frame may lie in between. */
+static bool has_bounced(const struct inquiry *inquiry, const struct cabling_edge *edge,
+			uint64_t frame)
+{
+	const struct link_end end = { edge->port->node, edge->port->number };
+	const struct link_history *link = flaps_find_link(inquiry->flaps, end);
+
+	if (!link || !link->seen_downs || inquiry->broken[edge->index])
+		return false;
+	return frame > link->first_up.frame && frame < link_last_change(link).frame;
+}
+
+static unsigned int count_bounces(const struct inquiry *inquiry,
+				  const struct cabling_vertex *vertex, uint64_t frame)
+{
+	unsigned int count = 0;
+
+	cabling_for_each_edge(edge, vertex)
+		count += has_bounced(inquiry, edge, frame);
+	return count;
+}
+
+/* What a switch loses as it restarts is put down to it, and not to each node that was asked. */
+static struct cause *cause_by_bounce(struct inquiry *inquiry, const struct open_request *request)
+{
+	const struct cabling_edge *route[PLACE_MAX_PATH];
+	const uint64_t frame = request->frame;
+
+	for (size_t i =
+		     cabling_route(inquiry->cabling, &request->target.place, request->node, route);
+	     i--;) {
+		const struct cabling_edge *edge = route[i];
+		struct cause *cause;
+
+		if (!has_bounced(inquiry, edge, frame))
+			continue;
+		if (count_bounces(inquiry, edge->to, frame) >
+		    count_bounces(inquiry, edge->from, frame))
+			edge = edge->back;
+		cause = ml_table_find_or_add(&inquiry->causes,
+					     ml_hash_name(edge->from->entry.key, "bounce"));
+		cause->bounced = cause->bounced ?: edge;
+		return cause;
+	}
+	return NULL;
+}
+
 static void count_request(struct cause *cause, const struct open_request *request,
 			  const struct cabling_vertex *target)
 {
@@ -87,6 +134,8 @@ static void explain_requests(struct inquiry *inquiry)
 		if (missed->is_explained)
 			continue;
 		missed->cause = cause_of_request(inquiry, missed->request, target);
+		if (!missed->cause->link && !missed->cause->cut_off)
+			missed->cause = cause_by_bounce(inquiry, missed->request) ?: missed->cause;
 		count_request(missed->cause, missed->request, target);
 	}
 }
@@ -105,19 +154,19 @@ static void report_causes(struct inquiry *inquiry)
 			continue;
 		findings_add_stamp(inquiry->findings, cause->finding.kind, cause->finding.key,
 				   missed_stamp(missed));
-		if (cause->link || cause->is_merged || cause->finding.cut_off ||
+		if (cause->link || cause->bounced || cause->is_merged || cause->finding.cut_off ||
 		    cause->requests > cause->own_requests)
 			findings_withdraw(inquiry->findings, FINDING_RETRY_STORM,
 					  missed->request->target.place.key);
 	}
 }
 
-static int inquire(struct inquiry *inquiry, const struct flap_checks *flaps)
+static int inquire(struct inquiry *inquiry)
 {
 	const struct cabling *cabling = inquiry->cabling;
 
-	inquiry_find_causes(inquiry, flaps);
-	flaps_for_each_link(link, flaps) {
+	inquiry_find_causes(inquiry);
+	flaps_for_each_link(link, inquiry->flaps) {
 		const struct cabling_edge *edge =
 			cabling_find_edge(cabling, link->end.node, link->end.port);
 
@@ -139,6 +188,7 @@ int causes_report(struct findings *findings, const struct cabling *cabling,
 	struct inquiry inquiry = {
 		.findings = findings,
 		.cabling = cabling,
+		.flaps = flaps,
 		.silences = silences,
 		.states = calloc(cabling->vertices.count + 1, sizeof(struct node_state)),
 		.broken = calloc(cabling->edges.count + 1, sizeof(const struct link_history *)),
@@ -148,7 +198,7 @@ int causes_report(struct findings *findings, const struct cabling *cabling,
 	int status = -1;
 
 	if (inquiry.states && inquiry.broken && inquiry.queue && !ml_table_init(&inquiry.causes))
-		status = inquire(&inquiry, flaps);
+		status = inquire(&inquiry);
 	ml_table_destroy(&inquiry.causes);
 	free(inquiry.states);
 	free(inquiry.broken);

@@ -25,7 +25,7 @@ static struct suspect exit_of(const struct inquiry *inquiry, const struct cause 
 static const struct cabling_vertex *stop_of(const struct inquiry *inquiry,
 					    const struct cause *cause)
 {
-	if (cause->vertex || cause->link || !cause->requests ||
+	if (cause->vertex || cause->link || cause->bounced || !cause->requests ||
 	    cause->first->title.attribute != LAYOUT_NodeInfo ||
 	    cabling_target(inquiry->cabling, cause->first))
 		return NULL;

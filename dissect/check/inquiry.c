@@ -59,9 +59,9 @@ static void infer_silence(struct inquiry *inquiry, const struct cabling_vertex *
 	inquiry_state(inquiry, vertex)->first_missed = first_missed;
 }
 
-static void mark_broken_links(struct inquiry *inquiry, const struct flap_checks *flaps)
+static void mark_broken_links(struct inquiry *inquiry)
 {
-	flaps_for_each_link(link, flaps) {
+	flaps_for_each_link(link, inquiry->flaps) {
 		const struct cabling_edge *edge =
 			cabling_find_edge(inquiry->cabling, link->end.node, link->end.port);
 
@@ -246,7 +246,7 @@ static void find_causes_on_way(struct inquiry *inquiry, const struct cabling_ver
 	state->on_way->misrouted += state->is_misrouted;
 }
 
-void inquiry_find_causes(struct inquiry *inquiry, const struct flap_checks *flaps)
+void inquiry_find_causes(struct inquiry *inquiry)
 {
 	const struct cabling *cabling = inquiry->cabling;
 
@@ -255,7 +255,7 @@ void inquiry_find_causes(struct inquiry *inquiry, const struct flap_checks *flap
 		if (!inquiry_state(inquiry, cabling->nearest[i])->silence.until)
 			infer_silence(inquiry, cabling->nearest[i]);
 	}
-	mark_broken_links(inquiry, flaps);
+	mark_broken_links(inquiry);
 	walk_from_origin(inquiry);
 	share_out_unreached(inquiry, find_causes(inquiry));
 	for (size_t i = 1; i < cabling->reached; i++)

@@ -14,7 +14,9 @@ struct cause {
 	const struct cabling_vertex *vertex; /* the first node that cannot be reached, if any */
 	const struct cabling_edge *edge;     /* a way to it, or the link that is down */
 	const struct link_history *link;     /* of @edge, if that is down or flaps */
-	const struct open_request *first;    /* of those that it explains */
+	const struct cabling_edge
+		*bounced; /* else a link that was down for a while, from its switch */
+	const struct open_request *first; /* of those that it explains */
 	uint64_t requests, own_requests;
 	uint32_t ways, links_down, links_flapping, cut_off, misrouted;
 	bool is_varied;	     /* the requests differ in what they ask, or where */
@@ -35,6 +37,7 @@ struct node_state {
 struct inquiry {
 	struct findings *findings;
 	const struct cabling *cabling;
+	const struct flap_checks *flaps;
 	struct silences *silences;
 	struct node_state *states;	    /* by vertex */
 	const struct link_history **broken; /* by edge */
@@ -49,7 +52,7 @@ static inline struct node_state *inquiry_state(const struct inquiry *inquiry,
 }
 
 /* Fills in the states, the broken links and the causes that cut something off. */
-void inquiry_find_causes(struct inquiry *inquiry, const struct flap_checks *flaps);
+void inquiry_find_causes(struct inquiry *inquiry);
 
 /* The cause that a broken link is part of. One that cuts nothing off is a cause by itself. */
 struct cause *inquiry_cause_of_link(struct inquiry *inquiry, const struct cabling_edge *edge);

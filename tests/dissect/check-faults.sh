@@ -104,6 +104,10 @@ names "a flap, by traps" 'link-flap 0' "$leaf $spine"
 on_fabric c.pcap "${tree[@]}" -- "ibqueryerrors; $bounce; $bounce; ibqueryerrors"
 names "a flap, by LinkDownedCounter" 'link-flap 0' "$spine_link"
 plug=$(unplug | sed 's/ down/ up/g')
+on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; for i in 1 2 3; do madlab ctl link $leaf/\$i down
+	smpquery -t 2 -D nodeinfo 0,1,5,$leaf_lid,\$i; done; ibnetdiscover
+	for i in 1 2 3; do madlab ctl link $leaf/\$i up; done; ibnetdiscover"
+names "requests that a switch lost as it restarted" 'unanswered 0' "$leaf/1"
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; for i in 1 2; do $(unplug) ibnetdiscover; $plug ibnetdiscover; done"
 names "a switch that keeps restarting" 'link-flap 4' "$leaf"
 
