@@ -438,9 +438,9 @@ int check_finish(struct check *check, const struct survey *survey, const struct 
 
 	flaps_report(&check->flaps, findings, nodes);
 	slow_nodes_report(&check->slow, findings, nodes);
-	if (find_causes(check, nodes) || mtu_report(&check->ports.known, findings, nodes) ||
-	    managers_check_ports(&check->managers, findings, &check->ports.known, nodes) ||
-	    route_faults_report(findings, survey, &check->flaps))
+	if (route_faults_report(findings, survey, &check->silences, &check->flaps) ||
+	    find_causes(check, nodes) || mtu_report(&check->ports.known, findings, nodes) ||
+	    managers_check_ports(&check->managers, findings, &check->ports.known, nodes))
 		return -1;
 	return findings_finish(findings, nodes, list);
 }

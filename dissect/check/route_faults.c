@@ -59,8 +59,44 @@ static int report_fault(struct findings *findings, const struct route_fault *fau
 	return add(findings, &occurrence, route_fault_text(fault), fault->loop, fault->loop_length);
 }
 
+/* @faults has for each LID the index of a fault that was reported, plus 1. */
+static void explain_missed(struct findings *findings, struct silences *silences,
+			   const size_t *faults)
+{
+	silences_for_each_missed(missed, silences) {
+		const struct place *target = &missed->request->target.place;
+
+		if (target->kind != PLACE_LID || !faults[target->lid])
+			continue;
+		missed->is_explained = true;
+		findings_withdraw(findings, FINDING_RETRY_STORM, target->key);
+		findings_add_stamp(findings, FINDING_UNREACHABLE, faults[target->lid] - 1,
+				   missed_stamp(missed));
+	}
+}
+
+static int report_faults(struct findings *findings, const struct routes_report *report,
+			 struct silences *silences, const struct flap_checks *flaps)
+{
+	size_t *by_lid = calloc(UINT16_MAX + 1, sizeof(*by_lid));
+	int status = by_lid ? 0 : -1;
+
+	for (size_t i = 0; status == 0 && i < report->fault_count; i++) {
+		const struct route_fault *fault = &report->faults[i];
+
+		if (is_symptom(fault, flaps))
+			continue;
+		status = report_fault(findings, fault, i);
+		by_lid[fault->lid] = by_lid[fault->lid] ?: i + 1;
+	}
+	if (status == 0)
+		explain_missed(findings, silences, by_lid);
+	free(by_lid);
+	return status;
+}
+
 int route_faults_report(struct findings *findings, const struct survey *survey,
-			const struct flap_checks *flaps)
+			struct silences *silences, const struct flap_checks *flaps)
 {
 	struct routes_report report = { 0 };
 	struct ml_error no_memory;
@@ -68,11 +104,8 @@ int route_faults_report(struct findings *findings, const struct survey *survey,
 
 	if (!routes_are_known(survey))
 		return 0;
-	status = routes_analyse(survey, &report, &no_memory);
-	for (size_t i = 0; status == 0 && i < report.fault_count; i++) {
-		if (!is_symptom(&report.faults[i], flaps))
-			status = report_fault(findings, &report.faults[i], i);
-	}
+	status = routes_analyse(survey, &report, &no_memory)
+			 ?: report_faults(findings, &report, silences, flaps);
 	if (status == 0 && report.credit.verdict == CREDIT_LOOP)
 		status = add(findings, &(struct finding_occurrence){ .kind = FINDING_CREDIT_LOOP },
 			     credit_loop_text(&report.credit), report.credit.links,

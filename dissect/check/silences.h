@@ -21,7 +21,7 @@ struct missed_request {
 	struct ml_entry entry;
 	const struct open_request *request; /* the dissector's */
 	struct cause *cause;
-	bool is_explained; /* by a lossy link */
+	bool is_explained; /* by a lossy link or a wrong route */
 };
 
 struct silences {

@@ -163,6 +163,9 @@ names "a wrong route" 'unreachable 0' "$leaf/1" c.topo wrong.fts
 names "with the tables in a pipe" 'unreachable 0' "$leaf/1" c.topo '- <wrong.fts'
 madlab run "${tree[@]}" -f wrong.fts --capture routes.pcap -- dump_fts >/dev/null
 names "a wrong route in a capture" 'unreachable 0' "$leaf/1" routes.pcap
+on_fabric hole.pcap "${tree[@]}" -- "madlab ctl set $leaf 'LinearForwardingTable.Port[$first_lid]=255'
+	$(ask "$first_lid") dump_fts"
+names "a black hole, and the request that it swallowed" 'unreachable 0' "$leaf" hole.pcap
 names "and from a pipe" 'unreachable 0' "$leaf/1" '- <routes.pcap'
 on_fabric c.pcap "${tree[@]}" -- dump_fts
 on_fabric two.pcap "${tree[@]}" -- "dump_fts; madlab run -n $host -- sh -c 'smpquery -D portinfo 0
