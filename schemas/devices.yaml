@@ -21,6 +21,18 @@ adapter:
     firmware: 1.0.0
     board: GENERIC
     hca-type: GENERIC
+    max-qp: 131072
+    max-qp-wr: 32768
+    max-sge: 30
+    max-cq: 16777216
+    max-cqe: 4194303
+    max-mr: 16777216
+    max-mw: 16777216
+    max-pd: 8388608
+    max-ah: 2147483647
+    max-srq: 8388608
+    max-rd-atomic: 16
+    usual-inline: 828
     NodeInfo.BaseVersion: 1
     NodeInfo.ClassVersion: 1
     NodeInfo.PartitionCap: 128

@@ -24,6 +24,7 @@ madlab_deps += sim_dep
 
 subdir('topology')
 subdir('host')
+subdir('verbs')
 subdir('preload')
 subdir('supervisor')
 subdir('lab')

@@ -7,6 +7,7 @@
 
 #define ML_DEVICE_IDS 40
 #define ML_DEVICE_VALUES 96
+#define ML_MOST_SGES 64
 
 /* The ports that a value is for, as a set. A node's own attributes belong to its end ports. */
 enum ml_scope {
@@ -24,6 +25,28 @@ struct ml_device_value {
 	bool derived; /* worked out or inherited, not seen on this device */
 };
 
+/* What a verbs program can have of a device. */
+enum ml_limit {
+	ML_MAX_QP,
+	ML_MAX_QP_WR,
+	ML_MAX_SGE,
+	ML_MAX_CQ,
+	ML_MAX_CQE,
+	ML_MAX_MR,
+	ML_MAX_MW,
+	ML_MAX_PD,
+	ML_MAX_AH,
+	ML_MAX_SRQ,
+	ML_MAX_RD_ATOMIC,
+	ML_USUAL_INLINE, /* for a device whose max_inline is 0 */
+	ML_LIMITS,
+};
+
+extern const struct ml_limit_key {
+	const char *name;
+	uint32_t most;
+} ml_limit_keys[ML_LIMITS];
+
 /* Holds no pointers, so that a fabric can keep a copy in shared memory. */
 struct ml_device {
 	char name[32];	   /* "connectx-7" */
@@ -32,6 +55,7 @@ struct ml_device {
 	char firmware[24]; /* "28.39.1002" */
 	char board[24];
 	char hca_type[16];
+	uint32_t limits[ML_LIMITS];
 	uint32_t oui;
 	uint16_t pci_vendor;
 	uint16_t ids[ML_DEVICE_IDS]; /* the first is what a new node gets */

@@ -40,6 +40,8 @@ static void print_device(const struct ml_device *device)
 	PRINT_NUMBER(value_count);
 	for (size_t i = 0; i < device->id_count; i++)
 		printf("\t.ids[%zu] = %#x,\n", i, device->ids[i]);
+	for (size_t i = 0; i < ML_LIMITS; i++)
+		printf("\t.limits[%zu] = %u,\n", i, device->limits[i]);
 	puts("\t.values = {");
 	for (size_t i = 0; i < device->value_count; i++)
 		print_value(&device->values[i]);

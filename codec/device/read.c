@@ -22,6 +22,21 @@ static const char *const type_names[] = {
 	[NodeType_Router] = "router",
 };
 
+const struct ml_limit_key ml_limit_keys[ML_LIMITS] = {
+	[ML_MAX_QP] = { "max-qp", 1 << 23 },
+	[ML_MAX_QP_WR] = { "max-qp-wr", 1 << 20 },
+	[ML_MAX_SGE] = { "max-sge", ML_MOST_SGES },
+	[ML_MAX_CQ] = { "max-cq", INT32_MAX },
+	[ML_MAX_CQE] = { "max-cqe", 1 << 24 },
+	[ML_MAX_MR] = { "max-mr", INT32_MAX },
+	[ML_MAX_MW] = { "max-mw", INT32_MAX },
+	[ML_MAX_PD] = { "max-pd", INT32_MAX },
+	[ML_MAX_AH] = { "max-ah", INT32_MAX },
+	[ML_MAX_SRQ] = { "max-srq", INT32_MAX },
+	[ML_MAX_RD_ATOMIC] = { "max-rd-atomic", UINT8_MAX },
+	[ML_USUAL_INLINE] = { "usual-inline", UINT16_MAX },
+};
+
 static int copy_text(const struct ml_yaml *node, const char *text, struct ml_span to,
 		     struct ml_error *error)
 {
@@ -129,6 +144,16 @@ NUMBER_READER(pci_vendor, UINT16_MAX)
 NUMBER_READER(max_inline, UINT16_MAX)
 NUMBER_READER(ports, ML_NODE_MAX_PORTS)
 NUMBER_READER(planes, MAX_PLANES)
+
+static int read_limit(struct device_reader *reader, const struct ml_yaml *node, enum ml_limit limit)
+{
+	uint64_t value;
+
+	if (ml_yaml_number(node, ml_limit_keys[limit].most, &value, reader->error))
+		return -1;
+	reader->device->limits[limit] = (uint32_t)value;
+	return 0;
+}
 
 static int read_ethernet(struct device_reader *reader, const struct ml_yaml *node)
 {
@@ -253,6 +278,10 @@ static int read_key(struct device_reader *reader, const struct ml_yaml *node)
 	for (size_t i = 0; i < ML_COUNT(keys); i++) {
 		if (ml_suggest(&nearest, keys[i].name))
 			return keys[i].read ? keys[i].read(reader, node) : 0;
+	}
+	for (enum ml_limit limit = 0; limit < ML_LIMITS; limit++) {
+		if (ml_suggest(&nearest, ml_limit_keys[limit].name))
+			return read_limit(reader, node, limit);
 	}
 	return ml_yaml_fail(node, reader->error, "unknown key '%s'%s", node->key, nearest.hint);
 }

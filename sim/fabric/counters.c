@@ -216,6 +216,7 @@ struct port_reading counters_take_reading(const struct fabric *fabric, struct po
 {
 	uint64_t mads_out = __atomic_load_n(&port->mads_sent, __ATOMIC_RELAXED);
 	uint64_t mads_in = port_mads_received(fabric, port);
+	struct data_count data_out = port->data_sent, data_in = port_data_received(fabric, port);
 	uint64_t words_out = traffic_sent(fabric, port, now);
 	uint64_t words_in = traffic_received(fabric, port, now);
 
@@ -223,10 +224,10 @@ struct port_reading counters_take_reading(const struct fabric *fabric, struct po
 		.port = port,
 		.time = now,
 		.events = {
-			[WORDS_SENT] = mads_out * WORDS_PER_MAD + words_out,
-			[WORDS_RECEIVED] = mads_in * WORDS_PER_MAD + words_in,
-			[PACKETS_SENT] = mads_out + words_out / WORDS_PER_TRAFFIC_PACKET,
-			[PACKETS_RECEIVED] = mads_in + words_in / WORDS_PER_TRAFFIC_PACKET,
+			[WORDS_SENT] = mads_out * WORDS_PER_MAD + data_out.words + words_out,
+			[WORDS_RECEIVED] = mads_in * WORDS_PER_MAD + data_in.words + words_in,
+			[PACKETS_SENT] = mads_out + data_out.packets + words_out / WORDS_PER_TRAFFIC_PACKET,
+			[PACKETS_RECEIVED] = mads_in + data_in.packets + words_in / WORDS_PER_TRAFFIC_PACKET,
 			[TIMES_DOWNED] = port->times_downed,
 			[TICKS_WAITED] = port->counters ? ticks_waited(fabric, port, now) : 0,
 		},

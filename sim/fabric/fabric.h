@@ -27,12 +27,19 @@ struct capability {
 	uint8_t fec;	 /* a FECModeActive value, or FEC_AUTO for what is usual at the speed */
 };
 
+/* Packets of verbs programs, and their 4-byte words. */
+struct data_count {
+	uint64_t packets, words;
+};
+
 struct port {
 	uint8_t info[SIZEOF_PortInfo];
 	uint64_t guid;
 	uint64_t lease_end; /* fabric_now() at which the M_Key lease ends; 0 if none runs */
 	uint64_t mads_sent;
 	uint64_t received_bias; /* see port_mads_received() */
+	struct data_count data_sent, data_received_bias;
+	uint64_t busy_until; /* fabric_now() at which the data that was given to it has left */
 	ref_t peer;		/* the far end of the cable, whether or not the link is up */
 	ref_t routed_peer;	/* the same, as the built-in manager last saw it; none if down */
 	ref_t counters;
@@ -60,6 +67,7 @@ struct node {
 	ref_t next_in_host; /* a ring of the adapters of one host; none if it is alone */
 	ref_t next;
 	ref_t switch_state;
+	ref_t verbs; /* see sim/verbs/directory.c */
 	ref_t faults;		 /* of the node and its ports; none once all have ended */
 	uint32_t counter_writes; /* tells a reader that counters were set under it */
 	uint32_t index;
@@ -127,6 +135,8 @@ struct fabric_header {
 	uint64_t seed;
 	uint64_t started_at; /* fabric_now(); 0 while the fabric is being built */
 	uint32_t traps_sent;
+	uint32_t doorbell; /* see doorbell.h */
+	bool changes_watched;
 	bool sweep_due; /* the built-in manager has a change to catch up with */
 	bool traffic_due; /* a link or a route has changed, and traffic has yet to follow */
 	bool is_restoring; /* see baseline.h */
@@ -231,6 +241,20 @@ static inline uint64_t port_mads_received(const struct fabric *fabric, const str
 
 	return port->received_bias +
 	       (peer ? __atomic_load_n(&peer->mads_sent, __ATOMIC_RELAXED) : 0);
+}
+
+/* Data is counted in the same way. */
+static inline struct data_count port_data_received(const struct fabric *fabric,
+						   const struct port *port)
+{
+	const struct port *peer = port_peer(fabric, port);
+	struct data_count count = port->data_received_bias;
+
+	if (peer) {
+		count.packets += __atomic_load_n(&peer->data_sent.packets, __ATOMIC_RELAXED);
+		count.words += __atomic_load_n(&peer->data_sent.words, __ATOMIC_RELAXED);
+	}
+	return count;
 }
 
 static inline const char *node_name(const struct fabric *fabric, const struct node *node)

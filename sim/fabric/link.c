@@ -151,9 +151,12 @@ static void train(struct fabric *fabric, struct port *port)
 static void set_peer(struct fabric *fabric, struct port *port, const struct port *peer)
 {
 	uint64_t received = port_mads_received(fabric, port);
+	struct data_count data = port_data_received(fabric, port);
 
 	port->peer = fabric_ref(fabric, peer);
 	port->received_bias = received - (peer ? peer->mads_sent : 0);
+	port->data_received_bias.packets = data.packets - (peer ? peer->data_sent.packets : 0);
+	port->data_received_bias.words = data.words - (peer ? peer->data_sent.words : 0);
 }
 
 static void retrain(struct fabric *fabric, struct port *port)

@@ -2,6 +2,7 @@
 #include "sim/fabric/lock.h"
 
 #include "sim/fabric/baseline.h"
+#include "sim/fabric/doorbell.h"
 #include "sim/fabric/link.h"
 #include "sim/fabric/process.h"
 #include "sim/fabric/traffic.h"
@@ -44,4 +45,5 @@ void fabric_unlock(struct fabric *fabric)
 {
 	traffic_follow_routes(fabric);
 	mutex_unlock(&fabric->header->lock);
+	doorbell_report_change(fabric);
 }

@@ -115,10 +115,8 @@ int port_match_pkey(struct fabric *fabric, struct port *end, uint16_t pkey)
 {
 	uint64_t count = MAX(ml_get(ML_SPAN(port_node(end)->info), NodeInfo_PartitionCap), 1U);
 
-	for (unsigned int index = 0; (pkey & ~PKEY_FULL_MEMBER) && index < count; index++) {
-		uint16_t own = port_pkey(fabric, end, index);
-
-		if (!((own ^ pkey) & ~PKEY_FULL_MEMBER) && ((own | pkey) & PKEY_FULL_MEMBER))
+	for (unsigned int index = 0; index < count; index++) {
+		if (pkeys_match(port_pkey(fabric, end, index), pkey))
 			return (int)index;
 	}
 	return -1;

@@ -21,6 +21,13 @@ uint16_t port_pkey(struct fabric *fabric, struct port *end, unsigned int index);
 /* The entry at @index of an end port's GUIDInfo; 0 if it is empty. */
 uint64_t port_guid_at(struct fabric *fabric, struct port *end, unsigned int index);
 
+/* Whether the keys are of one valid partition, and one of them is a full member's. */
+static inline bool pkeys_match(uint16_t a, uint16_t b)
+{
+	return (a & ~PKEY_FULL_MEMBER) && !((a ^ b) & ~PKEY_FULL_MEMBER) &&
+	       ((a | b) & PKEY_FULL_MEMBER);
+}
+
 /* The index of the key that lets a packet with @pkey in, or -1. */
 int port_match_pkey(struct fabric *fabric, struct port *end, uint16_t pkey);
 

@@ -3,7 +3,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "sim/preload/attach.h"
@@ -161,6 +160,8 @@ void device_release(struct device *device)
 			umad_file_unwatch(device->umad);
 		mark_private(device->umad, NULL);
 		umad_file_release(device->umad);
+	} else if (device->uverbs) {
+		uverbs_release(device->uverbs);
 	} else if (device->issm_port) {
 		process_lock(device->fabric);
 		issm_closed(device->fabric, device->issm_port);
@@ -168,6 +169,7 @@ void device_release(struct device *device)
 	}
 	descriptor_table_lock();
 	device->umad = NULL;
+	device->uverbs = NULL;
 	device->issm_port = NULL;
 	device->always_watched = false;
 	device->in_use = false;
@@ -192,9 +194,10 @@ static int open_into(struct device *device, const struct sysfs_entry *entry, int
 	device->label.access_mode = flags & O_ACCMODE;
 	if (flags & O_PATH)
 		return sys_open("/dev/null", flags);
-	/* It takes no commands, but is a character device with its number. */
-	if (entry->chardev == HOST_UVERBS)
-		return eventfd(0, flags & (O_CLOEXEC | O_NONBLOCK));
+	if (entry->chardev == HOST_UVERBS) {
+		device->uverbs = uverbs_open(entry->host, entry->device, flags, &fd);
+		return device->uverbs ? fd : -1;
+	}
 	if (entry->chardev == HOST_UMAD) {
 		device->umad =
 			umad_file_open(port->fabric, port->port, queue_pairs(port), flags, &fd);

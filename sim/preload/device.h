@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* Open umad and issm devices, and the table that finds one by descriptor without a lock. */
+/* Open umad, issm and uverbs devices, and the table that finds one by descriptor without a lock. */
 #ifndef MADLAB_SIM_PRELOAD_DEVICE_H
 #define MADLAB_SIM_PRELOAD_DEVICE_H
 
@@ -8,6 +8,7 @@
 #include "sim/host/tree.h"
 #include "sim/preload/signals.h"
 #include "sim/umad/file.h"
+#include "sim/verbs/uverbs.h"
 
 /* Linux's default ceiling. The table is address space; only the pages in use cost memory. */
 #define MAX_DESCRIPTORS (1 << 20)
@@ -18,6 +19,7 @@
 /* These are reused and never freed, so a lookup that races with close() touches valid memory. */
 struct device {
 	struct umad_file *umad; /* NULL for any other kind */
+	struct uverbs_file *uverbs;
 	struct fabric *fabric;
 	struct port *issm_port;
 	struct umad_label label; /* of an issm device too */

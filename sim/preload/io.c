@@ -26,7 +26,7 @@ ML_INLINE int check_access(const struct device *device, int refused)
 {
 	if (device->label.access_mode == refused)
 		return fail_with(EBADF);
-	if (!device->umad)
+	if (!device->umad && !(device->uverbs && refused == O_RDONLY))
 		return fail_with(EINVAL);
 	return device_has_ended(device) ? device_fail_ended() : 0;
 }
@@ -74,10 +74,12 @@ static ssize_t write_once(struct device *device, const void *buffer, size_t size
 		return -1;
 	if (!buffer && size)
 		return fail_with(EFAULT);
+	if (!device->umad)
+		return uverbs_write(device->uverbs, buffer, size);
 	return umad_file_write(device->umad, buffer, size);
 }
 
-static ssize_t write_umad(int fd, const void *buffer, size_t size)
+static ssize_t write_device(int fd, const void *buffer, size_t size)
 {
 	struct device *device = device_get(fd);
 	ssize_t result;
@@ -119,7 +121,7 @@ EXPORT ssize_t write(int fd, const void *buffer, size_t size)
 		if (!proves_inherited(fd, result))
 			return attribute_after_write(fd, result);
 	}
-	return write_umad(fd, buffer, size);
+	return write_device(fd, buffer, size);
 }
 
 /* The driver has no vector calls, so the kernel makes each part a message of its own. */
@@ -132,7 +134,7 @@ static ssize_t transfer_parts(int fd, const struct iovec *parts, int count, bool
 
 		if (!part->iov_len)
 			continue;
-		done = writing ? write_umad(fd, part->iov_base, part->iov_len)
+		done = writing ? write_device(fd, part->iov_base, part->iov_len)
 			       : read_umad(fd, part->iov_base, part->iov_len);
 		if (done < 0)
 			return total > 0 ? total : -1;
@@ -175,10 +177,12 @@ static bool is_generic_request(unsigned long request)
 
 static int ioctl_device(struct device *device, unsigned int request, void *argument)
 {
-	if (!device->umad || _IOC_TYPE(request) != IB_IOCTL_MAGIC)
+	if ((!device->umad && !device->uverbs) || _IOC_TYPE(request) != IB_IOCTL_MAGIC)
 		return fail_with(ENOTTY);
 	if (device_has_ended(device))
 		return device_fail_ended();
+	if (device->uverbs)
+		return uverbs_ioctl(device->uverbs, request, argument);
 	return umad_file_ioctl(device->umad, request, argument);
 }
 

@@ -35,12 +35,10 @@ preload = shared_library(
   'spawn.c',
   'status.c',
   'syslog.c',
-  'verbs_device.c',
-  'verbs_query.c',
   'wait.c',
   c_args: intercept_args,
   link_args: intercept_link_args,
-  dependencies: [host_dep, dependency('libibverbs').partial_dependency(compile_args: true)],
+  dependencies: verbs_dep,
   install: true,
   install_dir: private_libdir,
 )

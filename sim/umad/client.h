@@ -45,7 +45,6 @@ struct slot_set {
 struct client_table {
 	uint32_t slot_count; /* above every slot that was ever used */
 	uint32_t sweep_at;   /* the lowest free slot that calls for a search for dead clients */
-	uint32_t worker_doorbell;
 	struct slot_set open;
 	struct slot_set servers; /* those that have registered a method or an OUI */
 	ref_t clients[MAX_CLIENTS];

@@ -101,7 +101,7 @@ static bool strike(const struct fabric *fabric, struct fault *fault, struct pack
 	return true;
 }
 
-static bool passes_port(struct fabric *fabric, const struct port *port, struct packet *packet)
+bool faults_on_port(struct fabric *fabric, const struct port *port, struct packet *packet)
 {
 	for_each_fault(fault, fabric, port_node(port)) {
 		if (fault->port == fabric_ref(fabric, port) && !strike(fabric, fault, packet))
@@ -114,8 +114,8 @@ bool faults_on_link(struct fabric *fabric, const struct port *exit, struct packe
 {
 	if (ml_mad_is_response(packet->mad))
 		return true;
-	return passes_port(fabric, exit, packet) &&
-	       passes_port(fabric, port_peer(fabric, exit), packet);
+	return faults_on_port(fabric, exit, packet) &&
+	       faults_on_port(fabric, port_peer(fabric, exit), packet);
 }
 
 /* The port of a switch that a request asks about, if not the one that it came in by. */

@@ -43,6 +43,7 @@ bool fault_degrade(struct fabric *fabric, struct port *port, struct ml_rates lim
 void fault_clear(struct fabric *fabric, const struct fault_scope *scope);
 
 /* These note delays, copies and statuses in the packet, and return false if it is dropped. */
+bool faults_on_port(struct fabric *fabric, const struct port *port, struct packet *packet);
 bool faults_on_link(struct fabric *fabric, const struct port *exit, struct packet *packet);
 bool faults_on_arrival(struct fabric *fabric, struct packet *packet);
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/umad/wire.h"
 
+#include <sys/param.h>
+
 #include "codec/rmpp.h"
 #include "sim/fabric/route.h"
 #include "sim/umad/fault.h"
@@ -8,13 +10,57 @@
 /* Hardware ends a loop by a packet's lifetime. */
 #define MAX_SWITCH_HOPS 512
 
+/* An ACK, or a request to read, is smaller. */
+#define SMALL_BURST_WORDS 32
+
 struct journey {
 	struct fabric *fabric;
 	struct packet *packet;
+	struct burst *burst; /* NULL for a MAD */
 	uint32_t segments;
 	bool is_smp;
 	bool is_trial; /* meets no fault, and is not counted */
 };
+
+/* Up to QDR, 10 bits on a lane carry 8. */
+static uint64_t data_mbps(enum ml_speed speed, enum ml_width width)
+{
+	uint64_t mbps = ml_link_mbps(speed, width);
+
+	return speed <= ML_QDR ? mbps * 8 / 10 : mbps;
+}
+
+static void add_count(struct data_count *total, struct data_count more)
+{
+	__atomic_add_fetch(&total->packets, more.packets, __ATOMIC_RELAXED);
+	__atomic_add_fetch(&total->words, more.words, __ATOMIC_RELAXED);
+}
+
+/* Bursts leave a port one after another. One that is small slips in between. */
+static void transmit(struct port *exit, uint64_t mbps, struct burst *burst)
+{
+	uint64_t busy_until, end;
+
+	add_count(&exit->data_sent, burst->size);
+	if (burst->size.words < SMALL_BURST_WORDS || !mbps)
+		return;
+	busy_until = __atomic_load_n(&exit->busy_until, __ATOMIC_RELAXED);
+	do {
+		end = MAX(busy_until, burst->ready_at) + burst->size.words * 32 * 1000 / mbps;
+	} while (!__atomic_compare_exchange_n(&exit->busy_until, &busy_until, end, true,
+					      __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+	burst->sent_at = MAX(burst->sent_at, end);
+}
+
+static __attribute__((noinline)) bool burst_crosses(const struct journey *journey,
+						    struct port *exit, const struct port *entry)
+{
+	if ((exit->has_faults || entry->has_faults) && !journey->burst->is_response &&
+	    !faults_on_link(journey->fabric, exit, journey->packet))
+		return false;
+	transmit(exit, data_mbps(exit->speed, exit->width), journey->burst);
+	return true;
+}
 
 /* Returns the far end of the link, or NULL if the packet does not get there. */
 ML_INLINE struct port *cross(const struct journey *journey, struct port *exit)
@@ -28,6 +74,8 @@ ML_INLINE struct port *cross(const struct journey *journey, struct port *exit)
 		return NULL;
 	if (journey->is_trial)
 		return entry;
+	if (journey->burst)
+		return burst_crosses(journey, exit, entry) ? entry : NULL;
 	if ((exit->has_faults || entry->has_faults) &&
 	    !faults_on_link(journey->fabric, exit, journey->packet))
 		return NULL;
@@ -177,4 +225,41 @@ struct port *wire_destination(struct fabric *fabric, struct packet *packet)
 	const struct journey journey = { .fabric = fabric, .packet = packet, .is_trial = true };
 
 	return follow_lid(&journey, packet->from, packet->wc.address.dlid);
+}
+
+/* Faults note their effects in a packet. One with no MAD meets those that name no attribute. */
+struct port *wire_carry_burst(struct fabric *fabric, struct port *from, uint16_t dlid,
+			      struct burst *burst)
+{
+	struct packet effects = { 0 };
+	const struct journey journey = { .fabric = fabric, .packet = &effects, .burst = burst };
+	struct port *arrival = follow_lid(&journey, from, dlid);
+
+	burst->delay += effects.delay;
+	return arrival ? end_port(arrival) : NULL;
+}
+
+static uint64_t ethernet_mbps(const struct port *port)
+{
+	return data_mbps(ml_best_speed(port->capability.speeds),
+			 ml_best_width(port->capability.widths));
+}
+
+bool wire_carry_ethernet(struct fabric *fabric, struct port *from, struct port *to,
+			 struct burst *burst)
+{
+	struct packet effects = { 0 };
+
+	if (from->unplugged || to->unplugged)
+		return false;
+	if (from == to)
+		return true;
+	if (!burst->is_response &&
+	    (!faults_on_port(fabric, from, &effects) || !faults_on_port(fabric, to, &effects)))
+		return false;
+	burst->delay += effects.delay;
+	transmit(from, MIN(ethernet_mbps(from), ethernet_mbps(to)), burst);
+	if (port_peer(fabric, to) != from)
+		add_count(&to->data_received_bias, burst->size);
+	return true;
 }

@@ -14,4 +14,23 @@ bool wire_carry(struct fabric *fabric, struct packet *packet);
 /* Where a packet for QP1 would arrive, or NULL. Sends nothing. */
 struct port *wire_destination(struct fabric *fabric, struct packet *packet);
 
+/* The packets of one message of a verbs program, or those that answer it. */
+struct burst {
+	struct data_count size;
+	uint64_t ready_at; /* when the sender had it, by fabric_now() */
+	bool is_response;  /* meets no fault */
+
+	/* These are added to on the way. */
+	uint64_t sent_at; /* when the busiest link has carried it */
+	uint64_t delay;	  /* that faults add to that */
+};
+
+/* Counts the burst on each link, and books the link's time. Returns the end port, or NULL. */
+struct port *wire_carry_burst(struct fabric *fabric, struct port *from, uint16_t dlid,
+			      struct burst *burst);
+
+/* The same between Ethernet ports, which reach each other whatever they are cabled to. */
+bool wire_carry_ethernet(struct fabric *fabric, struct port *from, struct port *to,
+			 struct burst *burst);
+
 #endif

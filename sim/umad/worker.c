@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "sim/umad/worker.h"
 
-#include <linux/futex.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/param.h>
 #include <time.h>
 
-#include "sim/fabric/sys.h"
+#include "sim/fabric/doorbell.h"
+#include "sim/fabric/process.h"
 #include "sim/umad/file_state.h"
 
 #define LONGEST_SLEEP (3600 * ML_NS_PER_S)
@@ -15,35 +15,33 @@
 /* The files of a process are all of one fabric. */
 static struct {
 	pthread_mutex_t lock; /* taken before the process lock */
+	struct fabric *fabric;
 	struct umad_file *files;
+	worker_task *task;
 	uint32_t sleep_bits; /* with which it last went to sleep */
 	bool running;
 } worker = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
-/* All workers of a fabric sleep on one futex. The bit spares most of them another's wake-up. */
-static uint32_t doorbell_bit(const struct client *client)
-{
-	return 1U << client_slot(client) % 32;
-}
-
-static void ring_doorbell(const struct fabric *fabric, uint32_t bits)
-{
-	uint32_t *doorbell = &client_table(fabric)->worker_doorbell;
-
-	__atomic_add_fetch(doorbell, 1, __ATOMIC_SEQ_CST);
-	syscall(SYS_futex, doorbell, FUTEX_WAKE_BITSET, INT_MAX, NULL, NULL, bits);
-}
-
 void worker_wake(const struct fabric *fabric, const struct client *client)
 {
-	ring_doorbell(fabric, doorbell_bit(client));
+	doorbell_ring(fabric, doorbell_bit(client_slot(client)));
 }
 
-/* With no file left, it has been woken already. */
+void worker_wake_task(const struct fabric *fabric, uint32_t process)
+{
+	doorbell_ring(fabric, doorbell_bit(process));
+}
+
+static bool has_work(void)
+{
+	return worker.files || worker.task;
+}
+
+/* With no work left, it has been woken already. */
 static void wake_own_worker(const struct fabric *fabric)
 {
-	if (worker.files && worker.sleep_bits)
-		ring_doorbell(fabric, worker.sleep_bits);
+	if (has_work() && worker.sleep_bits)
+		doorbell_ring(fabric, worker.sleep_bits);
 }
 
 struct sleep {
@@ -62,13 +60,10 @@ static void sleep_on_doorbell(const struct sleep *sleep)
 }
 
 /* Drops the files that have nothing pending. */
-static struct sleep serve_files(void)
+static void serve_files(struct sleep *sleep)
 {
-	struct sleep sleep = { .doorbell = &client_table(worker.files->fabric)->worker_doorbell,
-			       .until = NEVER };
 	struct umad_file **link = &worker.files;
 
-	sleep.rings = __atomic_load_n(sleep.doorbell, __ATOMIC_SEQ_CST);
 	while (*link) {
 		struct umad_file *file = *link;
 		uint64_t due = file_work(file);
@@ -78,21 +73,39 @@ static struct sleep serve_files(void)
 			*link = file->next_with_worker;
 			continue;
 		}
-		sleep.until = MIN(sleep.until, due);
-		sleep.bits |= doorbell_bit(file->client);
+		sleep->until = MIN(sleep->until, due);
+		sleep->bits |= doorbell_bit(client_slot(file->client));
 		link = &file->next_with_worker;
 	}
-	return sleep;
+}
+
+static void serve_task(struct sleep *sleep)
+{
+	uint64_t due;
+
+	doorbell_watch_changes(worker.fabric);
+	due = worker.task(worker.fabric);
+	if (due == WORKER_TASK_DONE) {
+		worker.task = NULL;
+		return;
+	}
+	sleep->until = MIN(sleep->until, due);
+	sleep->bits |= DOORBELL_CHANGE | doorbell_bit(process_id(worker.fabric));
 }
 
 static void *run(void *unused)
 {
 	pthread_setname_np(pthread_self(), "madlab-umad");
 	pthread_mutex_lock(&worker.lock);
-	while (worker.files) {
-		struct sleep sleep = serve_files();
+	while (has_work()) {
+		struct sleep sleep = { .doorbell = &worker.fabric->header->doorbell,
+				       .until = NEVER };
 
-		if (!worker.files)
+		sleep.rings = __atomic_load_n(sleep.doorbell, __ATOMIC_SEQ_CST);
+		serve_files(&sleep);
+		if (worker.task)
+			serve_task(&sleep);
+		if (!has_work())
 			break;
 		worker.sleep_bits = sleep.bits;
 		pthread_mutex_unlock(&worker.lock);
@@ -122,6 +135,7 @@ static void reset_in_child(void)
 		file->worker_due = NEVER;
 	}
 	worker.files = NULL;
+	worker.task = NULL;
 	worker.running = false;
 	unlock_worker();
 }
@@ -148,24 +162,46 @@ static bool start_thread(void)
 	return started;
 }
 
-/* If no thread can be had, the work is done in the program's next call. */
-void worker_add(struct umad_file *file)
+/* Takes the worker's lock. The worker looks at its work again after end_adding(). */
+static void begin_adding(struct fabric *fabric)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	int saved = errno;
 
 	pthread_once(&once, guard_forks);
 	lock_worker();
-	wake_own_worker(file->fabric);
+	worker.fabric = fabric;
+	wake_own_worker(fabric);
+}
+
+static bool end_adding(void)
+{
+	bool running = worker.running || start_thread();
+
+	worker.running = running;
+	unlock_worker();
+	return running;
+}
+
+/* If no thread can be had, the work is done in the program's next call. */
+void worker_add(struct umad_file *file)
+{
+	int saved = errno;
+
+	begin_adding(file->fabric);
 	if (!file->has_worker) {
 		file->has_worker = true;
 		file->next_with_worker = worker.files;
 		worker.files = file;
 	}
-	if (!worker.running)
-		worker.running = start_thread();
-	unlock_worker();
+	end_adding();
 	errno = saved;
+}
+
+bool worker_start_task(struct fabric *fabric, worker_task *task)
+{
+	begin_adding(fabric);
+	worker.task = task;
+	return end_adding();
 }
 
 void worker_remove(struct umad_file *file)

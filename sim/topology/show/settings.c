@@ -393,6 +393,10 @@ void write_device_settings(FILE *out, const struct ml_device *device)
 		fprintf(out, "%s%#x", i ? ", " : "", device->ids[i]);
 	fprintf(out, "], ports: %u, planes: %u, max-inline: %u, ethernet: %s", device->ports,
 		device->planes, device->max_inline, device->ethernet ? "true" : "false");
+	for (enum ml_limit limit = 0; limit < ML_LIMITS; limit++) {
+		if (device->limits[limit] != ml_generic_device(device->node_type)->limits[limit])
+			fprintf(out, ", %s: %u", ml_limit_keys[limit].name, device->limits[limit]);
+	}
 	write_speeds(out, "speed", device->speeds);
 	write_widths(out, "width", device->widths);
 	write_device_values(out, device, false);

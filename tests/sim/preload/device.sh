@@ -61,8 +61,6 @@ check 'ibv_devinfo -v' 'on ndr ibv_devinfo -v' 'vendor_part_id:\s+4129.*board_id
 print_port='import pyverbs.device as d; c = d.Context(name="mlx5_0"); print(c.query_port(1), c.query_gid(1, 0), hex(c.query_pkey(1, 0)))'
 check 'pyverbs lists NDR support on an NDR port' "on ndr \$python -c '$print_port'" 'IBV_PORT_LINK_SPEED_NDR_SUP.*fe80.*0xffff'
 check 'and not on an HDR port' "on hdr \$python -c '$print_port'" 'IBV_PORT_LINK_SPEED_HDR_SUP' 'NDR_SUP'
-check 'the data path is refused' \
-	'! on ndr $python -c "import pyverbs.device as d, pyverbs.pd as p; p.PD(d.Context(name=\"mlx5_0\"))"' 'not supported'
 check 'a NetXtreme shows its ids' 'on roce ibv_devinfo' 'bnxt_re0.*vendor_id:\s+0x14e4.*vendor_part_id:\s+[1-9].*Ethernet'
 
 # Prints what perftest's server says before it waits, in a network namespace that nobody can reach.
