@@ -2,6 +2,7 @@
 #include "tools/fuzz/campaign.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -121,6 +122,7 @@ static int64_t run_plain(struct job *job, enum run_mode mode, struct ml_error *e
 
 	target_reset(target);
 	target->tamper->logging = true;
+	target->logs_comparisons = true;
 	if (target_run(target, mode, mode == RUN_READABLE ? MAX(limit_ms, PLAIN_RUN_LIMIT_MS) : limit_ms,
 		       &job->outcome, error) < 0)
 		return -1;
@@ -155,7 +157,8 @@ static int learn(struct job *job, struct ml_error *error)
 		campaign->options->hang_ms ?: HANG_BASE_MS + (uint64_t)best_ms * HANG_SLOWDOWN;
 	campaign->suspect_ms = MIN(SUSPECT_BASE_MS + best_ms * SLOWDOWN, campaign->hang_ms);
 	campaign->passed_over = job->target->baseline;
-	job->target->is_unguided = !knowledge->seen.edge_count;
+	campaign->plan.is_guided = knowledge->seen.edge_count;
+	job->target->is_unguided = !campaign->plan.is_guided;
 	campaign->capture_limit = job->outcome.tally.replies * SLOWDOWN + CAPTURED_BEYOND_PLAIN;
 	knowledge->schema = job->target->lab.fabric->schema;
 	if (!knowledge_add_replies(knowledge,
@@ -167,6 +170,8 @@ static int learn(struct job *job, struct ml_error *error)
 			error,
 			"the replies that %s gets are too large to change; use a smaller fabric",
 			job->target->command[0]);
+	job->trial.route = knowledge->routes;
+	hints_gather(&campaign->plan.hints, knowledge, &job->trial, job->target->coverage.map, true);
 	return 0;
 }
 
@@ -200,6 +205,7 @@ static void run_jobs(struct campaign *campaign, struct job *jobs)
 		sigaddset(&stops, SIGHUP);
 	sigaddset(&stops, SIGPIPE);
 	pthread_sigmask(SIG_BLOCK, &stops, NULL);
+	job_resume_findings(jobs);
 	for (; started < campaign->options->jobs; started++) {
 		int cause = pthread_create(&jobs[started].thread, NULL, job_main, &jobs[started]);
 
@@ -222,7 +228,7 @@ static int conduct(struct campaign *campaign, struct job *jobs, struct ml_error 
 	jobs->campaign = campaign;
 	jobs->target = target_create(options->command, &options->lab, error);
 	if (!jobs->target || learn(jobs, error) < 0 ||
-	    make_directory(options->directory, error) < 0)
+	    campaign_open_folder(campaign, error) < 0)
 		return -1;
 	for (size_t i = 1; i < options->jobs; i++) {
 		jobs[i].campaign = campaign;
@@ -230,8 +236,15 @@ static int conduct(struct campaign *campaign, struct job *jobs, struct ml_error 
 		if (!jobs[i].target)
 			return -1;
 	}
+	if (campaign->progress.runs || campaign->old_routes.count)
+		printf("Going on from %" PRIu64 " runs and %zu behaviours in %s.\n",
+		       campaign->progress.runs, campaign->old_routes.count, options->directory);
 	run_jobs(campaign, jobs);
 	print_summary(campaign);
+	if (!campaign->failed &&
+	    walk_progress_write(&campaign->progress, &campaign->knowledge, campaign->state_directory,
+				campaign->runs, error) < 0)
+		return -1;
 	*error = campaign->error;
 	return campaign->failed ? -1 : (int)fuzz_findings_total(&campaign->findings);
 }
@@ -245,11 +258,14 @@ int campaign_run(const struct campaign_options *options, struct ml_error *error)
 	if (campaign && jobs) {
 		campaign->options = options;
 		campaign->started_at = ml_now(CLOCK_MONOTONIC);
-		campaign->plan = (struct fuzz_plan){ .knowledge = &campaign->knowledge,
-						     .random = { options->lab.seed } };
+		campaign->plan.knowledge = &campaign->knowledge;
+		campaign->plan.random.state = options->lab.seed;
 		pthread_mutex_init(&campaign->lock, NULL);
 		found = conduct(campaign, jobs, error);
 		knowledge_free(&campaign->knowledge);
+		walk_progress_free(&campaign->progress);
+		file_list_free(&campaign->old_cases);
+		file_list_free(&campaign->old_routes);
 	}
 	for (size_t i = options->jobs; jobs && i-- > 0;)
 		target_destroy(jobs[i].target);

@@ -8,6 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/span.h"
+#include "sim/lab/child.h"
 #include "tools/fuzz/directory.h"
 
 int coverage_create(struct coverage *coverage, const char *directory, struct ml_error *error)
@@ -126,3 +128,20 @@ bool coverage_has(const struct coverage *coverage, const struct coverage_news *n
 	return coverage->map->edges[news->edge] >= news->count;
 }
 
+
+/* One set serves both steps, so clang is told not to warn of the linker's part when it compiles. */
+int coverage_print_cflags(FILE *file, struct ml_error *error)
+{
+	static const char *const compared[] = { "memcmp",     "strcmp",	     "strncmp",
+						"strcasecmp", "strncasecmp", "strstr" };
+	char hooks[PATH_MAX];
+
+	if (child_find_library("tools/fuzz/libmadlab-hooks.a", hooks, error) < 0)
+		return -1;
+	fputs("-g -fno-omit-frame-pointer -fsanitize-coverage=trace-pc,trace-cmp", file);
+	for (size_t i = 0; i < ML_COUNT(compared); i++)
+		fprintf(file, " -fno-builtin-%s -Wl,--wrap=%s", compared[i], compared[i]);
+	fprintf(file, " -Wl,--undefined=madlab_hooks -Wl,%s -Wno-unused-command-line-argument\n",
+		hooks);
+	return 0;
+}

@@ -48,4 +48,7 @@ bool coverage_merge(const struct coverage *coverage, struct coverage_seen *seen,
 
 bool coverage_has(const struct coverage *coverage, const struct coverage_news *news);
 
+/* Prints what a gcc or clang build needs, both to compile and to link. */
+int coverage_print_cflags(FILE *file, struct ml_error *error);
+
 #endif

@@ -180,10 +180,14 @@ static void compare_strings(uint32_t site, bool differ, const char *a, const cha
 		log_bytes(site, copy_string(copies[0], a, most), copy_string(copies[1], b, most));
 }
 
-/* The compilers have no hooks for these functions, so --cflags has the linker divert them here. */
+/*
+ * The compilers have no hooks for these functions, so --cflags has the linker divert them here.
+ * It refuses a hidden one if a shared library calls the same function.
+ */
+#define WRAPPER __attribute__((visibility("protected")))
 #define STRING_HOOK(name, parameters, arguments, most)            \
 	int __real_##name parameters;                             \
-	int __wrap_##name parameters                              \
+	WRAPPER int __wrap_##name parameters                              \
 	{                                                         \
 		int order = __real_##name arguments;              \
                                                                   \
@@ -197,7 +201,7 @@ STRING_HOOK(strncmp, (const char *a, const char *b, size_t size), (a, b, size), 
 STRING_HOOK(strncasecmp, (const char *a, const char *b, size_t size), (a, b, size), size)
 
 char *__real_strstr(const char *text, const char *part);
-char *__wrap_strstr(const char *text, const char *part)
+WRAPPER char *__wrap_strstr(const char *text, const char *part)
 {
 	char *found = __real_strstr(text, part);
 
@@ -206,7 +210,7 @@ char *__wrap_strstr(const char *text, const char *part)
 }
 
 int __real_memcmp(const void *a, const void *b, size_t size);
-int __wrap_memcmp(const void *a, const void *b, size_t size)
+WRAPPER int __wrap_memcmp(const void *a, const void *b, size_t size)
 {
 	int order = __real_memcmp(a, b, size);
 

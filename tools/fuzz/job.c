@@ -10,6 +10,7 @@
 #define HANG_SHARE 4
 #define HANG_ALLOWANCE_MS 1000
 #define THOROUGH_ONE_IN 32
+#define SMALL_TRIAL 6
 
 void job_load(struct job *job, const struct trial *trial)
 {
@@ -34,6 +35,7 @@ bool job_run(struct job *job, enum run_mode mode, uint32_t limit_ms, struct outc
 {
 	if (target_run(job->target, mode, limit_ms, outcome, &job->error) < 0)
 		return campaign_fail(job);
+	job->target->logs_comparisons = false;
 	job->campaign->runs++;
 	job->campaign->timeouts += outcome->ending == HUNG;
 	return true;
@@ -70,9 +72,12 @@ static void triage(struct job *job)
 	job_save(job);
 }
 
+/* What a run did that none had done before: an edge, or else a feature. */
 struct novelty {
 	struct job *job;
+	struct coverage_news news;
 	uint32_t feature;
+	bool may_lead_to_replies;
 };
 
 static bool is_as_new(void *context, const struct trial *trial)
@@ -80,36 +85,71 @@ static bool is_as_new(void *context, const struct trial *trial)
 	const struct novelty *novelty = context;
 	struct outcome outcome;
 
-	return !novelty->job->campaign->ending && try(novelty->job, trial, &outcome) &&
-	       outcome.ending == EXITED && outcome_has_feature(&outcome, novelty->feature);
+	if (novelty->job->campaign->ending || !try(novelty->job, trial, &outcome) ||
+	    outcome.ending != EXITED)
+		return false;
+	return novelty->news.count ? coverage_has(&novelty->job->target->coverage, &novelty->news)
+				   : outcome_has_feature(&outcome, novelty->feature);
+}
+
+/* Call it with the lock held. */
+static void gather_hints(struct job *job, bool in_all_fields)
+{
+	struct campaign *campaign = job->campaign;
+
+	if (campaign->plan.is_guided)
+		hints_gather(&campaign->plan.hints, &campaign->knowledge, &job->trial,
+			     job->target->coverage.map, in_all_fields);
+}
+
+/* Makes a route of the job's last run. False if it cannot be one. */
+static bool add_route(struct job *job)
+{
+	struct campaign *campaign = job->campaign;
+	struct knowledge *knowledge = &campaign->knowledge;
+	struct coverage_news news;
+	struct route *route;
+	bool added = true;
+
+	pthread_mutex_lock(&campaign->lock);
+	if (campaign->plan.is_guided)
+		coverage_merge(&job->target->coverage, &knowledge->seen, &news);
+	route = knowledge_add_route(knowledge, &job->trial, &job->outcome);
+	if (route) {
+		added = knowledge_add_replies(knowledge, route, job->target->tamper);
+		job->trial.route = route;
+	}
+	if (route && added) {
+		walk_progress_apply(&campaign->progress, knowledge);
+		gather_hints(job, true);
+	}
+	pthread_mutex_unlock(&campaign->lock);
+	if (added)
+		return route;
+	ml_fail(&job->error, "%s", strerror(ENOMEM));
+	return campaign_fail(job);
 }
 
 /* Runs the trial once more, to see the replies that it leads to and whether it leaks. */
 static void keep_as_route(struct job *job, bool may_lead_to_replies)
 {
 	struct campaign *campaign = job->campaign;
-	struct knowledge *knowledge = &campaign->knowledge;
-	struct route *route;
-	bool added = true;
 
 	job_load(job, &job->trial);
+	tamper_use_questions(job->target->tamper);
 	job->target->tamper->logging = may_lead_to_replies;
+	job->target->logs_comparisons = true;
 	job->mode = RUN_THOROUGH;
 	if (!job_run(job, job->mode, campaign->suspect_ms, &job->outcome))
 		return;
+	/* A run that only leaks has gone its whole way, and is as good a route as any. */
+	if (job->outcome.ending == EXITED ||
+	    (job->outcome.ending == CRASHED && job->outcome.failure.kind == FAILURE_LEAK)) {
+		if (add_route(job))
+			job_save_route(job);
+	}
 	if (job->outcome.ending == CRASHED)
 		triage(job);
-	if (job->outcome.ending != EXITED)
-		return;
-	pthread_mutex_lock(&campaign->lock);
-	route = knowledge_add_route(knowledge, &job->trial, &job->outcome);
-	if (route)
-		added = knowledge_add_replies(knowledge, route, job->target->tamper);
-	pthread_mutex_unlock(&campaign->lock);
-	if (!added) {
-		ml_fail(&job->error, "%s", strerror(ENOMEM));
-		campaign_fail(job);
-	}
 }
 
 static bool feeds_text(const struct trial *trial)
@@ -122,29 +162,70 @@ static bool feeds_text(const struct trial *trial)
 }
 
 /* New lines of output are cheap to come by, so they count only for a few changes of numbers. */
-static void keep_if_new(struct job *job)
+static bool find_novelty(struct job *job, struct novelty *novelty)
 {
 	struct campaign *campaign = job->campaign;
-	bool is_new_path;
+	struct knowledge *knowledge = &campaign->knowledge;
+	bool is_small = job->trial.count <= SMALL_TRIAL;
 	int feature;
 
-	if (job->trial.count > ROUTE_MAX_CHANGES || feeds_text(&job->trial))
+	*novelty = (struct novelty){ .job = job, .may_lead_to_replies = true };
+	if (campaign->plan.is_guided || !is_small || feeds_text(&job->trial))
 		job->outcome.feature_count = job->outcome.path_feature_count;
 	pthread_mutex_lock(&campaign->lock);
-	feature = knowledge_add_features(&campaign->knowledge, &job->outcome);
+	feature = knowledge_add_features(knowledge, &job->outcome);
+	if (campaign->plan.is_guided &&
+	    coverage_find_news(&job->target->coverage, &knowledge->seen, &novelty->news)) {
+		/* Shrinking may lose the other new edges, so they stay new. */
+		coverage_note(&knowledge->seen, novelty->news.edge, novelty->news.count);
+		/* A higher count is not worth the runs that shrink a large trial. */
+		if (!novelty->news.is_new_edge && job->trial.count > ROUTE_MAX_CHANGES)
+			novelty->news.count = 0;
+	}
 	pthread_mutex_unlock(&campaign->lock);
-	if (feature < 0)
+	if (feature >= 0) {
+		novelty->feature = job->outcome.features[feature];
+		novelty->may_lead_to_replies =
+			(unsigned int)feature < job->outcome.path_feature_count;
+	}
+	return feature >= 0 || novelty->news.count;
+}
+
+static void keep_if_new(struct job *job)
+{
+	struct novelty novelty;
+
+	if (find_novelty(job, &novelty)) {
+		shrink(&job->trial, is_as_new, &novelty);
+		keep_as_route(job, novelty.may_lead_to_replies);
 		return;
-	is_new_path = (unsigned int)feature < job->outcome.path_feature_count;
-	shrink(&job->trial, is_as_new, &(struct novelty){ job, job->outcome.features[feature] });
-	keep_as_route(job, is_new_path);
+	}
+	pthread_mutex_lock(&job->campaign->lock);
+	gather_hints(job, false);
+	pthread_mutex_unlock(&job->campaign->lock);
+}
+
+void job_adopt_route(struct job *job)
+{
+	struct novelty novelty;
+
+	if (job->outcome.ending != EXITED)
+		triage(job);
+	else if (find_novelty(job, &novelty))
+		add_route(job);
+}
+
+static bool try_with_comparisons(struct job *job)
+{
+	job->target->logs_comparisons = true;
+	return try(job, &job->trial, &job->outcome);
 }
 
 /* A busy machine can make one run slow. */
 static bool try_patiently(struct job *job)
 {
-	return try(job, &job->trial, &job->outcome) &&
-	       (job->outcome.ending != HUNG || try(job, &job->trial, &job->outcome));
+	return try_with_comparisons(job) &&
+	       (job->outcome.ending != HUNG || try_with_comparisons(job));
 }
 
 static void follow_up(struct job *job)
@@ -192,6 +273,10 @@ void *job_main(void *context)
 	struct job *job = context;
 	struct campaign *campaign = job->campaign;
 
+	pthread_mutex_lock(&campaign->lock);
+	job->target->baseline = campaign->passed_over;
+	pthread_mutex_unlock(&campaign->lock);
+	job_resume_routes(job);
 	while (!campaign->ending) {
 		bool is_step;
 

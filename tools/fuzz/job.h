@@ -9,6 +9,7 @@
 #include "tools/fuzz/campaign.h"
 #include "tools/fuzz/findings.h"
 #include "tools/fuzz/plan.h"
+#include "tools/fuzz/progress.h"
 #include "tools/fuzz/target.h"
 
 struct campaign {
@@ -20,10 +21,14 @@ struct campaign {
 	atomic_bool ending;		 /* no new trials */
 	atomic_bool interrupted;	 /* no more shrinking either */
 	atomic_ullong runs, timeouts;
+	char state_directory[PATH_MAX];
+	struct file_list old_cases, old_routes; /* of earlier campaigns */
+	atomic_size_t routes_resumed;
 
 	pthread_mutex_t lock; /* for all below, and the terminal */
 	struct knowledge knowledge;
 	struct fuzz_plan plan;
+	struct walk_progress progress;
 	struct fuzz_findings findings;
 	struct baseline passed_over; /* the healthy run's reports, and findings that end no run */
 	bool status_shown;
@@ -58,6 +63,21 @@ void job_save(struct job *job);
 
 /* Counts the failure of the job's last run as the finding that the case @path holds. */
 void job_recognise(struct job *job, const char *path);
+
+/* Makes the folder, and finds what earlier campaigns left in it. */
+int campaign_open_folder(struct campaign *campaign, struct ml_error *error);
+
+/* Runs the folder's cases, so that none is saved again. Call it before the threads start. */
+void job_resume_findings(struct job *job);
+
+/* Runs the folder's routes; the jobs share them out. */
+void job_resume_routes(struct job *job);
+
+/* Keeps the job's trial, which has just run, as a route if it did something new. */
+void job_adopt_route(struct job *job);
+
+/* Writes the job's trial, which has just run with tamper_use_questions(), for later campaigns. */
+void job_save_route(struct job *job);
 
 /* The thread's function. */
 void *job_main(void *job);

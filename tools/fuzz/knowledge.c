@@ -150,6 +150,35 @@ bool knowledge_add_replies(struct knowledge *knowledge, struct route *route,
 	return true;
 }
 
+const struct ml_literal *knowledge_keep_literal(struct knowledge *knowledge,
+						const struct ml_literal *literal)
+{
+	struct ml_literal *kept = &knowledge->literals[knowledge->literal_count];
+
+	if (knowledge->literal_count == MAX_LITERALS)
+		return NULL;
+	knowledge->literal_count++;
+	*kept = *literal;
+	while (kept->size > 1 && !kept->bytes[kept->size - 1])
+		kept->size--;
+	return kept;
+}
+
+struct spot *knowledge_find_spot(const struct knowledge *knowledge, uint32_t kind, uint32_t ordinal,
+				 const char *name)
+{
+	for (const struct reply *reply = knowledge->replies;
+	     reply < knowledge->replies + knowledge->reply_count; reply++) {
+		if (reply->kind != kind || reply->ordinal != ordinal)
+			continue;
+		for (size_t i = 0; i < reply->spot_count; i++) {
+			if (strcasecmp(reply->spots[i].name, name) == 0)
+				return &reply->spots[i];
+		}
+	}
+	return NULL;
+}
+
 static unsigned int value_index(const struct spot *spot, uint64_t value)
 {
 	unsigned int i = 0;
@@ -166,10 +195,9 @@ enum verdict_of_value spot_verdict(const struct spot *spot, uint64_t value)
 	return i < spot->odd.count ? spot->verdicts[i] : UNTRIED;
 }
 
-static void set_verdict(const struct change *change, enum verdict_of_value verdict)
+void spot_set_verdict(struct spot *spot, uint64_t value, enum verdict_of_value verdict)
 {
-	struct spot *spot = change->spot;
-	unsigned int i = value_index(spot, change->value);
+	unsigned int i = value_index(spot, value);
 
 	if (i < spot->odd.count)
 		spot->verdicts[i] = verdict;
@@ -194,9 +222,9 @@ void knowledge_judge(const struct change *change, const struct outcome *outcome)
 	const struct route *route = change->spot->reply->route;
 
 	if (outcome->ending != EXITED)
-		set_verdict(change, FATAL);
+		spot_set_verdict(change->spot, change->value, FATAL);
 	else
-		set_verdict(change, stays_on(route, outcome) ? HARMLESS : DETOUR);
+		spot_set_verdict(change->spot, change->value, stays_on(route, outcome) ? HARMLESS : DETOUR);
 	change->spot->is_noticed |= outcome->output != route->output;
 }
 
@@ -205,8 +233,8 @@ void knowledge_add_trigger(struct knowledge *knowledge, const struct trial *tria
 	struct trigger *trigger = knowledge->triggers, *end = trigger + knowledge->trigger_count;
 	uint64_t key = trial_fields(trial);
 
-	if (trial->count == 1 && !trial->changes[0].onwards)
-		set_verdict(&trial->changes[0], FATAL);
+	if (trial->count == 1 && !trial->changes[0].onwards && !trial->changes[0].literal)
+		spot_set_verdict(trial->changes[0].spot, trial->changes[0].value, FATAL);
 	while (trigger < end && trigger->key != key)
 		trigger++;
 	if (trigger == end) {

@@ -10,6 +10,7 @@
 #define MAX_REPLIES 512
 #define MAX_ROUTES 4096
 #define MAX_TRIGGERS 256
+#define MAX_LITERALS 65536
 #define TRIGGER_MAX_FIELDS 4
 #define FEATURE_BITS (1 << 20)
 
@@ -28,7 +29,8 @@ struct knowledge {
 	struct reply replies[MAX_REPLIES];
 	struct route routes[MAX_ROUTES];
 	struct trigger triggers[MAX_TRIGGERS];
-	size_t reply_count, route_count, trigger_count;
+	struct ml_literal literals[MAX_LITERALS];
+	size_t reply_count, route_count, trigger_count, literal_count;
 	struct coverage_seen seen;
 	uint8_t features[FEATURE_BITS / 8];
 };
@@ -52,6 +54,15 @@ void knowledge_judge(const struct change *change, const struct outcome *outcome)
 /* Notes a trial that failed, after it was shrunk. */
 void knowledge_add_trigger(struct knowledge *knowledge, const struct trial *trial, bool hangs);
 
+/* A lasting copy without the zeros at its end. NULL if there is no room. */
+const struct ml_literal *knowledge_keep_literal(struct knowledge *knowledge,
+						const struct ml_literal *literal);
+
+/* NULL if that reply or that field of it is not known. */
+struct spot *knowledge_find_spot(const struct knowledge *knowledge, uint32_t kind, uint32_t ordinal,
+				 const char *name);
+
+void spot_set_verdict(struct spot *spot, uint64_t value, enum verdict_of_value verdict);
 enum verdict_of_value spot_verdict(const struct spot *spot, uint64_t value);
 
 #endif

@@ -5,6 +5,7 @@
 /* A spot whose first values were all harmless is trusted with the rest. */
 #define TRUSTED_AFTER 4
 #define REPLY_DRAWS 8
+#define SCRAMBLES_PER_ROUTE 2
 
 static bool has_hung(const struct knowledge *knowledge, const struct ml_field *field)
 {
@@ -69,11 +70,6 @@ static const struct route *pick_route(struct fuzz_plan *plan)
 	return &knowledge->routes[ml_random_below(random, knowledge->route_count)];
 }
 
-static bool is_on(const struct route *route, const struct reply *reply)
-{
-	return reply->ordinal <= tally_count(&route->tally, reply->kind);
-}
-
 /* With a liking for low ranks. */
 static const struct reply *pick_reply(struct fuzz_plan *plan, const struct route *route)
 {
@@ -83,7 +79,7 @@ static const struct reply *pick_reply(struct fuzz_plan *plan, const struct route
 
 	do
 		reply = &knowledge->replies[ml_random_below(&plan->random, knowledge->reply_count)];
-	while ((!is_on(route, reply) || reply->rank > draws) && ++draws < REPLY_DRAWS);
+	while ((!route_has_reply(route, reply) || reply->rank > draws) && ++draws < REPLY_DRAWS);
 	return reply;
 }
 
@@ -196,7 +192,7 @@ static void change_many(struct fuzz_plan *plan, const struct route *route, struc
 	for (size_t i = 1; others_too && i < knowledge->reply_count; i++) {
 		size_t index = (focus - knowledge->replies + i) % knowledge->reply_count;
 
-		if (is_on(route, &knowledge->replies[index]))
+		if (route_has_reply(route, &knowledge->replies[index]))
 			change_reply(plan, &knowledge->replies[index], sixteenths, false, trial);
 	}
 }
@@ -225,12 +221,138 @@ static void avoid_triggers(struct fuzz_plan *plan, struct trial *trial)
 	}
 }
 
+static const struct reply *pick_changed_reply(struct fuzz_plan *plan, const struct route *route)
+{
+	if (!route->count)
+		return pick_reply(plan, route);
+	return route->changes[ml_random_below(&plan->random, route->count)].spot->reply;
+}
+
+/*
+ * Most fields hold 0 or another small number, so an operand does not show which of them it is.
+ * Random values in one reply do. The route's changes come last, and so stay in force.
+ */
+static void scramble(struct fuzz_plan *plan, const struct route *route, const struct reply *reply,
+		     unsigned int sixteenths, struct trial *trial)
+{
+	for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count; spot++) {
+		uint64_t value = ml_random_next(&plan->random);
+
+		if (spot->site.role != ML_SITE_DATA || spot->site.bits.count ||
+		    ml_random_below(&plan->random, spot->is_touchy ? 128 : 16) >= sixteenths ||
+		    trial->count >= TAMPER_MAX_EDITS - ROUTE_MAX_CHANGES || !is_allowed(plan, spot))
+			continue;
+		value = ml_is_filled(spot->site.bits) ? ML_FILL_RANDOM + value % UINT16_MAX
+						      : value & ml_max(spot->site.bits);
+		trial_add(trial, (struct change){ .spot = spot, .value = value });
+	}
+	trial->route = route;
+	for (unsigned int i = 0; i < route->count; i++)
+		trial_replace(trial, route->changes[i]);
+}
+
+/* Later routes lie deeper in the program, and have had fewer trials. */
+static const struct route *pick_late_route(struct fuzz_plan *plan)
+{
+	size_t count = plan->knowledge->route_count;
+	size_t first = ml_random_below(&plan->random, count);
+	size_t second = ml_random_below(&plan->random, count);
+
+	return &plan->knowledge->routes[first > second ? first : second];
+}
+
+static const struct reply *pick_sibling(struct fuzz_plan *plan, const struct route *route,
+					const struct reply *reply)
+{
+	const struct knowledge *knowledge = plan->knowledge;
+	const struct reply *chosen = reply;
+	unsigned int count = 0;
+
+	for (const struct reply *other = knowledge->replies;
+	     other < knowledge->replies + knowledge->reply_count; other++) {
+		if (other->kind == reply->kind && other != reply && route_has_reply(route, other) &&
+		    ml_random_one_in(&plan->random, ++count))
+			chosen = other;
+	}
+	return chosen;
+}
+
+/* Makes the changes that @from has for one reply to other replies of its kind: a second device. */
+static void copy_to_siblings(struct fuzz_plan *plan, const struct route *from, struct trial *trial)
+{
+	const struct reply *source = pick_changed_reply(plan, from);
+
+	for (uint32_t left = 1 << ml_random_below(&plan->random, 3); left; left--) {
+		const struct reply *sibling = pick_sibling(plan, trial->route, source);
+
+		for (unsigned int i = 0; i < from->count; i++) {
+			struct change change = from->changes[i];
+
+			if (change.spot->reply != source)
+				continue;
+			change.spot = knowledge_find_spot(plan->knowledge, sibling->kind,
+							  sibling->ordinal, change.spot->name);
+			if (change.spot && is_allowed(plan, change.spot))
+				trial_replace(trial, change);
+		}
+	}
+}
+
+static void build_on_route(struct fuzz_plan *plan, struct trial *trial)
+{
+	const struct route *route = pick_late_route(plan);
+	uint32_t choice = ml_random_below(&plan->random, 8);
+
+	if (choice < 2) {
+		scramble(plan, route,
+			 choice ? pick_changed_reply(plan, route) : pick_reply(plan, route),
+			 2 << ml_random_below(&plan->random, 4), trial);
+		return;
+	}
+	trial_add_route(trial, route);
+	if (choice < 6)
+		copy_to_siblings(plan, choice < 4 ? route : pick_late_route(plan), trial);
+	else if (choice == 6)
+		trial_add_route(trial, pick_late_route(plan));
+	else
+		trial_replace(trial,
+			      pick_change(plan, pick_spot(plan, pick_changed_reply(plan, route))));
+	trial->route = route;
+}
+
+/* False to leave this trial to the search that needs no guidance. */
+static bool follow_guidance(struct fuzz_plan *plan, struct trial *trial)
+{
+	const struct knowledge *knowledge = plan->knowledge;
+	struct ml_random *random = &plan->random;
+
+	if (!ml_random_one_in(random, 3) && hints_take(&plan->hints, HINT_STRONG, trial))
+		return true;
+	if (ml_random_one_in(random, 2))
+		return false;
+	if (plan->scrambled < knowledge->route_count * SCRAMBLES_PER_ROUTE &&
+	    ml_random_one_in(random, 2)) {
+		const struct route *route = &knowledge->routes[plan->scrambled / SCRAMBLES_PER_ROUTE];
+
+		scramble(plan, route, pick_changed_reply(plan, route),
+			 plan->scrambled++ % SCRAMBLES_PER_ROUTE ? 8 : 16, trial);
+		return true;
+	}
+	if (ml_random_one_in(random, 4) && hints_take(&plan->hints, HINT_WEAK, trial))
+		return true;
+	build_on_route(plan, trial);
+	avoid_triggers(plan, trial);
+	return true;
+}
+
 bool plan_next(struct fuzz_plan *plan, struct trial *trial)
 {
 	struct spot *spot = walk(plan);
 	const struct route *route;
 
 	trial->count = 0;
+	if (plan->is_guided && follow_guidance(plan, trial))
+		return false;
 	if (spot && (plan->level == 0 || ml_random_one_in(&plan->random, 2))) {
 		trial_add_route(trial, spot->reply->route);
 		trial_add(trial, (struct change){ .spot = spot, .value = spot->odd.values[spot->walked++] });

@@ -3,7 +3,7 @@
 #ifndef MADLAB_TOOLS_FUZZ_PLAN_H
 #define MADLAB_TOOLS_FUZZ_PLAN_H
 
-#include "tools/fuzz/knowledge.h"
+#include "tools/fuzz/hint.h"
 
 struct fuzz_plan {
 	struct knowledge *knowledge;
@@ -13,6 +13,10 @@ struct fuzz_plan {
 	unsigned int level;
 	size_t reply, spot;
 	size_t replies_seen;
+	/* For a program that reports its edges and comparisons. */
+	bool is_guided;
+	struct hints hints;
+	size_t scrambled; /* SCRAMBLES_PER_ROUTE for each route that has had them */
 };
 
 /* True for a step of the walk: the trial's last change is then the only one beyond a route. */

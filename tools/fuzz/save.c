@@ -160,8 +160,7 @@ void job_save(struct job *job)
 
 void job_recognise(struct job *job, const char *path)
 {
-	if (is_unexamined(job) &&
-	    (job->outcome.ending != HUNG || inspect(job, job->campaign->suspect_ms)) &&
-	    has_new_id(job))
+	is_unexamined(job);
+	if (has_new_id(job))
 		announce(job, path, true);
 }

@@ -45,6 +45,7 @@ struct change {
 };
 
 struct trial {
+	const struct route *route; /* that it builds on */
 	unsigned int count;
 	struct change changes[TAMPER_MAX_EDITS];
 };
@@ -66,8 +67,27 @@ static inline void trial_add(struct trial *trial, struct change change)
 		trial->changes[trial->count++] = change;
 }
 
+/* Adds @change in place of any other to its spot. */
+static inline void trial_replace(struct trial *trial, struct change change)
+{
+	unsigned int kept = 0;
+
+	for (unsigned int i = 0; i < trial->count; i++) {
+		if (trial->changes[i].spot != change.spot)
+			trial->changes[kept++] = trial->changes[i];
+	}
+	trial->count = kept;
+	trial_add(trial, change);
+}
+
+static inline bool route_has_reply(const struct route *route, const struct reply *reply)
+{
+	return reply->ordinal <= tally_count(&route->tally, reply->kind);
+}
+
 static inline void trial_add_route(struct trial *trial, const struct route *route)
 {
+	trial->route = route;
 	for (unsigned int i = 0; i < route->count; i++)
 		trial_add(trial, route->changes[i]);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tools/fuzz/campaign.h"
+#include "tools/fuzz/coverage.h"
 #include "tools/fuzz/replay.h"
 #include "tools/madlab/command.h"
 
@@ -13,6 +14,7 @@
 enum {
 	OPTION_TIME = 0x100,
 	OPTION_RUNS,
+	OPTION_CFLAGS,
 	OPTION_TIMEOUT,
 	OPTION_REPLAY
 };
@@ -20,6 +22,7 @@ enum {
 struct fuzz_options {
 	struct campaign_options campaign;
 	struct schema_option schema;
+	bool prints_cflags;
 	const char *replay;
 	enum replay_format format;
 };
@@ -50,6 +53,10 @@ static void check_options(const struct fuzz_options *options, const struct argp_
 {
 	const struct campaign_options *campaign = &options->campaign;
 
+	if (options->prints_cflags && (campaign->command || campaign->directory || options->replay))
+		argp_error(state, "--cflags only prints flags, and takes no command, -o or --replay");
+	if (options->prints_cflags)
+		return;
 	if (!campaign->command)
 		argp_error(state, "no command to run");
 	if (campaign->lab.sm)
@@ -95,6 +102,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case OPTION_REPLAY:
 		options->replay = arg;
 		return 0;
+	case OPTION_CFLAGS:
+		options->prints_cflags = true;
+		return 0;
 	case 'T':
 		options->format = parse_format(arg, state);
 		return 0;
@@ -107,6 +117,28 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
+}
+
+static struct argp fabric_argp;
+
+/* The options of 'madlab run', with the help that is true here. */
+static void adapt_fabric_options(void)
+{
+	static struct argp_option options[16];
+
+	for (size_t i = 0; i < ML_COUNT(options) - 1 && lab_argp.options[i].name; i++) {
+		struct argp_option *option = &options[i];
+
+		*option = lab_argp.options[i];
+		if (strncmp(option->name, "sm", 2) == 0)
+			option->flags |= OPTION_HIDDEN;
+		if (strcmp(option->name, "capture") == 0)
+			option->doc = "With --replay CASE, write every MAD to a pcap file";
+		if (strcmp(option->name, "seed") == 0)
+			option->doc = "The seed of the search and of random faults (default: 0)";
+	}
+	fabric_argp = lab_argp;
+	fabric_argp.options = options;
 }
 
 static const struct argp argp = {
@@ -123,17 +155,19 @@ static const struct argp argp = {
 			  "A run this long is a hang (default: 5 s plus 100 times the length of a healthy run)", 0 },
 			{ "replay", OPTION_REPLAY, "CASE|DIR", 0,
 			  "Run a saved case, or each case in a folder", 0 },
+			{ "cflags", OPTION_CFLAGS, NULL, 0,
+			  "Print the gcc or clang flags with which a program guides the search", 0 },
 			{ "format", 'T', "FORMAT", 0, "What --replay prints: text, json or junit", 0 },
 			{ 0 },
 		},
 	.parser = parse_option,
-	.children = (const struct argp_child[]){ { .argp = &lab_argp },
+	.children = (const struct argp_child[]){ { .argp = &fabric_argp },
 						 { .argp = &schema_argp },
 						 { 0 } },
-	.args_doc = "-o DIR -- COMMAND [ARGUMENT...]\n--replay CASE|DIR -- COMMAND [ARGUMENT...]",
+	.args_doc = "-o DIR -- COMMAND [ARGUMENT...]\n--replay CASE|DIR -- COMMAND [ARGUMENT...]\n--cflags",
 	.doc = "Feed a program odd replies until it crashes or hangs.\v"
-	       "Each run gets a fresh copy of a simulated fabric. --seed also seeds the choice of "
-	       "changes. The exit status is 3 if there are findings, or if a replayed case fails "
+	       "Each run gets a fresh copy of a simulated fabric. "
+	       "The exit status is 3 if there are findings, or if a replayed case fails "
 	       "again. It is 1 if the program no longer gets a reply that a case changes.\n\n"
 	       "Examples:\n"
 	       "  madlab fuzz -o findings --time 60 -- ibnetdiscover\n"
@@ -160,6 +194,13 @@ static int replay(const struct fuzz_options *options)
 	return verdict == REPLAY_PASSED ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static int print_cflags(void)
+{
+	struct ml_error error;
+
+	return coverage_print_cflags(stdout, &error) < 0 ? report(&error) : EXIT_SUCCESS;
+}
+
 static int fuzz(const struct campaign_options *options)
 {
 	struct ml_error error;
@@ -175,12 +216,16 @@ int fuzz_main(int argc, char **argv)
 	struct fuzz_options options = { 0 };
 	int status;
 
+	adapt_fabric_options();
 	options_parse(&argp, argc, argv, ARGP_IN_ORDER, &options);
 	options.campaign.lab.schemas = options.schema.paths;
 	options.campaign.lab.schema_count = options.schema.count;
 	if (!options.campaign.jobs)
 		options.campaign.jobs = processor_count();
-	status = options.replay ? replay(&options) : fuzz(&options.campaign);
+	if (options.prints_cflags)
+		status = print_cflags();
+	else
+		status = options.replay ? replay(&options) : fuzz(&options.campaign);
 	lab_options_free(&options.campaign.lab);
 	schema_option_free(&options.schema);
 	return status;

@@ -1,0 +1,333 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/fuzz/hint.h"
+
+#include <sys/param.h>
+
+/* With no more changes than this, whatever is new in a run is due to one of them. */
+#define FEW_CHANGES 3
+#define MOST_PLACES_IN_FIELD 4
+/* A number that more unchanged fields than this hold says nothing about where it came from. */
+#define MOST_FIELDS_ALIKE 24
+#define STRING_START 8
+
+struct search {
+	struct hints *hints;
+	struct knowledge *knowledge;
+	const struct trial *trial;
+	bool in_all_fields;
+	bool has_few_changes;
+
+	/* The comparison: the bytes that were seen, and those that would have been equal. */
+	uint32_t site;
+	struct ml_literal seen, wanted;
+	bool is_number, is_constant;
+	uint64_t seen_number, wanted_number;
+};
+
+/* True the first time for each @key. */
+static bool mark(struct hints *hints, uint64_t key)
+{
+	uint64_t bit = ml_hash_slot(key, HINT_MARK_BITS);
+	bool is_new = !(hints->marks[bit / 8] & 1 << bit % 8);
+
+	hints->marks[bit / 8] |= 1 << bit % 8;
+	return is_new;
+}
+
+static uint64_t hash_literal(uint64_t hash, const struct ml_literal *literal)
+{
+	return ml_hash_bytes(hash, ml_span(literal->bytes, literal->size));
+}
+
+/* The bytes that are neither 0 nor 0xff, and so are unlikely to match by chance. */
+static unsigned int telling_bytes(const struct ml_literal *literal)
+{
+	unsigned int count = 0;
+
+	for (size_t i = 0; i < literal->size; i++)
+		count += literal->bytes[i] && literal->bytes[i] != UINT8_MAX;
+	return count;
+}
+
+static struct ml_literal bytes_of(uint64_t number, unsigned int size, bool is_swapped)
+{
+	struct ml_literal literal = { .size = size };
+
+	for (unsigned int i = 0; i < size; i++)
+		literal.bytes[is_swapped ? i : size - 1 - i] = number >> 8 * i;
+	return literal;
+}
+
+static uint64_t number_of(const struct ml_literal *literal)
+{
+	uint64_t number = 0;
+
+	for (size_t i = 0; i < literal->size; i++)
+		number = number << 8 | literal->bytes[i];
+	return number;
+}
+
+/* The same for each campaign, as an address would not be. */
+static uint64_t hint_key(const struct search *search, const struct spot *spot, uint64_t value)
+{
+	uint64_t key = ml_hash(search->site, spot->reply - search->knowledge->replies);
+
+	return ml_hash(ml_hash(key, spot - spot->reply->spots), value);
+}
+
+static void enqueue(const struct search *search, enum hint_strength strength, struct change change)
+{
+	struct hint_queue *queue = &search->hints->queues[strength];
+
+	if (queue->added - queue->taken == HINTS_QUEUED)
+		queue->taken++;
+	queue->hints[queue->added++ % HINTS_QUEUED] = (struct hint){ search->trial->route, change };
+}
+
+static void suggest_number(const struct search *search, struct spot *spot, uint64_t value,
+			   enum hint_strength strength)
+{
+	/* Two variables can differ in endless ways, so each pair of a site and a field gets a few. */
+	uint64_t key = hint_key(search, spot, search->is_constant ? value : value % 3);
+
+	if (value <= ml_max(spot->site.bits) && mark(search->hints, key))
+		enqueue(search, strength, (struct change){ .spot = spot, .value = value });
+}
+
+static enum hint_strength strength_of(const struct search *search)
+{
+	return search->is_constant && search->wanted_number > 16 ? HINT_STRONG : HINT_WEAK;
+}
+
+/* @field has the wanted bytes at @at. */
+static void suggest(const struct search *search, struct spot *spot, struct ml_literal *field,
+		    size_t at)
+{
+	struct change change = { .spot = spot };
+	uint64_t value = number_of(field);
+
+	if (!ml_is_filled(spot->site.bits)) {
+		suggest_number(search, spot, value, strength_of(search));
+		/* The test may be one of order. */
+		if (search->is_constant && search->is_number) {
+			suggest_number(search, spot, value + 1, HINT_WEAK);
+			suggest_number(search, spot, value - 1, HINT_WEAK);
+		}
+		return;
+	}
+	if (!mark(search->hints, hint_key(search, spot, hash_literal(at, &search->wanted))))
+		return;
+	change.literal = knowledge_keep_literal(search->knowledge, field);
+	if (change.literal)
+		enqueue(search, strength_of(search), change);
+}
+
+/* The bytes of a field, as @change left them. */
+static struct ml_literal field_bytes(const struct spot *spot, const struct change *change)
+{
+	struct ml_bits bits = spot->site.bits;
+	struct ml_literal field = { .size = MIN(bits.width / 8, ML_LITERAL_MAX) };
+	struct ml_span span = ml_span(field.bytes, field.size);
+
+	if (!ml_is_filled(bits))
+		return bytes_of(change ? change->value : ml_get(spot->reply->mad, bits),
+				(bits.width + 7) / 8, false);
+	if (!change) {
+		memcpy(field.bytes, ml_bytes(spot->reply->mad, bits).data, field.size);
+		return field;
+	}
+	bits.at = 0;
+	bits.width = field.size * 8;
+	if (change->literal)
+		ml_literal_apply(change->literal, bits, span);
+	else
+		ml_edit_apply(&(struct ml_edit){ bits, change->value }, &span);
+	return field;
+}
+
+/* The operand may be any run of a field's bytes, since programs mask and shift. */
+static void search_bytes(const struct search *search, struct spot *spot,
+			 const struct change *change)
+{
+	size_t size = search->is_number ? search->seen.size : MIN(search->seen.size, STRING_START);
+	bool is_suspect = change && (search->has_few_changes || change->literal);
+	const struct ml_literal field = field_bytes(spot, change);
+	unsigned int telling = telling_bytes(&search->seen), places = 0;
+
+	if (telling < 2 && !(change && search->is_constant))
+		return;
+	for (size_t at = 0; at + size <= field.size && places < MOST_PLACES_IN_FIELD; at++) {
+		struct ml_literal changed;
+
+		if (field.bytes[at] != search->seen.bytes[0] ||
+		    memcmp(field.bytes + at, search->seen.bytes, size) != 0 ||
+		    (telling < 2 && !(is_suspect && (telling || change->literal)) &&
+		     !(telling && size == field.size)))
+			continue;
+		changed = field;
+		memcpy(changed.bytes + at, search->wanted.bytes,
+		       MIN(search->wanted.size, field.size - at));
+		suggest(search, spot, &changed, at);
+		places++;
+	}
+}
+
+static bool has_bytes(const struct spot *spot)
+{
+	return spot->site.field && !spot->site.bits.count;
+}
+
+static bool holds_seen_number(const struct search *search, const struct spot *spot)
+{
+	return has_bytes(spot) && !ml_is_filled(spot->site.bits) &&
+	       search->wanted_number <= ml_max(spot->site.bits) &&
+	       ml_get(spot->reply->mad, spot->site.bits) == search->seen_number;
+}
+
+static void search_unchanged(const struct search *search)
+{
+	const struct knowledge *knowledge = search->knowledge;
+	bool is_telling = telling_bytes(&search->seen) >= 2;
+	struct spot *alike[MOST_FIELDS_ALIKE];
+	size_t count = 0;
+
+	if (!is_telling && strength_of(search) != HINT_STRONG)
+		return;
+	for (size_t i = 0; i < knowledge->reply_count; i++) {
+		const struct reply *reply = &knowledge->replies[i];
+
+		if (!route_has_reply(search->trial->route, reply))
+			continue;
+		for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count;
+		     spot++) {
+			if (is_telling && has_bytes(spot))
+				search_bytes(search, spot, NULL);
+			if (search->is_number && search->is_constant &&
+			    holds_seen_number(search, spot) && count++ < MOST_FIELDS_ALIKE)
+				alike[count - 1] = spot;
+		}
+	}
+	for (size_t i = 0; count <= MOST_FIELDS_ALIKE && i < count; i++)
+		suggest_number(search, alike[i], search->wanted_number, strength_of(search));
+}
+
+static void search_fields(const struct search *search)
+{
+	for (unsigned int i = 0; i < search->trial->count; i++) {
+		const struct change *change = &search->trial->changes[i];
+
+		if (has_bytes(change->spot))
+			search_bytes(search, change->spot, change);
+	}
+	if (search->in_all_fields)
+		search_unchanged(search);
+}
+
+/*
+ * The operand may be the field plus or xor a constant, as in a compiled test of a range. That is
+ * believed when two values of the field lead to the same answer.
+ */
+static void search_offsets(const struct search *search, uint64_t operand_max)
+{
+	const struct change *change = &search->trial->changes[search->trial->count - 1];
+	uint64_t max = ml_max(change->spot->site.bits) & operand_max;
+	const uint64_t answers[] = {
+		(change->value - search->seen_number + search->wanted_number) & max,
+		(change->value ^ search->seen_number ^ search->wanted_number) & max,
+	};
+
+	if (!has_bytes(change->spot) || ml_is_filled(change->spot->site.bits))
+		return;
+	for (size_t i = 0; i < ML_COUNT(answers); i++) {
+		if (!mark(search->hints, ml_hash(hint_key(search, change->spot, answers[i]), i)))
+			suggest_number(search, change->spot, answers[i],
+				       answers[i] > UINT8_MAX ? HINT_STRONG : HINT_WEAK);
+	}
+}
+
+static void search_number(struct search *search, uint64_t seen, uint64_t wanted)
+{
+	/* The bytes at either end that are 0 in both may have been masked off. */
+	unsigned int shift = __builtin_ctzll(seen | wanted) / 8 * 8;
+	unsigned int size = (71 - __builtin_clzll(seen | wanted) - shift) / 8;
+
+	search->seen_number = seen;
+	search->wanted_number = wanted;
+	for (int is_swapped = 0; is_swapped <= (size > 1); is_swapped++) {
+		search->seen = bytes_of(seen >> shift, size, is_swapped);
+		search->wanted = bytes_of(wanted >> shift, size, is_swapped);
+		search_fields(search);
+	}
+}
+
+static void take_numbers(struct search *search, struct comparison comparison)
+{
+	uint64_t max = UINT64_MAX >> (64 - 8 * MIN(MAX(comparison.size, 1), 8));
+	uint64_t first = comparison.operands[0] & max, second = comparison.operands[1] & max;
+
+	if (first == second ||
+	    !mark(search->hints, ml_hash(ml_hash(comparison.site, first), second)))
+		return;
+	search->site = comparison.site;
+	search->is_number = true;
+	search->is_constant = comparison.is_constant;
+	search_number(search, second, first);
+	if (!search->is_constant)
+		search_number(search, first, second);
+	else if (search->has_few_changes && search->trial->count)
+		search_offsets(search, max);
+}
+
+static void take_strings(struct search *search, const struct string_comparison *comparison)
+{
+	struct ml_literal operands[2];
+
+	for (int i = 0; i < 2; i++) {
+		operands[i].size = MIN(comparison->sizes[i], ML_LITERAL_MAX);
+		memcpy(operands[i].bytes, comparison->operands[i], operands[i].size);
+	}
+	if (!operands[0].size || !operands[1].size ||
+	    !mark(search->hints, hash_literal(hash_literal(comparison->site, operands), operands + 1)))
+		return;
+	search->site = comparison->site;
+	search->is_number = false;
+	search->is_constant = true; /* there is no telling */
+	search->wanted_number = UINT64_MAX;
+	for (int i = 0; i < 2; i++) {
+		search->seen = operands[i];
+		search->wanted = operands[!i];
+		search_fields(search);
+	}
+}
+
+void hints_gather(struct hints *hints, struct knowledge *knowledge, const struct trial *trial,
+		  const struct coverage_map *map, bool in_all_fields)
+{
+	struct search search = {
+		.hints = hints,
+		.knowledge = knowledge,
+		.trial = trial,
+		.in_all_fields = in_all_fields,
+		.has_few_changes = trial->count <= trial->route->count + FEW_CHANGES,
+	};
+
+	/* The program can write anywhere, these counts included. */
+	for (uint32_t i = 0; i < MIN(map->comparison_count, COVERAGE_COMPARISONS); i++)
+		take_numbers(&search, map->comparisons[i]);
+	for (uint32_t i = 0; i < MIN(map->string_count, COVERAGE_STRINGS); i++)
+		take_strings(&search, &map->strings[i]);
+}
+
+bool hints_take(struct hints *hints, enum hint_strength strength, struct trial *trial)
+{
+	struct hint_queue *queue = &hints->queues[strength];
+	const struct hint *hint;
+
+	if (queue->taken == queue->added)
+		return false;
+	hint = &queue->hints[queue->taken++ % HINTS_QUEUED];
+	trial->count = 0;
+	trial_add_route(trial, hint->route);
+	trial_replace(trial, hint->change);
+	return true;
+}
