@@ -108,7 +108,8 @@ struct ml_span survey_image(const struct survey_port *port, enum fact_kind kind)
 {
 	if (!survey_has(port, kind))
 		return ml_span(NULL, 0);
-	return ml_span(port->images[kind]->bytes, fact_layout(kind)->size - port->images[kind]->cut);
+	return ml_span(port->images[kind]->bytes,
+		       fact_layout(kind)->size - port->images[kind]->cut);
 }
 
 uint64_t survey_image_time(const struct survey_port *port, enum fact_kind kind)
@@ -122,7 +123,8 @@ bool survey_set_image(struct survey *survey, struct survey_port *port, enum fact
 	if (kind >= SURVEY_IMAGE_KINDS)
 		return true;
 	if (!port->images)
-		port->images = ml_arena_alloc(&survey->arena, SURVEY_IMAGE_KINDS, sizeof(*port->images));
+		port->images =
+			ml_arena_alloc(&survey->arena, SURVEY_IMAGE_KINDS, sizeof(*port->images));
 	if (!port->images)
 		return false;
 	if (survey_image_time(port, kind) <= image->time)

@@ -172,8 +172,8 @@ static void unset_opensm_variables(void)
 }
 
 /* Returns only if it fails. */
-static int become_opensm(const struct fabric *fabric, const char *arguments, int log,
-			 bool lasting, struct ml_error *error)
+static int become_opensm(const struct fabric *fabric, const char *arguments, int log, bool lasting,
+			 struct ml_error *error)
 {
 	char options_path[PATH_MAX + 16];
 	/* Its output comes to the log, which -d2 flushes. */
@@ -264,7 +264,7 @@ static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, int log_fd
 			return ml_fail(error, "--sm: opensm %s before the subnet was up: %s",
 				       ended ? "ended" : "ran out of time", log->last_line);
 		ml_progress_show("waiting for opensm, %u s",
- (unsigned int)((ml_now(CLOCK_MONOTONIC) - start) / ML_NS_PER_S));
+				 (unsigned int)((ml_now(CLOCK_MONOTONIC) - start) / ML_NS_PER_S));
 		usleep(POLL_INTERVAL_US);
 	}
 }

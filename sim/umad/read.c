@@ -6,7 +6,7 @@
 #include "sim/umad/file_state.h"
 
 inline void file_describe(const struct umad_file *file, const struct mad_message *message,
-		   struct ib_user_mad_hdr *header)
+			  struct ib_user_mad_hdr *header)
 {
 	const struct ml_address *address = &message->wc.address;
 

@@ -26,7 +26,7 @@ static void fill_grh(const struct umad_file *file, const struct ib_user_mad_hdr 
 }
 
 inline void send_address(const struct umad_file *file, const struct ib_user_mad_hdr *header,
-		  struct packet *packet)
+			 struct packet *packet)
 {
 	struct ml_address *address = &packet->wc.address;
 	struct port *port = file->port;

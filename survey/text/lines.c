@@ -76,7 +76,8 @@ static bool has_two_strings(struct cursor line)
 
 static bool ends_with_rate(struct cursor line)
 {
-	return line.end - line.at >= (long)strlen("4xNDR") && line.end[-(long)strlen("xNDR")] == 'x';
+	return line.end - line.at >= (long)strlen("4xNDR") &&
+	       line.end[-(long)strlen("xNDR")] == 'x';
 }
 
 /*

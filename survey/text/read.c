@@ -35,8 +35,8 @@ struct splitter {
 /* Whether @bytes show a format that is read as a stream. */
 static bool may_be_endless(struct ml_span bytes)
 {
-	static const char *const signs[] = { "\nsysimgguid=0x", "Unicast lids [", "_ucast_routes: ",
-					     "START_NODES", ", base LID " };
+	static const char *const signs[] = { "\nsysimgguid=0x", "Unicast lids [",
+					     "_ucast_routes: ", "START_NODES", ", base LID " };
 
 	for (size_t i = 0; i < ML_COUNT(signs); i++) {
 		if (memmem(bytes.data, bytes.size, signs[i], strlen(signs[i])))

@@ -32,7 +32,8 @@ static int decode_block(struct line_stream *stream)
 	added = take_bytes(stream, ml_from(block, kept));
 	stream->has_ended = !added;
 	if (stream->rest && ml_source_progress(stream->rest) >= 0)
-		ml_progress_show("%d%%, %u lines", ml_source_progress(stream->rest), stream->number);
+		ml_progress_show("%d%%, %u lines", ml_source_progress(stream->rest),
+				 stream->number);
 	if (!added && stream->rest && ml_source_check(stream->rest, error))
 		return -1;
 	stream->undecoded = ml_slice(block, 0, kept + added);

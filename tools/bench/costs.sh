@@ -73,13 +73,14 @@ cost_snapshot_large() {
 }
 
 # 1,000 runs on one core, against starting the program as often.
+# A reply can make smpquery loop for ever, and the wait for that is not what is measured.
 cost_fuzz() {
 	local runs=1000 query=(smpquery -D portinfo 0 1)
 
 	if [[ $1 == madlab ]]; then
 		rm -rf findings
-		timed_with_findings madlab fuzz -o findings -j 1 --seed "$seed" --runs "$runs" -- \
-			"${query[@]}"
+		timed_with_findings madlab fuzz -o findings -j 1 --seed "$seed" --runs "$runs" \
+			--timeout 0.1 -- "${query[@]}"
 	else
 		timed madlab run -- sh -ec 'for run in $(seq "$0"); do "$@"; done' "$runs" "${query[@]}"
 	fi

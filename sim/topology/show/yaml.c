@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "sim/fabric/schemas.h"
 #include "sim/fabric/hosts.h"
+#include "sim/fabric/schemas.h"
 #include "sim/topology/file/file.h"
 #include "sim/topology/show/routes.h"
 #include "sim/topology/show/settings.h"
