@@ -28,10 +28,10 @@ struct tally {
 struct tamper_edit {
 	struct ml_edit edit;
 	struct ml_literal literal; /* instead of the edit's value, unless it is empty */
-	uint32_t kind;	  /* 0 if @ordinal counts the replies of every kind */
-	uint32_t ordinal; /* of the reply to change, from 1 */
-	bool onwards;	  /* later replies of its kind are changed too */
-	uint32_t hit;	  /* set to the number of the reply that it first changed */
+	uint32_t kind;		   /* 0 if @ordinal counts the replies of every kind */
+	uint32_t ordinal;	   /* of the reply to change, from 1 */
+	bool onwards;		   /* later replies of its kind are changed too */
+	uint32_t hit;		   /* set to the number of the reply that it first changed */
 	uint32_t hit_kind;
 	uint32_t hit_ordinal; /* among the replies of that kind */
 };

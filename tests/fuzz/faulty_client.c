@@ -16,16 +16,43 @@
 static int port;
 static void *umad;
 
+/* One stack is one finding, so each fault fails in a function of its own. */
+#define FAIL_AT(number)                                                                          \
+	static __attribute__((noinline)) void fail_##number(void)                                \
+	{                                                                                        \
+		if (fprintf(stderr, "planted fault %d\n", number) > 0 && (number) != FAULT_BUSY) \
+			raise(signal_of(number));                                                \
+		fflush(stderr);                                                                  \
+	}
+
+static int signal_of(enum fault fault)
+{
+	if (fault == FAULT_NO_PORTS || fault == FAULT_NO_RECORD_OFFSET)
+		return SIGFPE;
+	return fault % 2 ? SIGSEGV : SIGABRT;
+}
+
+FAIL_AT(1)
+FAIL_AT(2)
+FAIL_AT(3)
+FAIL_AT(4)
+FAIL_AT(5)
+FAIL_AT(6)
+FAIL_AT(7)
+FAIL_AT(8)
+FAIL_AT(9)
+FAIL_AT(10)
+FAIL_AT(11)
+FAIL_AT(12)
+
+/* It returns for FAULT_BUSY, and the caller then asks again, for ever. */
 static void fail(enum fault fault)
 {
-	fprintf(stderr, "planted fault %d\n", fault);
-	if (fault == FAULT_BUSY)
-		return; /* the caller asks again, for ever */
-	if (fault == FAULT_NO_PORTS || fault == FAULT_NO_RECORD_OFFSET)
-		raise(SIGFPE);
-	if (fault % 2)
-		raise(SIGSEGV);
-	abort();
+	static void (*const failures[])(
+		void) = { fail_1, fail_2, fail_3, fail_4,  fail_5,  fail_6,
+			  fail_7, fail_8, fail_9, fail_10, fail_11, fail_12 };
+
+	failures[fault - 1]();
 }
 
 static struct ml_span build(uint8_t class, uint8_t method, uint16_t attribute, uint32_t modifier)

@@ -26,7 +26,7 @@ replay_all() {
 }
 
 # A script's background job ignores SIGINT, which a campaign must still see.
-background madlab fuzz -o found -j2 -- faulty-client
+background madlab fuzz -o found -j2 --timeout 1.5 -- faulty-client
 campaign=$!
 for _ in 1 2 3 4; do
 	eventually '(($(ls found/*.case | wc -l) >= 12))' && break
@@ -36,7 +36,7 @@ check 'Ctrl-C ends a campaign with findings' 'exits 3 wait $campaign; cat "$scra
 	'runs in .* 11 crashes, 1 hang, \d+ duplicates'
 check 'each planted crash is found once' 'faults_in found/crash*.case; ls found/*.case | wc -l' \
 	'^1 2 3 4 5 6 7 8 10 11 12\n12\n'
-check 'a retry loop is a hang' 'cat found/hang-01.case' 'reply 6 onwards, MAD.Status = 1\nfailure'
+check 'a retry loop is a hang' 'cat found/hang-*.case' 'reply 6 onwards, MAD.Status = 1\nfailure: .hang \(spinning\)'
 check 'a case names its one field' 'cat $(grep -l "fault 1.$" found/*.case)' \
 	'changes:\n  - reply 2, PortInfo.NeighborMTU = 7\nfailure: .(SIG)?SEGV'
 check 'a fault of two fields is shrunk to those' 'grep reply $(grep -l "fault 12" found/*.case) | sort' \
@@ -44,19 +44,20 @@ check 'a fault of two fields is shrunk to those' 'grep reply $(grep -l "fault 12
 check 'the capture holds the changed reply' \
 	'tshark -r "$(grep -l "fault 1.$" found/*.case | sed s/case$/pcap/)" -T fields -e infiniband.portinfo.neighbormtu' \
 	'0x07'
-check 'the capture of a hang stays small' '(($(stat -c %s found/hang-01.pcap) < 2000000))'
+check 'the capture of a hang stays small' '(($(stat -c %s found/hang-*.pcap) < 2000000))'
 check 'every case replays' replay_all
 check 'nothing is left in the runtime folder' 'test -d found && ! ls "$scratch"/madlab-*/*'
 
-cp -r found before
-check 'a second campaign adds to the folder' \
-	'exits 3 madlab fuzz -o found --runs 60 -j1 -- faulty-client && exits 1 diff -r before found' \
-	'Only in found: crash-12.case' 'differ|Only in before'
+cp "$SOURCE_DIR/tests/released/files/crash.case" found/crash-01.case
+rm "$(grep -l 'fault 3.$' found/crash-????????.case)"
+check 'a second campaign saves no finding again, whatever its name' \
+	'exits 3 madlab fuzz -o found --runs 200 -j1 -- faulty-client && ls found/*.case | wc -l' \
+	'known: found/crash-01.case.*\(12 known before\).*\n12\n'
 
 change_case 'reply 1, PortInfo.NeighborMTU = 7' >mtu.case
 check 'a change reaches a real tool' 'madlab fuzz --replay mtu.case -- smpquery -D portinfo 0 1' \
 	'NeighborMTU:\.+\?\(7\).*not reproduced'
-check 'a change that misses is reported' 'madlab fuzz --replay mtu.case -- smpquery -D nodeinfo 0' \
+check 'a change that misses is a failure' 'exits 1 madlab fuzz --replay mtu.case -- smpquery -D nodeinfo 0' \
 	'no reply 1 with PortInfo.NeighborMTU'
 
 change_case 'reply 2, PortInfo.LID = 4000' >lost.case
@@ -80,8 +81,8 @@ check 'a Set in one run is gone in the next' \
 	'madlab fuzz -o fresh --runs 12 -j2 -- sh -c "ibstat | grep -q \"Base lid: 1$\" || kill -SEGV \$\$; ibportstate -D 0 1 lid 99"' \
 	'0 crashes'
 check 'the case remembers its fabric' \
-	'exits 3 madlab fuzz -o own -f fat-tree:hosts=4 --runs 100 -j1 -- faulty-client && cat own/crash-01.case &&
-	exits 3 madlab fuzz --replay own/crash-01.case -- faulty-client' "fabric: 'fat-tree:hosts=4'"
+	'exits 3 madlab fuzz -o own -f fat-tree:hosts=4 --runs 100 -j1 -- faulty-client && cat own/crash-*.case &&
+	exits 3 madlab fuzz --replay own -- faulty-client' "fabric: 'fat-tree:hosts=4'"
 
 if [[ -x $BUILD_DIR/tests/fuzz/overrun-client ]]; then
 	check "AddressSanitizer's report is a finding" \

@@ -22,11 +22,21 @@ if not get_option('b_sanitize').contains('thread') and cc.has_link_argument('-fs
   )
 endif
 
-foreach name : ['fuzz', 'engines']
+# The scripts compile these with flags of their own. Here they get the project's warnings.
+static_library(
+  'fuzz-samples',
+  'magic_client.c',
+  'magic_parser.c',
+  'untidy_client.c',
+  include_directories: root,
+  dependencies: dependency('libibmad'),
+)
+
+foreach name : ['fuzz', 'guided', 'kinds', 'engines']
   test(
     'fuzz-' + name,
     files(name + '.sh'),
-    depends: [madlab, mutator, clients],
+    depends: [madlab, mutator, probe, hooks, clients],
     suite: 'fuzz',
     kwargs: script_test,
   )

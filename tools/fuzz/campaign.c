@@ -123,13 +123,16 @@ static int64_t run_plain(struct job *job, enum run_mode mode, struct ml_error *e
 	target_reset(target);
 	target->tamper->logging = true;
 	target->logs_comparisons = true;
-	if (target_run(target, mode, mode == RUN_READABLE ? MAX(limit_ms, PLAIN_RUN_LIMIT_MS) : limit_ms,
+	if (target_run(target, mode,
+		       mode == RUN_READABLE ? MAX(limit_ms, PLAIN_RUN_LIMIT_MS) : limit_ms,
 		       &job->outcome, error) < 0)
 		return -1;
 	end = ml_now(CLOCK_MONOTONIC);
 	/* Only a readable run has the stack of undefined behaviour. */
 	if (job->outcome.ending == CRASHED && mode != RUN_READABLE)
-		return run_plain(job, RUN_READABLE, error) < 0 ? -1 : (int64_t)((end - start) / ML_NS_PER_MS);
+		return run_plain(job, RUN_READABLE, error) < 0
+			       ? -1
+			       : (int64_t)((end - start) / ML_NS_PER_MS);
 	baseline_learn(&target->baseline, target->err, target->command[0]);
 	if (target->baseline.count > reports)
 		return run_plain(job, RUN_READABLE, error);
@@ -171,7 +174,8 @@ static int learn(struct job *job, struct ml_error *error)
 			"the replies that %s gets are too large to change; use a smaller fabric",
 			job->target->command[0]);
 	job->trial.route = knowledge->routes;
-	hints_gather(&campaign->plan.hints, knowledge, &job->trial, job->target->coverage.map, true);
+	hints_gather(&campaign->plan.hints, knowledge, &job->trial, job->target->coverage.map,
+		     true);
 	return 0;
 }
 
@@ -227,8 +231,7 @@ static int conduct(struct campaign *campaign, struct job *jobs, struct ml_error 
 
 	jobs->campaign = campaign;
 	jobs->target = target_create(options->command, &options->lab, error);
-	if (!jobs->target || learn(jobs, error) < 0 ||
-	    campaign_open_folder(campaign, error) < 0)
+	if (!jobs->target || learn(jobs, error) < 0 || campaign_open_folder(campaign, error) < 0)
 		return -1;
 	for (size_t i = 1; i < options->jobs; i++) {
 		jobs[i].campaign = campaign;
@@ -242,8 +245,8 @@ static int conduct(struct campaign *campaign, struct job *jobs, struct ml_error 
 	run_jobs(campaign, jobs);
 	print_summary(campaign);
 	if (!campaign->failed &&
-	    walk_progress_write(&campaign->progress, &campaign->knowledge, campaign->state_directory,
-				campaign->runs, error) < 0)
+	    walk_progress_write(&campaign->progress, &campaign->knowledge,
+				campaign->state_directory, campaign->runs, error) < 0)
 		return -1;
 	*error = campaign->error;
 	return campaign->failed ? -1 : (int)fuzz_findings_total(&campaign->findings);

@@ -134,7 +134,9 @@ static bool parse_change(const char *text, struct tamper_edit *edit, char name[M
 	uint64_t ordinal;
 	int used = 0;
 
-	_Static_assert(ML_SITE_NAME_MAX == 128 && ML_EDIT_TEXT_MAX == 32 && ML_LITERAL_TEXT_MAX == 136, "the widths below");
+	_Static_assert(ML_SITE_NAME_MAX == 128 && ML_EDIT_TEXT_MAX == 32 &&
+			       ML_LITERAL_TEXT_MAX == 136,
+		       "the widths below");
 	if (sscanf(text, "reply %31[0-9]%n", number, &used) != 1 ||
 	    !ml_number_parse(number, &ordinal) || !ordinal || ordinal > UINT32_MAX)
 		return false;
@@ -268,9 +270,11 @@ static int read_key(struct case_file *file, const struct ml_yaml *node, struct m
 static int read_keys(struct case_file *file, struct ml_error *error)
 {
 	static const char *const keys[] = {
-		"changes", "failure", "said", "command",    "fabric",	    "node",
-		"cold",	   "seed",    "set",  "timeout-ms", "ignore-leaks", "several-processes",
-		"schemas", "asked", "place", "requests", NULL
+		"changes", "failure",	 "said",	 "command",
+		"fabric",  "node",	 "cold",	 "seed",
+		"set",	   "timeout-ms", "ignore-leaks", "several-processes",
+		"schemas", "asked",	 "place",	 "requests",
+		NULL
 	};
 	const struct ml_yaml *map = file->yaml;
 

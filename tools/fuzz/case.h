@@ -14,7 +14,7 @@ struct case_header {
 	char *const *command;
 	const struct lab_options *lab;
 	const struct failure *failure; /* NULL for a case of the corpus */
-	uint32_t hang_ms; /* 0 for a crash */
+	uint32_t hang_ms;	       /* 0 for a crash */
 	bool recurred;
 };
 

@@ -93,7 +93,8 @@ bool coverage_find_news(const struct coverage *coverage, const struct coverage_s
 			struct coverage_news *news)
 {
 	*news = (struct coverage_news){ 0 };
-	for_each_taken(edge, coverage->map) {
+	for_each_taken(edge, coverage->map)
+	{
 		uint8_t count = range_starts[range_of(coverage->map->edges[edge])];
 
 		if (!seen->counts[edge]) {
@@ -118,8 +119,7 @@ bool coverage_merge(const struct coverage *coverage, struct coverage_seen *seen,
 {
 	if (!coverage_find_news(coverage, seen, news))
 		return false;
-	for_each_taken(edge, coverage->map)
-		coverage_note(seen, edge, coverage->map->edges[edge]);
+	for_each_taken(edge, coverage->map) coverage_note(seen, edge, coverage->map->edges[edge]);
 	return true;
 }
 
@@ -127,7 +127,6 @@ bool coverage_has(const struct coverage *coverage, const struct coverage_news *n
 {
 	return coverage->map->edges[news->edge] >= news->count;
 }
-
 
 /* One set serves both steps, so clang is told not to warn of the linker's part when it compiles. */
 int coverage_print_cflags(FILE *file, struct ml_error *error)

@@ -297,6 +297,6 @@ int failure_set_sanitizer_options(enum run_mode mode)
 	if (failure_add_options("ASAN_OPTIONS", options) < 0 ||
 	    failure_add_options("UBSAN_OPTIONS", options) < 0)
 		return -1;
-	return failure_add_options("UBSAN_OPTIONS",
-				   mode == RUN_READABLE ? "print_stacktrace=1" : "print_stacktrace=0");
+	return failure_add_options("UBSAN_OPTIONS", mode == RUN_READABLE ? "print_stacktrace=1"
+									 : "print_stacktrace=0");
 }

@@ -40,7 +40,8 @@ static pid_t running_thread(pid_t pid)
 		return 0;
 	for (size_t i = 0; i < paths.gl_pathc && !thread; i++) {
 		if (read_status(paths.gl_pathv[i], "State:\t", line)[0] == 'R')
-			thread = (pid_t)strtol(read_status(paths.gl_pathv[i], "Pid:", line), NULL, 10);
+			thread = (pid_t)strtol(read_status(paths.gl_pathv[i], "Pid:", line), NULL,
+					       10);
 	}
 	globfree(&paths);
 	return thread;

@@ -87,7 +87,8 @@ static void enqueue(const struct search *search, enum hint_strength strength, st
 static void suggest_number(const struct search *search, struct spot *spot, uint64_t value,
 			   enum hint_strength strength)
 {
-	/* Two variables can differ in endless ways, so each pair of a site and a field gets a few. */
+	/* Two variables can differ in endless ways, so each pair of a site and a field gets a few.
+	 */
 	uint64_t key = hint_key(search, spot, search->is_constant ? value : value % 3);
 
 	if (value <= ml_max(spot->site.bits) && mark(search->hints, key))
@@ -287,7 +288,8 @@ static void take_strings(struct search *search, const struct string_comparison *
 		memcpy(operands[i].bytes, comparison->operands[i], operands[i].size);
 	}
 	if (!operands[0].size || !operands[1].size ||
-	    !mark(search->hints, hash_literal(hash_literal(comparison->site, operands), operands + 1)))
+	    !mark(search->hints,
+		  hash_literal(hash_literal(comparison->site, operands), operands + 1)))
 		return;
 	search->site = comparison->site;
 	search->is_number = false;

@@ -185,14 +185,14 @@ static void compare_strings(uint32_t site, bool differ, const char *a, const cha
  * It refuses a hidden one if a shared library calls the same function.
  */
 #define WRAPPER __attribute__((visibility("protected")))
-#define STRING_HOOK(name, parameters, arguments, most)            \
-	int __real_##name parameters;                             \
-	WRAPPER int __wrap_##name parameters                              \
-	{                                                         \
-		int order = __real_##name arguments;              \
-                                                                  \
-		compare_strings(CALLER, order != 0, a, b, most);  \
-		return order;                                     \
+#define STRING_HOOK(name, parameters, arguments, most)           \
+	int __real_##name parameters;                            \
+	WRAPPER int __wrap_##name parameters                     \
+	{                                                        \
+		int order = __real_##name arguments;             \
+                                                                 \
+		compare_strings(CALLER, order != 0, a, b, most); \
+		return order;                                    \
 	}
 
 STRING_HOOK(strcmp, (const char *a, const char *b), (a, b), SIZE_MAX)

@@ -18,8 +18,8 @@ struct campaign {
 	uint32_t suspect_ms; /* a run that takes this long is stopped, and may be a hang */
 	uint32_t hang_ms;
 	uint32_t capture_limit;
-	atomic_bool ending;		 /* no new trials */
-	atomic_bool interrupted;	 /* no more shrinking either */
+	atomic_bool ending;	 /* no new trials */
+	atomic_bool interrupted; /* no more shrinking either */
 	atomic_ullong runs, timeouts;
 	char state_directory[PATH_MAX];
 	struct file_list old_cases, old_routes; /* of earlier campaigns */

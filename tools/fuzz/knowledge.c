@@ -224,7 +224,8 @@ void knowledge_judge(const struct change *change, const struct outcome *outcome)
 	if (outcome->ending != EXITED)
 		spot_set_verdict(change->spot, change->value, FATAL);
 	else
-		spot_set_verdict(change->spot, change->value, stays_on(route, outcome) ? HARMLESS : DETOUR);
+		spot_set_verdict(change->spot, change->value,
+				 stays_on(route, outcome) ? HARMLESS : DETOUR);
 	change->spot->is_noticed |= outcome->output != route->output;
 }
 

@@ -332,7 +332,8 @@ static bool follow_guidance(struct fuzz_plan *plan, struct trial *trial)
 		return false;
 	if (plan->scrambled < knowledge->route_count * SCRAMBLES_PER_ROUTE &&
 	    ml_random_one_in(random, 2)) {
-		const struct route *route = &knowledge->routes[plan->scrambled / SCRAMBLES_PER_ROUTE];
+		const struct route *route =
+			&knowledge->routes[plan->scrambled / SCRAMBLES_PER_ROUTE];
 
 		scramble(plan, route, pick_changed_reply(plan, route),
 			 plan->scrambled++ % SCRAMBLES_PER_ROUTE ? 8 : 16, trial);
@@ -355,7 +356,8 @@ bool plan_next(struct fuzz_plan *plan, struct trial *trial)
 		return false;
 	if (spot && (plan->level == 0 || ml_random_one_in(&plan->random, 2))) {
 		trial_add_route(trial, spot->reply->route);
-		trial_add(trial, (struct change){ .spot = spot, .value = spot->odd.values[spot->walked++] });
+		trial_add(trial, (struct change){ .spot = spot,
+						  .value = spot->odd.values[spot->walked++] });
 		return true;
 	}
 	route = pick_route(plan);

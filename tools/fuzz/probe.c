@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
  * Preloaded into the program under test. It stops the program before main() and forks it for each
- * run, which saves loading it again; reports the stack of a crash or a hang; and cuts timeouts short.
+ * run, which saves loading it again; reports the stack of a crash or a hang; and cuts timeouts
+ * short.
  */
 #include "tools/fuzz/probe.h"
 
@@ -130,8 +131,7 @@ static bool trim_output(int fd, off_t kept)
 {
 	struct stat status;
 
-	return fstat(fd, &status) == 0 && status.st_size > OUTPUT_MAX &&
-	       ftruncate(fd, kept) == 0;
+	return fstat(fd, &status) == 0 && status.st_size > OUTPUT_MAX && ftruncate(fd, kept) == 0;
 }
 
 static struct probe_result await(pid_t pid, uint32_t limit_ms, const sigset_t *child_signal)

@@ -88,7 +88,8 @@ void replay_report(const struct replay_result *results, size_t count, enum repla
 	if (format == REPLAY_JUNIT)
 		printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 		       "<testsuite name=\"madlab fuzz\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
-		       count, counts[REPLAY_FAILED], counts[REPLAY_UNREACHED] + counts[REPLAY_ERROR]);
+		       count, counts[REPLAY_FAILED],
+		       counts[REPLAY_UNREACHED] + counts[REPLAY_ERROR]);
 	for (size_t i = 0; i < count; i++)
 		printers[format](&results[i]);
 	if (format == REPLAY_JUNIT)

@@ -41,8 +41,8 @@ void job_save_route(struct job *job)
 		uint64_t hash = ml_hash(ml_hash(reply->kind, reply->ordinal), change->onwards);
 
 		if (change->literal)
-			hash = ml_hash_bytes(hash,
-					     ml_span(change->literal->bytes, change->literal->size));
+			hash = ml_hash_bytes(
+				hash, ml_span(change->literal->bytes, change->literal->size));
 		name += ml_hash(ml_hash_name(hash, change->spot->name), change->value);
 	}
 	snprintf(path, sizeof(path), "%s/%02u-%016" PRIx64 ROUTE_SUFFIX,
@@ -61,7 +61,8 @@ static void recover_trial(struct job *job, const struct case_file *file)
 	job->trial.route = knowledge->routes;
 	pthread_mutex_lock(&job->campaign->lock);
 	for (uint32_t i = 0; i < file->edit_count; i++) {
-		const struct tamper_edit *edit = &file->edits[i], *made = &job->target->tamper->edits[i];
+		const struct tamper_edit *edit = &file->edits[i],
+					 *made = &job->target->tamper->edits[i];
 		struct change change = { .value = edit->edit.value, .onwards = edit->onwards };
 
 		change.spot = knowledge_find_spot(knowledge, made->hit_kind, made->hit_ordinal,

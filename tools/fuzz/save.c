@@ -10,7 +10,7 @@
 /* Looking up symbols can take a sanitizer longer than a hang is given. */
 #define SYMBOLS_MS 20000
 /* A hang is certain by the time that it is captured, so that run gets a part of the limit. */
-#define HANG_CAPTURE_SHARE 4
+#define HANG_CAPTURE_SHARE 8
 
 static bool add_key(struct campaign *campaign, struct key_set *set, uint64_t key)
 {
@@ -101,7 +101,9 @@ static bool run_with_capture(struct job *job, const char *path, struct outcome *
 		return campaign_fail(job);
 	capture_writer_confirm(lab->capture);
 	if (hangs)
-		ran = job_run(job, RUN_FAST, MAX(campaign->hang_ms / HANG_CAPTURE_SHARE, campaign->suspect_ms), outcome);
+		ran = job_run(job, RUN_FAST,
+			      MAX(campaign->hang_ms / HANG_CAPTURE_SHARE, campaign->suspect_ms),
+			      outcome);
 	else
 		ran = job_run(job, RUN_READABLE, campaign->hang_ms + SYMBOLS_MS, outcome);
 	if (lab_stop_capture(lab, &job->error) < 0)

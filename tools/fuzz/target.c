@@ -297,7 +297,8 @@ int target_run(struct target *target, enum run_mode mode, uint32_t limit_ms,
 	if (result.pid < 0)
 		return ml_fail(error, "cannot start %s: %s", target->command[0],
 			       strerror(-result.pid));
-	outcome_read(outcome, &result, &target->tamper->tally, &target->baseline, target->out, target->err);
+	outcome_read(outcome, &result, &target->tamper->tally, &target->baseline, target->out,
+		     target->err);
 	return 0;
 }
 

@@ -54,7 +54,8 @@ static void check_options(const struct fuzz_options *options, const struct argp_
 	const struct campaign_options *campaign = &options->campaign;
 
 	if (options->prints_cflags && (campaign->command || campaign->directory || options->replay))
-		argp_error(state, "--cflags only prints flags, and takes no command, -o or --replay");
+		argp_error(state,
+			   "--cflags only prints flags, and takes no command, -o or --replay");
 	if (options->prints_cflags)
 		return;
 	if (!campaign->command)
@@ -64,7 +65,8 @@ static void check_options(const struct fuzz_options *options, const struct argp_
 			   "--sm cannot be used: a running opensm would not be new for each run");
 	if (options->replay &&
 	    (campaign->directory || campaign->time_ms || campaign->runs || campaign->jobs))
-		argp_error(state, "--replay runs each case once, and takes no -o, -j, --time or --runs");
+		argp_error(state,
+			   "--replay runs each case once, and takes no -o, -j, --time or --runs");
 	if (!options->replay && options->format != REPLAY_TEXT)
 		argp_error(state, "-T is for --replay");
 	if (!options->replay && (!campaign->directory || !campaign->directory[0]))
@@ -144,7 +146,8 @@ static void adapt_fabric_options(void)
 static const struct argp argp = {
 	.options =
 		(const struct argp_option[]){
-			{ "output", 'o', "DIR", 0, "Save findings here, and go on from the campaigns that used this folder",
+			{ "output", 'o', "DIR", 0,
+			  "Save findings here, and go on from the campaigns that used this folder",
 			  0 },
 			{ "time", OPTION_TIME, "SECONDS", 0,
 			  "Stop after this long (default: at Ctrl-C)", 0 },
@@ -152,19 +155,23 @@ static const struct argp argp = {
 			{ "jobs", 'j', "N", 0, "Runs at a time (default: one for each processor)",
 			  0 },
 			{ "timeout", OPTION_TIMEOUT, "SECONDS", 0,
-			  "A run this long is a hang (default: 5 s plus 100 times the length of a healthy run)", 0 },
+			  "A run this long is a hang (default: 5 s plus 100 times the length of a healthy run)",
+			  0 },
 			{ "replay", OPTION_REPLAY, "CASE|DIR", 0,
 			  "Run a saved case, or each case in a folder", 0 },
 			{ "cflags", OPTION_CFLAGS, NULL, 0,
-			  "Print the gcc or clang flags with which a program guides the search", 0 },
-			{ "format", 'T', "FORMAT", 0, "What --replay prints: text, json or junit", 0 },
+			  "Print the gcc or clang flags with which a program guides the search",
+			  0 },
+			{ "format", 'T', "FORMAT", 0, "What --replay prints: text, json or junit",
+			  0 },
 			{ 0 },
 		},
 	.parser = parse_option,
 	.children = (const struct argp_child[]){ { .argp = &fabric_argp },
 						 { .argp = &schema_argp },
 						 { 0 } },
-	.args_doc = "-o DIR -- COMMAND [ARGUMENT...]\n--replay CASE|DIR -- COMMAND [ARGUMENT...]\n--cflags",
+	.args_doc =
+		"-o DIR -- COMMAND [ARGUMENT...]\n--replay CASE|DIR -- COMMAND [ARGUMENT...]\n--cflags",
 	.doc = "Feed a program odd replies until it crashes or hangs.\v"
 	       "Each run gets a fresh copy of a simulated fabric. "
 	       "The exit status is 3 if there are findings, or if a replayed case fails "
