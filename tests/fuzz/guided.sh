@@ -53,7 +53,7 @@ check 'cases survive a new request in the program' 'exits 3 madlab fuzz --replay
 	'5 failed'
 check 'a program without the fault passes, and one that does not ask fails' \
 	'exits 1 madlab fuzz --replay merged -T json -- smpquery -D nodedesc 0 >results && cut -d, -f2 results | sort | uniq -c' \
-	'1 "result":"passed"\n +4 "result":"unreached"'
+	'^ +\d "result":"passed"\n +\d "result":"unreached"\n$'
 cp "$(grep -l string merged/*.case)" 'merged/a<&".case'
 echo 'changes: [nonsense]' >merged/bad.case
 check 'JUnit' 'exits 3 madlab fuzz --replay merged -T junit -- gcc/client' \

@@ -51,7 +51,7 @@ int main(void)
 	if (type == 6)
 		doze();
 	if (type == UINT8_MAX)
-		sum = 1 << type;
+		sum *= (int)type;
 	mad_rpc_close_port(port);
 	return EXIT_SUCCESS;
 }

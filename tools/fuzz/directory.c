@@ -91,7 +91,7 @@ int file_list_read(struct file_list *list, const char *directory, const char *su
 
 void file_list_free(struct file_list *list)
 {
-	while (list->count)
+	while (list->paths && list->count)
 		free(list->paths[--list->count]);
 	free(list->paths);
 	list->paths = NULL;

@@ -95,6 +95,17 @@ static void suggest_number(const struct search *search, struct spot *spot, uint6
 		enqueue(search, strength, (struct change){ .spot = spot, .value = value });
 }
 
+/* The test may be one of order, so the neighbours of a constant are tried too. */
+static void suggest_around(const struct search *search, struct spot *spot, uint64_t value,
+			   enum hint_strength strength)
+{
+	suggest_number(search, spot, value, strength);
+	if (!search->is_constant || !search->is_number)
+		return;
+	suggest_number(search, spot, value - 1, value > UINT16_MAX ? strength : HINT_WEAK);
+	suggest_number(search, spot, value + 1, value > UINT16_MAX ? strength : HINT_WEAK);
+}
+
 static enum hint_strength strength_of(const struct search *search)
 {
 	return search->is_constant && search->wanted_number > 16 ? HINT_STRONG : HINT_WEAK;
@@ -108,12 +119,7 @@ static void suggest(const struct search *search, struct spot *spot, struct ml_li
 	uint64_t value = number_of(field);
 
 	if (!ml_is_filled(spot->site.bits)) {
-		suggest_number(search, spot, value, strength_of(search));
-		/* The test may be one of order. */
-		if (search->is_constant && search->is_number) {
-			suggest_number(search, spot, value + 1, HINT_WEAK);
-			suggest_number(search, spot, value - 1, HINT_WEAK);
-		}
+		suggest_around(search, spot, value, strength_of(search));
 		return;
 	}
 	if (!mark(search->hints, hint_key(search, spot, hash_literal(at, &search->wanted))))
@@ -241,7 +247,7 @@ static void search_offsets(const struct search *search, uint64_t operand_max)
 		return;
 	for (size_t i = 0; i < ML_COUNT(answers); i++) {
 		if (!mark(search->hints, ml_hash(hint_key(search, change->spot, answers[i]), i)))
-			suggest_number(search, change->spot, answers[i],
+			suggest_around(search, change->spot, answers[i],
 				       answers[i] > UINT8_MAX ? HINT_STRONG : HINT_WEAK);
 	}
 }

@@ -117,7 +117,8 @@ static void catch_fatal_signals(void)
 	backtrace(&frame, 1); /* loads the unwinder, which a handler must not do */
 	if (readlink("/proc/self/exe", program, sizeof(program) - 1) < 0)
 		program[0] = '\0';
-	signal(PROBE_SAMPLE_SIGNAL, report_sample);
+	sigaction(PROBE_SAMPLE_SIGNAL,
+		  &(struct sigaction){ .sa_handler = report_sample, .sa_flags = SA_RESTART }, NULL);
 	if (sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE))
 		sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
 	for (size_t i = 0; i < ML_COUNT(fatal_signals); i++) {

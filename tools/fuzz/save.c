@@ -122,7 +122,7 @@ static void write_files(struct job *job, const struct finding_paths *paths)
 		.failure = failure,
 		.hang_ms = failure->kind == FAILURE_HANG ? job->campaign->hang_ms : 0,
 	};
-	struct outcome again;
+	struct outcome again = { 0 };
 
 	if (!run_with_capture(job, paths->capture, &again))
 		return;

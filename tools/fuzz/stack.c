@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <spawn.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #define LINE_MAX_SIZE 2048
+#define SYSTEM_HEADERS "/usr/include/"
 
 static bool is_runtime(const char *module)
 {
@@ -60,7 +60,7 @@ const char *stack_read(struct stack *stack, const char *text)
 /* Asks about @count frames of one module. NULL if addr2line cannot be started. */
 static FILE *start_addr2line(const struct stack_frame *frames, size_t count, pid_t *pid)
 {
-	const char *argv[STACK_FRAMES + 4] = { "addr2line", "-afiCse", frames->module };
+	const char *argv[STACK_FRAMES + 4] = { "addr2line", "-afiCe", frames->module };
 	posix_spawn_file_actions_t actions;
 	char offsets[STACK_FRAMES][24];
 	int ends[2], cause;
@@ -86,8 +86,11 @@ static FILE *start_addr2line(const struct stack_frame *frames, size_t count, pid
 /* In a stripped library, addr2line gives the nearest exported function, which may be another. */
 static void name_frame(struct stack_frame *frame, const char *function, const char *source)
 {
-	const char *colon = strrchr(source, ':');
+	const char *colon;
 
+	frame->is_in_system_header = strncmp(source, SYSTEM_HEADERS, strlen(SYSTEM_HEADERS)) == 0;
+	source = basename(source);
+	colon = strrchr(source, ':');
 	if (colon && source[0] != '?' && source[0] != ':') {
 		snprintf(frame->file, sizeof(frame->file), "%.*s", (int)(colon - source), source);
 		frame->line = strtoul(colon + 1, NULL, 10);
@@ -122,12 +125,13 @@ static void add_named(struct stack *named, const struct stack_frame *frames, siz
 		named->frames[named->count++] = frames[answered++];
 }
 
-/* clang links a sanitizer's runtime into the program, where it has no lines. So are our hooks. */
+/* clang links a sanitizer's runtime into the program, where it has no lines. */
 static bool starts_in_runtime(const struct stack *stack)
 {
 	const struct stack_frame *first = stack->frames;
 
-	if (strcmp(first->file, "hooks.c") == 0 || strncmp(first->function, "__sanitizer", 11) == 0)
+	if (first->is_in_system_header || strncmp(first->function, "__wrap_", 7) == 0 ||
+	    strncmp(first->function, "__sanitizer", 11) == 0)
 		return true;
 	for (size_t i = 1; !first->line && i < stack->count; i++) {
 		if (stack->frames[i].line && strcmp(stack->frames[i].module, first->module) == 0)

@@ -3,6 +3,7 @@
 #ifndef MADLAB_TOOLS_FUZZ_STACK_H
 #define MADLAB_TOOLS_FUZZ_STACK_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,6 +20,7 @@ struct stack_frame {
 	/* Each is empty or 0 if it is unknown. @file has no folder. */
 	char function[STACK_NAME_MAX], file[STACK_NAME_MAX];
 	unsigned int line;
+	bool is_in_system_header;
 };
 
 /* The innermost frame comes first. */
