@@ -15,7 +15,7 @@
 #define MIN_PERCENT_AGREED 90
 #define MIN_CHOICES 8
 
-struct replay {
+struct minhop_replay {
 	const struct route_map *map;
 	uint32_t *distances;
 	uint32_t *loads; /* by channel */
@@ -34,7 +34,7 @@ static int compare_switches(const void *left, const void *right)
 }
 
 /* The port that minhop would take next; 0 if there is no choice. */
-static unsigned int choose(const struct replay *replay, uint32_t witness)
+static unsigned int choose(const struct minhop_replay *replay, uint32_t witness)
 {
 	const struct route_switch *at = &replay->map->switches[witness];
 	const uint32_t *loads = &replay->loads[at->first_channel];
@@ -55,8 +55,8 @@ static unsigned int choose(const struct replay *replay, uint32_t witness)
  * The hosts of one switch count as one choice. Any engine that balances deals them out in turn, so
  * most of them would agree one by one.
  */
-static void replay_group(struct replay *replay, uint32_t witness, const struct route_host *hosts,
-			 uint32_t count)
+static void replay_group(struct minhop_replay *replay, uint32_t witness,
+			 const struct route_host *hosts, uint32_t count)
 {
 	const struct route_switch *at = &replay->map->switches[witness];
 	bool had_choice = false, agrees = true;
@@ -79,7 +79,7 @@ static void replay_group(struct replay *replay, uint32_t witness, const struct r
 	replay->agreed += had_choice && agrees;
 }
 
-static void replay_destinations(struct replay *replay, const struct route_host *hosts,
+static void replay_destinations(struct minhop_replay *replay, const struct route_host *hosts,
 				uint32_t count)
 {
 	uint32_t switches = replay->map->switch_count;
@@ -93,7 +93,7 @@ int minhop_made_tables(struct route_map *map)
 {
 	const struct route_switch **order =
 		ml_arena_alloc(&map->arena, map->switch_count, sizeof(*order));
-	struct replay replay = {
+	struct minhop_replay replay = {
 		.map = map,
 		.distances = ml_arena_alloc(&map->arena, map->switch_count, sizeof(uint32_t)),
 		.loads = ml_arena_alloc(&map->arena, map->channel_count, sizeof(uint32_t)),
