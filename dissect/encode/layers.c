@@ -44,7 +44,7 @@ static const struct kind {
 	{ LAYOUT_VXLAN, .port = UDPPort_VXLAN },
 };
 
-struct stack {
+struct layer_stack {
 	const struct draft *draft;
 	struct ml_span mad;
 	uint16_t from, to; /* LIDs, and the last part of other addresses */
@@ -72,18 +72,18 @@ static bool is_wrapper(const struct ml_layout *layout)
 	       layout != LAYOUT_BTH && layout != LAYOUT_DETH;
 }
 
-static void supply(struct stack *stack, const struct ml_layout *layout)
+static void supply(struct layer_stack *stack, const struct ml_layout *layout)
 {
 	stack->parts[stack->count++] = (struct draft_part){ .layout = layout, .key = layout->name };
 }
 
-static void take(struct stack *stack, const struct ml_layout *layout)
+static void take(struct layer_stack *stack, const struct ml_layout *layout)
 {
 	stack->parts[stack->count++] = draft_part(stack->draft, layout);
 }
 
 /* What lies between the last of the given layers and RoCE's transport headers. */
-static void complete_wrappers(struct stack *stack, bool has_grh)
+static void complete_wrappers(struct layer_stack *stack, bool has_grh)
 {
 	const struct ml_field *next = kind_of(stack->parts[stack->count - 1].layout)->next;
 
@@ -96,7 +96,7 @@ static void complete_wrappers(struct stack *stack, bool has_grh)
 	supply(stack, LAYOUT_UDP);
 }
 
-static int choose_layers(struct stack *stack)
+static int choose_layers(struct layer_stack *stack)
 {
 	const struct draft *draft = stack->draft;
 	bool has_grh = draft_part(draft, LAYOUT_GRH).value;
@@ -161,7 +161,7 @@ static void derive_gid(const struct draft_part *part, const struct ml_field *fie
 	ml_store(gid.data + gid.size - sizeof(host), sizeof(host), host);
 }
 
-static void derive_addresses(const struct stack *stack, const struct draft_part *part)
+static void derive_addresses(const struct layer_stack *stack, const struct draft_part *part)
 {
 	const uint32_t link_local = FIELD_PortInfo_GIDPrefix->default_value >> 32;
 	bool is_smp = ml_mad_is_smp(stack->mad), is_directed = ml_mad_is_directed(stack->mad);
@@ -223,7 +223,7 @@ static void derive_length(const struct draft *draft, const struct draft_part *pa
 }
 
 /* Builds a layer at the front of @rest, and moves @rest past it. */
-static int put_layer(struct stack *stack, struct draft_part *part, struct ml_span *rest)
+static int put_layer(struct layer_stack *stack, struct draft_part *part, struct ml_span *rest)
 {
 	size_t longest = (ml_max(IPv6Extension_Length) + 1) * SIZEOF_IPv6Extension;
 	bool may_grow = is_wrapper(part->layout);
@@ -241,7 +241,7 @@ static int put_layer(struct stack *stack, struct draft_part *part, struct ml_spa
 }
 
 /* Fills in the CRCs after the MAD, which ends at @end, and returns their size. */
-static size_t seal(const struct stack *stack, uint8_t *end)
+static size_t seal(const struct layer_stack *stack, uint8_t *end)
 {
 	const struct draft_part *first = stack->parts;
 	enum ml_framing framing = ML_FRAMING_IB;
@@ -267,10 +267,10 @@ int encode_layers(const struct draft *draft, struct encoded_exchange *exchange, 
 {
 	bool is_response = role_is_response(mad);
 	struct ml_span rest = ml_span(room, RECORD_MAX);
-	struct stack stack = { .draft = draft,
-			       .mad = mad,
-			       .from = is_response ? exchange->target : exchange->requester,
-			       .to = is_response ? exchange->requester : exchange->target };
+	struct layer_stack stack = { .draft = draft,
+				     .mad = mad,
+				     .from = is_response ? exchange->target : exchange->requester,
+				     .to = is_response ? exchange->requester : exchange->target };
 
 	if (choose_layers(&stack))
 		return -1;

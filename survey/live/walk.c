@@ -26,8 +26,8 @@ struct visit {
 	const char *unanswered; /* the first attribute that timed out */
 };
 
-struct question {
-	struct question *next;
+struct walk_question {
+	struct walk_question *next;
 	struct visit *visit;
 	const struct ml_layout *attribute;
 	uint32_t tid;
@@ -43,8 +43,8 @@ struct walk {
 	struct ml_log *log;
 	struct ml_arena arena;
 	struct ml_index nodes;
-	struct question *first, *last, *spare;
-	struct question *under_way[WALK_MAX_WINDOW];
+	struct walk_question *first, *last, *spare;
+	struct walk_question *under_way[WALK_MAX_WINDOW];
 	unsigned int under_way_count, replies;
 	struct visit *silent;
 	bool out_of_memory, sa_is_silent;
@@ -62,15 +62,16 @@ static void *allocate(struct walk *walk, size_t size)
 static void ask(struct walk *walk, struct visit *visit, const struct ml_layout *attribute,
 		unsigned int port, bool with_extended_speeds)
 {
-	struct question *question = walk->spare ? walk->spare : allocate(walk, sizeof(*question));
+	struct walk_question *question =
+		walk->spare ? walk->spare : allocate(walk, sizeof(*question));
 
 	if (!question)
 		return;
 	walk->spare = question->next;
-	*question = (struct question){ .visit = visit,
-				       .attribute = attribute,
-				       .port = (uint16_t)port,
-				       .with_extended_speeds = with_extended_speeds };
+	*question = (struct walk_question){ .visit = visit,
+					    .attribute = attribute,
+					    .port = (uint16_t)port,
+					    .with_extended_speeds = with_extended_speeds };
 	if (walk->first)
 		walk->last->next = question;
 	else
@@ -192,7 +193,8 @@ static bool leads_on(const struct visit *visit, unsigned int port)
 	return is_switch(visit) ? port != visit->arrival : !visit->parent && port == visit->arrival;
 }
 
-static void on_port_info(struct walk *walk, const struct question *question, struct ml_span info)
+static void on_port_info(struct walk *walk, const struct walk_question *question,
+			 struct ml_span info)
 {
 	struct visit *visit = question->visit;
 	bool is_external = is_switch(visit) && question->port;
@@ -235,7 +237,7 @@ static void on_perf_class(struct walk *walk, struct visit *visit, struct ml_span
 	}
 }
 
-static struct mad_request request_for(const struct question *question)
+static struct mad_request request_for(const struct walk_question *question)
 {
 	struct mad_route route = path_to(question->visit);
 	struct mad_request request = mad_get(&route, question->attribute, question->port);
@@ -276,7 +278,7 @@ static void collect(struct walk *walk, const struct visit *visit, struct ml_span
 		collector_add(&walk->collector, &fact);
 }
 
-static void on_answer(struct walk *walk, const struct question *question, struct ml_span mad)
+static void on_answer(struct walk *walk, const struct walk_question *question, struct ml_span mad)
 {
 	const struct ml_layout *attribute = question->attribute;
 	struct ml_span data = ml_slice(mad, DATA_AT_Subn, attribute->size);
@@ -296,7 +298,7 @@ static void on_answer(struct walk *walk, const struct question *question, struct
 		on_perf_class(walk, question->visit, ml_from(mad, DATA_AT_Perf));
 }
 
-static void on_no_answer(struct walk *walk, const struct question *question, bool timed_out)
+static void on_no_answer(struct walk *walk, const struct walk_question *question, bool timed_out)
 {
 	struct visit *visit = question->visit;
 	bool is_optional = question->attribute != LAYOUT_NodeInfo &&
@@ -316,7 +318,7 @@ static void on_no_answer(struct walk *walk, const struct question *question, boo
 }
 
 /* Only the first redirection of those that were under way together moves the route. */
-static void on_redirect(struct walk *walk, const struct question *question,
+static void on_redirect(struct walk *walk, const struct walk_question *question,
 			const struct mad_reply *reply)
 {
 	struct mad_request request = request_for(question);
@@ -337,7 +339,7 @@ static void on_redirect(struct walk *walk, const struct question *question,
 	ask(walk, visit, question->attribute, question->port, false);
 }
 
-static void on_failure(struct walk *walk, const struct question *question,
+static void on_failure(struct walk *walk, const struct walk_question *question,
 		       const struct mad_reply *reply)
 {
 	struct mad_request request = request_for(question);
@@ -351,7 +353,7 @@ static void on_failure(struct walk *walk, const struct question *question,
 static int send_questions(struct walk *walk, struct ml_error *error)
 {
 	while (walk->first && walk->under_way_count < walk->options->window) {
-		struct question *question = walk->first;
+		struct walk_question *question = walk->first;
 		struct mad_request request = request_for(question);
 		struct visit *visit = question->visit;
 		bool needs_lookup = mad_needs_lookup(walk->port, &request);
@@ -383,7 +385,7 @@ static int take_reply(struct walk *walk, struct ml_error *error)
 	if (++walk->replies % REPLIES_PER_PROGRESS == 0 || reply.timed_out)
 		ml_progress_show("%u nodes, %u replies", walk->nodes.table.count, walk->replies);
 	for (unsigned int i = 0; i < walk->under_way_count; i++) {
-		struct question *question = walk->under_way[i];
+		struct walk_question *question = walk->under_way[i];
 
 		if (question->tid != reply.tid)
 			continue;
