@@ -8,7 +8,7 @@
 
 #include "dissect/filter/parser.h"
 
-static const struct comparison {
+static const struct comparator {
 	const char *sign, *word;
 	enum operator kind;
 	bool negated, for_all;
@@ -40,7 +40,7 @@ static struct filter_test *new_test(struct parser *parser, enum operator kind,
 }
 
 static int check_comparable(struct parser *parser, const struct filter_test *test,
-			    const struct comparison *comparison)
+			    const struct comparator *comparison)
 {
 	bool is_search = comparison->kind == TEST_CONTAINS || comparison->kind == TEST_MATCHES;
 
@@ -58,9 +58,9 @@ static int check_comparable(struct parser *parser, const struct filter_test *tes
 /* Without a comparison, @test stays as it is. */
 static int parse_comparison(struct parser *parser, struct filter_test *test)
 {
-	static const struct comparison in = { .kind = TEST_IN },
+	static const struct comparator in = { .kind = TEST_IN },
 				       not_in = { NULL, NULL, TEST_IN, 1, 1 };
-	const struct comparison *found = NULL;
+	const struct comparator *found = NULL;
 	struct lexer *lexer = &parser->lexer;
 
 	for (size_t i = 0; !found && i < ML_COUNT(comparisons); i++) {
