@@ -212,7 +212,7 @@ int calls_add_rules(scmp_filter_ctx filter)
 				      SCMP_A2(SCMP_CMP_MASKED_EQ, UINT32_MAX, NETLINK_RDMA));
 
 	for (size_t i = 0; i < ML_COUNT(calls) && result == 0; i++) {
-		struct scmp_arg_cmp is_zero = SCMP_CMP(calls[i].zero, SCMP_CMP_EQ, 0);
+		struct scmp_arg_cmp is_zero = { .arg = calls[i].zero, .op = SCMP_CMP_EQ };
 
 		if (calls[i].number >= 0)
 			result = seccomp_rule_add_array(filter, SCMP_ACT_NOTIFY, calls[i].number,
