@@ -59,8 +59,8 @@ void counters_restore(struct fabric *fabric, struct port *port, const struct fab
 double port_capacity(const struct port *port);
 
 /*
- * Traffic out of @port and into its peer, in bits per second. @sent flows up to the port's capacity,
- * and PortXmitWait climbs while @demand is above that.
+ * Traffic out of @port and into its peer, in bits per second. @sent flows up to the port's
+ * capacity, and PortXmitWait climbs while @demand is above that.
  */
 bool counters_set_traffic(struct fabric *fabric, struct port *port, double sent, double demand);
 

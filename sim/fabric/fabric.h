@@ -40,8 +40,8 @@ struct port {
 	uint64_t received_bias; /* see port_mads_received() */
 	struct data_count data_sent, data_received_bias;
 	uint64_t busy_until; /* fabric_now() at which the data that was given to it has left */
-	ref_t peer;		/* the far end of the cable, whether or not the link is up */
-	ref_t routed_peer;	/* the same, as the built-in manager last saw it; none if down */
+	ref_t peer;	     /* the far end of the cable, whether or not the link is up */
+	ref_t routed_peer;   /* the same, as the built-in manager last saw it; none if down */
 	ref_t counters;
 	ref_t load;   /* see traffic.c */
 	ref_t stored; /* the attributes that were written; see store.h */
@@ -67,7 +67,7 @@ struct node {
 	ref_t next_in_host; /* a ring of the adapters of one host; none if it is alone */
 	ref_t next;
 	ref_t switch_state;
-	ref_t verbs; /* see sim/verbs/directory.c */
+	ref_t verbs;		 /* see sim/verbs/directory.c */
 	ref_t faults;		 /* of the node and its ports; none once all have ended */
 	uint32_t counter_writes; /* tells a reader that counters were set under it */
 	uint32_t index;
@@ -137,10 +137,10 @@ struct fabric_header {
 	uint32_t traps_sent;
 	uint32_t doorbell; /* see doorbell.h */
 	bool changes_watched;
-	bool sweep_due; /* the built-in manager has a change to catch up with */
-	bool traffic_due; /* a link or a route has changed, and traffic has yet to follow */
+	bool sweep_due;	   /* the built-in manager has a change to catch up with */
+	bool traffic_due;  /* a link or a route has changed, and traffic has yet to follow */
 	bool is_restoring; /* see baseline.h */
-	bool has_hosts; /* see hosts.h */
+	bool has_hosts;	   /* see hosts.h */
 	bool ended;
 	char source[256]; /* what it was made from, for `madlab ls` */
 };

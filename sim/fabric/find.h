@@ -6,8 +6,8 @@
 #include "sim/fabric/fabric.h"
 
 /*
- * A name, a description, a host with one adapter, a node or port GUID, or "lid:N". NULL or "" is the
- * default node.
+ * A name, a description, a host with one adapter, a node or port GUID, or "lid:N". NULL or "" is
+ * the default node.
  */
 struct node *fabric_find_node(const struct fabric *fabric, const char *text,
 			      struct ml_error *error);

@@ -28,8 +28,8 @@ static bool can_name_device(const char *name)
 static bool is_usual_device_name(const char *word)
 {
 	static const char *const patterns[] = {
-		"mlx[45]_*",	  "mthca[0-9]*",   "qib[0-9]*",	     "hfi1_[0-9]*",
-		"bnxt_re[0-9]*",  "ib[opPs][0-9]*", "ibx[0-9a-f]*", "roce[opPs][0-9]*",
+		"mlx[45]_*",	 "mthca[0-9]*",	   "qib[0-9]*",	   "hfi1_[0-9]*",
+		"bnxt_re[0-9]*", "ib[opPs][0-9]*", "ibx[0-9a-f]*", "roce[opPs][0-9]*",
 	};
 
 	for (size_t i = 0; i < ML_COUNT(patterns); i++) {
@@ -99,9 +99,10 @@ int node_name_device(struct fabric *fabric, struct node *node, const char *name,
 		     struct ml_error *error)
 {
 	if (!can_name_device(name))
-		return ml_fail(error,
-			       "'%s' cannot name a device: use up to %d letters, digits, '_', '.' and '-'",
-			       name, DEVICE_NAME_SIZE - 1);
+		return ml_fail(
+			error,
+			"'%s' cannot name a device: use up to %d letters, digits, '_', '.' and '-'",
+			name, DEVICE_NAME_SIZE - 1);
 	return keep_text(fabric, &node->device_name, name, error);
 }
 
@@ -234,9 +235,8 @@ bool node_is_in_host(const struct node *node)
 {
 	static const char aggregation[] = "Aggregation Node";
 
-	return node->type == NodeType_CA &&
-	       !memmem(node->description, sizeof(node->description), aggregation,
-		       strlen(aggregation));
+	return node->type == NodeType_CA && !memmem(node->description, sizeof(node->description),
+						    aggregation, strlen(aggregation));
 }
 
 struct node *node_first_in_host(const struct fabric *fabric, const struct node *node)

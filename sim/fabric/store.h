@@ -13,7 +13,7 @@ struct stored {
 	uint8_t mgmt_class; /* 0 for the simulator's own records */
 	uint8_t size;
 	bool is_forgotten; /* its memory waits for the next write */
-	uint8_t bytes[]; /* the value, then a mask of the bits that count */
+	uint8_t bytes[];   /* the value, then a mask of the bits that count */
 };
 
 struct store_key {

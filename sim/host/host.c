@@ -217,7 +217,8 @@ bool host_port_netdev(const struct host *host, const struct host_port *port,
 			 (uint16_t)port->device->pci_bus, (uint8_t)number);
 		return true;
 	}
-	snprintf(netdev->name, sizeof(netdev->name), "ib%u", port->device->first_ib_netdev + number);
+	snprintf(netdev->name, sizeof(netdev->name), "ib%u",
+		 port->device->first_ib_netdev + number);
 	return true;
 }
 

@@ -13,7 +13,9 @@
 #include "sim/umad/process_lock.h"
 
 #define POLL_INTERVAL_US 1000
-#define REMINDER_INTERVAL ML_NS_PER_S
+#define TIME_TO_HEED_TRAP (20 * ML_NS_PER_MS)
+#define IDLE_TIME (250 * ML_NS_PER_MS)
+#define IDLE_TIME_PER_NODE ML_NS_PER_MS
 
 /* A manager that ignores the trap finds the change in its next sweep: opensm's come every 10 s. */
 #define PATIENCE (30 * ML_NS_PER_S)
@@ -87,18 +89,43 @@ static bool subnet_is_up(struct subnet_search *search, const struct port *master
 	return true;
 }
 
+static uint64_t mads_sent(const struct node *node)
+{
+	uint64_t count = 0;
+
+	for_each_port(port, node)
+		count += __atomic_load_n(&port->mads_sent, __ATOMIC_RELAXED);
+	return count;
+}
+
+struct reminder {
+	uint64_t mads_sent; /* by the manager's node, when last looked at */
+	uint64_t due;
+};
+
+/* opensm ignores a trap that comes too often. But a signal restarts a sweep that is under way. */
+static void remind_if_idle(const struct fabric *fabric, const struct port *master,
+			   struct reminder *reminder, uint64_t now)
+{
+	uint64_t sent = mads_sent(port_node(master));
+
+	if (sent == reminder->mads_sent && now < reminder->due)
+		return;
+	if (sent == reminder->mads_sent)
+		opensm_ask_for_sweep(fabric->directory);
+	reminder->mads_sent = sent;
+	reminder->due = now + IDLE_TIME + fabric->header->node_count * IDLE_TIME_PER_NODE;
+}
+
 static int poll_subnet(struct fabric *fabric, struct subnet_search *search, struct port *master,
 		       struct ml_error *error)
 {
-	uint64_t now = ml_now(CLOCK_MONOTONIC), reminder = now;
+	uint64_t now = ml_now(CLOCK_MONOTONIC);
 	uint64_t deadline = now + PATIENCE + fabric->header->node_count * PATIENCE_PER_NODE;
+	struct reminder reminder = { mads_sent(port_node(master)), now + TIME_TO_HEED_TRAP };
 
 	while (!subnet_is_up(search, master)) {
-		if (now >= reminder) {
-			opensm_ask_for_sweep(fabric->directory);
-			reminder = now + REMINDER_INTERVAL +
-				   fabric->header->node_count * ML_NS_PER_MS;
-		}
+		remind_if_idle(fabric, master, &reminder, now);
 		process_lock(fabric);
 		issm_refresh(fabric, master);
 		process_unlock(fabric);

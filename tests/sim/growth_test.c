@@ -57,12 +57,15 @@ static void a_fault_outlasts_its_neighbours(void **state)
 {
 	const struct small_fabric *small = *state;
 	struct fabric *fabric = small->fabric;
-	const struct fault_scope lasting = { .node = small->leaf, .port = node_port(small->leaf, 1) };
+	const struct fault_scope lasting = { .node = small->leaf,
+					     .port = node_port(small->leaf, 1) };
 	uint32_t used = 0;
 
 	assert_true(fault_set(fabric, &lasting, &drops));
 	for (unsigned int number = 2; number < ROUNDS; number++) {
-		const struct fault_scope scope = { .node = small->leaf, .port = node_port(small->leaf, number), .attribute = NULL };
+		const struct fault_scope scope = { .node = small->leaf,
+						   .port = node_port(small->leaf, number),
+						   .attribute = NULL };
 
 		assert_true(fault_set(fabric, &scope,
 				      &(struct fault_effects){ .flap_period = ML_NS_PER_S }));

@@ -38,7 +38,7 @@ counts() {
 
 # climbing COUNTER prints the ports on which it climbs by more than MADs account for.
 climbing() {
-	counts "$1" >first && sleep 0.01 && counts "$1" >second &&
+	counts "$1" >first && sleep 0.01 && counts "$1" >second && [[ -s second ]] &&
 		printf '%s\n' "${ports[@]}" | paste - first second |
 		awk '$3 - $2 > 100000 { printf "%s ", $1 } END { print "" }'
 }

@@ -219,7 +219,8 @@ static int join_host(const struct file_reader *reader, struct ml_index *hosts,
 	return 0;
 }
 
-static int read_host(struct file_reader *reader, struct ml_index *hosts, const struct ml_yaml *entry)
+static int read_host(struct file_reader *reader, struct ml_index *hosts,
+		     const struct ml_yaml *entry)
 {
 	char name[RANGE_TEXT_SIZE], label[RANGE_TEXT_SIZE];
 	struct node_text host;
