@@ -85,7 +85,7 @@ check '--set is part of the start' \
 check '--sm keeps the LIDs of the file' 'start managed --sm && ctl get c PortInfo.LID' '^56\n$'
 check 'reset under --sm' 'same_after_reset && on sminfo' SMINFO_MASTER
 check 'more often than opensm heeds traps' 'for i in {1..12}; do
-	ctl link leaf1/5 down && ctl reset || break; done && ((i == 12)) && state | diff before -'
+	ctl link leaf1/5 down && ctl reset || break; done && ((i == 12)) && state | diff before - && cat before' 4xNDR
 madlab down managed
 
 start joined --cold
