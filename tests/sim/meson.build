@@ -46,6 +46,7 @@ endforeach
 
 subdir('agents')
 subdir('capture')
+subdir('mpi')
 subdir('preload')
 subdir('supervisor')
 subdir('topology')
