@@ -4,7 +4,7 @@ sample = meson.current_source_dir() / '../seeds/capture/tools.pcap'
 support_dep = declare_dependency(
   compile_args: '-DSAMPLE_CAPTURE="@0@"'.format(sample),
   link_whole: static_library('support', support, dependencies: [codec_dep, madlab_deps]),
-  dependencies: [codec_dep, madlab_deps],
+  dependencies: [codec_dep, madlab_deps, verbs_dep],
 )
 
 # Those that take a MAD use the mutator.
@@ -24,6 +24,7 @@ byte_targets = [
   'setting',
   'text',
   'umad',
+  'uverbs',
 ]
 
 foreach name : byte_targets + mad_targets
