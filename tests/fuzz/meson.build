@@ -42,4 +42,24 @@ foreach name : ['fuzz', 'guided', 'kinds', 'engines']
   )
 endforeach
 
+faulty_server = executable(
+  'faulty-server',
+  'faulty_server.c',
+  c_args: ['-g', '-fsanitize-coverage=trace-pc,trace-cmp'],
+  link_whole: hooks,
+  link_args: [
+    '-Wl,--wrap=memcmp,--wrap=strcmp,--wrap=strncmp',
+    '-Wl,--wrap=strcasecmp,--wrap=strncasecmp,--wrap=strstr',
+  ],
+  override_options: ['b_sanitize=none', 'b_lto=false'],
+  dependencies: dependency('libibumad'),
+)
+test(
+  'fuzz-server',
+  files('server.sh'),
+  depends: [madlab, probe, faulty_server],
+  suite: 'fuzz',
+  kwargs: script_test,
+)
+
 subdir('targets')

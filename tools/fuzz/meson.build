@@ -26,6 +26,8 @@ fuzz = static_library(
 )
 madlab_deps += declare_dependency(link_with: fuzz)
 
+subdir('server')
+
 probe = shared_module(
   'madlab-probe',
   'probe.c',

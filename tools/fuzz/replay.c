@@ -14,6 +14,7 @@
 #include "tools/common/overwrite.h"
 #include "tools/fuzz/case.h"
 #include "tools/fuzz/directory.h"
+#include "tools/fuzz/server/server.h"
 #include "tools/fuzz/target.h"
 
 static bool names_debugger(char *const *command)
@@ -138,14 +139,34 @@ static int run_attended(struct target *target, const struct case_file *file,
 	return 0;
 }
 
+static int run_daemon(const struct replay *replay, const struct case_file *file,
+		      const struct lab_options *lab, struct replay_result *result)
+{
+	struct campaign_options options = *replay->options;
+	int failed;
+
+	if (names_debugger(options.command))
+		return ml_fail(&result->reason, "a daemon's case cannot be run in a debugger");
+	options.lab = *lab;
+	options.hang_ms = options.hang_ms ?: file->hang_ms;
+	failed = server_replay(&options, file->requests, replay->shows_output, &result->failure,
+			       &result->reason);
+	if (failed > 0)
+		result->verdict = REPLAY_FAILED;
+	return MIN(failed, 0);
+}
+
 static int run_case(const struct replay *replay, const struct case_file *file,
 		    struct replay_result *result)
 {
 	const struct campaign_options *options = replay->options;
 	struct lab_options lab = choose_lab(&file->lab, &options->lab);
-	struct target *target = target_create(options->command, &lab, &result->reason);
+	struct target *target;
 	int status;
 
+	if (file->requests)
+		return run_daemon(replay, file, &lab, result);
+	target = target_create(options->command, &lab, &result->reason);
 	if (!target)
 		return -1;
 	target->ignores_leaks = file->ignores_leaks;

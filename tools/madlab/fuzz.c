@@ -5,6 +5,7 @@
 #include "tools/fuzz/campaign.h"
 #include "tools/fuzz/coverage.h"
 #include "tools/fuzz/replay.h"
+#include "tools/fuzz/server/server.h"
 #include "tools/madlab/command.h"
 
 #define MAX_JOBS 256
@@ -16,6 +17,7 @@ enum {
 	OPTION_RUNS,
 	OPTION_CFLAGS,
 	OPTION_TIMEOUT,
+	OPTION_SERVER,
 	OPTION_REPLAY
 };
 
@@ -24,6 +26,7 @@ struct fuzz_options {
 	struct schema_option schema;
 	bool prints_cflags;
 	const char *replay;
+	bool server;
 	enum replay_format format;
 };
 
@@ -71,6 +74,9 @@ static void check_options(const struct fuzz_options *options, const struct argp_
 		argp_error(state, "-T is for --replay");
 	if (!options->replay && (!campaign->directory || !campaign->directory[0]))
 		argp_error(state, "-o DIR must say where to save findings");
+	if (options->server && campaign->jobs > 1)
+		argp_error(state,
+			   "--server runs one daemon; for more, start campaigns with other seeds");
 	if (!options->replay && campaign->lab.capture)
 		argp_error(state,
 			   "--capture is for --replay; each finding is saved with its capture");
@@ -100,6 +106,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case OPTION_TIMEOUT:
 		campaign->hang_ms = parse_ms("--timeout", arg, MAX_TIMEOUT_SECONDS, state);
+		return 0;
+	case OPTION_SERVER:
+		options->server = true;
 		return 0;
 	case OPTION_REPLAY:
 		options->replay = arg;
@@ -157,6 +166,8 @@ static const struct argp argp = {
 			{ "timeout", OPTION_TIMEOUT, "SECONDS", 0,
 			  "A run this long is a hang (default: 5 s plus 100 times the length of a healthy run)",
 			  0 },
+			{ "server", OPTION_SERVER, NULL, 0,
+			  "The command is a daemon: send it odd requests", 0 },
 			{ "replay", OPTION_REPLAY, "CASE|DIR", 0,
 			  "Run a saved case, or each case in a folder", 0 },
 			{ "cflags", OPTION_CFLAGS, NULL, 0,
@@ -171,7 +182,7 @@ static const struct argp argp = {
 						 { .argp = &schema_argp },
 						 { 0 } },
 	.args_doc =
-		"-o DIR -- COMMAND [ARGUMENT...]\n--replay CASE|DIR -- COMMAND [ARGUMENT...]\n--cflags",
+		"-o DIR -- COMMAND [ARGUMENT...]\n-o DIR --server -- DAEMON [ARGUMENT...]\n--replay CASE|DIR -- COMMAND [ARGUMENT...]\n--cflags",
 	.doc = "Feed a program odd replies until it crashes or hangs.\v"
 	       "Each run gets a fresh copy of a simulated fabric. "
 	       "The exit status is 3 if there are findings, or if a replayed case fails "
@@ -208,10 +219,11 @@ static int print_cflags(void)
 	return coverage_print_cflags(stdout, &error) < 0 ? report(&error) : EXIT_SUCCESS;
 }
 
-static int fuzz(const struct campaign_options *options)
+static int fuzz(const struct fuzz_options *options)
 {
 	struct ml_error error;
-	int found = campaign_run(options, &error);
+	int found = options->server ? server_campaign_run(&options->campaign, &error)
+				    : campaign_run(&options->campaign, &error);
 
 	if (found < 0)
 		return report(&error);
@@ -232,7 +244,7 @@ int fuzz_main(int argc, char **argv)
 	if (options.prints_cflags)
 		status = print_cflags();
 	else
-		status = options.replay ? replay(&options) : fuzz(&options.campaign);
+		status = options.replay ? replay(&options) : fuzz(&options);
 	lab_options_free(&options.campaign.lab);
 	schema_option_free(&options.schema);
 	return status;

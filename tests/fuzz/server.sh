@@ -1,0 +1,54 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+# madlab fuzz --server, on a daemon with planted faults and on real ones.
+# shellcheck source=tests/lib.sh
+. "$SOURCE_DIR/tests/lib.sh"
+
+server=$BUILD_DIR/tests/fuzz/faulty-server
+
+# fuzz FOLDER RUNS DAEMON...
+fuzz() {
+	madlab fuzz -o "$1" --server --runs "$2" -- "${@:3}"
+}
+
+check 'a fault behind a magic number is found' "exits 3 fuzz magic 3000 $server magic" \
+	'SIGABRT in faulty_server.c:take_magic.* Set 0x10, [^\n]*data = (00){12}5eedf00d\n.* 1 crash, 0 hangs'
+check 'its case replays' "exits 3 madlab fuzz --replay magic/crash-*.case -- $server magic" \
+	'reproduced: SIGABRT in faulty_server.c:take_magic'
+check 'its capture holds the request' 'madlab dissect -V magic/crash-*.pcap' 'Set'
+check 'it passes once the fault is gone' "madlab fuzz --replay magic/crash-*.case -- $server none" \
+	'not reproduced'
+check 'a second campaign saves nothing twice' "exits 3 fuzz magic 3000 $server magic" \
+	'1 crash, 0 hangs \(1 saved before\)' '\.case'
+
+check 'a fault behind a sequence is found, and shrunk to it' \
+	"exits 3 fuzz sequence 2000 $server sequence" \
+	'take_in_sequence\n +\S+ Set 0x10[^\n]*\n +\S+ Set 0x11[^\n]*\n +\S+ Set 0x12[^\n]*\nmadlab'
+check 'a folder replays' "exits 3 madlab fuzz --replay sequence -T junit -- $server sequence" \
+	'<failure.*take_in_sequence'
+
+check 'an RMPP transfer arrives whole' "exits 3 fuzz long 300 $server long" 'SIGABRT.*RMPPFlags'
+check 'dropped requests are no hang' "fuzz none 1000 $server none" ' 0 restarts.* 0 crashes, 0 hangs'
+check 'a daemon that exits is started again' "fuzz exit 2000 $server exit" \
+	' [1-9]\d* restarts.* 0 crashes, 0 hangs'
+check 'a hang is found, with its place' \
+	"exits 3 madlab fuzz -o hang --server --runs 600 --timeout 0.5 -- $server hang" \
+	'hang \(waiting\) in faulty_server.c:take_for_ever\n +\S+ Set 0x11'
+
+check 'a program that serves nothing is refused' 'exits 1 fuzz true 1 true' \
+	'true ended before it served'
+echo 'requests: [from nowhere]' >bad.case
+check 'a bad request is refused, with its line' \
+	"exits 1 madlab fuzz --replay bad.case -- $server none" 'bad.case:1: a request reads like'
+
+if fuzz inside 1 "$server" none 2>&1 | grep -q Landlock; then
+	skip 'a daemon writes only in the folder' 'no Landlock'
+else
+	check 'a daemon writes only in the folder' \
+		"fuzz inside 1 sh -c 'touch outside inside/file; exec $server none' && ls . inside" \
+		'\bfile\b' outside
+fi
+
+check 'ibping -S is served' 'fuzz ping 500 ibping -S' '500 requests.* 0 hangs'
+check 'opensm gets real queries' \
+	'fuzz sm 500 opensm; cat sm/requests/*' 'SubnAdm GetTable \w+Record.*ComponentMask'

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Makes requests for a daemon: new ones from the schemas, and variations of earlier ones. */
+#ifndef MADLAB_TOOLS_FUZZ_SERVER_COMPOSE_H
+#define MADLAB_TOOLS_FUZZ_SERVER_COMPOSE_H
+
+#include "tools/fuzz/server/lore.h"
+#include "tools/fuzz/server/service.h"
+
+struct composer {
+	struct lore lore;
+	const struct daemon_services *services;
+	const struct port *const *ports; /* that send */
+	size_t port_count;
+	uint8_t last_answer[ML_MAD_SIZE];
+};
+
+void compose_new(struct composer *composer, struct daemon_step *step);
+void compose_variation(struct composer *composer, struct daemon_step *step);
+
+/* An odd value for a field of the next reply like @reply that the daemon gets. */
+void compose_reply_change(struct composer *composer, struct ml_span reply,
+			  struct daemon_step *step);
+
+#endif

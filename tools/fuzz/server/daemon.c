@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "tools/fuzz/server/daemon.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sim/lab/child.h"
+#include "sim/lab/opensm.h"
+#include "sim/preload/environment.h"
+#include "tools/common/message.h"
+#include "tools/fuzz/hang.h"
+#include "tools/fuzz/probe.h"
+#include "tools/fuzz/server/confine.h"
+
+#define ORDERLY_END_MS 20000
+#define OUTPUT_MAX (1 << 20)
+
+/* opensm's default log is in /var/log. Of two -f, the last counts. */
+static char *const *with_own_log(char *const *command)
+{
+	bool is_opensm = false;
+	size_t count = 0;
+	char **longer;
+
+	for (; command[count]; count++)
+		is_opensm |= strcmp(basename(command[count]), "opensm") == 0;
+	longer = is_opensm ? calloc(count + 3, sizeof(*longer)) : NULL;
+	if (!longer)
+		return command;
+	memcpy(longer, command, count * sizeof(*longer));
+	longer[count] = "-f";
+	longer[count + 1] = "stdout";
+	return longer;
+}
+
+static int redirect_files(const struct daemon *daemon)
+{
+	const char *scratch = daemon->target->lab.fabric->directory;
+	char directory[PATH_MAX], counts[PATH_MAX + 8];
+
+	if (!realpath(daemon->directory ?: scratch, directory))
+		return -1;
+	snprintf(counts, sizeof(counts), "%s/gcov", directory);
+	if (unsetenv("OSM_CACHE_DIR") < 0 || unsetenv("OSM_TMP_DIR") < 0 ||
+	    setenv("TMPDIR", scratch, true) < 0 || setenv(ENV_NO_SYSLOG, "1", true) < 0 ||
+	    setenv(PROBE_DAEMON_VARIABLE, "1", true) < 0 ||
+	    setenv("GCOV_PREFIX", counts, false) < 0)
+		return -1;
+	return setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+}
+
+static int prepare(const struct daemon *daemon, struct ml_error *error)
+{
+	const struct target *target = daemon->target;
+	const char *scratch = target->lab.fabric->directory;
+	const char *writable[] = { "/dev/null", scratch, daemon->directory ?: scratch };
+
+	if (redirect_files(daemon) < 0 || failure_add_options("ASAN_OPTIONS", "detect_leaks=0") < 0)
+		return ml_fail(error, "cannot start %s: %s", target->command[0], strerror(errno));
+	if (target_prepare_child(target, daemon->mode, error) < 0)
+		return -1;
+	if (confine_is_possible() && confine_writes(writable, ML_COUNT(writable)) < 0)
+		return ml_fail(error, "cannot confine %s: %s", target->command[0], strerror(errno));
+	return 0;
+}
+
+/* What opensm remembered of an earlier start would keep a case from replaying. */
+static void remove_cache(const struct fabric *fabric)
+{
+	char pattern[PATH_MAX];
+	glob_t paths;
+
+	snprintf(pattern, sizeof(pattern), "%s/" OPENSM_FOLDER "/*", fabric->directory);
+	if (glob(pattern, 0, NULL, &paths) != 0)
+		return;
+	for (size_t i = 0; i < paths.gl_pathc; i++)
+		unlink(paths.gl_pathv[i]);
+	globfree(&paths);
+}
+
+static void empty_output(struct daemon *daemon)
+{
+	if (ftruncate(daemon->target->out_fd, 0) == 0 && ftruncate(daemon->target->err_fd, 0) == 0)
+		daemon->err_read = 0;
+}
+
+int daemon_start(struct daemon *daemon, struct ml_error *error)
+{
+	struct target *target = daemon->target;
+	struct fabric *fabric = target->lab.fabric;
+	uint32_t process_count = fabric->header->process_count;
+	pid_t pid;
+
+	target_reset(target);
+	/* This process keeps its id in the fabric, so the daemon must get another. */
+	fabric->header->process_count = process_count;
+	target->tamper->logging = true;
+	remove_cache(fabric);
+	empty_output(daemon);
+	pid = fork();
+	if (pid == 0) {
+		if (prepare(daemon, error) == 0)
+			child_exec(with_own_log(target->command), error);
+		_exit(report(error));
+	}
+	if (pid > 0) {
+		daemon->pid = pid;
+		daemon->pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
+	}
+	if (pid < 0 || daemon->pidfd < 0)
+		return ml_fail(error, "cannot start %s: %s", target->command[0], strerror(errno));
+	return 0;
+}
+
+static bool ends_within(const struct daemon *daemon, int ms)
+{
+	return poll(&(struct pollfd){ daemon->pidfd, POLLIN, 0 }, 1, ms) > 0;
+}
+
+bool daemon_has_ended(const struct daemon *daemon)
+{
+	return ends_within(daemon, 0);
+}
+
+void daemon_stop(struct daemon *daemon, bool orderly)
+{
+	if (!daemon->pid)
+		return;
+	if (orderly && kill(-daemon->pid, SIGTERM) == 0)
+		ends_within(daemon, ORDERLY_END_MS);
+	/* Until the daemon is reaped, its id cannot pass to another process or group. */
+	kill(-daemon->pid, SIGKILL);
+	kill(daemon->pid, SIGKILL);
+	waitpid(daemon->pid, NULL, 0);
+	close(daemon->pidfd);
+	daemon->pid = 0;
+}
+
+static bool thread_sleeps(DIR *threads, const char *name)
+{
+	char path[NAME_MAX + 8], line[64] = "";
+	const char *name_end;
+	int fd;
+
+	snprintf(path, sizeof(path), "%s/stat", name);
+	fd = openat(dirfd(threads), path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return true;
+	name_end = read(fd, line, sizeof(line) - 1) > 0 ? strrchr(line, ')') : NULL;
+	close(fd);
+	return !name_end || !strpbrk(name_end, "RD");
+}
+
+bool daemon_sleeps(const struct daemon *daemon)
+{
+	const struct dirent *thread;
+	bool sleeps = true;
+	char path[32];
+	DIR *threads;
+
+	snprintf(path, sizeof(path), "/proc/%d/task", daemon->pid);
+	threads = opendir(path);
+	if (!threads)
+		return true;
+	while (sleeps && (thread = readdir(threads)))
+		sleeps = thread->d_name[0] == '.' || thread_sleeps(threads, thread->d_name);
+	closedir(threads);
+	return sleeps;
+}
+
+void daemon_change_reply(struct daemon *daemon, struct ml_span reply, const struct ml_edit *edit)
+{
+	struct tamper *tamper = daemon->target->tamper;
+	uint32_t count = tamper->edit_count;
+	uint32_t kind = ml_get(reply, MAD_Method) << 24 | ml_get(reply, MAD_MgmtClass) << 16 |
+			ml_get(reply, MAD_AttributeID);
+
+	if (count >= TAMPER_MAX_EDITS)
+		return;
+	tamper->edits[count] = (struct tamper_edit){
+		.edit = *edit,
+		.kind = kind,
+		.ordinal = tally_count(&tamper->tally, kind) + 1,
+	};
+	__atomic_store_n(&tamper->edit_count, count + 1, __ATOMIC_RELEASE);
+}
+
+/* Reads from @from to the end, or as much of the end as @text holds. Returns the end. */
+static off_t read_end(int fd, off_t from, char text[OUTPUT_KEPT + 1])
+{
+	off_t end = lseek(fd, 0, SEEK_END), start = MAX(from, end - OUTPUT_KEPT);
+	ssize_t size = end > start ? pread(fd, text, end - start, start) : 0;
+
+	size = MAX(size, 0);
+	for (char *zero = text; (zero = memchr(zero, 0, text + size - zero));)
+		*zero = ' ';
+	text[size] = '\0';
+	return end;
+}
+
+void daemon_learn_baseline(struct daemon *daemon, bool shows_it)
+{
+	struct target *target = daemon->target;
+
+	daemon->err_read = read_end(target->err_fd, 0, target->err);
+	baseline_learn(&target->baseline, target->err, shows_it ? target->command[0] : NULL);
+}
+
+bool daemon_has_reported(struct daemon *daemon)
+{
+	struct target *target = daemon->target;
+	off_t end = read_end(target->err_fd, daemon->err_read, target->err);
+	const char *line_end = strrchr(target->err, '\n');
+	struct failure failure;
+
+	if (failure_read(&failure, target->err, &target->baseline))
+		return true;
+	if (line_end)
+		daemon->err_read = end - (off_t)strlen(line_end + 1);
+	if (lseek(target->out_fd, 0, SEEK_END) > OUTPUT_MAX && ftruncate(target->out_fd, 0) < 0)
+		return false;
+	if (end > OUTPUT_MAX && end == lseek(target->err_fd, 0, SEEK_END))
+		empty_output(daemon);
+	return false;
+}
+
+bool daemon_read_failure(struct daemon *daemon, bool hangs, struct failure *failure)
+{
+	struct target *target = daemon->target;
+	bool spins = hangs && hang_inspect(daemon->pid);
+	siginfo_t end = { 0 };
+
+	read_end(target->out_fd, 0, target->out);
+	read_end(target->err_fd, 0, target->err);
+	if (failure_read(failure, target->err, &target->baseline))
+		return true;
+	if (hangs) {
+		failure_of_hang(failure, target->err, spins);
+		return true;
+	}
+	waitid(P_PID, daemon->pid, &end, WEXITED | WNOHANG | WNOWAIT);
+	if (!end.si_pid || end.si_code == CLD_EXITED)
+		return false;
+	failure_of_signal(failure, end.si_status);
+	return true;
+}
+
+static const char *last_line(char *text)
+{
+	char *end = strchr(text, '\0');
+
+	while (end > text && end[-1] == '\n')
+		*--end = '\0';
+	end = strrchr(text, '\n');
+	return end ? end + 1 : text;
+}
+
+int daemon_fail(struct daemon *daemon, const char *what, struct ml_error *error)
+{
+	struct target *target = daemon->target;
+	struct failure failure;
+	const char *said;
+
+	if (daemon_read_failure(daemon, false, &failure) && failure.kind == FAILURE_CRASH)
+		return ml_fail(error, "%s %s: %s", target->command[0], what, failure.what);
+	said = last_line(target->err[0] ? target->err : target->out);
+	if (strncmp(said, "madlab: ", strlen("madlab: ")) == 0)
+		return ml_fail(error, "%s", said + strlen("madlab: "));
+	return ml_fail(error, "%s %s%s%s", target->command[0], what, said[0] ? "; it said: " : "",
+		       said);
+}
