@@ -374,6 +374,9 @@ void counters_restore(struct fabric *fabric, struct port *port, const struct fab
 
 	__atomic_store_n(&port->mads_sent, saved->mads_sent, __ATOMIC_RELAXED);
 	port->received_bias = saved->received_bias;
+	port->data_sent = saved->data_sent;
+	port->data_received_bias = saved->data_received_bias;
+	port->busy_until = 0;
 	port->times_downed = saved->times_downed;
 	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));)
 		write_tally(counter, read_tally(baseline_copy_of(baseline, fabric, counter)));
