@@ -223,6 +223,9 @@ void failure_locate(struct failure *failure)
 	bool spins = strstr(failure->what, "spinning");
 
 	stack_look_up(&failure->stack);
+	/* It is chance that a sample caught the loop in one of its inlined functions. */
+	while (spins && failure->stack.count > 1 && frames[0].offset == frames[1].offset)
+		stack_drop_innermost(&failure->stack, 1);
 	failure->id = add_assertion(ml_hash_name(0, failure->what), failure);
 	for (size_t i = 0; i < MIN(failure->stack.count, ID_FRAMES); i++)
 		failure->id = hash_frame(failure->id, &frames[i], i || !spins);
