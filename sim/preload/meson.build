@@ -35,6 +35,7 @@ preload = shared_library(
   'spawn.c',
   'status.c',
   'syslog.c',
+  'verbs_provider.c',
   'wait.c',
   c_args: intercept_args,
   link_args: intercept_link_args,

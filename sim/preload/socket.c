@@ -16,6 +16,7 @@
 #include <sys/un.h>
 
 #include "sim/host/netlink.h"
+#include "sim/host/rtnetlink.h"
 #include "sim/preload/attach.h"
 #include "sim/preload/signals.h"
 
@@ -43,6 +44,11 @@ bool socket_is_rdma_netlink(int fd)
 	errno = saved;
 	return name.sun_family == AF_UNIX && !name.sun_path[0] &&
 	       memcmp(name.sun_path + 1, NAME_PREFIX, strlen(NAME_PREFIX)) == 0;
+}
+
+bool socket_has_listed_verbs_devices(void)
+{
+	return opened && attached_host_if_open();
 }
 
 static int set_port_id(int fd, uint32_t id)
@@ -236,6 +242,32 @@ EXPORT ssize_t __recvfrom_chk(int fd, void *buffer, size_t size, size_t room, in
 	return recvfrom(fd, buffer, size, flags, from, length);
 }
 
+static bool is_route_netlink(int fd)
+{
+	socklen_t size = sizeof(int);
+	int protocol;
+
+	return getsockopt(fd, SOL_SOCKET, SO_PROTOCOL, &protocol, &size) == 0 &&
+	       protocol == NETLINK_ROUTE;
+}
+
+/* Programs find an interface in sysfs, and then ask `ip` about it. Returns the new size. */
+static ssize_t amend_route_reply(int fd, const struct msghdr *message, ssize_t size)
+{
+	const struct sockaddr *from = message->msg_name;
+	const struct host *host;
+	struct ml_span room;
+
+	if (!message->msg_namelen || from->sa_family != AF_NETLINK || message->msg_iovlen != 1)
+		return size;
+	room = ml_span(message->msg_iov->iov_base, message->msg_iov->iov_len);
+	if ((size_t)size > room.size || !rtnetlink_is_refusal(ml_span(room.data, (size_t)size)) ||
+	    !is_route_netlink(fd))
+		return size;
+	host = attached_host_quietly();
+	return host ? (ssize_t)rtnetlink_amend(host, ml_span(room.data, (size_t)size), room) : size;
+}
+
 EXPORT ssize_t recvmsg(int fd, struct msghdr *message, int flags)
 {
 	socklen_t room = message && message->msg_name ? message->msg_namelen : 0;
@@ -243,5 +275,7 @@ EXPORT ssize_t recvmsg(int fd, struct msghdr *message, int flags)
 
 	if (result >= 0 && room && socket_is_rdma_netlink(fd))
 		give_address(0, message->msg_name, room, &message->msg_namelen);
+	else if (result > 0 && room >= sizeof(struct sockaddr_nl))
+		result = amend_route_reply(fd, message, result);
 	return result;
 }

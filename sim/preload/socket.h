@@ -8,4 +8,7 @@
 /* It makes no system call in a process that has never opened one. */
 bool socket_is_rdma_netlink(int fd);
 
+/* Whether this process has opened one, and has a host to ask about. */
+bool socket_has_listed_verbs_devices(void);
+
 #endif

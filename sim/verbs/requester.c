@@ -115,7 +115,7 @@ static void meet_no_receive(struct uverbs_qp *qp, const struct response *respons
 	    qp->progress.rnr_retries++ >= allowed)
 		end(qp, IBV_WC_RNR_RETRY_EXC_ERR);
 	else if (is_reliable(qp))
-		rest_until(qp, SEND_READY, now + rnr_wait(response->rnr_timer));
+		rest_until(qp, SEND_ON_ITS_WAY, now + rnr_wait(response->rnr_timer));
 	else if (response->receiver_lags)
 		rest_until(qp, SEND_ON_ITS_WAY, now + LAG_RETRY);
 	else
