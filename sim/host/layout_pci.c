@@ -125,6 +125,10 @@ SHOW(local_cpulist)
 	return (int)strlen(text);
 }
 
+/*
+ * It has no file of its own. libibverbs would match the adapter's real provider by that, in a
+ * program that links one, and warn that it does not fit before it tries rxe.
+ */
 SHOW(modalias)
 {
 	unsigned int class = class_code(entry);
@@ -228,7 +232,6 @@ const struct sysfs_item sysfs_pci_device[] = {
 	ATTRIBUTE("numa_node", show_numa_node),
 	ATTRIBUTE("local_cpus", show_local_cpus),
 	ATTRIBUTE("local_cpulist", show_local_cpulist),
-	ATTRIBUTE("modalias", show_modalias),
 	ATTRIBUTE("uevent", show_uevent),
 	ATTRIBUTE("resource", show_resource),
 	ATTRIBUTE("config", show_config),

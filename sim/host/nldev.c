@@ -174,10 +174,8 @@ static int get_chardev(struct netlink_call *call)
 	if (asks_for(call, "uverbs")) {
 		if (!device || netlink_get(call, RDMA_NLDEV_ATTR_PORT_INDEX).data)
 			return EINVAL;
-		/*
-		 * A companion has no such file, and libibverbs passes over it in silence. After an
-		 * error, it would take the adapter's from sysfs, and warn that no provider fits.
-		 */
+		if (device->planes_of)
+			return ENOENT;
 		return put_chardev(call, HOST_UVERBS, host_device_index(call->host, device));
 	}
 	if (!asks_for(call, host_chardev_stem(kind)))

@@ -56,7 +56,8 @@ int uverbs_create_ah(struct uverbs_call *call)
 
 int uverbs_destroy_ah(struct uverbs_call *call)
 {
-	struct uverbs_object *ah = object_find(call->file, OBJECT_AH, call->in.destroy_ah.ah_handle);
+	struct uverbs_object *ah =
+		object_find(call->file, OBJECT_AH, call->in.destroy_ah.ah_handle);
 
 	if (!ah)
 		return EINVAL;

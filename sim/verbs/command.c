@@ -30,10 +30,22 @@ struct command_entry {
 #define IN(name) sizeof(struct ib_uverbs_##name)
 #define OUT(name) sizeof(struct ib_uverbs_##name##_resp)
 #define DRIVER(name) sizeof(struct rxe_##name##_resp)
-#define QUERY(name) { uverbs_##name, NEEDS_CONTEXT, IN(name), OUT(name), 0 }
-#define SILENT(name) { uverbs_##name, NEEDS_OBJECTS, IN(name), 0, 0 }
-#define ANSWERED(name) { uverbs_##name, NEEDS_OBJECTS, IN(name), OUT(name), 0 }
-#define WITH_DRIVER(name) { uverbs_##name, NEEDS_OBJECTS, IN(name), OUT(name), DRIVER(name) }
+#define QUERY(name)                                                  \
+	{                                                            \
+		uverbs_##name, NEEDS_CONTEXT, IN(name), OUT(name), 0 \
+	}
+#define SILENT(name)                                         \
+	{                                                    \
+		uverbs_##name, NEEDS_OBJECTS, IN(name), 0, 0 \
+	}
+#define ANSWERED(name)                                               \
+	{                                                            \
+		uverbs_##name, NEEDS_OBJECTS, IN(name), OUT(name), 0 \
+	}
+#define WITH_DRIVER(name)                                                       \
+	{                                                                       \
+		uverbs_##name, NEEDS_OBJECTS, IN(name), OUT(name), DRIVER(name) \
+	}
 
 static const struct command_entry commands[] = {
 	[IB_USER_VERBS_CMD_GET_CONTEXT] = { uverbs_get_context, NEEDS_NOTHING, IN(get_context),

@@ -53,8 +53,8 @@ static struct {
 	struct peer_block *all;
 } peers;
 
-#define for_each_block(block_, fabric, directory)                                           \
-	for (struct qpn_block *block_ =                                                     \
+#define for_each_block(block_, fabric, directory)                                                \
+	for (struct qpn_block *block_ =                                                          \
 		     fabric_at(fabric, __atomic_load_n(&(directory)->blocks, __ATOMIC_ACQUIRE)); \
 	     block_; block_ = fabric_at(fabric, block_->next))
 
@@ -108,10 +108,12 @@ static struct qpn_block *add_block(struct fabric *fabric, struct adapter_directo
 
 static struct qpn_block *take_block(struct fabric *fabric, struct adapter_directory *directory)
 {
-	for_each_block(block, fabric, directory) {
+	for_each_block(block, fabric, directory)
+	{
 		uint32_t owner = __atomic_load_n(&block->process, __ATOMIC_ACQUIRE);
 
-		if (!is_in_use(fabric, owner) && swap_if(&block->process, owner, process_id(fabric)))
+		if (!is_in_use(fabric, owner) &&
+		    swap_if(&block->process, owner, process_id(fabric)))
 			return block;
 	}
 	return add_block(fabric, directory);
@@ -167,7 +169,8 @@ static uint32_t count_qps(const struct fabric *fabric, const struct adapter_dire
 {
 	uint32_t count = 0;
 
-	for_each_block(block, fabric, directory) {
+	for_each_block(block, fabric, directory)
+	{
 		if (!living_only || is_in_use(fabric, block->process))
 			count += __atomic_load_n(&block->qp_count, __ATOMIC_SEQ_CST);
 	}
@@ -244,7 +247,8 @@ static struct peer_block *find_peer(const struct fabric *fabric, const struct no
 
 	if (peer || !directory)
 		return peer;
-	for_each_block(block, fabric, directory) {
+	for_each_block(block, fabric, directory)
+	{
 		if (block->number != number)
 			continue;
 		peer = calloc(1, sizeof(*peer));

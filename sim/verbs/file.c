@@ -95,8 +95,7 @@ static void close_region(struct uverbs_file *file)
 	region_lock(file->fabric, &file->region->lock);
 	file->region->is_open = false;
 	mutex_unlock(&file->region->lock);
-	for_each_object(qp, file, OBJECT_QP)
-		timers_cancel((struct uverbs_qp *)qp);
+	for_each_object(qp, file, OBJECT_QP) timers_cancel((struct uverbs_qp *)qp);
 	for_each_object(mr, file, OBJECT_MR)
 		copy_release_access(file->region->keys[mr->handle].access);
 	directory_give_back_ranges(file);

@@ -101,8 +101,9 @@ struct uverbs_file {
 	bool has_reported_end;
 };
 
-#define for_each_object(object_, file, kind) \
-	for (struct uverbs_object *object_ = (file)->objects[kind]; object_; object_ = object_->next)
+#define for_each_object(object_, file, kind)                                 \
+	for (struct uverbs_object *object_ = (file)->objects[kind]; object_; \
+	     object_ = object_->next)
 
 static inline const struct ml_device *uverbs_device(const struct uverbs_file *file)
 {

@@ -7,7 +7,7 @@
 #include "sim/verbs/command.h"
 #include "sim/verbs/key.h"
 
-#define KNOWN_ACCESS                                                                          \
+#define KNOWN_ACCESS                                                                           \
 	(IBV_ACCESS_LOCAL_WRITE | REMOTE_ACCESS | IBV_ACCESS_MW_BIND | IBV_ACCESS_ZERO_BASED | \
 	 IBV_ACCESS_HUGETLB | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
 
@@ -23,7 +23,8 @@ int uverbs_alloc_pd(struct uverbs_call *call)
 
 int uverbs_dealloc_pd(struct uverbs_call *call)
 {
-	struct uverbs_object *pd = object_find(call->file, OBJECT_PD, call->in.dealloc_pd.pd_handle);
+	struct uverbs_object *pd =
+		object_find(call->file, OBJECT_PD, call->in.dealloc_pd.pd_handle);
 
 	if (!pd)
 		return EINVAL;
@@ -126,8 +127,8 @@ int uverbs_alloc_mw(struct uverbs_call *call)
 {
 	const struct ib_uverbs_alloc_mw *in = &call->in.alloc_mw;
 	struct uverbs_object *pd = object_find(call->file, OBJECT_PD, in->pd_handle), *mw;
-	struct memory_key key = { .kind = in->mw_type == IBV_MW_TYPE_1 ? KEY_MW_TYPE_1 :
-									 KEY_MW_TYPE_2 };
+	struct memory_key key = { .kind = in->mw_type == IBV_MW_TYPE_1 ? KEY_MW_TYPE_1
+								       : KEY_MW_TYPE_2 };
 
 	if (!pd || (in->mw_type != IBV_MW_TYPE_1 && in->mw_type != IBV_MW_TYPE_2))
 		return EINVAL;

@@ -55,7 +55,8 @@ static void report_port(const struct uverbs_file *file, const struct host_port *
 			struct port_view *old)
 {
 	struct port_view new = look_at(port);
-	bool went_down = old->is_active && (!new.is_active || new.times_downed != old->times_downed);
+	bool went_down =
+		old->is_active && (!new.is_active || new.times_downed != old->times_downed);
 
 	if (went_down)
 		events_write_async(file, port->number, IBV_EVENT_PORT_ERR);

@@ -17,7 +17,8 @@ static uint32_t max_inline(const struct uverbs_file *file)
 
 static int check_request(const struct uverbs_file *file, const struct ib_uverbs_ex_create_qp *in)
 {
-	uint32_t max_wr = uverbs_limit(file, ML_MAX_QP_WR), max_sge = uverbs_limit(file, ML_MAX_SGE);
+	uint32_t max_wr = uverbs_limit(file, ML_MAX_QP_WR),
+		 max_sge = uverbs_limit(file, ML_MAX_SGE);
 
 	if (in->qp_type != IBV_QPT_RC && in->qp_type != IBV_QPT_UC && in->qp_type != IBV_QPT_UD)
 		return EOPNOTSUPP;
@@ -74,8 +75,8 @@ static bool create_shared(struct uverbs_qp *qp, const struct ib_uverbs_ex_create
 	qp->shared = region_alloc(file->region, &file->space, sizeof(*qp->shared));
 	if (!qp->shared)
 		return false;
-	queue = qp->srq ? qp->srq->shared :
-			  srq_create_queue(file, qp->object.pd, in->max_recv_wr, in->max_recv_sge);
+	queue = qp->srq ? qp->srq->shared
+			: srq_create_queue(file, qp->object.pd, in->max_recv_wr, in->max_recv_sge);
 	if (!queue)
 		return false;
 	if (!qp->srq) {
@@ -161,7 +162,8 @@ int uverbs_create_qp_ex(struct uverbs_call *call)
 
 int uverbs_query_qp(struct uverbs_call *call)
 {
-	const struct uverbs_qp *qp = object_find(call->file, OBJECT_QP, call->in.query_qp.qp_handle);
+	const struct uverbs_qp *qp =
+		object_find(call->file, OBJECT_QP, call->in.query_qp.qp_handle);
 	const struct ib_uverbs_modify_qp *set;
 
 	if (!qp)

@@ -25,12 +25,17 @@ struct transition {
 #define RESPONDING (IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER)
 #define MIGRATION (IBV_QP_ALT_PATH | IBV_QP_PATH_MIG_STATE)
 
-#define INITIAL                                                                    \
-	{ PARTITION | IBV_QP_QKEY, PARTITION | IBV_QP_ACCESS_FLAGS, \
-	  PARTITION | IBV_QP_ACCESS_FLAGS }
-#define SENDING                                                                              \
-	{ IBV_QP_CUR_STATE | IBV_QP_QKEY, IBV_QP_CUR_STATE | IBV_QP_ACCESS_FLAGS | MIGRATION, \
-	  IBV_QP_CUR_STATE | IBV_QP_ACCESS_FLAGS | MIGRATION | IBV_QP_MIN_RNR_TIMER }
+#define INITIAL                                                           \
+	{                                                                 \
+		PARTITION | IBV_QP_QKEY, PARTITION | IBV_QP_ACCESS_FLAGS, \
+			PARTITION | IBV_QP_ACCESS_FLAGS                   \
+	}
+#define SENDING                                                                                   \
+	{                                                                                         \
+		IBV_QP_CUR_STATE | IBV_QP_QKEY,                                                   \
+			IBV_QP_CUR_STATE | IBV_QP_ACCESS_FLAGS | MIGRATION,                       \
+			IBV_QP_CUR_STATE | IBV_QP_ACCESS_FLAGS | MIGRATION | IBV_QP_MIN_RNR_TIMER \
+	}
 
 /* Besides these, any state leads to Reset, and any but Reset to Error, with no attributes. */
 static const struct transition transitions[] = {
@@ -54,12 +59,15 @@ static const struct transition transitions[] = {
 			PARTITION | IBV_QP_AV | IBV_QP_ACCESS_FLAGS | MIGRATION | RETRYING |
 				RESPONDING } },
 	{ IBV_QPS_SQE, IBV_QPS_RTS,
-	  .optional = { IBV_QP_CUR_STATE | IBV_QP_QKEY, IBV_QP_CUR_STATE | IBV_QP_ACCESS_FLAGS, 0 } },
+	  .optional = { IBV_QP_CUR_STATE | IBV_QP_QKEY, IBV_QP_CUR_STATE | IBV_QP_ACCESS_FLAGS,
+			0 } },
 };
 
-#define MEMBER(bit, name)                                          \
-	{ bit, offsetof(struct ib_uverbs_modify_qp, name), \
-	  sizeof(((struct ib_uverbs_modify_qp *)NULL)->name) }
+#define MEMBER(bit, name)                                                  \
+	{                                                                  \
+		bit, offsetof(struct ib_uverbs_modify_qp, name),           \
+			sizeof(((struct ib_uverbs_modify_qp *)NULL)->name) \
+	}
 
 static const struct {
 	uint32_t bit;

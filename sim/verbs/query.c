@@ -54,8 +54,8 @@ int uverbs_query_device(struct uverbs_call *call)
 	out->fw_ver = firmware_number(entry->firmware);
 	out->node_guid = htobe64(host_node_info(device, NodeInfo_NodeGUID));
 	out->sys_image_guid = htobe64(host_node_info(device, NodeInfo_SystemImageGUID));
-	out->vendor_id = entry->ethernet ? entry->pci_vendor :
-					   (uint32_t)host_node_info(device, NodeInfo_VendorID);
+	out->vendor_id = entry->ethernet ? entry->pci_vendor
+					 : (uint32_t)host_node_info(device, NodeInfo_VendorID);
 	out->vendor_part_id = (uint32_t)host_node_info(device, NodeInfo_DeviceID);
 	out->hw_ver = (uint32_t)host_node_info(device, NodeInfo_Revision);
 	out->device_cap_flags = HOST_DEVICE_CAPABILITIES;

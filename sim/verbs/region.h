@@ -37,7 +37,7 @@ enum key_kind {
 
 struct memory_key {
 	uint64_t iova, length;
-	uint64_t address; /* of @iova, in the owner */
+	uint64_t address;   /* of @iova, in the owner */
 	uint64_t mr_serial; /* tells an MR from later ones. A window has that of its MR */
 	uint32_t mr_handle; /* 0 for a window that is not bound */
 	uint32_t key;

@@ -129,7 +129,8 @@ static enum ibv_wc_status store_atomic_result(const struct uverbs_qp *qp, struct
 
 	copy_list_init(&result);
 	copy_list_add(&result, (uintptr_t)&transfer->atomic_result, ATOMIC_SIZE);
-	if (copy_to_owner(transfer->fabric, qp->file->region, &result, &transfer->local) != COPY_DONE)
+	if (copy_to_owner(transfer->fabric, qp->file->region, &result, &transfer->local) !=
+	    COPY_DONE)
 		return IBV_WC_LOC_PROT_ERR;
 	return IBV_WC_SUCCESS;
 }

@@ -100,8 +100,8 @@ static enum ibv_wc_status refuse(const struct responder *responder, enum ibv_wc_
 	if (responder->qp->type != IBV_QPT_RC)
 		return status;
 	raise_event(responder, &responder->qp->events,
-		    status == IBV_WC_REM_INV_REQ_ERR ? IBV_EVENT_QP_REQ_ERR :
-						       IBV_EVENT_QP_ACCESS_ERR);
+		    status == IBV_WC_REM_INV_REQ_ERR ? IBV_EVENT_QP_REQ_ERR
+						     : IBV_EVENT_QP_ACCESS_ERR);
 	fail_qp(responder);
 	return status;
 }
@@ -116,8 +116,8 @@ static void describe_message(const struct responder *responder, struct ib_uverbs
 		completion->opcode = IBV_WC_RECV_RDMA_WITH_IMM;
 	if (transfer->does & (HAS_IMMEDIATE | HAS_INVALIDATE)) {
 		completion->ex.imm_data = transfer->request.ex.imm_data;
-		completion->wc_flags = transfer->does & HAS_IMMEDIATE ? IBV_WC_WITH_IMM :
-									IBV_WC_WITH_INV;
+		completion->wc_flags =
+			transfer->does & HAS_IMMEDIATE ? IBV_WC_WITH_IMM : IBV_WC_WITH_INV;
 	}
 	completion->src_qp = transfer->sender->qpn;
 	completion->slid = address_source_lid(&transfer->from, address);
@@ -270,8 +270,8 @@ static enum ibv_wc_status take_rdma(struct responder *responder)
 	const struct rxe_sge target = {
 		.addr = request->wr.rdma.remote_addr,
 		.length = (uint32_t)transfer->local.length,
-		.lkey = transfer->does & DOES_ATOMIC ? request->wr.atomic.rkey :
-						       request->wr.rdma.rkey,
+		.lkey = transfer->does & DOES_ATOMIC ? request->wr.atomic.rkey
+						     : request->wr.rdma.rkey,
 	};
 	uint32_t access = access_needed(transfer->does);
 	struct copy_list remote;
@@ -292,8 +292,8 @@ static enum ibv_wc_status take_rdma(struct responder *responder)
 		done = succeeded(responder, copy_to_owner(responder->fabric, responder->region,
 							  &transfer->local, &remote));
 	if (!done)
-		return responder->owner_is_gone ? IBV_WC_REM_OP_ERR :
-						  refuse(responder, IBV_WC_REM_OP_ERR);
+		return responder->owner_is_gone ? IBV_WC_REM_OP_ERR
+						: refuse(responder, IBV_WC_REM_OP_ERR);
 	if (responder->receive)
 		complete_receive(responder, IBV_WC_SUCCESS);
 	return IBV_WC_SUCCESS;
@@ -363,7 +363,8 @@ struct response responder_take(struct transfer *transfer, struct port *arrival)
 	response = respond(&responder);
 	mutex_unlock(&responder.region->lock);
 
-	/* The region of a killed process looks like any other, and only a copy would have noticed. */
+	/* The region of a killed process looks like any other, and only a copy would have noticed.
+	 */
 	if (response.kind == RESPONSE_NOT_READY || response.status) {
 		if (responder.owner_is_gone ||
 		    !process_is_alive(transfer->fabric, responder.region->process))

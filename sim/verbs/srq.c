@@ -30,7 +30,7 @@ struct receive_queue *srq_create_queue(struct uverbs_file *file, const struct uv
 
 static bool is_valid_size(const struct uverbs_file *file, uint32_t max_wr)
 {
-	return max_wr && max_wr <= uverbs_limit(file, ML_MAX_QP_WR);
+	return max_wr <= uverbs_limit(file, ML_MAX_QP_WR);
 }
 
 /* The limit is armed by ibv_modify_srq() alone. */

@@ -122,7 +122,8 @@ enum ibv_wc_status transfer_prepare(struct transfer *transfer, const struct uver
 		transfer->local.length = ATOMIC_SIZE;
 	status = find_destination(transfer, qp);
 	if (!status)
-		transfer->packets = (uint32_t)MAX(howmany(transfer->local.length, transfer->mtu), 1);
+		transfer->packets =
+			(uint32_t)MAX(howmany(transfer->local.length, transfer->mtu), 1);
 	return status;
 }
 
@@ -139,6 +140,7 @@ struct data_count transfer_size(const struct transfer *transfer, bool is_respons
 		headers += SIZEOF_DETH;
 	return (struct data_count){
 		.packets = packets,
-		.words = howmany(packets * headers + (carries_data ? transfer->local.length : 0), 4),
+		.words =
+			howmany(packets * headers + (carries_data ? transfer->local.length : 0), 4),
 	};
 }

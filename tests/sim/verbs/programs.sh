@@ -72,6 +72,7 @@ for verb in send write read atomic; do
 	check "ib_${verb}_bw" "pair a b ib_${verb}_bw -F -n 50" '\n \d+ +50 +\d'
 	check "ib_${verb}_lat" "pair a b ib_${verb}_lat -F -n 50" '\n \d+ +50 +\d'
 done
+check 'a program that links the mlx5 provider gets no warning' 'pair a b ib_write_bw -F -n 50' 'mlx5_0' 'Warning'
 check 'ib_send_bw with events' 'pair a b ib_send_bw -F -n 50 -e' '\n 65536 +50 +\d'
 check 'ib_send_bw over UC' 'pair a b ib_send_bw -F -n 50 -c UC' '\n 65536 +50 +\d'
 check 'ib_send_bw over UD' 'pair a b ib_send_bw -F -n 50 -c UD' '\n 4096 +50 +\d'

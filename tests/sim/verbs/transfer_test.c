@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* What goes wrong in a transfer, and how it is reported. It runs on the node "small" of lab.yaml. */
+/* What goes wrong in a transfer, and how it is reported. It runs on the node "small" of lab.yaml.
+ */
 #include <errno.h>
 #include <infiniband/verbs.h>
 #include <poll.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -18,7 +20,7 @@
 #define SIZE 256
 #define QKEY 0x1234
 #define PATIENCE_S 30
-#define ALL_ACCESS                                                                  \
+#define ALL_ACCESS                                                                   \
 	(IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ | \
 	 IBV_ACCESS_REMOTE_ATOMIC)
 
@@ -127,7 +129,7 @@ static void open_pair(enum ibv_qp_type type, uint8_t rnr_retry)
 	memset(client.memory, 'x', sizeof(client.memory));
 }
 
-static int close_pair(void **state)
+static int close_pair(void **state __attribute__((unused)))
 {
 	close_end(&client);
 	close_end(&server);
@@ -151,7 +153,8 @@ static void post_send(uint32_t length)
 
 static void post_write(const char *to, uint32_t rkey, uint32_t length)
 {
-	post((struct ibv_send_wr){ .opcode = IBV_WR_RDMA_WRITE, .wr.rdma = { (uintptr_t)to, rkey } },
+	post((struct ibv_send_wr){ .opcode = IBV_WR_RDMA_WRITE,
+				   .wr.rdma = { (uintptr_t)to, rkey } },
 	     length);
 }
 
@@ -198,7 +201,7 @@ static void ctl(const char *arguments)
 	assert_int_equal(system(command), 0); /* NOLINT(cert-env33-c) */
 }
 
-static void a_write_stays_within_its_region(void **state)
+static void a_write_stays_within_its_region(void **state __attribute__((unused)))
 {
 	open_pair(IBV_QPT_RC, 0);
 	post_receive(SIZE);
@@ -213,7 +216,7 @@ static void a_write_stays_within_its_region(void **state)
 	assert_int_equal(next_completion(&server).status, IBV_WC_WR_FLUSH_ERR);
 }
 
-static void a_key_ends_with_its_region(void **state)
+static void a_key_ends_with_its_region(void **state __attribute__((unused)))
 {
 	uint32_t old_key;
 
@@ -226,7 +229,7 @@ static void a_key_ends_with_its_region(void **state)
 	assert_memory_equal(server.memory, zeros, sizeof(zeros));
 }
 
-static void a_send_stays_within_its_receive(void **state)
+static void a_send_stays_within_its_receive(void **state __attribute__((unused)))
 {
 	open_pair(IBV_QPT_RC, 0);
 	post_receive(SIZE - 1);
@@ -236,7 +239,7 @@ static void a_send_stays_within_its_receive(void **state)
 	assert_memory_equal(server.memory, zeros, sizeof(zeros));
 }
 
-static void a_missing_receive_gives_rnr(void **state)
+static void a_missing_receive_gives_rnr(void **state __attribute__((unused)))
 {
 	open_pair(IBV_QPT_RC, 2);
 	post_send(SIZE);
@@ -244,7 +247,7 @@ static void a_missing_receive_gives_rnr(void **state)
 }
 
 /* The event is left unread, which must not keep the CQ from being destroyed. */
-static void a_late_receive_gets_its_message(void **state)
+static void a_late_receive_gets_its_message(void **state __attribute__((unused)))
 {
 	open_pair(IBV_QPT_RC, 7);
 	assert_int_equal(ibv_req_notify_cq(server.cq, 0), 0);
@@ -255,7 +258,7 @@ static void a_late_receive_gets_its_message(void **state)
 	assert_memory_equal(server.memory[1], client.memory[1], SIZE);
 }
 
-static void a_datagram_needs_a_receive_and_the_q_key(void **state)
+static void a_datagram_needs_a_receive_and_the_q_key(void **state __attribute__((unused)))
 {
 	struct ibv_send_wr request = { .opcode = IBV_WR_SEND };
 	struct ibv_ah_attr address;
@@ -279,7 +282,7 @@ static void a_datagram_needs_a_receive_and_the_q_key(void **state)
 }
 
 /* The peer execs a program that has the same pid, and perhaps memory at the same addresses. */
-static void a_peer_that_execs_is_gone(void **state)
+static void a_peer_that_execs_is_gone(void **state __attribute__((unused)))
 {
 	uint32_t *told = mmap(NULL, 8, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	int to_parent[2], to_child[2];
@@ -312,7 +315,7 @@ static void a_peer_that_execs_is_gone(void **state)
 	close_end(&client);
 }
 
-static void the_limits_of_the_device_hold(void **state)
+static void the_limits_of_the_device_hold(void **state __attribute__((unused)))
 {
 	struct ibv_qp *third;
 
@@ -332,7 +335,7 @@ static void the_limits_of_the_device_hold(void **state)
 	ibv_destroy_qp(third);
 }
 
-static void changes_of_a_port_are_events(void **state)
+static void changes_of_a_port_are_events(void **state __attribute__((unused)))
 {
 	open_pair(IBV_QPT_RC, 0);
 	ctl("set small/1 PortInfo.MasterSMSL=3");
@@ -355,6 +358,8 @@ int main(int argc, char **argv)
 		cmocka_unit_test_teardown(changes_of_a_port_are_events, close_pair),
 	};
 
+	if (argc != 2)
+		return 2;
 	madlab = argv[1];
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
