@@ -189,9 +189,9 @@ static int run(struct uverbs_file *file, const struct command_entry *command,
 		return error;
 	if (call.starts_worker && !timers_start(file->fabric))
 		return EAGAIN;
-	if (call.out_size)
+	if (parts->out.data)
 		memcpy(parts->out.data, &call.out, call.out_size);
-	if (command->driver_out_size)
+	if (parts->driver_out.data)
 		memcpy(parts->driver_out.data, &call.driver_out, command->driver_out_size);
 	if (call.yields)
 		sched_yield();

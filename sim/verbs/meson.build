@@ -25,6 +25,8 @@ verbs = static_library(
   'srq.c',
   'timers.c',
   'transfer.c',
+  # The kernel's requests end in flexible arrays, and command.h has a union of them.
+  c_args: cc.get_supported_arguments('-Wno-gnu-variable-sized-type-not-at-end'),
   dependencies: [host_dep, verbs_headers],
 )
 verbs_dep = declare_dependency(link_with: verbs, dependencies: [host_dep, verbs_headers])

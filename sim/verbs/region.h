@@ -94,7 +94,7 @@ struct region {
 	bool has_completion_events, has_async_events;
 
 	/* Where and when the owner last posted a send. */
-	_Alignas(64) int cpu;
+	int cpu;
 	uint64_t posted_at;
 
 	struct memory_key keys[MAX_HANDLES];

@@ -15,7 +15,7 @@
 /* A few of the scheduler's time slices. */
 #define A_MOMENT (50 * ML_NS_PER_MS)
 
-struct responder {
+struct verbs_responder {
 	struct transfer *transfer;
 	struct fabric *fabric;
 	struct port *port;
@@ -33,7 +33,7 @@ static uint16_t pkey_of(struct fabric *fabric, struct port *port, const struct s
 	return port_pkey(fabric, port, qp->attributes.pkey_index);
 }
 
-static bool passes_key_checks(const struct responder *responder)
+static bool passes_key_checks(const struct verbs_responder *responder)
 {
 	const struct transfer *transfer = responder->transfer;
 
@@ -49,7 +49,7 @@ static bool passes_key_checks(const struct responder *responder)
 	return true;
 }
 
-static bool is_admitted(const struct responder *responder)
+static bool is_admitted(const struct verbs_responder *responder)
 {
 	const struct shared_qp *qp = responder->qp, *sender = responder->transfer->sender;
 	const struct ib_uverbs_modify_qp *attributes = &qp->attributes;
@@ -67,7 +67,7 @@ static bool is_admitted(const struct responder *responder)
 }
 
 /* A request is carried out only if its response gets back, so that a retry never repeats it. */
-static bool send_response(const struct responder *responder, struct response *response)
+static bool send_response(const struct verbs_responder *responder, struct response *response)
 {
 	const struct transfer *transfer = responder->transfer;
 	struct burst burst = { .size = transfer_size(transfer, true),
@@ -81,13 +81,13 @@ static bool send_response(const struct responder *responder, struct response *re
 	return true;
 }
 
-static void raise_event(const struct responder *responder, uint32_t *events,
+static void raise_event(const struct verbs_responder *responder, uint32_t *events,
 			enum ibv_event_type type)
 {
 	events_raise(responder->fabric, responder->region, events, type);
 }
 
-static void fail_qp(const struct responder *responder)
+static void fail_qp(const struct verbs_responder *responder)
 {
 	completion_fail_qp(responder->fabric, responder->region, responder->qp);
 	events_alert_owner(responder->fabric, responder->region,
@@ -95,7 +95,7 @@ static void fail_qp(const struct responder *responder)
 }
 
 /* For a mistake that no receive completes with. UC drops the message in silence. */
-static enum ibv_wc_status refuse(const struct responder *responder, enum ibv_wc_status status)
+static enum ibv_wc_status refuse(const struct verbs_responder *responder, enum ibv_wc_status status)
 {
 	if (responder->qp->type != IBV_QPT_RC)
 		return status;
@@ -106,7 +106,8 @@ static enum ibv_wc_status refuse(const struct responder *responder, enum ibv_wc_
 	return status;
 }
 
-static void describe_message(const struct responder *responder, struct ib_uverbs_wc *completion)
+static void describe_message(const struct verbs_responder *responder,
+			     struct ib_uverbs_wc *completion)
 {
 	const struct transfer *transfer = responder->transfer;
 	const struct ib_uverbs_qp_dest *address = transfer->address;
@@ -132,7 +133,7 @@ static void describe_message(const struct responder *responder, struct ib_uverbs
 }
 
 /* The receive leaves its ring first, since the program may post another as soon as it sees this. */
-static void complete_receive(const struct responder *responder, enum ibv_wc_status status)
+static void complete_receive(const struct verbs_responder *responder, enum ibv_wc_status status)
 {
 	struct receive_queue *queue = responder->queue;
 	struct region *region = responder->region;
@@ -160,14 +161,14 @@ static void complete_receive(const struct responder *responder, enum ibv_wc_stat
 		fail_qp(responder);
 }
 
-static bool succeeded(struct responder *responder, enum copy_result result)
+static bool succeeded(struct verbs_responder *responder, enum copy_result result)
 {
 	responder->owner_is_gone = result == COPY_OWNER_GONE;
 	return result == COPY_DONE;
 }
 
 /* Finds room for @length bytes in the receive, after its first @skipped. */
-static enum ibv_wc_status scatter(const struct responder *responder, uint64_t skipped,
+static enum ibv_wc_status scatter(const struct verbs_responder *responder, uint64_t skipped,
 				  uint64_t length, struct copy_list *remote)
 {
 	const struct rxe_dma_info *data = &responder->receive->dma;
@@ -189,7 +190,7 @@ static enum ibv_wc_status scatter(const struct responder *responder, uint64_t sk
 }
 
 /* A datagram comes after room for a GRH, whether or not it has one. */
-static enum ibv_wc_status place_send(struct responder *responder)
+static enum ibv_wc_status place_send(struct verbs_responder *responder)
 {
 	struct transfer *transfer = responder->transfer;
 	uint64_t skipped = responder->qp->type == IBV_QPT_UD ? SIZEOF_GRH : 0;
@@ -216,7 +217,7 @@ static enum ibv_wc_status place_send(struct responder *responder)
 	return IBV_WC_SUCCESS;
 }
 
-static enum ibv_wc_status take_send(struct responder *responder)
+static enum ibv_wc_status take_send(struct verbs_responder *responder)
 {
 	const struct transfer *transfer = responder->transfer;
 	enum ibv_wc_status status;
@@ -232,7 +233,7 @@ static enum ibv_wc_status take_send(struct responder *responder)
 }
 
 /* The adapter's lock makes it atomic also where several processes have registered one page. */
-static bool do_atomic(struct responder *responder, struct copy_list *remote)
+static bool do_atomic(struct verbs_responder *responder, struct copy_list *remote)
 {
 	struct mutex *lock = directory_atomics_lock(responder->fabric, port_node(responder->port));
 	struct transfer *transfer = responder->transfer;
@@ -263,7 +264,7 @@ static uint32_t access_needed(uint32_t does)
 	return does & DOES_READ ? IBV_ACCESS_REMOTE_READ : IBV_ACCESS_REMOTE_WRITE;
 }
 
-static enum ibv_wc_status take_rdma(struct responder *responder)
+static enum ibv_wc_status take_rdma(struct verbs_responder *responder)
 {
 	struct transfer *transfer = responder->transfer;
 	const struct rxe_send_wr *request = &transfer->request;
@@ -299,7 +300,7 @@ static enum ibv_wc_status take_rdma(struct responder *responder)
 	return IBV_WC_SUCCESS;
 }
 
-static void note_arrival(const struct responder *responder)
+static void note_arrival(const struct verbs_responder *responder)
 {
 	struct shared_qp *qp = responder->qp;
 
@@ -314,7 +315,7 @@ static void note_arrival(const struct responder *responder)
 	}
 }
 
-static bool owner_shares_cpu(const struct responder *responder)
+static bool owner_shares_cpu(const struct verbs_responder *responder)
 {
 	const struct region *region = responder->region;
 
@@ -323,7 +324,7 @@ static bool owner_shares_cpu(const struct responder *responder)
 	       responder->transfer->now < region->posted_at + A_MOMENT;
 }
 
-static struct response respond(struct responder *responder)
+static struct response respond(struct verbs_responder *responder)
 {
 	const struct transfer *transfer = responder->transfer;
 	struct response response = { .kind = RESPONSE_NONE };
@@ -352,7 +353,7 @@ static struct response respond(struct responder *responder)
 
 struct response responder_take(struct transfer *transfer, struct port *arrival)
 {
-	struct responder responder = { transfer, transfer->fabric, .port = arrival };
+	struct verbs_responder responder = { transfer, transfer->fabric, .port = arrival };
 	struct response response = { .kind = RESPONSE_NONE };
 
 	responder.qp = directory_lock_qp(transfer->fabric, port_node(arrival), transfer->dest_qpn,

@@ -89,6 +89,13 @@ check 'perfquery shows the bytes at both ends' 'pair a b ib_write_bw -F -n 100 &
 check 'a 1x SDR cable paces the sender' 'pair a slow ib_write_bw -F -n 200 -N --report_gbits' \
 	'\n 65536 +200 +\S+ +([01]\.\d+|2\.00) '
 
+check 'a delay on a port adds to the latency' \
+	'madlab ctl --in lab fault left/9 delay=1ms && pair a b ib_read_lat -F -n 20' '\n 2 +20 +\d{4,}\.'
+check 'RC sends again what a port drops' \
+	'madlab ctl --in lab fault left/9 none && madlab ctl --in lab fault left/9 drop=0.1 &&
+		pair a b ib_send_lat -F -n 50 -u 8' '\n 2 +50 +\S+ +\d{3,}\.'
+madlab ctl --in lab fault left/9 none
+
 background madlab run --in lab -n b -- sh -c 'exec stdbuf -oL ibv_asyncwatch >events'
 watcher=$!
 eventually 'grep -q "async event FD" events'
