@@ -194,7 +194,8 @@ static void apply_edits(const struct ml_schema *schema, struct tamper *tamper,
 		struct tamper_edit *edit = &tamper->edits[i];
 
 		if (!is_due(tamper, i, which, question) ||
-		    (tamper->by_name && !find_bits(schema, edit, tamper->names[i], *reply)))
+		    (tamper->by_name && !edit->hit_kind &&
+		     !find_bits(schema, edit, tamper->names[i], *reply)))
 			continue;
 		if (!edit->hit && tamper->by_question)
 			tamper->questions[i] = *question;
@@ -215,6 +216,16 @@ static void apply_edits(const struct ml_schema *schema, struct tamper *tamper,
 	}
 }
 
+/* Describing a reply is slow enough to draw a hang's samples away from the program's loop. */
+static bool awaits_reply(const struct tamper *tamper)
+{
+	for (uint32_t i = 0; i < tamper->edit_count; i++) {
+		if (!tamper->edits[i].hit_kind)
+			return true;
+	}
+	return false;
+}
+
 void tamper_reply(struct fabric *fabric, struct ml_span *reply, uint16_t from_lid)
 {
 	struct tamper *tamper = fabric_at(fabric, fabric->header->tamper);
@@ -228,7 +239,7 @@ void tamper_reply(struct fabric *fabric, struct ml_span *reply, uint16_t from_li
 	if (tamper->logging && which.count)
 		log_reply(tamper, which, *reply);
 	question.time = 0;
-	if (tamper->by_question) {
+	if (tamper->by_question && awaits_reply(tamper)) {
 		describe(fabric->schema, *reply, from_lid, question.text);
 		question.time = count_question(tamper, question.text);
 	}
