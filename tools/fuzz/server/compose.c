@@ -392,6 +392,14 @@ void compose_variation(struct composer *composer, struct daemon_step *step)
 	address(composer, service, step);
 }
 
+void compose_noise(struct composer *composer, struct daemon_step *step)
+{
+	struct request_draft draft;
+
+	start_draft(&draft, composer, step);
+	vary_by_noise(&draft);
+}
+
 void compose_reply_change(struct composer *composer, struct ml_span reply, struct daemon_step *step)
 {
 	struct request_draft draft;

@@ -17,6 +17,9 @@ struct composer {
 void compose_new(struct composer *composer, struct daemon_step *step);
 void compose_variation(struct composer *composer, struct daemon_step *step);
 
+/* Makes the bytes of its data that are 0 random. */
+void compose_noise(struct composer *composer, struct daemon_step *step);
+
 /* An odd value for a field of the next reply like @reply that the daemon gets. */
 void compose_reply_change(struct composer *composer, struct ml_span reply,
 			  struct daemon_step *step);

@@ -41,8 +41,12 @@ static bool is_skipped(struct request_search *search, const struct daemon_step *
 
 static bool rests(const struct request_search *search, const struct daemon_step *step)
 {
-	return search->rests_until[kind_slot(step)] > search->steps ||
-	       search->rests_until[cost_slot(step)] > search->steps;
+	if (search->rests_until[kind_slot(step)] > search->steps)
+		return true;
+	/* A busy machine makes any request slow, which must not cost a follow-up. */
+	if (search->plan_follows_up && !ml_mad_is_smp(step_mad(step)))
+		return false;
+	return search->slow_until[cost_slot(step)] > search->steps;
 }
 
 static struct daemon_step *last_step(struct kept_request *request)
@@ -120,6 +124,15 @@ static void plan_patch(struct request_search *search)
 		ml_span(patch->bytes, patch->size));
 }
 
+/* First as it is, and then with noise, since a compared 0 could be from anywhere. */
+static void plan_exploration(struct request_search *search)
+{
+	search->plan = search->kept[search->explored / 2];
+	search->plan_logs_comparisons = true;
+	if (search->explored++ % 2)
+		compose_noise(&search->composer, last_step(&search->plan));
+}
+
 static void plan_next(struct request_search *search, const struct tamper *tamper)
 {
 	bool follows_comparisons = search->seen.edge_count && ml_random_one_in(&search->random, 4);
@@ -130,9 +143,8 @@ static void plan_next(struct request_search *search, const struct tamper *tamper
 	search->plan_follows_up = true;
 	if (follows_comparisons && search->patches.count) {
 		plan_patch(search);
-	} else if (follows_comparisons && search->explored < search->kept_count) {
-		search->plan = search->kept[search->explored++];
-		search->plan_logs_comparisons = true;
+	} else if (follows_comparisons && search->explored < 2 * search->kept_count) {
+		plan_exploration(search);
 	} else if (!ml_random_one_in(&search->random, REPLY_CHANGE_ONE_IN) ||
 		   !plan_reply_change(search, tamper)) {
 		plan_request(search);
@@ -212,7 +224,7 @@ const struct kept_request *search_learn(struct request_search *search,
 void search_note_cost(struct request_search *search, const struct daemon_step *step, uint64_t ns)
 {
 	if (ns > CHEAP_NS)
-		search->rests_until[cost_slot(step)] = search->steps + ns / NS_PER_RESTED_STEP;
+		search->slow_until[cost_slot(step)] = search->steps + ns / NS_PER_RESTED_STEP;
 }
 
 void search_note_restart(struct request_search *search, const struct daemon_step *step)

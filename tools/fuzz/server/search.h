@@ -27,7 +27,7 @@ struct request_search {
 
 	struct kept_request kept[KEPT_MAX];
 	size_t kept_count;
-	size_t explored; /* of those kept, how many have had their comparisons looked at */
+	size_t explored; /* looks at the comparisons of kept requests; each gets two */
 
 	struct kept_request recent; /* the last steps that were made */
 	struct kept_request plan;   /* the next ones */
@@ -41,6 +41,7 @@ struct request_search {
 	uint64_t steps;
 	/* By class, method and attribute: requests that cost time are left out for a while. */
 	uint64_t rests_until[1 << SEARCH_SLOT_BITS];
+	uint64_t slow_until[1 << SEARCH_SLOT_BITS];
 	uint8_t unanswered[1 << SEARCH_SLOT_BITS]; /* times in a row */
 	uint32_t restarts[1 << SEARCH_SLOT_BITS];
 };
