@@ -24,7 +24,8 @@ int fabric_source_create_lab(struct lab *lab, const char *name, const struct lab
 			     struct ml_error *error)
 {
 	if (options->capture &&
-	    (refuse_to_overwrite(options->capture, options->sources, options->source_count, error) ||
+	    (refuse_to_overwrite(options->capture, options->sources, options->source_count,
+				 error) ||
 	     refuse_to_overwrite(options->capture, options->schemas, options->schema_count, error)))
 		return -1;
 	return lab_create(lab, name, options, load, error);
