@@ -21,7 +21,7 @@ static const struct command {
 } commands[] = {
 	{ "dissect", dissect_main, "Decode the MADs in captures" },
 	{ "stats", stats_main, "Count the MADs in captures, with latencies" },
-	{ "check", check_main, "Say what went wrong in captures" },
+	{ "check", check_main, "Say what is wrong, from captures or dumps" },
 	{ "routes", routes_main, "Find unreachable pairs and credit loops in forwarding tables" },
 	{ "timeline", timeline_main, "List the sweeps, link events and traps in captures" },
 	{ "diff", diff_main, "List what differs between two descriptions of a subnet" },
