@@ -12,14 +12,6 @@
 #include <rdma/rdma_user_ioctl_cmds.h>
 
 #define MAX_ATTRIBUTES 64
-#define MBPS_PER_SPEED_UNIT 100
-
-/* Linux 6.1's headers lack these. */
-enum {
-	METHOD_QUERY_PORT_SPEED = UVERBS_METHOD_QUERY_GID_ENTRY + 1,
-	ATTR_PORT_SPEED_PORT_NUM = 0,
-	ATTR_PORT_SPEED_RESP = 1,
-};
 
 struct port_response {
 	struct ib_uverbs_query_port_resp legacy;
@@ -92,19 +84,6 @@ static int query_port(const struct method_call *call)
 	return put_output(call, UVERBS_ATTR_QUERY_PORT_RESP, &response, sizeof(response));
 }
 
-static int query_port_speed(const struct method_call *call)
-{
-	struct host_port port;
-	struct host_rate rate;
-	uint64_t speed;
-
-	if (!uverbs_port(call->file, get_number(call, ATTR_PORT_SPEED_PORT_NUM), &port))
-		return EINVAL;
-	rate = host_port_rate(&port);
-	speed = ml_link_mbps(rate.speed, rate.width) / MBPS_PER_SPEED_UNIT;
-	return put_output(call, ATTR_PORT_SPEED_RESP, &speed, sizeof(speed));
-}
-
 /* False if the entry is not in use. */
 static bool read_gid(const struct host_port *port, unsigned int index,
 		     struct ib_uverbs_gid_entry *entry)
@@ -166,8 +145,6 @@ static int run_method(const struct method_call *call)
 	switch (call->header->method_id) {
 	case UVERBS_METHOD_QUERY_PORT:
 		return query_port(call);
-	case METHOD_QUERY_PORT_SPEED:
-		return query_port_speed(call);
 	case UVERBS_METHOD_QUERY_GID_ENTRY:
 		return query_gid_entry(call);
 	case UVERBS_METHOD_QUERY_GID_TABLE:

@@ -98,7 +98,7 @@ describes() { tool bash -c "desc=$device/node_desc; $1" && tool smpquery -D node
 check "node_desc takes the shell's output" 'describes "printf one >\$desc; cat \$desc"' '^one\n.*\.one\n'
 check "and a child's" 'describes "exec awk \"BEGIN { printf 42 }\" >\$desc"' '\.42\n'
 check "and a stream's" 'describes "printf three | tee \$desc >/dev/null"' '\.three\n'
-check 'and keeps 64 bytes' 'describes "printf %070d 1 | dd status=none of=\$desc; cat \$desc"' '^0{64}\n'
+check 'and keeps 64 bytes' 'describes "printf %070d 1 | dd bs=4096 status=none of=\$desc; cat \$desc"' '^0{64}\n'
 
 cat >reuse.py <<END
 import ctypes, os

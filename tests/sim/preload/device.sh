@@ -83,7 +83,7 @@ if [[ $MADLAB_NEW_RDMA_CORE ]]; then
 	PATH=$MADLAB_NEW_RDMA_CORE/sbin:$MADLAB_NEW_RDMA_CORE/bin:$PATH
 	check 'newer tools use both halves of a pair' \
 		'on xdr sh -c "smpquery -D nodedesc 0 && perfquery && saquery NR && ibnetdiscover"' 'xdr.*PortXmitData.*NodeRecord.*4xXDR'
-	check 'newer verbs show XDR' 'on xdr ibv_devinfo -v' '200.0 Gbps \(256\).*800' 'smi0'
+	check 'newer verbs show XDR' 'on xdr ibv_devinfo -v' '4X \(2\).*200.0 Gbps \(256\)' 'smi0'
 	check 'newer tools default to the chosen adapter' 'on dgx-b smpquery -D nodedesc 0' 'dgx-b'
 else
 	skip 'a newer rdma-core' 'MADLAB_NEW_RDMA_CORE does not name its prefix'
