@@ -69,7 +69,7 @@ ML_INLINE struct ml_span take_pending(struct ml_source *source, size_t size)
 {
 	struct ml_span bytes = ml_slice(source->pending, 0, size);
 
-	source->pending = ml_span(bytes.data + bytes.size, source->pending.size - bytes.size);
+	source->pending = ml_from(source->pending, bytes.size);
 	return bytes;
 }
 
