@@ -59,12 +59,12 @@ with_plugin() {
 }
 
 while read -r -u 7 frames filter; do
-	check "$filter" 'mine dissect -Y "$filter" -e frame.number c.pcap | paste -sd,' "^${frames#-}\n\$"
+	check "$filter" 'mine dissect -Y "$filter" -e frame.number c.pcap | paste -sd,' "^$frames\n\$"
 done 7<<'END'
 1 Sensors.Heat < 0
 2 Sensors.Heat > 40.1
 1,2 Sensors.Heat > -5000
-- Sensors.Heat == 40.1
+1,2 Sensors.Heat != 40.1
 1 Sensors.Heat == 0xff9c && Sensors.Power == -0.07 && Sensors.Volts == 3.3
 1 Sensors.Heat & 0x8000 && Sensors.Heat & 4 == 4
 1 Sensors.Skew in {-16..-1} && Sensors.Lane[1] in {63.25..64}

@@ -109,14 +109,14 @@ madlab encode -w get.pcap <<'END'
 {"MAD": {"Method": "GetTable"}, "SA": {"ComponentMask": "0x10"}, "NodeRecord": {"NodeInfo": {"NodeType": 2}}}
 END
 while read -r -u 7 frames filter; do
-	check "in requests, $filter" 'frames "$filter" get.pcap' "^${frames#-}\n\$"
+	check "in requests, $filter" 'frames "$filter" get.pcap' "^$frames\n\$"
 done 7<<'END'
 2 PortInfo.LID < 8
 3 SMInfo.Priority == 3
 4 PortCounters.PortSelect == 0
 5 PathRecord.DLID == 0
 6 NodeInfo.NodeType == Switch
-- PortCounters.SymbolErrorCounter >= 0 || PathRecord.SLID >= 0 || NodeInfo.NumPorts == 0 || SMInfo.ActCount == 0
+2 frame.number == 2 || PortCounters.SymbolErrorCounter >= 0 || PathRecord.SLID >= 0 || NodeInfo.NumPorts == 0 || SMInfo.ActCount == 0
 END
 
 on_fabric lost.pcap -- 'smpquery nd 2; madlab ctl fault leaf1 attr=SwitchInfo drop=100%
@@ -126,7 +126,7 @@ check "frame.unanswered finds each try of a lost request" \
 madlab dissect -c 1 -w first.pcap lost.pcap
 madlab dissect -Y 'frame.number == 2' -w second.pcap lost.pcap
 check "a request at the end is unanswered" 'frames frame.unanswered first.pcap -2' '^1\n'
-check "unless the next file has the answer" 'frames frame.unanswered first.pcap second.pcap' '^\n$'
+check "unless the next file has the answer" 'frames "frame.unanswered || frame.is_response" first.pcap second.pcap' '^2\n$'
 check "a pipe cannot be read twice" 'exits 1 madlab dissect -Y frame.unanswered <(cat lost.pcap)' 'to a file'
 guid=$(madlab dissect -Y 'NodeInfo && frame.is_response' -e NodeInfo.NodeGUID lost.pcap | tail -1)
 for node in 'frame.node == leaf1' "frame.node_guid == $guid"; do

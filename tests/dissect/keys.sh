@@ -18,9 +18,12 @@ for form in -V '-T json'; do
 	check "-K shows keys in $form" "madlab dissect -K $form a5.pcap >out && grep -m1 a5a5a5a5 out && ! grep -m1 'not displayed' out"
 	check "keys of zero are shown in $form" "madlab dissect $form 00.pcap >out && grep -m1 M_Key out && ! grep -m1 'not displayed' out"
 done
+search_in() {
+	madlab dissect -Y "frame.number == 1 || frame $search" -x "$1"
+}
 for search in 'contains a5' 'contains 00:a5' 'matches "\xa5"'; do
 	check "frame $search tells no key from another" \
-		'madlab dissect -Y "frame $search" -x a5.pcap >a5 && madlab dissect -Y "frame $search" -x c3.pcap | cmp a5 -'
+		'same search_in a5.pcap c3.pcap'
 done
 check "with -K it finds keys, and -x shows them" 'madlab dissect -K -c 1 -Y "frame contains a5:a5:a5:a5" -x a5.pcap' 'a5 a5 a5 a5'
 check "JSON says that a key is masked" \

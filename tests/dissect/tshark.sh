@@ -41,8 +41,9 @@ same_frames() {
 
 # same_output FILE OPTION... needs the very same text from both. Only madlab masks keys unasked.
 same_output() {
-	tshark -r "$@" >theirs 2>/dev/null && grep -q . theirs && madlab dissect -K -r "$@" | diff theirs - >differences ||
-		! head differences
+	tshark -r "$@" >theirs 2>/dev/null && grep -q . theirs && madlab dissect -K -r "$@" >ours || return
+	diff theirs ours | head
+	cmp theirs ours
 }
 
 on_fabric tools.pcap --sm -- "$diagnostics; saquery SWIR; saquery LFTR 2; saquery PKTR 1
@@ -50,7 +51,7 @@ on_fabric tools.pcap --sm -- "$diagnostics; saquery SWIR; saquery LFTR 2; saquer
 check "both find the same frames in what the tools and opensm send" 'same_frames tools.pcap'
 check "and the same values" 'compare tools.pcap' '\d{6} values'
 
-mapfile -t headers < <(awk '$4 == "same" && /^infiniband.(lrh|grh|bth|deth|mad|smp[a-z]*|portinfo)\./ { print "-e" $1 }' pairs)
+mapfile -t headers < <(awk -F '\t' '$4 == "same" && /^infiniband.(lrh|grh|bth|deth|mad|smp[a-z]*|portinfo)\./ { print "-e" $1 }' pairs)
 check "tshark's names print the headers and PortInfo as tshark does" \
 	'same_output tools.pcap -n -Y "infiniband.mad.mgmtclass in {1, 0x81}" -T fields -E header=y "${headers[@]}"'
 check "-x is the same" 'same_output tools.pcap -c 50 -x'

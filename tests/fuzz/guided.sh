@@ -29,8 +29,9 @@ for compiler in gcc clang; do
 		skip "$compiler guides the search" "no $compiler"
 		continue
 	fi
-	check "$compiler takes the flags" "build $compiler"
-	check 'the program runs outside the fuzzer' "madlab run -- $compiler/client && exits 1 $compiler/client"
+	check "$compiler takes the flags" "build $compiler && nm -D $compiler/libmagic.so" __wrap_strcmp
+	check 'the program runs outside the fuzzer' \
+		"madlab run --capture plain.pcap -- $compiler/client && exits 1 $compiler/client && madlab dissect plain.pcap" GetResp
 	check "$compiler guides the search" \
 		"exits 3 madlab fuzz -o $compiler/found -j1 --runs $runs -- $compiler/client" \
 		'SIGABRT in magic_parser.c:fail.* \d+ edges, .* 5 crashes'

@@ -46,7 +46,7 @@ cat >acme.yaml <<'END'
     - {name: Floor, at: 64, bits: 8, type: int, set: {min: -40, max: 5}}
 END
 
-check 'a fabric takes schemas' "madlab up lab -f '$topology' -n admin --schema each.yaml --schema acme.yaml"
+check 'a fabric takes schemas' "madlab up lab -f '$topology' -n admin --schema each.yaml --schema acme.yaml && madlab ls" lab
 
 # answers CLASS sends a Set of 3, a Set of 10 and a Get to a switch that runs no manager.
 answers() {
@@ -67,7 +67,7 @@ answers() {
 		ask 11 "$id" 1 0xfe01 "${header[@]}"
 }
 
-check 'the classes were found' 'echo "${classes[*]}"' 'Perf.*Subn.*Mlnx'
+check_without_madlab 'the classes were found' 'echo "${classes[*]}"' 'Perf.*Subn.*Mlnx'
 for class in "${classes[@]}"; do
 	case $class in
 	CM) check 'no Get reaches a CM' 'exits 1 ctl set leaf NewCM.B=1' 'does not hold' ;;

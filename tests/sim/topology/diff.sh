@@ -110,7 +110,7 @@ check 'an excerpt says nothing of the rest' \
 	changed s,leaf2/2,leaf2/9, part.topo 2>log' '^cable-moved: [^\n]*\n$'
 sed 's/host9: {/&ports: 2, /; $a\  - host9/2 -- leaf1/9' real.yaml >dual.yaml
 check 'an adapter that a source splits into its ports is one node' \
-	'on dual.yaml iblinkinfo --switches-only >dual.links && all_agree dual.{yaml,links}'
+	'on dual.yaml iblinkinfo --switches-only >dual.links && grep -q LinkUp dual.links && all_agree dual.{yaml,links}'
 check 'unrelated fabrics differ' 'exits 3 madlab diff real.topo torus:dims=2x2' '^node-removed.*node-added'
 check 'JSON has the places as fields' "changed s,leaf2/2,leaf2/9, >/dev/null &&
 	exits 3 madlab diff -T json real.topo changed.topo |

@@ -38,7 +38,7 @@ check 'a snapshot without it has none' 'on lab.yaml madlab snapshot' links: rout
 check "a snapshot keeps opensm's routes, over several blocks" \
 	'madlab run --sm -f fat-tree:hosts=80,radix=16 -- \
 		sh -c "madlab snapshot --routes >tree.yaml && dump_fts >tree.fts" &&
-	diff <(grep -a ^0x tree.fts | sort) <(tables tree.yaml) && madlab diff tree.{fts,yaml}'
+	grep -aq ^0x0050 tree.fts && diff <(grep -a ^0x tree.fts | sort) <(tables tree.yaml) && madlab diff tree.{fts,yaml}'
 
 check 'the tools dump the fabric' 'madlab run -f hole.yaml --capture hole.pcap -- \
 	sh -c "dump_fts >hole.fts && ibnetdiscover >hole.topo && iblinkinfo >hole.links" && test -s hole.fts'
