@@ -72,7 +72,7 @@ check 'stopped and killed programs harm nobody' \
 	'madlab up f -f fat-tree:hosts=2000 --capture harm.pcap && disturb && madlab down f &&
 	 count -Y "frame.bad_icrc || frame.truncated" harm.pcap && count -Y "NodeDescription && LRH.DLID == 1" harm.pcap' '^0\n10\n$'
 
-both='opensm -f stdout >log & until grep -q "SUBNET UP" log; do sleep 0.05; done; SIM_HOST=ndr1 saquery NR >/dev/null; kill -9 $!'
+both='opensm -f stdout >log & until grep -qs "SUBNET UP" log; do sleep 0.05; done; SIM_HOST=ndr1 saquery NR >/dev/null; kill -9 $!'
 check 'with both ends recorded, a MAD is written once' \
 	'madlab run --cold --capture wire.pcap -- madlab record -w both.pcap -- sh -c "$both" &&
 	 diff <(madlab dissect -Y "MAD.MgmtClass == SubnAdm" -e MAD.TransactionID -e MAD.Method both.pcap) \
