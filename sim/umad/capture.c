@@ -22,7 +22,7 @@ static void add_record(void *context, struct ml_span mad, bool is_ack)
 	slot->packet.unix_ns = transfer->unix_ns;
 	slot->packet.address = *transfer->address;
 	if (is_ack)
-		address_reverse(&slot->packet.address);
+		ml_address_reverse(&slot->packet.address);
 	ml_copy(ML_SPAN(slot->packet.mad), mad);
 	if (mad.size < ML_MAD_SIZE)
 		memset(slot->packet.mad + mad.size, 0, ML_MAD_SIZE - mad.size);

@@ -136,7 +136,7 @@ ML_INLINE void turn_around(struct fabric *fabric, struct packet *packet,
 	wc->whole = request->long_reply.data;
 	packet->from = request->port;
 	packet->forced_status = 0;
-	address_reverse(&wc->address);
+	ml_address_reverse(&wc->address);
 	if (wc->address.source_qp)
 		wc->address.pkey = port_pkey(fabric, request->port, wc->pkey_index);
 	if (ml_mad_is_directed(packet_header(packet)))

@@ -68,19 +68,4 @@ ML_INLINE struct ml_span packet_header(const struct packet *packet)
 	return ml_span(packet->mad.data, SIZEOF_RMPP);
 }
 
-/* Makes @address that of an answer to it. */
-static inline void address_reverse(struct ml_address *address)
-{
-	const struct ml_address old = *address;
-
-	address->slid = old.dlid;
-	address->dlid = old.slid;
-	address->source_qp = old.dest_qp;
-	address->dest_qp = old.source_qp;
-	if (old.has_grh) {
-		memcpy(address->sgid, old.dgid, ML_GID_SIZE);
-		memcpy(address->dgid, old.sgid, ML_GID_SIZE);
-	}
-}
-
 #endif
