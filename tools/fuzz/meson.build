@@ -12,6 +12,7 @@ fuzz = static_library(
   'hint.c',
   'job.c',
   'knowledge.c',
+  'operand.c',
   'outcome.c',
   'plan.c',
   'progress.c',
