@@ -8,10 +8,14 @@
 #include "codec/wire.h"
 
 #define ML_LID_MAX_UNICAST 0xbfff
+#define ML_LID_FIRST_MULTICAST 0xc000
 #define ML_LID_PERMISSIVE 0xffff
 
 /* Of a node, not counting a switch's port 0. */
 #define ML_NODE_MAX_PORTS 254
+
+/* The PortSelect that asks for the sum over all ports. */
+#define ML_ALL_PORTS 0xff
 
 /* madlab's own limits for a subnet, which has fewer LIDs than that. */
 #define ML_SUBNET_MAX_NODES 65536
@@ -21,6 +25,19 @@
 
 #define ML_METHOD_RESPONSE 0x80
 #define ML_BM_MODIFIER_RESPONSE 1
+
+/* The high byte of a status belongs to the class. */
+#define ML_CLASS_STATUS_SHIFT 8
+
+/* Writes the headers of a MAD into zeroed bytes. The fields not given get their defaults. */
+void ml_mad_init(struct ml_span mad, const struct ml_class *class, uint8_t method,
+		 uint16_t attribute_id);
+
+/* NULL if @schema has none for it. */
+ML_INLINE const struct ml_class *ml_mad_class(const struct ml_schema *schema, struct ml_span mad)
+{
+	return ml_class_by_id(schema, ml_get(mad, MAD_MgmtClass), ml_get(mad, Vendor_OUI));
+}
 
 ML_INLINE bool ml_lid_is_unicast(uint64_t lid)
 {
@@ -66,15 +83,13 @@ ML_INLINE unsigned int ml_mad_modifier_port(struct ml_span mad)
 	return ml_get(mad, ml_within(MAD_AttributeModifier, PortInfoModifier_PortNum));
 }
 
-/* Where @attribute, which may be NULL like @class, lies in @mad, with the room after it. */
+/* Where @attribute lies in @mad, with the room after it. It and @class may be NULL if unknown. */
 ML_INLINE struct ml_span ml_mad_data(struct ml_span mad, const struct ml_class *class,
 				     const struct ml_layout *attribute)
 {
 	if (ml_mad_is_smp(mad))
 		mad = ml_slice(mad, 0, DirectedRoute_InitialPath.at / 8);
-	if (attribute && attribute->data_at)
-		return ml_from(mad, attribute->data_at);
-	return ml_from(mad, class ? class->data_at : SIZEOF_MAD);
+	return ml_from(mad, class ? ml_data_at(class, attribute) : SIZEOF_MAD);
 }
 
 /* The bytes from one record of an SA table to the next, as its header gives them. */

@@ -20,6 +20,7 @@ codec = static_library(
   'crc.c',
   'frame.c',
   'link.c',
+  'mad.c',
   'rmpp.c',
   wire_c,
   wire_h,

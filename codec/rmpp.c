@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "codec/rmpp.h"
 
-#include "codec/wire.h"
-
-#define RESPONSE_BIT (Method_Get ^ Method_GetResp)
-
-/* PayloadLength counts a class's own header once for each segment. */
-#define SEGMENT_PAYLOAD (ML_MAD_SIZE - SIZEOF_RMPP)
-
 size_t ml_rmpp_data_at(uint8_t mgmt_class)
 {
 	return ml_rmpp_data_offsets[mgmt_class];
@@ -57,7 +50,7 @@ void ml_rmpp_segment(uint8_t segment[ML_MAD_SIZE], struct ml_span message, uint3
 	ml_set_flags(mad, RMPP_RMPPFlags, RMPPFlags_Last, number == count);
 	ml_set(mad, RMPP_SegmentNumber, number);
 	ml_set(mad, RMPP_PayloadLength,
-	       segments_counted ? segments_counted * SEGMENT_PAYLOAD - padding : 0);
+	       segments_counted ? segments_counted * ML_RMPP_SEGMENT_PAYLOAD - padding : 0);
 }
 
 struct ml_span ml_rmpp_segment_data(struct ml_span segment)
@@ -75,7 +68,7 @@ void ml_rmpp_ack(uint8_t ack[ML_MAD_SIZE], struct ml_span segment, uint32_t wind
 {
 	struct ml_span mad = copy_headers(ack, segment, RMPPType_Ack);
 
-	ml_set(mad, MAD_Method, ml_get(mad, MAD_Method) ^ RESPONSE_BIT);
+	ml_set(mad, MAD_Method, ml_get(mad, MAD_Method) ^ ML_METHOD_RESPONSE);
 	ml_set(mad, RMPP_NewWindowLast, window_last);
 }
 
@@ -83,7 +76,7 @@ void ml_rmpp_abort(uint8_t abort[ML_MAD_SIZE], struct ml_span cause, uint8_t sta
 {
 	struct ml_span mad = copy_headers(abort, cause, RMPPType_Abort);
 
-	ml_set(mad, MAD_Method, ml_get(mad, MAD_Method) ^ RESPONSE_BIT);
+	ml_set(mad, MAD_Method, ml_get(mad, MAD_Method) ^ ML_METHOD_RESPONSE);
 	ml_set(mad, RMPP_RMPPStatus, status);
 	ml_set(mad, RMPP_SegmentNumber, 0);
 	ml_set(mad, RMPP_PayloadLength, 0);

@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /*
- * Cuts a message into RMPP segments. A message is what umad passes: one set of headers, which
- * end at @data_at, then all the data.
+ * Cuts a message into RMPP segments. A message is what umad passes: one set of headers, then
+ * all the data.
  */
 #ifndef MADLAB_CODEC_RMPP_H
 #define MADLAB_CODEC_RMPP_H
 
 #include "codec/frame.h"
+#include "codec/mad.h"
 
 #define ML_RMPP_VERSION 1
+
+/* What a full segment adds to PayloadLength, which counts the class's own header in each. */
+#define ML_RMPP_SEGMENT_PAYLOAD (ML_MAD_SIZE - SIZEOF_RMPP)
 
 /* How far the kernel opens its receive window after the first segment. */
 #define ML_RMPP_WINDOW 64

@@ -187,6 +187,12 @@ extern const struct ml_schema ml_builtin_schema;
 const struct ml_class *ml_class_by_id(const struct ml_schema *schema, uint8_t id, uint32_t oui);
 const struct ml_layout *ml_attribute_by_id(const struct ml_class *class, uint16_t id);
 
+/* The byte of a MAD at which @attribute starts. For NULL, that of the class's data. */
+static inline size_t ml_data_at(const struct ml_class *class, const struct ml_layout *attribute)
+{
+	return attribute && attribute->data_at ? attribute->data_at : class->data_at;
+}
+
 /* Names match in any letter case. These return NULL if there is no such name. */
 const struct ml_class *ml_class_by_name(const struct ml_schema *schema, const char *name);
 const struct ml_layout *ml_layout_by_name(const struct ml_schema *schema, const char *name);

@@ -16,12 +16,6 @@ struct device_reader {
 	struct ml_error *error;
 };
 
-static const char *const type_names[] = {
-	[NodeType_CA] = "adapter",
-	[NodeType_Switch] = "switch",
-	[NodeType_Router] = "router",
-};
-
 const struct ml_limit_key ml_limit_keys[ML_LIMITS] = {
 	[ML_MAX_QP] = { "max-qp", 1 << 23 },
 	[ML_MAX_QP_WR] = { "max-qp-wr", 1 << 20 },
@@ -92,7 +86,7 @@ static int read_widths(struct device_reader *reader, const struct ml_yaml *node)
 
 static int read_type(struct device_reader *reader, const struct ml_yaml *node)
 {
-	int type = ml_yaml_choice(node, type_names, ML_COUNT(type_names), reader->error);
+	int type = ml_yaml_choice(node, ml_node_type_words, ML_COUNT(ml_node_type_words), reader->error);
 
 	reader->device->node_type = (uint8_t)type;
 	return type < 0 ? -1 : 0;

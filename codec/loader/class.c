@@ -100,7 +100,7 @@ static int join(struct schema_loader *loader, const struct item *item, struct ml
 {
 	const struct ml_layout *attribute = &item->layout;
 	const struct ml_layout *holder = ml_attribute_by_id(class, attribute->id);
-	unsigned int end = (attribute->data_at ?: class->data_at) + attribute->size;
+	unsigned int end = ml_data_at(class, attribute) + attribute->size;
 
 	if (holder && holder != attribute && holder != item->replaced && !holder->common)
 		return loader_fail(loader, item->node, "id 0x%04x of class %s is taken by %s%s",

@@ -152,9 +152,9 @@ bool ml_literal_parse(const char *text, struct ml_literal *literal)
 			literal->bytes[literal->size] = (uint8_t)*text++;
 			continue;
 		}
-		if (!isxdigit((uint8_t)text[0]) || !isxdigit((uint8_t)text[1]))
+		if (ml_hex_digit(text[0]) < 0 || ml_hex_digit(text[1]) < 0)
 			return false;
-		literal->bytes[literal->size] = strtoul((char[]){ text[0], text[1], 0 }, NULL, 16);
+		literal->bytes[literal->size] = ml_hex_digit(text[0]) * 16 + ml_hex_digit(text[1]);
 		text += 2;
 	}
 	return literal->size && !*text;

@@ -3,9 +3,8 @@
 
 #include "codec/decimal.h"
 #include "codec/device/device.h"
-#include "codec/wire.h"
+#include "codec/mad.h"
 
-#define FIRST_MULTICAST_LID 0xc000
 #define EXHAUSTIVE_WIDTH 5
 #define MISMATCHED_ATTRIBUTES 6
 
@@ -124,7 +123,7 @@ static void add_of_class(const struct odd_list *list, const struct ml_site *site
 	if (site->field == FIELD_MAD_Method && class->methods)
 		add_named(list, class->methods, 0);
 	if (site->field == FIELD_MAD_Status && class->statuses)
-		add_named(list, class->statuses, 8);
+		add_named(list, class->statuses, ML_CLASS_STATUS_SHIFT);
 	if (site->field != FIELD_MAD_AttributeID)
 		return;
 	for (size_t i = 0; i < class->attribute_count && i < MISMATCHED_ATTRIBUTES; i++)
@@ -182,7 +181,7 @@ static void add_numbers(const struct odd_list *list, const struct ml_site *site,
 		add_device_ids(list);
 	add_limits(list, site, mad);
 	if (field->type == ML_LID)
-		add_around(list, FIRST_MULTICAST_LID);
+		add_around(list, ML_LID_FIRST_MULTICAST);
 	if (site->role != ML_SITE_DELIVERY)
 		add_boundaries(list,
 			       !field->names && (field->type == ML_UINT || field->type == ML_INT ||

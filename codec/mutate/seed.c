@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "codec/mutate/seed.h"
 
-#include "codec/frame.h"
-#include "codec/mad.h"
-#include "codec/wire.h"
+#include "codec/rmpp.h"
 
 #define TABLE_RECORDS 3
 #define PLAIN_GUID UINT64_C(0x0002c90300000001)
@@ -121,27 +119,6 @@ unsigned int ml_seed_count(const struct ml_class *class, const struct ml_layout 
 	return count + has_table(class, attribute);
 }
 
-static void fill_headers(const struct ml_class *class, uint16_t attribute, struct ml_span mad)
-{
-	bool is_directed = class->first_id == CLASS_SubnDirected;
-
-	for (size_t i = 0; i < class->header_count; i++) {
-		ml_for_each_field(field, class->headers[i]) {
-			if (field->default_value)
-				ml_set(mad, field->bits, field->default_value);
-		}
-		if (class->headers[i] == LAYOUT_Vendor)
-			ml_set(mad, Vendor_OUI, class->oui);
-	}
-	ml_set(mad, MAD_BaseVersion, FIELD_MAD_BaseVersion->default_value);
-	ml_set(mad, MAD_MgmtClass, class->first_id);
-	ml_set(mad, MAD_ClassVersion, class->version);
-	ml_set(mad, MAD_Method, class->first_id == CLASS_CM ? Method_Send : Method_GetResp);
-	ml_set(mad, MAD_D, is_directed);
-	ml_set(mad, MAD_TransactionID, 1);
-	ml_set(mad, MAD_AttributeID, attribute);
-}
-
 /* As umad hands it over: the first segment's headers, then all the records. */
 static size_t fill_table(const struct ml_layout *record, struct ml_span mad)
 {
@@ -151,7 +128,7 @@ static size_t fill_table(const struct ml_layout *record, struct ml_span mad)
 	for (size_t i = 0; i < TABLE_RECORDS; i++)
 		fill_layout(record, ml_from(mad, DATA_AT_SubnAdm + i * stride), NULL);
 	ml_set(mad, MAD_Method, SAMethod_GetTableResp);
-	ml_set(mad, RMPP_RMPPVersion, 1);
+	ml_set(mad, RMPP_RMPPVersion, ML_RMPP_VERSION);
 	ml_set(mad, RMPP_RMPPType, RMPPType_Data);
 	ml_set(mad, RMPP_RMPPFlags, RMPPFlags_Active | RMPPFlags_First | RMPPFlags_Last);
 	ml_set(mad, RMPP_SegmentNumber, 1);
@@ -166,11 +143,14 @@ size_t ml_seed(const struct ml_class *class, const struct ml_layout *attribute, 
 	struct ml_span mad = ml_span(seed, ML_SEED_MAX);
 
 	memset(seed, 0, ML_SEED_MAX);
-	fill_headers(class, attribute->id, mad);
+	ml_mad_init(mad, class, class->first_id == CLASS_CM ? Method_Send : Method_GetResp,
+		    attribute->id);
+	ml_set(mad, MAD_D, class->first_id == CLASS_SubnDirected);
+	ml_set(mad, MAD_TransactionID, 1);
 	if (class->first_id == CLASS_SubnAdm)
 		ml_set(mad, SA_AttributeOffset, howmany(attribute->size, ML_SA_OFFSET_UNIT));
 	if (index && !chosen)
 		return fill_table(attribute, mad);
-	fill_layout(attribute, ml_from(mad, attribute->data_at ?: class->data_at), chosen);
+	fill_layout(attribute, ml_from(mad, ml_data_at(class, attribute)), chosen);
 	return ML_MAD_SIZE;
 }

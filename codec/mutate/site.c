@@ -23,12 +23,11 @@ struct ml_shape ml_shape_of(const struct ml_schema *schema, struct ml_span mad)
 
 	if (mad.size < SIZEOF_MAD)
 		return shape;
-	shape.class = ml_class_by_id(schema, ml_get(mad, MAD_MgmtClass), ml_get(mad, Vendor_OUI));
+	shape.class = ml_mad_class(schema, mad);
 	if (!shape.class)
 		return shape;
 	shape.attribute = ml_attribute_by_id(shape.class, ml_get(mad, MAD_AttributeID));
-	shape.data_at = shape.attribute && shape.attribute->data_at ? shape.attribute->data_at
-								    : shape.class->data_at;
+	shape.data_at = ml_data_at(shape.class, shape.attribute);
 	if (shape.class->first_id == CLASS_SubnAdm &&
 	    (ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_Active))
 		shape.stride = ml_sa_stride(mad);

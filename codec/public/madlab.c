@@ -10,7 +10,7 @@
 #include "codec/decimal.h"
 #include "codec/describe.h"
 #include "codec/loader.h"
-#include "codec/wire.h"
+#include "codec/mad.h"
 #include "config.h"
 
 #define FIELD_NAME_MAX 1024
@@ -65,16 +65,8 @@ static int build(const struct ml_schema *schema, struct ml_span mad, const char 
 		return -1;
 
 	memset(mad.data, 0, mad.size);
-	ml_layout_defaults(LAYOUT_MAD, mad);
-	ml_set(mad, MAD_MgmtClass, class->first_id);
-	ml_set(mad, MAD_ClassVersion, class->version);
-	ml_set(mad, MAD_Method, method_code);
-	ml_set(mad, MAD_AttributeID, attribute->id);
-	for (size_t i = 0; i < class->header_count; i++)
-		ml_layout_defaults(class->headers[i], mad);
-	if (class->oui)
-		ml_set(mad, Vendor_OUI, class->oui);
-	data_at = attribute->data_at ?: class->data_at;
+	ml_mad_init(mad, class, method_code, attribute->id);
+	data_at = (int)ml_data_at(class, attribute);
 	ml_layout_defaults(attribute, ml_from(mad, data_at));
 	return data_at;
 }
@@ -93,9 +85,9 @@ static int identify(const struct ml_schema *schema, struct ml_span mad, const ch
 {
 	uint8_t class_id = ml_get(mad, MAD_MgmtClass);
 	uint16_t id = ml_get(mad, MAD_AttributeID);
-	const struct ml_class *class = ml_class_by_id(schema, class_id, ml_get(mad, Vendor_OUI));
+	const struct ml_class *class = ml_mad_class(schema, mad);
 	const struct ml_layout *attribute = ml_attribute_by_id(class, id);
-	int data_at = attribute ? attribute->data_at ?: class->data_at : SIZEOF_MAD;
+	int data_at = attribute ? (int)ml_data_at(class, attribute) : SIZEOF_MAD;
 
 	if (mad.size < (size_t)data_at)
 		return ml_fail(error, "%zu bytes are too few for the headers of a MAD", mad.size);

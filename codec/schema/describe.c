@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
+#include "base/plural.h"
 #include "codec/decimal.h"
 
 void ml_describe_class(FILE *out, const struct ml_class *class)
@@ -49,7 +50,7 @@ void ml_describe_layout(FILE *out, const struct ml_schema *schema, const struct 
 		fputs("Struct", out);
 	}
 	if (layout->size)
-		fprintf(out, ", %u byte%s", layout->size, layout->size == 1 ? "" : "s");
+		fprintf(out, ", %u byte%s", layout->size, ml_plural(layout->size));
 	else
 		fputs(", layout unknown", out);
 	if (layout->data_at)

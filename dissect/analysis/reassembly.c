@@ -8,8 +8,6 @@
 #include "codec/wire.h"
 
 #define MAX_BYTES ((size_t)MAX_RMPP_MIB << 20)
-#define SEGMENT_LENGTH (ML_MAD_SIZE - SIZEOF_RMPP)
-#define RMPP_VERSION 1
 
 /* No window is this wide, so a segment further ahead is not kept. */
 #define MAX_AHEAD (16 * ML_RMPP_WINDOW)
@@ -163,7 +161,7 @@ static void store(struct rmpp_transfer *transfer, struct ml_span mad, struct ml_
 		transfer->stated_length = ml_get(mad, RMPP_PayloadLength);
 	if (ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_Last) {
 		transfer->last = number;
-		transfer->length = before * SEGMENT_LENGTH + ml_get(mad, RMPP_PayloadLength);
+		transfer->length = before * ML_RMPP_SEGMENT_PAYLOAD + ml_get(mad, RMPP_PayloadLength);
 		transfer->size = before * share.size + ml_rmpp_segment_data(mad).size;
 	}
 }
@@ -202,7 +200,7 @@ static const char *header_fault(const struct packet_layers *packet)
 	uint64_t flags = ml_get(mad, RMPP_RMPPFlags), number = ml_get(mad, RMPP_SegmentNumber);
 	uint64_t length = ml_get(mad, RMPP_PayloadLength);
 
-	if (ml_get(mad, RMPP_RMPPVersion) != RMPP_VERSION)
+	if (ml_get(mad, RMPP_RMPPVersion) != ML_RMPP_VERSION)
 		return "the RMPP version is not 1";
 	switch (ml_get(mad, RMPP_RMPPType)) {
 	case RMPPType_Data:
@@ -221,7 +219,7 @@ static const char *header_fault(const struct packet_layers *packet)
 	if (!number || (number == 1) != !!(flags & RMPPFlags_First))
 		return "the First flag and the segment number disagree";
 	if (flags & RMPPFlags_Last &&
-	    (length > SEGMENT_LENGTH || length + SIZEOF_RMPP < packet->class->data_at))
+	    (length > ML_RMPP_SEGMENT_PAYLOAD || length + SIZEOF_RMPP < packet->class->data_at))
 		return "the last segment has an impossible length";
 	return NULL;
 }

@@ -10,7 +10,6 @@
 #include "dissect/capture/links.h"
 
 #define SMP_DATA_SIZE SIZEOF_NodeDescription
-#define RESPONSE_BIT (Method_Get ^ Method_GetResp)
 
 /* The last request in a diagnostic's debug output. */
 struct dumped_request {
@@ -59,7 +58,7 @@ static bool is_mad(struct ml_span bytes)
 
 static bool has_response_bit(struct ml_span mad)
 {
-	return ml_get(mad, MAD_Method) & RESPONSE_BIT;
+	return ml_get(mad, MAD_Method) & ML_METHOD_RESPONSE;
 }
 
 /* The kernel sets the upper half of a request's transaction ID after the request is printed. */
@@ -162,11 +161,7 @@ static void take_attribute(struct hex *hex, struct ml_span data, const struct re
 	struct ml_span mad = ML_SPAN(hex->mad);
 
 	memset(mad.data, 0, mad.size);
-	ml_set(mad, MAD_BaseVersion, FIELD_MAD_BaseVersion->default_value);
-	ml_set(mad, MAD_MgmtClass, class->first_id);
-	ml_set(mad, MAD_ClassVersion, class->version);
-	ml_set(mad, MAD_Method, Method_GetResp);
-	ml_set(mad, MAD_AttributeID, options->attribute->id);
+	ml_mad_init(mad, class, Method_GetResp, options->attribute->id);
 	ml_copy(ml_mad_data(mad, class, options->attribute), data);
 	hex->pending.mads = mad;
 }

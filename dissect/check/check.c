@@ -184,7 +184,7 @@ static bool is_error(const struct packet_layers *packet, unsigned int status)
 		return status != Status_UnsupportedAttribute;
 	if (ml_get(packet->mad, MAD_MgmtClass) != CLASS_SubnAdm)
 		return true;
-	return status != SAStatus_NoRecords << CLASS_STATUS_SHIFT ||
+	return status != SAStatus_NoRecords << ML_CLASS_STATUS_SHIFT ||
 	       packet->attribute == LAYOUT_PathRecord;
 }
 

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#define ALL_PORTS ml_max(PortCounters_PortSelect)
 #define MAX_COUNTERS 13
 
 #define PORT_ERRORS(name)                                                                        \
@@ -141,11 +140,11 @@ static void report(const struct counter_comparison *comparison, const struct ris
 		.key = finding_key(comparison, comparison->port, rise->counter),
 		.stamps = { rise->old_seen, dissection_stamp(dissection) },
 		.suspects = { suspect_at(&dissection->from, dissection->from_node,
-					 comparison->port == ALL_PORTS ? 0 : comparison->port) },
+					 comparison->port == ML_ALL_PORTS ? 0 : comparison->port) },
 	};
 	char where[16] = "all ports";
 
-	if (comparison->port != ALL_PORTS)
+	if (comparison->port != ML_ALL_PORTS)
 		snprintf(where, sizeof(where), "port %u", comparison->port);
 	findings_add(comparison->findings, &occurrence,
 		     "%s of " FIRST_SUBJECT " %s rose from %s%" PRIu64 " to " GREATEST_NUMBER,
@@ -203,7 +202,7 @@ static void judge_port(const struct counter_comparison *comparison, struct rise 
 	sum->unexplained[rise->counter] -= (double)(rise->new - rise->old);
 	if (sum->unexplained[rise->counter] <= 0)
 		findings_withdraw(comparison->findings, FINDING_ERROR_COUNTER,
-				  finding_key(comparison, ALL_PORTS, rise->counter));
+				  finding_key(comparison, ML_ALL_PORTS, rise->counter));
 }
 
 /* @old is NULL if it is not known. */
@@ -217,7 +216,7 @@ static void compare(const struct counter_comparison *comparison, const struct va
 			rise.old = old->counts[i];
 			rise.old_seen = old_seen;
 		}
-		if (comparison->port == ALL_PORTS)
+		if (comparison->port == ML_ALL_PORTS)
 			judge_sum(comparison, &rise);
 		else
 			judge_port(comparison, &rise);
@@ -246,14 +245,14 @@ static void check_saturation(struct findings *findings, const struct watched *ki
 						 .stamps = { stamp },
 						 .suspects = { suspect } };
 	uint64_t node = suspect.node || !suspect.place ? suspect.node : suspect.place->key;
-	bool is_sum = suspect.port == ALL_PORTS;
+	bool is_sum = suspect.port == ML_ALL_PORTS;
 
 	if (is_sum)
 		occurrence.suspects[0].port = 0;
 	for (const struct ml_field *const *field = kind->counters; *field; field++) {
 		if (!is_sum && ml_get(images->bytes, ml_item((*field)->bits, 0)))
 			findings_withdraw(findings, occurrence.kind,
-					  ml_hash_name(ml_hash(node, ALL_PORTS), (*field)->name));
+					  ml_hash_name(ml_hash(node, ML_ALL_PORTS), (*field)->name));
 		if (!is_saturated(*field, images))
 			continue;
 		occurrence.key = ml_hash_name(ml_hash(node, suspect.port), (*field)->name);
@@ -299,11 +298,11 @@ void counters_take_packet(struct counter_checks *counters, struct findings *find
 	if (reading->has_values)
 		old = ml_table_find(&counters->values, key);
 	reading->has_values = read_counts(kind, images, now.counts);
-	if (port == ALL_PORTS)
+	if (port == ML_ALL_PORTS)
 		comparison.sum = ml_table_find_or_add(&counters->sums, node_key);
 	else if (reading->has_values)
 		comparison.sum = ml_table_find(&counters->sums, node_key);
-	if (reading->has_values || port == ALL_PORTS)
+	if (reading->has_values || port == ML_ALL_PORTS)
 		compare(&comparison, old, (struct stamp){ reading->frame, reading->unix_ns }, &now);
 	reading->frame = dissection->packet.record.number;
 	reading->unix_ns = dissection->packet.record.unix_ns;

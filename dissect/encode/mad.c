@@ -113,7 +113,7 @@ static int settle_class(struct builder *builder)
 		draft_derive(draft, &vendor, FIELD_Vendor_OUI, guess->oui);
 	if (vendor.value && encode_fields(draft, &vendor))
 		return -1;
-	builder->class = ml_class_by_id(draft->schema, id, ml_get(builder->mad, Vendor_OUI));
+	builder->class = ml_mad_class(draft->schema, builder->mad);
 	stranger = misfit(builder, builder->class);
 	if (stranger)
 		return ml_fail(draft->error, "class 0x%02x has no %s", id, stranger->name);

@@ -194,7 +194,7 @@ static int resolve_lid(struct column *column, const struct ml_schema *schema, ch
 	if (!is_table)
 		return 0;
 	if (path.field == FIELD_MulticastForwardingTable_PortMask) {
-		first = ML_LID_MAX_UNICAST + 1;
+		first = ML_LID_FIRST_MULTICAST;
 		last = ML_LID_PERMISSIVE - 1;
 		/* ctl counts these from the first multicast LID. */
 		if (lid < first)

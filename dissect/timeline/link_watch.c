@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/timeline/link_watch.h"
 
-#define ALL_PORTS ml_max(PortCounters_PortSelect)
-
 static struct link_end end_of(const struct known_port *port)
 {
 	return port ? (struct link_end){ port->node, port->number } : (struct link_end){ 0 };
@@ -91,7 +89,7 @@ static void take_crossing(struct link_watch *watch, struct known_port *port, str
 static struct downed_reading last_reading(const struct link_watch *watch,
 					  const struct known_port *port, bool is_extended)
 {
-	const struct known_port *sum = known_ports_find(watch->ports, port->node, ALL_PORTS);
+	const struct known_port *sum = known_ports_find(watch->ports, port->node, ML_ALL_PORTS);
 
 	if (sum && sum->history.downed[is_extended].seen.frame >
 			   port->history.downed[is_extended].seen.frame)
@@ -125,7 +123,7 @@ static void take_counters(struct link_watch *watch, const struct dissection *dis
 		reading.value = ml_get(fact->image, PortCountersExtended_LinkDownedCounter);
 	else
 		reading.value = ml_get(fact->image, PortCounters_LinkDownedCounter);
-	if (fact->port == ALL_PORTS && reading.value)
+	if (fact->port == ML_ALL_PORTS && reading.value)
 		return;
 	port = known_ports_use(watch->ports, node ? node->entry.key : fact->place.key, fact->port);
 	if (reading.value)

@@ -100,7 +100,7 @@ char *put_status(char *p, const struct ml_class *class, unsigned int status)
 		if (!parts[i])
 			continue;
 		if (parts[i] > UINT8_MAX && class)
-			name = ml_value_name(class->statuses, parts[i] >> CLASS_STATUS_SHIFT);
+			name = ml_value_name(class->statuses, parts[i] >> ML_CLASS_STATUS_SHIFT);
 		if (p != start)
 			p = PUT(p, "|");
 		p = put_name_or_hex(p, name, parts[i], MAD_Status.width);
@@ -200,7 +200,7 @@ size_t field_shown_count(const struct ml_field *field, struct ml_span image)
 
 static uint64_t first_multicast_lid(uint64_t block)
 {
-	return ML_LID_MAX_UNICAST + 1 + block * MulticastForwardingTable_PortMask.count;
+	return ML_LID_FIRST_MULTICAST + block * MulticastForwardingTable_PortMask.count;
 }
 
 uint64_t attribute_first_lid(const struct ml_layout *attribute, struct ml_span image,
@@ -245,7 +245,7 @@ static bool find_in_class(const struct ml_class *class, const struct ml_field *f
 		return find_in(class->methods, typed, 0, value);
 	if (field != FIELD_MAD_AttributeID)
 		return find_in(ENUM_Status, typed, 0, value) ||
-		       find_in(class->statuses, typed, CLASS_STATUS_SHIFT, value);
+		       find_in(class->statuses, typed, ML_CLASS_STATUS_SHIFT, value);
 	for (size_t i = 0; i < class->attribute_count; i++) {
 		*value = class->attributes[i]->id;
 		if (ml_suggest(typed, class->attributes[i]->name))

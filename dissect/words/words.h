@@ -13,9 +13,6 @@
 /* Stands for a key that is not zero, or for hex bytes that hold one. */
 #define MASKED_KEY "<not displayed>"
 
-/* The high byte of a status belongs to the class. */
-#define CLASS_STATUS_SHIFT 8
-
 /* "lid:4", "dr:0,1,3", "lid:4+dr:0,1", a GID or an IP address. */
 char *put_place(char *p, const struct place *place);
 

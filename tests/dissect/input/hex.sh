@@ -32,7 +32,13 @@ printf 'a long line: %9000s.\n' ''; cat words
 END
 check "several MADs in one dump" 'cat mad mad mad | xxd | madlab dissect - | wc -l' '^3\n'
 check "smpdump's data, with --attribute" 'madlab run -- smpdump -D 0,1 0x15 1 | madlab dissect --attribute PortInfo -' "$ndr"
-check "and without it" 'madlab run -- smpdump -D 0,1 0x15 1 | exits 1 madlab dissect -' 'line 1: .*--attribute'
+cat >optics.yaml <<'END'
+- {class: Acme, id: 0x40, oui: 0x123456, headers: [RMPP, Vendor], data-at: 40}
+- {attribute: Optics, class: Acme, id: 0x10, size: 4, fields: [{name: Power, at: 0, bits: 32}]}
+END
+check "the data of a vendor's attribute" 'echo 00 00 01 02 | madlab dissect --schema optics.yaml --attribute Optics -' \
+	'AcmeGetResp\(Optics\): Power 258\n'
+check "smpdump's data, without --attribute" 'madlab run -- smpdump -D 0,1 0x15 1 | exits 1 madlab dissect -' 'line 1: .*--attribute'
 check "an endless line is refused" 'endless "" 00 | exits 1 madlab dissect -' '^madlab: standard input:1: the line is too long'
 check "and an endless dump" '{ echo "SA Response:" && cut_short yes "0103 0292 0000 0000 0000 0000 0000 0000"; } | exits 1 madlab dissect -' \
 	'line 2: the hex dump is larger than 16 MiB'
