@@ -3,6 +3,8 @@
 
 #include <sys/param.h>
 
+#include "tools/fuzz/operand.h"
+
 /* With no more changes than this, whatever is new in a run is due to one of them. */
 #define FEW_CHANGES 3
 #define MOST_PLACES_IN_FIELD 4
@@ -16,12 +18,7 @@ struct search {
 	const struct trial *trial;
 	bool in_all_fields;
 	bool has_few_changes;
-
-	/* The comparison: the bytes that were seen, and those that would have been equal. */
-	uint32_t site;
-	struct ml_literal seen, wanted;
-	bool is_number, is_constant;
-	uint64_t seen_number, wanted_number;
+	struct operand_pair pair;
 };
 
 /* True the first time for each @key. */
@@ -49,15 +46,6 @@ static unsigned int telling_bytes(const struct ml_literal *literal)
 	return count;
 }
 
-static struct ml_literal bytes_of(uint64_t number, unsigned int size, bool is_swapped)
-{
-	struct ml_literal literal = { .size = size };
-
-	for (unsigned int i = 0; i < size; i++)
-		literal.bytes[is_swapped ? i : size - 1 - i] = number >> 8 * i;
-	return literal;
-}
-
 static uint64_t number_of(const struct ml_literal *literal)
 {
 	uint64_t number = 0;
@@ -70,7 +58,7 @@ static uint64_t number_of(const struct ml_literal *literal)
 /* The same for each campaign, as an address would not be. */
 static uint64_t hint_key(const struct search *search, const struct spot *spot, uint64_t value)
 {
-	uint64_t key = ml_hash(search->site, spot->reply - search->knowledge->replies);
+	uint64_t key = ml_hash(search->pair.site, spot->reply - search->knowledge->replies);
 
 	return ml_hash(ml_hash(key, spot - spot->reply->spots), value);
 }
@@ -89,7 +77,7 @@ static void suggest_number(const struct search *search, struct spot *spot, uint6
 {
 	/* Two variables can differ in endless ways, so each pair of a site and a field gets a few.
 	 */
-	uint64_t key = hint_key(search, spot, search->is_constant ? value : value % 3);
+	uint64_t key = hint_key(search, spot, search->pair.is_constant ? value : value % 3);
 
 	if (value <= ml_max(spot->site.bits) && mark(search->hints, key))
 		enqueue(search, strength, (struct change){ .spot = spot, .value = value });
@@ -100,7 +88,7 @@ static void suggest_around(const struct search *search, struct spot *spot, uint6
 			   enum hint_strength strength)
 {
 	suggest_number(search, spot, value, strength);
-	if (!search->is_constant || !search->is_number)
+	if (!search->pair.is_constant || !search->pair.is_number)
 		return;
 	suggest_number(search, spot, value - 1, value > UINT16_MAX ? strength : HINT_WEAK);
 	suggest_number(search, spot, value + 1, value > UINT16_MAX ? strength : HINT_WEAK);
@@ -108,7 +96,8 @@ static void suggest_around(const struct search *search, struct spot *spot, uint6
 
 static enum hint_strength strength_of(const struct search *search)
 {
-	return search->is_constant && search->wanted_number > 16 ? HINT_STRONG : HINT_WEAK;
+	return search->pair.is_constant && search->pair.wanted_number > 16 ? HINT_STRONG
+									   : HINT_WEAK;
 }
 
 /* @field has the wanted bytes at @at. */
@@ -122,7 +111,7 @@ static void suggest(const struct search *search, struct spot *spot, struct ml_li
 		suggest_around(search, spot, value, strength_of(search));
 		return;
 	}
-	if (!mark(search->hints, hint_key(search, spot, hash_literal(at, &search->wanted))))
+	if (!mark(search->hints, hint_key(search, spot, hash_literal(at, &search->pair.wanted))))
 		return;
 	change.literal = knowledge_keep_literal(search->knowledge, field);
 	if (change.literal)
@@ -137,8 +126,8 @@ static struct ml_literal field_bytes(const struct spot *spot, const struct chang
 	struct ml_span span = ml_span(field.bytes, field.size);
 
 	if (!ml_is_filled(bits))
-		return bytes_of(change ? change->value : ml_get(spot->reply->mad, bits),
-				(bits.width + 7) / 8, false);
+		return operand_bytes(change ? change->value : ml_get(spot->reply->mad, bits),
+				     (bits.width + 7) / 8, false);
 	if (!change) {
 		memcpy(field.bytes, ml_bytes(spot->reply->mad, bits).data, field.size);
 		return field;
@@ -156,24 +145,25 @@ static struct ml_literal field_bytes(const struct spot *spot, const struct chang
 static void search_bytes(const struct search *search, struct spot *spot,
 			 const struct change *change)
 {
-	size_t size = search->is_number ? search->seen.size : MIN(search->seen.size, STRING_START);
+	size_t size = search->pair.is_number ? search->pair.seen.size
+					     : MIN(search->pair.seen.size, STRING_START);
 	bool is_suspect = change && (search->has_few_changes || change->literal);
 	const struct ml_literal field = field_bytes(spot, change);
-	unsigned int telling = telling_bytes(&search->seen), places = 0;
+	unsigned int telling = telling_bytes(&search->pair.seen), places = 0;
 
-	if (telling < 2 && !(change && search->is_constant))
+	if (telling < 2 && !(change && search->pair.is_constant))
 		return;
 	for (size_t at = 0; at + size <= field.size && places < MOST_PLACES_IN_FIELD; at++) {
 		struct ml_literal changed;
 
-		if (field.bytes[at] != search->seen.bytes[0] ||
-		    memcmp(field.bytes + at, search->seen.bytes, size) != 0 ||
+		if (field.bytes[at] != search->pair.seen.bytes[0] ||
+		    memcmp(field.bytes + at, search->pair.seen.bytes, size) != 0 ||
 		    (telling < 2 && !(is_suspect && (telling || change->literal)) &&
 		     !(telling && size == field.size)))
 			continue;
 		changed = field;
-		memcpy(changed.bytes + at, search->wanted.bytes,
-		       MIN(search->wanted.size, field.size - at));
+		memcpy(changed.bytes + at, search->pair.wanted.bytes,
+		       MIN(search->pair.wanted.size, field.size - at));
 		suggest(search, spot, &changed, at);
 		places++;
 	}
@@ -187,14 +177,14 @@ static bool has_bytes(const struct spot *spot)
 static bool holds_seen_number(const struct search *search, const struct spot *spot)
 {
 	return has_bytes(spot) && !ml_is_filled(spot->site.bits) &&
-	       search->wanted_number <= ml_max(spot->site.bits) &&
-	       ml_get(spot->reply->mad, spot->site.bits) == search->seen_number;
+	       search->pair.wanted_number <= ml_max(spot->site.bits) &&
+	       ml_get(spot->reply->mad, spot->site.bits) == search->pair.seen_number;
 }
 
 static void search_unchanged(const struct search *search)
 {
 	const struct knowledge *knowledge = search->knowledge;
-	bool is_telling = telling_bytes(&search->seen) >= 2;
+	bool is_telling = telling_bytes(&search->pair.seen) >= 2;
 	struct spot *alike[MOST_FIELDS_ALIKE];
 	size_t count = 0;
 
@@ -209,13 +199,13 @@ static void search_unchanged(const struct search *search)
 		     spot++) {
 			if (is_telling && has_bytes(spot))
 				search_bytes(search, spot, NULL);
-			if (search->is_number && search->is_constant &&
+			if (search->pair.is_number && search->pair.is_constant &&
 			    holds_seen_number(search, spot) && count++ < MOST_FIELDS_ALIKE)
 				alike[count - 1] = spot;
 		}
 	}
 	for (size_t i = 0; count <= MOST_FIELDS_ALIKE && i < count; i++)
-		suggest_number(search, alike[i], search->wanted_number, strength_of(search));
+		suggest_number(search, alike[i], search->pair.wanted_number, strength_of(search));
 }
 
 static void search_fields(const struct search *search)
@@ -234,13 +224,13 @@ static void search_fields(const struct search *search)
  * The operand may be the field plus or xor a constant, as in a compiled test of a range. That is
  * believed when two values of the field lead to the same answer.
  */
-static void search_offsets(const struct search *search, uint64_t operand_max)
+static void search_offsets(const struct search *search, uint64_t largest)
 {
 	const struct change *change = &search->trial->changes[search->trial->count - 1];
-	uint64_t max = ml_max(change->spot->site.bits) & operand_max;
+	uint64_t max = ml_max(change->spot->site.bits) & largest;
 	const uint64_t answers[] = {
-		(change->value - search->seen_number + search->wanted_number) & max,
-		(change->value ^ search->seen_number ^ search->wanted_number) & max,
+		(change->value - search->pair.seen_number + search->pair.wanted_number) & max,
+		(change->value ^ search->pair.seen_number ^ search->pair.wanted_number) & max,
 	};
 
 	if (!has_bytes(change->spot) || ml_is_filled(change->spot->site.bits))
@@ -252,60 +242,35 @@ static void search_offsets(const struct search *search, uint64_t operand_max)
 	}
 }
 
-static void search_number(struct search *search, uint64_t seen, uint64_t wanted)
+static void search_pairs(struct search *search, const struct operand_pair *pairs, size_t count)
 {
-	/* The bytes at either end that are 0 in both may have been masked off. */
-	unsigned int shift = __builtin_ctzll(seen | wanted) / 8 * 8;
-	unsigned int size = (71 - __builtin_clzll(seen | wanted) - shift) / 8;
-
-	search->seen_number = seen;
-	search->wanted_number = wanted;
-	for (int is_swapped = 0; is_swapped <= (size > 1); is_swapped++) {
-		search->seen = bytes_of(seen >> shift, size, is_swapped);
-		search->wanted = bytes_of(wanted >> shift, size, is_swapped);
+	for (size_t i = 0; i < count; i++) {
+		search->pair = pairs[i];
 		search_fields(search);
 	}
 }
 
 static void take_numbers(struct search *search, struct comparison comparison)
 {
-	uint64_t max = UINT64_MAX >> (64 - 8 * MIN(MAX(comparison.size, 1), 8));
-	uint64_t first = comparison.operands[0] & max, second = comparison.operands[1] & max;
+	struct operand_pair pairs[OPERAND_PAIRS_MAX];
+	size_t count = operand_pairs_of_numbers(&comparison, pairs);
 
-	if (first == second ||
-	    !mark(search->hints, ml_hash(ml_hash(comparison.site, first), second)))
+	if (!count || !mark(search->hints, ml_hash(ml_hash(pairs->site, pairs->wanted_number),
+						   pairs->seen_number)))
 		return;
-	search->site = comparison.site;
-	search->is_number = true;
-	search->is_constant = comparison.is_constant;
-	search_number(search, second, first);
-	if (!search->is_constant)
-		search_number(search, first, second);
-	else if (search->has_few_changes && search->trial->count)
-		search_offsets(search, max);
+	search_pairs(search, pairs, count);
+	if (comparison.is_constant && search->has_few_changes && search->trial->count)
+		search_offsets(search, operand_max(&comparison));
 }
 
 static void take_strings(struct search *search, const struct string_comparison *comparison)
 {
-	struct ml_literal operands[2];
+	struct operand_pair pairs[OPERAND_PAIRS_MAX];
+	size_t count = operand_pairs_of_strings(comparison, pairs);
 
-	for (int i = 0; i < 2; i++) {
-		operands[i].size = MIN(comparison->sizes[i], ML_LITERAL_MAX);
-		memcpy(operands[i].bytes, comparison->operands[i], operands[i].size);
-	}
-	if (!operands[0].size || !operands[1].size ||
-	    !mark(search->hints,
-		  hash_literal(hash_literal(comparison->site, operands), operands + 1)))
-		return;
-	search->site = comparison->site;
-	search->is_number = false;
-	search->is_constant = true; /* there is no telling */
-	search->wanted_number = UINT64_MAX;
-	for (int i = 0; i < 2; i++) {
-		search->seen = operands[i];
-		search->wanted = operands[!i];
-		search_fields(search);
-	}
+	if (count && mark(search->hints,
+			  hash_literal(hash_literal(pairs->site, &pairs->wanted), &pairs->seen)))
+		search_pairs(search, pairs, count);
 }
 
 void hints_gather(struct hints *hints, struct knowledge *knowledge, const struct trial *trial,
