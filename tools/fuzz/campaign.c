@@ -20,7 +20,9 @@
 #define HANG_BASE_MS 5000
 #define HANG_SLOWDOWN 100
 #define SLOWDOWN 8
-#define CAPTURED_BEYOND_PLAIN 1000
+#define SUSPECT_BASE_REPLIES 1000
+/* More than a loop with a count of 16 bits can ask for, with three tries each time. */
+#define HANG_BASE_REPLIES 200000
 #define TICK_NS (50 * ML_NS_PER_MS)
 #define STATUS_TICKS 4
 
@@ -162,7 +164,9 @@ static int learn(struct job *job, struct ml_error *error)
 	campaign->passed_over = job->target->baseline;
 	campaign->plan.is_guided = knowledge->seen.edge_count;
 	job->target->is_unguided = !campaign->plan.is_guided;
-	campaign->capture_limit = job->outcome.tally.replies * SLOWDOWN + CAPTURED_BEYOND_PLAIN;
+	campaign->suspect_replies = SUSPECT_BASE_REPLIES + job->outcome.tally.replies * SLOWDOWN;
+	if (!campaign->options->hang_ms)
+		campaign->hang_replies = HANG_BASE_REPLIES + job->outcome.tally.replies * HANG_SLOWDOWN;
 	knowledge->schema = job->target->lab.fabric->schema;
 	if (!knowledge_add_replies(knowledge,
 				   knowledge_add_route(knowledge, &job->trial, &job->outcome),

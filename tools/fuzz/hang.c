@@ -12,8 +12,8 @@
 
 #define LOOKS 10
 #define SAMPLES 24
-#define PAUSE_US 4000
-#define MOST_PAUSES 250
+#define PAUSE_US 1000
+#define MOST_PAUSES 1000
 
 /* The value of a line of /proc/PID/task/TID/status, or "". */
 static const char *read_status(const char *path, const char *key, char line[128])

@@ -28,6 +28,8 @@ void job_load(struct job *job, const struct trial *trial)
 		};
 		if (change->literal)
 			tamper->edits[i].literal = *change->literal;
+		if (change->onwards)
+			job->target->repeat_limit = job->campaign->suspect_replies;
 	}
 }
 

@@ -17,7 +17,8 @@ struct campaign {
 	uint64_t started_at;
 	uint32_t suspect_ms; /* a run that takes this long is stopped, and may be a hang */
 	uint32_t hang_ms;
-	uint32_t capture_limit;
+	/* The same two limits, in replies to a program that keeps asking. 0 is none. */
+	uint32_t suspect_replies, hang_replies;
 	atomic_bool ending;	 /* no new trials */
 	atomic_bool interrupted; /* no more shrinking either */
 	atomic_ullong runs, timeouts;

@@ -14,10 +14,12 @@
 #include <limits.h>
 #include <link.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -32,6 +34,7 @@
 #define OUTPUT_MAX (16 << 20)
 #define HURRIED_SEND_MS 1
 #define HURRIED_WAIT_MS 10
+#define MOST_SKIPPED_WAITS 8
 
 static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS };
 static bool is_served, is_daemon;
@@ -205,19 +208,50 @@ static int shortened(int timeout_ms, int most)
 	return !is_daemon && timeout_ms > most ? most : timeout_ms;
 }
 
+static atomic_ulong requests_sent, mads_received;
+
+/*
+ * True if each request has had its answer, as when the program has thrown a changed reply away. A
+ * program that goes on waiting has to sleep, or it would be taken for one that spins.
+ */
+static bool skips_wait(int portid, int timeout_ms)
+{
+	static unsigned int skipped;
+
+	if (is_daemon || timeout_ms <= 0 || !__libc_single_threaded || !requests_sent ||
+	    mads_received < requests_sent || skipped == MOST_SKIPPED_WAITS ||
+	    REAL(umad_poll)(portid, 0) != -ETIMEDOUT)
+		return false;
+	skipped++;
+	return true;
+}
+
 EXPORT int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, int retries)
 {
-	return REAL(umad_send)(portid, agentid, umad, length,
-			       shortened(timeout_ms, HURRIED_SEND_MS), retries);
+	int result = REAL(umad_send)(portid, agentid, umad, length,
+				     shortened(timeout_ms, HURRIED_SEND_MS), retries);
+
+	requests_sent += result == 0 && timeout_ms;
+	return result;
 }
 
 EXPORT int umad_recv(int portid, void *umad, int *length, int timeout_ms)
 {
-	return REAL(umad_recv)(portid, umad, length, shortened(timeout_ms, HURRIED_WAIT_MS));
+	int agent;
+
+	if (skips_wait(portid, timeout_ms)) {
+		errno = ETIMEDOUT;
+		return -ETIMEDOUT;
+	}
+	agent = REAL(umad_recv)(portid, umad, length, shortened(timeout_ms, HURRIED_WAIT_MS));
+	mads_received += agent >= 0;
+	return agent;
 }
 
 EXPORT int umad_poll(int portid, int timeout_ms)
 {
+	if (skips_wait(portid, timeout_ms))
+		return -ETIMEDOUT;
 	return REAL(umad_poll)(portid, shortened(timeout_ms, HURRIED_WAIT_MS));
 }
 

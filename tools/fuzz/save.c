@@ -60,11 +60,12 @@ static void announce(struct job *job, const char *path, bool is_known)
 }
 
 /* Runs the job's trial again, and gets the stack if it hangs. False if it does not fail. */
-static bool inspect(struct job *job, uint32_t limit_ms)
+static bool inspect(struct job *job, uint32_t limit_ms, uint32_t repeat_limit)
 {
 	bool ran;
 
 	job_load(job, &job->trial);
+	job->target->repeat_limit = repeat_limit;
 	job->target->inspects_hangs = true;
 	ran = job_run(job, RUN_FAST, limit_ms, &job->outcome);
 	job->target->inspects_hangs = false;
@@ -77,14 +78,14 @@ static bool confirm_hang(struct job *job)
 	struct campaign *campaign = job->campaign;
 	bool is_known;
 
-	if (!inspect(job, campaign->suspect_ms))
+	if (!inspect(job, campaign->suspect_ms, campaign->suspect_replies))
 		return false;
 	failure_locate(&job->outcome.failure);
 	pthread_mutex_lock(&campaign->lock);
 	is_known = key_set_has(&campaign->findings.ids, job->outcome.failure.id);
 	campaign->findings.duplicates += is_known;
 	pthread_mutex_unlock(&campaign->lock);
-	return !is_known && inspect(job, campaign->hang_ms);
+	return !is_known && inspect(job, campaign->hang_ms, campaign->hang_replies);
 }
 
 static bool run_with_capture(struct job *job, const char *path, struct outcome *outcome)
@@ -95,11 +96,13 @@ static bool run_with_capture(struct job *job, const char *path, struct outcome *
 
 	job_load(job, &job->trial);
 	tamper_use_questions(job->target->tamper);
-	job->target->tamper->capture_limit = campaign->capture_limit;
+	job->target->tamper->capture_limit = campaign->suspect_replies;
 	unlink(path); /* a campaign that was killed may have left it */
 	if (lab_start_capture(lab, path, &job->error) < 0)
 		return campaign_fail(job);
 	capture_writer_confirm(lab->capture);
+	if (!hangs)
+		job->target->repeat_limit = 0;
 	if (hangs)
 		ran = job_run(job, RUN_FAST,
 			      MAX(campaign->hang_ms / HANG_CAPTURE_SHARE, campaign->suspect_ms),

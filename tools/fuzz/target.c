@@ -7,11 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "sim/lab/child.h"
 #include "tools/common/fabric_source.h"
 #include "tools/common/message.h"
@@ -19,6 +21,7 @@
 
 /* Time for hang_inspect(), after which the probe ends the run itself. */
 #define INSPECTION_MS 3000
+#define WATCH_SLICE_MS 2
 
 static int open_output(void)
 {
@@ -145,6 +148,7 @@ void target_reset(struct target *target)
 	if (used > header->used)
 		memset((char *)header + header->used, 0, used - header->used);
 	tamper_reset(target->tamper);
+	target->repeat_limit = 0;
 }
 
 static int enter_fabric(const struct target *target, struct ml_error *error)
@@ -232,35 +236,68 @@ int target_take_output(struct target *target, struct ml_error *error)
 	return 0;
 }
 
-static bool run(const struct server *server, uint32_t limit_ms, struct probe_result *result)
+/* True once a change that holds onwards has been made to @target->repeat_limit replies. */
+static bool asks_endlessly(const struct target *target)
 {
-	return send(server->socket, &limit_ms, sizeof(limit_ms), MSG_NOSIGNAL) > 0 &&
-	       recv(server->socket, result, sizeof(*result), 0) == sizeof(*result);
+	const struct tamper *tamper = target->tamper;
+	const struct tally *tally = &tamper->tally;
+
+	/* The program can write anywhere, these counts included. */
+	if (!target->repeat_limit || tally->kind_count > TAMPER_MAX_KINDS)
+		return false;
+	for (uint32_t i = 0; i < MIN(tamper->edit_count, TAMPER_MAX_EDITS); i++) {
+		const struct tamper_edit *edit = &tamper->edits[i];
+
+		if (edit->onwards && edit->hit &&
+		    tally_count(tally, edit->hit_kind) >= edit->hit_ordinal + target->repeat_limit)
+			return true;
+	}
+	return false;
 }
 
-/* The process to inspect is the last that got a reply, which may be a script's child. */
-static bool run_inspecting(const struct target *target, const struct server *server,
-			   uint32_t limit_ms, struct probe_result *result)
+static bool ends_within(const struct target *target, const struct server *server, uint32_t limit_ms)
 {
+	uint64_t deadline = ml_now(CLOCK_MONOTONIC) + limit_ms * ML_NS_PER_MS;
 	struct pollfd answer = { .fd = server->socket, .events = POLLIN };
-	uint32_t longer_ms = limit_ms + INSPECTION_MS;
-	bool inspected = false, spins = false;
 
-	if (send(server->socket, &longer_ms, sizeof(longer_ms), MSG_NOSIGNAL) < 0)
-		return false;
-	if (poll(&answer, 1, (int)limit_ms) == 0) {
-		pid_t pid = target->tamper->pid, group = pid > 0 ? getpgid(pid) : -1;
-
-		/* The program can write anywhere, so the id must prove to be one of its own. */
-		inspected = group > 0 && group != server->pid && getsid(pid) == server->pid;
-		if (inspected) {
-			spins = hang_inspect(pid);
-			kill(-group, SIGKILL);
-		}
+	while (poll(&answer, 1, WATCH_SLICE_MS) <= 0) {
+		if (asks_endlessly(target) || ml_now(CLOCK_MONOTONIC) >= deadline)
+			return false;
 	}
+	return true;
+}
+
+/*
+ * The process that hangs is the last that got a reply, which may be a script's child. If there is
+ * none, this returns false, and the probe ends the run.
+ */
+static bool end_hang(const struct target *target, const struct server *server, bool *spins)
+{
+	pid_t pid = target->tamper->pid, group = pid > 0 ? getpgid(pid) : -1;
+
+	/* The program can write anywhere, so the id must prove to be one of its own. */
+	if (group <= 0 || group == server->pid || getsid(pid) != server->pid)
+		return false;
+	*spins = target->inspects_hangs && hang_inspect(pid);
+	kill(-group, SIGKILL);
+	return true;
+}
+
+/* False if the server does not answer. */
+static bool run(const struct target *target, const struct server *server, uint32_t limit_ms,
+		struct probe_result *result)
+{
+	uint32_t probe_limit_ms = limit_ms + (target->inspects_hangs ? INSPECTION_MS : 0);
+	bool is_watched = target->inspects_hangs || target->repeat_limit;
+	bool hung = false, spins = false;
+
+	if (send(server->socket, &probe_limit_ms, sizeof(probe_limit_ms), MSG_NOSIGNAL) < 0)
+		return false;
+	if (is_watched && !ends_within(target, server, limit_ms))
+		hung = end_hang(target, server, &spins);
 	if (recv(server->socket, result, sizeof(*result), 0) != sizeof(*result))
 		return false;
-	result->timed_out |= inspected;
+	result->timed_out |= hung;
 	result->spins = spins;
 	return true;
 }
@@ -288,8 +325,7 @@ int target_run(struct target *target, enum run_mode mode, uint32_t limit_ms,
 		return ml_fail(error, "cannot start %s: %s", target->command[0], strerror(errno));
 	if (!target->is_unguided)
 		coverage_clear(&target->coverage, target->logs_comparisons);
-	served = target->inspects_hangs ? run_inspecting(target, server, limit_ms, &result)
-					: run(server, limit_ms, &result);
+	served = run(target, server, limit_ms, &result);
 	if (target_take_output(target, error) < 0)
 		return -1;
 	if (!served)

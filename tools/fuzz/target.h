@@ -21,6 +21,8 @@ struct target {
 	bool is_unguided;      /* the program has no hooks, so @coverage stays empty */
 	bool inspects_hangs;   /* a run that takes too long is asked for its stack */
 	bool logs_comparisons; /* in @coverage */
+	/* Unless it is 0, a run hangs once a change onwards has gone into this many replies. */
+	uint32_t repeat_limit;
 	struct baseline baseline;
 	struct coverage coverage;
 	struct lab lab;
