@@ -18,29 +18,36 @@ struct ml_arena_block {
 void *ml_arena_alloc(struct ml_arena *arena, size_t count, size_t size)
 {
 	struct ml_arena_block *block = arena->newest;
-	size_t needed;
+	/* A type's size is a multiple of its alignment. */
+	size_t alignment = size % alignof(max_align_t) ? alignof(uint64_t) : alignof(max_align_t);
+	size_t start = block ? (block->used + alignment - 1) & -alignment : 0, needed;
 
 	if (__builtin_mul_overflow(count, size, &needed) || needed > SIZE_MAX / 2)
 		return NULL;
-	needed = roundup(needed, alignof(max_align_t));
-	if (!block || needed > block->size - block->used) {
+	if (!block || start + needed > block->size) {
 		block = calloc(1, sizeof(*block) + MAX(needed, BLOCK_SIZE));
 		if (!block)
 			return NULL;
 		block->size = MAX(needed, BLOCK_SIZE);
 		block->older = arena->newest;
 		arena->newest = block;
+		start = 0;
 	}
-	block->used += needed;
-	return block->data + block->used - needed;
+	block->used = start + needed;
+	return block->data + start;
+}
+
+char *ml_arena_text(struct ml_arena *arena, const void *bytes, size_t size)
+{
+	size_t length = strnlen(bytes, size);
+	char *copy = ml_arena_alloc(arena, length + 1, 1);
+
+	return copy ? memcpy(copy, bytes, length) : NULL;
 }
 
 char *ml_arena_string(struct ml_arena *arena, const char *text)
 {
-	size_t size = strlen(text) + 1;
-	char *copy = ml_arena_alloc(arena, size, 1);
-
-	return copy ? memcpy(copy, text, size) : NULL;
+	return ml_arena_text(arena, text, strlen(text));
 }
 
 void ml_arena_free(struct ml_arena *arena)

@@ -7,11 +7,14 @@
 
 /* Starts zeroed. One index holds names or numbers, not both. */
 struct ml_index {
-	struct ml_table table;
+	struct ml_index_slot *slots;
+	const char **names; /* by slot */
+	unsigned int bits;  /* of a slot's number */
+	uint32_t count;
 };
 
 /*
- * These are false if memory ran out. A number that is there already gets the new @value, which is
+ * These are false if memory ran out. A key that is there already gets the new @value, which is
  * not NULL. @name must outlive the index.
  */
 bool ml_index_add(struct ml_index *index, uint64_t number, void *value);
@@ -22,6 +25,13 @@ void *ml_index_find_name(const struct ml_index *index, const char *name);
 
 /* The same, but if no name matches exactly, one in another letter case will do. */
 void *ml_index_find_any_case(const struct ml_index *index, const char *name);
+
+/*
+ * For numbers that several objects may claim. ml_index_find_unique() gives NULL for one that was
+ * added with different values, and ml_index_find() then only tells that it was added.
+ */
+bool ml_index_add_unique(struct ml_index *index, uint64_t number, void *value);
+void *ml_index_find_unique(const struct ml_index *index, uint64_t number);
 
 void ml_index_free(struct ml_index *index);
 

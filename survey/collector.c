@@ -2,9 +2,9 @@
 /* Files answers under the places that they came from. resolve.c finishes the work. */
 #include "survey/collector.h"
 
-static void *allocate(struct collector *collector, struct ml_arena *arena, size_t size)
+static void *allocate(struct collector *collector, size_t size)
 {
-	void *memory = ml_arena_alloc(arena, 1, size);
+	void *memory = ml_arena_alloc(&collector->arena, 1, size);
 
 	if (!memory)
 		collector->out_of_memory = true;
@@ -19,7 +19,7 @@ static void remember(struct collector *collector, struct ml_index *index, uint64
 
 static struct responder *new_responder(struct collector *collector)
 {
-	struct responder *responder = allocate(collector, &collector->arena, sizeof(*responder));
+	struct responder *responder = allocate(collector, sizeof(*responder));
 
 	if (!responder)
 		return NULL;
@@ -35,7 +35,7 @@ static struct responder *new_responder(struct collector *collector)
 /* Paths that were taken before any requester described itself start where the first one is. */
 static void note_origin(struct collector *collector, uint32_t requester, uint64_t port_guid)
 {
-	if (!collector->origins.table.count)
+	if (!collector->origins.count)
 		remember(collector, &collector->origins, port_guid, collector->origin);
 	collector->origin = ml_index_find(&collector->origins, port_guid);
 	if (!collector->origin) {
@@ -64,8 +64,7 @@ static struct responder *origin_of(struct collector *collector, const struct fac
 static bool is_guess(const struct collector *collector, const struct fact *fact)
 {
 	return fact->place.kind == PLACE_PATH && fact->place.lid == ML_LID_PERMISSIVE &&
-	       collector->origins.table.count &&
-	       !ml_index_find(&collector->agents, fact->requester);
+	       collector->origins.count && !ml_index_find(&collector->agents, fact->requester);
 }
 
 /* @origin is NULL for a place that starts at a LID. */
@@ -133,25 +132,23 @@ static uint8_t port_of(const struct fact *fact)
 	return fact_is_of_port(fact->kind) ? fact->port : 0;
 }
 
-/* With room for the first @size bytes of the image. */
 static struct answer *new_answer(struct collector *collector, struct responder *responder,
-				 const struct fact *fact, size_t size)
+				 const struct fact *fact)
 {
-	struct answer *answer = allocate(collector, &collector->arena, sizeof(*answer));
+	struct answer *answer = allocate(collector, sizeof(*answer));
 	struct survey_image *image =
-		allocate(collector, &collector->survey->arena, sizeof(*image) + size);
+		survey_new_image(collector->survey, fact->kind, fact->image.size, 0);
 
-	if (!answer || !image)
+	if (!answer || !image) {
+		collector->out_of_memory = true;
 		return NULL;
-	image->cut = fact->image.size - size;
+	}
 	*answer = (struct answer){ .next = collector->answers,
 				   .responder = responder,
 				   .image = image,
 				   .kind = fact->kind,
-				   .port = port_of(fact),
-				   .last_port = port_of(fact) };
+				   .port = port_of(fact) };
 	collector->answers = answer;
-	collector->latest[fact->kind] = answer;
 	return answer;
 }
 
@@ -165,36 +162,10 @@ static struct answer *find_answer(struct collector *collector, struct responder 
 		key = ~key;
 	answer = ml_index_find(&collector->questions, key);
 	if (!answer) {
-		answer = new_answer(collector, responder, fact, fact->image.size);
+		answer = new_answer(collector, responder, fact);
 		remember(collector, &collector->questions, key, answer);
 	}
 	return answer;
-}
-
-/* In whole words, so that no counter is cut in two. */
-static size_t size_without_last_zeros(struct ml_span image)
-{
-	const size_t word = sizeof(uint64_t);
-	size_t size = image.size;
-
-	while (size > word && size % word == 0 && !ml_load(image.data + size - word, word))
-		size -= word;
-	return size;
-}
-
-static struct answer *place_only_answer(struct collector *collector, struct responder *responder,
-					const struct fact *fact)
-{
-	struct answer *latest = collector->latest[fact->kind];
-
-	if (fact->kind == FACT_EXTENDED_COUNTERS)
-		return new_answer(collector, responder, fact, size_without_last_zeros(fact->image));
-	if (latest && latest->responder == responder && latest->last_port + 1 == port_of(fact) &&
-	    memcmp(latest->image->bytes, fact->image.data, fact->image.size) == 0) {
-		latest->last_port++;
-		return latest;
-	}
-	return new_answer(collector, responder, fact, fact->image.size);
 }
 
 static bool shows_other_node(const struct responder *responder, const struct fact *fact)
@@ -228,19 +199,15 @@ static void add_answer(struct collector *collector, const struct fact *fact)
 
 	if (!responder)
 		return;
-	answer = collector->asks_once ? place_only_answer(collector, responder, fact)
-				      : find_answer(collector, responder, fact);
+	answer = find_answer(collector, responder, fact);
 	if (!answer)
 		return;
 	answer->image->time = is_sure ? collector->time : 0;
-	image = ml_span(answer->image->bytes, fact->image.size - answer->image->cut);
+	image = ml_span(answer->image->bytes, fact->image.size);
 	ml_copy(image, fact->image);
 	if (fact->kind == FACT_NODE_INFO && (is_sure || !responder->node_info))
 		responder->node_info = answer->image;
-	if (fact->kind == FACT_SM_INFO)
-		ml_set(image, SMInfo_SM_Key, 0);
-	if (fact->kind == FACT_PORT_INFO)
-		ml_set(image, PortInfo_M_Key, 0);
+	fact_erase_keys(fact->kind, image);
 }
 
 /* Several places may be one switch, so the parts are kept in the order of their last answers. */
@@ -277,7 +244,7 @@ static void add_table_part(struct collector *collector, const struct fact *fact)
 	key = ml_hash((uint64_t)responder->id << 32 | fact->part, fact->kind);
 	part = ml_index_find(&collector->parts, key);
 	if (!part || part->kind != fact->kind) {
-		part = allocate(collector, &collector->arena, sizeof(*part) + size);
+		part = allocate(collector, sizeof(*part) + size);
 		remember(collector, &collector->parts, key, part);
 	}
 	if (!part)

@@ -14,7 +14,7 @@ struct answer {
 	struct responder *responder;
 	struct survey_image *image;
 	uint8_t kind;
-	uint8_t port, last_port; /* neighbouring ports often give the same answer */
+	uint8_t port;
 };
 
 /* The latest answer for one part of a table. */
@@ -47,11 +47,9 @@ struct collector {
 	struct responder *first, *last;
 	struct responder *origin, *first_origin; /* where directed paths start */
 	struct answer *answers;
-	struct answer *latest[FACT_KINDS];
 	struct table_part *oldest_part, *newest_part;
 	uint64_t time;
 	uint32_t responder_count;
-	bool asks_once; /* so that no answer is replaced, and each can be kept in little room */
 	bool out_of_memory;
 };
 

@@ -50,14 +50,6 @@ static bool take_part(struct survey *survey, struct survey_port *arrival,
 	       survey_set_route_block(survey, arrival->node, part->number, part->bytes);
 }
 
-static bool take_top(struct survey *survey, struct survey_node *node)
-{
-	struct ml_span info = survey_image(survey_first_port(node), FACT_SWITCH_INFO);
-
-	return !node->routes || !info.size ||
-	       survey_set_route_top(survey, node, ml_get(info, SwitchInfo_LinearFDBTop));
-}
-
 void collector_fill_tables(struct collector *collector)
 {
 	struct survey *survey = collector->survey;
@@ -66,10 +58,6 @@ void collector_fill_tables(struct collector *collector)
 		struct survey_port *arrival = part->responder->arrival;
 
 		if (arrival && !take_part(survey, arrival, part))
-			collector->out_of_memory = true;
-	}
-	survey_for_each_node(node, survey) {
-		if (!take_top(survey, node))
 			collector->out_of_memory = true;
 	}
 }

@@ -35,6 +35,14 @@ uint8_t fact_class(enum fact_kind kind)
 	return kinds[kind].mgmt_class;
 }
 
+void fact_erase_keys(enum fact_kind kind, struct ml_span image)
+{
+	if (kind == FACT_SM_INFO)
+		ml_set(image, SMInfo_SM_Key, 0);
+	if (kind == FACT_PORT_INFO)
+		ml_set(image, PortInfo_M_Key, 0);
+}
+
 /* Cuts the image to its layout. False if it is too short for that. */
 static bool take_image(struct fact *fact, struct ml_span bytes)
 {

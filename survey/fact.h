@@ -58,6 +58,9 @@ static inline bool fact_is_of_table(enum fact_kind kind)
 	return kind >= FACT_ROUTES;
 }
 
+/* A survey may be written to a file that is handed on, so it keeps no M_Key or SM_Key. */
+void fact_erase_keys(enum fact_kind kind, struct ml_span image);
+
 /* Takes a response with a good status that came from @place. False if it tells nothing. */
 bool fact_of_answer(struct ml_span mad, const struct place *place, struct fact *fact);
 

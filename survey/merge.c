@@ -18,7 +18,8 @@ static uint64_t latest_time(const struct survey *survey)
 	survey_for_each_node(node, survey) {
 		survey_for_each_port(port, node) {
 			time = MAX(time, port->link_time);
-			for (enum fact_kind kind = 0; port->images && kind < FACT_KINDS; kind++)
+			for (enum fact_kind kind = 0; survey_has_images(port) && kind < FACT_LINK;
+			     kind++)
 				time = MAX(time, survey_image_time(port, kind));
 		}
 	}
@@ -35,17 +36,16 @@ static bool copy_text(struct survey *survey, const char **to, const char *text)
 static bool copy_images(const struct merge *merge, struct survey_port *to,
 			const struct survey_port *from)
 {
-	for (enum fact_kind kind = 0; from->images && kind < FACT_KINDS; kind++) {
+	for (enum fact_kind kind = 0; survey_has_images(from) && kind < FACT_LINK; kind++) {
 		struct ml_span bytes = survey_image(from, kind);
 		struct survey_image *image;
 
 		if (!bytes.size)
 			continue;
-		image = ml_arena_alloc(&merge->survey->arena, 1, sizeof(*image) + bytes.size);
+		image = survey_new_image(merge->survey, kind, bytes.size,
+					 merge->time + survey_image_time(from, kind));
 		if (!image)
 			return false;
-		image->time = merge->time + survey_image_time(from, kind);
-		image->cut = from->images[kind]->cut;
 		memcpy(image->bytes, bytes.data, bytes.size);
 		if (!survey_set_image(merge->survey, to, kind, image))
 			return false;
@@ -183,7 +183,7 @@ static bool is_superseded(const struct survey_node *node)
 	if (!node->is_inferred || node->guid || node->name)
 		return false;
 	survey_for_each_port(port, node) {
-		if (port->peer || port->state == PortState_Down || port->images)
+		if (port->peer || port->state == PortState_Down || survey_has_images(port))
 			return false;
 	}
 	return node->description;

@@ -3,45 +3,21 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "codec/device/device.h"
 #include "survey/collector.h"
 
 /* A round can give LIDs that match more responders, and those can give more LIDs. */
 #define MAX_ROUNDS 8
 
-static struct survey_node *add_node(struct collector *collector, const struct survey_node *node)
-{
-	struct survey_node *added = survey_add_node(collector->survey, node);
-
-	if (!added)
-		collector->out_of_memory = true;
-	return added;
-}
-
 static struct survey_port *arrival_by_node_info(struct collector *collector,
 						const struct responder *responder)
 {
 	struct ml_span info = ml_span(responder->node_info->bytes, SIZEOF_NodeInfo);
-	const struct survey_node described = {
-		.guid = ml_get(info, NodeInfo_NodeGUID),
-		.type = ml_get(info, NodeInfo_NodeType),
-		.port_count = ml_get(info, NodeInfo_NumPorts),
-	};
-	struct survey_node *node;
-	struct survey_port *port, *end;
+	struct survey_port *port;
 
-	if (!described.guid || !ml_generic_device(described.type) || described.port_count < 1 ||
-	    described.port_count > ML_NODE_MAX_PORTS)
-		return NULL;
-	node = survey_find_node(collector->survey, described.guid)
-		       ?: add_node(collector, &described);
-	port = node ? survey_port(node, ml_get(info, NodeInfo_LocalPortNum)) : NULL;
-	if (!port)
-		return NULL;
-	end = survey_end_port(port);
-	end->guid = ml_get(info, NodeInfo_PortGUID);
-	if (!end->lid)
-		end->lid = responder->lid;
+	if (!survey_read_node_info(collector->survey, info, &port))
+		collector->out_of_memory = true;
+	if (port && !survey_end_port(port)->lid)
+		survey_end_port(port)->lid = responder->lid;
 	return port;
 }
 
@@ -119,12 +95,16 @@ static void match_origin(struct collector *collector, struct responder *origin)
 		}
 		requester.port_count = MAX(requester.port_count, each->exit);
 	}
-	node = requester.port_count ? add_node(collector, &requester) : NULL;
+	if (!requester.port_count)
+		return;
+	node = survey_add_node(collector->survey, &requester);
 	if (node)
 		origin->arrival = &node->ports[node->port_count];
+	else
+		collector->out_of_memory = true;
 }
 
-static struct survey_port *subject_of(const struct answer *answer, unsigned int number)
+static struct survey_port *subject_of(const struct answer *answer)
 {
 	struct survey_port *arrival = answer->responder->arrival;
 
@@ -133,30 +113,24 @@ static struct survey_port *subject_of(const struct answer *answer, unsigned int 
 		return NULL;
 	if (!fact_is_of_port(answer->kind))
 		return survey_first_port(arrival->node);
-	if (!number && !survey_is_switch(arrival->node))
+	if (!answer->port && !survey_is_switch(arrival->node))
 		return arrival;
-	return survey_port(arrival->node, number);
+	return survey_port(arrival->node, answer->port);
 }
 
-static void hand_out_answer(struct collector *collector, const struct answer *answer)
+static void hand_out_answers(struct collector *collector)
 {
 	struct survey *survey = collector->survey;
 
-	for (unsigned int number = answer->port; number <= answer->last_port; number++) {
-		struct survey_port *port = subject_of(answer, number);
+	survey->unplaced_answers = 0;
+	for (const struct answer *answer = collector->answers; answer; answer = answer->next) {
+		struct survey_port *port = subject_of(answer);
 
 		if (!port)
 			survey->unplaced_answers++;
 		else if (!survey_set_image(survey, port, answer->kind, answer->image))
 			collector->out_of_memory = true;
 	}
-}
-
-static void hand_out_answers(struct collector *collector)
-{
-	collector->survey->unplaced_answers = 0;
-	for (const struct answer *answer = collector->answers; answer; answer = answer->next)
-		hand_out_answer(collector, answer);
 }
 
 static void read_ports(const struct survey *survey, struct survey_port **lid_owners)
@@ -176,28 +150,6 @@ static void read_ports(const struct survey *survey, struct survey_port **lid_own
 	}
 }
 
-static void read_node(struct collector *collector, struct survey_node *node)
-{
-	struct ml_span info = survey_image(survey_first_port(node), FACT_NODE_INFO);
-	struct ml_span text = survey_image(survey_first_port(node), FACT_DESCRIPTION);
-	char *description;
-
-	if (info.size) {
-		node->system_guid = ml_get(info, NodeInfo_SystemImageGUID);
-		node->oui = ml_get(info, NodeInfo_VendorID);
-		node->device_id = ml_get(info, NodeInfo_DeviceID);
-	}
-	if (!survey_read_firmware(collector->survey, node))
-		collector->out_of_memory = true;
-	if (!text.size)
-		return;
-	description = ml_arena_alloc(&collector->survey->arena, text.size + 1, 1);
-	if (description)
-		node->description = memcpy(description, text.data, text.size);
-	else
-		collector->out_of_memory = true;
-}
-
 static void resolve(struct collector *collector, struct survey_port **lid_owners)
 {
 	struct survey *survey = collector->survey;
@@ -211,9 +163,11 @@ static void resolve(struct collector *collector, struct survey_port **lid_owners
 		hand_out_answers(collector);
 		read_ports(survey, lid_owners);
 	}
-	survey_for_each_node(node, survey)
-		read_node(collector, node);
 	collector_fill_tables(collector);
+	survey_for_each_node(node, survey) {
+		if (!survey_read_node(survey, node))
+			collector->out_of_memory = true;
+	}
 	if (origin && origin->arrival)
 		survey->origin = origin->arrival->node;
 	survey->from_answers = true;

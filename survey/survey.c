@@ -106,30 +106,57 @@ bool survey_link_is_down(const struct survey_port *port)
 
 struct ml_span survey_image(const struct survey_port *port, enum fact_kind kind)
 {
-	if (!survey_has(port, kind))
+	const struct survey_image *image = survey_find_image(port, kind);
+
+	if (!image)
 		return ml_span(NULL, 0);
-	return ml_span(port->images[kind]->bytes,
-		       fact_layout(kind)->size - port->images[kind]->cut);
+	return ml_span(image->bytes, fact_layout(kind)->size - image->cut);
 }
 
 uint64_t survey_image_time(const struct survey_port *port, enum fact_kind kind)
 {
-	return survey_has(port, kind) ? port->images[kind]->time : 0;
+	const struct survey_image *image = survey_find_image(port, kind);
+
+	return image ? image->time : 0;
+}
+
+struct survey_image *survey_new_image(struct survey *survey, enum fact_kind kind, size_t size,
+				      uint64_t time)
+{
+	struct survey_image *image = ml_arena_alloc(&survey->arena, sizeof(*image) + size, 1);
+
+	if (image) {
+		image->time = time;
+		image->cut = fact_layout(kind)->size - size;
+	}
+	return image;
+}
+
+static bool put_image(struct survey *survey, const struct survey_image ***images, size_t count,
+		      size_t index, const struct survey_image *image)
+{
+	if (!*images)
+		*images = ml_arena_alloc(&survey->arena, count, sizeof(**images));
+	if (!*images)
+		return false;
+	if (!(*images)[index] || (*images)[index]->time <= image->time)
+		(*images)[index] = image;
+	return true;
 }
 
 bool survey_set_image(struct survey *survey, struct survey_port *port, enum fact_kind kind,
 		      const struct survey_image *image)
 {
-	if (kind >= SURVEY_IMAGE_KINDS)
-		return true;
-	if (!port->images)
-		port->images =
-			ml_arena_alloc(&survey->arena, SURVEY_IMAGE_KINDS, sizeof(*port->images));
-	if (!port->images)
-		return false;
-	if (survey_image_time(port, kind) <= image->time)
-		port->images[kind] = image;
-	return true;
+	if (kind < SURVEY_NODE_IMAGES)
+		return put_image(survey, &port->node->images, SURVEY_NODE_IMAGES, kind, image);
+	return put_image(survey, &port->images, SURVEY_PORT_IMAGES, kind - SURVEY_NODE_IMAGES,
+			 image);
+}
+
+void survey_drop_port_image(struct survey_port *port, enum fact_kind kind)
+{
+	if (port->images)
+		port->images[kind - SURVEY_NODE_IMAGES] = NULL;
 }
 
 const char *guid_name(char name[GUID_NAME_SIZE], uint8_t node_type, uint64_t guid)

@@ -13,32 +13,32 @@
 #include "codec/mad.h"
 #include "survey/fact.h"
 
-/* The kinds of fact of which a port may keep an image. */
-#define SURVEY_IMAGE_KINDS FACT_LINK
+/* How many kinds of fact have an image that a node keeps, and how many one that a port keeps. */
+#define SURVEY_NODE_IMAGES FACT_PORT_INFO
+#define SURVEY_PORT_IMAGES (FACT_LINK - FACT_PORT_INFO)
 
 /* A whole attribute, as a node last gave it. */
 struct survey_image {
 	uint64_t time : 56; /* only for comparing: a later answer has a greater one */
-	uint64_t cut : 8;   /* bytes at the end of counters that are 0, and are not kept */
+	uint64_t cut : 8;   /* bytes at the end that are 0, and are not kept */
 	uint8_t bytes[];
 };
 
 struct survey_port {
 	struct survey_node *node;
 	struct survey_port *peer;
-	const struct survey_image **images; /* by enum fact_kind; see survey_image() */
+	const struct survey_image **images; /* see survey_image() */
 	struct survey_lanes *lanes;	    /* see lanes.h */
 	uint64_t guid;			    /* of an end port, like the LID and the LMC */
 	uint64_t link_time;		    /* when the link last carried an answer */
 	struct ml_rates active;		    /* each set has one member */
-	struct ml_rates
-		possible; /* the best of both ends, where a source says it is above @active */
+	struct ml_rates possible;	    /* what a source says that the link could be */
 	uint16_t lid;
 	uint8_t lmc;
 	uint8_t number;
-	uint8_t state;		/* a PortState */
-	uint8_t physical_state; /* a PortPhysicalState */
-	uint8_t mtu, mtu_cap;	/* NeighborMTU and MTUCap, as PortInfo encodes them */
+	uint8_t state : 4;	    /* a PortState */
+	uint8_t physical_state : 4; /* a PortPhysicalState */
+	uint8_t mtu, mtu_cap;	    /* NeighborMTU and MTUCap, as PortInfo encodes them */
 	uint8_t vl_cap;
 };
 
@@ -53,8 +53,9 @@ struct survey_node {
 	struct survey_port *ports; /* by number; only a switch uses ports[0] */
 	const char *name;	   /* the one that a text file gave it */
 	const char *description;
-	const char *firmware;	      /* such as "28.39.1002" */
-	struct survey_routes *routes; /* of a switch; NULL if no entry is known */
+	const char *firmware;		    /* such as "28.39.1002" */
+	struct survey_routes *routes;	    /* of a switch; NULL if no entry is known */
+	const struct survey_image **images; /* see survey_image() */
 	uint64_t guid, system_guid;
 	uint32_t index; /* counts the nodes from 0, for tables kept beside the survey */
 	uint32_t line;	/* of the text file, where it first stands */
@@ -107,7 +108,7 @@ static inline bool survey_is_switch(const struct survey_node *node)
 	return node->type == NodeType_Switch;
 }
 
-/* A switch's port 0, else port 1. The images of the node as a whole are kept there. */
+/* A switch's port 0, else port 1. It stands for the node as a whole. */
 static inline struct survey_port *survey_first_port(const struct survey_node *node)
 {
 	return &node->ports[!survey_is_switch(node)];
@@ -134,28 +135,57 @@ static inline struct survey_port *survey_port(const struct survey_node *node, un
 	for (struct survey_port *port_ = survey_first_port(node_); \
 	     port_ <= &(node_)->ports[(node_)->port_count]; port_++)
 
-/* The attribute of that kind; empty if the port never gave it. Counters may lack their last 0s. */
-struct ml_span survey_image(const struct survey_port *port, enum fact_kind kind);
+/* The image of that kind, or NULL. Only a node's first port has those that are about the node. */
+static inline const struct survey_image *survey_find_image(const struct survey_port *port,
+							   enum fact_kind kind)
+{
+	const struct survey_node *node = port->node;
 
-/* When it did, or 0. */
-uint64_t survey_image_time(const struct survey_port *port, enum fact_kind kind);
+	if (kind < SURVEY_NODE_IMAGES)
+		return node->images && port == survey_first_port(node) ? node->images[kind] : NULL;
+	return port->images && kind < FACT_LINK ? port->images[kind - SURVEY_NODE_IMAGES] : NULL;
+}
 
 static inline bool survey_has(const struct survey_port *port, enum fact_kind kind)
 {
-	return kind < SURVEY_IMAGE_KINDS && port->images && port->images[kind];
+	return survey_find_image(port, kind) != NULL;
 }
 
+static inline bool survey_has_images(const struct survey_port *port)
+{
+	return port->images || (port->node->images && port == survey_first_port(port->node));
+}
+
+/* Its bytes, which may lack their last zeros. Empty if the port never gave that attribute. */
+struct ml_span survey_image(const struct survey_port *port, enum fact_kind kind);
+/* When it did, or 0. */
+uint64_t survey_image_time(const struct survey_port *port, enum fact_kind kind);
+
+/* An image of zeros, of which the first @size bytes are kept. NULL if there is no memory. */
+struct survey_image *survey_new_image(struct survey *survey, enum fact_kind kind, size_t size,
+				      uint64_t time);
 /* Keeps @image, which must last, unless the port has a later one. False if there is no memory. */
 bool survey_set_image(struct survey *survey, struct survey_port *port, enum fact_kind kind,
 		      const struct survey_image *image);
+void survey_drop_port_image(struct survey_port *port, enum fact_kind kind);
 
 /* The name that ibnetdiscover gives a node, such as "H-0002c90300000100". Returns @name. */
 #define GUID_NAME_SIZE 19
 const char *guid_name(char name[GUID_NAME_SIZE], uint8_t node_type, uint64_t guid);
 
-/* images.c: these fill in what PortInfo and GeneralInfo tell. False if there is no memory. */
+/* images.c: what attributes tell. Those that return a bool are false if there is no room. */
+
+/*
+ * Finds or adds the node that a NodeInfo describes. *@arrival is the port that the request came in
+ * by, or NULL if @info makes no sense.
+ */
+bool survey_read_node_info(struct survey *survey, struct ml_span info,
+			   struct survey_port **arrival);
+
+/* These fill in the members that the images of a port or a node tell. */
 void survey_read_port_info(struct survey_port *port);
 bool survey_read_firmware(struct survey *survey, struct survey_node *node);
+bool survey_read_node(struct survey *survey, struct survey_node *node);
 
 /* find.c */
 

@@ -76,11 +76,11 @@ static void consider_device(struct port_search *search, const char *name)
 	umad_release_ca(&device);
 }
 
+/* Of equal ports the first wins, in the order that libibumad and so the diagnostics go by. */
 static bool find_best(struct port_search *search)
 {
 	struct umad_device_node *devices = umad_get_ca_device_list();
 
-	umad_sort_ca_device_list(&devices, 0);
 	for (const struct umad_device_node *device = devices; device; device = device->next) {
 		if (!search->device || strcmp(search->device, device->ca_name) == 0)
 			consider_device(search, device->ca_name);

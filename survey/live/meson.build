@@ -7,6 +7,9 @@ live = static_library(
   'query_fields.c',
   'query_target.c',
   'walk.c',
+  'walk_images.c',
+  'walk_questions.c',
+  'walk_silent.c',
   dependencies: live_deps,
 )
 madlab_deps += declare_dependency(link_with: live, dependencies: live_deps)

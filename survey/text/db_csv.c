@@ -82,12 +82,11 @@ static struct ml_span row_image(struct format_reader *reader, enum fact_kind kin
 	size_t size = fact_layout(kind)->size;
 
 	if (!*image)
-		*image = ml_arena_alloc(&reader->survey.arena, 1, sizeof(**image) + size);
+		*image = survey_new_image(&reader->survey, kind, size, IMAGE_TIME);
 	if (!*image) {
 		database->out_of_memory = true;
 		return ml_span(NULL, 0);
 	}
-	(*image)->time = IMAGE_TIME;
 	return ml_span((*image)->bytes, size);
 }
 
@@ -218,8 +217,8 @@ static void describe_port(struct format_reader *reader, struct survey_port *port
 	survey_read_port_info(port);
 	if (!ml_lid_is_unicast(port->lid))
 		port->lid = 0;
-	if (port->images && !has_whole_attribute(database))
-		port->images[FACT_PORT_INFO] = NULL;
+	if (!has_whole_attribute(database))
+		survey_drop_port_image(port, FACT_PORT_INFO);
 }
 
 static void describe_switch(struct format_reader *reader, struct survey_node *node)

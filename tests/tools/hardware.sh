@@ -37,6 +37,20 @@ mixed() { madlab run --cold -f mixed.yaml -n roce -- madlab "$@"; }
 check 'a port in Init comes before Ethernet and Down' 'mixed snapshot' 'default: ib\n.*leaf'
 check 'Ethernet by name' 'exits 1 mixed snapshot -C bnxt_re0' 'bnxt_re0 is an Ethernet device'
 
+cat >rails.yaml <<'END'
+nodes:
+  rail[0-1]: {description: 'server mlx5_[0-1]'}
+  leaf: {device: quantum-2, firmware: 31.2010.0042}
+links: ['rail[0-1]/1 -- leaf/[1-2]']
+END
+check 'the default device is that of the diagnostics' 'madlab run -f rails.yaml -n rail1 -- madlab snapshot' \
+	'default: "server mlx5_1"'
+check 'a snapshot has the firmware versions' 'madlab run -f rails.yaml -- madlab snapshot --no-counters' \
+	'connectx-7, firmware: "28.39.1002".*quantum-2, firmware: "31.2010.0042"' warning
+check 'and gives up on a subnet that drops those requests' 'madlab run -f fat-tree:hosts=40 -- sh -c "
+	for n in \$(seq 40); do madlab ctl fault host\$n attr=GeneralInfo silent; done
+	madlab snapshot -t 5 --no-counters"' 'in a row gave no firmware version.*host40' 'gave no GeneralInfo'
+
 # The built-in fabric has the manager on leaf1 (LID 5), and the hosts ndr2 (2), hdr1 (3) and hdr2 (4).
 madlab up lab --set hdr2:PortCounters.SymbolErrorCounter=7 >/dev/null || exit 2
 on() { timeout 60 madlab run --in lab -n "$@"; }

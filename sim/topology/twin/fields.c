@@ -149,7 +149,7 @@ bool twin_set_fields(struct twin *twin, const struct survey_port *seen)
 		return false;
 	if (!set_mtu(twin, seen) || !set_disabled(twin, seen))
 		return false;
-	if (!seen->images)
+	if (!survey_has_images(seen))
 		return true;
 	if (end_port(port) == port)
 		port_derive_masks(twin->fabric, port);

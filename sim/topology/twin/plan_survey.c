@@ -121,14 +121,12 @@ static bool add_image(const struct surveyor *surveyor, struct port *port, enum f
 {
 	const struct attribute_key key = { port, fact_layout(kind), fact_class(kind), 0 };
 	struct survey_port *seen = seen_port(surveyor, port);
-	struct survey_image *image =
-		ml_arena_alloc(&surveyor->survey->arena, 1, sizeof(*image) + key.layout->size);
+	struct survey_image *image = survey_new_image(surveyor->survey, kind, key.layout->size, 1);
 	struct port_reading reading;
 	struct ml_span bytes;
 
 	if (!image)
 		return false;
-	image->time = 1;
 	bytes = ml_span(image->bytes, key.layout->size);
 	if (key.mgmt_class == CLASS_Perf) {
 		reading = counters_take_reading(surveyor->fabric, port, fabric_now());
