@@ -4,6 +4,7 @@
 
 #include <sched.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 
 #include "sim/fabric/process.h"
 #include "sim/fabric/sys.h"
@@ -14,6 +15,8 @@
 /* In the units of the header of a command. */
 #define WORD 4
 #define EXTENDED_WORD 8
+
+#define MAX_YIELDS 16
 
 enum command_needs {
 	NEEDS_NOTHING,
@@ -170,6 +173,29 @@ static int prepare(struct uverbs_file *file, enum command_needs needs)
 	return file->region ? 0 : uverbs_map_region(file);
 }
 
+static long preemptions(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nivcsw;
+}
+
+/*
+ * The scheduler ignores a yield while the other task is ahead of its fair share. This thread would
+ * then poll in vain until the next tick.
+ */
+static void yield_to_receiver(void)
+{
+	long before = preemptions();
+
+	for (int tries = 0; tries < MAX_YIELDS; tries++) {
+		sched_yield();
+		if (preemptions() != before)
+			break;
+	}
+}
+
 static int run(struct uverbs_file *file, const struct command_entry *command,
 	       const struct command_parts *parts)
 {
@@ -194,7 +220,7 @@ static int run(struct uverbs_file *file, const struct command_entry *command,
 	if (parts->driver_out.data)
 		memcpy(parts->driver_out.data, &call.driver_out, command->driver_out_size);
 	if (call.yields)
-		sched_yield();
+		yield_to_receiver();
 	return 0;
 }
 
