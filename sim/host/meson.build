@@ -10,6 +10,7 @@ host = static_library(
   'netlink.c',
   'nldev.c',
   'resolve.c',
+  'resources.c',
   'rtnetlink.c',
   'tree.c',
   dependencies: sim_dep,

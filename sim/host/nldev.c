@@ -7,6 +7,10 @@
 
 #include "sim/fabric/hw_counters.h"
 #include "sim/host/netlink_message.h"
+#include "sim/host/resources.h"
+
+/* A kind of object of which there are never any. */
+#define NOT_SIMULATED OBJECT_KINDS
 
 /* NULL if the request names none. */
 static const struct host_device *named_device(const struct netlink_call *call)
@@ -59,19 +63,35 @@ static void put_device(struct netlink_call *call, const struct host_device *devi
 	netlink_end(call);
 }
 
-/* Programs, and so the objects that they make, are not tracked. */
+/* An SMI device is on the node of its GSI half, and has no verbs. */
+static uint64_t count_objects(const struct netlink_call *call, const struct host_device *device,
+			      enum object_kind kind)
+{
+	if (kind == NOT_SIMULATED || device->planes_of)
+		return 0;
+	return resources_count(call->host->fabric, device->node, kind);
+}
+
 static void put_resources(struct netlink_call *call, const struct host_device *device)
 {
-	static const char *const kinds[] = { "pd", "cq", "qp", "cm_id", "mr", "ctx", "srq" };
+	static const struct {
+		const char *name;
+		enum object_kind kind;
+	} rows[] = {
+		{ "pd", OBJECT_PD },	    { "cq", OBJECT_CQ }, { "qp", OBJECT_QP },
+		{ "cm_id", NOT_SIMULATED }, { "mr", OBJECT_MR }, { "ctx", OBJECT_CONTEXT },
+		{ "srq", OBJECT_SRQ },
+	};
 	size_t table;
 
 	begin_for_device(call, device);
 	table = netlink_begin_nest(call, RDMA_NLDEV_ATTR_RES_SUMMARY);
-	for (size_t i = 0; i < ML_COUNT(kinds); i++) {
+	for (size_t i = 0; i < ML_COUNT(rows); i++) {
 		size_t row = netlink_begin_nest(call, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY);
 
-		netlink_put_string(call, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY_NAME, kinds[i]);
-		netlink_put_u64(call, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY_CURR, 0);
+		netlink_put_string(call, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY_NAME, rows[i].name);
+		netlink_put_u64(call, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY_CURR,
+				count_objects(call, device, rows[i].kind));
 		netlink_end_nest(call, row);
 	}
 	netlink_end_nest(call, table);
@@ -219,11 +239,15 @@ static int get_hw_counters(struct netlink_call *call)
 	return 0;
 }
 
-/* A dump of one kind of object is empty. */
-static int get_objects(const struct netlink_call *call)
+/* Objects are counted but not listed, and an empty list would say that there are none. */
+static int get_objects(const struct netlink_call *call, enum object_kind kind)
 {
-	if (!named_device(call))
+	const struct host_device *device = named_device(call);
+
+	if (!device)
 		return EINVAL;
+	if (count_objects(call, device, kind))
+		return EOPNOTSUPP;
 	return call->is_dump ? 0 : ENOENT;
 }
 
@@ -240,18 +264,24 @@ int nldev_serve(struct netlink_call *call, unsigned int command)
 		return call->is_dump ? EINVAL : get_system(call);
 	case RDMA_NLDEV_CMD_STAT_GET:
 		if (call->is_dump || netlink_get(call, RDMA_NLDEV_ATTR_STAT_RES).data)
-			return get_objects(call);
+			return get_objects(call, NOT_SIMULATED);
 		return get_hw_counters(call);
 	case RDMA_NLDEV_CMD_RES_GET:
 		return get_devices(call, put_resources);
 	case RDMA_NLDEV_CMD_RES_QP_GET:
+		return get_objects(call, OBJECT_QP);
 	case RDMA_NLDEV_CMD_RES_CM_ID_GET:
+		return get_objects(call, NOT_SIMULATED);
 	case RDMA_NLDEV_CMD_RES_CQ_GET:
+		return get_objects(call, OBJECT_CQ);
 	case RDMA_NLDEV_CMD_RES_MR_GET:
+		return get_objects(call, OBJECT_MR);
 	case RDMA_NLDEV_CMD_RES_PD_GET:
+		return get_objects(call, OBJECT_PD);
 	case RDMA_NLDEV_CMD_RES_CTX_GET:
+		return get_objects(call, OBJECT_CONTEXT);
 	case RDMA_NLDEV_CMD_RES_SRQ_GET:
-		return get_objects(call);
+		return get_objects(call, OBJECT_SRQ);
 	case RDMA_NLDEV_CMD_SET:
 	case RDMA_NLDEV_CMD_NEWLINK:
 	case RDMA_NLDEV_CMD_DELLINK:

@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 
-#include "sim/fabric/process.h"
 #include "sim/fabric/sys.h"
 
 #define BLOCK_QPNS 1024
@@ -15,21 +14,13 @@
 #define LAST_BLOCK (QPN_MASK / BLOCK_QPNS - 1) /* the next has the multicast QPN */
 
 struct qpn_block {
-	ref_t next;
-	uint32_t number;     /* from 1, which leaves out QP0 and QP1 */
-	uint32_t process;    /* 0 if it is free */
+	struct lease lease;  /* its number is from 1, which leaves out QP0 and QP1 */
 	uint32_t generation; /* odd while the fields below are valid */
-	uint32_t qp_count;
-	uint32_t cursor; /* outlasts the owner, so that a number is not soon used again */
+	uint32_t cursor;     /* outlasts the owner, so that a number is not soon used again */
 	pid_t pid;
 	uint64_t pid_namespace;
 	uint64_t table; /* of the offsets of the QPs */
 	struct descriptor_name memfd;
-};
-
-struct adapter_directory {
-	struct mutex atomics_lock;
-	ref_t blocks; /* newest first */
 };
 
 /* A block, as its owner keeps it. */
@@ -37,6 +28,7 @@ struct qpn_range {
 	struct qpn_range *next;
 	struct qpn_block *block;
 	uint64_t *table;
+	uint32_t qp_count;
 };
 
 /* A block, as a sender keeps it. */
@@ -53,77 +45,10 @@ static struct {
 	struct peer_block *all;
 } peers;
 
-#define for_each_block(block_, fabric, directory)                                                \
-	for (struct qpn_block *block_ =                                                          \
-		     fabric_at(fabric, __atomic_load_n(&(directory)->blocks, __ATOMIC_ACQUIRE)); \
-	     block_; block_ = fabric_at(fabric, block_->next))
-
-static bool swap_if(uint32_t *word, uint32_t expected, uint32_t wanted)
-{
-	return __atomic_compare_exchange_n(word, &expected, wanted, false, __ATOMIC_SEQ_CST,
-					   __ATOMIC_SEQ_CST);
-}
-
-static struct adapter_directory *directory_of(const struct fabric *fabric, const struct node *node)
-{
-	return fabric_at(fabric, __atomic_load_n(&node->verbs, __ATOMIC_ACQUIRE));
-}
-
-static struct adapter_directory *make_directory(struct fabric *fabric, struct node *node)
-{
-	if (!directory_of(fabric, node))
-		swap_if(&node->verbs, 0,
-			fabric_ref(fabric, fabric_alloc(fabric, sizeof(struct adapter_directory))));
-	return directory_of(fabric, node);
-}
-
-struct mutex *directory_atomics_lock(const struct fabric *fabric, const struct node *node)
-{
-	return &directory_of(fabric, node)->atomics_lock;
-}
-
-static bool is_in_use(const struct fabric *fabric, uint32_t process)
-{
-	return process && process_is_alive(fabric, process);
-}
-
-static struct qpn_block *add_block(struct fabric *fabric, struct adapter_directory *directory)
-{
-	struct qpn_block *block = fabric_alloc(fabric, sizeof(*block));
-
-	if (!block)
-		return NULL;
-	block->process = process_id(fabric);
-	do {
-		const struct qpn_block *newest;
-
-		block->next = __atomic_load_n(&directory->blocks, __ATOMIC_ACQUIRE);
-		newest = fabric_at(fabric, block->next);
-		block->number = newest ? newest->number + 1 : 1;
-		if (block->number > LAST_BLOCK)
-			return NULL;
-	} while (!swap_if(&directory->blocks, block->next, fabric_ref(fabric, block)));
-	return block;
-}
-
-static struct qpn_block *take_block(struct fabric *fabric, struct adapter_directory *directory)
-{
-	for_each_block(block, fabric, directory)
-	{
-		uint32_t owner = __atomic_load_n(&block->process, __ATOMIC_ACQUIRE);
-
-		if (!is_in_use(fabric, owner) &&
-		    swap_if(&block->process, owner, process_id(fabric)))
-			return block;
-	}
-	return add_block(fabric, directory);
-}
-
 static void unpublish(struct qpn_block *block)
 {
 	if (block->generation % 2)
 		__atomic_add_fetch(&block->generation, 1, __ATOMIC_SEQ_CST);
-	block->qp_count = 0;
 }
 
 static void publish(const struct uverbs_file *file, const struct qpn_range *range)
@@ -138,20 +63,22 @@ static void publish(const struct uverbs_file *file, const struct qpn_range *rang
 	__atomic_add_fetch(&block->generation, 1, __ATOMIC_SEQ_CST);
 }
 
-static struct qpn_range *range_with_room(struct uverbs_file *file,
-					 struct adapter_directory *directory)
+static struct qpn_range *range_with_room(struct uverbs_file *file)
 {
+	struct adapter_resources *resources = resources_of(file->fabric, file->device->node);
 	struct qpn_range *range;
 
 	for (range = file->ranges; range; range = range->next) {
-		if (range->block->qp_count < BLOCK_QPNS)
+		if (range->qp_count < BLOCK_QPNS)
 			return range;
 	}
 	range = calloc(1, sizeof(*range));
 	if (!range)
 		return NULL;
 	range->table = region_alloc(file->region, &file->space, TABLE_SIZE);
-	range->block = range->table ? take_block(file->fabric, directory) : NULL;
+	if (range->table)
+		range->block = lease_take(file->fabric, &resources->qpn_blocks,
+					  sizeof(*range->block), LAST_BLOCK);
 	if (!range->block) {
 		if (range->table)
 			region_free(&file->space, range->table, TABLE_SIZE);
@@ -164,47 +91,20 @@ static struct qpn_range *range_with_room(struct uverbs_file *file,
 	return range;
 }
 
-static uint32_t count_qps(const struct fabric *fabric, const struct adapter_directory *directory,
-			  bool living_only)
-{
-	uint32_t count = 0;
-
-	for_each_block(block, fabric, directory)
-	{
-		if (!living_only || is_in_use(fabric, block->process))
-			count += __atomic_load_n(&block->qp_count, __ATOMIC_SEQ_CST);
-	}
-	return count;
-}
-
-/* It counts itself first, so that two processes cannot both take the last QP. */
-static bool count_new_qp(const struct uverbs_file *file, const struct adapter_directory *directory,
-			 struct qpn_block *block)
-{
-	uint32_t limit = uverbs_limit(file, ML_MAX_QP);
-
-	__atomic_add_fetch(&block->qp_count, 1, __ATOMIC_SEQ_CST);
-	if (count_qps(file->fabric, directory, false) <= limit ||
-	    count_qps(file->fabric, directory, true) <= limit)
-		return true;
-	__atomic_sub_fetch(&block->qp_count, 1, __ATOMIC_SEQ_CST);
-	return false;
-}
-
 bool directory_add_qp(struct uverbs_qp *qp)
 {
 	struct uverbs_file *file = qp->file;
-	struct adapter_directory *directory = make_directory(file->fabric, file->device->node);
-	struct qpn_range *range = directory ? range_with_room(file, directory) : NULL;
+	struct qpn_range *range = range_with_room(file);
 	uint32_t slot;
 
-	if (!range || !count_new_qp(file, directory, range->block))
+	if (!range)
 		return false;
+	range->qp_count++;
 	do {
 		slot = range->block->cursor++ % BLOCK_QPNS;
 	} while (range->table[slot]);
 	qp->range = range;
-	qp->shared->qpn = range->block->number * BLOCK_QPNS + slot;
+	qp->shared->qpn = range->block->lease.number * BLOCK_QPNS + slot;
 	__atomic_store_n(&range->table[slot], region_offset(file->region, qp->shared),
 			 __ATOMIC_RELEASE);
 	return true;
@@ -217,14 +117,14 @@ void directory_remove_qp(struct uverbs_qp *qp)
 	region_lock(file->fabric, &file->region->lock);
 	qp->range->table[qp->shared->qpn % BLOCK_QPNS] = 0;
 	mutex_unlock(&file->region->lock);
-	__atomic_sub_fetch(&qp->range->block->qp_count, 1, __ATOMIC_SEQ_CST);
+	qp->range->qp_count--;
 }
 
 void directory_give_back_ranges(struct uverbs_file *file)
 {
 	for (struct qpn_range *range = file->ranges; range; range = range->next) {
 		unpublish(range->block);
-		__atomic_store_n(&range->block->process, 0, __ATOMIC_RELEASE);
+		lease_give_back(&range->block->lease);
 	}
 }
 
@@ -241,22 +141,21 @@ void directory_free_ranges(struct uverbs_file *file)
 static struct peer_block *find_peer(const struct fabric *fabric, const struct node *node,
 				    uint32_t number)
 {
-	const struct adapter_directory *directory = directory_of(fabric, node);
+	const struct adapter_resources *resources = resources_of(fabric, node);
 	uint64_t name = (uint64_t)node->index << 32 | number;
 	struct peer_block *peer = ml_index_find(&peers.by_block, name);
 
-	if (peer || !directory)
+	if (peer || !resources)
 		return peer;
-	for_each_block(block, fabric, directory)
-	{
-		if (block->number != number)
+	for_each_lease(lease, fabric, &resources->qpn_blocks) {
+		if (lease->number != number)
 			continue;
 		peer = calloc(1, sizeof(*peer));
 		if (!peer || !ml_index_add(&peers.by_block, name, peer)) {
 			free(peer);
 			return NULL;
 		}
-		peer->block = block;
+		peer->block = (const struct qpn_block *)lease;
 		peer->next = peers.all;
 		peers.all = peer;
 		break;

@@ -5,7 +5,7 @@
 
 #include "sim/verbs/file.h"
 
-/* Numbers the QP, and lets peers find it. False at the device's limit, or if there is no room. */
+/* Numbers the QP, and lets peers find it. False if there is no room. */
 bool directory_add_qp(struct uverbs_qp *qp);
 
 /* Once it returns, no peer uses the QP. */
@@ -20,8 +20,5 @@ struct shared_qp *directory_lock_qp(struct fabric *fabric, const struct node *no
 
 /* Unmaps the regions that directory_lock_qp() has mapped. */
 void directory_forget_peers(void);
-
-/* Held across an atomic operation on any memory of @node, which has a QP. */
-struct mutex *directory_atomics_lock(const struct fabric *fabric, const struct node *node);
 
 #endif

@@ -98,8 +98,7 @@ void events_deliver(struct uverbs_file *file)
 		deliver_async(file, cq, &((struct uverbs_cq *)cq)->shared->events);
 	for_each_object(srq, file, OBJECT_SRQ)
 		deliver_async(file, srq, &((struct uverbs_srq *)srq)->shared->events);
-	for_each_object(object, file, OBJECT_QP)
-	{
+	for_each_object(object, file, OBJECT_QP) {
 		struct uverbs_qp *qp = (struct uverbs_qp *)object;
 
 		deliver_async(file, object, &qp->shared->events);

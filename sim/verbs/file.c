@@ -45,8 +45,13 @@ int uverbs_get_context(struct uverbs_call *call)
 		return EINVAL;
 	if (!port_events_begin(file))
 		return ENOMEM;
-	if (!events_open_pipe(&file->async_events))
+	file->counts = resources_add_context(file->fabric, file->device->node);
+	if (!file->counts)
+		return ENOMEM;
+	if (!events_open_pipe(&file->async_events)) {
+		resources_remove_context(file->counts);
 		return errno;
+	}
 	file->process = process_id(file->fabric);
 	timers_add_file(file);
 	call->out.get_context.async_fd = (uint32_t)file->async_events.fd;
@@ -95,7 +100,8 @@ static void close_region(struct uverbs_file *file)
 	region_lock(file->fabric, &file->region->lock);
 	file->region->is_open = false;
 	mutex_unlock(&file->region->lock);
-	for_each_object(qp, file, OBJECT_QP) timers_cancel((struct uverbs_qp *)qp);
+	for_each_object(qp, file, OBJECT_QP)
+		timers_cancel((struct uverbs_qp *)qp);
 	for_each_object(mr, file, OBJECT_MR)
 		copy_release_access(file->region->keys[mr->handle].access);
 	directory_give_back_ranges(file);
@@ -106,8 +112,11 @@ static void close_region(struct uverbs_file *file)
 void uverbs_release(struct uverbs_file *file)
 {
 	process_lock(file->fabric);
-	if (file->region && file->process == process_id(file->fabric))
-		close_region(file);
+	if (file->process == process_id(file->fabric)) {
+		if (file->region)
+			close_region(file);
+		resources_remove_context(file->counts);
+	}
 	if (!timers_remove_file(file))
 		directory_forget_peers();
 	process_unlock(file->fabric);

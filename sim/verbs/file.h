@@ -4,19 +4,9 @@
 #define MADLAB_SIM_VERBS_FILE_H
 
 #include "sim/host/host.h"
+#include "sim/host/resources.h"
 #include "sim/verbs/descriptor.h"
 #include "sim/verbs/ring.h"
-
-enum object_kind {
-	OBJECT_PD,
-	OBJECT_MR,
-	OBJECT_MW,
-	OBJECT_AH,
-	OBJECT_CQ,
-	OBJECT_SRQ,
-	OBJECT_QP,
-	OBJECT_KINDS,
-};
 
 /* The start of each. */
 struct uverbs_object {
@@ -94,7 +84,7 @@ struct uverbs_file {
 	struct region_space space;
 	struct handle_table handles;
 	struct uverbs_object *objects[OBJECT_KINDS];
-	uint32_t counts[OBJECT_KINDS];
+	struct object_counts *counts;
 	uint64_t mr_serial;
 	struct qpn_range *ranges;
 	struct port_view *port_views;

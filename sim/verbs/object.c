@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* Handles, and what objects of all kinds have in common. */
 #include <stdlib.h>
+#include <strings.h>
+#include <sys/shm.h>
 
 #include "sim/verbs/file.h"
 
@@ -41,17 +43,39 @@ static uint32_t take_handle(struct handle_table *table)
 	return ++table->top;
 }
 
+/* These variables have the mlx5 provider put a queue in huge pages, and fail if there are none. */
+static bool lacks_huge_page(const struct uverbs_file *file, enum object_kind kind)
+{
+	static const char *const variables[OBJECT_KINDS] = { [OBJECT_CQ] = "MLX_CQ_ALLOC_TYPE",
+							     [OBJECT_SRQ] = "MLX_SRQ_ALLOC_TYPE",
+							     [OBJECT_QP] = "MLX_QP_ALLOC_TYPE" };
+	const char *type = variables[kind] ? getenv(variables[kind]) : NULL;
+	int segment;
+
+	if (!type || strcasecmp(type, "HUGE") != 0 ||
+	    strcmp(uverbs_device(file)->driver, "mlx5") != 0)
+		return false;
+	segment = shmget(IPC_PRIVATE, 1, SHM_HUGETLB | SHM_R | SHM_W);
+	if (segment < 0)
+		return true;
+	shmctl(segment, IPC_RMID, NULL);
+	return false;
+}
+
 void *object_create(struct uverbs_file *file, enum object_kind kind, size_t size,
 		    struct uverbs_object *pd)
 {
+	uint32_t limit = uverbs_limit(file, limit_of_kind[kind]);
 	struct uverbs_object *object;
 
-	if (file->counts[kind] >= uverbs_limit(file, limit_of_kind[kind]))
+	if (lacks_huge_page(file, kind) ||
+	    !resources_add(file->fabric, file->device->node, file->counts, kind, limit))
 		return NULL;
 	object = calloc(1, size);
 	if (object)
 		object->handle = take_handle(&file->handles);
 	if (!object || !object->handle) {
+		resources_remove(file->counts, kind);
 		free(object);
 		return NULL;
 	}
@@ -65,7 +89,6 @@ void *object_create(struct uverbs_file *file, enum object_kind kind, size_t size
 		object->next->link = &object->next;
 	*object->link = object;
 	file->handles.objects[object->handle] = object;
-	file->counts[kind]++;
 	return object;
 }
 
@@ -80,7 +103,7 @@ void object_destroy(struct uverbs_file *file, struct uverbs_object *object)
 		object->next->link = object->link;
 	table->objects[object->handle] = NULL;
 	table->unused[table->unused_count++] = object->handle;
-	file->counts[object->kind]--;
+	resources_remove(file->counts, object->kind);
 	free(object);
 }
 

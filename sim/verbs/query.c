@@ -4,12 +4,15 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "sim/umad/process_lock.h"
 #include "sim/verbs/command.h"
+#include "sim/verbs/uverbs.h"
 
 #define FIRMWARE_PARTS 3
 #define FIRMWARE_PART_BITS 16
 #define SMALLEST_PAGE 4096
 #define LOCAL_CA_ACK_DELAY 16
+#define MBPS_PER_SPEED_UNIT 100
 
 /* The provider prints it as three numbers. */
 static uint64_t firmware_number(const char *text)
@@ -127,5 +130,19 @@ int uverbs_query_port(struct uverbs_call *call)
 	if (!uverbs_port(call->file, call->in.query_port.port_num, &port))
 		return EINVAL;
 	query_port_attributes(&port, &call->out.query_port);
+	return 0;
+}
+
+int uverbs_port_speed(const struct uverbs_file *file, uint32_t number, uint64_t *speed)
+{
+	struct host_port port;
+	struct host_rate rate;
+
+	if (!uverbs_port(file, number, &port))
+		return EINVAL;
+	process_lock(file->fabric);
+	rate = host_port_rate(&port);
+	process_unlock(file->fabric);
+	*speed = ml_link_mbps(rate.speed, rate.width) / MBPS_PER_SPEED_UNIT;
 	return 0;
 }

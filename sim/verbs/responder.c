@@ -235,7 +235,8 @@ static enum ibv_wc_status take_send(struct verbs_responder *responder)
 /* The adapter's lock makes it atomic also where several processes have registered one page. */
 static bool do_atomic(struct verbs_responder *responder, struct copy_list *remote)
 {
-	struct mutex *lock = directory_atomics_lock(responder->fabric, port_node(responder->port));
+	struct mutex *lock =
+		&resources_of(responder->fabric, port_node(responder->port))->atomics_lock;
 	struct transfer *transfer = responder->transfer;
 	uint64_t operand = transfer->request.wr.atomic.compare_add, value = 0;
 	bool adds = transfer->request.opcode == IBV_WR_ATOMIC_FETCH_AND_ADD, done;
@@ -364,8 +365,7 @@ struct response responder_take(struct transfer *transfer, struct port *arrival)
 	response = respond(&responder);
 	mutex_unlock(&responder.region->lock);
 
-	/* The region of a killed process looks like any other, and only a copy would have noticed.
-	 */
+	/* The region of a killed process looks like any other. Only a copy would notice. */
 	if (response.kind == RESPONSE_NOT_READY || response.status) {
 		if (responder.owner_is_gone ||
 		    !process_is_alive(transfer->fabric, responder.region->process))

@@ -9,7 +9,7 @@ nodes:
   left: {device: quantum-2}
   right: {device: quantum-2}
 devices:
-  few-qps: {like: connectx-7, max-qp: 3, max-inline: 64}
+  few-qps: {like: connectx-7, max-qp: 3, max-pd: 2, max-inline: 64}
 links:
   - a/1 -- left/1
   - b/1 -- right/1

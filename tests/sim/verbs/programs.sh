@@ -85,6 +85,15 @@ check 'perfquery shows the bytes at both ends' 'pair a b ib_write_bw -F -n 100 &
 	sent=$(($(counter a PortXmitData) - sent - words)) received=$(($(counter b PortRcvData) - received - words)) &&
 	((sent >= 0 && sent < 1000 && received >= 0 && received < 1000))'
 
+check 'a reset takes them back' 'madlab ctl --in lab reset && (($(counter a PortXmitData) < 1000))'
+
+serve b ibv_rc_pingpong
+check 'rdma resource counts what a program holds' 'on b rdma resource' 'pd 1 cq 1 qp 1 cm_id 0 mr 1 ctx 1'
+check 'and does not list its QP as none' '! on b rdma resource show qp' 'not supported'
+kill -9 $!
+wait $!
+check 'a killed program holds nothing' 'on b rdma resource' 'pd 0 cq 0 qp 0 cm_id 0 mr 0 ctx 0'
+
 # A loaded machine may be slower, but none is faster.
 check 'a 1x SDR cable paces the sender' 'pair a slow ib_write_bw -F -n 200 -N --report_gbits' \
 	'\n 65536 +200 +\S+ +([01]\.\d+|2\.00) '
@@ -112,6 +121,7 @@ if [[ $MADLAB_NEW_RDMA_CORE ]]; then
 		check "a newer ibv_${type}_pingpong" \
 			"pair a b $MADLAB_NEW_RDMA_CORE/bin/ibv_${type}_pingpong -n 50 -c -e" '50 iters.*50 iters' 'invalid data'
 	done
+	check 'ibv_query_port_speed()' "on a $MADLAB_NEW_RDMA_CORE/bin/ibv_devinfo -v" 'effective_speed:\s+400.0 Gbps'
 else
 	skip 'a newer rdma-core' 'MADLAB_NEW_RDMA_CORE does not name its prefix'
 fi

@@ -17,5 +17,6 @@ cp -r $suite tests && gunzip -r tests || exit 1
 
 check "rdma-core's tests" \
 	'madlab run -- env PYTHONPATH=. /usr/bin/python3 tests/run_tests.py -v -k test_addr -k test_atomic \
-		-k test_cq -k test_device -k test_mr -k test_pd -k test_qp 2>&1 | tee log | tail -40' '\nOK '
+		-k test_cq -k test_device -k test_mlx5_huge_page -k test_mr -k test_pd -k test_qp \
+		2>&1 | tee log | tail -40' '\nOK '
 check 'at least 70 of them were not skipped' '(($(grep -c "\bok$" log) >= 70))'

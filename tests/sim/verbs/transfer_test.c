@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* What goes wrong in a transfer, and how it is reported. It runs on the node "small" of lab.yaml.
- */
+/* What goes wrong in a transfer, and how it is reported. It runs on "small" of lab.yaml. */
 #include <errno.h>
 #include <infiniband/verbs.h>
 #include <poll.h>
@@ -330,6 +329,8 @@ static void the_limits_of_the_device_hold(void **state __attribute__((unused)))
 				       IBV_QP_STATE),
 			 EINVAL);
 	assert_int_equal(ibv_dealloc_pd(client.pd), EBUSY);
+	assert_null(ibv_alloc_pd(client.context));
+	assert_int_equal(errno, ENOMEM);
 	assert_null(ibv_reg_mr(client.pd, NULL, SIZE, 0));
 	assert_int_equal(errno, EFAULT);
 	ibv_destroy_qp(third);
@@ -344,6 +345,46 @@ static void changes_of_a_port_are_events(void **state __attribute__((unused)))
 	assert_int_equal(next_event(&client), IBV_EVENT_LID_CHANGE);
 }
 
+static void a_wrong_p_key_keeps_a_message_out(void **state __attribute__((unused)))
+{
+	struct ibv_qp_attr other_partition = { .pkey_index = 1 };
+	struct ibv_port_attr port;
+
+	open_pair(IBV_QPT_RC, 0);
+	ctl("set small/1 'P_KeyTable.P_Key[1]=0x8123'");
+	assert_int_equal(next_event(&client), IBV_EVENT_PKEY_CHANGE);
+	move_to(server.qp, &other_partition, IBV_QPS_SQD, 0);
+	move_to(server.qp, &other_partition, IBV_QPS_SQD, IBV_QP_PKEY_INDEX);
+	post_write(server.memory[1], server.mr->rkey, SIZE);
+	assert_int_equal(next_completion(&client).status, IBV_WC_RETRY_EXC_ERR);
+	assert_memory_equal(server.memory, zeros, sizeof(zeros));
+	assert_int_equal(ibv_query_port(server.context, 1, &port), 0);
+	assert_int_equal(port.bad_pkey_cntr, 3);
+}
+
+static void a_qp_may_block_multicast_loopback(void **state __attribute__((unused)))
+{
+	struct ibv_qp_init_attr_ex init = {
+		.cap = { 1, 1, 1, 1, 0 },
+		.qp_type = IBV_QPT_UD,
+		.comp_mask = IBV_QP_INIT_ATTR_PD | IBV_QP_INIT_ATTR_CREATE_FLAGS,
+		.create_flags = IBV_QP_CREATE_BLOCK_SELF_MCAST_LB,
+	};
+	struct ibv_qp *qp;
+
+	open_pair(IBV_QPT_RC, 0);
+	init.pd = client.pd;
+	init.send_cq = client.cq;
+	init.recv_cq = client.cq;
+	qp = ibv_create_qp_ex(client.context, &init);
+	assert_non_null(qp);
+	assert_int_equal(init.create_flags, IBV_QP_CREATE_BLOCK_SELF_MCAST_LB);
+	ibv_destroy_qp(qp);
+	init.create_flags |= IBV_QP_CREATE_SCATTER_FCS;
+	assert_null(ibv_create_qp_ex(client.context, &init));
+	assert_int_equal(errno, EOPNOTSUPP);
+}
+
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
@@ -355,6 +396,8 @@ int main(int argc, char **argv)
 		cmocka_unit_test_teardown(a_datagram_needs_a_receive_and_the_q_key, close_pair),
 		cmocka_unit_test(a_peer_that_execs_is_gone),
 		cmocka_unit_test_teardown(the_limits_of_the_device_hold, close_pair),
+		cmocka_unit_test_teardown(a_wrong_p_key_keeps_a_message_out, close_pair),
+		cmocka_unit_test_teardown(a_qp_may_block_multicast_loopback, close_pair),
 		cmocka_unit_test_teardown(changes_of_a_port_are_events, close_pair),
 	};
 
