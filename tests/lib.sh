@@ -110,6 +110,20 @@ eventually() {
 	done
 }
 
+# These work on the lasting fabric $lab. Tools run on $tool_node, or else on the default node.
+lab=lab tool_node=
+
+# fresh [OPTION...] replaces the fabric, and ends what ran on the old one. $fabric is its source.
+fresh() {
+	stop_background
+	madlab down "$lab" 2>/dev/null
+	rm -f ./*.log
+	madlab up "$lab" ${fabric:+-f "$fabric"} "$@" >/dev/null 2>&1 || exit 2
+}
+
+tool() { timeout 120 madlab run --in "$lab" ${tool_node:+-n "$tool_node"} -- "$@"; }
+ctl() { madlab ctl --in "$lab" "$@"; }
+
 # Puts madlab in $scratch/bin, and opens the scratch folder to every user.
 copy_madlab_for_others() {
 	mkdir "$scratch/bin" && cp "$(command -v madlab)" "$scratch/bin" &&

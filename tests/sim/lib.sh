@@ -5,18 +5,9 @@
 # shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 fabric=$SOURCE_DIR/tests/sim/fabric.yaml
+tool_node=manager
 
-# fresh [OPTION...] replaces the fabric, and ends what ran on the old one.
-fresh() {
-	stop_background
-	madlab down lab 2>/dev/null
-	rm -f ./*.log
-	madlab up lab -f "$fabric" "$@" >/dev/null 2>&1 || exit 2
-}
-
-on() { timeout 120 madlab run --in lab -n "$1" -- "${@:2}"; }
-tool() { on manager "$@"; }
-ctl() { madlab ctl --in lab "$@"; }
+on() { tool_node=$1 tool "${@:2}"; }
 serve() { background madlab run --in lab -n "$1" -- "${@:2}"; }
 
 # start_opensm NODE [OPTION...] logs to NODE.log; $! is its id.

@@ -12,7 +12,6 @@ hold_lock() {
 	eventually '[[ -e held ]]'
 }
 
-tool() { timeout 20 madlab run --in lab -n manager -- "$@"; }
 release() { stop_background && eventually 'ctl link leaf/1 up' && is hdr/1 PortInfo.PortState 4; }
 
 fresh --capture "$scratch/c.pcap" --set ndr/1:PortInfo.M_Key=0x12 \

@@ -57,10 +57,9 @@ else
 	skip 'opensm rates a 4x NDR path as QDR' 'another version of opensm'
 fi
 
-fabric=fat-tree:hosts=200
+fabric=fat-tree:hosts=200 tool_node=
 for engine in minhop updn ftree; do
 	fresh --cold
-	tool() { on '' "$@"; }
 	tool ibswitches | awk '/spine/ { print $3 }' >roots
 	start_opensm '' -R $engine -a roots -f "$PWD/$engine.log"
 	check "$engine routes a fat tree" "subnet_up $engine && cat $engine.log" \

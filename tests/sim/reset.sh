@@ -19,21 +19,13 @@ links:
   - leaf[1-2]/6 -- spine2/[1-2]
 END
 
-ctl() {
-	madlab ctl --in "$lab" "$@"
-}
-
-on() {
-	madlab run --in "$lab" -- "$@"
-}
-
 start() {
 	lab=$1
 	madlab up "$lab" -f net.yaml "${@:2}"
 }
 
 state() {
-	on sh -c 'ibnetdiscover | grep -v generated && iblinkinfo && dump_fts &&
+	tool sh -c 'ibnetdiscover | grep -v generated && iblinkinfo && dump_fts &&
 		smpquery pkeys 52 && smpquery portinfo 52 && perfquery 40 | grep -v "Data\|Pkts"'
 }
 
@@ -61,7 +53,7 @@ same_after_reset() {
 
 # The bytes that the fabric has allocated, to within the step by which its file grows.
 size() {
-	on sh -c 'stat -c %s "$MADLAB_FABRIC/fabric"'
+	tool sh -c 'stat -c %s "$MADLAB_FABRIC/fabric"'
 }
 
 check 'reset undoes every kind of change' 'start plain && same_after_reset' 'SymbolErrorCounter:\.+7\n'
@@ -72,33 +64,33 @@ check 'the fabric does not grow' 'before=$(size) &&
 		printf "0s %s\n" "set b/1 P_KeyTable.P_Key[3]=1 PortCounters.PortRcvErrors=1" \
 			"set leaf1 LinearForwardingTable.Port[52]=3" "fault a silent" "traffic a b 1Gb/s" reset
 	done >rounds && ctl script rounds && ((before > 0 && $(size) == before))'
-check 'a program stays attached' 'on bash -c "exec 3</sys/class/infiniband/mlx5_0/ports/1/state &&
+check 'a program stays attached' 'tool bash -c "exec 3</sys/class/infiniband/mlx5_0/ports/1/state &&
 	madlab ctl link a/1 down && madlab ctl reset && cat <&3"' ACTIVE
 check 'the built-in manager comes back once opensm has gone' \
-	'on opensm -o -f /dev/null && ctl reset && on sminfo && same_after_reset' SMINFO_MASTER
+	'tool opensm -o -f /dev/null && ctl reset && tool sminfo && same_after_reset' SMINFO_MASTER
 check 'a cold fabric goes cold again' \
-	'start cold --cold && on opensm -o -f /dev/null && ctl reset && on ibstat' 'Initializing.*Base lid: 0'
+	'start cold --cold && tool opensm -o -f /dev/null && ctl reset && tool ibstat' 'Initializing.*Base lid: 0'
 check '--set is part of the start' \
 	'madlab run -f net.yaml --set b/1:speed=edr -- sh -c "madlab ctl set b/1 speed=fdr &&
 		madlab ctl reset && madlab ctl get b/1 speed"' '^edr\n$'
 
 check '--sm keeps the LIDs of the file' 'start managed --sm && ctl get c PortInfo.LID' '^56\n$'
-check 'reset under --sm' 'same_after_reset && on sminfo' SMINFO_MASTER
+check 'reset under --sm' 'same_after_reset && tool sminfo' SMINFO_MASTER
 check 'more often than opensm heeds traps' 'for i in {1..12}; do
 	ctl link leaf1/5 down && ctl reset || break; done && ((i == 12)) && state | diff before - && cat before' 4xNDR
 madlab down managed
 
 start joined --cold
 background madlab run --in joined -n b -- opensm -s 1 -f /dev/null
-check 'reset under an opensm of the user' 'eventually "on smpquery nodedesc 2 && ! on iblinkinfo | grep -E \"Init|Armed\"" &&
-	ctl link leaf1/5 down && ctl link c/1 down && ctl reset && ctl get c PortInfo.PortState && on sminfo' \
+check 'reset under an opensm of the user' 'eventually "tool smpquery nodedesc 2 && ! tool iblinkinfo | grep -E \"Init|Armed\"" &&
+	ctl link leaf1/5 down && ctl link c/1 down && ctl reset && ctl get c PortInfo.PortState && tool sminfo' \
 	'^4\n.*SMINFO_MASTER'
 stop_background
 
 echo 'Default=0x7fff : ALL=full; blue=0x12 : ALL=full;' >'my partitions'
 check '--sm-args gives partitions, by a relative path' \
-	'start blue --sm --sm-args "-P \"my partitions\"" && on smpquery pkeys 52' 0x8012
-check 'which a reset from another folder keeps' '(cd / && ctl reset) && on smpquery pkeys 52' 0x8012
+	'start blue --sm --sm-args "-P \"my partitions\"" && tool smpquery pkeys 52' 0x8012
+check 'which a reset from another folder keeps' '(cd / && ctl reset) && tool smpquery pkeys 52' 0x8012
 madlab down blue
 check 'and an engine' 'madlab run -f fat-tree:hosts=32,radix=8 --sm --sm-args "-R ftree" -- \
 	sh -c "cat \$MADLAB_FABRIC/opensm.log"' 'ftree tables configured'

@@ -20,14 +20,6 @@ links:
 END
 ports=(a/1 b/1 c/1 leaf1/{1,2,5,6} spine{1,2}/{1,2} leaf2/{1,5,6})
 
-ctl() {
-	madlab ctl --in "$lab" "$@"
-}
-
-on() {
-	madlab run --in "$lab" -- "$@"
-}
-
 counts() {
 	local port
 
@@ -45,7 +37,7 @@ climbing() {
 
 # The ports by which ibtracert leaves each node on the way from a to c.
 traced() {
-	on ibtracert 11 13 | awk -F '[]["]' '/^\[/ { printf "%s/%s ", node, $2 } { node = $(NF - 1) }
+	tool ibtracert 11 13 | awk -F '[]["]' '/^\[/ { printf "%s/%s ", node, $2 } { node = $(NF - 1) }
 		END { print "" }'
 }
 
@@ -69,7 +61,7 @@ check 'and the ports that receive' 'climbing PortRcvData' '^c/1 leaf1/1 spine[12
 check 'nothing waits on a link with room' 'climbing PortXmitWait' '^\n$'
 check 'it follows a new route' reroute "$whole_route"
 check 'an overfull link waits' 'ctl traffic b c 300Gb/s && climbing PortXmitWait' '^leaf1/[56] .*\n$' 'a/1|b/1'
-check 'as perfquery shows' 'on perfquery -a "$(ctl get leaf1 PortInfo.LID)"' 'PortXmitWait:\.+[1-9]'
+check 'as perfquery shows' 'tool perfquery -a "$(ctl get leaf1 PortInfo.LID)"' 'PortXmitWait:\.+[1-9]'
 check 'none ends one flow' 'ctl traffic b c none && climbing PortXmitWait && follows_route' '^\na/1'
 check 'a flow with no route stops' 'ctl link c/1 down && climbing PortXmitData' '^\n$'
 check 'and resumes' 'ctl link c/1 up && follows_route' "$whole_route"
@@ -82,13 +74,13 @@ check 'a switch stays within the rate of its links' 'ctl reset && ctl traffic a 
 check 'traffic to itself' 'exits 1 ctl traffic a a/1 1Gb/s' 'crosses no link'
 
 ctl reset
-check 'a fault for LID-routed SMPs' 'ctl fault b silent smp=lid && ! on smpquery -t 5 nodedesc 12 &&
-	on smpquery -D nodedesc 0,1,2 && on perfquery 12' '\.b\n.*SymbolError'
+check 'a fault for LID-routed SMPs' 'ctl fault b silent smp=lid && ! tool smpquery -t 5 nodedesc 12 &&
+	tool smpquery -D nodedesc 0,1,2 && tool perfquery 12' '\.b\n.*SymbolError'
 check 'one for directed SMPs is another' 'ctl fault b smp=directed silent && ctl fault b smp=lid none &&
-	! on smpquery -t 5 -D nodedesc 0,1,2 && on smpquery nodedesc 12' '\.b\n'
-check 'none ends both' 'ctl fault b none && on smpquery -D nodedesc 0,1,2' '\.b\n'
-check 'on a link' 'ctl fault leaf1/2 smp=directed silent && ! on smpquery -t 5 -D nodedesc 0,1,2 &&
-	on smpquery nodedesc 12' '\.b\n'
+	! tool smpquery -t 5 -D nodedesc 0,1,2 && tool smpquery nodedesc 12' '\.b\n'
+check 'none ends both' 'ctl fault b none && tool smpquery -D nodedesc 0,1,2' '\.b\n'
+check 'on a link' 'ctl fault leaf1/2 smp=directed silent && ! tool smpquery -t 5 -D nodedesc 0,1,2 &&
+	tool smpquery nodedesc 12' '\.b\n'
 check 'a wrong kind' 'exits 1 ctl fault b smp=both silent' 'lid or directed'
 
 lab=managed

@@ -4,14 +4,7 @@
 # shellcheck source=tests/sim/topology/lib.sh
 . "$SOURCE_DIR/tests/sim/topology/lib.sh"
 
-fresh() {
-	madlab down lab 2>/dev/null
-	madlab up lab "$@" >/dev/null || exit 2
-}
-
-tool() { timeout 60 madlab run --in lab -- "$@"; }
 query() { tool madlab query "$@"; }
-ctl() { madlab ctl --in lab "$@"; }
 
 # pick JQ ARGUMENT...
 pick() { query -T json "${@:2}" | jq -cr ".[] | $1" | xargs; }

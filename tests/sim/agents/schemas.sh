@@ -7,7 +7,6 @@ PATH=$PATH:$BUILD_DIR/tests/sim/agents
 topology=$SOURCE_DIR/tests/sim/agents/fabric.topo
 
 ask() { madlab run --in lab -- ask "$@"; }
-ctl() { madlab ctl --in lab "$@"; }
 ok='status 0x0000\n'
 
 # One attribute for each class. Its first byte is fixed, and its second can be set up to 9.
