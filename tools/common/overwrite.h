@@ -13,7 +13,8 @@ int refuse_to_overwrite(const char *output, const char *const *paths, size_t cou
 
 /*
  * The same for a program that is to be run, its standard input and its arguments. An argument may
- * name an earlier capture, as for a script that reads the new one, unless the program is madlab.
+ * name an earlier capture of madlab's, as for a script that reads the new one, unless the program
+ * is madlab.
  */
 int refuse_to_overwrite_command(const char *output, char *const *argv, struct ml_error *error);
 

@@ -10,6 +10,7 @@ madlab dissect -K -T json good.pcap >good.json
 printf '#!/bin/sh\ntrue\n' >script && chmod +x script
 printf '#!/no/such/shell\n' >broken && chmod +x broken
 printf 'changes: []\n' >a.case
+gzip -k good.pcap
 ln -s good.topo soft && ln good.topo hard
 
 # keeps FILE COMMAND... succeeds if the command fails and FILE is as it was.
@@ -27,6 +28,10 @@ check 'a case is kept' 'keeps a.case madlab fuzz --replay a.case --capture a.cas
 for start in 'run --capture' 'record -w' 'fuzz --replay a.case --capture'; do
 	check "$start keeps the program" "PATH=\$PWD:\$PATH keeps script madlab $start script -- script" "$refused"
 	check "$start keeps a script" "keeps script madlab $start script -- sh script" "$refused"
+	check "$start keeps a file that a shell's command names" \
+		"keeps good.topo madlab $start soft -- sh -c 'wc -l<good.topo;true'" "$refused"
+	check "$start keeps another program's capture" \
+		"keeps good.pcap.gz madlab $start good.pcap.gz -- zcat good.pcap.gz" "$refused"
 	check "$start keeps the program's stdin" "keeps hard madlab $start hard -- cat <good.topo" "$refused"
 	check "$start keeps the input of madlab" "keeps good.pcap madlab $start good.pcap -- madlab run -fgood.pcap -- true" "$refused"
 done
