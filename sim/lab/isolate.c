@@ -4,15 +4,29 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <rdma/ib_user_mad.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mount.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "codec/bits.h"
 
 #define DEVICE_FILES "/dev/infiniband"
+
+/* On x86, Arm, POWER and s390. */
+#define IOCTL_OF_32_BIT_PROGRAMS 54
+
+/* Of the low half of ioctl()'s second argument. */
+#define REQUEST_OFFSET \
+	(offsetof(struct seccomp_data, args[1]) + (BYTE_ORDER == BIG_ENDIAN ? sizeof(uint32_t) : 0))
 
 static const char *const folders[] = {
 	DEVICE_FILES,
@@ -70,14 +84,27 @@ static int enter_mount_namespace(void)
 
 	snprintf(users, sizeof(users), "%u %u 1", geteuid(), geteuid());
 	snprintf(groups, sizeof(groups), "%u %u 1", getegid(), getegid());
-	if (unshare(CLONE_NEWNS) < 0 && (unshare(CLONE_NEWUSER | CLONE_NEWNS) < 0 ||
-					 write_setting("/proc/self/setgroups", "deny") < 0 ||
-					 write_setting("/proc/self/uid_map", users) < 0 ||
-					 write_setting("/proc/self/gid_map", groups) < 0))
+	if (unshare(CLONE_NEWNS) == 0)
+		return 0;
+	if (unshare(CLONE_NEWUSER | CLONE_NEWNS) < 0 ||
+	    write_setting("/proc/self/setgroups", "deny") < 0 ||
+	    write_setting("/proc/self/uid_map", users) < 0)
 		return -1;
+	return write_setting("/proc/self/gid_map", groups);
+}
 
-	/* Our mounts must not spread to the host. */
-	return mount("none", "/", "none", MS_REC | MS_SLAVE, NULL);
+/* Keeps a mount on @folder from spreading to the host. In a chroot, / may be no mount point. */
+static int stop_propagation(const char *folder)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s", folder);
+	while (mount("none", path[0] ? path : "/", "none", MS_REC | MS_SLAVE, NULL) < 0) {
+		if (errno != EINVAL || !path[0])
+			return -1;
+		*strrchr(path, '/') = '\0';
+	}
+	return 0;
 }
 
 static int cover_folders(void)
@@ -85,7 +112,9 @@ static int cover_folders(void)
 	char here[PATH_MAX];
 
 	for (size_t i = 0; i < ML_COUNT(folders); i++) {
-		if (is_populated(folders[i]) &&
+		if (!is_populated(folders[i]))
+			continue;
+		if (stop_propagation(folders[i]) < 0 ||
 		    mount("madlab", folders[i], "tmpfs", MS_RDONLY | MS_NODEV, "mode=755") < 0)
 			return -1;
 	}
@@ -96,13 +125,57 @@ static int cover_folders(void)
 	return 0;
 }
 
+static bool hide_devices(void)
+{
+	return enter_mount_namespace() == 0 && cover_folders() == 0;
+}
+
+/* There is no way back from a user namespace, and Ubuntu gives one in which nothing is allowed. */
+static bool can_hide_devices(void)
+{
+	pid_t child = fork();
+	int status;
+
+	if (child == 0)
+		_exit(hide_devices() ? EXIT_SUCCESS : EXIT_FAILURE);
+	return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+#define LOAD(member) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, member))
+
+/* A umad device sends nothing until an ioctl has registered an agent. */
+static int forbid_rdma_ioctls(void)
+{
+	struct sock_filter instructions[] = {
+		LOAD(arch),
+		BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, __AUDIT_ARCH_64BIT, 0, 2),
+		LOAD(nr),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_ioctl, 2, 6),
+		LOAD(nr),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, IOCTL_OF_32_BIT_PROGRAMS, 0, 4),
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, REQUEST_OFFSET),
+		BPF_STMT(BPF_ALU | BPF_AND | BPF_K, _IOC_TYPEMASK << _IOC_TYPESHIFT),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, IB_IOCTL_MAGIC << _IOC_TYPESHIFT, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+	const struct sock_fprog program = { ML_COUNT(instructions), instructions };
+
+	if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) < 0)
+		return -1;
+	return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+			    &program);
+}
+
 /* Without device files nothing can be sent, as in a container that only sees the host's sysfs. */
 int isolate_from_hardware(struct ml_error *error)
 {
-	if (!is_populated(DEVICE_FILES) || (enter_mount_namespace() == 0 && cover_folders() == 0))
+	if (!is_populated(DEVICE_FILES) || (can_hide_devices() && hide_devices()) ||
+	    forbid_rdma_ioctls() == 0)
 		return 0;
-	return ml_fail(error,
-		       "refusing to start: cannot hide the real devices in " DEVICE_FILES
-		       " (%s); allow user namespaces, or use a container without the devices",
-		       strerror(errno));
+	return ml_fail(
+		error,
+		"refusing to start: cannot keep programs from the real devices in " DEVICE_FILES
+		" (%s); allow user namespaces or seccomp filters",
+		strerror(errno));
 }

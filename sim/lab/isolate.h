@@ -5,7 +5,10 @@
 
 #include "base/error.h"
 
-/* On a host with devices, moves this process to a mount namespace without them, or fails. */
+/*
+ * On a host with devices, moves this process to a mount namespace without them. Where that is not
+ * allowed, it has the kernel refuse their ioctls. Fails if it can do neither.
+ */
 int isolate_from_hardware(struct ml_error *error);
 
 #endif

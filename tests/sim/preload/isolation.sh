@@ -55,9 +55,25 @@ check "nor as an ordinary user, who keeps the same id" \
 check 'tools get the simulated devices, and the host keeps its own' \
 	"on_host 'madlab run -- madlab run -- ibstat -l; cat /dev/infiniband/umad0'" '^mlx5_0\nreal\n$'
 check 'so do static programs' "on_host 'madlab run -- busybox ls /sys/class/infiniband'" '^mlx5_0\n$'
-check 'where they cannot be hidden, run refuses to start' \
-	"exits 125 on_host 'echo 0 >/proc/sys/user/max_user_namespaces; $powerless madlab run -- echo started'" \
-	'refusing to start' 'started'
+check 'in a chroot too' "mkdir -p root && on_host 'mkdir -p root/host; mount --rbind / root/host
+	for name in /*; do
+		case \$name in
+		/dev | /sys | /proc) mkdir root\$name; mount --rbind \$name root\$name ;;
+		*) ln -s host\$name root ;;
+		esac
+	done
+	chroot root madlab run -- $probe'" 'done' 'real'
+
+# /dev/null answers an ioctl that reaches it with ENOTTY. This one is IB_USER_MAD_ENABLE_PKEY.
+echo 'open my $f, "<", "/dev/null"; ioctl $f, $_, 0 or print "$!\n" for 0x1b03, 0x1c03' >ioctl.pl
+without_namespaces() {
+	on_host "echo 0 >/proc/sys/user/max_user_namespaces; $powerless $1"
+}
+check 'where they cannot be hidden, tools still get the simulated devices' \
+	"without_namespaces 'madlab run -- sh -c \"ibstat -l && smpquery -D nodedesc 0\"'" '^mlx5_0\n.*ndr1'
+check 'and a program that leaves the fabric cannot use a real one' \
+	"without_namespaces 'madlab run -- env -i MADLAB_FABRIC= /usr/bin/perl ioctl.pl'" \
+	'^Permission denied\nInappropriate ioctl'
 
 # on_small_disk SIZE SCRIPT
 on_small_disk() {
