@@ -17,6 +17,9 @@
 /* How many equal values in a row, each taken by one read(), make a run. */
 #define RUN_LENGTH 3
 
+/* After so many loans in a row that had to become files, as in a shell, none is made again. */
+#define MAX_SETTLED 2
+
 atomic_int quick_lent = -1;
 
 static struct {
@@ -26,6 +29,7 @@ static struct {
 	bool rewound;  /* the kernel's offset is known to be 0 */
 	bool was_read; /* whole, during this loan */
 	atomic_uint run;
+	atomic_uint settled;
 	int length;
 	char text[SYSFS_TEXT_MAX];
 	char name[QUICK_NAME_MAX]; /* of the attribute that is lent */
@@ -42,6 +46,7 @@ void quick_settle(int fd)
 	if (!quick_is_lent(fd) || !atomic_compare_exchange_strong(&quick_lent, &lent, -1))
 		return;
 	kept.retired = true;
+	kept.settled++;
 	if (fd == kept.fd) {
 		kept.fd = -1;
 		sys_fcntl(fd, F_SETFD, 0);
@@ -79,6 +84,7 @@ int quick_close(void)
 		kept.retired = true;
 	kept.run = kept.was_read && fd > STDERR_FILENO ? kept.run + 1 : 0;
 	kept.rewound = kept.was_read && fd == kept.fd;
+	kept.settled = 0;
 	quick_lent = -1;
 	return fd == kept.fd ? 0 : NEXT(close)(fd);
 }
@@ -221,7 +227,7 @@ int quick_open(const char *name)
 	if (!host)
 		return -1;
 	signals_defer();
-	if (__libc_single_threaded && quick_lent < 0)
+	if (__libc_single_threaded && quick_lent < 0 && kept.settled < MAX_SETTLED)
 		fd = open_lent(host, name);
 	else
 		fd = open_own(host, name);
