@@ -96,7 +96,7 @@ static bool join(struct path *path, int directory, const char *name, bool *from_
 	if (!path_of_descriptor(directory, path->buffer))
 		return false;
 	*from_mirror = path_unmirror(path->buffer);
-	if (*from_mirror && is_machines_own(path->buffer, &path->place))
+	if (*from_mirror && (!tree_entered || is_machines_own(path->buffer, &path->place)))
 		walks_fabric_folder = true;
 	if (*from_mirror && walks_fabric_folder)
 		return false;
