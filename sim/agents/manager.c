@@ -4,6 +4,9 @@
 #include "sim/agents/agent.h"
 #include "sim/fabric/route.h"
 
+/* Most tools ask for one or two GUIDs, and indexing all costs as much as several searches. */
+#define SEARCHES_BEFORE_INDEX 4
+
 void manager_sm_info(const struct subnet *subnet, struct ml_span image)
 {
 	memset(image.data, 0, image.size);
@@ -88,6 +91,13 @@ struct port *subnet_port_by_guid(const struct subnet *subnet, uint64_t guid)
 
 	if (port)
 		return port;
+	if (++subnet->fabric->guid_searches <= SEARCHES_BEFORE_INDEX) {
+		do
+			port = subnet_next_port(subnet, &cursor);
+		while (port && port->guid != guid);
+		return port;
+	}
+	subnet->fabric->guid_searches = 0;
 	while ((port = subnet_next_port(subnet, &cursor)))
 		ml_index_add(&subnet->fabric->ports_by_guid, port->guid, port);
 	return indexed_port(subnet, guid);

@@ -10,11 +10,6 @@ struct subnet {
 	struct port *manager;
 };
 
-static inline uint16_t port_lid(const struct port *port)
-{
-	return (uint16_t)port_get(end_port(port), PortInfo_LID);
-}
-
 void manager_sm_info(const struct subnet *subnet, struct ml_span image);
 
 /* These return an end port that the manager can reach, or NULL. */

@@ -3,7 +3,9 @@
 
 #include <sys/mman.h>
 
+#include "sim/fabric/baseline_file.h"
 #include "sim/fabric/counters.h"
+#include "sim/fabric/lock.h"
 #include "sim/fabric/route.h"
 #include "sim/fabric/store.h"
 #include "sim/fabric/subnet.h"
@@ -11,34 +13,15 @@
 #include "sim/fabric/traffic.h"
 #include "sim/fabric/trap.h"
 
-static int open_baseline(const struct fabric *fabric, int flags)
-{
-	char path[PATH_MAX];
-
-	fabric_path(fabric, path, "baseline", 0);
-	return sys_open(path, flags | O_CLOEXEC | O_NOFOLLOW);
-}
-
 int baseline_save(struct fabric *fabric, struct ml_error *error)
 {
-	size_t size = __atomic_load_n(&fabric->header->used, __ATOMIC_RELAXED);
-	int fd = open_baseline(fabric, O_WRONLY | O_CREAT);
-	bool saved = fd >= 0 && sys_pwrite_all(fd, fabric->header, size, 0);
+	int result;
 
-	sys_close(fd);
-	return saved ? 0 : fabric_fail_no_room(fabric, error);
-}
-
-static int map_baseline(const struct fabric *fabric, struct fabric *baseline)
-{
-	int fd = open_baseline(fabric, O_RDONLY);
-
-	if (fd < 0)
+	if (fabric_lock_or_fail(fabric, error))
 		return -1;
-	baseline->mapped = (size_t)syscall(SYS_lseek, fd, 0, SEEK_END);
-	baseline->header = mmap(NULL, baseline->mapped, PROT_READ, MAP_PRIVATE, fd, 0);
-	sys_close(fd);
-	return baseline->header == MAP_FAILED ? -1 : 0;
+	result = baseline_file_write(fabric) ? fabric_fail_no_room(fabric, error) : 0;
+	fabric_unlock(fabric);
+	return result;
 }
 
 struct port *fabric_real_master(const struct fabric *fabric)
@@ -132,6 +115,7 @@ static void restore_built_in_manager(struct fabric *fabric, const struct fabric 
 	header->manager = baseline->header->manager;
 	header->top_lid = baseline->header->top_lid;
 	header->sweep_due = false;
+	header->routes_due = false;
 	if (!header->lid_owners)
 		return;
 	memcpy(fabric_object(fabric, header->lid_owners),
@@ -152,7 +136,7 @@ int baseline_restore(struct fabric *fabric, struct ml_error *error)
 	struct port *master = fabric_real_master(fabric);
 	struct fabric baseline = { 0 };
 
-	if (map_baseline(fabric, &baseline))
+	if (baseline_file_read(fabric, &baseline))
 		return ml_fail(error, "cannot read how the fabric started: %s", strerror(errno));
 	__atomic_store_n(&fabric->header->is_restoring, true, __ATOMIC_SEQ_CST);
 	traffic_forget(fabric);

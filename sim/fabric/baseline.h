@@ -17,7 +17,7 @@ static inline const void *baseline_copy_of(const struct fabric *baseline,
 	return ref < baseline->mapped ? fabric_object(baseline, ref) : NULL;
 }
 
-/* These need the lock. */
+/* Takes the lock itself. The rest need it. */
 int baseline_save(struct fabric *fabric, struct ml_error *error);
 
 /*

@@ -216,7 +216,8 @@ struct port_reading counters_take_reading(const struct fabric *fabric, struct po
 {
 	uint64_t mads_out = __atomic_load_n(&port->mads_sent, __ATOMIC_RELAXED);
 	uint64_t mads_in = port_mads_received(fabric, port);
-	struct data_count data_out = port->data_sent, data_in = port_data_received(fabric, port);
+	struct data_count data_out = port_data_sent(fabric, port);
+	struct data_count data_in = port_data_received(fabric, port);
 	uint64_t words_out = traffic_sent(fabric, port, now);
 	uint64_t words_in = traffic_received(fabric, port, now);
 
@@ -371,12 +372,12 @@ void counters_stop_climbing(struct fabric *fabric, struct port *port)
 void counters_restore(struct fabric *fabric, struct port *port, const struct fabric *baseline)
 {
 	const struct port *saved = fabric_object(baseline, fabric_ref(fabric, port));
+	struct port_data *data = port_find_data(fabric, port);
 
 	__atomic_store_n(&port->mads_sent, saved->mads_sent, __ATOMIC_RELAXED);
 	port->received_bias = saved->received_bias;
-	port->data_sent = saved->data_sent;
-	port->data_received_bias = saved->data_received_bias;
-	port->busy_until = 0;
+	if (data)
+		*data = (struct port_data){ .load = data->load };
 	port->times_downed = saved->times_downed;
 	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));)
 		write_tally(counter, read_tally(baseline_copy_of(baseline, fabric, counter)));

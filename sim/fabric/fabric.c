@@ -18,7 +18,6 @@
 
 #define KIB UINT64_C(1024)
 #define MIB (KIB * KIB)
-#define ALIGNMENT 16
 #define MIN_GROWTH (64 * KIB)
 #define MAX_GROWTH (2 * MIB)
 
@@ -35,12 +34,19 @@ void fabric_path(const struct fabric *fabric, char path[PATH_MAX], const char *s
 	snprintf(path, PATH_MAX, "%s/%.32s-%" PRIu64, fabric->directory, stem, number);
 }
 
-static int open_file(const struct fabric *fabric, int flags)
+int fabric_open_in(const char *directory, const char *name, int flags)
 {
 	char path[PATH_MAX];
 
-	snprintf(path, sizeof(path), "%s/" FABRIC_FILE, fabric->directory);
-	return sys_open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags);
+	if (snprintf(path, sizeof(path), "%s/%s", directory, name) >= (int)sizeof(path))
+		return fail_with(ENAMETOOLONG);
+	return sys_open(path, flags);
+}
+
+static int open_file(const struct fabric *fabric, int flags)
+{
+	return fabric_open_in(fabric->directory, FABRIC_FILE,
+			      O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags);
 }
 
 int fabric_open_file(const struct fabric *fabric)
@@ -111,8 +117,11 @@ struct fabric *fabric_create(const char *directory, struct ml_error *error)
 	if (!fabric)
 		return NULL;
 	if (directory ? map_new_file(fabric) : map(fabric, -1, BUILD_CAPACITY)) {
-		ml_fail(error, "cannot make a fabric in %s: %s", directory ? directory : "memory",
-			strerror(errno));
+		if (errno == ENOSPC || errno == EDQUOT)
+			fabric_fail_no_room(fabric, error);
+		else
+			ml_fail(error, "cannot make a fabric in %s: %s", directory ?: "memory",
+				strerror(errno));
 		fabric_close(fabric);
 		return NULL;
 	}
@@ -121,7 +130,7 @@ struct fabric *fabric_create(const char *directory, struct ml_error *error)
 					  .build = BUILD,
 					  .capacity = BUILD_CAPACITY,
 					  .backed = directory ? MIN_GROWTH : BUILD_CAPACITY,
-					  .used = roundup(sizeof(*header), ALIGNMENT) };
+					  .used = roundup(sizeof(*header), FABRIC_ALIGNMENT) };
 	return fabric;
 }
 
@@ -223,7 +232,14 @@ static int grow(struct fabric *fabric, uint64_t needed)
 	if (needed <= old)
 		return 0;
 	fd = fabric_open_file(fabric);
-	result = fd < 0 ? -1 : back(fd, old, end - old);
+	if (fd < 0)
+		return -1;
+	result = back(fd, old, end - old);
+	/* There may be room for what is needed, though not for the usual step. */
+	if (result) {
+		end = roundup(needed, MIN_GROWTH);
+		result = back(fd, old, end - old);
+	}
 	sys_close(fd);
 	if (result)
 		return -1;
@@ -250,7 +266,7 @@ void *fabric_alloc(struct fabric *fabric, size_t size)
 	uint64_t end;
 
 	do {
-		end = start + roundup(size, ALIGNMENT);
+		end = start + roundup(size, FABRIC_ALIGNMENT);
 		if (make_room(fabric, end)) {
 			fabric_note_no_room(fabric, errno);
 			return NULL;
@@ -269,10 +285,32 @@ void *fabric_alloc_or_fail(struct fabric *fabric, size_t size, struct ml_error *
 	return memory;
 }
 
+/* Of two processes that allocate at once, one wastes its memory. */
+void *fabric_alloc_once(struct fabric *fabric, ref_t *ref, size_t size)
+{
+	ref_t seen = __atomic_load_n(ref, __ATOMIC_ACQUIRE);
+	void *object;
+
+	if (seen)
+		return fabric_object(fabric, seen);
+	object = fabric_alloc(fabric, size);
+	if (!object || __atomic_compare_exchange_n(ref, &seen, fabric_ref(fabric, object), false,
+						   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+		return object;
+	return fabric_object(fabric, seen);
+}
+
+int fabric_reserve(struct fabric *fabric, size_t size)
+{
+	return make_room(fabric, fabric->header->used + size);
+}
+
 int fabric_fail_no_room(const struct fabric *fabric, struct ml_error *error)
 {
-	return ml_fail(error, "no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR",
-		       fabric->directory, strerror(errno));
+	return ml_fail(
+		error,
+		"no room for the fabric in %s: %s; set MADLAB_RUNTIME_DIR to a folder with more",
+		fabric->directory, strerror(errno));
 }
 
 void fabric_note_no_room(struct fabric *fabric, int error)

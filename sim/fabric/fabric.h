@@ -18,6 +18,9 @@
 /* An offset in the mapping, which lies at another address in each process. 0 is none. */
 typedef uint32_t ref_t;
 
+/* The size of each object is rounded up to this. */
+#define FABRIC_ALIGNMENT 16
+
 #define FEC_AUTO 0xff
 
 /* What one end of a link can do. The Supported fields and capability masks follow from it. */
@@ -32,18 +35,25 @@ struct data_count {
 	uint64_t packets, words;
 };
 
+/* What a port needs only once it carries data, whether of verbs programs or of `ctl traffic`. */
+struct port_data {
+	struct data_count sent;
+	struct data_count received_bias; /* see port_data_received() */
+	uint64_t busy_until; /* fabric_now() at which the data that was given to it has left */
+	ref_t load;	     /* see traffic.c */
+};
+
+/* Ports are most of a fabric's memory, and most of the time that a start or a sweep takes. */
 struct port {
 	uint8_t info[SIZEOF_PortInfo];
 	uint64_t guid;
 	uint64_t lease_end; /* fabric_now() at which the M_Key lease ends; 0 if none runs */
 	uint64_t mads_sent;
 	uint64_t received_bias; /* see port_mads_received() */
-	struct data_count data_sent, data_received_bias;
-	uint64_t busy_until; /* fabric_now() at which the data that was given to it has left */
-	ref_t peer;	     /* the far end of the cable, whether or not the link is up */
-	ref_t routed_peer;   /* the same, as the built-in manager last saw it; none if down */
+	ref_t peer;		/* the far end of the cable, whether or not the link is up */
+	ref_t routed_peer;	/* the same, as the built-in manager last saw it; none if down */
 	ref_t counters;
-	ref_t load;   /* see traffic.c */
+	ref_t data;   /* a struct port_data, or none */
 	ref_t stored; /* the attributes that were written; see store.h */
 	uint32_t times_downed;
 	struct capability capability;
@@ -137,10 +147,12 @@ struct fabric_header {
 	uint32_t traps_sent;
 	uint32_t doorbell; /* see doorbell.h */
 	bool changes_watched;
-	bool sweep_due;	   /* the built-in manager has a change to catch up with */
-	bool traffic_due;  /* a link or a route has changed, and traffic has yet to follow */
-	bool is_restoring; /* see baseline.h */
-	bool has_hosts;	   /* see hosts.h */
+	bool sweep_due;		 /* the built-in manager has a change to catch up with */
+	bool routes_due;	 /* and that change, of a link or a LID, calls for new routes */
+	bool traffic_due;	 /* a link or a route has changed, and traffic has yet to follow */
+	bool has_written_routes; /* some switch has, or has had, written_blocks */
+	bool is_restoring;	 /* see baseline.h */
+	bool has_hosts;		 /* see hosts.h */
 	bool ended;
 	char source[256]; /* what it was made from, for `madlab ls` */
 };
@@ -162,6 +174,7 @@ struct fabric {
 	struct process *process;
 	struct switch_graph *graph;    /* route.c's cache */
 	struct ml_index ports_by_guid; /* the built-in manager's cache */
+	unsigned int guid_searches;    /* how often that cache has missed */
 	struct pending_trap *traps;
 	size_t trap_count, trap_room;
 	char directory[PATH_MAX - 64];
@@ -228,6 +241,21 @@ ML_INLINE void port_set(struct port *port, struct ml_bits port_info_field, uint6
 void port_count_violation(struct port *port, struct ml_bits counter);
 void port_clear_atomically(struct port *port, struct ml_bits field);
 
+/* The base LID by which @port is reached: on a switch, that of port 0. */
+ML_INLINE uint16_t port_lid(const struct port *port)
+{
+	return (uint16_t)port_get(end_port(port), PortInfo_LID);
+}
+
+/* Whether an end port answers to @lid, given its LMC. */
+ML_INLINE bool port_has_lid(const struct port *end, uint16_t lid)
+{
+	uint64_t base = port_get(end, PortInfo_LID);
+
+	return base && lid <= ML_LID_MAX_UNICAST &&
+	       (lid ^ base) >> port_get(end, PortInfo_LMC) == 0;
+}
+
 /* Whether the physical link is up, whatever its logical state. */
 ML_INLINE bool port_is_linked(const struct port *port)
 {
@@ -243,19 +271,18 @@ static inline uint64_t port_mads_received(const struct fabric *fabric, const str
 	       (peer ? __atomic_load_n(&peer->mads_sent, __ATOMIC_RELAXED) : 0);
 }
 
-/* Data is counted in the same way. */
-static inline struct data_count port_data_received(const struct fabric *fabric,
-						   const struct port *port)
+/* NULL if the port has never carried data. */
+static inline struct port_data *port_find_data(const struct fabric *fabric, const struct port *port)
 {
-	const struct port *peer = port_peer(fabric, port);
-	struct data_count count = port->data_received_bias;
-
-	if (peer) {
-		count.packets += __atomic_load_n(&peer->data_sent.packets, __ATOMIC_RELAXED);
-		count.words += __atomic_load_n(&peer->data_sent.words, __ATOMIC_RELAXED);
-	}
-	return count;
+	return fabric_at(fabric, __atomic_load_n(&port->data, __ATOMIC_ACQUIRE));
 }
+
+/* Finds or makes it. NULL if there is no room. Needs no lock. */
+struct port_data *port_make_data(struct fabric *fabric, struct port *port);
+
+/* Data is counted as MADs are. A @port of NULL has sent none. */
+struct data_count port_data_sent(const struct fabric *fabric, const struct port *port);
+struct data_count port_data_received(const struct fabric *fabric, const struct port *port);
 
 static inline const char *node_name(const struct fabric *fabric, const struct node *node)
 {
@@ -310,6 +337,12 @@ int fabric_unpack_schema(struct fabric *fabric, struct ml_error *error);
 void *fabric_alloc(struct fabric *fabric, size_t size);
 void *fabric_alloc_or_fail(struct fabric *fabric, size_t size, struct ml_error *error);
 
+/* The object at *@ref, which is allocated first if that is none. Needs no lock. */
+void *fabric_alloc_once(struct fabric *fabric, ref_t *ref, size_t size);
+
+/* Makes sure that the file system has room for @size bytes more. -1, with errno, if not. */
+int fabric_reserve(struct fabric *fabric, size_t size);
+
 /* Puts in @error why the fabric could not grow, from errno, and what to do. Returns -1. */
 int fabric_fail_no_room(const struct fabric *fabric, struct ml_error *error);
 
@@ -318,6 +351,9 @@ void fabric_note_no_room(struct fabric *fabric, int error);
 
 /* Sets how far a built fabric may grow, which is how much its clients map. */
 void fabric_set_capacity(struct fabric *fabric);
+
+/* Opens a file in the fabric's directory, by a bare system call. */
+int fabric_open_in(const char *directory, const char *name, int flags);
 
 /* The path of a file in the fabric's directory: @stem, then '-' and @number. */
 void fabric_path(const struct fabric *fabric, char path[PATH_MAX], const char *stem,

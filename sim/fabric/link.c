@@ -148,15 +148,22 @@ static void train(struct fabric *fabric, struct port *port)
 		apply(fabric, peer, port, training);
 }
 
+/* The port keeps its counts of what it has received, which follow what its peer has sent. */
 static void set_peer(struct fabric *fabric, struct port *port, const struct port *peer)
 {
 	uint64_t received = port_mads_received(fabric, port);
-	struct data_count data = port_data_received(fabric, port);
+	struct data_count bias = port_data_received(fabric, port);
+	struct data_count sent = port_data_sent(fabric, peer);
+	struct port_data *data;
 
 	port->peer = fabric_ref(fabric, peer);
 	port->received_bias = received - (peer ? peer->mads_sent : 0);
-	port->data_received_bias.packets = data.packets - (peer ? peer->data_sent.packets : 0);
-	port->data_received_bias.words = data.words - (peer ? peer->data_sent.words : 0);
+	bias.packets -= sent.packets;
+	bias.words -= sent.words;
+	data = bias.packets || bias.words ? port_make_data(fabric, port)
+					  : port_find_data(fabric, port);
+	if (data)
+		data->received_bias = bias;
 }
 
 static void retrain(struct fabric *fabric, struct port *port)

@@ -1,6 +1,7 @@
 sim_sources += files(
   'attribute.c',
   'baseline.c',
+  'baseline_file.c',
   'build.c',
   'capability.c',
   'capability_text.c',

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* What even a Get may change in PortInfo. */
+/* What changes in a port without the lock: violation counters, and counts of data. */
 #include <endian.h>
 
 #include "sim/fabric/fabric.h"
@@ -38,4 +38,31 @@ void port_count_violation(struct port *port, struct ml_bits counter)
 void port_clear_atomically(struct port *port, struct ml_bits field)
 {
 	__atomic_fetch_and(word_of(port, field), ~mask_of(field), __ATOMIC_RELAXED);
+}
+
+struct port_data *port_make_data(struct fabric *fabric, struct port *port)
+{
+	return fabric_alloc_once(fabric, &port->data, sizeof(struct port_data));
+}
+
+struct data_count port_data_sent(const struct fabric *fabric, const struct port *port)
+{
+	const struct port_data *data = port ? port_find_data(fabric, port) : NULL;
+
+	if (!data)
+		return (struct data_count){ 0 };
+	return (struct data_count){ __atomic_load_n(&data->sent.packets, __ATOMIC_RELAXED),
+				    __atomic_load_n(&data->sent.words, __ATOMIC_RELAXED) };
+}
+
+struct data_count port_data_received(const struct fabric *fabric, const struct port *port)
+{
+	const struct port_data *data = port_find_data(fabric, port);
+	struct data_count count = port_data_sent(fabric, port_peer(fabric, port));
+
+	if (data) {
+		count.packets += data->received_bias.packets;
+		count.words += data->received_bias.words;
+	}
+	return count;
 }

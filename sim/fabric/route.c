@@ -15,14 +15,6 @@ struct written_block {
 	uint8_t ports[BLOCK_SIZE];
 };
 
-bool port_has_lid(const struct port *end, uint16_t lid)
-{
-	uint64_t base = port_get(end, PortInfo_LID);
-
-	return base && lid <= ML_LID_MAX_UNICAST &&
-	       (lid ^ base) >> port_get(end, PortInfo_LMC) == 0;
-}
-
 struct port *route_lid_owner(const struct fabric *fabric, uint16_t lid)
 {
 	const ref_t *owners = fabric_at(fabric, fabric->header->lid_owners);
@@ -110,6 +102,7 @@ static bool write_block(struct fabric *fabric, const struct node *sw, uint32_t b
 		blocks = fabric_alloc(fabric, BLOCK_COUNT * sizeof(*blocks));
 	if (!blocks)
 		return false;
+	fabric->header->has_written_routes = true;
 	state->written_blocks = fabric_ref(fabric, blocks);
 	written = fabric_at(fabric, blocks[block] & ~FORGOTTEN);
 	if (!written)
@@ -121,6 +114,14 @@ static bool write_block(struct fabric *fabric, const struct node *sw, uint32_t b
 	fabric->header->traffic_due = true;
 	__atomic_store_n(&blocks[block], fabric_ref(fabric, written), __ATOMIC_RELEASE);
 	return true;
+}
+
+size_t route_table_size(uint32_t top_lid)
+{
+	size_t blocks = MIN(top_lid / BLOCK_SIZE + 1, BLOCK_COUNT);
+
+	return BLOCK_COUNT * sizeof(ref_t) +
+	       blocks * roundup(sizeof(struct written_block), FABRIC_ALIGNMENT);
 }
 
 bool route_write_block(struct fabric *fabric, struct node *sw, uint32_t block, struct ml_span image)
@@ -145,26 +146,24 @@ bool route_give(struct fabric *fabric, struct node *sw, uint16_t lid, uint8_t po
 	return true;
 }
 
-static void forget_blocks(struct fabric *fabric, const struct node *sw)
+void route_forget_written(struct fabric *fabric)
 {
-	ref_t *blocks = fabric_at(fabric, switch_state(fabric, sw)->written_blocks);
+	if (!fabric->header->has_written_routes)
+		return;
+	for_each_node(node, fabric) {
+		ref_t *blocks;
 
-	for (uint32_t block = 0; blocks && block < BLOCK_COUNT; block++)
-		blocks[block] |= FORGOTTEN;
-}
-
-void route_forget_written(struct fabric *fabric, struct node *sw)
-{
-	if (fabric->header->started_at)
-		forget_blocks(fabric, sw);
+		if (!node_is_switch(node))
+			continue;
+		blocks = fabric_at(fabric, switch_state(fabric, node)->written_blocks);
+		for (uint32_t block = 0; blocks && block < BLOCK_COUNT; block++)
+			blocks[block] |= FORGOTTEN;
+	}
 }
 
 void route_forget_given(struct fabric *fabric)
 {
-	for_each_node(node, fabric) {
-		if (node_is_switch(node))
-			forget_blocks(fabric, node);
-	}
+	route_forget_written(fabric);
 	fabric->header->top_lid = 0;
 }
 

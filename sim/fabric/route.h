@@ -16,6 +16,9 @@ void route_read_block(struct fabric *fabric, const struct node *sw, uint32_t blo
 bool route_write_block(struct fabric *fabric, struct node *sw, uint32_t block,
 		       struct ml_span image);
 
+/* The memory that one switch's table takes once a manager has written it up to @top_lid. */
+size_t route_table_size(uint32_t top_lid);
+
 /* Before the start: writes the entry of a unicast LID. False if there is no room. */
 bool route_give(struct fabric *fabric, struct node *sw, uint16_t lid, uint8_t port);
 
@@ -25,14 +28,11 @@ void route_forget_given(struct fabric *fabric);
 /* The entry that was written or given, else ROUTE_NOT_WRITTEN. */
 unsigned int route_written(const struct fabric *fabric, const struct node *sw, uint16_t lid);
 
-/* Goes back to the built-in manager's routes. In the sweep of the start it keeps what was given. */
-void route_forget_written(struct fabric *fabric, struct node *sw);
+/* Has every switch go back to the built-in manager's routes. */
+void route_forget_written(struct fabric *fabric);
 
 /* Returns the switch's table to what it is in @baseline. */
 void route_restore(struct fabric *fabric, struct node *sw, const struct fabric *baseline);
-
-/* Whether an end port answers to @lid, given its LMC. */
-bool port_has_lid(const struct port *end, uint16_t lid);
 
 /*
  * One hop of a LID-routed packet that is at @at: an end port that sends it, or a port by which it

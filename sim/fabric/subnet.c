@@ -23,6 +23,16 @@ static uint32_t lid_count(const struct port *end)
 	return 1U << port_get(end, PortInfo_LMC);
 }
 
+/* Stores the owner of a LID or the far end of a link. The routes depend on both. */
+static void note_change(struct sweep *sweep, ref_t *known, ref_t present)
+{
+	if (*known == present)
+		return;
+	sweep->fabric->header->routes_due = true;
+	/* The next sweep must find the flag if a kill ends this one. */
+	__atomic_store_n(known, present, __ATOMIC_RELEASE);
+}
+
 /* Gives the port the LIDs from @base, unless another has one of them. */
 static bool claim(struct sweep *sweep, struct port *end, uint32_t base)
 {
@@ -37,7 +47,7 @@ static bool claim(struct sweep *sweep, struct port *end, uint32_t base)
 			return false;
 	}
 	for (uint32_t lid = first; lid < first + count; lid++)
-		sweep->owners[lid] = self;
+		note_change(sweep, &sweep->owners[lid], self);
 	port_set(end, PortInfo_LID, base);
 	header->top_lid = MAX(header->top_lid, first + count - 1);
 	return true;
@@ -71,7 +81,7 @@ static void note_present_lids(struct sweep *sweep)
 		const struct port *owner = fabric_at(fabric, sweep->owners[lid]);
 
 		if (owner && !port_has_lid(owner, (uint16_t)lid))
-			sweep->owners[lid] = 0;
+			note_change(sweep, &sweep->owners[lid], 0);
 	}
 	for_each_node(node, fabric) {
 		for_each_port(port, node) {
@@ -101,7 +111,6 @@ static void configure_switch(struct fabric *fabric, struct node *sw)
 {
 	struct ml_span info = ML_SPAN(switch_state(fabric, sw)->info);
 
-	route_forget_written(fabric, sw);
 	ml_set(info, SwitchInfo_LinearFDBTop, fabric->header->top_lid);
 	ml_set(info, SwitchInfo_PortStateChange, 0);
 }
@@ -120,7 +129,7 @@ static bool sweep_all(struct fabric *fabric, bool first_time)
 		for_each_port(port, node) {
 			bool linked = port_is_linked(port);
 
-			port->routed_peer = linked ? port->peer : 0;
+			note_change(&sweep, &port->routed_peer, linked ? port->peer : 0);
 			if (linked &&
 			    (first_time || port_get(port, PortInfo_PortState) == PortState_Init))
 				activate(&sweep, port);
@@ -132,8 +141,12 @@ static bool sweep_all(struct fabric *fabric, bool first_time)
 		if (node_is_switch(node))
 			configure_switch(fabric, node);
 	}
+	/* The first sweep keeps the routes that the fabric's source gave. */
+	if (header->routes_due && !first_time)
+		route_forget_written(fabric);
 	header->traffic_due = true;
 	__atomic_add_fetch(&header->route_epoch, 1, __ATOMIC_RELEASE);
+	header->routes_due = false;
 	return !sweep.out_of_lids;
 }
 

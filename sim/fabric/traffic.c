@@ -48,17 +48,20 @@ struct flow_route {
 /* NULL if there is no room. */
 static struct link_load *load_of(struct fabric *fabric, struct port *port)
 {
-	struct link_load *load = fabric_at(fabric, port->load);
+	struct port_data *data = port_make_data(fabric, port);
+	struct link_load *load;
 
-	if (load)
-		return load;
+	if (!data)
+		return NULL;
+	if (data->load)
+		return fabric_object(fabric, data->load);
 	load = fabric_alloc(fabric, sizeof(*load));
 	if (!load)
 		return NULL;
 	load->port = fabric_ref(fabric, port);
 	load->next = fabric->header->loads;
 	__atomic_store_n(&fabric->header->loads, fabric_ref(fabric, load), __ATOMIC_RELEASE);
-	__atomic_store_n(&port->load, fabric_ref(fabric, load), __ATOMIC_RELEASE);
+	__atomic_store_n(&data->load, fabric_ref(fabric, load), __ATOMIC_RELEASE);
 	return load;
 }
 
@@ -103,7 +106,7 @@ static bool add_demand(struct fabric *fabric, const struct flow *flow)
 	return true;
 }
 
-/* Needs the demand of all flows. */
+/* Comes after add_demand() for all flows, which has made the loads. */
 static void add_sent(struct fabric *fabric, const struct flow *flow)
 {
 	double asked = flow->rate, sent = flow->rate;
@@ -111,17 +114,14 @@ static void add_sent(struct fabric *fabric, const struct flow *flow)
 
 	trace(fabric, flow, &route);
 	for (size_t i = 0; i < route.length; i++) {
-		const struct link_load *load = fabric_object(fabric, route.exits[i]->load);
+		const struct link_load *load = load_of(fabric, route.exits[i]);
 		double capacity = port_capacity(route.exits[i]);
 
 		sent = MIN(sent, capacity * asked / (load->own_rate + load->flows.demand));
 		asked = MIN(asked, capacity);
 	}
-	for (size_t i = 0; i < route.length; i++) {
-		struct link_load *load = fabric_object(fabric, route.exits[i]->load);
-
-		load->flows.sent += sent;
-	}
+	for (size_t i = 0; i < route.length; i++)
+		load_of(fabric, route.exits[i])->flows.sent += sent;
 }
 
 static bool tell_counters(struct fabric *fabric, struct link_load *load)

@@ -100,17 +100,6 @@ int lab_stop_capture(struct lab *lab, struct ml_error *error)
 	return capture_writer_check(queue, error);
 }
 
-static int save_baseline(struct fabric *fabric, struct ml_error *error)
-{
-	int result;
-
-	if (fabric_lock_or_fail(fabric, error))
-		return -1;
-	result = baseline_save(fabric, error);
-	fabric_unlock(fabric);
-	return result;
-}
-
 static int build(struct lab *lab, bool lasting, const struct lab_options *options, lab_loader *load,
 		 struct ml_error *error)
 {
@@ -139,7 +128,7 @@ static int build(struct lab *lab, bool lasting, const struct lab_options *option
 			    apply_live_settings(fabric, options, AFTER_START, error) < 0 ||
 			    choose_node(lab, options, error) < 0))
 		return -1;
-	return save_baseline(fabric, error);
+	return baseline_save(fabric, error);
 }
 
 int lab_create_empty(struct lab *lab, const char *name, struct ml_error *error)

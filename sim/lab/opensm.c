@@ -16,7 +16,11 @@
 #include "base/clock.h"
 #include "base/escape.h"
 #include "base/progress.h"
+#include "sim/fabric/baseline_file.h"
+#include "sim/fabric/route.h"
+#include "sim/fabric/sys.h"
 #include "sim/lab/child.h"
+#include "sim/lab/runtime.h"
 #include "sim/preload/environment.h"
 
 /* opensm holds a lock on this file, so the kernel can name the process with no stale id. */
@@ -50,24 +54,43 @@ struct log_reader {
 	unsigned int errors_to_relay;
 };
 
-static int open_in(const char *directory, const char *name, int flags)
-{
-	char path[PATH_MAX + 16];
-
-	snprintf(path, sizeof(path), "%s/%s", directory, name);
-	return open(path, flags, 0600);
-}
-
 static bool means_no_room(int cause)
 {
 	return cause == ENOSPC || cause == EDQUOT;
 }
 
+static int fail_no_room(const struct fabric *fabric, struct ml_error *error)
+{
+	char link[PATH_MAX + 16], folder[PATH_MAX];
+	int cause = errno;
+
+	snprintf(link, sizeof(link), "%s/" OPENSM_FOLDER, fabric->directory);
+	return ml_fail(error,
+		       "no room for opensm's files in %s: %s; set " ENV_RUNTIME_DIR
+		       " to a folder with more",
+		       realpath(link, folder) ?: fabric->directory, strerror(cause));
+}
+
 static int fail_to_make(const struct fabric *fabric, const char *name, struct ml_error *error)
 {
 	if (means_no_room(errno))
-		return fabric_fail_no_room(fabric, error);
+		return fail_no_room(fabric, error);
 	return ml_fail(error, "--sm: cannot make %s: %s", name, strerror(errno));
+}
+
+/* The log goes there too, and so does the baseline, which holds all that opensm has written. */
+static int make_folder(const struct fabric *fabric)
+{
+	int directory = open(fabric->directory, O_PATH | O_CLOEXEC);
+	bool made;
+
+	if (runtime_put_opensm_on_disk(fabric->directory))
+		made = symlinkat(OPENSM_FOLDER "/" LOG_FILE, directory, LOG_FILE) == 0 &&
+		       symlinkat(OPENSM_FOLDER "/" BASELINE_FILE, directory, BASELINE_FILE) == 0;
+	else
+		made = mkdirat(directory, OPENSM_FOLDER, 0700) == 0;
+	sys_close(directory);
+	return made ? 0 : -1;
 }
 
 /* opensm gives all adapters one LMC. */
@@ -88,7 +111,7 @@ static unsigned int subnet_lmc(const struct fabric *fabric)
 
 static int write_options(const struct fabric *fabric, struct ml_error *error)
 {
-	int fd = open_in(fabric->directory, OPTIONS_FILE, O_WRONLY | O_CREAT | O_TRUNC);
+	int fd = fabric_open_in(fabric->directory, OPTIONS_FILE, O_WRONLY | O_CREAT | O_TRUNC);
 	int result = 0;
 
 	if (fd < 0)
@@ -119,15 +142,14 @@ static void write_lids(const struct fabric *fabric, FILE *out)
 
 int opensm_prepare(const struct fabric *fabric, struct ml_error *error)
 {
-	char path[PATH_MAX + 16];
 	FILE *out;
 
 	if (write_options(fabric, error) < 0)
 		return -1;
-	snprintf(path, sizeof(path), "%s/" OPENSM_FOLDER, fabric->directory);
-	if (mkdir(path, 0700) < 0)
+	if (make_folder(fabric) < 0)
 		return fail_to_make(fabric, OPENSM_FOLDER, error);
-	out = fdopen(open_in(fabric->directory, LIDS_FILE, O_WRONLY | O_CREAT | O_TRUNC), "w");
+	out = fdopen(fabric_open_in(fabric->directory, LIDS_FILE, O_WRONLY | O_CREAT | O_TRUNC),
+		     "w");
 	if (!out)
 		return fail_to_make(fabric, LIDS_FILE, error);
 	write_lids(fabric, out);
@@ -194,7 +216,7 @@ static int become_opensm(const struct fabric *fabric, const char *arguments, int
 	setenv(ENV_NO_SYSLOG, "1", true);
 	if (child_prepare(fabric, fabric_at(fabric, fabric->header->default_node), error) < 0)
 		return -1;
-	lock = open_in(fabric->directory, LOCK_FILE, O_WRONLY | O_CREAT);
+	lock = fabric_open_in(fabric->directory, LOCK_FILE, O_WRONLY | O_CREAT);
 	if ((!lasting && prctl(PR_SET_PDEATHSIG, SIGKILL) < 0) || fcntl(lock, F_SETLK, &whole) < 0)
 		return ml_fail(error, "cannot lock " LOCK_FILE ": %s", strerror(errno));
 	return child_exec(words.we_wordv, error);
@@ -254,10 +276,12 @@ static int wait_for_subnet(const struct fabric *fabric, pid_t opensm, int log_fd
 
 		if (log_shows(log, "SUBNET UP"))
 			return 0;
-		if (fabric->header->no_room_errno || !can_grow(log_fd)) {
-			errno = ENOSPC;
+		if (fabric->header->no_room_errno) {
+			errno = fabric->header->no_room_errno;
 			return fabric_fail_no_room(fabric, error);
 		}
+		if (!can_grow(log_fd))
+			return fail_no_room(fabric, error);
 		if (strstr(log->last_line, "madlab: ") == log->last_line && ended)
 			return ml_fail(error, "--sm: %s", log->last_line + strlen("madlab: "));
 		if (ended || ml_now(CLOCK_MONOTONIC) > deadline)
@@ -278,6 +302,19 @@ static bool has_link(const struct node *node)
 	return node_is_switch(node);
 }
 
+/* opensm may route for minutes before it writes a table. Each node takes a LID at least. */
+static int reserve_tables(struct fabric *fabric, struct ml_error *error)
+{
+	const struct fabric_header *header = fabric->header;
+	size_t size = header->switch_count * route_table_size(header->node_count);
+
+	if (fabric_reserve(fabric, size) == 0)
+		return 0;
+	fabric_fail_no_room(fabric, error);
+	return ml_fail(error, "--sm needs %zu MiB: %s", howmany(header->used + size, 1 << 20),
+		       error->message);
+}
+
 int opensm_start(struct fabric *fabric, const char *arguments, bool lasting, struct ml_error *error)
 {
 	const struct node *node = fabric_at(fabric, fabric->header->default_node);
@@ -288,10 +325,12 @@ int opensm_start(struct fabric *fabric, const char *arguments, bool lasting, str
 	if (!has_link(node))
 		return ml_fail(error, "--sm: opensm would run on %s, which has no link",
 			       node_name(fabric, node));
-	log = open_in(fabric->directory, LOG_FILE, O_WRONLY | O_CREAT | O_APPEND);
+	if (reserve_tables(fabric, error) < 0)
+		return -1;
+	log = fabric_open_in(fabric->directory, LOG_FILE, O_WRONLY | O_CREAT | O_APPEND);
 	if (log < 0)
 		return fail_to_make(fabric, LOG_FILE, error);
-	reader.stream = fdopen(open_in(fabric->directory, LOG_FILE, O_RDONLY), "r");
+	reader.stream = fdopen(fabric_open_in(fabric->directory, LOG_FILE, O_RDONLY), "r");
 	opensm = reader.stream ? fork() : -1;
 	if (opensm == 0) {
 		become_opensm(fabric, arguments, log, lasting, error);
@@ -320,7 +359,7 @@ static pid_t signal_opensm(int lock, int signal)
 
 void opensm_ask_for_sweep(const char *directory)
 {
-	int lock = open_in(directory, LOCK_FILE, O_WRONLY | O_CLOEXEC);
+	int lock = fabric_open_in(directory, LOCK_FILE, O_WRONLY | O_CLOEXEC);
 
 	if (lock < 0)
 		return;
@@ -332,7 +371,7 @@ void opensm_ask_for_sweep(const char *directory)
 void opensm_stop(const char *directory)
 {
 	const struct flock whole = { .l_type = F_WRLCK };
-	int lock = open_in(directory, LOCK_FILE, O_WRONLY | O_CLOEXEC);
+	int lock = fabric_open_in(directory, LOCK_FILE, O_WRONLY | O_CLOEXEC);
 	pid_t opensm;
 
 	if (lock < 0)

@@ -19,6 +19,8 @@
 #define BASE_MAX (PATH_MAX - 2 * NAME_MAX)
 #define MAX_ATTEMPTS 100
 
+#define DISK_FOLDER_STEM "/madlab-opensm-"
+
 static char base[BASE_MAX];
 
 static int check_name(const char *name, struct ml_error *error)
@@ -49,13 +51,19 @@ static int check_base(struct ml_error *error)
 	return 0;
 }
 
+/* NULL if the variable is unset or empty. */
+static const char *folder_named_by(const char *variable)
+{
+	const char *folder = getenv(variable);
+
+	return folder && folder[0] ? folder : NULL;
+}
+
 static int find_base(struct ml_error *error)
 {
-	const char *parent = getenv("MADLAB_RUNTIME_DIR");
+	const char *parent = folder_named_by(ENV_RUNTIME_DIR) ?: "/dev/shm";
 	char resolved[PATH_MAX];
 
-	if (!parent || !parent[0])
-		parent = "/dev/shm";
 	if (!realpath(parent, resolved))
 		return ml_fail(error, "cannot keep fabrics in %s: %s; set MADLAB_RUNTIME_DIR",
 			       parent, strerror(errno));
@@ -67,7 +75,8 @@ static int find_base(struct ml_error *error)
 /* From BASE/NAME@XXXXXX, makes BASE/NAME. Returns the link's target, NAME@XXXXXX. */
 static const char *link_of(const struct fabric_home *home, char link[PATH_MAX])
 {
-	snprintf(link, PATH_MAX, "%.*s", (int)(strrchr(home->path, '@') - home->path), home->path);
+	memcpy(link, home->path, PATH_MAX);
+	*strrchr(link, '@') = '\0';
 	return strrchr(home->path, '/') + 1;
 }
 
@@ -88,6 +97,42 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 	else
 		unlink(path);
 	return 0;
+}
+
+/* A client may make one more file before it sees the end. */
+static void remove_folder(const char *path)
+{
+	for (int i = 0; i < MAX_ATTEMPTS && rmdir(path) < 0 && errno == ENOTEMPTY; i++)
+		nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+bool runtime_put_opensm_on_disk(const char *directory)
+{
+	char parent[PATH_MAX], folder[PATH_MAX + 32], link[PATH_MAX + 16];
+
+	if (folder_named_by(ENV_RUNTIME_DIR) ||
+	    !realpath(folder_named_by("TMPDIR") ?: P_tmpdir, parent))
+		return false;
+	snprintf(folder, sizeof(folder), "%s" DISK_FOLDER_STEM "XXXXXX", parent);
+	snprintf(link, sizeof(link), "%s/" OPENSM_FOLDER, directory);
+	if (!mkdtemp(folder))
+		return false;
+	if (symlink(folder, link) == 0)
+		return true;
+	rmdir(folder);
+	return false;
+}
+
+/* The folder may have been cleaned away, and its name taken by another user. */
+static void remove_disk_folder(const struct fabric_home *home)
+{
+	char link[PATH_MAX + 16], folder[PATH_MAX] = "";
+	struct stat status;
+
+	snprintf(link, sizeof(link), "%s/" OPENSM_FOLDER, home->path);
+	if (readlink(link, folder, sizeof(folder) - 1) > 0 && strstr(folder, DISK_FOLDER_STEM) &&
+	    lstat(folder, &status) == 0 && status.st_uid == geteuid())
+		remove_folder(folder);
 }
 
 static void unlock(struct fabric_home *home)
@@ -113,9 +158,8 @@ void runtime_remove(struct fabric_home *home)
 		__atomic_store_n(&fabric->header->ended, true, __ATOMIC_RELAXED);
 		fabric_close(fabric);
 	}
-	/* A client may make one more file before it sees the end. */
-	for (int i = 0; i < MAX_ATTEMPTS && rmdir(home->path) < 0 && errno == ENOTEMPTY; i++)
-		nftw(home->path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+	remove_disk_folder(home);
+	remove_folder(home->path);
 	unlock(home);
 	rmdir(base);
 }
@@ -252,9 +296,7 @@ int runtime_find(struct fabric_home *home, const char *name, struct ml_error *er
 
 const char *runtime_enclosing(void)
 {
-	const char *directory = getenv(ENV_FABRIC);
-
-	return directory && directory[0] ? directory : NULL;
+	return folder_named_by(ENV_FABRIC);
 }
 
 struct fabric *runtime_open(const char *name, struct ml_error *error)

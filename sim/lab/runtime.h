@@ -18,6 +18,13 @@ struct fabric_home {
 /* Makes a locked, empty directory, after removing debris. @name is NULL for a private fabric. */
 int runtime_create(struct fabric_home *home, const char *name, struct ml_error *error);
 
+/*
+ * /dev/shm is small in a container, and opensm's files are large. This makes OPENSM_FOLDER of the
+ * fabric in @directory a link to a new folder in $TMPDIR, which goes when the fabric does. False if
+ * it cannot, or if the user has chosen where fabrics are kept.
+ */
+bool runtime_put_opensm_on_disk(const char *directory);
+
 /* Makes the fabric last, under the name that it was created with. */
 int runtime_publish(const struct fabric_home *home, struct ml_error *error);
 

@@ -18,7 +18,7 @@
 
 /* What goes with the fabric's folder. */
 static const char *const names[] = {
-	ENV_FABRIC, ENV_NODE,	     ENV_SIM_HOST,  ENV_SUPERVISOR, "MADLAB_RUNTIME_DIR",
+	ENV_FABRIC, ENV_NODE,	     ENV_SIM_HOST,  ENV_SUPERVISOR, ENV_RUNTIME_DIR,
 	ENV_SCHEMA, "OSM_CACHE_DIR", "OSM_TMP_DIR", "ASAN_OPTIONS",
 };
 

@@ -8,7 +8,8 @@
 #define ENV_NO_SYSLOG "MADLAB_NO_SYSLOG" /* set for the opensm of --sm */
 #define ENV_SIM_HOST "SIM_HOST"		 /* ibsim's way to name the node; it outranks ENV_NODE */
 #define ENV_RECORD "MADLAB_RECORD" /* ID:COOKIE of the shared memory that `madlab record` reads */
-#define ENV_SUPERVISOR "MADLAB_SUPERVISOR" /* the path of SUPERVISOR_PROGRAM */
+#define ENV_RUNTIME_DIR "MADLAB_RUNTIME_DIR" /* where the user has fabrics kept */
+#define ENV_SUPERVISOR "MADLAB_SUPERVISOR"   /* the path of SUPERVISOR_PROGRAM */
 
 #define PRELOAD_LIBRARY "libmadlab-preload.so"
 #define SUPERVISOR_PROGRAM "madlab-supervisor"

@@ -135,26 +135,11 @@ static void remove_dead_clients(const struct fabric *fabric)
 	table->sweep_at = left < MAX_CLIENTS ? left : MAX_CLIENTS;
 }
 
-/* Of two processes that allocate at once, one wastes its memory. */
-static void *allocate_once(struct fabric *fabric, ref_t *ref, size_t size)
-{
-	ref_t seen = __atomic_load_n(ref, __ATOMIC_ACQUIRE);
-	void *object;
-
-	if (seen)
-		return fabric_at(fabric, seen);
-	object = fabric_alloc(fabric, size);
-	if (!object || __atomic_compare_exchange_n(ref, &seen, fabric_ref(fabric, object), false,
-						   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
-		return object;
-	return fabric_at(fabric, seen);
-}
-
 static struct client *allocate_slot(struct fabric *fabric, uint32_t slot)
 {
 	struct client_table *table = client_table(fabric);
 	uint32_t count = table->slot_count;
-	struct client *client = allocate_once(fabric, &table->clients[slot], sizeof(*client));
+	struct client *client = fabric_alloc_once(fabric, &table->clients[slot], sizeof(*client));
 
 	if (!client)
 		return NULL;
@@ -194,7 +179,7 @@ struct client *client_claim(struct fabric *fabric, const struct port *port, int 
 			    int *inbox_fd)
 {
 	struct client_table *table =
-		allocate_once(fabric, &fabric->header->clients, sizeof(*table));
+		fabric_alloc_once(fabric, &fabric->header->clients, sizeof(*table));
 	uint32_t slot = 0;
 
 	if (!table)

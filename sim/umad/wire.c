@@ -37,17 +37,20 @@ static void add_count(struct data_count *total, struct data_count more)
 }
 
 /* Bursts leave a port one after another. One that is small slips in between. */
-static void transmit(struct port *exit, uint64_t mbps, struct burst *burst)
+static void transmit(struct fabric *fabric, struct port *exit, uint64_t mbps, struct burst *burst)
 {
+	struct port_data *data = port_make_data(fabric, exit);
 	uint64_t busy_until, end;
 
-	add_count(&exit->data_sent, burst->size);
+	if (!data)
+		return;
+	add_count(&data->sent, burst->size);
 	if (burst->size.words < SMALL_BURST_WORDS || !mbps)
 		return;
-	busy_until = __atomic_load_n(&exit->busy_until, __ATOMIC_RELAXED);
+	busy_until = __atomic_load_n(&data->busy_until, __ATOMIC_RELAXED);
 	do {
 		end = MAX(busy_until, burst->ready_at) + burst->size.words * 32 * 1000 / mbps;
-	} while (!__atomic_compare_exchange_n(&exit->busy_until, &busy_until, end, true,
+	} while (!__atomic_compare_exchange_n(&data->busy_until, &busy_until, end, true,
 					      __ATOMIC_RELAXED, __ATOMIC_RELAXED));
 	burst->sent_at = MAX(burst->sent_at, end);
 }
@@ -58,7 +61,7 @@ static __attribute__((noinline)) bool burst_crosses(const struct journey *journe
 	if ((exit->has_faults || entry->has_faults) && !journey->burst->is_response &&
 	    !faults_on_link(journey->fabric, exit, journey->packet))
 		return false;
-	transmit(exit, data_mbps(exit->speed, exit->width), journey->burst);
+	transmit(journey->fabric, exit, data_mbps(exit->speed, exit->width), journey->burst);
 	return true;
 }
 
@@ -258,8 +261,8 @@ bool wire_carry_ethernet(struct fabric *fabric, struct port *from, struct port *
 	    (!faults_on_port(fabric, from, &effects) || !faults_on_port(fabric, to, &effects)))
 		return false;
 	burst->delay += effects.delay;
-	transmit(from, MIN(ethernet_mbps(from), ethernet_mbps(to)), burst);
-	if (port_peer(fabric, to) != from)
-		add_count(&to->data_received_bias, burst->size);
+	transmit(fabric, from, MIN(ethernet_mbps(from), ethernet_mbps(to)), burst);
+	if (port_peer(fabric, to) != from && port_make_data(fabric, to))
+		add_count(&port_find_data(fabric, to)->received_bias, burst->size);
 	return true;
 }

@@ -22,7 +22,7 @@ static void rewritten_tables_reuse_their_memory(void **state)
 		memset(block, 10 + round, sizeof(block));
 		assert_true(route_write_block(fabric, small->leaf, 0, ML_SPAN(block)));
 		assert_int_equal(route_lookup(fabric, small->leaf, lid), 10 + round);
-		link_retrain(fabric, small->hosts[0]);
+		link_plug(fabric, small->hosts[0], round % 2);
 		subnet_sweep(fabric);
 		assert_int_equal(route_lookup(fabric, small->leaf, lid), 2);
 		if (round == 0)

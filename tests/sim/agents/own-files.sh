@@ -23,9 +23,20 @@ on_small_tmpfs() {
 		'mount -t tmpfs -o size=4m tmpfs small && timeout 50 madlab run --sm -- true'
 }
 
+# on_small_shm SIZE HOSTS SCRIPT
+on_small_shm() {
+	mkdir -p tmp && MADLAB_RUNTIME_DIR='' TMPDIR=tmp unshare -Urm sh -c \
+		'mount -t tmpfs -o "size=$0" tmpfs /dev/shm && madlab run -f "fat-tree:hosts=$1" --sm -- sh -ec "$2"' "$@"
+}
+
 if unshare -Urm mount -t tmpfs tmpfs small 2>/dev/null; then
 	check 'a file system that fills is named as the cause' 'exits 125 on_small_tmpfs' \
 		'no room.*set MADLAB_RUNTIME_DIR'
+	check 'opensm keeps its files out of /dev/shm, and they end with the fabric' \
+		'on_small_shm 2m 1000 "ls tmp/*; grep -c \"SUBNET UP\" \$MADLAB_FABRIC/opensm.log; madlab ctl reset" && rmdir tmp' \
+		'guid2lid\n.*opensm.log\n.*1\n'
+	check 'tables that cannot fit are refused before opensm starts' \
+		'exits 125 on_small_shm 6m 4000 true && rmdir tmp' 'needs \d MiB: no room.*set MADLAB_RUNTIME_DIR'
 else
 	skip 'a file system that fills is named as the cause' 'no user namespaces'
 fi

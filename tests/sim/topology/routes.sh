@@ -26,6 +26,8 @@ check 'a black hole swallows what is sent to its LID' \
 check 'a directed path passes it' 'on hole.yaml smpquery -D nd 0,1,33,2' host4
 check 'the manager routes anew after a change' \
 	'on hole.yaml sh -c "madlab ctl link leaf1/34 down && smpquery nd 4 && smpquery nd 3"' 'host4.*host3'
+check 'but not after a link has only trained again' \
+	'on hole.yaml sh -c "madlab ctl set leaf1/34 speed=hdr && ibroute 11"' '0x0003 034' '0x0004 0'
 check 'a cold switch has no routes' \
 	'madlab run --cold -f hole.yaml -- madlab ctl show yaml' links: routes:
 check 'runs of LIDs' 'with_routes "{leaf1: {2: 101-105/2, 1: [0x64, 102 106-108]}}" | tee runs.yaml |
