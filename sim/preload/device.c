@@ -7,6 +7,7 @@
 
 #include "sim/preload/attach.h"
 #include "sim/preload/intercept.h"
+#include "sim/preload/fuzz_hook.h"
 #include "sim/preload/quick.h"
 #include "sim/umad/issm.h"
 #include "sim/umad/process_lock.h"
@@ -296,6 +297,8 @@ int device_open(const struct sysfs_entry *entry, int flags)
 
 	/* A tool has read what it needs by now, and leaves no descriptor once it closes this. */
 	quick_release();
+	if (madlab_before_device_open)
+		madlab_before_device_open();
 	for (;;) {
 		int fd = open_without_waiting(entry, flags);
 

@@ -180,7 +180,7 @@ static int learn(struct job *job, struct ml_error *error)
 	job->trial.route = knowledge->routes;
 	hints_gather(&campaign->plan.hints, knowledge, &job->trial, job->target->coverage.map,
 		     true);
-	return 0;
+	return target_choose_fork_point(job->target, campaign->hang_ms, error);
 }
 
 static void supervise(struct campaign *campaign, const sigset_t *stops)

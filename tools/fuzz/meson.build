@@ -8,6 +8,7 @@ fuzz = static_library(
   'failure.c',
   'finding.c',
   'findings.c',
+  'fork_server.c',
   'hang.c',
   'hint.c',
   'job.c',

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
- * Preloaded into the program under test. It stops the program before main() and forks it for each
- * run, which saves loading it again; reports the stack of a crash or a hang; and cuts timeouts
- * short.
+ * Preloaded into the program under test. It stops the program and forks it for each run, which saves
+ * starting it again; reports the stack of a crash or a hang; and cuts timeouts short.
  */
 #include "tools/fuzz/probe.h"
 
@@ -21,11 +20,13 @@
 #include <sys/prctl.h>
 #include <sys/single_threaded.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "codec/bits.h"
+#include "sim/preload/fuzz_hook.h"
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -39,6 +40,12 @@
 static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS };
 static bool is_served, is_daemon;
 static char program[PATH_MAX];
+
+static struct {
+	pid_t pid;
+	enum fork_point point;
+	uint32_t inherited; /* probe_descriptors() */
+} server;
 
 /* As the sanitizers do. The frame after @trampoline was interrupted; later ones made a call. */
 static void print_stack(int fd, void *const *frames, const void *trampoline)
@@ -160,23 +167,81 @@ static struct probe_result await(pid_t pid, uint32_t limit_ms, const sigset_t *c
 	return result;
 }
 
+static bool has_printed(int fd)
+{
+	return lseek(fd, 0, SEEK_END) != 0;
+}
+
+/* A fork loses threads, children and timers, and the runs would share what the program opened. */
+static bool can_fork(void)
+{
+	struct itimerval timer;
+	siginfo_t child;
+
+	getitimer(ITIMER_REAL, &timer);
+	return __libc_single_threaded && probe_descriptors(false) == server.inherited &&
+	       !timerisset(&timer.it_value) &&
+	       waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) < 0 &&
+	       !has_printed(STDOUT_FILENO) && !has_printed(STDERR_FILENO);
+}
+
+/*
+ * The kernel gives a child the page tables of a file's mapping only if a page of it was written.
+ * Writing a byte of each back in place halves the page faults of a run.
+ */
+static int share_page_tables(struct dl_phdr_info *module, size_t size, void *memory_fd)
+{
+	(void)size;
+	for (int i = 0; i < module->dlpi_phnum; i++) {
+		const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
+		off_t start = (off_t)(module->dlpi_addr + segment->p_vaddr);
+		int fd = *(const int *)memory_fd;
+		char byte;
+
+		if (segment->p_type == PT_LOAD && pread(fd, &byte, 1, start) == 1 &&
+		    pwrite(fd, &byte, 1, start) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static void speed_up_children(void)
+{
+	int fd = open("/proc/self/mem", O_RDWR | O_CLOEXEC);
+
+	if (fd < 0)
+		return;
+	dl_iterate_phdr(share_page_tables, &fd);
+	close(fd);
+}
+
 /* Returns in each child. */
 static void serve(void)
 {
+	const struct sigaction by_default = { .sa_handler = SIG_DFL };
+	struct sigaction child_action;
 	sigset_t child_signal, mask;
+	bool is_ready = server.point == FORK_BEFORE_EXEC || can_fork();
 	uint32_t limit_ms;
 
+	server.pid = 0;
+	if (write(PROBE_SOCKET, &is_ready, sizeof(is_ready)) < 0 || !is_ready)
+		_exit(EXIT_FAILURE);
+	if (server.point == FORK_AT_DEVICE)
+		speed_up_children();
+	sigaction(SIGCHLD, &by_default, &child_action);
 	sigemptyset(&child_signal);
 	sigaddset(&child_signal, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &child_signal, &mask);
 	while (read(PROBE_SOCKET, &limit_ms, sizeof(limit_ms)) == sizeof(limit_ms)) {
-		pid_t pid = fork();
+		pid_t pid = _Fork(); /* a fresh start runs no handlers of pthread_atfork() */
 		struct probe_result result = { .pid = -errno };
 
 		if (pid == 0) {
 			close(PROBE_SOCKET);
 			setpgid(0, 0);
 			prctl(PR_SET_PDEATHSIG, SIGKILL);
+			sigaction(SIGCHLD, &child_action, NULL);
 			sigprocmask(SIG_SETMASK, &mask, NULL);
 			return;
 		}
@@ -255,13 +320,27 @@ EXPORT int umad_poll(int portid, int timeout_ms)
 	return REAL(umad_poll)(portid, shortened(timeout_ms, HURRIED_WAIT_MS));
 }
 
+void madlab_before_device_open(void)
+{
+	int cause = errno;
+
+	if (server.pid && server.pid == getpid())
+		serve();
+	errno = cause;
+}
+
 __attribute__((constructor)) static void start(void)
 {
-	const char *server = getenv(PROBE_SERVER_VARIABLE);
+	char *order = getenv(PROBE_SERVER_VARIABLE);
 
-	is_served = server;
+	is_served = order;
 	is_daemon = getenv(PROBE_DAEMON_VARIABLE);
 	catch_fatal_signals();
-	if (server && strtol(server, NULL, 10) == getpid())
+	if (!order)
+		return;
+	server.pid = (pid_t)strtol(order, &order, 10);
+	server.point = strtol(order, &order, 10);
+	server.inherited = strtoul(order, NULL, 10);
+	if (server.pid == getpid() && server.point != FORK_AT_DEVICE)
 		serve();
 }

@@ -3,14 +3,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -22,6 +19,8 @@
 /* Time for hang_inspect(), after which the probe ends the run itself. */
 #define INSPECTION_MS 3000
 #define WATCH_SLICE_MS 2
+/* A program may have read the clock before it opened its device. */
+#define OLDEST_AT_DEVICE_NS (500 * ML_NS_PER_MS)
 
 static int open_output(void)
 {
@@ -38,6 +37,8 @@ static struct target *new_target(char *const *command, struct ml_error *error)
 
 	if (target) {
 		target->command = command;
+		for (int mode = 0; mode < RUN_MODES; mode++)
+			target->fork_points[mode] = FORK_AT_MAIN;
 		target->out_fd = open_output();
 		target->err_fd = open_output();
 		if (target->out_fd >= 0 && target->err_fd >= 0)
@@ -105,20 +106,8 @@ struct target *target_clone(const struct target *original, struct ml_error *erro
 	target->pristine = original->pristine;
 	target->baseline = original->baseline;
 	target->is_unguided = original->is_unguided;
+	memcpy(target->fork_points, original->fork_points, sizeof(target->fork_points));
 	return add_coverage(target, error);
-}
-
-static void stop_servers(struct target *target)
-{
-	for (struct server *server = target->servers; server < target->servers + RUN_MODES;
-	     server++) {
-		if (!server->pid)
-			continue;
-		close(server->socket);
-		kill(server->pid, SIGKILL);
-		waitpid(server->pid, NULL, 0);
-		server->pid = 0;
-	}
 }
 
 void target_destroy(struct target *target)
@@ -127,7 +116,8 @@ void target_destroy(struct target *target)
 
 	if (!target)
 		return;
-	stop_servers(target);
+	for (int mode = 0; mode < RUN_MODES; mode++)
+		fork_server_stop(&target->servers[mode]);
 	coverage_destroy(&target->coverage);
 	if (target->lab.fabric)
 		lab_destroy(&target->lab, &ignored);
@@ -177,44 +167,8 @@ int target_prepare_child(const struct target *target, enum run_mode mode, struct
 	return enter_fabric(target, error);
 }
 
-static int become_server(const struct target *target, enum run_mode mode, int socket)
-{
-	struct ml_error error;
-	char pid[16];
-
-	snprintf(pid, sizeof(pid), "%d", getpid());
-	if (target_prepare_child(target, mode, &error) < 0)
-		return report(&error);
-	if (dup2(socket, PROBE_SOCKET) < 0 || fcntl(PROBE_SOCKET, F_SETFD, 0) < 0 ||
-	    setenv(PROBE_SERVER_VARIABLE, pid, true) < 0)
-		return EXIT_RUN_FAILED;
-	/* Symbols are then bound once, and not in every run. */
-	setenv("LD_BIND_NOW", "1", false);
-	child_exec(target->command, &error);
-	return report(&error);
-}
-
-static int start_server(struct target *target, enum run_mode mode)
-{
-	int ends[2];
-	pid_t pid;
-
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0)
-		return -1;
-	pid = fork();
-	if (pid == 0)
-		_exit(become_server(target, mode, ends[1]));
-	close(ends[1]);
-	if (pid < 0) {
-		close(ends[0]);
-		return -1;
-	}
-	target->servers[mode] = (struct server){ pid, ends[0] };
-	return 0;
-}
-
 /* Reads the start or the end of the output, and empties it for the next run. */
-static int take_output(int fd, char text[OUTPUT_KEPT + 1], bool from_end)
+static int take_text(int fd, char text[OUTPUT_KEPT + 1], bool from_end)
 {
 	ssize_t size = pread(fd, text, OUTPUT_KEPT, 0);
 
@@ -228,10 +182,10 @@ static int take_output(int fd, char text[OUTPUT_KEPT + 1], bool from_end)
 	return size ? ftruncate(fd, 0) : 0;
 }
 
-int target_take_output(struct target *target, struct ml_error *error)
+static int take_output(struct target *target, struct ml_error *error)
 {
-	if (take_output(target->out_fd, target->out, false) < 0 ||
-	    take_output(target->err_fd, target->err, true) < 0)
+	if (take_text(target->out_fd, target->out, false) < 0 ||
+	    take_text(target->err_fd, target->err, true) < 0)
 		return ml_fail(error, "cannot read the program's output: %s", strerror(errno));
 	return 0;
 }
@@ -255,12 +209,11 @@ static bool asks_endlessly(const struct target *target)
 	return false;
 }
 
-static bool ends_within(const struct target *target, const struct server *server, uint32_t limit_ms)
+static bool ends_within(const struct target *target, const struct fork_server *server, uint32_t limit_ms)
 {
 	uint64_t deadline = ml_now(CLOCK_MONOTONIC) + limit_ms * ML_NS_PER_MS;
-	struct pollfd answer = { .fd = server->socket, .events = POLLIN };
 
-	while (poll(&answer, 1, WATCH_SLICE_MS) <= 0) {
+	while (!fork_server_has_answered(server, WATCH_SLICE_MS)) {
 		if (asks_endlessly(target) || ml_now(CLOCK_MONOTONIC) >= deadline)
 			return false;
 	}
@@ -271,7 +224,7 @@ static bool ends_within(const struct target *target, const struct server *server
  * The process that hangs is the last that got a reply, which may be a script's child. If there is
  * none, this returns false, and the probe ends the run.
  */
-static bool end_hang(const struct target *target, const struct server *server, bool *spins)
+static bool end_hang(const struct target *target, const struct fork_server *server, bool *spins)
 {
 	pid_t pid = target->tamper->pid, group = pid > 0 ? getpgid(pid) : -1;
 
@@ -284,18 +237,18 @@ static bool end_hang(const struct target *target, const struct server *server, b
 }
 
 /* False if the server does not answer. */
-static bool run(const struct target *target, const struct server *server, uint32_t limit_ms,
+static bool run(const struct target *target, const struct fork_server *server, uint32_t limit_ms,
 		struct probe_result *result)
 {
 	uint32_t probe_limit_ms = limit_ms + (target->inspects_hangs ? INSPECTION_MS : 0);
 	bool is_watched = target->inspects_hangs || target->repeat_limit;
 	bool hung = false, spins = false;
 
-	if (send(server->socket, &probe_limit_ms, sizeof(probe_limit_ms), MSG_NOSIGNAL) < 0)
+	if (!fork_server_begin_run(server, probe_limit_ms))
 		return false;
 	if (is_watched && !ends_within(target, server, limit_ms))
 		hung = end_hang(target, server, &spins);
-	if (recv(server->socket, result, sizeof(*result), 0) != sizeof(*result))
+	if (!fork_server_await_run(server, result))
 		return false;
 	result->timed_out |= hung;
 	result->spins = spins;
@@ -314,27 +267,99 @@ static int fail_unserved(const struct target *target, struct ml_error *error)
 		       said);
 }
 
+struct server_setup {
+	const struct target *target;
+	enum run_mode mode;
+};
+
+static int prepare_server(void *context, struct ml_error *error)
+{
+	const struct server_setup *setup = context;
+
+	return target_prepare_child(setup->target, setup->mode, error);
+}
+
+/* Moves on to an earlier point until the program can be forked. */
+static int start_server(struct target *target, enum run_mode mode, struct ml_error *error)
+{
+	enum fork_point *point = &target->fork_points[mode];
+	struct server_setup setup = { target, mode };
+
+	for (;; ++*point) {
+		enum fork_server_start start = fork_server_start(
+			&target->servers[mode], target->command, *point, prepare_server, &setup);
+
+		if (start == FORK_SERVER_READY)
+			return 0;
+		if (start == FORK_SERVER_FAILED)
+			return ml_fail(error, "cannot start %s: %s", target->command[0],
+				       strerror(errno));
+		if (take_output(target, error) < 0)
+			return -1;
+		if (*point == FORK_BEFORE_EXEC ||
+		    (*point == FORK_AT_MAIN && start == FORK_SERVER_SILENT))
+			return fail_unserved(target, error);
+	}
+}
+
 int target_run(struct target *target, enum run_mode mode, uint32_t limit_ms,
 	       struct outcome *outcome, struct ml_error *error)
 {
-	const struct server *server = &target->servers[mode];
+	struct fork_server *server = &target->servers[mode];
 	struct probe_result result;
 	bool served;
 
-	if (!server->pid && start_server(target, mode) < 0)
-		return ml_fail(error, "cannot start %s: %s", target->command[0], strerror(errno));
+	if (target->fork_points[mode] == FORK_AT_DEVICE &&
+	    ml_now(CLOCK_MONOTONIC) - server->started_at > OLDEST_AT_DEVICE_NS)
+		fork_server_stop(server);
+	if (!server->pid && start_server(target, mode, error) < 0)
+		return -1;
 	if (!target->is_unguided)
 		coverage_clear(&target->coverage, target->logs_comparisons);
 	served = run(target, server, limit_ms, &result);
-	if (target_take_output(target, error) < 0)
+	if (take_output(target, error) < 0)
 		return -1;
 	if (!served)
-		return fail_unserved(target, error);
+		return ml_fail(error, "the process that forks %s for each run was killed",
+			       target->command[0]);
 	if (result.pid < 0)
 		return ml_fail(error, "cannot start %s: %s", target->command[0],
 			       strerror(-result.pid));
 	outcome_read(outcome, &result, &target->tamper->tally, &target->baseline, target->out,
 		     target->err);
+	return 0;
+}
+
+static bool end_alike(const struct outcome *a, const struct outcome *b)
+{
+	return a->ending == b->ending && a->result.status == b->result.status &&
+	       a->output == b->output && a->tally.replies == b->tally.replies;
+}
+
+int target_choose_fork_point(struct target *target, uint32_t limit_ms, struct ml_error *error)
+{
+	enum fork_point *point = &target->fork_points[RUN_FAST];
+	struct fork_server *server = &target->servers[RUN_FAST];
+	struct outcome at_main, at_device;
+
+	target_reset(target);
+	if (target_run(target, RUN_FAST, limit_ms, &at_main, error) < 0)
+		return -1;
+	/* It is no use if another process opens the device, as a script's child does. */
+	if (*point != FORK_AT_MAIN || target->tamper->process_count != 1 ||
+	    target->tamper->pid != at_main.result.pid)
+		return 0;
+	fork_server_stop(server);
+	*point = FORK_AT_DEVICE;
+	/* The second run shows whether the first used up something that they share, like a file. */
+	for (int i = 0; i < 2 && *point == FORK_AT_DEVICE; i++) {
+		target_reset(target);
+		if (target_run(target, RUN_FAST, limit_ms, &at_device, error) < 0 ||
+		    !end_alike(&at_main, &at_device)) {
+			fork_server_stop(server);
+			*point = FORK_AT_MAIN;
+		}
+	}
 	return 0;
 }
 

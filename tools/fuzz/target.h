@@ -5,15 +5,10 @@
 
 #include "sim/lab/lab.h"
 #include "tools/fuzz/coverage.h"
+#include "tools/fuzz/fork_server.h"
 #include "tools/fuzz/outcome.h"
 
 #define OUTPUT_KEPT (64 << 10)
-
-/* The program, stopped before main() by the probe. */
-struct server {
-	pid_t pid;
-	int socket;
-};
 
 struct target {
 	char *const *command;
@@ -29,7 +24,8 @@ struct target {
 	struct tamper *tamper;
 	struct ml_span pristine; /* the fabric, up to where the tamper lies */
 	bool owns_pristine;
-	struct server servers[RUN_MODES];
+	struct fork_server servers[RUN_MODES];
+	enum fork_point fork_points[RUN_MODES];
 	int out_fd, err_fd;
 	char out[OUTPUT_KEPT + 1]; /* the start of the last run's stdout */
 	char err[OUTPUT_KEPT + 1]; /* the end of its stderr */
@@ -45,18 +41,18 @@ void target_destroy(struct target *target);
 /* Makes the fabric as new. The caller then fills in the tamper, and may start a capture. */
 void target_reset(struct target *target);
 
-/* A server ends with the thread that started it, which is that of the mode's first run. */
+/* Later runs of a mode need the thread of its first, with which the fork server ends. */
 int target_run(struct target *target, enum run_mode mode, uint32_t limit_ms,
 	       struct outcome *outcome, struct ml_error *error);
+
+/* Has RUN_FAST fork the program at its first device, if healthy runs end alike that way. */
+int target_choose_fork_point(struct target *target, uint32_t limit_ms, struct ml_error *error);
 
 /*
  * Between fork and exec: gives this process the target's fabric, coverage map and output, the
  * probe, and the sanitizers' options.
  */
 int target_prepare_child(const struct target *target, enum run_mode mode, struct ml_error *error);
-
-/* Moves what the program has printed into @out and @err. */
-int target_take_output(struct target *target, struct ml_error *error);
 
 /* Runs the program on the terminal, as 'madlab run' would. Returns its exit status, or -1. */
 int target_run_attended(struct target *target, bool stops_at_undefined, struct ml_error *error);
