@@ -102,6 +102,7 @@ static void clear_slot(const struct fabric *fabric, struct client *client)
 {
 	set_remove(&client_table(fabric)->servers, client_slot(client));
 	memset(client->agents, 0, sizeof(client->agents));
+	client->is_fuzzers = false;
 	inbox_clear(fabric, &client->inbox);
 }
 

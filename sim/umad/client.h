@@ -33,6 +33,7 @@ struct agent {
 struct client {
 	ref_t port;
 	uint32_t last_serial; /* in a hi_tid; it outlasts the slot's owners */
+	bool is_fuzzers;      /* its replies are not for tamper_reply() */
 	struct inbox inbox;
 	struct agent agents[MAX_AGENTS];
 };

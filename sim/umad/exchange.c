@@ -151,11 +151,12 @@ static __attribute__((noinline)) void capture_copies(struct fabric *fabric,
 }
 
 /* A response is captured as it arrives, a request as it leaves: what the requester's port sees. */
-ML_INLINE void receive_response(struct fabric *fabric, struct packet *packet, bool for_program)
+ML_INLINE void receive_response(struct fabric *fabric, struct packet *packet,
+				const struct client *client)
 {
 	bool directed = ml_mad_is_directed(packet_header(packet));
 
-	if (for_program && fabric->header->tamper) {
+	if (client && fabric->header->tamper && !client->is_fuzzers) {
 		packet->wc.fuzzed_plain = !ml_rmpp_is_active(packet->mad);
 		tamper_reply(fabric, &packet->mad, packet->wc.address.slid);
 	}

@@ -38,6 +38,9 @@ struct umad_label {
 
 struct umad_label *umad_file_label(struct umad_file *file);
 
+/* The fuzzer's own replies are not counted, logged or changed by its tamper. */
+void umad_file_mark_fuzzers(struct umad_file *file);
+
 /* Closes the private descriptors, once this process has closed its last public one. */
 void umad_file_release(struct umad_file *file);
 

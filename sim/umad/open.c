@@ -181,3 +181,8 @@ struct umad_label *umad_file_label(struct umad_file *file)
 {
 	return &file->state->label;
 }
+
+void umad_file_mark_fuzzers(struct umad_file *file)
+{
+	file->client->is_fuzzers = true;
+}
