@@ -7,13 +7,32 @@
 #include <string.h>
 #include <sys/param.h>
 
-#define BLOCK_SIZE 65536
+#include "base/memory.h"
+
+/* An arena takes small blocks, and huge pages once it has filled this many of those. */
+#define SMALL_BLOCK_SIZE 65536
+#define SMALL_BLOCKS 8
 
 struct ml_arena_block {
 	struct ml_arena_block *older;
 	size_t used, size;
 	alignas(max_align_t) char data[];
 };
+
+static struct ml_arena_block *add_block(struct ml_arena *arena, size_t needed)
+{
+	size_t usual = arena->block_count < SMALL_BLOCKS ? SMALL_BLOCK_SIZE : ML_HUGE_PAGE_SIZE;
+	size_t size = MAX(sizeof(struct ml_arena_block) + needed, usual);
+	struct ml_arena_block *block = size > usual ? calloc(1, size) : ml_alloc_to_fill(size);
+
+	if (!block)
+		return NULL;
+	block->size = size - sizeof(*block);
+	block->older = arena->newest;
+	arena->newest = block;
+	arena->block_count++;
+	return block;
+}
 
 void *ml_arena_alloc(struct ml_arena *arena, size_t count, size_t size)
 {
@@ -25,12 +44,9 @@ void *ml_arena_alloc(struct ml_arena *arena, size_t count, size_t size)
 	if (__builtin_mul_overflow(count, size, &needed) || needed > SIZE_MAX / 2)
 		return NULL;
 	if (!block || start + needed > block->size) {
-		block = calloc(1, sizeof(*block) + MAX(needed, BLOCK_SIZE));
+		block = add_block(arena, needed);
 		if (!block)
 			return NULL;
-		block->size = MAX(needed, BLOCK_SIZE);
-		block->older = arena->newest;
-		arena->newest = block;
 		start = 0;
 	}
 	block->used = start + needed;
@@ -58,4 +74,5 @@ void ml_arena_free(struct ml_arena *arena)
 		free(arena->newest);
 		arena->newest = older;
 	}
+	arena->block_count = 0;
 }

@@ -8,6 +8,7 @@
 /* Starts zeroed. */
 struct ml_arena {
 	struct ml_arena_block *newest;
+	size_t block_count;
 };
 
 /* Zeroed room for @count objects, or NULL if there is no memory. */

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/memory.h"
+
 #define FIRST_BITS 5
 /* The bit that tells letter cases apart, in each byte of a word. */
 #define CASE_BITS UINT64_C(0x2020202020202020)
@@ -13,6 +15,8 @@ struct ml_index_slot {
 	uint64_t key;
 	void *value; /* NULL if the slot is empty */
 };
+
+char ml_index_several;
 
 /* The same for every letter case. */
 static uint64_t name_key(const char *name)
@@ -62,9 +66,9 @@ static bool grow(struct ml_index *index, bool with_names)
 {
 	struct ml_index grown = { .bits = index->slots ? index->bits + 1 : FIRST_BITS };
 
-	grown.slots = calloc((size_t)1 << grown.bits, sizeof(*grown.slots));
+	grown.slots = ml_alloc_to_fill(sizeof(*grown.slots) << grown.bits);
 	if (with_names)
-		grown.names = calloc((size_t)1 << grown.bits, sizeof(*grown.names));
+		grown.names = ml_alloc_to_fill(sizeof(*grown.names) << grown.bits);
 	if (!grown.slots || (with_names && !grown.names)) {
 		ml_index_free(&grown);
 		return false;
@@ -121,21 +125,18 @@ void *ml_index_find_any_case(const struct ml_index *index, const char *name)
 	return find(index, key, name, strcmp) ?: find(index, key, name, strcasecmp);
 }
 
-/* Only its address is used. */
-static char several;
-
 bool ml_index_add_unique(struct ml_index *index, uint64_t number, void *value)
 {
 	const void *other = ml_index_find(index, number);
 
-	return other == value || ml_index_add(index, number, other ? &several : value);
+	return other == value || ml_index_add(index, number, other ? ML_INDEX_SEVERAL : value);
 }
 
 void *ml_index_find_unique(const struct ml_index *index, uint64_t number)
 {
 	void *value = ml_index_find(index, number);
 
-	return value == &several ? NULL : value;
+	return value == ML_INDEX_SEVERAL ? NULL : value;
 }
 
 void ml_index_free(struct ml_index *index)

@@ -27,9 +27,11 @@ void *ml_index_find_name(const struct ml_index *index, const char *name);
 void *ml_index_find_any_case(const struct ml_index *index, const char *name);
 
 /*
- * For numbers that several objects may claim. ml_index_find_unique() gives NULL for one that was
- * added with different values, and ml_index_find() then only tells that it was added.
+ * For numbers that several objects may claim. For one that was added with different values,
+ * ml_index_find() gives ML_INDEX_SEVERAL, and ml_index_find_unique() gives NULL.
  */
+extern char ml_index_several;
+#define ML_INDEX_SEVERAL ((void *)&ml_index_several)
 bool ml_index_add_unique(struct ml_index *index, uint64_t number, void *value);
 void *ml_index_find_unique(const struct ml_index *index, uint64_t number);
 

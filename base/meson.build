@@ -5,6 +5,7 @@ base = static_library(
   'escape.c',
   'index.c',
   'log.c',
+  'memory.c',
   'output.c',
   'progress.c',
   'quantity.c',

@@ -189,6 +189,14 @@ void ml_text_free(struct ml_text *text)
 	free(text->buffer);
 }
 
+size_t ml_first_word_length(const char *text)
+{
+	size_t length = strcspn(text, " ");
+	const char *no_break = memmem(text, length, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE));
+
+	return no_break ? (size_t)(no_break - text) : length;
+}
+
 int ml_read_all(FILE *stream, const char *name, struct ml_span *bytes, struct ml_error *error)
 {
 	const size_t limit = MAX_FILE_MIB << 20;

@@ -33,6 +33,9 @@ int ml_text_decode(struct ml_text *text, struct ml_span *bytes, bool are_last,
 		   struct ml_error *error);
 void ml_text_free(struct ml_text *text);
 
+/* The bytes before the first space, which may be a no-break one that pasting left in quotes. */
+size_t ml_first_word_length(const char *text);
+
 /* All of @stream, and a zero byte that the size does not count. Free the data, on failure too. */
 int ml_read_all(FILE *stream, const char *name, struct ml_span *bytes, struct ml_error *error);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/quantity.h"
+#include "base/text.h"
 #include "survey/survey.h"
 
 const char *survey_node_name(const struct survey_node *node, char buffer[GUID_NAME_SIZE])
@@ -99,7 +100,8 @@ static enum fit fit_of(const struct survey_node *node, const struct wanted *want
 			return has_guid ? FIT_GUID : FIT_LID;
 		}
 	}
-	if (length && !strncmp(description, wanted->text, length) && description[length] == ' ')
+	if (length && !strncmp(description, wanted->text, length) &&
+	    ml_first_word_length(description + length) == 0)
 		return FIT_FIRST_WORD;
 	return FIT_NONE;
 }

@@ -20,9 +20,6 @@ struct matcher {
 	uint32_t match_count;
 };
 
-/* In an index, it stands for a key that several nodes have. */
-static struct survey_node several;
-
 /* 0 if the port has no such clue. */
 static uint64_t key_of(const struct survey_port *port, enum clue clue)
 {
@@ -46,9 +43,8 @@ static bool index_node(struct ml_index *index, struct survey_node *node, enum cl
 {
 	survey_for_each_port(port, node) {
 		uint64_t key = key_of(port, clue);
-		const struct survey_node *owner = key ? ml_index_find(index, key) : node;
 
-		if (owner != node && !ml_index_add(index, key, owner ? &several : node))
+		if (key && !ml_index_add_unique(index, key, node))
 			return false;
 		if (survey_is_switch(node))
 			break;
@@ -68,9 +64,9 @@ static void match_node(struct matcher *matcher, const struct ml_index *own,
 {
 	survey_for_each_port(port, node) {
 		uint64_t key = key_of(port, clue);
-		struct survey_node *found = key ? ml_index_find(own, key) : NULL;
+		struct survey_node *found = key ? ml_index_find_unique(own, key) : NULL;
 
-		if (!found || found == &several || ml_index_find(others, key) != node)
+		if (!found || ml_index_find(others, key) != node)
 			continue;
 		if (matcher->is_taken[found->index] && !may_be_one_port(node, clue))
 			continue;

@@ -26,13 +26,6 @@ static uint64_t latest_time(const struct survey *survey)
 	return time;
 }
 
-static bool copy_text(struct survey *survey, const char **to, const char *text)
-{
-	if (text)
-		*to = ml_arena_string(&survey->arena, text);
-	return !text || *to;
-}
-
 static bool copy_images(const struct merge *merge, struct survey_port *to,
 			const struct survey_port *from)
 {
@@ -127,10 +120,10 @@ static bool merge_node(const struct merge *merge, struct survey_node *to,
 	to->device_id = from->device_id ?: to->device_id;
 	to->port0_kind = from->port0_kind ?: to->port0_kind;
 	/* A name is a label and no fact, and users' commands go by the first. */
-	if (!copy_text(survey, &to->name, to->name ? NULL : from->name) ||
-	    !copy_text(survey, &to->description, from->description) ||
-	    !copy_text(survey, &to->firmware, from->firmware) || !merge_guid(survey, to, from) ||
-	    !survey_add_ports(survey, to, from->port_count) ||
+	if (!survey_keep_text(survey, &to->name, to->name ? NULL : from->name) ||
+	    !survey_keep_text(survey, &to->description, from->description) ||
+	    !survey_keep_text(survey, &to->firmware, from->firmware) ||
+	    !merge_guid(survey, to, from) || !survey_add_ports(survey, to, from->port_count) ||
 	    !survey_copy_routes(survey, to, from))
 		return false;
 	survey_for_each_port(port, from) {
@@ -214,7 +207,7 @@ int survey_merge(struct survey *survey, const struct survey *later, const struct
 	const struct merge merge = { survey, survey_match(survey, later), latest_time(survey) };
 	bool was_empty = !survey->node_count;
 	bool has_room = merge.nodes && merge_nodes(&merge, later) &&
-			copy_text(survey, &survey->routing_engine, later->routing_engine);
+			survey_keep_text(survey, &survey->routing_engine, later->routing_engine);
 
 	if (has_room && later->origin)
 		survey->origin = merge.nodes[later->origin->index];

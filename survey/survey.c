@@ -70,6 +70,13 @@ struct survey_node *survey_add_node(struct survey *survey, const struct survey_n
 	return added;
 }
 
+bool survey_keep_text(struct survey *survey, const char **to, const char *text)
+{
+	if (text)
+		*to = ml_arena_string(&survey->arena, text);
+	return !text || *to;
+}
+
 int survey_fail_for_room(const struct survey *survey, const struct ml_log *log, unsigned int line)
 {
 	if (survey->node_count == ML_SUBNET_MAX_NODES)
@@ -93,10 +100,12 @@ void survey_connect(struct survey_port *a, struct survey_port *b)
 
 static bool went_down(const struct survey_port *port)
 {
-	uint64_t time = survey_image_time(port, FACT_PORT_INFO);
+	uint64_t time;
 
-	return port->state <= PortState_Down && time > port->link_time &&
-	       time > survey_image_time(port->peer, FACT_PORT_INFO);
+	if (port->state > PortState_Down || !port->images)
+		return false;
+	time = survey_image_time(port, FACT_PORT_INFO);
+	return time > port->link_time && time > survey_image_time(port->peer, FACT_PORT_INFO);
 }
 
 bool survey_link_is_down(const struct survey_port *port)

@@ -89,7 +89,10 @@ struct survey_node *survey_add_node(struct survey *survey, const struct survey_n
 /* Gives @node at least @port_count ports, which may move them. False if there is no room. */
 bool survey_add_ports(struct survey *survey, struct survey_node *node, unsigned int port_count);
 
-/* After one of those two has failed, says why. Returns -1. */
+/* Points *@to at a copy of @text, unless that is NULL. False if there is no memory. */
+bool survey_keep_text(struct survey *survey, const char **to, const char *text);
+
+/* After one of those has failed, says why. Returns -1. */
 int survey_fail_for_room(const struct survey *survey, const struct ml_log *log, unsigned int line);
 
 static inline struct survey_node *survey_find_node(const struct survey *survey, uint64_t guid)

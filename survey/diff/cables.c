@@ -20,7 +20,8 @@ static bool is_known_empty(const struct survey *survey, const struct survey_node
 	return survey_is_switch(node) && !node->is_inferred && (!port || !survey->from_answers);
 }
 
-bool diff_end_is_denied(const struct diff *diff, enum diff_age age, const struct survey_port *port)
+bool diff_cable_is_refuted(const struct diff *diff, enum diff_age age,
+			   const struct survey_port *port)
 {
 	const struct survey_node *partner = diff_node(diff, age, port->node)->partner;
 	const struct survey_port *other = diff_partner(diff, age, port);
@@ -31,11 +32,12 @@ bool diff_end_is_denied(const struct diff *diff, enum diff_age age, const struct
 }
 
 /* Whether @port has a cable that the other survey knows not to be there, and no line yet. */
-static bool is_open(const struct cables *cables, enum diff_age age, const struct survey_port *port)
+static bool needs_line(const struct cables *cables, enum diff_age age,
+		       const struct survey_port *port)
 {
 	return diff_peer(port) &&
-	       (diff_end_is_denied(cables->diff, age, port) ||
-		diff_end_is_denied(cables->diff, age, port->peer)) &&
+	       (diff_cable_is_refuted(cables->diff, age, port) ||
+		diff_cable_is_refuted(cables->diff, age, port->peer)) &&
 	       !ml_index_find(&cables->reported, (uintptr_t)port);
 }
 
@@ -55,23 +57,24 @@ static void report(struct cables *cables, const struct difference *difference)
 }
 
 /* Each of these looks at one port of the old survey. */
-typedef void finder(struct cables *cables, const struct survey_port *old);
+typedef void finder(struct cables *cables, const struct survey_port *older);
 
-static void find_swap(struct cables *cables, const struct survey_port *old)
+static void find_swap(struct cables *cables, const struct survey_port *older)
 {
 	const struct diff *diff = cables->diff;
-	const struct survey_port *new = diff_partner(diff, DIFF_OLD, old), *old_second, *new_second;
+	const struct survey_port *newer = diff_partner(diff, DIFF_OLD, older), *old_second,
+				 *new_second;
 
-	if (!is_open(cables, DIFF_OLD, old) || !is_open(cables, DIFF_NEW, new))
+	if (!needs_line(cables, DIFF_OLD, older) || !needs_line(cables, DIFF_NEW, newer))
 		return;
-	old_second = diff_peer(diff_partner(diff, DIFF_NEW, new->peer));
+	old_second = diff_peer(diff_partner(diff, DIFF_NEW, newer->peer));
 	new_second = diff_partner(diff, DIFF_OLD, old_second);
-	if (is_open(cables, DIFF_OLD, old_second) && is_open(cables, DIFF_NEW, new_second) &&
-	    new_second->peer == diff_partner(diff, DIFF_OLD, old->peer))
+	if (needs_line(cables, DIFF_OLD, old_second) && needs_line(cables, DIFF_NEW, new_second) &&
+	    new_second->peer == diff_partner(diff, DIFF_OLD, older->peer))
 		report(cables,
 		       &(struct difference){ .kind = DIFFERENCE_CABLES_SWAPPED,
-					     .sides = { { .cables = { old, old_second } },
-							{ .cables = { new, new_second } } } });
+					     .sides = { { .cables = { older, old_second } },
+							{ .cables = { newer, new_second } } } });
 }
 
 static bool has_paired_ends(const struct diff *diff, enum diff_age age,
@@ -82,29 +85,44 @@ static bool has_paired_ends(const struct diff *diff, enum diff_age age,
 }
 
 /* The line about a removed or added node covers its cables, unless an adapter was moved. */
-static void find_move(struct cables *cables, const struct survey_port *old)
+static void find_move(struct cables *cables, const struct survey_port *older)
 {
 	const struct diff *diff = cables->diff;
-	const struct survey_port *new = diff_partner(diff, DIFF_OLD, old);
+	const struct survey_port *newer = diff_partner(diff, DIFF_OLD, older);
 
-	if (!is_open(cables, DIFF_OLD, old) || !is_open(cables, DIFF_NEW, new))
+	if (!needs_line(cables, DIFF_OLD, older) || !needs_line(cables, DIFF_NEW, newer))
 		return;
-	if (!survey_is_switch(old->node) ||
-	    (has_paired_ends(diff, DIFF_OLD, old) && has_paired_ends(diff, DIFF_NEW, new)))
-		report(cables, &(struct difference){
-				       .kind = DIFFERENCE_CABLE_MOVED,
-				       .sides = { { .cables = { old } }, { .cables = { new } } } });
+	if (!survey_is_switch(older->node) ||
+	    (has_paired_ends(diff, DIFF_OLD, older) && has_paired_ends(diff, DIFF_NEW, newer)))
+		report(cables, &(struct difference){ .kind = DIFFERENCE_CABLE_MOVED,
+						     .sides = { { .cables = { older } },
+								{ .cables = { newer } } } });
 }
 
 /* Adapters come first, since people say that a host moved, and not a switch's port. */
-static void search(struct cables *cables, finder *find)
+static void search(struct cables *cables, finder *find, bool only_recabled)
 {
 	for (int switches = 0; switches < 2; switches++) {
 		survey_for_each_node(node, cables->diff->options->surveys[DIFF_OLD]) {
-			if (survey_is_switch(node) != switches)
+			if (survey_is_switch(node) != switches ||
+			    (only_recabled &&
+			     !diff_node(cables->diff, DIFF_OLD, node)->is_recabled))
 				continue;
 			survey_for_each_port(port, node)
 				find(cables, port);
+		}
+	}
+}
+
+/* Spares the searches the many nodes whose cables are all as they were. */
+static void mark_recabled(const struct diff *diff, enum diff_age age)
+{
+	survey_for_each_node(node, diff->options->surveys[age]) {
+		survey_for_each_port(port, node) {
+			if (!diff_peer(port) || !diff_cable_is_refuted(diff, age, port))
+				continue;
+			diff_node(diff, age, node)->is_recabled = true;
+			diff_node(diff, age, port->peer->node)->is_recabled = true;
 		}
 	}
 }
@@ -114,10 +132,12 @@ static void report_rest(struct cables *cables, enum diff_age age, enum differenc
 	const struct diff *diff = cables->diff;
 
 	survey_for_each_node(node, diff->options->surveys[age]) {
+		if (!diff_node(diff, age, node)->is_recabled)
+			continue;
 		survey_for_each_port(port, node) {
 			struct difference difference;
 
-			if (!is_open(cables, age, port) || !has_paired_ends(diff, age, port))
+			if (!needs_line(cables, age, port) || !has_paired_ends(diff, age, port))
 				continue;
 			difference = (struct difference){ .kind = kind };
 			difference.sides[age].cables[0] =
@@ -150,54 +170,57 @@ static bool may_hide_fdr10(const struct survey_port *port)
 	       !survey_has(port, FACT_FDR10) && !survey_has(port->peer, FACT_FDR10);
 }
 
-static bool rates_differ(const struct survey_port *old, const struct survey_port *new)
+static bool rates_differ(const struct survey_port *older, const struct survey_port *newer)
 {
-	struct ml_rates was = rate_of(old), is = rate_of(new);
+	struct ml_rates was = rate_of(older), is = rate_of(newer);
 
 	if (was.widths && is.widths && was.widths != is.widths)
 		return true;
 	if ((was.speeds | is.speeds) & 1U << ML_FDR10 &&
-	    (may_hide_fdr10(old) || may_hide_fdr10(new)))
+	    (may_hide_fdr10(older) || may_hide_fdr10(newer)))
 		return false;
 	return was.speeds && is.speeds && was.speeds != is.speeds;
 }
 
-/* One end speaks for a cable: an adapter's wherever it moved to, or else the first. */
-static bool speaks_for_cable(const struct diff *diff, const struct survey_port *old,
-			     const struct survey_port *new)
+/* A rate is reported at one end of its cable: an adapter's, even if that moved, or else the first.
+ */
+static bool is_reported_end(const struct diff *diff, const struct survey_port *older,
+			    const struct survey_port *newer)
 {
-	const struct survey_node *node = old->node, *far = old->peer->node;
+	const struct survey_node *node = older->node, *far = older->peer->node;
 
 	if (survey_is_switch(node) != survey_is_switch(far))
 		return !survey_is_switch(node);
-	if (new->peer != diff_partner(diff, DIFF_OLD, old->peer))
+	if (newer->peer != diff_partner(diff, DIFF_OLD, older->peer))
 		return false;
-	return node == far ? old->number < old->peer->number : node->index < far->index;
+	return node == far ? older->number < older->peer->number : node->index < far->index;
 }
 
-static void find_rate(struct cables *cables, const struct survey_port *old)
+static void find_rate(struct cables *cables, const struct survey_port *older)
 {
-	const struct survey_port *new = diff_partner(cables->diff, DIFF_OLD, old);
+	const struct survey_port *newer = diff_partner(cables->diff, DIFF_OLD, older);
 
-	if (!diff_peer(old) || !diff_peer(new) || !speaks_for_cable(cables->diff, old, new) ||
-	    !rates_differ(old, new))
+	if (!diff_peer(older) || !diff_peer(newer) ||
+	    !is_reported_end(cables->diff, older, newer) || !rates_differ(older, newer))
 		return;
-	diff_report(
-		cables->diff,
-		&(struct difference){ .kind = DIFFERENCE_RATE,
-				      .sides = { { .cables = { old }, .rate = rate_of(old) },
-						 { .cables = { new }, .rate = rate_of(new) } } });
+	diff_report(cables->diff,
+		    &(struct difference){
+			    .kind = DIFFERENCE_RATE,
+			    .sides = { { .cables = { older }, .rate = rate_of(older) },
+				       { .cables = { newer }, .rate = rate_of(newer) } } });
 }
 
 bool diff_cables(const struct diff *diff)
 {
 	struct cables cables = { .diff = diff };
 
-	search(&cables, find_swap);
-	search(&cables, find_move);
+	mark_recabled(diff, DIFF_OLD);
+	mark_recabled(diff, DIFF_NEW);
+	search(&cables, find_swap, true);
+	search(&cables, find_move, true);
 	report_rest(&cables, DIFF_OLD, DIFFERENCE_CABLE_REMOVED);
 	report_rest(&cables, DIFF_NEW, DIFFERENCE_CABLE_ADDED);
-	search(&cables, find_rate);
+	search(&cables, find_rate, false);
 	ml_index_free(&cables.reported);
 	return !cables.out_of_memory;
 }

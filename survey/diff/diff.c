@@ -6,9 +6,9 @@
 #include "survey/diff/internal.h"
 
 /* NULL for a node that was replaced, whose own line says all. */
-static const struct survey_node *same_node(const struct diff *diff, const struct survey_node *old)
+static const struct survey_node *same_node(const struct diff *diff, const struct survey_node *older)
 {
-	const struct diff_node *node = diff_node(diff, DIFF_OLD, old);
+	const struct diff_node *node = diff_node(diff, DIFF_OLD, older);
 
 	return node->is_replaced ? NULL : node->partner;
 }
@@ -18,15 +18,15 @@ static void diff_lids(const struct diff *diff)
 	survey_for_each_node(node, diff->options->surveys[DIFF_OLD]) {
 		if (!same_node(diff, node))
 			continue;
-		survey_for_each_port(old, node) {
-			const struct survey_port *new = diff_partner(diff, DIFF_OLD, old);
+		survey_for_each_port(older, node) {
+			const struct survey_port *newer = diff_partner(diff, DIFF_OLD, older);
 
-			if (!new || !ml_lid_is_unicast(old->lid) || !ml_lid_is_unicast(new->lid) ||
-			    old->lid == new->lid)
+			if (!newer || !ml_lid_is_unicast(older->lid) ||
+			    !ml_lid_is_unicast(newer->lid) || older->lid == newer->lid)
 				continue;
-			diff_report(diff, &(struct difference){
-						  .kind = DIFFERENCE_LID,
-						  .sides = { { .end = old }, { .end = new } } });
+			diff_report(diff, &(struct difference){ .kind = DIFFERENCE_LID,
+								.sides = { { .end = older },
+									   { .end = newer } } });
 		}
 	}
 }
@@ -50,15 +50,15 @@ static bool is_same_version(const char *a, const char *b)
 
 static void diff_firmware(const struct diff *diff)
 {
-	survey_for_each_node(old, diff->options->surveys[DIFF_OLD]) {
-		const struct survey_node *new = same_node(diff, old);
+	survey_for_each_node(older, diff->options->surveys[DIFF_OLD]) {
+		const struct survey_node *newer = same_node(diff, older);
 
-		if (!new || !old->firmware || !new->firmware ||
-		    is_same_version(old->firmware, new->firmware))
+		if (!newer || !older->firmware || !newer->firmware ||
+		    is_same_version(older->firmware, newer->firmware))
 			continue;
-		diff_report(diff,
-			    &(struct difference){ .kind = DIFFERENCE_FIRMWARE,
-						  .sides = { { .node = old }, { .node = new } } });
+		diff_report(diff, &(struct difference){
+					  .kind = DIFFERENCE_FIRMWARE,
+					  .sides = { { .node = older }, { .node = newer } } });
 	}
 }
 

@@ -10,6 +10,7 @@ struct diff_node {
 	const struct survey_node *cause;   /* of one without a partner: the node that is reported */
 	unsigned int behind;		   /* how many others have it as their cause */
 	bool is_replaced;
+	bool is_recabled; /* it has a cable that the other survey refutes */
 };
 
 struct diff {
@@ -63,6 +64,7 @@ bool diff_routes(const struct diff *diff);
 bool diff_names_agree(const struct survey_node *a, const struct survey_node *b);
 
 /* cables.c: whether the other survey knows that the cabled @port leads elsewhere, or nowhere. */
-bool diff_end_is_denied(const struct diff *diff, enum diff_age age, const struct survey_port *port);
+bool diff_cable_is_refuted(const struct diff *diff, enum diff_age age,
+			   const struct survey_port *port);
 
 #endif

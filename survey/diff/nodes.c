@@ -9,10 +9,11 @@ static bool is_unexplained(const struct diff *diff, enum diff_age age,
 }
 
 /* Whether the other survey knows a place where @node should be, and does not have it there. */
-static bool is_denied(const struct diff *diff, enum diff_age age, const struct survey_node *node)
+static bool is_missing_at_peer(const struct diff *diff, enum diff_age age,
+			       const struct survey_node *node)
 {
 	survey_for_each_port(port, node) {
-		if (diff_peer(port) && diff_end_is_denied(diff, age, port->peer))
+		if (diff_peer(port) && diff_cable_is_refuted(diff, age, port->peer))
 			return true;
 	}
 	return false;
@@ -84,7 +85,7 @@ static void report_unpaired(const struct diff *diff, enum diff_age age)
 	unsigned int count = 0;
 
 	survey_for_each_node(node, survey) {
-		if (is_unexplained(diff, age, node) && is_denied(diff, age, node)) {
+		if (is_unexplained(diff, age, node) && is_missing_at_peer(diff, age, node)) {
 			diff_node(diff, age, node)->cause = node;
 			diff->queue[count++] = node;
 		}
@@ -169,16 +170,16 @@ void diff_nodes(const struct diff *diff)
 	drop_cut_off_switches(diff, DIFF_NEW);
 	report_unpaired(diff, DIFF_OLD);
 	report_unpaired(diff, DIFF_NEW);
-	survey_for_each_node(old, diff->options->surveys[DIFF_OLD]) {
-		const struct diff_node *node = diff_node(diff, DIFF_OLD, old);
-		const struct survey_node *new = node->partner;
+	survey_for_each_node(older, diff->options->surveys[DIFF_OLD]) {
+		const struct diff_node *node = diff_node(diff, DIFF_OLD, older);
+		const struct survey_node *newer = node->partner;
 
-		if (!new || (!node->is_replaced && (!old->description || !new->description ||
-						    diff_names_agree(old, new))))
+		if (!newer || (!node->is_replaced && (!older->description || !newer->description ||
+						      diff_names_agree(older, newer))))
 			continue;
 		diff_report(diff, &(struct difference){
 					  .kind = node->is_replaced ? DIFFERENCE_NODE_REPLACED
 								    : DIFFERENCE_NODE_RENAMED,
-					  .sides = { { .node = old }, { .node = new } } });
+					  .sides = { { .node = older }, { .node = newer } } });
 	}
 }

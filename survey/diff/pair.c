@@ -3,15 +3,13 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "survey/diff/internal.h"
 #include "survey/merge.h"
 
 /* A managed switch is "MF0;NAME:MODEL/U1", and a device that nobody named ends with its maker. */
 #define MANAGED_PREFIX "MF0;"
 #define FACTORY_SUFFIX "Mellanox Technologies"
-
-/* In an index, it stands for a key that several nodes have. */
-static struct survey_node several;
 
 /* NULL if the node has no name that a person gave it. */
 static const char *given_name(const struct survey_node *node)
@@ -61,7 +59,7 @@ static uint64_t host_name_key(const struct survey_node *node)
 	if (!name)
 		return 0;
 	if (strncmp(name, MANAGED_PREFIX, strlen(MANAGED_PREFIX)) != 0)
-		return hash_of(name, strcspn(name, " "));
+		return hash_of(name, ml_first_word_length(name));
 	name += strlen(MANAGED_PREFIX);
 	return hash_of(name, strcspn(name, ":"));
 }
@@ -75,35 +73,35 @@ bool diff_names_agree(const struct survey_node *a, const struct survey_node *b)
 	       whole_b == host_name_key(a);
 }
 
-static bool is_another_device(const struct survey_node *old, const struct survey_node *new)
+static bool is_another_device(const struct survey_node *older, const struct survey_node *newer)
 {
-	if (old->guid && new->guid && !old->guid_is_guessed && !new->guid_is_guessed)
-		return old->guid != new->guid;
-	survey_for_each_port(port, old) {
-		const struct survey_port *other = survey_port(new, port->number);
+	if (older->guid && newer->guid && !older->guid_is_guessed && !newer->guid_is_guessed)
+		return older->guid != newer->guid;
+	survey_for_each_port(port, older) {
+		const struct survey_port *other = survey_port(newer, port->number);
 
 		if (port->guid && other && other->guid)
 			return port->guid != other->guid;
 	}
-	return !diff_names_agree(old, new);
+	return !diff_names_agree(older, newer);
 }
 
-static void pair(struct diff *diff, const struct survey_node *old, const struct survey_node *new,
-		 bool is_replaced)
+static void pair(struct diff *diff, const struct survey_node *older,
+		 const struct survey_node *newer, bool is_replaced)
 {
-	*diff_node(diff, DIFF_OLD, old) =
-		(struct diff_node){ .partner = new, .is_replaced = is_replaced };
-	*diff_node(diff, DIFF_NEW, new) =
-		(struct diff_node){ .partner = old, .is_replaced = is_replaced };
-	diff->queue[diff->pair_count++] = old;
+	*diff_node(diff, DIFF_OLD, older) =
+		(struct diff_node){ .partner = newer, .is_replaced = is_replaced };
+	*diff_node(diff, DIFF_NEW, newer) =
+		(struct diff_node){ .partner = older, .is_replaced = is_replaced };
+	diff->queue[diff->pair_count++] = older;
 }
 
-static bool can_pair(const struct diff *diff, const struct survey_node *old,
-		     const struct survey_node *new)
+static bool can_pair(const struct diff *diff, const struct survey_node *older,
+		     const struct survey_node *newer)
 {
-	return !diff_node(diff, DIFF_OLD, old)->partner &&
-	       !diff_node(diff, DIFF_NEW, new)->partner &&
-	       (old->type == new->type || old->is_inferred || new->is_inferred);
+	return !diff_node(diff, DIFF_OLD, older)->partner &&
+	       !diff_node(diff, DIFF_NEW, newer)->partner &&
+	       (older->type == newer->type || older->is_inferred || newer->is_inferred);
 }
 
 static bool pair_by_identity(struct diff *diff)
@@ -113,13 +111,13 @@ static bool pair_by_identity(struct diff *diff)
 
 	if (!matches)
 		return false;
-	survey_for_each_node(new, surveys[DIFF_NEW]) {
-		const struct survey_node *old = matches[new->index];
+	survey_for_each_node(newer, surveys[DIFF_NEW]) {
+		const struct survey_node *older = matches[newer->index];
 
-		if (old && diff_node(diff, DIFF_OLD, old)->partner)
-			diff_node(diff, DIFF_NEW, new)->partner = old;
-		else if (old)
-			pair(diff, old, new, false);
+		if (older && diff_node(diff, DIFF_OLD, older)->partner)
+			diff_node(diff, DIFF_NEW, newer)->partner = older;
+		else if (older)
+			pair(diff, older, newer, false);
 	}
 	free(matches);
 	return true;
@@ -133,7 +131,7 @@ static bool index_unpaired(const struct diff *diff, enum diff_age age, key_fn *k
 	survey_for_each_node(node, diff->options->surveys[age]) {
 		uint64_t key = diff_node(diff, age, node)->partner ? 0 : key_of(node);
 
-		if (key && !ml_index_add(index, key, ml_index_find(index, key) ? &several : node))
+		if (key && !ml_index_add_unique(index, key, node))
 			return false;
 	}
 	return true;
@@ -145,14 +143,13 @@ static bool pair_by_name(struct diff *diff, key_fn *key_of)
 	bool has_memory = index_unpaired(diff, DIFF_OLD, key_of, &olds) &&
 			  index_unpaired(diff, DIFF_NEW, key_of, &news);
 
-	survey_for_each_node(old, diff->options->surveys[DIFF_OLD]) {
-		uint64_t key = diff_node(diff, DIFF_OLD, old)->partner ? 0 : key_of(old);
-		const struct survey_node *new = ml_index_find(&news, key);
+	survey_for_each_node(older, diff->options->surveys[DIFF_OLD]) {
+		uint64_t key = diff_node(diff, DIFF_OLD, older)->partner ? 0 : key_of(older);
+		const struct survey_node *newer = ml_index_find_unique(&news, key);
 
-		if (new &&new != &several &&
-		    ml_index_find(&olds, key) == old &&can_pair(diff, old, new) &&
-		    diff_names_agree(old, new))
-			pair(diff, old, new, is_another_device(old, new));
+		if (newer && ml_index_find(&olds, key) == older && can_pair(diff, older, newer) &&
+		    diff_names_agree(older, newer))
+			pair(diff, older, newer, is_another_device(older, newer));
 	}
 	ml_index_free(&olds);
 	ml_index_free(&news);
@@ -164,13 +161,13 @@ static void pair_by_place(struct diff *diff)
 {
 	for (unsigned int i = 0; i < diff->pair_count; i++) {
 		survey_for_each_port(port, diff->queue[i]) {
-			const struct survey_port *old = diff_peer(port);
-			const struct survey_port *new =
+			const struct survey_port *older = diff_peer(port);
+			const struct survey_port *newer =
 				diff_peer(diff_partner(diff, DIFF_OLD, port));
 
-			if (old && new &&can_pair(diff, old->node, new->node))
-				pair(diff, old->node, new->node,
-				     is_another_device(old->node, new->node));
+			if (older && newer && can_pair(diff, older->node, newer->node))
+				pair(diff, older->node, newer->node,
+				     is_another_device(older->node, newer->node));
 		}
 	}
 }

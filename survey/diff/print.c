@@ -178,30 +178,30 @@ static void put_routes(const struct diff_printer *printer, const struct differen
 static void put_move(const struct diff_printer *printer, const struct difference *difference,
 		     int cable)
 {
-	const struct survey_port *new = difference->sides[DIFF_NEW].cables[cable];
+	const struct survey_port *newer = difference->sides[DIFF_NEW].cables[cable];
 
-	put_port(printer, cable ? "; " : "", new);
-	put_port(printer, " is on ", new->peer);
+	put_port(printer, cable ? "; " : "", newer);
+	put_port(printer, " is on ", newer->peer);
 	put_port(printer, ", was on ", difference->sides[DIFF_OLD].cables[cable]->peer);
 }
 
 static void print_text(const struct diff_printer *printer, const struct difference *difference)
 {
-	const struct difference_side *old = &difference->sides[DIFF_OLD];
-	const struct difference_side *new = &difference->sides[DIFF_NEW];
+	const struct difference_side *older = &difference->sides[DIFF_OLD];
+	const struct difference_side *newer = &difference->sides[DIFF_NEW];
 	FILE *out = printer->out;
 
 	fprintf(out, "%s: ", kind_names[difference->kind]);
 	switch (difference->kind) {
 	case DIFFERENCE_NODE_REMOVED:
 	case DIFFERENCE_NODE_ADDED:
-		put_lone_node(printer, old->node ?: new->node, difference->count);
+		put_lone_node(printer, older->node ?: newer->node, difference->count);
 		break;
 	case DIFFERENCE_NODE_REPLACED:
 	case DIFFERENCE_NODE_RENAMED:
-		put_lone_node(printer, new->node, 0);
+		put_lone_node(printer, newer->node, 0);
 		fputs(" was ", out);
-		put_node(printer, old->node);
+		put_node(printer, older->node);
 		break;
 	case DIFFERENCE_CABLES_SWAPPED:
 		put_move(printer, difference, 0);
@@ -212,25 +212,25 @@ static void print_text(const struct diff_printer *printer, const struct differen
 		break;
 	case DIFFERENCE_CABLE_REMOVED:
 	case DIFFERENCE_CABLE_ADDED:
-		put_cable(printer, old->cables[0] ?: new->cables[0]);
+		put_cable(printer, older->cables[0] ?: newer->cables[0]);
 		break;
 	case DIFFERENCE_RATE:
-		put_cable(printer, new->cables[0]);
+		put_cable(printer, newer->cables[0]);
 		fputs(" is ", out);
-		put_rate(out, new->rate);
+		put_rate(out, newer->rate);
 		fputs(", was ", out);
-		put_rate(out, old->rate);
+		put_rate(out, older->rate);
 		break;
 	case DIFFERENCE_LID:
-		put_port(printer, "", new->end);
-		fprintf(out, " has LID %u, had %u", new->end->lid, old->end->lid);
+		put_port(printer, "", newer->end);
+		fprintf(out, " has LID %u, had %u", newer->end->lid, older->end->lid);
 		break;
 	case DIFFERENCE_FIRMWARE:
-		put_place(printer, new->node, NULL);
+		put_place(printer, newer->node, NULL);
 		fputs(" has ", out);
-		put_escaped(printer, new->node->firmware);
+		put_escaped(printer, newer->node->firmware);
 		fputs(", had ", out);
-		put_escaped(printer, old->node->firmware);
+		put_escaped(printer, older->node->firmware);
 		break;
 	default:
 		put_routes(printer, difference);

@@ -28,31 +28,32 @@ static bool has_changed_hands(const struct diff *diff, enum diff_age age,
 
 static void add_destination(struct route_diff *routes, unsigned int lid)
 {
-	const struct survey_port *old = routes->owners[DIFF_OLD][lid];
-	const struct survey_port *new = diff_partner(routes->diff, DIFF_OLD, old);
-	struct destination destination = { routes->owners[DIFF_NEW][lid] ?: old, { lid, lid } };
+	const struct survey_port *older = routes->owners[DIFF_OLD][lid];
+	const struct survey_port *newer = diff_partner(routes->diff, DIFF_OLD, older);
+	struct destination destination = { routes->owners[DIFF_NEW][lid] ?: older, { lid, lid } };
 
-	if (new &&new->lid &&new->lid != old->lid) {
-		if ((lid - old->lid) >> new->lmc || !ml_lid_is_unicast(new->lid + lid - old->lid))
+	if (newer && newer->lid && newer->lid != older->lid) {
+		if ((lid - older->lid) >> newer->lmc ||
+		    !ml_lid_is_unicast(newer->lid + lid - older->lid))
 			return;
-		destination = (struct destination){ new, { lid, new->lid + lid - old->lid } };
-	} else if (has_changed_hands(routes->diff, DIFF_OLD, old) ||
+		destination = (struct destination){ newer, { lid, newer->lid + lid - older->lid } };
+	} else if (has_changed_hands(routes->diff, DIFF_OLD, older) ||
 		   has_changed_hands(routes->diff, DIFF_NEW, routes->owners[DIFF_NEW][lid])) {
 		return;
 	}
 	routes->destinations[routes->count++] = destination;
 }
 
-static void compare_tables(const struct route_diff *routes, const struct survey_node *old,
-			   const struct survey_node *new)
+static void compare_tables(const struct route_diff *routes, const struct survey_node *older,
+			   const struct survey_node *newer)
 {
 	struct difference difference = { .kind = DIFFERENCE_ROUTES,
-					 .sides = { { .node = old }, { .node = new } } };
+					 .sides = { { .node = older }, { .node = newer } } };
 
 	for (size_t i = 0; i < routes->count; i++) {
 		const struct destination *to = &routes->destinations[i];
-		unsigned int was = survey_route(old, to->lids[DIFF_OLD]);
-		unsigned int is = survey_route(new, to->lids[DIFF_NEW]);
+		unsigned int was = survey_route(older, to->lids[DIFF_OLD]);
+		unsigned int is = survey_route(newer, to->lids[DIFF_NEW]);
 
 		if (was == is || was == SURVEY_ROUTE_UNKNOWN || is == SURVEY_ROUTE_UNKNOWN)
 			continue;
@@ -70,11 +71,11 @@ static void compare_all(struct route_diff *routes)
 {
 	for (unsigned int lid = 1; lid <= ML_LID_MAX_UNICAST; lid++)
 		add_destination(routes, lid);
-	survey_for_each_node(old, routes->diff->options->surveys[DIFF_OLD]) {
-		const struct survey_node *new = diff_node(routes->diff, DIFF_OLD, old)->partner;
+	survey_for_each_node(older, routes->diff->options->surveys[DIFF_OLD]) {
+		const struct survey_node *newer = diff_node(routes->diff, DIFF_OLD, older)->partner;
 
-		if (new && old->routes &&new->routes)
-			compare_tables(routes, old, new);
+		if (newer && older->routes && newer->routes)
+			compare_tables(routes, older, newer);
 	}
 }
 

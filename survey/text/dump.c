@@ -136,6 +136,17 @@ static int scan(struct dump *dump, struct list_scanner *list, struct dump_lines 
 	return dump_add_links(dump);
 }
 
+/* So far they lie in the section. */
+static bool keep_texts(struct survey *survey)
+{
+	survey_for_each_node(node, survey) {
+		if (!survey_keep_text(survey, &node->name, node->name) ||
+		    !survey_keep_text(survey, &node->description, node->description))
+			return false;
+	}
+	return true;
+}
+
 static int read_dump(struct format_reader *reader)
 {
 	struct survey *survey = &reader->survey;
@@ -146,9 +157,10 @@ static int read_dump(struct format_reader *reader)
 
 	if (!reader->section.count)
 		return 0;
-	if (!dump_lines_open(&lines, &survey->arena, &reader->section))
-		return format_fail_for_room(reader);
+	dump_lines_open(&lines, &reader->section);
 	status = scan(&dump, &list, &lines);
+	if (status == 0 && !keep_texts(survey))
+		status = format_fail_for_room(reader);
 	survey->origin = survey_find_node(survey, dump.origin);
 	ml_index_free(&list.port_guids);
 	ml_index_free(&dump.names);

@@ -6,9 +6,7 @@
 
 char *format_keep_text(struct format_reader *reader, struct cursor text)
 {
-	char *kept = ml_arena_alloc(&reader->survey.arena, text.end - text.at + 1, 1);
-
-	return kept ? memcpy(kept, text.at, text.end - text.at) : NULL;
+	return ml_arena_text(&reader->survey.arena, text.at, text.end - text.at);
 }
 
 uint8_t format_take_width(struct cursor *cursor)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* Two passes over a copy: mark where records start and end, and join them. */
+/* Two passes over the text: mark where records start and end, and join them. */
 #include "survey/text/lines.h"
 
 #include "survey/text/pattern.h"
@@ -135,16 +135,13 @@ static void mark_records(struct dump_lines *lines)
 	}
 }
 
-bool dump_lines_open(struct dump_lines *lines, struct ml_arena *arena, struct section *section)
+void dump_lines_open(struct dump_lines *lines, struct section *section)
 {
 	section_straighten(section);
-	*lines = (struct dump_lines){ .section = section };
-	lines->text = ml_arena_string(arena, section->lines.text);
-	if (!lines->text)
-		return false;
-	lines->next = lines->text;
+	*lines = (struct dump_lines){ .section = section,
+				      .text = section->lines.text,
+				      .next = section->lines.text };
 	mark_records(lines);
-	return true;
 }
 
 static bool break_was_blank(const struct dump_lines *lines, const char *at, char before)

@@ -3,7 +3,6 @@
 #ifndef MADLAB_SURVEY_TEXT_LINES_H
 #define MADLAB_SURVEY_TEXT_LINES_H
 
-#include "base/arena.h"
 #include "survey/text/section.h"
 
 struct dump_lines {
@@ -17,10 +16,11 @@ struct dump_lines {
 /* Whether @line is empty, or starts as ibnetdiscover starts a port or a setting. */
 bool dump_line_is_usual(struct cursor line);
 
-/* False if there is no memory. */
-bool dump_lines_open(struct dump_lines *lines, struct ml_arena *arena, struct section *section);
+/* Writes into the text of @section. */
+void dump_lines_open(struct dump_lines *lines, struct section *section);
 
-/* @line may be written to, and lasts as long as the arena. It starts on the file's line @number. */
+/* @line may be written to, and lasts as long as the section. It starts on the file's line @number.
+ */
 bool dump_lines_next(struct dump_lines *lines, struct cursor *line, unsigned int *number);
 
 #endif

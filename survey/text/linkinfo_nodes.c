@@ -28,9 +28,6 @@ struct linkinfo_builder {
 	bool out_of_memory;
 };
 
-/* In an index, it stands for a key that several owners have. */
-static struct linkinfo_owner several;
-
 static uint64_t address_key(const struct linkinfo_end *end, bool with_description)
 {
 	uint64_t key = ml_hash(with_description, end->lid);
@@ -48,10 +45,7 @@ static uint64_t link_key(const struct linkinfo_end *from, const struct linkinfo_
 static void file_under(struct linkinfo_builder *builder, struct ml_index *index, uint64_t key,
 		       struct linkinfo_owner *owner)
 {
-	const struct linkinfo_owner *other = ml_index_find(index, key);
-
-	if (other != owner && !ml_index_add(index, key, other ? &several : owner))
-		builder->out_of_memory = true;
+	builder->out_of_memory |= !ml_index_add_unique(index, key, owner);
 }
 
 static struct linkinfo_owner *add_owner(struct linkinfo_builder *builder,
@@ -94,8 +88,8 @@ static void find_near_owner(struct linkinfo_builder *builder, struct linkinfo_li
 	if (near->guid)
 		owner = ml_index_find(&builder->by_guid, near->guid);
 	else
-		owner = ml_index_find(&builder->by_address, address_key(near, false));
-	if (!owner || owner == &several)
+		owner = ml_index_find_unique(&builder->by_address, address_key(near, false));
+	if (!owner)
 		owner = add_owner(builder, near, line->number);
 	if (!owner)
 		return;
@@ -147,7 +141,7 @@ static void find_far_owner(struct linkinfo_builder *builder, struct linkinfo_lin
 	struct linkinfo_owner *owner = find_peer(builder, line);
 	struct linkinfo_end *far = &line->far;
 
-	if (owner == &several) {
+	if (owner == ML_INDEX_SEVERAL) {
 		ml_log_warn(
 			builder->reader->log, line->number,
 			"several nodes have the peer's LID and description; the link is left out. 'iblinkinfo -l' tells them apart");

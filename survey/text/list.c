@@ -120,7 +120,7 @@ static int gather_node(struct dump *dump, const struct list_scanner *scanner, st
 	dump->line = end->line;
 	end->node = ml_index_find_name(&dump->names, guid_name(name, end->type, guid));
 	if (!end->node) {
-		struct survey_node node = { .name = ml_arena_string(&dump->survey->arena, name),
+		struct survey_node node = { .name = ml_arena_string(&dump->arena, name),
 					    .guid = guid,
 					    .guid_is_guessed = is_adapter,
 					    .type = end->type };

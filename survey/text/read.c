@@ -197,6 +197,7 @@ static int gather(struct survey *survey, struct splitter *splitter)
 
 		if (format->finish && format->finish(reader))
 			return -1;
+		section_free(&reader->section);
 		if (survey_is_empty(&reader->survey))
 			continue;
 		if (survey_is_empty(survey)) {

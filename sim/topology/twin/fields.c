@@ -8,11 +8,13 @@
 #include "sim/topology/twin/counters.h"
 #include "sim/topology/twin/internal.h"
 
-/* Not what a manager sets, what tells a state, or what depends on the way in. */
-static bool is_fixed(const struct twin *twin, const struct survey_port *seen,
-		     const struct ml_field *field)
+/*
+ * Not what a manager sets, what tells a state, or what depends on the way in. An Enabled field
+ * counts, since it belongs with the Supported one that bounds it.
+ */
+static bool is_fixed(const struct ml_field *field)
 {
-	const struct ml_field *const passing[] = {
+	const struct ml_field *const changing[] = {
 		FIELD_NodeInfo_LocalPortNum,	   FIELD_NodeInfo_PortGUID,
 		FIELD_PortInfo_LocalPortNum,	   FIELD_PortInfo_PortState,
 		FIELD_PortInfo_LinkWidthActive,	   FIELD_PortInfo_LinkSpeedActive,
@@ -20,14 +22,30 @@ static bool is_fixed(const struct twin *twin, const struct survey_port *seen,
 		FIELD_PortInfo_PortPhysicalState,
 	};
 
-	for (size_t i = 0; i < ML_COUNT(passing); i++) {
-		if (field == passing[i])
+	for (size_t i = 0; i < ML_COUNT(changing); i++) {
+		if (field == changing[i])
 			return false;
 	}
-	if (!field->set)
-		return true;
-	/* An Enabled field belongs with the Supported one that bounds it. */
-	return field->set->within && !ml_index_find(&twin->rate_assumed, (uintptr_t)seen);
+	return !field->set || field->set->within;
+}
+
+void twin_find_fixed_bits(struct twin *twin)
+{
+	for (enum fact_kind kind = 0; kind <= FACT_FEC; kind++) {
+		ml_for_each_field(field, fact_layout(kind)) {
+			if (is_fixed(field))
+				ml_set(ML_SPAN(twin->fixed_bits[kind]), field->bits, UINT64_MAX);
+		}
+	}
+}
+
+static bool differ_in(const uint8_t *mask, struct ml_span a, struct ml_span b)
+{
+	uint8_t differences = 0;
+
+	for (size_t i = 0; i < a.size; i++)
+		differences |= (a.data[i] ^ b.data[i]) & mask[i];
+	return differences;
 }
 
 static struct attribute_key key_of(const struct twin *twin, const struct survey_port *seen,
@@ -48,11 +66,13 @@ bool twin_override(struct twin *twin, const struct survey_port *seen, enum fact_
 	/* The manager that was seen does not run on the twin. */
 	if (kind == FACT_PORT_INFO)
 		ml_set_flags(image, PortInfo_CapabilityMask, PortCapability_IsSM, false);
-	if (memcmp(image.data, expected.data, image.size) == 0)
+	if (!differ_in(twin->fixed_bits[kind], image, expected))
 		return true;
 	ml_for_each_field(field, key.layout) {
-		if (ml_get(image, field->bits) == ml_get(expected, field->bits) ||
-		    !is_fixed(twin, seen, field))
+		if (ml_get(image, field->bits) == ml_get(expected, field->bits) || !is_fixed(field))
+			continue;
+		/* That port has to enable more than it was seen to. */
+		if (field->set && ml_index_find(&twin->rate_assumed, (uintptr_t)seen))
 			continue;
 		if (!attribute_override(twin->fabric, &key, field->bits, image))
 			return false;

@@ -3,6 +3,7 @@
 #ifndef MADLAB_SIM_TOPOLOGY_TWIN_INTERNAL_H
 #define MADLAB_SIM_TOPOLOGY_TWIN_INTERNAL_H
 
+#include "sim/fabric/attribute.h"
 #include "sim/topology/twin/twin.h"
 
 struct twin {
@@ -13,6 +14,7 @@ struct twin {
 	/* The ports whose links run at a rate that their own answers do not allow. */
 	struct ml_index rate_assumed;
 	struct ml_index firmware_models;
+	uint8_t fixed_bits[FACT_FEC + 1][ATTRIBUTE_MAX_SIZE]; /* the fields that a twin overrides */
 	bool with_counters;
 };
 
@@ -27,7 +29,10 @@ void twin_set_capability(struct twin *twin, const struct survey_port *seen);
 /* Cables a port to its peer so that they train as they were seen to. False if there is no room. */
 bool twin_link(struct twin *twin, const struct survey_port *seen);
 
-/* fields.c: overrides the fixed fields in which an image differs from @expected. */
+/* fields.c: fills in @twin->fixed_bits. */
+void twin_find_fixed_bits(struct twin *twin);
+
+/* Overrides the fixed fields in which an image differs from @expected. */
 bool twin_override(struct twin *twin, const struct survey_port *seen, enum fact_kind kind,
 		   struct ml_span expected);
 

@@ -47,7 +47,7 @@ static unsigned int supported_for(unsigned int device, unsigned int own, unsigne
 }
 
 /* The rate that text shows a port to be capable of, where either end may say "could be". */
-static struct ml_rates capable_rate(const struct survey_port *seen)
+ML_INLINE struct ml_rates capable_rate(const struct survey_port *seen)
 {
 	struct ml_rates peers = seen->peer ? seen->peer->possible : (struct ml_rates){ 0 };
 
@@ -57,7 +57,7 @@ static struct ml_rates capable_rate(const struct survey_port *seen)
 }
 
 /* A link that text shows below what it could be is blamed on its cable. */
-static struct ml_rates cable_by_rate(const struct survey_port *seen)
+ML_INLINE struct ml_rates cable_by_rate(const struct survey_port *seen)
 {
 	struct ml_rates capable = capable_rate(seen), cable = { 0 };
 
@@ -173,11 +173,11 @@ static struct rate seen_rate(const struct link *link)
 static bool connect_at(const struct link *link, struct rate *rate)
 {
 	struct ml_rates limit = { speeds_up_to(rate->speed), widths_up_to(rate->width) };
-	enum fact_kind telling = rate->speed == ML_FDR10 ? FACT_FDR10 : FACT_PORT_INFO;
+	enum fact_kind showing_rate = rate->speed == ML_FDR10 ? FACT_FDR10 : FACT_PORT_INFO;
 	struct ml_rates common, cable = { 0 };
 
 	for (int end = 0; end < 2; end++) {
-		if (!survey_has(link->seen[end], telling) && !allow_rate(link, end, *rate))
+		if (!survey_has(link->seen[end], showing_rate) && !allow_rate(link, end, *rate))
 			return false;
 	}
 	common = in_common(link);

@@ -44,15 +44,13 @@ static const char *stated_firmware(const struct fabric *fabric, const struct nod
 static bool copy_texts(const struct surveyor *surveyor, struct survey_node *seen,
 		       const struct node *node)
 {
-	const char *firmware = stated_firmware(surveyor->fabric, node);
-	struct ml_arena *arena = &surveyor->survey->arena;
-	char description[sizeof(node->description) + 1] = { 0 };
+	struct survey *survey = surveyor->survey;
 
-	memcpy(description, node->description, sizeof(node->description));
-	seen->name = ml_arena_string(arena, node_name(surveyor->fabric, node));
-	seen->description = ml_arena_string(arena, description);
-	seen->firmware = firmware ? ml_arena_string(arena, firmware) : NULL;
-	return seen->name && seen->description && (seen->firmware || !firmware);
+	seen->description =
+		ml_arena_text(&survey->arena, node->description, sizeof(node->description));
+	return seen->description &&
+	       survey_keep_text(survey, &seen->name, node_name(surveyor->fabric, node)) &&
+	       survey_keep_text(survey, &seen->firmware, stated_firmware(surveyor->fabric, node));
 }
 
 /* Before the start, when a port has no LID but the one that the plan gave it. */

@@ -78,12 +78,9 @@ static bool index_switches(struct switches *switches, const struct loader *loade
 			return false;
 		if (loader->origins[node->index].guid_is_stated)
 			continue;
-		description =
-			ml_arena_alloc(&switches->descriptions, sizeof(node->description) + 1, 1);
-		if (!description)
-			return false;
-		memcpy(description, node->description, sizeof(node->description));
-		if (!ml_index_add_name(&switches->by_name, description, node))
+		description = ml_arena_text(&switches->descriptions, node->description,
+					    sizeof(node->description));
+		if (!description || !ml_index_add_name(&switches->by_name, description, node))
 			return false;
 	}
 	return true;

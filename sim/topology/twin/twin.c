@@ -179,6 +179,7 @@ static int build_fabric(struct fabric *fabric, const struct survey *survey, bool
 	int status;
 
 	twin.nodes = calloc(survey->node_count, sizeof(*twin.nodes));
+	twin_find_fixed_bits(&twin);
 	status = build(&twin, names);
 	free(names);
 	free(twin.nodes);
