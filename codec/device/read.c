@@ -86,7 +86,8 @@ static int read_widths(struct device_reader *reader, const struct ml_yaml *node)
 
 static int read_type(struct device_reader *reader, const struct ml_yaml *node)
 {
-	int type = ml_yaml_choice(node, ml_node_type_words, ML_COUNT(ml_node_type_words), reader->error);
+	int type = ml_yaml_choice(node, ml_node_type_words, ML_COUNT(ml_node_type_words),
+				  reader->error);
 
 	reader->device->node_type = (uint8_t)type;
 	return type < 0 ? -1 : 0;

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* A capture of all interfaces holds a packet once for each that it crossed. This finds the copies.
- */
+/* A capture of all interfaces holds a packet once for each that it crossed. This finds copies. */
 #ifndef MADLAB_DISSECT_ANALYSIS_COPIES_H
 #define MADLAB_DISSECT_ANALYSIS_COPIES_H
 

@@ -170,7 +170,7 @@ struct open_request {
 	struct mad_title title;
 	uint32_t retries;
 	uint32_t modifier;
-	bool is_crowded_out; /* too many share its ID, so its key holds its addresses too */
+	bool has_long_key; /* too many share its ID, so its key holds its addresses too */
 	struct saved_place target;
 };
 
@@ -195,8 +195,7 @@ struct rmpp_transfer {
 struct dissector_observer {
 	void (*unanswered)(void *context, const struct open_request *request);
 	void (*unfinished)(void *context, const struct rmpp_transfer *transfer);
-	/* With TRACK_FACTS or TRACK_NODES. Only the latter gives the @node that it is about.
-	 */
+	/* With TRACK_FACTS or TRACK_NODES. Only the latter gives its @node. */
 	void (*fact)(void *context, const struct dissection *dissection, const struct fact *fact,
 		     const struct known_node *node);
 	void *context;

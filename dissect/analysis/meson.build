@@ -3,6 +3,7 @@ dissect_sources += files(
   'dissector.c',
   'frame_set.c',
   'known_ports.c',
+  'link_watch.c',
   'look_ahead.c',
   'name_map.c',
   'nodes.c',

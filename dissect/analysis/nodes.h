@@ -27,6 +27,12 @@ const struct known_node *nodes_learn_surveyed(struct known_nodes *nodes,
 /* The key under which such a node is known. */
 uint64_t known_node_key(const struct survey_node *surveyed);
 
+/* A node that only ever answered at a LID has that as its key. */
+static inline bool known_node_key_is_lid(uint64_t key)
+{
+	return key && key <= UINT16_MAX;
+}
+
 /* Sets the packet's nodes and, if it depends on FEC, its variant. */
 void nodes_name_ends(struct known_nodes *nodes, struct dissection *dissection);
 
@@ -34,8 +40,7 @@ void nodes_name_ends(struct known_nodes *nodes, struct dissection *dissection);
 const struct known_node *known_node_at(const struct known_nodes *nodes, const struct place *place);
 const struct known_node *known_node_by_key(const struct known_nodes *nodes, uint64_t key);
 
-/* For a node that was noted by its @key or its @place, either optional, and may be known better
- * now. */
+/* What is known by now of a node that was noted by its @key or its @place. Either is optional. */
 const struct known_node *known_node_identify(const struct known_nodes *nodes, uint64_t key,
 					     const struct place *place);
 

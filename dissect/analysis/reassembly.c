@@ -161,7 +161,8 @@ static void store(struct rmpp_transfer *transfer, struct ml_span mad, struct ml_
 		transfer->stated_length = ml_get(mad, RMPP_PayloadLength);
 	if (ml_get(mad, RMPP_RMPPFlags) & RMPPFlags_Last) {
 		transfer->last = number;
-		transfer->length = before * ML_RMPP_SEGMENT_PAYLOAD + ml_get(mad, RMPP_PayloadLength);
+		transfer->length =
+			before * ML_RMPP_SEGMENT_PAYLOAD + ml_get(mad, RMPP_PayloadLength);
 		transfer->size = before * share.size + ml_rmpp_segment_data(mad).size;
 	}
 }

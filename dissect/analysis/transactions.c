@@ -51,13 +51,13 @@ bool role_is_response(struct ml_span mad)
 	return role_of(mad, false) == ROLE_RESPONSE;
 }
 
-static void note_departure(void *context, void *entry)
+static void uncount_long_key(void *context, void *entry)
 {
 	struct transactions *transactions = context;
 	const struct open_request *request = entry;
 
-	if (request->is_crowded_out)
-		transactions->crowded_out--;
+	if (request->has_long_key)
+		transactions->long_keys--;
 }
 
 int transactions_init(struct transactions *transactions, const struct dissector_observer *observer)
@@ -65,7 +65,7 @@ int transactions_init(struct transactions *transactions, const struct dissector_
 	transactions->observer = observer;
 	transactions->waiting = (struct ml_table){ .entry_size = sizeof(struct open_request),
 						   .limit = MAX_WAITING,
-						   .forget = note_departure,
+						   .forget = uncount_long_key,
 						   .context = transactions };
 	return ml_table_init(&transactions->waiting);
 }
@@ -86,7 +86,8 @@ static uint64_t key_of(struct ml_span mad, uint64_t transaction_id)
 	return ml_hash(transaction_id, ml_get(mad, MAD_MgmtClass));
 }
 
-static uint64_t crowded_key(uint64_t key, struct ml_span mad, const struct place *requester,
+/* For the requests past MAX_WITH_ONE_KEY that have one transaction ID. */
+static uint64_t long_key_of(uint64_t key, struct ml_span mad, const struct place *requester,
 			    const struct place *target)
 {
 	key = ml_hash(key, requester->key);
@@ -136,14 +137,14 @@ static void track_request(struct transactions *transactions, struct dissection *
 	struct ml_span mad = dissection->packet.mad;
 	uint64_t key = key_of(mad, ml_get(mad, MAD_TransactionID));
 	struct same_key found = find_repeated(waiting, key, dissection);
-	bool is_crowded = found.count >= MAX_WITH_ONE_KEY;
+	bool is_full = found.count >= MAX_WITH_ONE_KEY;
 
-	if (!found.repeated && (is_crowded || transactions->crowded_out)) {
-		uint64_t own_key = crowded_key(key, mad, &dissection->from, &dissection->to);
+	if (!found.repeated && (is_full || transactions->long_keys)) {
+		uint64_t long_key = long_key_of(key, mad, &dissection->from, &dissection->to);
 
-		found = find_repeated(waiting, own_key, dissection);
-		if (is_crowded)
-			key = own_key;
+		found = find_repeated(waiting, long_key, dissection);
+		if (is_full)
+			key = long_key;
 	}
 	if (found.repeated) {
 		found.repeated->retries++;
@@ -153,9 +154,9 @@ static void track_request(struct transactions *transactions, struct dissection *
 	}
 	if (found.count >= MAX_WITH_ONE_KEY)
 		ml_table_forget(waiting, found.oldest);
-	add_request(waiting, key, dissection)->is_crowded_out = is_crowded;
-	if (is_crowded)
-		transactions->crowded_out++;
+	add_request(waiting, key, dissection)->has_long_key = is_full;
+	if (is_full)
+		transactions->long_keys++;
 }
 
 /* The kernel matches by class and ID alone, so addresses only choose among such requests. */
@@ -188,9 +189,9 @@ static void track_response(struct transactions *transactions, struct dissection 
 	uint64_t key = key_of(mad, id);
 	struct open_request *request = NULL;
 
-	if (transactions->crowded_out)
+	if (transactions->long_keys)
 		request = find_answered(waiting,
-					crowded_key(key, mad, &dissection->to, &dissection->from),
+					long_key_of(key, mad, &dissection->to, &dissection->from),
 					dissection);
 	if (!request)
 		request = find_answered(waiting, key, dissection);
@@ -204,7 +205,7 @@ static void track_response(struct transactions *transactions, struct dissection 
 	dissection->request = request->frame;
 	dissection->retries = request->retries;
 	dissection->latency_ns = (int64_t)(dissection->packet.record.unix_ns - request->unix_ns);
-	note_departure(transactions, request);
+	uncount_long_key(transactions, request);
 	ml_table_remove(waiting, request);
 }
 

@@ -7,7 +7,7 @@
 
 struct transactions {
 	struct ml_table waiting;
-	uint32_t crowded_out; /* how many of those requests are */
+	uint32_t long_keys; /* how many of those requests have one */
 	const struct dissector_observer *observer;
 };
 

@@ -77,7 +77,7 @@ unsigned int packet_bad_crcs(const struct packet_layers *packet)
 	return packet->has_good_crcs ? 0 : check_crcs(packet);
 }
 
-bool packet_is_sealed(const struct packet_layers *packet)
+bool packet_ends_in_good_crcs(const struct packet_layers *packet)
 {
 	struct ml_span trailer = packet_trailer(packet);
 

@@ -73,6 +73,6 @@ ML_INLINE struct ml_span packet_trailer(const struct packet_layers *packet)
 }
 
 /* Whether the packet ends with a whole MAD and its right CRCs. */
-bool packet_is_sealed(const struct packet_layers *packet);
+bool packet_ends_in_good_crcs(const struct packet_layers *packet);
 
 #endif

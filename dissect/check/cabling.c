@@ -44,25 +44,30 @@ static void add_cable(struct cabling *cabling, const struct known_port *port,
 	edge->back->back = edge;
 }
 
-static void measure_distances(struct cabling *cabling)
+size_t cabling_walk(const struct cabling *cabling, struct cabling_vertex **queue, size_t count,
+		    cabling_step *step, void *context)
 {
-	cabling->origin->distance = 0;
-	cabling->nearest[cabling->reached++] = cabling->origin;
-	for (size_t i = 0; i < cabling->reached; i++) {
-		const struct cabling_vertex *vertex = cabling->nearest[i];
-
-		if (!cabling_forwards(cabling, vertex))
+	for (size_t i = 0; i < count; i++) {
+		if (!cabling_forwards(cabling, queue[i]))
 			continue;
-		cabling_for_each_edge(edge, vertex) {
-			if (edge->to->distance == vertex->distance + 1)
-				edge->to->only_way_in = NULL;
-			if (edge->to->distance != NO_DISTANCE)
-				continue;
-			edge->to->distance = vertex->distance + 1;
-			edge->to->only_way_in = edge;
-			cabling->nearest[cabling->reached++] = edge->to;
+		cabling_for_each_edge(edge, queue[i]) {
+			if (step(context, edge))
+				queue[count++] = edge->to;
 		}
 	}
+	return count;
+}
+
+static bool measure_distance(void *context, struct cabling_edge *edge)
+{
+	(void)context;
+	if (edge->to->distance == edge->from->distance + 1)
+		edge->to->only_way_in = NULL;
+	if (edge->to->distance != NO_DISTANCE)
+		return false;
+	edge->to->distance = edge->from->distance + 1;
+	edge->to->only_way_in = edge;
+	return true;
 }
 
 int cabling_build(struct cabling *cabling, const struct known_ports *ports,
@@ -81,12 +86,15 @@ int cabling_build(struct cabling *cabling, const struct known_ports *ports,
 		if (peer && port->entry.key < peer->entry.key)
 			add_cable(cabling, port, peer);
 	}
-	cabling->nearest = calloc(cabling->vertices.count + 1, sizeof(struct cabling_vertex *));
-	if (!cabling->nearest || cabling->vertices.forgotten || cabling->edges.forgotten)
+	cabling->by_distance = calloc(cabling->vertices.count + 1, sizeof(struct cabling_vertex *));
+	if (!cabling->by_distance || cabling->vertices.forgotten || cabling->edges.forgotten)
 		return -1;
 	cabling->origin = cabling_find_vertex(cabling, origin);
-	if (cabling->origin)
-		measure_distances(cabling);
+	if (!cabling->origin)
+		return 0;
+	cabling->origin->distance = 0;
+	cabling->by_distance[0] = cabling->origin;
+	cabling->reached = cabling_walk(cabling, cabling->by_distance, 1, measure_distance, NULL);
 	return 0;
 }
 
@@ -94,7 +102,7 @@ void cabling_free(struct cabling *cabling)
 {
 	ml_table_destroy(&cabling->vertices);
 	ml_table_destroy(&cabling->edges);
-	free(cabling->nearest);
+	free(cabling->by_distance);
 }
 
 static size_t directed_route(const struct cabling *cabling, struct place place,

@@ -20,9 +20,8 @@ struct cabling_vertex {
 	struct ml_entry entry; /* has the key of @node */
 	const struct known_node *node;
 	struct cabling_edge *edges;
-	struct cabling_edge
-		*only_way_in; /* if all shortest ways from the origin end with that one */
-	uint32_t distance;    /* in cables from the origin */
+	struct cabling_edge *only_way_in; /* if all shortest ways from the origin end with it */
+	uint32_t distance;		  /* in cables from the origin */
 	uint32_t index;
 };
 
@@ -30,8 +29,8 @@ struct cabling_vertex {
 struct cabling {
 	const struct known_nodes *nodes;
 	struct ml_table vertices, edges;
-	struct cabling_vertex *origin;	 /* where the requests come from; may be NULL */
-	struct cabling_vertex **nearest; /* the vertices that it reaches, by distance */
+	struct cabling_vertex *origin;	     /* where the requests come from; may be NULL */
+	struct cabling_vertex **by_distance; /* the vertices that it reaches */
 	size_t reached;
 };
 
@@ -57,6 +56,13 @@ static inline bool cabling_forwards(const struct cabling *cabling,
 {
 	return vertex == cabling->origin || vertex->node->type == NodeType_Switch;
 }
+
+/* Whether a walk goes on to the far end of @edge. It must be true at most once for each vertex. */
+typedef bool cabling_step(void *context, struct cabling_edge *edge);
+
+/* Walks breadth first from the @count vertices in @queue, adds to it, and returns its length. */
+size_t cabling_walk(const struct cabling *cabling, struct cabling_vertex **queue, size_t count,
+		    cabling_step *step, void *context);
 
 /* The port that a directed request for @place left by last. Zeros if that is unknown. */
 struct suspect cabling_last_exit(const struct cabling *cabling, const struct place *place);

@@ -63,7 +63,7 @@ static void describe_request(char text[WORDS_MAX], const struct open_request *re
 	*p = '\0';
 }
 
-static void report_silence(struct inquiry *inquiry, struct cause *cause)
+static void report_silence(struct outage *outage, struct cause *cause)
 {
 	const struct open_request *first = cause->first;
 	struct finding_occurrence *finding = &cause->finding;
@@ -75,12 +75,12 @@ static void report_silence(struct inquiry *inquiry, struct cause *cause)
 		finding->cut_off = cause->cut_off;
 	counts_requests = cause->is_varied || cause->requests > cause->own_requests;
 	describe_effects(effects, cause, counts_requests ? cause->requests : 0);
-	finding->suspects[1] = cabling_last_exit(inquiry->cabling, &first->target.place);
+	finding->suspects[1] = cabling_last_exit(outage->cabling, &first->target.place);
 	if (cause->edge && (!finding->suspects[1].node || !cause->own_requests))
 		finding->suspects[1] = suspect_port(cause->edge->port);
 	if (!cause->own_requests) {
 		finding->suspects[0].node = cause->vertex->entry.key;
-		findings_add(inquiry->findings, finding,
+		findings_add(outage->findings, finding,
 			     "nothing answered behind " FIRST_SUBJECT
 			     ", which is cabled to " SECOND_PORT "%s",
 			     effects);
@@ -89,22 +89,22 @@ static void report_silence(struct inquiry *inquiry, struct cause *cause)
 	finding->suspects[0].place = &first->target.place;
 	finding->suspects[0].node = cause->vertex ? cause->vertex->entry.key : first->node;
 	describe_request(request, first);
-	findings_add(inquiry->findings, finding, FIRST_SUBJECT " did not answer %s%s%s", request,
+	findings_add(outage->findings, finding, FIRST_SUBJECT " did not answer %s%s%s", request,
 		     finding->suspects[1].node ? "; it is cabled to " SECOND_PORT : "", effects);
 }
 
 /* If all the ways to a node flap, the node does. */
-static void report_flapping_node(struct inquiry *inquiry, struct cause *cause)
+static void report_flapping_node(struct outage *outage, struct cause *cause)
 {
 	struct finding_occurrence *finding = &cause->finding;
 	const struct link_history *link = cause->link;
 	char effects[WORDS_MAX];
 
 	cabling_for_each_edge(edge, cause->vertex) {
-		const struct link_history *own = inquiry->broken[edge->index];
+		const struct link_history *own = outage->broken[edge->index];
 
 		if (own)
-			findings_withdraw(inquiry->findings, FINDING_LINK_FLAP, own->entry.key);
+			findings_withdraw(outage->findings, FINDING_LINK_FLAP, own->entry.key);
 	}
 	finding->kind = FINDING_LINK_FLAP;
 	finding->stamps[0] = link->first_up;
@@ -113,7 +113,7 @@ static void report_flapping_node(struct inquiry *inquiry, struct cause *cause)
 	finding->suspects[1] = suspect_port(cause->edge->port);
 	finding->cut_off = cause->cut_off;
 	describe_effects(effects, cause, cause->requests);
-	findings_add(inquiry->findings, finding,
+	findings_add(outage->findings, finding,
 		     FIRST_SUBJECT " comes and goes: %" PRIu32
 				   " of its links flap, such as that from " SECOND_PORT "%s",
 		     cause->links_flapping, effects);
@@ -133,23 +133,23 @@ static void report_bounce(struct findings *findings, struct cause *cause)
 		cause->requests, ml_plural(cause->requests), finding->suspects[0].port);
 }
 
-void cause_report(struct inquiry *inquiry, struct cause *cause)
+void cause_report(struct outage *outage, struct cause *cause)
 {
 	cause->finding.key = cause->entry.key;
 	if (cause->links_flapping > 1 && cause->links_flapping == cause->ways) {
-		report_flapping_node(inquiry, cause);
+		report_flapping_node(outage, cause);
 	} else if (cause->link && link_flaps(cause->link)) {
 		cause->finding.kind = FINDING_LINK_FLAP;
 		cause->finding.key = cause->link->entry.key;
 	} else if (cause->link) {
-		report_lost_link(inquiry->findings, cause);
+		report_lost_link(outage->findings, cause);
 	} else if (cause->bounced) {
-		report_bounce(inquiry->findings, cause);
+		report_bounce(outage->findings, cause);
 	} else if (cause->requests) {
-		report_silence(inquiry, cause);
+		report_silence(outage, cause);
 		/* A switch sends a trap for each link as it is unplugged. */
 		if (cause->finding.cut_off)
-			findings_withdraw(inquiry->findings, FINDING_LINK_FLAP,
+			findings_withdraw(outage->findings, FINDING_LINK_FLAP,
 					  cause->vertex->node->lid);
 	}
 }

@@ -15,8 +15,7 @@ struct check;
 struct check *check_new(const struct frame_set *selected);
 void check_free(struct check *check);
 
-/* Checks what is not a capture, and teaches it to the dissector's @nodes. -1 if there is no memory.
- */
+/* Checks the sources that are not captures, and adds their nodes to @nodes. -1 if no memory. */
 int check_survey(struct check *check, const struct survey *survey, struct known_nodes *nodes);
 
 /* Give the dissector this observer and CHECK_TRACKING, and hand on each of its packets. */

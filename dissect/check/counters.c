@@ -3,17 +3,9 @@
 
 #include <inttypes.h>
 
-#define MAX_COUNTERS 13
+#include "dissect/analysis/port_errors.h"
 
-#define PORT_ERRORS(name)                                                                        \
-	FIELD_##name##_SymbolErrorCounter, FIELD_##name##_LinkErrorRecoveryCounter,              \
-		FIELD_##name##_LinkDownedCounter, FIELD_##name##_PortRcvErrors,                  \
-		FIELD_##name##_PortRcvRemotePhysicalErrors,                                      \
-		FIELD_##name##_PortRcvSwitchRelayErrors, FIELD_##name##_PortXmitDiscards,        \
-		FIELD_##name##_PortXmitConstraintErrors, FIELD_##name##_PortRcvConstraintErrors, \
-		FIELD_##name##_LocalLinkIntegrityErrors,                                         \
-		FIELD_##name##_ExcessiveBufferOverrunErrors, FIELD_##name##_VL15Dropped,         \
-		FIELD_##name##_QP1Dropped
+#define MAX_COUNTERS PORT_ERROR_COUNT
 
 /* What FEC corrected is left out: that rises on any healthy link. */
 static const struct watched {
@@ -251,8 +243,9 @@ static void check_saturation(struct findings *findings, const struct watched *ki
 		occurrence.suspects[0].port = 0;
 	for (const struct ml_field *const *field = kind->counters; *field; field++) {
 		if (!is_sum && ml_get(images->bytes, ml_item((*field)->bits, 0)))
-			findings_withdraw(findings, occurrence.kind,
-					  ml_hash_name(ml_hash(node, ML_ALL_PORTS), (*field)->name));
+			findings_withdraw(
+				findings, occurrence.kind,
+				ml_hash_name(ml_hash(node, ML_ALL_PORTS), (*field)->name));
 		if (!is_saturated(*field, images))
 			continue;
 		occurrence.key = ml_hash_name(ml_hash(node, suspect.port), (*field)->name);

@@ -7,29 +7,32 @@
 
 #include <stdlib.h>
 
-/* Where a block of hosts meets one of switches, fewer could as well be hosts. */
-#define LEAST_SWITCHES_IN_DOUBT 3
+/*
+ * A port between a host's link and a switch's link may lead to either. It is taken to lead to a
+ * switch only if this many switches have such a port with a dead end.
+ */
+#define LEAST_SWITCHES_AT_BORDERS 3
 
-enum company {
+enum position {
 	AMONG_HOSTS,
-	AMONG_BOTH,
+	AT_BORDER,
 	AMONG_SWITCHES,
 };
 
-static struct suspect exit_of(const struct inquiry *inquiry, const struct cause *cause)
+static struct suspect exit_of(const struct outage *outage, const struct cause *cause)
 {
-	return cabling_last_exit(inquiry->cabling, &cause->first->target.place);
+	return cabling_last_exit(outage->cabling, &cause->first->target.place);
 }
 
 /* The node at which the discovery stopped, or NULL if @cause is no dead end. */
-static const struct cabling_vertex *stop_of(const struct inquiry *inquiry,
-					    const struct cause *cause)
+static const struct cabling_vertex *last_node_of(const struct outage *outage,
+						 const struct cause *cause)
 {
 	if (cause->vertex || cause->link || cause->bounced || !cause->requests ||
 	    cause->first->title.attribute != LAYOUT_NodeInfo ||
-	    cabling_target(inquiry->cabling, cause->first))
+	    cabling_target(outage->cabling, cause->first))
 		return NULL;
-	return cabling_find_vertex(inquiry->cabling, exit_of(inquiry, cause).node);
+	return cabling_find_vertex(outage->cabling, exit_of(outage, cause).node);
 }
 
 static bool leads_to_switch(const struct cabling_edge *edge)
@@ -38,7 +41,7 @@ static bool leads_to_switch(const struct cabling_edge *edge)
 }
 
 /* Judges by the nearest ports below and above @port whose cables are known. */
-static enum company company_of(const struct cabling_vertex *vertex, unsigned int port)
+static enum position position_of(const struct cabling_vertex *vertex, unsigned int port)
 {
 	const struct cabling_edge *below = NULL, *above = NULL;
 
@@ -54,36 +57,35 @@ static enum company company_of(const struct cabling_vertex *vertex, unsigned int
 	above = above ?: below;
 	if (!below || (!leads_to_switch(below) && !leads_to_switch(above)))
 		return AMONG_HOSTS;
-	return leads_to_switch(below) && leads_to_switch(above) ? AMONG_SWITCHES : AMONG_BOTH;
+	return leads_to_switch(below) && leads_to_switch(above) ? AMONG_SWITCHES : AT_BORDER;
 }
 
-/* Whether enough switches have a dead end beside their links to switches to take in those too. */
-static bool settles_doubt(struct inquiry *inquiry)
+static bool has_many_at_borders(struct outage *outage)
 {
 	const struct cause *cause = NULL;
 	unsigned int switches = 0;
 
-	while ((cause = ml_table_next(&inquiry->causes, cause))) {
-		const struct cabling_vertex *stop = stop_of(inquiry, cause);
+	while ((cause = ml_table_next(&outage->causes, cause))) {
+		const struct cabling_vertex *last = last_node_of(outage, cause);
 
-		if (!stop || company_of(stop, exit_of(inquiry, cause).port) != AMONG_BOTH)
+		if (!last || position_of(last, exit_of(outage, cause).port) != AT_BORDER)
 			continue;
-		switches += !inquiry_state(inquiry, stop)->has_dead_end;
-		inquiry_state(inquiry, stop)->has_dead_end = true;
+		switches += !outage_state(outage, last)->has_dead_end;
+		outage_state(outage, last)->has_dead_end = true;
 	}
-	return switches >= LEAST_SWITCHES_IN_DOUBT;
+	return switches >= LEAST_SWITCHES_AT_BORDERS;
 }
 
-static bool seems_to_be_switch(const struct inquiry *inquiry, const struct cause *cause,
-			       enum company least)
+static bool seems_to_be_switch(const struct outage *outage, const struct cause *cause,
+			       enum position least)
 {
-	const struct cabling_vertex *stop = stop_of(inquiry, cause);
+	const struct cabling_vertex *last = last_node_of(outage, cause);
 
-	return stop && company_of(stop, exit_of(inquiry, cause).port) >= least;
+	return last && position_of(last, exit_of(outage, cause).port) >= least;
 }
 
-static void report(struct inquiry *inquiry, const struct suspect *exits, size_t count,
-		   enum company least)
+static void report(struct outage *outage, const struct suspect *exits, size_t count,
+		   enum position least)
 {
 	const struct finding_occurrence occurrence = {
 		.kind = FINDING_UNANSWERED,
@@ -93,13 +95,13 @@ static void report(struct inquiry *inquiry, const struct suspect *exits, size_t 
 	};
 	struct cause *cause = NULL;
 
-	findings_add(inquiry->findings, &occurrence,
+	findings_add(outage->findings, &occurrence,
 		     "nothing answered SubnGet(NodeInfo) across %zu links, %s from " FIRST_PORT
 		     " and " SECOND_PORT
 		     "; they lie among links between switches, so suspect a switch that is silent",
 		     count, count > 2 ? "such as those" : "those");
-	while ((cause = ml_table_next(&inquiry->causes, cause))) {
-		if (!seems_to_be_switch(inquiry, cause, least))
+	while ((cause = ml_table_next(&outage->causes, cause))) {
+		if (!seems_to_be_switch(outage, cause, least))
 			continue;
 		cause->finding = (struct finding_occurrence){ .kind = occurrence.kind,
 							      .key = occurrence.key };
@@ -107,21 +109,21 @@ static void report(struct inquiry *inquiry, const struct suspect *exits, size_t 
 	}
 }
 
-int dead_ends_report(struct inquiry *inquiry)
+int dead_ends_report(struct outage *outage)
 {
-	const enum company least = settles_doubt(inquiry) ? AMONG_BOTH : AMONG_SWITCHES;
-	struct suspect *exits = calloc(inquiry->causes.count + 1, sizeof(*exits));
+	const enum position least = has_many_at_borders(outage) ? AT_BORDER : AMONG_SWITCHES;
+	struct suspect *exits = calloc(outage->causes.count + 1, sizeof(*exits));
 	const struct cause *cause = NULL;
 	size_t count = 0;
 
 	if (!exits)
 		return -1;
-	while ((cause = ml_table_next(&inquiry->causes, cause))) {
-		if (seems_to_be_switch(inquiry, cause, least))
-			exits[count++] = exit_of(inquiry, cause);
+	while ((cause = ml_table_next(&outage->causes, cause))) {
+		if (seems_to_be_switch(outage, cause, least))
+			exits[count++] = exit_of(outage, cause);
 	}
 	if (count > 1)
-		report(inquiry, exits, count, least);
+		report(outage, exits, count, least);
 	free(exits);
 	return 0;
 }

@@ -3,9 +3,9 @@
 #ifndef MADLAB_DISSECT_CHECK_DEAD_ENDS_H
 #define MADLAB_DISSECT_CHECK_DEAD_ENDS_H
 
-#include "dissect/check/inquiry.h"
+#include "dissect/check/outage.h"
 
 /* Makes one finding of those that seem to lead to a switch. -1 if there is no memory. */
-int dead_ends_report(struct inquiry *inquiry);
+int dead_ends_report(struct outage *outage);
 
 #endif

@@ -165,28 +165,6 @@ void findings_withdraw(struct findings *findings, enum finding_kind kind, uint64
 	ml_table_remove(&findings->table, open);
 }
 
-/* A node that only ever answered at a LID has that as its key. */
-static bool is_known_by_lid(const struct suspect *suspect)
-{
-	return suspect->node && suspect->node == place_of_lid(suspect->node).key;
-}
-
-static char *put_suspect(char *p, const struct suspect *suspect, const struct known_nodes *nodes)
-{
-	const struct known_node *node = known_node_identify(nodes, suspect->node, suspect->place);
-	struct place lid = place_of_lid(suspect->node);
-
-	if (suspect->place)
-		return put_named_place(p, suspect->place, node);
-	if (node && node->guid)
-		return put_node_name(put_hex(PUT(p, "guid:"), node->guid, 64), node);
-	if (is_known_by_lid(suspect))
-		return put_named_place(p, &lid, node);
-	if (known_node_name(node).size)
-		return put_node_name(PUT(p, "node"), node);
-	return PUT(p, "a node of unknown GUID");
-}
-
 static const char *finish_sentence(const struct open_finding *open, const struct known_nodes *nodes,
 				   struct ml_arena *arena)
 {
@@ -195,6 +173,7 @@ static const char *finish_sentence(const struct open_finding *open, const struct
 
 	for (const char *rest = open->sentence; *rest && p < end; rest++) {
 		bool is_second = *rest == *SECOND_SUBJECT || *rest == *SECOND_PORT;
+		const struct suspect *suspect = &open->suspects[is_second];
 
 		if (*rest == *GREATEST_NUMBER) {
 			p = put_decimal(p, open->greatest_number);
@@ -204,9 +183,9 @@ static const char *finish_sentence(const struct open_finding *open, const struct
 			*p++ = *rest;
 			continue;
 		}
-		p = put_suspect(p, &open->suspects[is_second], nodes);
+		p = put_node(p, nodes, suspect->node, suspect->place, NODE_FULL);
 		if (*rest == *FIRST_PORT || *rest == *SECOND_PORT)
-			p = put_decimal(PUT(p, " port "), open->suspects[is_second].port);
+			p = put_decimal(PUT(p, " port "), suspect->port);
 	}
 	*PUT(p, ".") = '\0';
 	return ml_arena_string(arena, text);
@@ -224,10 +203,12 @@ static bool identify(struct finding_subject *subject, const struct suspect *susp
 	subject->port = suspect->port;
 	if (suspect->place && suspect->place->kind == PLACE_LID)
 		subject->lid = suspect->place->lid;
-	else if (is_known_by_lid(suspect))
+	else if (known_node_key_is_lid(suspect->node))
 		subject->lid = suspect->node;
+	else if (suspect->lid || !node)
+		subject->lid = suspect->lid;
 	else
-		subject->lid = suspect->lid ?: node ? node->lid : 0;
+		subject->lid = node->lid;
 	if (!name.size)
 		return true;
 	copy = ml_arena_alloc(arena, name.size + 1, 1);

@@ -81,14 +81,22 @@ const struct link_history *flaps_find_link(const struct flap_checks *flaps, stru
 		       ?: ml_table_find(&flaps->links, key_of(link_watch_peer(&flaps->watch, end)));
 }
 
+/* By trap 128 a switch says that one of its links changed state, but not which. */
+static bool is_link_trap(const struct packet_layers *packet)
+{
+	return ml_mad_is_smp(packet->mad) && ml_get(packet->mad, MAD_Method) == Method_Trap &&
+	       ml_get(packet->data, Notice_IsGeneric) &&
+	       ml_get(packet->data, Notice_TrapNumber) == TrapNumber_LinkStateChange;
+}
+
 void flaps_take_packet(struct flap_checks *flaps, const struct dissection *dissection)
 {
 	struct link_traps *traps;
-	uint16_t lid;
 
-	if (!link_trap_of(dissection, &lid))
+	if (!is_link_trap(&dissection->packet) || dissection->retries)
 		return;
-	traps = ml_table_find_or_add(&flaps->traps, lid);
+	traps = ml_table_find_or_add(&flaps->traps,
+				     ml_get(dissection->packet.data, Notice_IssuerLID));
 	traps->last = dissection_stamp(dissection);
 	if (!traps->count++)
 		traps->first = traps->last;

@@ -3,8 +3,8 @@
 #ifndef MADLAB_DISSECT_CHECK_FLAPS_H
 #define MADLAB_DISSECT_CHECK_FLAPS_H
 
+#include "dissect/analysis/link_watch.h"
 #include "dissect/check/cabling.h"
-#include "dissect/timeline/link_watch.h"
 
 /* Its key is that of the port at @end. */
 struct link_history {

@@ -26,7 +26,7 @@ struct place_losses {
 };
 
 /* What may lose MADs: a link, or else the agent of a switch that forwards well. */
-struct loser {
+struct loss_site {
 	const struct cabling_edge *edge;
 	const struct cabling_vertex *agent;
 	struct loss_tally tally;
@@ -35,8 +35,8 @@ struct loser {
 struct loss_search {
 	struct loss_checks *losses;
 	const struct cabling *cabling;
-	struct loser *losers; /* the edges, and then the vertices */
-	size_t loser_count;
+	struct loss_site *sites; /* the edges, and then the vertices */
+	size_t site_count;
 	struct loss_tally all;
 };
 
@@ -86,15 +86,15 @@ static void add(struct loss_tally *sum, const struct loss_tally *more)
 	sum->retried += more->retried;
 }
 
-static bool passes(const struct loss_search *search, const struct loser *loser,
+static bool passes(const struct loss_search *search, const struct loss_site *site,
 		   const struct place *place, uint64_t node)
 {
 	const struct cabling_edge *route[PLACE_MAX_PATH];
 
-	if (loser->agent)
-		return node == loser->agent->entry.key;
+	if (site->agent)
+		return node == site->agent->entry.key;
 	for (size_t i = cabling_route(search->cabling, place, node, route); i--;) {
-		if (route[i] == loser->edge || route[i] == loser->edge->back)
+		if (route[i] == site->edge || route[i] == site->edge->back)
 			return true;
 	}
 	return false;
@@ -106,25 +106,25 @@ static void count_place(struct loss_search *search, const struct place_losses *p
 	const struct cabling_vertex *target = cabling_find_vertex(cabling, place->node);
 	const struct cabling_edge *route[PLACE_MAX_PATH];
 	size_t length = cabling_route(cabling, &place->address.place, place->node, route);
-	struct loser *loser;
+	struct loss_site *site;
 
 	if (!length)
 		return;
 	add(&search->all, &place->tally);
 	for (size_t i = 0; i < length; i++) {
-		loser = &search->losers[MIN(route[i]->index, route[i]->back->index)];
-		loser->edge = route[i];
-		add(&loser->tally, &place->tally);
+		site = &search->sites[MIN(route[i]->index, route[i]->back->index)];
+		site->edge = route[i];
+		add(&site->tally, &place->tally);
 	}
 	if (!target || target->node->type != NodeType_Switch)
 		return;
-	loser = &search->losers[cabling->edges.count + target->index];
-	loser->agent = target;
-	add(&loser->tally, &place->tally);
+	site = &search->sites[cabling->edges.count + target->index];
+	site->agent = target;
+	add(&site->tally, &place->tally);
 }
 
-/* The logarithm of the likelihood of these losses, at the rate of loss that fits them best. */
-static double fit(uint64_t tries, uint64_t lost)
+/* Of these losses, at the rate of loss that fits them best. */
+static double log_likelihood(uint64_t tries, uint64_t lost)
 {
 	double rate;
 
@@ -140,48 +140,49 @@ static double evidence(const struct loss_tally *part, const struct loss_tally *a
 	if (part->tries >= all->tries || part->lost > all->lost ||
 	    part->lost * all->tries <= all->lost * part->tries)
 		return 0;
-	return fit(part->tries, part->lost) +
-	       fit(all->tries - part->tries, all->lost - part->lost) - fit(all->tries, all->lost);
+	return log_likelihood(part->tries, part->lost) +
+	       log_likelihood(all->tries - part->tries, all->lost - part->lost) -
+	       log_likelihood(all->tries, all->lost);
 }
 
 /* Of links that carried the same requests, the farthest is the one that they all needed. */
-static bool is_farther(const struct loser *a, const struct loser *b)
+static bool is_farther(const struct loss_site *a, const struct loss_site *b)
 {
 	return a->edge && b->edge && a->edge->to->distance > b->edge->to->distance;
 }
 
-static const struct loser *find_worst(struct loss_search *search)
+static const struct loss_site *find_worst(struct loss_search *search)
 {
 	const struct place_losses *place = NULL;
-	const struct loser *worst = NULL;
+	const struct loss_site *worst = NULL;
 	double most = 0;
 
 	search->all = (struct loss_tally){ 0 };
-	memset(search->losers, 0, search->loser_count * sizeof(*search->losers));
+	memset(search->sites, 0, search->site_count * sizeof(*search->sites));
 	while ((place = ml_table_next(&search->losses->places, place))) {
 		if (place->tally.tries && !place->is_explained)
 			count_place(search, place);
 	}
-	for (size_t i = 0; i < search->loser_count; i++) {
-		const struct loser *loser = &search->losers[i];
-		const struct loss_tally *tally = &loser->tally;
+	for (size_t i = 0; i < search->site_count; i++) {
+		const struct loss_site *site = &search->sites[i];
+		const struct loss_tally *tally = &site->tally;
 		double weight = evidence(tally, &search->all);
 
 		if (tally->retried < LEAST_RETRIED ||
 		    100 * tally->lost < LEAST_LOSS_PERCENT * tally->tries ||
 		    (weight < LEAST_EVIDENCE && tally->lost < search->all.lost))
 			continue;
-		if (!worst || weight > most || (weight >= most && is_farther(loser, worst))) {
-			worst = loser;
+		if (!worst || weight > most || (weight >= most && is_farther(site, worst))) {
+			worst = site;
 			most = weight;
 		}
 	}
 	return worst;
 }
 
-static struct finding_occurrence report(struct findings *findings, const struct loser *loser)
+static struct finding_occurrence report(struct findings *findings, const struct loss_site *site)
 {
-	const struct cabling_edge *edge = loser->edge;
+	const struct cabling_edge *edge = site->edge;
 	struct finding_occurrence occurrence = { .kind = FINDING_LOSSY_LINK };
 
 	if (edge) {
@@ -190,25 +191,25 @@ static struct finding_occurrence report(struct findings *findings, const struct 
 		occurrence.suspects[1] = suspect_port(edge->back->port);
 	} else {
 		occurrence.kind = FINDING_SLOW_NODE;
-		occurrence.key = loser->agent->entry.key;
+		occurrence.key = site->agent->entry.key;
 		occurrence.suspects[0].node = occurrence.key;
 	}
 	findings_add(findings, &occurrence, "%s: %" PRIu64 " of %" PRIu64 " had to be sent again",
 		     edge ? "requests are lost that cross the link from " FIRST_PORT
 			    " to " SECOND_PORT
 			  : FIRST_SUBJECT " drops requests for itself, not those that it forwards",
-		     loser->tally.retried, loser->tally.tries - loser->tally.lost);
+		     site->tally.retried, site->tally.tries - site->tally.lost);
 	return occurrence;
 }
 
 static void explain_places(struct loss_search *search, struct findings *findings,
-			   const struct loser *loser, const struct finding_occurrence *finding)
+			   const struct loss_site *site, const struct finding_occurrence *finding)
 {
 	struct place_losses *place = NULL;
 
 	while ((place = ml_table_next(&search->losses->places, place))) {
 		if (!place->tally.tries || place->is_explained ||
-		    !passes(search, loser, &place->address.place, place->node))
+		    !passes(search, site, &place->address.place, place->node))
 			continue;
 		place->is_explained = true;
 		findings_withdraw(findings, FINDING_RETRY_STORM, place->entry.key);
@@ -217,27 +218,26 @@ static void explain_places(struct loss_search *search, struct findings *findings
 	}
 }
 
-/* Which of several ways a LID's route takes is unknown, but it may be this link if they end there.
- */
-static bool may_pass(const struct loss_search *search, const struct loser *loser, uint64_t node)
+/* A LID's route is unknown where there are several ways. It may use a link at which they meet. */
+static bool may_pass(const struct loss_search *search, const struct loss_site *site, uint64_t node)
 {
 	const struct cabling_vertex *vertex = cabling_find_vertex(search->cabling, node);
 
 	while (vertex && vertex->only_way_in)
 		vertex = vertex->only_way_in->from;
-	return loser->edge && vertex != search->cabling->origin &&
-	       (vertex == loser->edge->to || vertex == loser->edge->from);
+	return site->edge && vertex != search->cabling->origin &&
+	       (vertex == site->edge->to || vertex == site->edge->from);
 }
 
 static void explain_missed(const struct loss_search *search, struct findings *findings,
-			   const struct loser *loser, const struct finding_occurrence *finding,
+			   const struct loss_site *site, const struct finding_occurrence *finding,
 			   struct silences *silences)
 {
 	silences_for_each_missed(missed, silences) {
 		const struct open_request *request = missed->request;
-		bool crosses = passes(search, loser, &request->target.place, request->node) ||
+		bool crosses = passes(search, site, &request->target.place, request->node) ||
 			       (request->target.place.kind == PLACE_LID &&
-				may_pass(search, loser, request->node));
+				may_pass(search, site, request->node));
 
 		if (missed->is_explained || !crosses)
 			continue;
@@ -272,21 +272,21 @@ int lossy_links_report(struct loss_checks *losses, struct findings *findings,
 		       struct silences *silences)
 {
 	struct loss_search search = { .losses = losses, .cabling = cabling };
-	const struct loser *loser;
+	const struct loss_site *site;
 
 	if (losses->retried < LEAST_RETRIED)
 		return 0;
-	search.loser_count = cabling->edges.count + cabling->vertices.count;
-	search.losers = calloc(search.loser_count + 1, sizeof(*search.losers));
-	if (!search.losers)
+	search.site_count = cabling->edges.count + cabling->vertices.count;
+	search.sites = calloc(search.site_count + 1, sizeof(*search.sites));
+	if (!search.sites)
 		return -1;
 	set_aside_changed_links(&search, flaps);
-	for (int i = 0; i < MAX_LOSSY_LINKS && (loser = find_worst(&search)); i++) {
-		const struct finding_occurrence finding = report(findings, loser);
+	for (int i = 0; i < MAX_LOSSY_LINKS && (site = find_worst(&search)); i++) {
+		const struct finding_occurrence finding = report(findings, site);
 
-		explain_places(&search, findings, loser, &finding);
-		explain_missed(&search, findings, loser, &finding, silences);
+		explain_places(&search, findings, site, &finding);
+		explain_missed(&search, findings, site, &finding, silences);
 	}
-	free(search.losers);
+	free(search.sites);
 	return 0;
 }

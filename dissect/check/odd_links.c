@@ -111,17 +111,16 @@ static void report(struct findings *findings, const struct link_group *group,
 	};
 	char active[WORDS_MAX], fastest[WORDS_MAX], reason[2 * WORDS_MAX] = "on one lane only";
 
-	*put_link(active, port->width, port->speed) = '\0';
-	*put_link(fastest, group->width, group->speed) = '\0';
 	if (likeness != ANY_LINK)
 		snprintf(reason, sizeof(reason),
 			 "though %u of the %u links between the same %s %s at %s",
 			 group->fastest_links, group->links,
 			 likeness == SAME_NODES ? "nodes" : "models",
-			 group->fastest_links == 1 ? "runs" : "run", fastest);
+			 group->fastest_links == 1 ? "runs" : "run",
+			 link_text(fastest, group->width, group->speed));
 	findings_add(findings, &occurrence,
-		     "the link from " FIRST_PORT " to " SECOND_PORT " runs at %s, %s", active,
-		     reason);
+		     "the link from " FIRST_PORT " to " SECOND_PORT " runs at %s, %s",
+		     link_text(active, port->width, port->speed), reason);
 }
 
 static bool says_what_it_supports(const struct known_port *port)

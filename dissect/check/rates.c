@@ -18,13 +18,7 @@ static unsigned int best_mbps(struct ml_rates abilities)
 	return ml_link_mbps(ml_best_speed(abilities.speeds), ml_best_width(abilities.widths));
 }
 
-static const char *link_text(char text[WORDS_MAX], enum ml_width width, enum ml_speed speed)
-{
-	*put_link(text, width, speed) = '\0';
-	return text;
-}
-
-void rates_check_link(const struct port_sight *sight, const struct known_port *port)
+void rates_check_link(const struct port_context *context, const struct known_port *port)
 {
 	unsigned int mbps = ml_link_mbps(port->speed, port->width);
 	const struct known_port *peer;
@@ -33,7 +27,7 @@ void rates_check_link(const struct port_sight *sight, const struct known_port *p
 
 	if (!port->has_link || !mbps || mbps >= best_mbps(port->supported))
 		return;
-	peer = known_ports_peer(sight->ports, port);
+	peer = known_ports_peer(context->ports, port);
 	/* If the ends disagree, one was read before the link last trained. */
 	if (!peer || !peer->has_link || port->speed != peer->speed || port->width != peer->width)
 		return;
@@ -41,7 +35,7 @@ void rates_check_link(const struct port_sight *sight, const struct known_port *p
 	if (mbps >= best_mbps(supported))
 		return;
 	findings_add(
-		sight->findings,
+		context->findings,
 		&(struct finding_occurrence){
 			.kind = FINDING_SLOW_LINK,
 			.key = ml_hash(port->entry.key + peer->entry.key, mbps),
@@ -55,22 +49,22 @@ void rates_check_link(const struct port_sight *sight, const struct known_port *p
 								       : "no more is enabled");
 }
 
-static void check_capabilities(const struct port_sight *sight, const struct fact *fact,
+static void check_capabilities(const struct port_context *context, const struct fact *fact,
 			       const struct known_port *port, const struct port_link *link)
 {
 	struct finding_occurrence occurrence = {
 		.kind = FINDING_CAPABILITY,
 		.key = port->entry.key,
-		.stamps = { sight->stamp },
-		.suspects = { port_sight_suspect(sight, fact) },
+		.stamps = { context->stamp },
+		.suspects = { port_context_suspect(context, fact) },
 	};
 	const struct ml_rates *supported = &port->supported;
 	char text[WORDS_MAX];
 
 	if (link->missing) {
 		/* One mask serves all the ports of a switch. */
-		occurrence.key = ml_hash(sight->node->entry.key, (uintptr_t)link->missing);
-		findings_add(sight->findings, &occurrence,
+		occurrence.key = ml_hash(context->node->entry.key, (uintptr_t)link->missing);
+		findings_add(context->findings, &occurrence,
 			     FIRST_SUBJECT
 			     " port %u says that it runs at %s, but %s is clear, so software "
 			     "that heeds that bit misreads the link",
@@ -78,7 +72,7 @@ static void check_capabilities(const struct port_sight *sight, const struct fact
 			     link->missing);
 	} else if (fact->port && ml_link_mbps(link->speed, link->width) && best_mbps(*supported) &&
 		   !allows(*supported, link->speed, link->width)) {
-		findings_add(sight->findings, &occurrence,
+		findings_add(context->findings, &occurrence,
 			     FIRST_SUBJECT
 			     " port %u says that it runs at %s, which it does not support",
 			     fact->port, link_text(text, link->width, link->speed));
@@ -92,13 +86,13 @@ static struct ml_rates read_abilities(struct ml_span info, enum ml_link_role rol
 				  ml_port_widths(info, role) };
 }
 
-void rates_take_port_info(const struct port_sight *sight, const struct fact *fact,
+void rates_take_port_info(const struct port_context *context, const struct fact *fact,
 			  struct known_port *port, const struct port_link *link)
 {
 	port->speed = link->claimed;
 	port->width = link->width;
 	port->supported = read_abilities(fact->image, ML_SUPPORTED, link);
 	port->enabled = read_abilities(fact->image, ML_ENABLED, link);
-	check_capabilities(sight, fact, port, link);
-	rates_check_link(sight, port);
+	check_capabilities(context, fact, port, link);
+	rates_check_link(context, port);
 }

@@ -4,12 +4,12 @@
 #define MADLAB_DISSECT_CHECK_RATES_H
 
 #include "dissect/analysis/port.h"
-#include "dissect/check/port_sight.h"
+#include "dissect/check/port_context.h"
 
-void rates_check_link(const struct port_sight *sight, const struct known_port *port);
+void rates_check_link(const struct port_context *context, const struct known_port *port);
 
 /* Takes the PortInfo of a port that has @link. */
-void rates_take_port_info(const struct port_sight *sight, const struct fact *fact,
+void rates_take_port_info(const struct port_context *context, const struct fact *fact,
 			  struct known_port *port, const struct port_link *link);
 
 #endif

@@ -63,7 +63,8 @@ static bool has_header(const struct ml_class *class, const struct ml_layout *hea
 }
 
 /* The first of the attribute and the headers that @class lacks, or NULL. */
-static const struct ml_layout *misfit(const struct builder *builder, const struct ml_class *class)
+static const struct ml_layout *missing_from(const struct builder *builder,
+					    const struct ml_class *class)
 {
 	const struct ml_layout *attribute = builder->attribute.layout;
 	const struct draft *draft = builder->draft;
@@ -88,7 +89,7 @@ static const struct ml_class *guess_class(const struct builder *builder)
 	for (size_t i = 0; !named && i < schema->class_count; i++) {
 		const struct ml_class *class = schema->classes[i];
 
-		if ((!best || class->first_id < best->first_id) && !misfit(builder, class))
+		if ((!best || class->first_id < best->first_id) && !missing_from(builder, class))
 			best = class;
 	}
 	if (!named && !best && builder->attribute.layout)
@@ -101,7 +102,7 @@ static int settle_class(struct builder *builder)
 	const struct draft *draft = builder->draft;
 	const struct ml_class *guess = guess_class(builder);
 	struct draft_part vendor = part_of(builder, LAYOUT_Vendor);
-	const struct ml_layout *stranger;
+	const struct ml_layout *missing;
 	unsigned int id;
 
 	if (guess)
@@ -114,9 +115,9 @@ static int settle_class(struct builder *builder)
 	if (vendor.value && encode_fields(draft, &vendor))
 		return -1;
 	builder->class = ml_mad_class(draft->schema, builder->mad);
-	stranger = misfit(builder, builder->class);
-	if (stranger)
-		return ml_fail(draft->error, "class 0x%02x has no %s", id, stranger->name);
+	missing = missing_from(builder, builder->class);
+	if (missing)
+		return ml_fail(draft->error, "class 0x%02x has no %s", id, missing->name);
 	return 0;
 }
 

@@ -6,7 +6,20 @@
 #include "base/arena.h"
 #include "dissect/filter/frame.h"
 
-struct column_site;
+#define COLUMN_MAX_STEPS 8 /* more than the loader lets structs nest */
+
+struct column_step {
+	const struct ml_field *field;
+	struct ml_bits bits; /* those of one element if the name has an index */
+};
+
+/* The way from an outermost layout to a field. */
+struct column_site {
+	const struct column_site *next;
+	unsigned int component; /* the field's bit in an SA's ComponentMask, if it has one */
+	unsigned int step_count;
+	struct column_step steps[COLUMN_MAX_STEPS];
+};
 
 struct column {
 	const struct frame_field *frame; /* for frame.NAME */

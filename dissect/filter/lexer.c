@@ -54,7 +54,10 @@ static void read_string(struct lexer *lexer, enum string_kind kind)
 	size_t length = 0;
 
 	for (; *lexer->rest && *lexer->rest != quote; length++) {
-		text[length % sizeof(text)] = take_character(lexer, kind);
+		char c = take_character(lexer, kind);
+
+		if (length < sizeof(text))
+			text[length] = c;
 	}
 	if (!*lexer->rest) {
 		set_token(lexer, TOKEN_BAD, unclosed, strlen(unclosed));

@@ -9,6 +9,7 @@ tshark_names = custom_target(
 dissect_sources += files(
   'blank.c',
   'column.c',
+  'column_visit.c',
   'date.c',
   'frame.c',
   'lexer.c',

@@ -10,7 +10,7 @@
 
 static const struct comparator {
 	const char *sign, *word;
-	enum operator kind;
+	enum test_kind kind;
 	bool negated, for_all;
 } comparisons[] = {
 	{ "==", "eq", TEST_IN, false, false },
@@ -27,7 +27,7 @@ static const struct comparator {
 	{ "~", "matches", TEST_MATCHES, false, false },
 };
 
-static struct filter_test *new_test(struct parser *parser, enum operator kind,
+static struct filter_test *new_test(struct parser *parser, enum test_kind kind,
 				    struct filter_test *children)
 {
 	struct filter_test *test = parser_allocate(parser, sizeof(*test));
@@ -58,8 +58,10 @@ static int check_comparable(struct parser *parser, const struct filter_test *tes
 /* Without a comparison, @test stays as it is. */
 static int parse_comparison(struct parser *parser, struct filter_test *test)
 {
-	static const struct comparator in = { .kind = TEST_IN },
-				       not_in = { NULL, NULL, TEST_IN, 1, 1 };
+	static const struct comparator in = { .kind = TEST_IN };
+	static const struct comparator not_in = { .kind = TEST_IN,
+						  .negated = true,
+						  .for_all = true };
 	const struct comparator *found = NULL;
 	struct lexer *lexer = &parser->lexer;
 
@@ -120,7 +122,7 @@ static struct filter_test *parse_field(struct parser *parser)
 	return parse_mask(parser, test) || parse_comparison(parser, test) ? NULL : test;
 }
 
-static struct filter_test *parse_list(struct parser *parser, enum operator kind);
+static struct filter_test *parse_list(struct parser *parser, enum test_kind kind);
 
 static struct filter_test *parse_brackets(struct parser *parser)
 {
@@ -156,7 +158,7 @@ static struct filter_test *parse_unary(struct parser *parser)
 	return test;
 }
 
-static struct filter_test *parse_list(struct parser *parser, enum operator kind)
+static struct filter_test *parse_list(struct parser *parser, enum test_kind kind)
 {
 	struct filter_test *first = NULL, **link = &first;
 	bool is_or = kind == TEST_OR;

@@ -10,7 +10,7 @@
 #include "dissect/filter/column.h"
 #include "dissect/filter/filter.h"
 
-enum operator{
+enum test_kind {
 	TEST_AND,
 	TEST_OR,
 	TEST_NOT,
@@ -40,7 +40,7 @@ struct filter_pattern {
 };
 
 struct filter_test {
-	enum operator kind;
+	enum test_kind kind;
 	struct filter_test *next;     /* among the children of one test */
 	struct filter_test *children; /* of TEST_AND, TEST_OR and TEST_NOT */
 	struct column column;

@@ -12,8 +12,7 @@ static const char *const lines[] = {
 	NULL
 };
 
-/* What follows the name in its line, or NULL. A name that ends in * stands for all that start so.
- */
+/* What follows the name in its line, or NULL. A line whose name ends in * matches by prefix. */
 static const char *find_line(const char *name)
 {
 	for (const char *const *line = lines; *line; line++) {

@@ -47,14 +47,7 @@ static char *put_label(char *p, const struct ml_field *field)
 	return PUT(put_name(PUT(p, ", "), field->name), " ");
 }
 
-static char *put_count(char *p, uint64_t count, const char *noun)
-{
-	p = put_decimal(PUT(p, ", "), count);
-	p = put_name(PUT(p, " "), noun);
-	return count == 1 ? p : PUT(p, "s");
-}
-
-/* The field itself owns the memos of its line in a tree, so these belong to its position. */
+/* The tree keeps its memos under @field, so these are kept under the address of its bits. */
 static char *put_field_number(struct printer *printer, char *p, const struct ml_field *field,
 			      uint64_t value)
 {
@@ -117,7 +110,7 @@ static char *put_node_info(struct printer *printer, char *p, struct ml_span info
 		end = put_name(PUT(p, ", "), ml_value_name(ENUM_NodeType, type) ?: "?");
 		if (device)
 			end = put_name(PUT(end, ", "), device->title);
-		end = put_count(end, ports, "port");
+		end = put_count(PUT(end, ", "), ports, "port", "ports");
 		memo_remember(printer, LAYOUT_NodeInfo, key, p, end);
 	}
 	p = put_hex(PUT(end, ", GUID "), ml_get(info, NodeInfo_NodeGUID), 64);
@@ -249,7 +242,7 @@ static char *put_items(struct printer *printer, char *p, const struct dissection
 	struct ml_span info;
 
 	if (images->is_table)
-		p = put_count(p, images->count, "record");
+		p = put_count(PUT(p, ", "), images->count, "record", "records");
 	if (images->count != 1)
 		return p;
 	info = dissection_port(dissection, &link);

@@ -10,7 +10,7 @@
 #define PRINT_BUFFER (128 * 1024)
 
 /* Room past the buffer for any one field, escaped, or for a summary line. */
-#define PRINT_SPILL (64 * 1024)
+#define PRINT_MARGIN (64 * 1024)
 
 #define LONGEST_RUN 4096
 #define MEMO_BITS 11
@@ -60,7 +60,7 @@ struct printer {
 	bool has_printed;
 	uint64_t last_unix_ns; /* of the last packet printed */
 	char *end;	       /* of what waits in @buffer */
-	char buffer[PRINT_BUFFER + PRINT_SPILL];
+	char buffer[PRINT_BUFFER + PRINT_MARGIN];
 	uint8_t copy[RECORD_MAX]; /* of the packet, for JSON */
 	struct print_memo memos[1 << MEMO_BITS];
 	struct image_memo image_memos[1 << IMAGE_MEMO_BITS];
@@ -69,7 +69,7 @@ struct printer {
 
 char *print_drain(struct printer *printer, const char *p);
 
-/* Call this before each field: it makes sure of PRINT_SPILL bytes. */
+/* Call this before each field: it makes sure of PRINT_MARGIN bytes. */
 ML_INLINE char *print_room(struct printer *printer, char *p)
 {
 	return p > printer->buffer + PRINT_BUFFER ? print_drain(printer, p) : p;

@@ -348,7 +348,7 @@ char *print_json(struct printer *printer, char *p, const struct dissection *diss
 					   put_object);
 	}
 	p = put_data(printer, p, dissection, left);
-	if (!packet_is_sealed(packet))
+	if (!packet_ends_in_good_crcs(packet))
 		p = put_trailer(printer, p, packet);
 	p = close_with(put_reserved(printer, p, packet, leftovers, count), '}');
 	p[-1] = '\n';

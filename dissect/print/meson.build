@@ -3,6 +3,7 @@ dissect_sources += files(
   'details.c',
   'hex.c',
   'json.c',
+  'memo.c',
   'printer.c',
   'summary.c',
   'times.c',

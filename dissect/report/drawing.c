@@ -31,10 +31,10 @@ static void write_host_title(const struct survey_port *port, FILE *out)
 	fputs("<title>", out);
 	write_identity(port->peer, out);
 	fprintf(out, "\nPort %u, on switch port %u", port->peer->number, port->number);
-	if (active.speeds && active.widths && !survey_link_is_down(port)) {
-		*put_link(link, ml_best_width(active.widths), ml_best_speed(active.speeds)) = '\0';
-		fprintf(out, "\n%s", link);
-	}
+	if (active.speeds && active.widths && !survey_link_is_down(port))
+		fprintf(out, "\n%s",
+			link_text(link, ml_best_width(active.widths),
+				  ml_best_speed(active.speeds)));
 	fputs("</title>", out);
 }
 
@@ -100,8 +100,7 @@ static void write_links(const struct graph *graph, const struct layout *layout, 
 		const struct graph_vertex *vertex = graph->vertices[i];
 
 		fputs("<path d=\"", out);
-		vertex_for_each_neighbour(other, vertex)
-		{
+		vertex_for_each_neighbour(other, vertex) {
 			const struct curve curve = curve_between(layout, vertex, other);
 
 			if (vertex->node->index < other->node->index)

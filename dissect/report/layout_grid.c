@@ -23,8 +23,7 @@ static bool is_aligned(const struct graph *graph, unsigned int columns)
 	unsigned int crooked_ends = 0;
 
 	for (unsigned int i = 0; i < graph->count; i++) {
-		vertex_for_each_neighbour(other, graph->vertices[i])
-		{
+		vertex_for_each_neighbour(other, graph->vertices[i]) {
 			if (other->group / columns != i / columns &&
 			    other->group % columns != i % columns)
 				crooked_ends++;

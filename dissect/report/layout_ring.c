@@ -14,7 +14,8 @@ static bool are_in_one_group(const struct graph_vertex *vertex, const struct gra
 {
 	unsigned int shared = 0;
 
-	vertex_for_each_neighbour(third, vertex) shared += vertex_has_neighbour(other, third);
+	vertex_for_each_neighbour(third, vertex)
+		shared += vertex_has_neighbour(other, third);
 	return shared > vertex->degree / 4;
 }
 
@@ -32,8 +33,7 @@ static unsigned int find_groups(const struct graph *graph)
 
 		if (vertex->group)
 			continue;
-		vertex_for_each_neighbour(other, vertex)
-		{
+		vertex_for_each_neighbour(other, vertex) {
 			if (other->group || !are_in_one_group(vertex, other))
 				continue;
 			if (!vertex->group)

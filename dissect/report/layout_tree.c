@@ -23,8 +23,7 @@ static bool is_leaf(const struct graph *graph, const struct graph_vertex *vertex
 {
 	if (vertex->host_count <= FEW_HOSTS && vertex->host_count * 4 <= graph->most_hosts)
 		return false;
-	vertex_for_each_neighbour(other, vertex)
-	{
+	vertex_for_each_neighbour(other, vertex) {
 		if (other->host_count > vertex->host_count)
 			return false;
 	}
@@ -36,16 +35,15 @@ static void spread_level(const struct graph *graph, unsigned int level)
 	for (unsigned int i = 0; i < graph->count; i++) {
 		if (graph->vertices[i]->level != level)
 			continue;
-		vertex_for_each_neighbour(other, graph->vertices[i]) other->level =
-			MIN(other->level, level + 1);
+		vertex_for_each_neighbour(other, graph->vertices[i])
+			other->level = MIN(other->level, level + 1);
 	}
 }
 
 /* A leaf with few hosts or none looks like a core, but has the very spines of another leaf. */
 static bool is_empty_leaf(const struct graph_vertex *vertex)
 {
-	vertex_for_each_neighbour(sibling, vertex->neighbours[0])
-	{
+	vertex_for_each_neighbour(sibling, vertex->neighbours[0]) {
 		unsigned int shared = 0;
 
 		if (sibling->level != 0)
@@ -93,8 +91,8 @@ static bool find_levels(const struct graph *graph)
 
 		if (vertex->level == NO_LEVEL)
 			return false;
-		vertex_for_each_neighbour(other, vertex) ends_within_level +=
-			other->level == vertex->level;
+		vertex_for_each_neighbour(other, vertex)
+			ends_within_level += other->level == vertex->level;
 	}
 	if (graph->count > 2 && ends_within_level > graph->link_count / 2)
 		return false;
@@ -123,8 +121,7 @@ static bool find_pods(struct graph *graph)
 		while (depth) {
 			const struct graph_vertex *vertex = stack[--depth];
 
-			vertex_for_each_neighbour(other, vertex)
-			{
+			vertex_for_each_neighbour(other, vertex) {
 				if (other->level > 1 || other->group)
 					continue;
 				other->group = pods;

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* Draws the findings over a fabric: faulty links and nodes in colour, and a numbered pin at each.
- */
+/* Draws the findings over a fabric: faulty links and nodes in colour, with numbered pins. */
 #ifndef MADLAB_DISSECT_REPORT_MARKS_H
 #define MADLAB_DISSECT_REPORT_MARKS_H
 

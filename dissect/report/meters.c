@@ -4,32 +4,12 @@
 /* One run of a tool may read a port twice, which is too short a time for a rate. */
 #define MIN_INTERVAL_NS (50 * ML_NS_PER_MS)
 
-/* A counter in PortCounters and in PortCountersExtended. */
-#define COUNTER(name)                                                        \
-	{                                                                    \
-		FIELD_PortCounters_##name, FIELD_PortCountersExtended_##name \
-	}
-
-static const struct ml_field *const counters[METER_KINDS][METER_COUNTERS + 1][2] = {
-	[METER_TRAFFIC] = {
-		[TRAFFIC_XMIT_WORDS] = COUNTER(PortXmitData),
-		[TRAFFIC_RCV_WORDS] = COUNTER(PortRcvData),
-	},
-	[METER_ERRORS] = {
-		COUNTER(SymbolErrorCounter),
-		COUNTER(LinkErrorRecoveryCounter),
-		COUNTER(LinkDownedCounter),
-		COUNTER(PortRcvErrors),
-		COUNTER(PortRcvRemotePhysicalErrors),
-		COUNTER(PortRcvSwitchRelayErrors),
-		COUNTER(PortXmitDiscards),
-		COUNTER(PortXmitConstraintErrors),
-		COUNTER(PortRcvConstraintErrors),
-		COUNTER(LocalLinkIntegrityErrors),
-		COUNTER(ExcessiveBufferOverrunErrors),
-		COUNTER(VL15Dropped),
-		COUNTER(QP1Dropped),
-	},
+/* By kind, and by whether they are read from PortCountersExtended. */
+static const struct ml_field *const counters[METER_KINDS][2][METER_COUNTERS + 1] = {
+	[METER_TRAFFIC] = { { FIELD_PortCounters_PortXmitData, FIELD_PortCounters_PortRcvData },
+			    { FIELD_PortCountersExtended_PortXmitData,
+			      FIELD_PortCountersExtended_PortRcvData } },
+	[METER_ERRORS] = { { PORT_ERRORS(PortCounters) }, { PORT_ERRORS(PortCountersExtended) } },
 };
 
 struct meter_reading {
@@ -68,7 +48,7 @@ void meters_destroy(struct meters *meters)
 
 const char *meter_counter_name(enum meter_kind kind, size_t counter)
 {
-	return counters[kind][counter][0] ? counters[kind][counter][0]->name : NULL;
+	return counters[kind][0][counter] ? counters[kind][0][counter]->name : NULL;
 }
 
 bool meter_has_interval(const struct meter *meter)
@@ -90,8 +70,8 @@ double meter_rate(const struct meter *meter, size_t counter)
 
 static bool is_all_zero(enum meter_kind kind, const struct meter_reading *reading)
 {
-	for (size_t i = 0; counters[kind][i][0]; i++) {
-		if (ml_get(reading->image, counters[kind][i][reading->is_extended]->bits))
+	for (size_t i = 0; counters[kind][0][i]; i++) {
+		if (ml_get(reading->image, counters[kind][reading->is_extended][i]->bits))
 			return false;
 	}
 	return true;
@@ -101,8 +81,8 @@ static void take_values(struct meter *meter, enum meter_kind kind,
 			const struct meter_reading *reading, bool is_comparable)
 {
 	meter->saturated = 0;
-	for (size_t i = 0; counters[kind][i][0]; i++) {
-		const struct ml_bits bits = counters[kind][i][reading->is_extended]->bits;
+	for (size_t i = 0; counters[kind][0][i]; i++) {
+		const struct ml_bits bits = counters[kind][reading->is_extended][i]->bits;
 		const uint64_t value = ml_get(reading->image, bits);
 		const bool was_reset = value < meter->values[i];
 
@@ -157,7 +137,7 @@ static void take_both_kinds(struct meters *meters, const struct meter_reading *r
 {
 	if (!reading->image.size || !reading->node)
 		return;
-	if (reading->port > ML_NODE_MAX_PORTS) {
+	if (reading->port == ML_ALL_PORTS) {
 		take_sum(meters, reading);
 		return;
 	}

@@ -4,6 +4,7 @@
 #define MADLAB_DISSECT_REPORT_METERS_H
 
 #include "dissect/analysis/nodes.h"
+#include "dissect/analysis/port_errors.h"
 #include "survey/survey.h"
 
 enum meter_kind {
@@ -18,7 +19,7 @@ enum {
 	TRAFFIC_RCV_WORDS,
 };
 
-#define METER_COUNTERS 13
+#define METER_COUNTERS PORT_ERROR_COUNT
 
 /* The counters of one kind at one port. */
 struct meter {

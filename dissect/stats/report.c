@@ -284,7 +284,7 @@ static void print_node_json(FILE *out, const struct node_stats *count,
 	if (known_node_name(node).size)
 		member_print_text(out, "name", known_node_name(node));
 	if (node && node->guid)
-		fprintf(out, ",\"guid\":\"0x%016" PRIx64 "\"", node->guid);
+		member_print_guid(out, "guid", node->guid);
 	fprintf(out, ",\"sent\":%" PRIu64 ",\"received\":%" PRIu64 ",\"unanswered\":%" PRIu64,
 		count->sent, count->received, count->unanswered);
 	if (count->latency.count)

@@ -52,41 +52,27 @@ char *event_put_time(char *p, uint64_t unix_ns)
 	return p + sprintf(p, ".%03u", (unsigned int)(unix_ns % ML_NS_PER_S / ML_NS_PER_MS));
 }
 
-static const struct known_node *find_node(const struct known_nodes *nodes, uint64_t key,
-					  uint16_t lid)
+static char *put_node_at_lid(char *p, const struct known_nodes *nodes, uint16_t lid)
 {
 	const struct place place = place_of_lid(lid);
 
-	return known_node_identify(nodes, key, lid ? &place : NULL);
+	return put_node(p, nodes, 0, lid ? &place : NULL, NODE_SHORT);
 }
 
-/* By the name if there is one, since that is what people search for. */
-static char *put_node(char *p, const struct known_nodes *nodes, uint64_t key, uint16_t lid)
+/* NULL if it has none. Events are copied, so the place in one points at another's bytes. */
+static const struct place *place_of_event(const struct event *event, struct place *place)
 {
-	const struct known_node *node = find_node(nodes, key, lid);
-	const struct ml_span name = known_node_name(node);
-
-	if (name.size) {
-		p = PUT(p, "\"");
-		p = put_text(p, ml_slice(name, 0, PUT_LONGEST_NAME), ML_TEXT_TERMINAL);
-		return PUT(p, "\"");
-	}
-	if (node && node->guid)
-		return put_hex(PUT(p, "guid:"), node->guid, 64);
-	if (lid || ml_lid_is_unicast(key))
-		return put_decimal(PUT(p, "lid:"), lid ?: key);
-	return PUT(p, "an unknown node");
+	*place = event->address.place;
+	place->bytes = event->address.bytes;
+	return place->key ? place : NULL;
 }
 
 static char *put_subject(char *p, const struct event *event, const struct known_nodes *nodes)
 {
-	p = put_node(p, nodes, event->node, event->lid);
-	return event->port ? put_decimal(PUT(p, " port "), event->port) : p;
-}
+	struct place place;
 
-static char *put_count(char *p, uint64_t count, const char *one, const char *many)
-{
-	return p + sprintf(p, "%" PRIu64 " %s", count, count == 1 ? one : many);
+	p = put_node(p, nodes, event->node, place_of_event(event, &place), NODE_SHORT);
+	return event->port ? put_decimal(PUT(p, " port "), event->port) : p;
 }
 
 static char *put_sweep(char *p, const struct event *event, const struct known_nodes *nodes)
@@ -118,7 +104,7 @@ static char *put_link_change(char *p, const struct event *event, const struct kn
 
 	p = put_subject(p, event, nodes);
 	if (link->peer.node) {
-		p = put_node(PUT(p, " to "), nodes, link->peer.node, 0);
+		p = put_node(PUT(p, " to "), nodes, link->peer.node, NULL, NODE_SHORT);
 		p = put_decimal(PUT(p, " port "), link->peer.port);
 	}
 	if (event->kind == EVENT_LINK_DOWN)
@@ -142,12 +128,12 @@ static char *put_notice_details(char *p, struct ml_span notice, const struct kno
 		return put_gid(PUT(p, " about "), ml_bytes(details, Trap64_GID).data);
 	if (ml_field_present(FIELD_Notice_Trap256, notice, 0) &&
 	    ml_lid_is_unicast(ml_get(details, Trap256_LID)))
-		return put_node(PUT(p, " about an SMP from "), nodes, 0,
-				ml_get(details, Trap256_LID));
+		return put_node_at_lid(PUT(p, " about an SMP from "), nodes,
+				       ml_get(details, Trap256_LID));
 	if (ml_field_present(FIELD_Notice_Trap257, notice, 0)) {
-		p = put_node(PUT(p, " about a packet from "), nodes, 0,
-			     ml_get(details, Trap257_LID1));
-		return put_node(PUT(p, " to "), nodes, 0, ml_get(details, Trap257_LID2));
+		p = put_node_at_lid(PUT(p, " about a packet from "), nodes,
+				    ml_get(details, Trap257_LID1));
+		return put_node_at_lid(PUT(p, " to "), nodes, ml_get(details, Trap257_LID2));
 	}
 	if (!ml_field_present(FIELD_Notice_Trap144, notice, 0))
 		return p;
@@ -195,11 +181,12 @@ static char *put_manager(char *p, const struct event *event, const struct known_
 	}
 	if (manager->change == MANAGER_CONTROL) {
 		p = put_value_name(PUT(p, " was sent "), ENUM_SMControl, manager->control);
-		return put_node(PUT(p, " by "), nodes, manager->sender, 0);
+		return put_node(PUT(p, " by "), nodes, manager->sender, NULL, NODE_SHORT);
 	}
-	p = put_decimal(PUT(p, " takes the subnet as its master, at LID "), event->lid);
+	p = put_decimal(PUT(p, " takes the subnet as its master, at LID "),
+			event->address.place.lid);
 	if (manager->old_master_lid)
-		p = put_node(PUT(p, ", from "), nodes, 0, manager->old_master_lid);
+		p = put_node_at_lid(PUT(p, ", from "), nodes, manager->old_master_lid);
 	return p;
 }
 
@@ -266,7 +253,7 @@ static void print_json_node(const struct known_node *node, const char *guid_key,
 			    const char *name_key, FILE *out)
 {
 	if (node && node->guid)
-		fprintf(out, ",\"%s\":\"0x%016" PRIx64 "\"", guid_key, node->guid);
+		member_print_guid(out, guid_key, node->guid);
 	if (known_node_name(node).size)
 		member_print_text(out, name_key, known_node_name(node));
 }
@@ -285,7 +272,7 @@ static void print_json_link(const struct link_details *link, const struct known_
 			    FILE *out)
 {
 	if (link->peer.node) {
-		print_json_node(find_node(nodes, link->peer.node, 0), "peer_guid", "peer_name",
+		print_json_node(known_node_by_key(nodes, link->peer.node), "peer_guid", "peer_name",
 				out);
 		fprintf(out, ",\"peer_port\":%u", link->peer.port);
 	}
@@ -321,14 +308,16 @@ static void print_json_details(const struct event *event, const struct known_nod
 
 void event_print_json(const struct event *event, const struct known_nodes *nodes, FILE *out)
 {
+	struct place room;
+	const struct place *place = place_of_event(event, &room);
 	char text[EVENT_TEXT_MAX];
 
 	fprintf(out, "{\"event\":\"%s\"", event_kind_name(event->kind));
 	member_print_time(out, "time", event->first_ns);
 	fprintf(out, ",\"frame\":%" PRIu64, event->frame);
-	print_json_node(find_node(nodes, event->node, event->lid), "guid", "name", out);
-	if (event->lid)
-		fprintf(out, ",\"lid\":%u", event->lid);
+	print_json_node(known_node_identify(nodes, event->node, place), "guid", "name", out);
+	if (place && place->kind == PLACE_LID)
+		fprintf(out, ",\"lid\":%u", place->lid);
 	if (event->port)
 		fprintf(out, ",\"port\":%u", event->port);
 	print_json_details(event, nodes, out);

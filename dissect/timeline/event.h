@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "dissect/timeline/link_watch.h"
+#include "dissect/analysis/link_watch.h"
 #include "dissect/words/words.h"
 
 enum event_kind {
@@ -31,7 +31,7 @@ struct sweep_details {
 struct link_details {
 	struct link_end peer;
 	uint64_t counted_downs; /* the rise of LinkDownedCounter, or 0 if a state showed it */
-	uint64_t since_ns;	/* the last sight of the link before the change */
+	uint64_t since_ns;	/* when the link was last seen before the change */
 };
 
 enum manager_change {
@@ -61,12 +61,12 @@ struct event {
 	enum event_kind kind;
 	uint64_t frame;
 	uint64_t first_ns, last_ns;
-	uint64_t node;	  /* the key of the node that it is about, or 0 */
-	uint16_t lid;	  /* of that node, or 0 */
-	uint8_t port;	  /* of that node, or 0 */
-	bool is_draft;	  /* may turn out to be no event */
-	uint64_t repeats; /* of a light sweep: how many like it followed */
-	uint64_t folded;  /* if not 0, it only stands for that many more of its kind */
+	uint64_t node;		    /* the key of the node that it is about, or 0 */
+	struct saved_place address; /* of that node; its key is 0 if there is none */
+	uint8_t port;		    /* of that node, or 0 */
+	bool is_tentative;	    /* may turn out to be no event */
+	uint64_t repeats;	    /* of a light sweep: how many like it followed */
+	uint64_t folded;	    /* if not 0, it only stands for that many more of its kind */
 	union {
 		struct sweep_details sweep;
 		struct link_details link;

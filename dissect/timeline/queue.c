@@ -58,7 +58,7 @@ static void fold_burst(struct event_queue *queue, struct event *first, struct ev
 		struct event *event = next;
 
 		next = ml_table_next(&queue->events, event);
-		if (event->kind != first->kind || event->is_draft ||
+		if (event->kind != first->kind || event->is_tentative ||
 		    event_has_failed(event) != event_has_failed(first))
 			continue;
 		count++;
@@ -96,9 +96,9 @@ static void release_oldest(struct event_queue *queue)
 {
 	struct event *event = ml_table_next(&queue->events, NULL);
 
-	if (!event->is_draft && queue->folds)
+	if (!event->is_tentative && queue->folds)
 		release_folded(queue, event);
-	else if (!event->is_draft)
+	else if (!event->is_tentative)
 		queue->release(queue->context, event);
 	ml_table_remove(&queue->events, event);
 }
@@ -128,7 +128,7 @@ static bool is_complete(const struct event *event, uint64_t unix_ns)
 {
 	uint64_t hold_ns = HOLD_NS;
 
-	if (event->kind == EVENT_HEAVY_SWEEP && !event->is_draft)
+	if (event->kind == EVENT_HEAVY_SWEEP && !event->is_tentative)
 		hold_ns = HEAVY_SWEEP_MAX_PAUSE_NS;
 	/* Time goes back where a later file is the older one. */
 	if (unix_ns < event->last_ns)

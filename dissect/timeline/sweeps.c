@@ -85,7 +85,7 @@ static struct event *start(struct sweeps *sweeps, struct sweeper *sweeper,
 	sweeper->frame = record->number;
 	sweeper->first_switch = dissection->to.key;
 	event = event_queue_add(sweeps->queue, sweeper->kind, record->number, record->unix_ns);
-	event->is_draft = true;
+	event->is_tentative = true;
 	event->node = sweeper->node;
 	return event;
 }
@@ -104,7 +104,7 @@ static void take_claim(struct sweeps *sweeps, const struct sweeper *sweeper,
 	event = event_queue_add(sweeps->queue, EVENT_MANAGER, packet->record.number,
 				packet->record.unix_ns);
 	event->node = sweeper->node;
-	event->lid = lid;
+	event->address.place = place_of_lid(lid);
 	event->manager.change = MANAGER_CLAIM;
 	event->manager.old_master_lid = sweeps->master_lid;
 	sweeps->master_lid = lid;
@@ -124,7 +124,7 @@ static void take_request(struct sweeps *sweeps, struct sweeper *sweeper, struct 
 		return;
 	event->sweep.requests++;
 	event->sweep.sets += is_set(dissection);
-	if (event->is_draft || !is_set(dissection))
+	if (event->is_tentative || !is_set(dissection))
 		return;
 	if (attribute == LAYOUT_PortInfo || attribute == LAYOUT_SwitchInfo)
 		sweeper->is_manager = true;
@@ -156,13 +156,13 @@ static void take_answer(struct sweeps *sweeps, struct sweeper *sweeper, struct e
 		sweep->nodes += attribute == LAYOUT_SwitchInfo;
 		/* One SwitchInfo alone may as well be smpquery's. */
 		if (sweep->nodes > 1 || sweeper->is_manager)
-			event->is_draft = false;
+			event->is_tentative = false;
 	} else if (attribute == LAYOUT_NodeInfo && node) {
 		if (!dissection->from.hops)
 			sweeper->node = node->entry.key;
 		sweep->nodes += is_first_visit(sweeps, sweeper, node);
 		if (sweep->nodes > 1)
-			event->is_draft = false;
+			event->is_tentative = false;
 	}
 	event->node = sweeper->node;
 	sweep->by_manager = sweeper->is_manager;

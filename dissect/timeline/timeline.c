@@ -98,8 +98,7 @@ static struct event *add_event(struct timeline *timeline, enum event_kind kind,
 		event_queue_add(&timeline->queue, kind, record->number, record->unix_ns);
 
 	event->node = node ? node->entry.key : 0;
-	if (place->kind == PLACE_LID)
-		event->lid = place->lid;
+	place_save(&event->address, place);
 	return event;
 }
 

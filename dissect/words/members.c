@@ -27,6 +27,11 @@ void member_print_string(FILE *out, const char *key, const char *text)
 	member_print_text(out, key, ml_span(text, text ? strlen(text) : 0));
 }
 
+void member_print_guid(FILE *out, const char *key, uint64_t guid)
+{
+	fprintf(out, ",\"%s\":\"0x%016" PRIx64 "\"", key, guid);
+}
+
 void member_print_time(FILE *out, const char *key, uint64_t unix_ns)
 {
 	fprintf(out, ",\"%s\":%" PRIu64 ".%09" PRIu64, key, unix_ns / ML_NS_PER_S,

@@ -11,6 +11,8 @@
 void member_print_text(FILE *out, const char *key, struct ml_span text);
 void member_print_string(FILE *out, const char *key, const char *text);
 
+void member_print_guid(FILE *out, const char *key, uint64_t guid);
+
 /* In seconds since 1970. */
 void member_print_time(FILE *out, const char *key, uint64_t unix_ns);
 

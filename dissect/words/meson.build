@@ -1,1 +1,6 @@
-dissect_sources += files('keys.c', 'members.c', 'words.c')
+dissect_sources += files(
+  'fields.c',
+  'keys.c',
+  'members.c',
+  'words.c',
+)

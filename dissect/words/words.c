@@ -2,10 +2,7 @@
 #include "dissect/words/words.h"
 
 #include <arpa/inet.h>
-#include <ctype.h>
-#include <sys/param.h>
 
-#include "base/suggest.h"
 #include "codec/decimal.h"
 #include "codec/value.h"
 #include "dissect/analysis/nodes.h"
@@ -39,11 +36,14 @@ char *put_place(char *p, const struct place *place)
 	return p;
 }
 
-char *put_node_name(char *p, const struct known_node *node)
+ML_INLINE bool has_name(const struct known_node *node)
 {
-	if (!node || (!node->alias && !node->description_length))
-		return p;
-	p = PUT(p, " \"");
+	return node && (node->alias || node->description_length);
+}
+
+ML_INLINE char *put_quoted_name(char *p, const struct known_node *node)
+{
+	p = PUT(p, "\"");
 	if (!node->alias && node->description_is_plain)
 		p = put_padded(p, node->description, node->description_length);
 	else
@@ -53,7 +53,26 @@ char *put_node_name(char *p, const struct known_node *node)
 
 char *put_named_place(char *p, const struct place *place, const struct known_node *node)
 {
-	return put_node_name(put_place(p, place), node);
+	p = put_place(p, place);
+	return has_name(node) ? put_quoted_name(PUT(p, " "), node) : p;
+}
+
+char *put_node(char *p, const struct known_nodes *nodes, uint64_t key, const struct place *place,
+	       enum node_form form)
+{
+	const struct known_node *node = known_node_identify(nodes, key, place);
+
+	if (form == NODE_SHORT && has_name(node))
+		return put_quoted_name(p, node);
+	if (node && node->guid && (form == NODE_SHORT || !place))
+		p = put_hex(PUT(p, "guid:"), node->guid, 64);
+	else if (place)
+		p = put_place(p, place);
+	else if (known_node_key_is_lid(key))
+		p = put_decimal(PUT(p, "lid:"), key);
+	else
+		p = put_name(p, has_name(node) ? "node" : "an unknown node");
+	return has_name(node) ? put_quoted_name(PUT(p, " "), node) : p;
 }
 
 static char *put_name_or_hex(char *p, const char *name, uint64_t value, unsigned int bits)
@@ -138,6 +157,17 @@ char *put_link(char *p, enum ml_width width, enum ml_speed speed)
 	return PUT(p, " Gb/s");
 }
 
+const char *link_text(char text[WORDS_MAX], enum ml_width width, enum ml_speed speed)
+{
+	*put_link(text, width, speed) = '\0';
+	return text;
+}
+
+char *put_count(char *p, uint64_t count, const char *one, const char *many)
+{
+	return put_name(PUT(put_decimal(p, count), " "), count == 1 ? one : many);
+}
+
 char *put_number(char *p, const struct ml_field *field, uint64_t value)
 {
 	bool is_mask = field->names && field->names->bit_count && field->bits.width > 8;
@@ -184,92 +214,4 @@ char *put_bytes(char *p, const struct ml_field *field, struct ml_span bytes,
 	default:
 		return put_hex_bytes(p, bytes);
 	}
-}
-
-size_t field_shown_count(const struct ml_field *field, struct ml_span image)
-{
-	size_t count = field->bits.count;
-
-	/* opensm leaves whatever was on its stack after the last hop. */
-	if (field_is_path(field))
-		count = MIN(count, ml_get(image, MAD_HopCount) + 1);
-	while (count && !ml_fits(image, ml_element(field->bits, count - 1)))
-		count--;
-	return count;
-}
-
-static uint64_t first_multicast_lid(uint64_t block)
-{
-	return ML_LID_FIRST_MULTICAST + block * MulticastForwardingTable_PortMask.count;
-}
-
-uint64_t attribute_first_lid(const struct ml_layout *attribute, struct ml_span image,
-			     uint32_t modifier)
-{
-	const uint64_t per_block = LinearForwardingTable_Port.count;
-	uint32_t wire = htonl(modifier);
-
-	if (attribute == LAYOUT_LinearForwardingTable)
-		return modifier * per_block;
-	if (attribute == LAYOUT_LinearForwardingTableRecord)
-		return ml_get(image, LinearForwardingTableRecord_BlockNum) * per_block;
-	if (attribute == LAYOUT_MulticastForwardingTable)
-		return first_multicast_lid(ml_get(ml_span(&wire, sizeof(wire)),
-						  MulticastForwardingTableModifier_BlockNum));
-	if (attribute == LAYOUT_MulticastForwardingTableRecord)
-		return first_multicast_lid(ml_get(image, MulticastForwardingTableRecord_BlockNum));
-	return 0;
-}
-
-static bool find_in(const struct ml_enum *names, struct ml_suggestion *typed, unsigned int shift,
-		    uint64_t *value)
-{
-	const struct ml_name *name;
-
-	for (size_t i = 0; (name = ml_nth_name(names, i)); i++) {
-		*value = name->value << shift;
-		if (ml_suggest(typed, name->name))
-			return true;
-	}
-	return false;
-}
-
-static bool find_in_class(const struct ml_class *class, const struct ml_field *field,
-			  struct ml_suggestion *typed, uint64_t *value)
-{
-	if (field == FIELD_MAD_MgmtClass) {
-		*value = class->first_id;
-		return ml_suggest(typed, class->name);
-	}
-	if (field == FIELD_MAD_Method)
-		return find_in(class->methods, typed, 0, value);
-	if (field != FIELD_MAD_AttributeID)
-		return find_in(ENUM_Status, typed, 0, value) ||
-		       find_in(class->statuses, typed, ML_CLASS_STATUS_SHIFT, value);
-	for (size_t i = 0; i < class->attribute_count; i++) {
-		*value = class->attributes[i]->id;
-		if (ml_suggest(typed, class->attributes[i]->name))
-			return true;
-	}
-	return false;
-}
-
-int field_parse_unsigned(const struct ml_schema *schema, const struct ml_field *field,
-			 const char *text, uint64_t *value, struct ml_error *error)
-{
-	struct ml_suggestion typed = { .typed = text };
-	struct in_addr ip;
-
-	if ((field == FIELD_IPv4_Source || field == FIELD_IPv4_Destination) &&
-	    inet_pton(AF_INET, text, &ip) == 1) {
-		*value = ntohl(ip.s_addr);
-		return 0;
-	}
-	if (!field_depends_on_class(field) || isdigit((unsigned char)*text))
-		return ml_value_parse(field, text, value, error);
-	for (size_t i = 0; i < schema->class_count; i++) {
-		if (find_in_class(schema->classes[i], field, &typed, value))
-			return 0;
-	}
-	return ml_fail(error, "%s has no value '%s'%s", field->name, text, typed.hint);
 }

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* What the dissector calls addresses, methods, statuses and values, and the way back. */
+/* What the dissector calls addresses, methods, statuses and values. */
 #ifndef MADLAB_DISSECT_WORDS_WORDS_H
 #define MADLAB_DISSECT_WORDS_WORDS_H
 
 #include "codec/link.h"
 #include "dissect/analysis/dissection.h"
 #include "dissect/put.h"
+#include "dissect/words/fields.h"
 
 /* Room for what any one function here writes, put_names() and put_bytes() apart. */
 #define WORDS_MAX 2048
@@ -16,9 +17,17 @@
 /* "lid:4", "dr:0,1,3", "lid:4+dr:0,1", a GID or an IP address. */
 char *put_place(char *p, const struct place *place);
 
-/* A blank and the name in quotes if it is known, alone or after the address. @node may be NULL. */
-char *put_node_name(char *p, const struct known_node *node);
+/* The same, and the name in quotes if it is known. @node may be NULL. */
 char *put_named_place(char *p, const struct place *place, const struct known_node *node);
+
+enum node_form {
+	NODE_FULL,  /* its place, or else its GUID, and then its name: lid:4 "leaf1" */
+	NODE_SHORT, /* its name, or else its GUID, or else its place */
+};
+
+/* A node that was noted by its @key, its @place or both. @place may be NULL. */
+char *put_node(char *p, const struct known_nodes *nodes, uint64_t key, const struct place *place,
+	       enum node_form form);
 
 /* These write a number where there is no name. @class and @attribute may be NULL. */
 char *put_class(char *p, const struct ml_class *class, unsigned int id);
@@ -32,6 +41,12 @@ char *put_title(char *p, const struct mad_title *title);
 /* "4x NDR, 400 Gb/s". */
 char *put_link(char *p, enum ml_width width, enum ml_speed speed);
 
+/* The same as a string. Returns @text. */
+const char *link_text(char text[WORDS_MAX], enum ml_width width, enum ml_speed speed);
+
+/* "1 switch", "2 switches". */
+char *put_count(char *p, uint64_t count, const char *one, const char *many);
+
 /* A number in the base that suits its field, or with the field's sign and scale. */
 char *put_number(char *p, const struct ml_field *field, uint64_t value);
 
@@ -41,59 +56,5 @@ char *put_names(char *p, const struct ml_enum *names, uint64_t value, const char
 /* The whole @bytes of a field that is no number and no struct. A string gets no quotes. */
 char *put_bytes(char *p, const struct ml_field *field, struct ml_span bytes,
 		enum ml_text_style style);
-
-/* ml_get() for a position out of a table, where one wide load beats a branch on the width. */
-ML_INLINE uint64_t field_get_any(struct ml_span image, struct ml_bits field)
-{
-	size_t at = field.at / 8, skip = field.at % 8;
-
-	if (at + sizeof(uint64_t) > image.size || field.width - 1U >= 64 - skip)
-		return ml_get(image, field);
-	return ml_load(image.data + at, sizeof(uint64_t)) << skip >> (64 - field.width);
-}
-
-/* ml_field_present(), without a call for the many fields that have no condition. */
-ML_INLINE bool field_is_there(const struct ml_field *field, struct ml_span image,
-			      unsigned int variant)
-{
-	return (!field->condition && !field->variant) || ml_field_present(field, image, variant);
-}
-
-/* Whether there is something to show of a field: all of it, an element, or part of a struct. */
-ML_INLINE bool field_is_captured(const struct ml_field *field, struct ml_span image)
-{
-	return ml_fits(image, field->bits) || (field->layout && field->bits.at / 8 < image.size);
-}
-
-ML_INLINE bool field_is_path(const struct ml_field *field)
-{
-	return field == FIELD_DirectedRoute_InitialPath || field == FIELD_DirectedRoute_ReturnPath;
-}
-
-/* How many elements of an array to show: those in @image, and of a path those in use. */
-size_t field_shown_count(const struct ml_field *field, struct ml_span image);
-
-/* Whether @field is a block of a forwarding table, whose elements are numbered by LID. */
-ML_INLINE bool field_is_by_lid(const struct ml_field *field)
-{
-	return field == FIELD_LinearForwardingTable_Port ||
-	       field == FIELD_MulticastForwardingTable_PortMask;
-}
-
-/* The LID of the first element of such a block in @image. 0 for any other @attribute. */
-uint64_t attribute_first_lid(const struct ml_layout *attribute, struct ml_span image,
-			     uint32_t modifier);
-
-/* Whether the names of a field's values come from the classes. */
-ML_INLINE bool field_depends_on_class(const struct ml_field *field)
-{
-	return field == FIELD_MAD_MgmtClass || field == FIELD_MAD_Method ||
-	       field == FIELD_MAD_Status || field == FIELD_MAD_DirectedStatus ||
-	       field == FIELD_MAD_AttributeID;
-}
-
-/* As ml_value_parse(), but with the names that depend on the class, and IPv4 addresses. */
-int field_parse_unsigned(const struct ml_schema *schema, const struct ml_field *field,
-			 const char *text, uint64_t *value, struct ml_error *error);
 
 #endif

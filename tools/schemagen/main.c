@@ -17,26 +17,6 @@ static const struct output {
 	{ "lua", plugin_write },
 };
 
-void print_quoted(const char *text)
-{
-	putchar('"');
-	for (; *text; text++) {
-		if (*text == '"' || *text == '\\')
-			putchar('\\');
-		putchar(*text);
-	}
-	putchar('"');
-}
-
-void print_text(const char *key, const char *text)
-{
-	if (!text)
-		return;
-	printf(" %s = ", key);
-	print_quoted(text);
-	putchar(',');
-}
-
 static int generate(const struct output *output, const char *const *paths, size_t count)
 {
 	struct ml_error error;

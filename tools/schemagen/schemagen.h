@@ -9,10 +9,4 @@ void write_header(const struct ml_schema *schema);
 void write_tables(const struct ml_schema *schema);
 void write_reference(const struct ml_schema *schema);
 
-/* A string literal that C reads as @text. */
-void print_quoted(const char *text);
-
-/* " KEY = TEXT,", or nothing if @text is NULL. */
-void print_text(const char *key, const char *text);
-
 #endif

@@ -7,9 +7,29 @@
 
 /* Members that are zero or NULL are left out. */
 #define NUMBER(object, member) print_number(#member, (object)->member)
-#define TEXT(object, member) print_text("." #member, (object)->member)
+#define TEXT(object, member) print_text(#member, (object)->member)
 #define ENUM(object, member) print_enum(#member, (object)->member)
 #define SIBLING(object, member, layout) print_sibling(#member, (object)->member, layout)
+
+static void print_quoted(const char *text)
+{
+	putchar('"');
+	for (; *text; text++) {
+		if (*text == '"' || *text == '\\')
+			putchar('\\');
+		putchar(*text);
+	}
+	putchar('"');
+}
+
+static void print_text(const char *member, const char *text)
+{
+	if (!text)
+		return;
+	printf(" .%s = ", member);
+	print_quoted(text);
+	putchar(',');
+}
 
 static void print_number(const char *member, uint64_t value)
 {

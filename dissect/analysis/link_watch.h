@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* Follows the links of a subnet through a capture, and tells when one goes down or comes up. */
-#ifndef MADLAB_DISSECT_TIMELINE_LINK_WATCH_H
-#define MADLAB_DISSECT_TIMELINE_LINK_WATCH_H
+#ifndef MADLAB_DISSECT_ANALYSIS_LINK_WATCH_H
+#define MADLAB_DISSECT_ANALYSIS_LINK_WATCH_H
 
 #include "dissect/analysis/known_ports.h"
 
@@ -39,11 +39,5 @@ void link_watch_fact(struct link_watch *watch, const struct dissection *dissecti
 
 /* The other end of the last cable that was seen at @end. */
 struct link_end link_watch_peer(const struct link_watch *watch, struct link_end end);
-
-/*
- * Whether the packet is the first try of a trap 128, by which a switch says that one of its links
- * changed state, but not which. The switch is at *@lid.
- */
-bool link_trap_of(const struct dissection *dissection, uint16_t *lid);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "dissect/timeline/link_watch.h"
+#include "dissect/analysis/link_watch.h"
 
 static struct link_end end_of(const struct known_port *port)
 {
@@ -44,20 +44,20 @@ static bool find_change(unsigned int old, unsigned int new, enum link_change *ch
 static void take_state(struct link_watch *watch, struct known_port *port, unsigned int state,
 		       struct stamp now)
 {
-	const struct known_port *peer, *witness = port;
+	const struct known_port *peer, *last_seen = port;
 	enum link_change change;
 	bool has_changed = find_change(port->history.state, state, &change);
 
 	/* If the far end has told of a change since, only a change from what it saw is news. */
 	peer = has_changed ? known_ports_peer(watch->ports, port) : NULL;
 	if (peer && peer->history.change_frame > port->history.seen.frame) {
-		witness = peer;
+		last_seen = peer;
 		has_changed = find_change(peer->history.state, state, &change) &&
 			      change != LINK_RETRAINED;
 	}
 	if (has_changed) {
 		port->history.change_frame = now.frame;
-		tell(watch, port, change, witness->history.seen, now, change != LINK_CAME_UP);
+		tell(watch, port, change, last_seen->history.seen, now, change != LINK_CAME_UP);
 	}
 	port->history.state = state;
 	port->history.seen = now;
@@ -143,17 +143,4 @@ void link_watch_fact(struct link_watch *watch, const struct dissection *dissecti
 		take_crossing(watch, cable.near, dissection_stamp(dissection));
 		take_crossing(watch, cable.far, dissection_stamp(dissection));
 	}
-}
-
-bool link_trap_of(const struct dissection *dissection, uint16_t *lid)
-{
-	const struct packet_layers *packet = &dissection->packet;
-
-	if (packet->attribute != LAYOUT_Notice || !ml_mad_is_smp(packet->mad) ||
-	    ml_get(packet->mad, MAD_Method) != Method_Trap || dissection->retries ||
-	    dissection->original || !ml_get(packet->data, Notice_IsGeneric) ||
-	    ml_get(packet->data, Notice_TrapNumber) != TrapNumber_LinkStateChange)
-		return false;
-	*lid = ml_get(packet->data, Notice_IssuerLID);
-	return true;
 }
