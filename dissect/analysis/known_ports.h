@@ -15,8 +15,8 @@ struct downed_reading {
 struct port_history {
 	struct stamp seen; /* when @state was */
 	uint8_t state;
-	uint64_t change_frame, counted_frame; /* of the last events that were told */
-	struct downed_reading downed[2];      /* from PortCounters and from PortCountersExtended */
+	uint64_t change_frame, down_frame, counted_frame; /* of the last events that were told */
+	struct downed_reading downed[2]; /* from PortCounters and from PortCountersExtended */
 };
 
 struct known_port {

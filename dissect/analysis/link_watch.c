@@ -13,16 +13,12 @@ struct link_end link_watch_peer(const struct link_watch *watch, struct link_end 
 	return end_of(known_ports_last_peer(watch->ports, port));
 }
 
+/* Fills in the ends of @event. */
 static void tell(const struct link_watch *watch, const struct known_port *port,
-		 enum link_change change, struct stamp since, struct stamp now, uint64_t downs)
+		 struct link_event event)
 {
-	const struct link_event event = { .change = change,
-					  .end = end_of(port),
-					  .peer = end_of(known_ports_last_peer(watch->ports, port)),
-					  .seen = now,
-					  .since = since,
-					  .downs = downs };
-
+	event.end = end_of(port);
+	event.peer = end_of(known_ports_last_peer(watch->ports, port));
 	watch->changed(watch->context, &event);
 }
 
@@ -57,7 +53,13 @@ static void take_state(struct link_watch *watch, struct known_port *port, unsign
 	}
 	if (has_changed) {
 		port->history.change_frame = now.frame;
-		tell(watch, port, change, last_seen->history.seen, now, change != LINK_CAME_UP);
+		if (change != LINK_CAME_UP)
+			port->history.down_frame = now.frame;
+		tell(watch, port,
+		     (struct link_event){ .change = change,
+					  .seen = now,
+					  .since = last_seen->history.seen,
+					  .downs = change != LINK_CAME_UP });
 	}
 	port->history.state = state;
 	port->history.seen = now;
@@ -102,6 +104,10 @@ static void judge_downed(struct link_watch *watch, struct known_port *port, bool
 {
 	const struct downed_reading old = last_reading(watch, port, is_extended);
 	const struct known_port *peer = known_ports_peer(watch->ports, port);
+	struct link_event event = { .change = LINK_COUNTED,
+				    .seen = new.seen,
+				    .since = old.seen,
+				    .downs = new.value - old.value };
 
 	if (!old.seen.frame || new.value <= old.value)
 		return;
@@ -109,7 +115,9 @@ static void judge_downed(struct link_watch *watch, struct known_port *port, bool
 	    (peer && peer->history.counted_frame > old.seen.frame))
 		return;
 	port->history.counted_frame = new.seen.frame;
-	tell(watch, port, LINK_COUNTED, old.seen, new.seen, new.value - old.value);
+	event.was_told = event.downs == 1 && (port->history.down_frame > old.seen.frame ||
+					      (peer && peer->history.down_frame > old.seen.frame));
+	tell(watch, port, event);
 }
 
 static void take_counters(struct link_watch *watch, const struct dissection *dissection,

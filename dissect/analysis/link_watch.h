@@ -24,6 +24,7 @@ struct link_event {
 	struct stamp seen;  /* the answer that showed it */
 	struct stamp since; /* the last that did not */
 	uint64_t downs;	    /* how often the link went down; 0 if it came up */
+	bool was_told;	    /* a count of one down, which a change of state has shown already */
 };
 
 struct link_watch {

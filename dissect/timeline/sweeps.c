@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
  * A heavy sweep starts with the NodeInfo of the sender's own node, and goes on to other nodes. A
+ * sniffer never sees a node's SMPs to itself, so in its capture the sweep starts one hop away. A
  * light sweep asks each switch that is known already for its SwitchInfo.
  */
 #include "dissect/timeline/sweeps.h"
@@ -16,6 +17,7 @@ struct sweeper {
 	uint64_t first_switch; /* the key of the place that its light sweep asked first */
 	uint64_t node;	       /* the key of the node that it runs on */
 	bool is_manager;
+	bool asks_own_node;
 };
 
 /* The last sweep of one sweeper that met one node. */
@@ -52,6 +54,13 @@ static bool asks_for(const struct dissection *dissection, const struct ml_layout
 	return dissection->packet.attribute == attribute && !is_set(dissection);
 }
 
+static bool starts_heavy_sweep(const struct sweeper *sweeper, const struct dissection *dissection)
+{
+	if (!asks_for(dissection, LAYOUT_NodeInfo))
+		return false;
+	return dissection->to.hops == 0 || (dissection->to.hops == 1 && !sweeper->asks_own_node);
+}
+
 /* Whether a first try belongs to @event, the last sweep of its sender. */
 static bool continues(const struct sweeper *sweeper, const struct event *event,
 		      const struct dissection *dissection)
@@ -59,7 +68,7 @@ static bool continues(const struct sweeper *sweeper, const struct event *event,
 	const int64_t pause_ns = (int64_t)(dissection->packet.record.unix_ns - event->last_ns);
 	const bool has_paused = pause_ns > (int64_t)PAUSE_NS;
 
-	if (asks_for(dissection, LAYOUT_NodeInfo) && !dissection->to.hops)
+	if (starts_heavy_sweep(sweeper, dissection))
 		return false;
 	if (event->kind == EVENT_HEAVY_SWEEP)
 		return !has_paused || !asks_for(dissection, LAYOUT_SwitchInfo);
@@ -76,7 +85,7 @@ static struct event *start(struct sweeps *sweeps, struct sweeper *sweeper,
 	struct event *event;
 
 	sweeper->frame = 0;
-	if (asks_for(dissection, LAYOUT_NodeInfo) && !dissection->to.hops)
+	if (starts_heavy_sweep(sweeper, dissection))
 		sweeper->kind = EVENT_HEAVY_SWEEP;
 	else if (asks_for(dissection, LAYOUT_SwitchInfo))
 		sweeper->kind = EVENT_LIGHT_SWEEP;
@@ -87,6 +96,7 @@ static struct event *start(struct sweeps *sweeps, struct sweeper *sweeper,
 	event = event_queue_add(sweeps->queue, sweeper->kind, record->number, record->unix_ns);
 	event->is_tentative = true;
 	event->node = sweeper->node;
+	place_save(&event->address, &dissection->from);
 	return event;
 }
 
@@ -115,6 +125,7 @@ static void take_request(struct sweeps *sweeps, struct sweeper *sweeper, struct 
 {
 	const struct ml_layout *attribute = dissection->packet.attribute;
 
+	sweeper->asks_own_node |= attribute == LAYOUT_NodeInfo && !dissection->to.hops;
 	if (!dissection->retries && (!event || !continues(sweeper, event, dissection)))
 		event = start(sweeps, sweeper, dissection);
 	if (!event)

@@ -42,9 +42,12 @@ static void take_link_event(void *context, const struct link_event *change)
 		[LINK_COUNTED] = EVENT_LINK_BOUNCE,
 	};
 	struct timeline *timeline = context;
-	struct event *event = event_queue_add(&timeline->queue, kinds[change->change],
-					      change->seen.frame, change->seen.unix_ns);
+	struct event *event;
 
+	if (change->was_told)
+		return;
+	event = event_queue_add(&timeline->queue, kinds[change->change], change->seen.frame,
+				change->seen.unix_ns);
 	event->node = change->end.node;
 	event->port = change->end.port;
 	event->link.since_ns = change->since.unix_ns;

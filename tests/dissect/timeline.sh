@@ -27,6 +27,11 @@ check "a cold start has no line for each port" 'madlab timeline c.pcap | grep -v
 on_fabric c.pcap -- 'ibnetdiscover; madlab run -n hdr2 -- iblinkinfo; smpquery -D nodeinfo 0; smpquery -D switchinfo 0,1'
 tells "discoveries, and whose; a single query is none" \
 	'heavy-sweep a program on "ndr1" found 7 nodes' 'heavy-sweep a program on "hdr2" found 7 nodes'
+madlab dissect -Y 'MAD.HopCount != 0' -w sniffed.pcap c.pcap && mv sniffed.pcap c.pcap
+tells "a sniffer sees no SMP of a node to itself" \
+	'heavy-sweep a program on dr:0 found 6 nodes' 'heavy-sweep a program on dr:0 found 6 nodes'
+typed '{"DirectedRoute": {"InitialPath": [0, 2, 3]}, "SMInfo": {"SMState": "Master"}}' >c.pcap
+tells "a node without a name goes by its path" 'manager dr:0,2,3 is in the state Master'
 on_fabric c.pcap -- 'madlab ctl fault hdr1 silent; ibnetdiscover -t 5'
 tells "a sweep that misses a node" 'heavy-sweep a program on "ndr1" found 6 nodes [^\n]*; 1 request got no answer'
 
@@ -48,6 +53,8 @@ on_fabric c.pcap -- 'ibnetdiscover; madlab ctl connect ndr2/1 leaf2/5; ibnetdisc
 tells_of_links "a cable that is moved" 'link-down "leaf1" port 2 to "ndr2"' 'link-up "leaf2" port 5 to "ndr2"'
 on_fabric c.pcap -- 'ibqueryerrors; for state in down up down up; do madlab ctl link leaf2/1 $state; done; ibqueryerrors'
 tells_of_links "bounces between two readings" 'link-bounce (?=.*"leaf2" port 1)(?=.*"hdr1" port 1).* LinkDownedCounter 2 higher'
+on_fabric c.pcap -- 'ibqueryerrors; madlab ctl link leaf2/1 down; ibqueryerrors'
+tells_of_links "a link that stays down is no bounce" 'link-down "leaf2" port 1 to "hdr1" port 1'
 on_fabric c.pcap --cold -- 'opensm -o -f /dev/null; madlab ctl link leaf2/1 down; madlab ctl link leaf2/1 up; ibnetdiscover'
 tells_of_links "a link that no manager brought back" 'link-bounce "leaf2" port 1 to "hdr1" port 1 is back in Init'
 on_fabric c.pcap -- 'ibnetdiscover; madlab ctl link leaf2/1 down; sminfo'
