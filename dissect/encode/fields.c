@@ -84,8 +84,8 @@ static int to_number(const struct draft *draft, const struct ml_field *field, st
 	char text[32];
 
 	if (json_is(value, JSON_STRING))
-		return field_parse_unsigned(draft->schema, field, json_string(value), number,
-					    draft->error);
+		return field_parse_value(draft->schema, field, json_string(value), number,
+					 draft->error);
 	if (ml_is_decimal(field) && json_is(value, JSON_REAL))
 		return real_to_raw(draft, field, value->real, number);
 	if (ml_is_decimal(field)) {

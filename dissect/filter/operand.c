@@ -76,8 +76,8 @@ static int to_number(struct parser *parser, const struct filter_test *test, cons
 		return 0;
 	}
 	if (column->field && !column->flag && !ml_is_decimal(column->field))
-		return field_parse_unsigned(parser->schema, column->field, text, number,
-					    parser->error);
+		return field_parse_value(parser->schema, column->field, text, number,
+					 parser->error);
 	return ml_number_parse(text, number) ? 0
 					     : ml_fail(parser->error, "'%s' is no number", text);
 }

@@ -75,8 +75,8 @@ static bool find_in_class(const struct ml_class *class, const struct ml_field *f
 	return false;
 }
 
-int field_parse_unsigned(const struct ml_schema *schema, const struct ml_field *field,
-			 const char *text, uint64_t *value, struct ml_error *error)
+int field_parse_value(const struct ml_schema *schema, const struct ml_field *field,
+		      const char *text, uint64_t *value, struct ml_error *error)
 {
 	struct ml_suggestion typed = { .typed = text };
 	struct in_addr ip;

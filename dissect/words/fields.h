@@ -57,7 +57,7 @@ ML_INLINE bool field_depends_on_class(const struct ml_field *field)
 }
 
 /* As ml_value_parse(), but with the names that depend on the class, and IPv4 addresses. */
-int field_parse_unsigned(const struct ml_schema *schema, const struct ml_field *field,
-			 const char *text, uint64_t *value, struct ml_error *error);
+int field_parse_value(const struct ml_schema *schema, const struct ml_field *field,
+		      const char *text, uint64_t *value, struct ml_error *error);
 
 #endif

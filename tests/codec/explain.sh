@@ -23,6 +23,8 @@ check 'a flag without a name' 'madlab explain PortInfo.CapabilityMask2=0x8000' '
 check 'names to a number' "madlab explain 'PortInfo.LinkSpeedExtSupported == hdr|ndr'" '= 12 '
 check "a class's status" 'madlab explain MAD.Status=0x0300' 'NoRecords in class SubnAdm'
 check "a class's method" 'madlab explain MAD.Method=0x92' 'GetTableResp in class SubnAdm'
+check "a class's method by name" "madlab explain 'MAD.Method == GetTable'" '= 18 .*GetTable in class SubnAdm'
+check 'an attribute by name' 'madlab explain MAD.AttributeID=PortInfo' '= 21 .*PortInfo: Attribute 0x0015'
 check 'a device' 'madlab explain connectx-7' 'NDR.*0x1021.*PortInfo.CapabilityMask2 = .*NDR'
 check 'a typo' 'exits 1 madlab explain PortInof' "^madlab: [^\n]*did you mean 'PortInfo'\?\n$"
 check 'a typo in a field' 'exits 1 madlab explain PortInfo.LDI' "did you mean 'LID'"

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/suggest.h"
+#include "dissect/words/fields.h"
 #include "tools/explain/explain.h"
 
 #define PATH_TEXT_MAX 1024
@@ -62,7 +63,7 @@ static int decode_value(const struct ml_schema *schema, const char *name,
 
 	if (!ml_is_number(field))
 		return ml_fail(error, "%s is not a number, so its value needs no decoding", name);
-	if (ml_value_parse(field, text, &value, error))
+	if (field_parse_value(schema, field, text + strspn(text, " \t"), &value, error))
 		return -1;
 	explain_value(schema, name, field, value);
 	return 0;

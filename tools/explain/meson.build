@@ -1,2 +1,2 @@
-explain = static_library('explain', 'find.c', 'print.c', dependencies: codec_dep)
+explain = static_library('explain', 'find.c', 'print.c', dependencies: dissect_dep)
 madlab_deps += declare_dependency(link_with: explain)

@@ -2,10 +2,11 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "base/plural.h"
 #include "codec/decimal.h"
 #include "codec/describe.h"
 #include "codec/link.h"
-#include "codec/wire.h"
+#include "codec/mad.h"
 #include "tools/explain/explain.h"
 
 #define LINE_WIDTH 80
@@ -238,10 +239,11 @@ static void print_class_meanings(const struct ml_schema *schema, const struct ml
 		puts("  in a directed-route SMP, the top bit marks the way back");
 	for (size_t i = 0; i < schema->class_count; i++) {
 		const struct ml_class *class = schema->classes[i];
-		const char *name = is_status ? ml_value_name(class->statuses, value >> 8)
-					     : ml_value_name(class->methods, value);
+		const char *name =
+			is_status ? ml_value_name(class->statuses, value >> ML_CLASS_STATUS_SHIFT)
+				  : ml_value_name(class->methods, value);
 
-		if (name && (!is_status || value >> 8))
+		if (name && (!is_status || value >> ML_CLASS_STATUS_SHIFT))
 			printf("  %s in class %s\n", name, class->name);
 	}
 }
@@ -332,7 +334,7 @@ void explain_device(const struct ml_device *device)
 
 	print_title(device->name, device->title);
 	printf("  Type:       %s%s, %u port%s\n", ml_value_name(ENUM_NodeType, device->node_type),
-	       device->ethernet ? " (RoCE)" : "", device->ports, device->ports == 1 ? "" : "s");
+	       device->ethernet ? " (RoCE)" : "", device->ports, ml_plural(device->ports));
 	if (device->planes)
 		printf("  Planes:     %u\n", device->planes);
 	print_link_sets(device);
