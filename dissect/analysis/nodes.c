@@ -155,6 +155,12 @@ static struct known_node *find_or_add(struct known_nodes *nodes, const struct pl
 	return node;
 }
 
+static const char *alias_of(const struct known_nodes *nodes, uint64_t node_guid, uint64_t port_guid)
+{
+	return name_map_find(nodes->name_map, node_guid)
+		       ?: name_map_find(nodes->name_map, port_guid);
+}
+
 static struct known_node *learn_node_info(struct known_nodes *nodes, const struct fact *fact)
 {
 	uint64_t guid = ml_get(fact->image, NodeInfo_NodeGUID);
@@ -162,9 +168,7 @@ static struct known_node *learn_node_info(struct known_nodes *nodes, const struc
 		guid ? ml_table_use(&nodes->nodes, guid) : find_or_add(nodes, &fact->place);
 
 	if (node->guid != guid)
-		node->alias = name_map_find(nodes->name_map, guid)
-				      ?: name_map_find(nodes->name_map,
-						       ml_get(fact->image, NodeInfo_PortGUID));
+		node->alias = alias_of(nodes, guid, ml_get(fact->image, NodeInfo_PortGUID));
 	node->guid = node->guid ?: guid;
 	node->type = ml_get(fact->image, NodeInfo_NodeType);
 	node->device_id = ml_get(fact->image, NodeInfo_DeviceID);
@@ -244,8 +248,7 @@ const struct known_node *nodes_learn_surveyed(struct known_nodes *nodes,
 	node->guid = surveyed->guid;
 	node->type = surveyed->type;
 	node->device_id = surveyed->device_id ?: node->device_id;
-	node->alias = name_map_find(nodes->name_map, node->guid)
-			      ?: name_map_find(nodes->name_map, first->guid);
+	node->alias = alias_of(nodes, node->guid, first->guid);
 	if (name)
 		describe(node, ml_span(name, strlen(name)));
 	if (info.size)
@@ -257,6 +260,13 @@ const struct known_node *nodes_learn_surveyed(struct known_nodes *nodes,
 			bind(nodes, &lid, node);
 	}
 	return node;
+}
+
+void nodes_rename_surveyed(const struct known_nodes *nodes, struct survey *survey)
+{
+	survey_for_each_node(node, survey)
+		node->description = alias_of(nodes, node->guid, survey_first_port(node)->guid)
+					    ?: node->description;
 }
 
 static void choose_variant(const struct known_nodes *nodes, const struct known_node *node,

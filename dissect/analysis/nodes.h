@@ -24,6 +24,9 @@ const struct known_node *nodes_learn(struct known_nodes *nodes, struct fact *fac
 const struct known_node *nodes_learn_surveyed(struct known_nodes *nodes,
 					      const struct survey_node *surveyed);
 
+/* Puts the names of the node name map in the place of the descriptions of @survey. */
+void nodes_rename_surveyed(const struct known_nodes *nodes, struct survey *survey);
+
 /* The key under which such a node is known. */
 uint64_t known_node_key(const struct survey_node *surveyed);
 

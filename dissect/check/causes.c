@@ -65,8 +65,7 @@ static struct cause *cause_of_request(struct outage *outage, const struct open_r
 static bool has_bounced(const struct outage *outage, const struct cabling_edge *edge,
 			uint64_t frame)
 {
-	const struct link_end end = { edge->port->node, edge->port->number };
-	const struct link_history *link = flaps_find_link(outage->flaps, end);
+	const struct link_history *link = flaps_find_edge(outage->flaps, edge);
 
 	if (!link || !link->seen_downs || outage->broken[edge->index])
 		return false;
@@ -83,8 +82,20 @@ static unsigned int count_bounces(const struct outage *outage, const struct cabl
 	return count;
 }
 
+/* A manager resets the links to a node that hangs. They come back, but its answers do not. */
+static bool stays_silent(const struct outage *outage, const struct cabling_vertex *target,
+			 const struct cabling_edge *edge, uint64_t frame)
+{
+	const struct node_state *state = target ? outage_state(outage, target) : NULL;
+
+	return state && silence_holds(state->silence, frame) &&
+	       silence_holds(state->silence, state->last_missed) &&
+	       state->last_missed > link_last_change(flaps_find_edge(outage->flaps, edge)).frame;
+}
+
 /* What a switch loses as it restarts is put down to it, and not to each node that was asked. */
-static struct cause *cause_by_bounce(struct outage *outage, const struct open_request *request)
+static struct cause *cause_by_bounce(struct outage *outage, const struct open_request *request,
+				     const struct cabling_vertex *target)
 {
 	const struct cabling_edge *route[PLACE_MAX_PATH];
 	const uint64_t frame = request->frame;
@@ -95,7 +106,7 @@ static struct cause *cause_by_bounce(struct outage *outage, const struct open_re
 		const struct cabling_edge *edge = route[i];
 		struct cause *cause;
 
-		if (!has_bounced(outage, edge, frame))
+		if (!has_bounced(outage, edge, frame) || stays_silent(outage, target, edge, frame))
 			continue;
 		if (count_bounces(outage, edge->to, frame) >
 		    count_bounces(outage, edge->from, frame))
@@ -135,7 +146,8 @@ static void explain_requests(struct outage *outage)
 			continue;
 		missed->cause = cause_of_request(outage, missed->request, target);
 		if (!missed->cause->link && !missed->cause->cut_off)
-			missed->cause = cause_by_bounce(outage, missed->request) ?: missed->cause;
+			missed->cause =
+				cause_by_bounce(outage, missed->request, target) ?: missed->cause;
 		count_request(missed->cause, missed->request, target);
 	}
 }

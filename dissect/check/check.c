@@ -228,11 +228,12 @@ static int find_causes(struct check *check, const struct known_nodes *nodes)
 	return status;
 }
 
-int check_finish(struct check *check, const struct survey *survey, const struct known_nodes *nodes,
+int check_finish(struct check *check, struct survey *survey, const struct known_nodes *nodes,
 		 struct finding_list *list)
 {
 	struct findings *findings = &check->findings;
 
+	nodes_rename_surveyed(nodes, survey);
 	flaps_report(&check->flaps, findings, nodes);
 	slow_nodes_report(&check->slow, findings, nodes);
 	if (route_faults_report(findings, survey, &check->silences, &check->flaps) ||

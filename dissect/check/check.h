@@ -24,9 +24,9 @@ void check_packet(struct check *check, const struct dissection *dissection);
 
 /*
  * After dissector_finish(), and before dissector_free(). Only the routes of @survey, which may be
- * empty, are looked at. -1 if there is no memory.
+ * empty, are looked at. Its nodes get the names of the node name map. -1 if there is no memory.
  */
-int check_finish(struct check *check, const struct survey *survey, const struct known_nodes *nodes,
+int check_finish(struct check *check, struct survey *survey, const struct known_nodes *nodes,
 		 struct finding_list *list);
 
 /* How many requests were too near the end to call unanswered. */

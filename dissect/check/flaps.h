@@ -31,6 +31,12 @@ void flaps_take_packet(struct flap_checks *flaps, const struct dissection *disse
 /* The history of the link at either of its ends. NULL if it was never seen to change. */
 const struct link_history *flaps_find_link(const struct flap_checks *flaps, struct link_end end);
 
+static inline const struct link_history *flaps_find_edge(const struct flap_checks *flaps,
+							 const struct cabling_edge *edge)
+{
+	return flaps_find_link(flaps, (struct link_end){ edge->port->node, edge->port->number });
+}
+
 /* At the end, reports the links that flap. */
 void flaps_report(struct flap_checks *flaps, struct findings *findings,
 		  const struct known_nodes *nodes);

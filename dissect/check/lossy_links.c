@@ -258,9 +258,7 @@ static void set_aside_changed_links(struct loss_search *search, const struct fla
 			cabling_route(search->cabling, &place->address.place, place->node, route);
 
 		for (size_t i = 0; i < length && !place->is_explained; i++) {
-			const struct link_end end = { route[i]->port->node,
-						      route[i]->port->number };
-			const struct link_history *link = flaps_find_link(flaps, end);
+			const struct link_history *link = flaps_find_edge(flaps, route[i]);
 
 			place->is_explained = link && (link->seen_downs || link->counted_downs);
 		}

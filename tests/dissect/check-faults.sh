@@ -108,6 +108,9 @@ on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; for i in 1 2 3; do madlab ctl l
 	smpquery -t 2 -D nodeinfo 0,1,5,$leaf_lid,\$i; done; ibnetdiscover
 	for i in 1 2 3; do madlab ctl link $leaf/\$i up; done; ibnetdiscover"
 names "requests that a switch lost as it restarted" 'unanswered 0' "$leaf/1"
+on_fabric c.pcap "${tree[@]}" --cold -- "opensm -o -f /dev/null; madlab ctl fault $spine silent
+	ibnetdiscover -t 2; $bounce; ibnetdiscover -t 2; ibnetdiscover -t 2"
+names "a switch that hangs, and has a link reset" 'unanswered 0' "$spine"
 on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; for i in 1 2; do $(unplug) ibnetdiscover; $plug ibnetdiscover; done"
 names "a switch that keeps restarting" 'link-flap 4' "$leaf"
 
@@ -160,6 +163,11 @@ madlab run "${tree[@]}" -- sh -c "ibnetdiscover >c.topo; dump_fts >c.fts"
 awk -v leaf="($leaf)" -v lid="$(printf 0x%04x 14)" '/^Unicast/ { here = index($0, leaf) }
 	here && $1 == lid { sub(/ 00[5-8] /, " 001 ") } 1' c.fts >wrong.fts
 names "a wrong route" 'unreachable 0' "$leaf/1" c.topo wrong.fts
+echo "$(printf '0x0002c900ab%04x00' "$leaf_lid") rack7" >names.map
+check "under a name from the map" 'exits 3 madlab check --node-name-map names.map c.topo wrong.fts' \
+	'^unreachable: rack7 sends'
+check "which the drawing has too" 'exits 3 madlab check -T html --node-name-map names.map c.topo wrong.fts' \
+	'<title>rack7\n' "<title>$leaf\n"
 names "with the tables in a pipe" 'unreachable 0' "$leaf/1" c.topo '- <wrong.fts'
 madlab run "${tree[@]}" -f wrong.fts --capture routes.pcap -- dump_fts >/dev/null
 names "a wrong route in a capture" 'unreachable 0' "$leaf/1" routes.pcap
