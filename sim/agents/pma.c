@@ -6,11 +6,6 @@
 
 #define ALL_PORTS 0xff
 
-/* The ports of one node from @first to @last. */
-struct port_range {
-	struct port *first, *last;
-};
-
 static bool can_select_all_ports(const struct service_call *call)
 {
 	struct attribute_key key = { call->key.port, LAYOUT_ClassPortInfo, CLASS_Perf, 0 };

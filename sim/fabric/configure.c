@@ -138,43 +138,63 @@ static int set_capability(struct fabric *fabric, struct port *port, enum key key
 	return result;
 }
 
-/* Ports from @first to @last of one node. */
-static int configure(struct fabric *fabric, struct port *first, struct port *last, const char *name,
-		     const char *value, struct ml_error *error)
+/* All of @node's if @port is NULL. */
+static struct port_range ports_named(const struct node *node, struct port *port)
 {
+	if (port)
+		return (struct port_range){ port, port };
+	return (struct port_range){ end_port(node_port(node, 1)),
+				    node_port(node, node->port_count) };
+}
+
+int setting_apply_raw(struct fabric *fabric, struct node *node, struct port *port,
+		      const struct raw_key *key, const char *value, struct ml_error *error)
+{
+	struct port_range ports = ports_named(node, port);
+
+	if (ports.first->number == 0 && raw_key_is_for_end_port(key))
+		ports.last = ports.first;
+	for (port = ports.first; port <= ports.last; port++) {
+		if (raw_key_set(fabric, port, key, value, error))
+			return -1;
+	}
+	return 0;
+}
+
+int setting_apply(struct fabric *fabric, struct node *node, struct port *port, const char *name,
+		  const char *value, struct ml_error *error)
+{
+	struct port_range ports = ports_named(node, port);
 	struct raw_key raw;
-	int result = 0, key;
+	int key;
 
 	if (is_raw(name)) {
 		if (raw_key_read(fabric, name, &raw, error))
 			return -1;
-		if (first->number == 0 && raw_key_is_for_end_port(&raw))
-			last = first;
-		for (struct port *port = first; port <= last && !result; port++)
-			result = raw_key_set(fabric, port, &raw, value, error);
-		return result;
+		return setting_apply_raw(fabric, node, port, &raw, value, error);
 	}
 	key = find_key(name, error);
 	if (key < 0)
 		return -1;
 	if (key == KEY_DEVICE)
-		last = first;
-	for (struct port *port = first; port <= last && !result; port++)
-		result = set_capability(fabric, port, key, value, error);
-	return result;
+		ports.last = ports.first;
+	for (port = ports.first; port <= ports.last; port++) {
+		if (set_capability(fabric, port, key, value, error))
+			return -1;
+	}
+	return 0;
 }
 
-int port_configure(struct fabric *fabric, struct port *port, const char *key, const char *value,
-		   struct ml_error *error)
+int setting_check_served(struct fabric *fabric, struct node *node, struct port *port,
+			 const struct raw_key *key, struct ml_error *error)
 {
-	return configure(fabric, port, port, key, value, error);
-}
+	struct port_range ports = ports_named(node, port);
 
-int node_configure(struct fabric *fabric, struct node *node, const char *key, const char *value,
-		   struct ml_error *error)
-{
-	return configure(fabric, end_port(node_port(node, 1)), node_port(node, node->port_count),
-			 key, value, error);
+	for (port = ports.first; port <= ports.last; port++) {
+		if (raw_key_check_served(fabric, port, key, error) == 0)
+			return 0;
+	}
+	return -1;
 }
 
 int setting_check_readable(struct fabric *fabric, struct node *node, struct port *port,
@@ -186,12 +206,7 @@ int setting_check_readable(struct fabric *fabric, struct node *node, struct port
 		return 0;
 	if (raw_key_read(fabric, key, &raw, error) || raw_key_check_kept(&raw, error))
 		return -1;
-	for_each_port(candidate, node) {
-		if ((!port || candidate == port) &&
-		    raw_key_check_served(fabric, candidate, &raw, error) == 0)
-			return 0;
-	}
-	return -1;
+	return setting_check_served(fabric, node, port, &raw, error);
 }
 
 static int apply_setting(struct fabric *fabric, char *target, bool was_saved,
@@ -208,8 +223,7 @@ static int apply_setting(struct fabric *fabric, char *target, bool was_saved,
 	node = fabric_find_target(fabric, target, &port, error);
 	if (!node || (!was_saved && setting_check_readable(fabric, node, port, key, error)))
 		return -1;
-	return port ? port_configure(fabric, port, key, value, error)
-		    : node_configure(fabric, node, key, value, error);
+	return setting_apply(fabric, node, port, key, value, error);
 }
 
 static int apply_locked(struct fabric *fabric, const char *setting, bool was_saved,

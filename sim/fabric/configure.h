@@ -3,7 +3,7 @@
 #ifndef MADLAB_SIM_FABRIC_CONFIGURE_H
 #define MADLAB_SIM_FABRIC_CONFIGURE_H
 
-#include "sim/fabric/fabric.h"
+#include "sim/fabric/raw_key.h"
 
 /*
  * Capabilities, which retrain the link of a started fabric: device, speed, width, fec, mtu,
@@ -12,16 +12,34 @@
  */
 extern const char *const capability_keys[]; /* ends with NULL */
 
-int port_configure(struct fabric *fabric, struct port *port, const char *key, const char *value,
-		   struct ml_error *error);
+/* A @port of NULL is every port of @node. A raw field that only port 0 has then goes there alone.
+ */
+int setting_apply(struct fabric *fabric, struct node *node, struct port *port, const char *key,
+		  const char *value, struct ml_error *error);
 
-/* Every port of the node; on a switch, a raw field that only port 0 has goes there alone. */
-int node_configure(struct fabric *fabric, struct node *node, const char *key, const char *value,
-		   struct ml_error *error);
+/* The same for a raw key that has been read already. */
+int setting_apply_raw(struct fabric *fabric, struct node *node, struct port *port,
+		      const struct raw_key *key, const char *value, struct ml_error *error);
+
+static inline int port_configure(struct fabric *fabric, struct port *port, const char *key,
+				 const char *value, struct ml_error *error)
+{
+	return setting_apply(fabric, port_node(port), port, key, value, error);
+}
+
+static inline int node_configure(struct fabric *fabric, struct node *node, const char *key,
+				 const char *value, struct ml_error *error)
+{
+	return setting_apply(fabric, node, NULL, key, value, error);
+}
 
 /* Fails if no MAD could read @key on @port, or if that is NULL, on any port of @node. */
 int setting_check_readable(struct fabric *fabric, struct node *node, struct port *port,
 			   const char *key, struct ml_error *error);
+
+/* The part of that which depends on the port; raw_key_check_kept() is the rest. */
+int setting_check_served(struct fabric *fabric, struct node *node, struct port *port,
+			 const struct raw_key *key, struct ml_error *error);
 
 /* Checks and applies "PORT:KEY=VALUE" or "NODE:KEY=VALUE". It takes the lock itself. */
 int fabric_configure(struct fabric *fabric, const char *setting, struct ml_error *error);

@@ -66,6 +66,11 @@ struct port {
 	bool had_issm; /* when its lock was last looked at */
 };
 
+/* The ports of one node from @first to @last. */
+struct port_range {
+	struct port *first, *last;
+};
+
 struct node {
 	uint8_t info[SIZEOF_NodeInfo];
 	uint8_t description[SIZEOF_NodeDescription];
@@ -77,7 +82,7 @@ struct node {
 	ref_t next_in_host; /* a ring of the adapters of one host; none if it is alone */
 	ref_t next;
 	ref_t switch_state;
-	ref_t verbs;		 /* see sim/verbs/directory.c */
+	ref_t verbs;		 /* see sim/host/resources.h */
 	ref_t faults;		 /* of the node and its ports; none once all have ended */
 	uint32_t counter_writes; /* tells a reader that counters were set under it */
 	uint32_t index;

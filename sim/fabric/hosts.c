@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #define HCA_PREFIX "HCA-"
+#define NO_BREAK_SPACE "\u00a0"
 #define DEVICE_NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-"
 
 void device_name_format(char name[DEVICE_NAME_SIZE], const char *driver, unsigned int number)
@@ -61,6 +62,9 @@ struct described_adapter node_parse_description(const struct fabric *fabric,
 	if (node->type != NodeType_CA)
 		return described;
 	memcpy(text, node->description, sizeof(node->description));
+	/* Pasting may have left no-break spaces, which a quoted description keeps. */
+	for (char *at; (at = strstr(text, NO_BREAK_SPACE));)
+		memset(at, ' ', strlen(NO_BREAK_SPACE));
 	host = strtok_r(text, " ", &rest);
 	device = strtok_r(NULL, " ", &rest);
 	if (!device || strtok_r(NULL, " ", &rest))

@@ -112,9 +112,7 @@ static int apply_settings(struct fabric *fabric, struct node *node, struct port 
 		snprintf(key, sizeof(key), "%.*s", (int)(equals - *words), *words);
 		if (!rehearsal && setting_check_readable(fabric, node, port, key, error))
 			return -1;
-		if (port ? port_configure(fabric, node_port(node, port->number), key, equals + 1,
-					  error)
-			 : node_configure(fabric, node, key, equals + 1, error))
+		if (setting_apply(fabric, node, port, key, equals + 1, error))
 			return -1;
 	}
 	return 0;
@@ -139,6 +137,8 @@ static int set_action(const struct ctl *ctl, char **words, struct ml_error *erro
 	if (node && (node_configure(scratch, node, "speed", ml_speed_name(ML_SPEEDS - 1), error) ||
 		     node_configure(scratch, node, "width", ml_width_name(ML_WIDTHS - 1), error)))
 		node = NULL;
+	if (node && port)
+		port = node_port(node, port->number);
 	result = node ? apply_settings(scratch, node, port, words + 1, true, error) : -1;
 	fabric_close(scratch);
 	return result;
