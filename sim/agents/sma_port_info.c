@@ -5,6 +5,7 @@
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/link.h"
 #include "sim/fabric/lock.h"
+#include "sim/fabric/subnet.h"
 
 static bool runs_extended_speed(const struct port *port)
 {
@@ -91,10 +92,8 @@ static bool apply_set(struct fabric *fabric, struct port *port, struct ml_span w
 		ml_set(info, PortInfo_LinkSpeedExtEnabled2,
 		       ml_get(info, PortInfo_LinkSpeedExtSupported2));
 	ml_set(info, PortInfo_ClientReregister, 0);
-	if (differs(port, info, PortInfo_LID) || differs(port, info, PortInfo_LMC)) {
-		fabric->header->sweep_due = true;
-		fabric->header->traffic_due = true;
-	}
+	if (differs(port, info, PortInfo_LID) || differs(port, info, PortInfo_LMC))
+		subnet_note_lid(fabric);
 	ml_copy(ML_SPAN(port->info), info);
 
 	return link_request_state(fabric, port, (unsigned int)ml_get(wanted, PortInfo_PortState),

@@ -7,6 +7,7 @@
 #include "sim/fabric/counters.h"
 #include "sim/fabric/route.h"
 #include "sim/fabric/store.h"
+#include "sim/fabric/subnet.h"
 #include "sim/fabric/tables.h"
 
 /* A user's attribute may be in several classes, and is stored under the first. */
@@ -143,13 +144,12 @@ static bool keep(struct fabric *fabric, const struct attribute_key *key, struct 
 	struct stored *stored =
 		store_get(fabric, keeper(key), store_key(fabric, key), key->layout->size);
 
-	for (size_t i = 0; stored && i < MIN(image.size, stored->size); i++) {
-		uint8_t *value = &stored_value(stored).data[i];
-
-		*value = (*value & ~mask[i]) | (image.data[i] & mask[i]);
+	if (!stored)
+		return false;
+	copy_masked(stored_value(stored), image, mask);
+	for (size_t i = 0; i < MIN(image.size, stored->size); i++)
 		stored_mask(stored).data[i] |= mask[i];
-	}
-	return stored;
+	return true;
 }
 
 static bool write_differences(struct fabric *fabric, const struct attribute_key *key,
@@ -174,6 +174,7 @@ bool attribute_write(struct fabric *fabric, const struct attribute_key *key, str
 		return route_write_block(fabric, port_node(key->port), key->block, image);
 	if (!resident.size)
 		return write_differences(fabric, key, image);
+	subnet_note_unknown(fabric);
 	ml_copy(resident, image);
 	return true;
 }
@@ -218,8 +219,10 @@ bool attribute_override(struct fabric *fabric, const struct attribute_key *key,
 		return attribute_write(fabric, key, image);
 	fill(ML_SPAN(mask), field, true);
 	kept = override_guid(key, field, image) || keep(fabric, key, image, mask);
-	for (size_t i = 0; kept && i < MIN(resident.size, image.size); i++)
-		resident.data[i] = (resident.data[i] & ~mask[i]) | (image.data[i] & mask[i]);
+	if (kept && resident.size) {
+		subnet_note_unknown(fabric);
+		copy_masked(resident, image, mask);
+	}
 	return kept;
 }
 

@@ -114,8 +114,7 @@ static void restore_built_in_manager(struct fabric *fabric, const struct fabric 
 
 	header->manager = baseline->header->manager;
 	header->top_lid = baseline->header->top_lid;
-	header->sweep_due = false;
-	header->routes_due = false;
+	header->sweep = (struct sweep_list){ 0 };
 	if (!header->lid_owners)
 		return;
 	memcpy(fabric_object(fabric, header->lid_owners),

@@ -202,6 +202,7 @@ int node_set_model(struct fabric *fabric, struct node *node, const struct model 
 		return ml_fail(error, "%s is a %s, and %s is another kind of node",
 			       node_name(fabric, node), node_device(fabric, node)->name,
 			       model->device.name);
+	subnet_note_unknown(fabric);
 	node->model = fabric_ref(fabric, model);
 	for (size_t i = 0; i < ML_COUNT(identity); i++)
 		ml_set(ML_SPAN(node->info), identity[i],

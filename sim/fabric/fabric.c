@@ -207,6 +207,7 @@ void fabric_close(struct fabric *fabric)
 		munmap(fabric->process, sizeof(*fabric->process));
 	free(fabric->graph);
 	ml_index_free(&fabric->ports_by_guid);
+	ml_index_free(&fabric->nodes_by_name);
 	free(fabric->traps);
 	free(fabric->unpacked);
 	free(fabric);

@@ -117,6 +117,17 @@ struct link_change {
 	bool unplugged;
 };
 
+#define MAX_CHANGED_PORTS 16
+
+/* What the built-in manager has to catch up with. See subnet.h. */
+struct sweep_list {
+	bool is_due;
+	bool is_partial; /* only the links of @ports can differ from what it last saw */
+	bool routes_due; /* it has found a link or a LID changed, and has yet to route anew */
+	uint32_t port_count;
+	ref_t ports[MAX_CHANGED_PORTS];
+};
+
 /* The start of the mapping. */
 struct fabric_header {
 	char magic[8];
@@ -141,6 +152,7 @@ struct fabric_header {
 	ref_t manager; /* the end port of the built-in manager; none once it has stepped aside */
 	uint32_t route_epoch; /* 0 if the built-in manager never routed */
 	uint32_t top_lid;
+	struct sweep_list sweep;
 	uint32_t faults; /* how many nodes have any */
 	ref_t spare_faults, flapping_faults;
 	ref_t flows, loads; /* see traffic.c */
@@ -152,10 +164,8 @@ struct fabric_header {
 	uint32_t traps_sent;
 	uint32_t doorbell; /* see doorbell.h */
 	bool changes_watched;
-	bool sweep_due;		 /* the built-in manager has a change to catch up with */
-	bool routes_due;	 /* and that change, of a link or a LID, calls for new routes */
 	bool traffic_due;	 /* a link or a route has changed, and traffic has yet to follow */
-	bool has_written_routes; /* some switch has, or has had, written_blocks */
+	bool has_written_routes; /* some switch may have a written block that counts */
 	bool is_restoring;	 /* see baseline.h */
 	bool has_hosts;		 /* see hosts.h */
 	bool ended;
@@ -179,6 +189,7 @@ struct fabric {
 	struct process *process;
 	struct switch_graph *graph;    /* route.c's cache */
 	struct ml_index ports_by_guid; /* the built-in manager's cache */
+	struct ml_index nodes_by_name; /* find.c's cache */
 	unsigned int guid_searches;    /* how often that cache has missed */
 	struct pending_trap *traps;
 	size_t trap_count, trap_room;

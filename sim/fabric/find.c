@@ -13,7 +13,7 @@
 #define GUID_PREFIX "guid:"
 #define GUID_DIGITS 16
 
-static const char *after_prefix(const char *text, const char *prefix)
+static const char *after_prefix_any_case(const char *text, const char *prefix)
 {
 	return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
@@ -42,8 +42,8 @@ static bool parse_guid(const char *text, uint64_t *guid)
 	char digits[sizeof("0x") + GUID_DIGITS] = "0x";
 	size_t length = strlen(digits);
 
-	text = after_prefix(text, GUID_PREFIX) ?: text;
-	for (text = after_prefix(text, "0x") ?: text; *text && length < sizeof(digits) - 1;
+	text = after_prefix_any_case(text, GUID_PREFIX) ?: text;
+	for (text = after_prefix_any_case(text, "0x") ?: text; *text && length < sizeof(digits) - 1;
 	     text++) {
 		if (*text != ':')
 			digits[length++] = *text;
@@ -77,6 +77,18 @@ static struct node *by_name(const struct fabric *fabric, const char *text,
 			return node;
 	}
 	return NULL;
+}
+
+void fabric_index_names(struct fabric *fabric)
+{
+	for_each_node(node, fabric)
+		ml_index_add_name(&fabric->nodes_by_name, node_name(fabric, node), node);
+}
+
+/* The index may be empty, or lack a name for which there was no memory. */
+static struct node *by_exact_name(const struct fabric *fabric, const char *text)
+{
+	return ml_index_find_name(&fabric->nodes_by_name, text) ?: by_name(fabric, text, strcmp);
 }
 
 /* Sets *@second too if the description is not unique. */
@@ -136,9 +148,9 @@ static struct node *find_node(const struct fabric *fabric, const char *text, boo
 			ml_fail(error, "the fabric has no nodes");
 		return node;
 	}
-	node = by_name(fabric, text, strcmp);
-	if (!node && after_prefix(text, LID_PREFIX))
-		return by_lid(fabric, after_prefix(text, LID_PREFIX), error);
+	node = by_exact_name(fabric, text);
+	if (!node && after_prefix_any_case(text, LID_PREFIX))
+		return by_lid(fabric, after_prefix_any_case(text, LID_PREFIX), error);
 	if (!node)
 		node = by_name(fabric, text, strcasecmp);
 	if (!node)

@@ -5,6 +5,9 @@
 
 #include "sim/fabric/fabric.h"
 
+/* For a caller that will look up many nodes: a node's exact name is then found without a search. */
+void fabric_index_names(struct fabric *fabric);
+
 /*
  * A name, a description, a host with one adapter, a node or port GUID, or "lid:N". NULL or "" is
  * the default node.

@@ -6,6 +6,7 @@
 #include "sim/fabric/attribute.h"
 #include "sim/fabric/capability.h"
 #include "sim/fabric/counters.h"
+#include "sim/fabric/subnet.h"
 #include "sim/fabric/trap.h"
 
 struct training {
@@ -113,7 +114,7 @@ static void tell_manager(struct fabric *fabric, struct port *port)
 {
 	struct node *node = port_node(port);
 
-	fabric->header->sweep_due = true;
+	subnet_note_link(fabric, port);
 	if (!node_is_switch(node) || port->number == 0)
 		return;
 	ml_set(ML_SPAN(switch_state(fabric, node)->info), SwitchInfo_PortStateChange, 1);

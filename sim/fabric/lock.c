@@ -5,11 +5,13 @@
 #include "sim/fabric/doorbell.h"
 #include "sim/fabric/link.h"
 #include "sim/fabric/process.h"
+#include "sim/fabric/subnet.h"
 #include "sim/fabric/traffic.h"
 
 static bool take_over(struct fabric *fabric, enum mutex_result result)
 {
 	if (result == MUTEX_HOLDER_DIED) {
+		subnet_note_unknown(fabric);
 		link_repair(fabric);
 		baseline_repair(fabric);
 	}

@@ -9,6 +9,7 @@
 #include "sim/fabric/counters.h"
 #include "sim/fabric/hw_counters.h"
 #include "sim/fabric/served.h"
+#include "sim/fabric/subnet.h"
 #include "sim/fabric/tables.h"
 
 static int fail_not_held(const struct ml_layout *layout, struct ml_error *error)
@@ -244,7 +245,7 @@ int raw_key_set(struct fabric *fabric, struct port *port, const struct raw_key *
 	if (!kept)
 		return fabric_fail_no_room(fabric, error);
 	if (is_port_info_field(key, PortInfo_LID) || is_port_info_field(key, PortInfo_LMC))
-		fabric->header->sweep_due = true;
+		subnet_note_lid(fabric);
 	if (!counts)
 		fabric->header->traffic_due = true;
 	return 0;

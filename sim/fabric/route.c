@@ -159,6 +159,7 @@ void route_forget_written(struct fabric *fabric)
 		for (uint32_t block = 0; blocks && block < BLOCK_COUNT; block++)
 			blocks[block] |= FORGOTTEN;
 	}
+	fabric->header->has_written_routes = false;
 }
 
 void route_forget_given(struct fabric *fabric)

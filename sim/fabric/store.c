@@ -44,14 +44,6 @@ struct stored *store_get(struct fabric *fabric, struct port *port, struct store_
 	return stored;
 }
 
-void stored_overlay(const struct stored *stored, struct ml_span image)
-{
-	const uint8_t *value = stored_value(stored).data, *mask = stored_mask(stored).data;
-
-	for (size_t i = 0; i < stored->size && i < image.size; i++)
-		image.data[i] = (image.data[i] & ~mask[i]) | (value[i] & mask[i]);
-}
-
 void store_restore(struct fabric *fabric, struct port *port, const struct fabric *baseline)
 {
 	for (struct stored *stored = fabric_at(fabric, port->stored); stored;

@@ -46,8 +46,18 @@ struct stored *store_find(const struct fabric *fabric, const struct port *port,
 struct stored *store_get(struct fabric *fabric, struct port *port, struct store_key key,
 			 size_t size);
 
+/* Copies the bits that @mask has, as far as both spans reach. */
+static inline void copy_masked(struct ml_span to, struct ml_span from, const uint8_t *mask)
+{
+	for (size_t i = 0; i < to.size && i < from.size; i++)
+		to.data[i] = (to.data[i] & ~mask[i]) | (from.data[i] & mask[i]);
+}
+
 /* Lays the bits that count over @image. */
-void stored_overlay(const struct stored *stored, struct ml_span image);
+static inline void stored_overlay(const struct stored *stored, struct ml_span image)
+{
+	copy_masked(image, stored_value(stored), stored_mask(stored).data);
+}
 
 /* Returns the port's entries to what they are in @baseline. Hold the lock. */
 void store_restore(struct fabric *fabric, struct port *port, const struct fabric *baseline);

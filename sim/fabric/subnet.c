@@ -28,7 +28,7 @@ static void note_change(struct sweep *sweep, ref_t *known, ref_t present)
 {
 	if (*known == present)
 		return;
-	sweep->fabric->header->routes_due = true;
+	sweep->fabric->header->sweep.routes_due = true;
 	/* The next sweep must find the flag if a kill ends this one. */
 	__atomic_store_n(known, present, __ATOMIC_RELEASE);
 }
@@ -115,39 +115,76 @@ static void configure_switch(struct fabric *fabric, struct node *sw)
 	ml_set(info, SwitchInfo_PortStateChange, 0);
 }
 
-/* Returns false if the LIDs ran out. */
-static bool sweep_all(struct fabric *fabric, bool first_time)
+static void visit_port(struct sweep *sweep, struct port *port, bool first_time)
 {
-	struct fabric_header *header = fabric->header;
-	struct sweep sweep = { fabric, fabric_object(fabric, header->lid_owners), 1, false };
-	struct port *manager = fabric_object(fabric, header->manager);
+	bool linked = port_is_linked(port);
 
-	note_present_lids(&sweep);
-	if (first_time && !owns_its_lid(fabric, manager))
-		assign_lid(&sweep, manager);
-	for_each_node(node, fabric) {
-		for_each_port(port, node) {
-			bool linked = port_is_linked(port);
+	note_change(sweep, &port->routed_peer, linked ? port->peer : 0);
+	if (linked && (first_time || port_get(port, PortInfo_PortState) == PortState_Init))
+		activate(sweep, port);
+	else if (first_time && !owns_its_lid(sweep->fabric, port))
+		port_set(port, PortInfo_LID, 0);
+}
 
-			note_change(&sweep, &port->routed_peer, linked ? port->peer : 0);
-			if (linked &&
-			    (first_time || port_get(port, PortInfo_PortState) == PortState_Init))
-				activate(&sweep, port);
-			else if (first_time && !owns_its_lid(fabric, port))
-				port_set(port, PortInfo_LID, 0);
-		}
-	}
+static void configure_switches(struct fabric *fabric)
+{
 	for_each_node(node, fabric) {
 		if (node_is_switch(node))
 			configure_switch(fabric, node);
 	}
-	/* The first sweep keeps the routes that the fabric's source gave. */
-	if (header->routes_due && !first_time)
-		route_forget_written(fabric);
-	header->traffic_due = true;
-	__atomic_add_fetch(&header->route_epoch, 1, __ATOMIC_RELEASE);
-	header->routes_due = false;
-	return !sweep.out_of_lids;
+}
+
+static void sweep_all(struct sweep *sweep, bool first_time)
+{
+	struct fabric *fabric = sweep->fabric;
+	struct port *manager = fabric_object(fabric, fabric->header->manager);
+
+	note_present_lids(sweep);
+	if (first_time && !owns_its_lid(fabric, manager))
+		assign_lid(sweep, manager);
+	for_each_node(node, fabric) {
+		for_each_port(port, node)
+			visit_port(sweep, port, first_time);
+	}
+	configure_switches(fabric);
+	__atomic_add_fetch(&fabric->header->route_epoch, 1, __ATOMIC_RELEASE);
+}
+
+static bool is_routed_to_switch(const struct fabric *fabric, const struct port *port)
+{
+	return port->routed_peer &&
+	       node_is_switch(port_node(fabric_object(fabric, port->routed_peer)));
+}
+
+/* The ways between switches stay as they are unless a link between two of them has changed. */
+static void sweep_listed(struct sweep *sweep)
+{
+	struct fabric *fabric = sweep->fabric;
+	struct fabric_header *header = fabric->header;
+	uint32_t old_top_lid = header->top_lid;
+	bool joins_switches = false;
+
+	for (uint32_t i = 0; i < header->sweep.port_count; i++) {
+		struct port *port = fabric_object(fabric, header->sweep.ports[i]);
+		bool led_to_switch = is_routed_to_switch(fabric, port);
+
+		visit_port(sweep, port, false);
+		if (!node_is_switch(port_node(port)))
+			continue;
+		configure_switch(fabric, port_node(port));
+		joins_switches |= led_to_switch || is_routed_to_switch(fabric, port);
+	}
+	if (header->top_lid != old_top_lid)
+		configure_switches(fabric);
+	if (joins_switches)
+		__atomic_add_fetch(&header->route_epoch, 1, __ATOMIC_RELEASE);
+}
+
+static struct sweep new_sweep(struct fabric *fabric)
+{
+	return (struct sweep){ .fabric = fabric,
+			       .owners = fabric_object(fabric, fabric->header->lid_owners),
+			       .next_lid = 1 };
 }
 
 /* Like a managed switch's: then no host shows IsSM, and pulling a host's cable spares the rest. */
@@ -179,6 +216,7 @@ int subnet_bring_up(struct fabric *fabric, struct ml_error *error)
 {
 	struct fabric_header *header = fabric->header;
 	struct port *manager = place_for_manager(fabric);
+	struct sweep sweep;
 	ref_t *owners;
 
 	if (!manager)
@@ -189,18 +227,54 @@ int subnet_bring_up(struct fabric *fabric, struct ml_error *error)
 	header->lid_owners = fabric_ref(fabric, owners);
 	header->manager = fabric_ref(fabric, manager);
 	ml_set_flags(ML_SPAN(manager->info), PortInfo_CapabilityMask, PortCapability_IsSM, true);
-	if (!sweep_all(fabric, true))
+	sweep = new_sweep(fabric);
+	sweep_all(&sweep, true);
+	if (sweep.out_of_lids)
 		return ml_fail(error, "the fabric needs more than the %d LIDs of a subnet",
 			       ML_LID_MAX_UNICAST);
-	header->sweep_due = false;
+	/* The routes that the fabric's source gave are kept. */
+	header->sweep = (struct sweep_list){ 0 };
 	return 0;
+}
+
+void subnet_note_link(struct fabric *fabric, const struct port *port)
+{
+	struct sweep_list *list = &fabric->header->sweep;
+
+	if (list->port_count < MAX_CHANGED_PORTS)
+		list->ports[list->port_count++] = fabric_ref(fabric, port);
+	else
+		list->is_partial = false;
+	list->is_due = true;
+}
+
+void subnet_note_lid(struct fabric *fabric)
+{
+	subnet_note_unknown(fabric);
+	fabric->header->sweep.is_due = true;
+	fabric->header->traffic_due = true;
+}
+
+void subnet_note_unknown(struct fabric *fabric)
+{
+	fabric->header->sweep.is_partial = false;
 }
 
 void subnet_sweep(struct fabric *fabric)
 {
-	if (fabric->header->manager && fabric->header->sweep_due)
-		sweep_all(fabric, false);
-	fabric->header->sweep_due = false;
+	struct fabric_header *header = fabric->header;
+	struct sweep sweep = new_sweep(fabric);
+
+	if (!header->manager || !header->sweep.is_due)
+		return;
+	if (header->sweep.is_partial)
+		sweep_listed(&sweep);
+	else
+		sweep_all(&sweep, false);
+	if (header->sweep.routes_due)
+		route_forget_written(fabric);
+	header->traffic_due = true;
+	header->sweep = (struct sweep_list){ .is_partial = true };
 }
 
 void subnet_step_aside(struct fabric *fabric)

@@ -8,6 +8,13 @@
 /* Places the manager and sweeps for the first time. */
 int subnet_bring_up(struct fabric *fabric, struct ml_error *error);
 
+/* These tell the manager of a change, under the lock. The first two make a sweep due. */
+void subnet_note_link(struct fabric *fabric, const struct port *port);
+void subnet_note_lid(struct fabric *fabric);
+
+/* For any other change that a sweep would undo: the next one visits every port. */
+void subnet_note_unknown(struct fabric *fabric);
+
 /* Catches up with links that came or went and LIDs that changed, if there is still a manager. */
 void subnet_sweep(struct fabric *fabric);
 

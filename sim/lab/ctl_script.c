@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/quantity.h"
 #include "base/source.h"
+#include "sim/fabric/find.h"
 #include "sim/lab/ctl.h"
 
 #define MAX_SCRIPT_MIB 64
@@ -132,6 +133,7 @@ int ctl_script(const struct ctl *ctl, char **words, struct ml_error *error)
 	if (!source)
 		return -1;
 	rehearsal.rehearsal = true;
+	fabric_index_names(ctl->fabric);
 	result = read_script(&script, source, error);
 	if (result == 0)
 		result = play(&rehearsal, &script, error);

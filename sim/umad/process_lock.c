@@ -62,7 +62,7 @@ ML_INLINE bool has_unfinished_change(const struct fabric *fabric)
 	const struct fabric_header *header = fabric->header;
 
 	return header->link_change.port || header->is_restoring ||
-	       (header->sweep_due && header->manager);
+	       (header->sweep.is_due && header->manager);
 }
 
 static __attribute__((noinline)) void react(struct fabric *fabric)

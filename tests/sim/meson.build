@@ -34,7 +34,7 @@ stress = executable(
 
 hold_lock = executable('hold_lock', 'hold_lock.c', dependencies: sim_dep)
 
-foreach name : ['neighbours', 'sma', 'ctl', 'opensm', 'stress', 'sysfs', 'netlink', 'hosts', 'reset', 'traffic']
+foreach name : ['neighbours', 'sma', 'ctl', 'opensm', 'stress', 'sysfs', 'netlink', 'hosts', 'reset', 'traffic', 'sweeps']
   test(
     'sim-' + name,
     files(name + '.sh'),
