@@ -272,6 +272,7 @@ int campaign_run(const struct campaign_options *options, struct ml_error *error)
 		knowledge_free(&campaign->knowledge);
 		walk_progress_free(&campaign->progress);
 		file_list_free(&campaign->old_cases);
+		file_list_free(&campaign->old_variants);
 		file_list_free(&campaign->old_routes);
 	}
 	for (size_t i = options->jobs; jobs && i-- > 0;)

@@ -123,6 +123,17 @@ bool coverage_merge(const struct coverage *coverage, struct coverage_seen *seen,
 	return true;
 }
 
+bool coverage_has_edge_beyond(const struct coverage *coverage, const struct coverage_seen *one,
+			      const struct coverage_seen *other)
+{
+	for_each_taken(edge, coverage->map)
+	{
+		if (!one->counts[edge] && !other->counts[edge])
+			return true;
+	}
+	return false;
+}
+
 bool coverage_has(const struct coverage *coverage, const struct coverage_news *news)
 {
 	return coverage->map->edges[news->edge] >= news->count;

@@ -48,6 +48,10 @@ bool coverage_merge(const struct coverage *coverage, struct coverage_seen *seen,
 
 bool coverage_has(const struct coverage *coverage, const struct coverage_news *news);
 
+/* True if the map has an edge that neither has. */
+bool coverage_has_edge_beyond(const struct coverage *coverage, const struct coverage_seen *one,
+			      const struct coverage_seen *other);
+
 /* Prints what a gcc or clang build needs, both to compile and to link. */
 int coverage_print_cflags(FILE *file, struct ml_error *error);
 

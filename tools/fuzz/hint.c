@@ -19,6 +19,7 @@ struct search {
 	bool in_all_fields;
 	bool has_few_changes;
 	struct operand_pair pair;
+	unsigned int telling_bytes; /* of what was seen */
 };
 
 /* True the first time for each @key. */
@@ -148,11 +149,13 @@ static void search_bytes(const struct search *search, struct spot *spot,
 	size_t size = search->pair.is_number ? search->pair.seen.size
 					     : MIN(search->pair.seen.size, STRING_START);
 	bool is_suspect = change && (search->has_few_changes || change->literal);
-	const struct ml_literal field = field_bytes(spot, change);
-	unsigned int telling = telling_bytes(&search->pair.seen), places = 0;
+	unsigned int telling = search->telling_bytes, places = 0;
+	struct ml_literal field;
 
-	if (telling < 2 && !(change && search->pair.is_constant))
+	if ((telling < 2 && !(change && search->pair.is_constant)) ||
+	    size > (spot->site.bits.width + 7U) / 8)
 		return;
+	field = field_bytes(spot, change);
 	for (size_t at = 0; at + size <= field.size && places < MOST_PLACES_IN_FIELD; at++) {
 		struct ml_literal changed;
 
@@ -184,7 +187,7 @@ static bool holds_seen_number(const struct search *search, const struct spot *sp
 static void search_unchanged(const struct search *search)
 {
 	const struct knowledge *knowledge = search->knowledge;
-	bool is_telling = telling_bytes(&search->pair.seen) >= 2;
+	bool is_telling = search->telling_bytes >= 2;
 	struct spot *alike[MOST_FIELDS_ALIKE];
 	size_t count = 0;
 
@@ -208,8 +211,9 @@ static void search_unchanged(const struct search *search)
 		suggest_number(search, alike[i], search->pair.wanted_number, strength_of(search));
 }
 
-static void search_fields(const struct search *search)
+static void search_fields(struct search *search)
 {
+	search->telling_bytes = telling_bytes(&search->pair.seen);
 	for (unsigned int i = 0; i < search->trial->count; i++) {
 		const struct change *change = &search->trial->changes[i];
 

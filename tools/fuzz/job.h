@@ -22,8 +22,8 @@ struct campaign {
 	atomic_bool ending;	 /* no new trials */
 	atomic_bool interrupted; /* no more shrinking either */
 	atomic_ullong runs, timeouts;
-	char state_directory[PATH_MAX];
-	struct file_list old_cases, old_routes; /* of earlier campaigns */
+	char state_directory[PATH_MAX], variant_directory[PATH_MAX];
+	struct file_list old_cases, old_variants, old_routes; /* of earlier campaigns */
 	atomic_size_t routes_resumed;
 
 	pthread_mutex_t lock; /* for all below, and the terminal */
@@ -31,6 +31,7 @@ struct campaign {
 	struct fuzz_plan plan;
 	struct walk_progress progress;
 	struct fuzz_findings findings;
+	struct key_set causes; /* of crashes: the stack, and the fields that were changed */
 	struct baseline passed_over; /* the healthy run's reports, and findings that end no run */
 	bool status_shown;
 	bool failed;
@@ -61,6 +62,15 @@ bool job_run(struct job *job, enum run_mode mode, uint32_t limit_ms, struct outc
 
 /* Saves the job's trial, which failed and has been shrunk, unless its finding is known. */
 void job_save(struct job *job);
+
+/* Saves the job's trial, which crashed as a known finding does, if it took a new edge to that. */
+void job_save_variant(struct job *job);
+
+/* Notes the edges of the job's last run, which crashed. True if no run had taken one of them. */
+bool job_note_crash_edges(struct job *job);
+
+/* Prints the job's failure as the case @path, after @label. */
+void job_print_failure(struct job *job, const char *label, const char *path, bool with_changes);
 
 /* Counts the failure of the job's last run as the finding that the case @path holds. */
 void job_recognise(struct job *job, const char *path);

@@ -31,7 +31,7 @@ struct knowledge {
 	struct trigger triggers[MAX_TRIGGERS];
 	struct ml_literal literals[MAX_LITERALS];
 	size_t reply_count, route_count, trigger_count, literal_count;
-	struct coverage_seen seen;
+	struct coverage_seen seen, seen_in_crashes;
 	uint8_t features[FEATURE_BITS / 8];
 };
 

@@ -8,17 +8,21 @@
 #include "tools/fuzz/job.h"
 
 #define STATE_FOLDER "state"
+#define VARIANT_FOLDER "variants"
 #define ROUTE_SUFFIX ".route"
 
 int campaign_open_folder(struct campaign *campaign, struct ml_error *error)
 {
 	const struct campaign_options *options = campaign->options;
-	char *state = campaign->state_directory;
+	char *state = campaign->state_directory, *variants = campaign->variant_directory;
 
 	snprintf(state, PATH_MAX, "%s/" STATE_FOLDER, options->directory);
+	snprintf(variants, PATH_MAX, "%s/" VARIANT_FOLDER, options->directory);
 	if (make_directory(options->directory, error) < 0 || make_directory(state, error) < 0 ||
 	    file_list_read(&campaign->old_cases, options->directory, CASE_SUFFIX, error) < 0 ||
 	    file_list_read(&campaign->old_routes, state, ROUTE_SUFFIX, error) < 0 ||
+	    (access(variants, F_OK) == 0 &&
+	     file_list_read(&campaign->old_variants, variants, CASE_SUFFIX, error) < 0) ||
 	    walk_progress_read(&campaign->progress, state, options->command, error) < 0)
 		return -1;
 	walk_progress_apply(&campaign->progress, &campaign->knowledge);
@@ -33,20 +37,9 @@ void job_save_route(struct job *job)
 	const struct campaign_options *options = job->campaign->options;
 	const struct case_header header = { .command = options->command, .lab = &options->lab };
 	char path[PATH_MAX + 64];
-	uint64_t name = 0;
 
-	for (unsigned int i = 0; i < job->trial.count; i++) {
-		const struct change *change = &job->trial.changes[i];
-		const struct reply *reply = change->spot->reply;
-		uint64_t hash = ml_hash(ml_hash(reply->kind, reply->ordinal), change->onwards);
-
-		if (change->literal)
-			hash = ml_hash_bytes(
-				hash, ml_span(change->literal->bytes, change->literal->size));
-		name += ml_hash(ml_hash_name(hash, change->spot->name), change->value);
-	}
 	snprintf(path, sizeof(path), "%s/%02u-%016" PRIx64 ROUTE_SUFFIX,
-		 job->campaign->state_directory, job->trial.count, name);
+		 job->campaign->state_directory, job->trial.count, trial_hash(&job->trial));
 	if (access(path, F_OK) < 0 &&
 	    case_write(path, &header, &job->trial, job->target->tamper, &job->error) < 0)
 		campaign_fail(job);
@@ -118,7 +111,13 @@ void job_resume_findings(struct job *job)
 		if (job->trial.count)
 			knowledge_add_trigger(&campaign->knowledge, &job->trial,
 					      job->outcome.ending == HUNG);
+		if (job->outcome.ending == CRASHED)
+			job_note_crash_edges(job);
 		job_recognise(job, path);
+	}
+	for (size_t i = 0; i < campaign->old_variants.count && !campaign->ending; i++) {
+		if (run_file(job, campaign->old_variants.paths[i]) && job->outcome.ending == CRASHED)
+			job_note_crash_edges(job);
 	}
 }
 

@@ -42,6 +42,20 @@ static bool is_unexamined(struct job *job)
 	return true;
 }
 
+void job_print_failure(struct job *job, const char *label, const char *path, bool with_changes)
+{
+	struct campaign *campaign = job->campaign;
+
+	pthread_mutex_lock(&campaign->lock);
+	campaign_clear_status(campaign);
+	fputs(label, stdout);
+	finding_print(stdout, path, &job->outcome.failure);
+	if (with_changes)
+		case_print_changes(stdout, &job->trial, job->target->tamper, "    ");
+	fflush(stdout);
+	pthread_mutex_unlock(&campaign->lock);
+}
+
 static void announce(struct job *job, const char *path, bool is_known)
 {
 	struct campaign *campaign = job->campaign;
@@ -49,14 +63,8 @@ static void announce(struct job *job, const char *path, bool is_known)
 	pthread_mutex_lock(&campaign->lock);
 	campaign->findings.counts[job->outcome.failure.kind]++;
 	campaign->findings.known += is_known;
-	campaign_clear_status(campaign);
-	if (is_known)
-		fputs("known: ", stdout);
-	finding_print(stdout, path, &job->outcome.failure);
-	if (!is_known)
-		case_print_changes(stdout, &job->trial, job->target->tamper, "    ");
-	fflush(stdout);
 	pthread_mutex_unlock(&campaign->lock);
+	job_print_failure(job, is_known ? "known: " : "", path, !is_known);
 }
 
 /* Runs the job's trial again, and gets the stack if it hangs. False if it does not fail. */
@@ -129,6 +137,8 @@ static void write_files(struct job *job, const struct finding_paths *paths)
 
 	if (!run_with_capture(job, paths->capture, &again))
 		return;
+	if (failure->kind == FAILURE_CRASH)
+		job_note_crash_edges(job);
 	/* A crash that does not recur is still one. */
 	header.recurred = again.ending != EXITED;
 	/* UBSan prints a stack only in this run. */
@@ -154,8 +164,11 @@ void job_save(struct job *job)
 {
 	struct finding_paths paths;
 
-	if (!is_unexamined(job) || (job->outcome.ending == HUNG && !confirm_hang(job)) ||
-	    !has_new_id(job))
+	if (!is_unexamined(job)) {
+		job_save_variant(job);
+		return;
+	}
+	if ((job->outcome.ending == HUNG && !confirm_hang(job)) || !has_new_id(job))
 		return;
 	if (finding_name(&paths, job->campaign->options->directory, &job->outcome.failure))
 		write_files(job, &paths);

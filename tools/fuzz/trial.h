@@ -3,6 +3,7 @@
 #ifndef MADLAB_TOOLS_FUZZ_TRIAL_H
 #define MADLAB_TOOLS_FUZZ_TRIAL_H
 
+#include "base/hash.h"
 #include "codec/mutate/odd.h"
 #include "sim/umad/tamper.h"
 
@@ -105,6 +106,24 @@ static inline uint64_t trial_fields(const struct trial *trial)
 			first++;
 		if (first == i)
 			sum += ml_random_at((uintptr_t)field + 1);
+	}
+	return sum;
+}
+
+/* The same for the same changes, in any order and in any campaign. */
+static inline uint64_t trial_hash(const struct trial *trial)
+{
+	uint64_t sum = 0;
+
+	for (unsigned int i = 0; i < trial->count; i++) {
+		const struct change *change = &trial->changes[i];
+		const struct reply *reply = change->spot->reply;
+		uint64_t hash = ml_hash(ml_hash(reply->kind, reply->ordinal), change->onwards);
+
+		if (change->literal)
+			hash = ml_hash_bytes(
+				hash, ml_span(change->literal->bytes, change->literal->size));
+		sum += ml_hash(ml_hash_name(hash, change->spot->name), change->value);
 	}
 	return sum;
 }

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * Causes that share an error path share a stack, and so are one finding. The edges of a guided
+ * program still tell them apart, and each further cause is saved as a variant of that finding.
+ */
+#include <inttypes.h>
+
+#include "tools/fuzz/case.h"
+#include "tools/fuzz/job.h"
+
+bool job_note_crash_edges(struct job *job)
+{
+	struct campaign *campaign = job->campaign;
+	struct knowledge *knowledge = &campaign->knowledge;
+	const struct coverage *coverage = &job->target->coverage;
+	struct coverage_news news;
+	bool is_new;
+
+	pthread_mutex_lock(&campaign->lock);
+	is_new = coverage_has_edge_beyond(coverage, &knowledge->seen, &knowledge->seen_in_crashes);
+	coverage_merge(coverage, &knowledge->seen_in_crashes, &news);
+	pthread_mutex_unlock(&campaign->lock);
+	return is_new;
+}
+
+static bool has_new_fields(struct job *job)
+{
+	struct campaign *campaign = job->campaign;
+	bool is_new;
+
+	pthread_mutex_lock(&campaign->lock);
+	is_new = key_set_add(&campaign->causes,
+			     ml_hash(job->outcome.failure.key, trial_fields(&job->trial)));
+	pthread_mutex_unlock(&campaign->lock);
+	return is_new;
+}
+
+static int write_variant(struct job *job)
+{
+	struct campaign *campaign = job->campaign;
+	struct failure *failure = &job->outcome.failure;
+	const struct case_header header = { .command = campaign->options->command,
+					    .lab = &campaign->options->lab,
+					    .failure = failure,
+					    .recurred = true };
+	char path[PATH_MAX + 64];
+
+	failure_locate(failure);
+	snprintf(path, sizeof(path), "%s/%s-%08" PRIx32 "-%08" PRIx32 CASE_SUFFIX,
+		 campaign->variant_directory, failure_kind_name(failure->kind),
+		 (uint32_t)failure->id, (uint32_t)trial_hash(&job->trial));
+	if (make_directory(campaign->variant_directory, &job->error) < 0 ||
+	    case_write(path, &header, &job->trial, job->target->tamper, &job->error) < 0)
+		return -1;
+	job_print_failure(job, "variant: ", path, true);
+	return 0;
+}
+
+void job_save_variant(struct job *job)
+{
+	const struct campaign *campaign = job->campaign;
+	uint64_t key = job->outcome.failure.key;
+
+	if (!campaign->plan.is_guided || job->outcome.failure.kind != FAILURE_CRASH ||
+	    campaign->interrupted || !has_new_fields(job))
+		return;
+	job_load(job, &job->trial);
+	tamper_use_questions(job->target->tamper);
+	if (job_run(job, RUN_FAST, campaign->suspect_ms, &job->outcome) &&
+	    job->outcome.ending == CRASHED && job->outcome.failure.key == key &&
+	    job_note_crash_edges(job) && write_variant(job) < 0)
+		campaign_fail(job);
+}
