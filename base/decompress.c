@@ -168,7 +168,7 @@ struct ml_decompressor *ml_decompressor_new(const struct ml_compression *compres
 	return decompressor;
 }
 
-/* Each library lets a stream be that was never started. */
+/* Each of these calls does nothing to a stream that was never started. */
 static void end_stream(struct ml_decompressor *decompressor)
 {
 	struct streams *stream = &decompressor->stream;

@@ -4,8 +4,7 @@
 #define PIECE_SIZE 256
 #define LONGEST_CHARACTER 4
 
-/* The length of the character that @text starts with, or 0. mbrtowc() would depend on the locale.
- */
+/* The length of the first character of @text, or 0. mbrtowc() would depend on the locale. */
 static size_t decode(struct ml_span text, uint32_t *code)
 {
 	static const uint32_t least[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };

@@ -7,7 +7,6 @@
 
 #define MAX_WARNINGS 100
 
-/* Names come from files and from the wire, so control characters are kept from the terminal. */
 __attribute__((format(printf, 4, 0))) static void format_at(const struct ml_log *log,
 							    unsigned int line, struct ml_error *to,
 							    const char *format, va_list args)
@@ -15,10 +14,6 @@ __attribute__((format(printf, 4, 0))) static void format_at(const struct ml_log 
 	char cause[sizeof(to->message)];
 
 	vsnprintf(cause, sizeof(cause), format, args);
-	for (char *at = cause; *at; at++) {
-		if ((uint8_t)*at < ' ' || *at == '\x7f')
-			*at = '?';
-	}
 	if (line)
 		ml_fail(to, "%s:%u: %s", log->source, line, cause);
 	else

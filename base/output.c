@@ -20,7 +20,7 @@ static int make_private(int fd, const struct stat *status)
 	return status->st_uid == geteuid() ? 0 : -1;
 }
 
-/* Two writers would garble the file. A file system without locks is let be. */
+/* Two writers would garble the file. On a file system without locks, that is risked. */
 static int lock_out_other_writers(int fd)
 {
 	const struct flock whole = { .l_type = F_WRLCK };

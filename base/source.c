@@ -251,8 +251,7 @@ static struct ml_source *new_source(const char *name, struct ml_error *error)
 	return source;
 }
 
-/* Puts a source in the place of *@source that decompresses it, or without @compression decodes it.
- */
+/* Replaces *@source with one that decompresses it, or without @compression decodes it. */
 static int add_layer(struct ml_source **source, const struct ml_compression *compression,
 		     struct ml_error *error)
 {

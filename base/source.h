@@ -53,8 +53,7 @@ uint64_t ml_source_size(const struct ml_source *source);
 /* Whether it is a regular file, whose reads never wait. */
 bool ml_source_is_file(const struct ml_source *source);
 
-/* The percentage of the file that has been read, or -1 if its size is unknown. Any thread may ask.
- */
+/* The percentage of the file that was read, or -1 if its size is unknown. For any thread. */
 int ml_source_progress(const struct ml_source *source);
 
 /* Fails, with the cause, if reading or decompressing did. What came before can be read. */

@@ -99,8 +99,7 @@ ML_INLINE void *ml_table_next(const struct ml_table *table, const void *entry)
 
 #define ML_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* Pointers to the @table->count entries, for the caller to free. Of equal ones, the older is first.
- */
+/* Pointers to all entries, for the caller to free. Of equal ones, the older is first. */
 void **ml_table_sort(const struct ml_table *table, int (*compare)(const void *a, const void *b));
 
 #endif

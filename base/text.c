@@ -19,7 +19,7 @@ static bool ends_with(struct ml_span bytes, const char *end, size_t size)
 	return bytes.size >= size && memcmp(bytes.data + bytes.size - size, end, size) == 0;
 }
 
-/* How many bytes at the end may be the start of a mark. */
+/* How many bytes at the end may be the start of a byte order mark or a no-break space. */
 static size_t cut_mark_size(struct ml_span bytes)
 {
 	if (ends_with(bytes, BYTE_ORDER_MARK, 2))

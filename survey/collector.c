@@ -230,8 +230,7 @@ static void make_newest(struct collector *collector, struct table_part *part)
 	collector->newest_part = part;
 }
 
-/* A guess counts in full here: dump_fts reads tables by a second agent, right after its discovery.
- */
+/* A guess counts in full here: dump_fts reads tables by a second agent, after its discovery. */
 static void add_table_part(struct collector *collector, const struct fact *fact)
 {
 	struct responder *responder = find_responder(collector, fact, &fact->place);

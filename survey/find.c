@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "survey/survey.h"
 
+#define LID_PREFIX "lid:"
+
 const char *survey_node_name(const struct survey_node *node, char buffer[GUID_NAME_SIZE])
 {
 	if (node->description && *node->description)
@@ -63,13 +65,20 @@ struct wanted {
 	uint64_t guid, lid; /* 0 if the text is none */
 };
 
+uint64_t survey_parse_lid(const char *text)
+{
+	uint64_t lid;
+
+	if (strncmp(text, LID_PREFIX, strlen(LID_PREFIX)) == 0)
+		text += strlen(LID_PREFIX);
+	return ml_number_parse(text, &lid) && ml_lid_is_unicast(lid) ? lid : 0;
+}
+
 static struct wanted parse_wanted(const char *text)
 {
-	struct wanted wanted = { .text = text };
+	struct wanted wanted = { .text = text, .lid = survey_parse_lid(text) };
 	const char *rest = text;
 
-	if (!ml_number_parse(strncmp(text, "lid:", 4) ? text : text + 4, &wanted.lid))
-		wanted.lid = 0;
 	if (strlen(text) == 16 || !strncmp(text, "0x", 2)) {
 		if (!ml_number_take(&rest, 16, &wanted.guid) || *rest)
 			wanted.guid = 0;

@@ -37,6 +37,7 @@ void survey_read_port_info(struct survey_port *port)
 	if (survey_end_port(port) == port && (port->guid || !port->node->guid)) {
 		port->lid = ml_get(info, PortInfo_LID);
 		port->lmc = ml_get(info, PortInfo_LMC);
+		port->has_lmc = true;
 	}
 	port->state = ml_get(info, PortInfo_PortState);
 	port->physical_state = ml_get(info, PortInfo_PortPhysicalState);

@@ -8,8 +8,7 @@
 #define SURVEY_SLS 16
 #define SURVEY_LANE_UNKNOWN 0xff
 
-/* The VL of @sl for packets that leave by @out and came in by port @in, which is 0 on an adapter.
- */
+/* The VL of @sl for packets that leave by @out and came in by port @in (0 on an adapter). */
 unsigned int survey_lane(const struct survey_port *out, unsigned int in, unsigned int sl);
 
 /* The SL of the path from the end port @source to @lid. Both may be SURVEY_LANE_UNKNOWN. */

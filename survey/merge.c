@@ -53,6 +53,8 @@ static void update_port_info(struct ml_span info, const struct survey_port *from
 
 	if (from->lid)
 		ml_set(info, PortInfo_LID, from->lid);
+	if (from->lid && from->has_lmc)
+		ml_set(info, PortInfo_LMC, from->lmc);
 	if (from->state)
 		ml_set(info, PortInfo_PortState, from->state);
 	if (from->physical_state)
@@ -67,8 +69,10 @@ static void merge_addresses(struct survey_port *to, const struct survey_port *fr
 {
 	to->guid = from->guid ?: to->guid;
 	to->lid = from->lid ?: to->lid;
-	if (from->lmc || (from->lid && survey_has(from, FACT_PORT_INFO)))
+	if (from->lmc || (from->lid && from->has_lmc)) {
 		to->lmc = from->lmc;
+		to->has_lmc = true;
+	}
 }
 
 static bool merge_port(const struct merge *merge, struct survey_port *to,

@@ -34,7 +34,8 @@ struct survey_port {
 	struct ml_rates active;		    /* each set has one member */
 	struct ml_rates possible;	    /* what a source says that the link could be */
 	uint16_t lid;
-	uint8_t lmc;
+	uint8_t lmc : 3;
+	bool has_lmc : 1; /* some sources give base LIDs alone */
 	uint8_t number;
 	uint8_t state : 4;	    /* a PortState */
 	uint8_t physical_state : 4; /* a PortPhysicalState */
@@ -192,15 +193,20 @@ bool survey_read_node(struct survey *survey, struct survey_node *node);
 
 /* find.c */
 
+/* How a managed switch starts its description, which is "MF0;NAME:MODEL/U1". */
+#define MANAGED_SWITCH_PREFIX "MF0;"
+
 /* What to call a node: its description, its name, or else its GUID name in @buffer. Unescaped. */
 const char *survey_node_name(const struct survey_node *node, char buffer[GUID_NAME_SIZE]);
 
 /* The end port that answers to @lid, with its LMC; NULL if none. It searches every port. */
 struct survey_port *survey_find_lid(const struct survey *survey, unsigned int lid);
 
-/* The same for every unicast LID at once, indexed by LID. The caller frees it. NULL if no memory.
- */
+/* The same for all unicast LIDs, indexed by LID. The caller frees it. NULL if no memory. */
 struct survey_port **survey_lid_owners(const struct survey *survey);
+
+/* The LID in "4" or "lid:4", or else 0. */
+uint64_t survey_parse_lid(const char *text);
 
 /*
  * The node that a user means by a name, a description or its first word, a node or port GUID, or a

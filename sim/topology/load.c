@@ -12,8 +12,8 @@ bool topology_is_fabric_file(struct ml_span bytes)
 {
 	struct ml_text text = { 0 };
 	struct ml_error unused;
-	bool is_one =
-		ml_text_decode(&text, &bytes, true, &unused) == 0 && is_fabric_file(text.plain);
+	bool is_one = ml_text_decode(&text, &bytes, true, &unused) == 0 &&
+		      fabric_file_recognises(text.plain);
 
 	ml_text_free(&text);
 	return is_one;

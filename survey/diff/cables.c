@@ -10,8 +10,7 @@ struct cables {
 	bool out_of_memory;
 };
 
-/* Text names every cable of a switch that it describes. An adapter may have some on other subnets.
- */
+/* Text names every cable of a switch that it describes, but an adapter's only on one subnet. */
 static bool is_known_empty(const struct survey *survey, const struct survey_node *node,
 			   const struct survey_port *port)
 {

@@ -13,6 +13,26 @@ static const struct survey_node *same_node(const struct diff *diff, const struct
 	return node->is_replaced ? NULL : node->partner;
 }
 
+/* A port without a LID has not been given its LMC either, unless a plan states one. */
+static bool knows_lmc(const struct survey_port *port)
+{
+	return port->has_lmc && (port->lmc || ml_lid_is_unicast(port->lid));
+}
+
+static void diff_addresses(const struct diff *diff, const struct survey_port *older,
+			   const struct survey_port *newer)
+{
+	struct difference_side was = { .end = older }, is = { .end = newer };
+
+	if (ml_lid_is_unicast(older->lid) && ml_lid_is_unicast(newer->lid) &&
+	    older->lid != newer->lid)
+		diff_report(diff,
+			    &(struct difference){ .kind = DIFFERENCE_LID, .sides = { was, is } });
+	if (knows_lmc(older) && knows_lmc(newer) && older->lmc != newer->lmc)
+		diff_report(diff,
+			    &(struct difference){ .kind = DIFFERENCE_LMC, .sides = { was, is } });
+}
+
 static void diff_lids(const struct diff *diff)
 {
 	survey_for_each_node(node, diff->options->surveys[DIFF_OLD]) {
@@ -21,12 +41,8 @@ static void diff_lids(const struct diff *diff)
 		survey_for_each_port(older, node) {
 			const struct survey_port *newer = diff_partner(diff, DIFF_OLD, older);
 
-			if (!newer || !ml_lid_is_unicast(older->lid) ||
-			    !ml_lid_is_unicast(newer->lid) || older->lid == newer->lid)
-				continue;
-			diff_report(diff, &(struct difference){ .kind = DIFFERENCE_LID,
-								.sides = { { .end = older },
-									   { .end = newer } } });
+			if (newer && survey_end_port(older) == older)
+				diff_addresses(diff, older, newer);
 		}
 	}
 }

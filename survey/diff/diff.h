@@ -22,6 +22,7 @@ enum difference_kind {
 	DIFFERENCE_CABLE_ADDED,
 	DIFFERENCE_RATE,
 	DIFFERENCE_LID,
+	DIFFERENCE_LMC,
 	DIFFERENCE_FIRMWARE,
 	DIFFERENCE_ROUTES,
 	DIFFERENCE_KINDS,
@@ -30,7 +31,7 @@ enum difference_kind {
 /* What one survey has of a difference. All that does not apply is zero. */
 struct difference_side {
 	const struct survey_node *node;
-	const struct survey_port *end;	     /* whose LID differs */
+	const struct survey_port *end;	     /* whose LID or LMC differs */
 	const struct survey_port *cables[2]; /* the end of each that stayed, if one did */
 	struct ml_rates rate;
 };

@@ -7,8 +7,7 @@
 #include "survey/diff/internal.h"
 #include "survey/merge.h"
 
-/* A managed switch is "MF0;NAME:MODEL/U1", and a device that nobody named ends with its maker. */
-#define MANAGED_PREFIX "MF0;"
+/* The description of a device that nobody named ends with this. */
 #define FACTORY_SUFFIX "Mellanox Technologies"
 
 /* NULL if the node has no name that a person gave it. */
@@ -58,9 +57,9 @@ static uint64_t host_name_key(const struct survey_node *node)
 
 	if (!name)
 		return 0;
-	if (strncmp(name, MANAGED_PREFIX, strlen(MANAGED_PREFIX)) != 0)
+	if (strncmp(name, MANAGED_SWITCH_PREFIX, strlen(MANAGED_SWITCH_PREFIX)) != 0)
 		return hash_of(name, ml_first_word_length(name));
-	name += strlen(MANAGED_PREFIX);
+	name += strlen(MANAGED_SWITCH_PREFIX);
 	return hash_of(name, strcspn(name, ":"));
 }
 

@@ -20,6 +20,7 @@ static const char *const kind_names[DIFFERENCE_KINDS] = {
 	[DIFFERENCE_CABLE_ADDED] = "cable-added",
 	[DIFFERENCE_RATE] = "rate",
 	[DIFFERENCE_LID] = "lid",
+	[DIFFERENCE_LMC] = "lmc",
 	[DIFFERENCE_FIRMWARE] = "firmware",
 	[DIFFERENCE_ROUTES] = "routes",
 };
@@ -225,6 +226,10 @@ static void print_text(const struct diff_printer *printer, const struct differen
 		put_port(printer, "", newer->end);
 		fprintf(out, " has LID %u, had %u", newer->end->lid, older->end->lid);
 		break;
+	case DIFFERENCE_LMC:
+		put_port(printer, "", newer->end);
+		fprintf(out, " has LMC %u, had %u", newer->end->lmc, older->end->lmc);
+		break;
 	case DIFFERENCE_FIRMWARE:
 		put_place(printer, newer->node, NULL);
 		fputs(" has ", out);
@@ -290,6 +295,8 @@ static void json_side(const struct diff_printer *printer, const char *key,
 		json_cables(printer, side);
 	else
 		json_place(printer, side->end ? side->end->node : side->node, side->end);
+	if (side->end && side->end->has_lmc)
+		fprintf(printer->out, ",\"lmc\":%u", side->end->lmc);
 	putc('}', printer->out);
 }
 

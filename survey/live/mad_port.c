@@ -114,13 +114,10 @@ static void write_path(struct ml_span mad, const struct mad_route *route)
 
 static void write_mad(struct mad_port *port, const struct mad_request *request, struct ml_span mad)
 {
+	ml_mad_init(mad, request->class, request->method, request->attribute->id);
 	ml_copy(ml_mad_data(mad, request->class, request->attribute), ML_SPAN(request->data));
-	ml_set(mad, MAD_BaseVersion, FIELD_MAD_BaseVersion->default_value);
 	ml_set(mad, MAD_MgmtClass, class_id(request));
-	ml_set(mad, MAD_ClassVersion, request->class->version);
-	ml_set(mad, MAD_Method, request->method);
 	ml_set(mad, MAD_TransactionID, ++port->last_tid);
-	ml_set(mad, MAD_AttributeID, request->attribute->id);
 	ml_set(mad, MAD_AttributeModifier, request->modifier);
 	if (mad_request_is_smp(request))
 		ml_set(mad, SMP_M_Key, port->options.m_key);
@@ -128,8 +125,6 @@ static void write_mad(struct mad_port *port, const struct mad_request *request, 
 		write_path(mad, &request->route);
 	if (class_id(request) == CLASS_SubnAdm)
 		ml_set(mad, SA_ComponentMask, request->components);
-	if (request->class->oui)
-		ml_set(mad, Vendor_OUI, request->class->oui);
 }
 
 static int agent_for(struct mad_port *port, int fd, const struct mad_request *request)
@@ -315,7 +310,7 @@ int mad_receive(struct mad_port *port, struct mad_reply *reply, struct ml_error 
 static const char *status_name(const struct ml_class *class, unsigned int status)
 {
 	const char *name = status > UINT8_MAX && class->statuses
-				   ? ml_value_name(class->statuses, status >> 8)
+				   ? ml_value_name(class->statuses, status >> ML_CLASS_STATUS_SHIFT)
 				   : ml_value_name(ENUM_Status, status);
 
 	return name ? name : "an error";

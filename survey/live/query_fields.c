@@ -112,9 +112,8 @@ void query_start_set(struct mad_request *request, struct ml_span answer)
 		if (is_port_state(field) || selects_counters(request->attribute, field))
 			ml_set(data, field->bits, 0);
 	}
-	if (request->attribute != LAYOUT_PortInfo)
-		return;
-	ml_set(data, PortInfo_ClientReregister, 0);
+	if (request->attribute == LAYOUT_PortInfo)
+		ml_set(data, PortInfo_ClientReregister, 0);
 }
 
 /* A Set ignores the values of counters, and clears those whose select bits it has. */

@@ -16,18 +16,18 @@ static const char *after(const char *text, const char *prefix)
 static bool parse_path(const char *text, struct mad_route *route)
 {
 	for (unsigned int hop = 0; hop <= MAD_MAX_HOPS; hop++) {
-		int length = (int)strcspn(text, ",");
-		char word[32];
 		uint64_t exit;
 
-		snprintf(word, sizeof(word), "%.*s", length, text);
-		if (!ml_number_parse(word, &exit) || exit > ML_NODE_MAX_PORTS || !exit != !hop)
+		if (!ml_number_take(&text, 0, &exit) || exit > ML_NODE_MAX_PORTS)
+			return false;
+		/* It starts with 0, which stands for the local node and for no port. */
+		if ((exit == 0) != (hop == 0))
 			return false;
 		route->hops = (uint8_t)hop;
 		route->path[hop] = (uint8_t)exit;
-		if (!text[length])
-			return true;
-		text += length + 1;
+		if (*text != ',')
+			return !*text;
+		text++;
 	}
 	return false;
 }
@@ -39,7 +39,7 @@ int query_parse_target(const char *text, struct query_target *target, struct ml_
 
 	*target = (struct query_target){ .is_manager = strcasecmp(text, "sm") == 0 };
 	if ((rest = after(text, "lid:"))) {
-		if (!ml_number_parse(rest, &lid) || !lid || lid > ML_LID_MAX_UNICAST)
+		if (!ml_number_parse(rest, &lid) || !ml_lid_is_unicast(lid))
 			return ml_fail(error, "'%s': a LID is a number from 1 to %d", text,
 				       ML_LID_MAX_UNICAST);
 		target->route.lid = (uint16_t)lid;
@@ -111,7 +111,7 @@ static int path_to_lid(struct mad_port *port, struct mad_route *route, struct ml
 
 	if (!info.size)
 		return -1;
-	if (!lid || lid > ML_LID_MAX_UNICAST)
+	if (!ml_lid_is_unicast(lid))
 		return ml_fail(error, "%s has no LID, so only SMPs can reach it",
 			       mad_route_text(route, text));
 	*route = (struct mad_route){ .lid = (uint16_t)lid };

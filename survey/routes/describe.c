@@ -78,14 +78,13 @@ static void put_misdelivery(FILE *out, const struct route_fault *fault)
 
 static void put_unknown(FILE *out, const struct route_fault *fault)
 {
+	fputs("no source tells where ", out);
 	if (fault->port->number) {
-		fputs("no source tells where ", out);
 		put_port(out, fault->port);
 		fputs(" leads", out);
-		return;
+	} else {
+		put_forwarding(out, fault);
 	}
-	fputs("no source tells where ", out);
-	put_forwarding(out, fault);
 }
 
 static void put_cause(FILE *out, const struct route_fault *fault)

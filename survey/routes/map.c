@@ -10,7 +10,7 @@ static bool is_down(const struct survey_port *port)
 	return survey_link_is_down(port);
 }
 
-/* The ends were seen at different times, so one that is further on speaks for both. */
+/* The ends were seen at different times, so the higher of their states counts. */
 static bool is_initialising(const struct survey_port *port)
 {
 	return MAX(port->state, port->peer->state) == PortState_Init;
@@ -143,8 +143,7 @@ static void join_subnets(struct route_map *map)
 		map->islands[island].subnet = find_subnet(map->islands, island);
 }
 
-/* Whether each host has that many LIDs to itself, and most get the last of them from their switch.
- */
+/* Whether each host has that many LIDs to itself, and their switches route the last to most. */
 static bool fits_lid_count(const struct route_map *map, struct survey_port *const *owners,
 			   unsigned int lid_count)
 {

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* A sample is enough, and keeps the work linear. */
-#define MAX_WITNESSES 64
+#define MAX_SAMPLED_SWITCHES 64
 
 /* Some entries may have been changed since, by hand or by later sweeps. */
 #define MIN_PERCENT_AGREED 90
@@ -34,16 +34,16 @@ static int compare_switches(const void *left, const void *right)
 }
 
 /* The port that minhop would take next; 0 if there is no choice. */
-static unsigned int choose(const struct minhop_replay *replay, uint32_t witness)
+static unsigned int choose(const struct minhop_replay *replay, uint32_t sampled)
 {
-	const struct route_switch *at = &replay->map->switches[witness];
+	const struct route_switch *at = &replay->map->switches[sampled];
 	const uint32_t *loads = &replay->loads[at->first_channel];
 	unsigned int candidates = 0, best = 0;
 
 	route_for_each_channel(channel, replay->map, at)
 	{
 		if (channel->to == ROUTE_NONE ||
-		    replay->distances[channel->to] >= replay->distances[witness])
+		    replay->distances[channel->to] >= replay->distances[sampled])
 			continue;
 		if (!candidates++ || loads[channel->number] < loads[best])
 			best = channel->number;
@@ -55,15 +55,15 @@ static unsigned int choose(const struct minhop_replay *replay, uint32_t witness)
  * The hosts of one switch count as one choice. Any engine that balances deals them out in turn, so
  * most of them would agree one by one.
  */
-static void replay_group(struct minhop_replay *replay, uint32_t witness,
+static void replay_group(struct minhop_replay *replay, uint32_t sampled,
 			 const struct route_host *hosts, uint32_t count)
 {
-	const struct route_switch *at = &replay->map->switches[witness];
+	const struct route_switch *at = &replay->map->switches[sampled];
 	bool had_choice = false, agrees = true;
 
 	for (const struct route_host *host = hosts; host < hosts + count; host++) {
 		unsigned int taken = survey_route(at->node, host->port->lid);
-		unsigned int best = choose(replay, witness);
+		unsigned int best = choose(replay, sampled);
 
 		if (taken > at->port_count)
 			continue;
@@ -85,8 +85,9 @@ static void replay_destinations(struct minhop_replay *replay, const struct route
 	uint32_t switches = replay->map->switch_count;
 
 	route_map_distances(replay->map, hosts->leaf, replay->distances);
-	for (uint32_t witness = 0; witness < switches; witness += howmany(switches, MAX_WITNESSES))
-		replay_group(replay, witness, hosts, count);
+	for (uint32_t sampled = 0; sampled < switches;
+	     sampled += howmany(switches, MAX_SAMPLED_SWITCHES))
+		replay_group(replay, sampled, hosts, count);
 }
 
 int minhop_made_tables(struct route_map *map)

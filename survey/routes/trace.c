@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "survey/routes/trace.h"
 
-#include "base/quantity.h"
 #include "survey/routes/map.h"
 
 /* One end of the pair, as the user named it. */
@@ -161,7 +160,6 @@ static int look_up(const struct survey *survey, const char *text, struct named *
 		   struct ml_error *error)
 {
 	bool has_lid = false;
-	uint64_t number;
 
 	*named = (struct named){ 0 };
 	named->node = survey_lookup(survey, text, &named->port, error);
@@ -171,8 +169,8 @@ static int look_up(const struct survey *survey, const char *text, struct named *
 		has_lid |= ml_lid_is_unicast(port->lid) && (!named->port || port == named->port);
 	if (!has_lid)
 		return ml_fail(error, "no source gives '%s' a LID", text);
-	if (named->port && ml_number_parse(text, &number) && number != named->port->guid)
-		named->lid = number;
+	if (named->port && survey_parse_lid(text) != named->port->guid)
+		named->lid = survey_parse_lid(text);
 	return 0;
 }
 

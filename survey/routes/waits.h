@@ -11,8 +11,7 @@
 /* A vertex is a channel's index times @lanes, plus the lane. */
 struct route_waits {
 	const struct route_map *map;
-	uint64_t
-		*bits; /* for each vertex, a bit for each port and lane of the switch it leads to */
+	uint64_t *bits; /* for each vertex, a bit for each port and lane of the next switch */
 	uint32_t lanes;
 	uint32_t words; /* of one vertex */
 };

@@ -50,6 +50,23 @@ static inline bool take_word(struct cursor *cursor, const char *word)
 	return true;
 }
 
+/* The value whose name in @names the line goes on with, or 0. */
+static inline uint8_t take_name(struct cursor *cursor, const char *const names[], size_t count)
+{
+	for (size_t value = 1; value < count; value++) {
+		if (take_word(cursor, names[value]))
+			return value;
+	}
+	return 0;
+}
+
+/* Tools print them for a rate that they have no name for. */
+static inline void skip_question_marks(struct cursor *cursor)
+{
+	while (take_char(cursor, '?'))
+		;
+}
+
 static inline bool is_decimal_digit(char byte)
 {
 	return byte >= '0' && byte <= '9';

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
- * ibdiagnet2.db_csv: sections, each with a heading, in which a row is an attribute of a node or
- *port.
+ * ibdiagnet2.db_csv: sections with headings, in which a row is an attribute of a node or port.
  *
  *	START_LINKS
  *	NodeGuid1,PortNum1,NodeGuid2,PortNum2

@@ -63,6 +63,7 @@ int dump_describe_port(struct dump *dump, const struct dump_port *line)
 		port->guid = line->guid ?: port->guid;
 		port->lid = line->lid;
 		port->lmc = line->lmc;
+		port->has_lmc = line->has_lmc;
 	}
 	return 0;
 }
@@ -98,8 +99,7 @@ bool dump_take_rate(struct cursor *cursor, struct ml_rates *rate)
 			return false;
 	}
 	*rate = (struct ml_rates){ format_take_speed_name(cursor), widths };
-	while (take_char(cursor, '?'))
-		;
+	skip_question_marks(cursor);
 	return true;
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
- * What decides the lanes of paths. opensm-sl2vl.dump has a VL for each SL, by input and output
- *port:
+ * What decides the lanes of paths. opensm-sl2vl.dump has a VL for each SL, by both ports:
  *
  *	Switch 0x0002c90300aa0100, base LID 1, "leaf"
  *	2   1   : 0  1  2  3  4  5  6  7  0  1  2  3  4  5  6  7

@@ -6,11 +6,10 @@
  *	     1  2[  ] ==( 1X 53.125 Gbps Active/  LinkUp)==>  3  1[  ] "beta" ( Could be 4X )
  *	     1  3[  ] ==(                  Down/ Polling)==>      [  ] "" ( )
  *	CA: beta:
- *	     0x0002c90300bb0021  3  1[  ] ==( 1X 53.125 Gbps Active/  LinkUp)==>  1  2[  ] "leaf" (
- *)
+ *	     0x0002c90300bb0021  3  1[  ] ==( ... Active/  LinkUp)==>  1  2[  ] "leaf" ( )
  *
- * With -l there are no headings. A line starts with a GUID and a description, and its peer has a
- *GUID.
+ * With -l there are no headings. A line starts with a GUID and a description, and has its peer's
+ * GUID too.
  */
 #include "survey/text/linkinfo.h"
 
@@ -126,8 +125,7 @@ static void scan_heading(struct linkinfo_scanner *scanner, struct cursor line)
 		heading->description = keep_text(scanner, (struct cursor){ line.at, colon });
 }
 
-/* From after its first quote. It may hold quotes, so it ends at the one that @follows is true of.
- */
+/* From after its first quote. It may hold quotes, so @follows tells which one ends it. */
 static const char *take_description(struct linkinfo_scanner *scanner, struct cursor *line,
 				    bool (*follows)(struct cursor rest))
 {
@@ -154,16 +152,6 @@ static bool is_address(struct cursor rest)
 static bool is_remark(struct cursor rest)
 {
 	return take_char(&rest, '(') && (take_char(&rest, ')') || take_word(&rest, "Could"));
-}
-
-/* The value whose name in @names the line goes on with, or 0. */
-static uint8_t take_name(struct cursor *line, const char *const names[], size_t count)
-{
-	for (size_t value = 1; value < count; value++) {
-		if (take_word(line, names[value]))
-			return value;
-	}
-	return 0;
 }
 
 static bool take_link(struct cursor *line, struct linkinfo_line *port)

@@ -107,8 +107,8 @@ static void find_near_owner(struct linkinfo_builder *builder, struct linkinfo_li
 
 static bool is_named_like_switch(const char *description)
 {
-	/* How managed switches start their descriptions, and what the others are called. */
-	static const char *const signs[] = { "MF0;", "Switch", "Infiniscale", "Quantum" };
+	static const char *const signs[] = { MANAGED_SWITCH_PREFIX, "Switch", "Infiniscale",
+					     "Quantum" };
 
 	for (size_t i = 0; description && i < ML_COUNT(signs); i++) {
 		if (strstr(description, signs[i]))
@@ -152,7 +152,8 @@ static void find_far_owner(struct linkinfo_builder *builder, struct linkinfo_lin
 		if (!owner)
 			return;
 		/* Without a LID, only a name that somebody chose shows two peers to be one. */
-		if (far->lid || strncmp(far->description, "MF0;", strlen("MF0;")) == 0)
+		if (far->lid || strncmp(far->description, MANAGED_SWITCH_PREFIX,
+					strlen(MANAGED_SWITCH_PREFIX)) == 0)
 			file_under(builder, &builder->by_address, address_key(far, true), owner);
 	}
 	note_end(far, owner, false);

@@ -64,14 +64,15 @@ static void take_guid_in_parentheses(struct cursor *line, uint64_t *guid)
 	line->at = close + 1;
 }
 
-static void take_lid_and_lmc(struct cursor *line, uint16_t *lid, uint8_t *lmc)
+static void take_lid_and_lmc(struct cursor *line, struct dump_port *port)
 {
 	unsigned int value;
 
 	if (take_word(line, "lid") && take_decimal(line, &value))
-		*lid = value <= ML_LID_MAX_UNICAST ? value : 0;
-	if (take_word(line, "lmc") && take_decimal(line, &value))
-		*lmc = value & ml_max(PortInfo_LMC);
+		port->lid = value <= ML_LID_MAX_UNICAST ? value : 0;
+	port->has_lmc = take_word(line, "lmc") && take_decimal(line, &value);
+	if (port->has_lmc)
+		port->lmc = value & ml_max(PortInfo_LMC);
 }
 
 /* Early versions did not quote the description, which then runs up to the words after it. */
@@ -109,7 +110,7 @@ static void scan_node_comment(struct cursor *line, struct survey_node *node,
 	else if (take_word(line, "base"))
 		node->port0_kind = PORT0_BASE;
 	take_word(line, "port 0");
-	take_lid_and_lmc(line, &port0->lid, &port0->lmc);
+	take_lid_and_lmc(line, port0);
 }
 
 uint64_t dump_guid_in_name(const char *name)
@@ -193,7 +194,7 @@ static void scan_port_comment(struct cursor *line, struct dump_port *port)
 	bool is_quoted;
 	char *close;
 
-	take_lid_and_lmc(line, &port->lid, &port->lmc);
+	take_lid_and_lmc(line, port);
 	is_quoted = take_char(line, '"');
 	close = find_last(line, '"');
 	if (close && is_quoted)

@@ -32,8 +32,8 @@ struct splitter {
 	struct part *current;
 };
 
-/* Whether @bytes show a format that is read as a stream. */
-static bool may_be_endless(struct ml_span bytes)
+/* Whether @bytes are of a format that is no fabric file, and may be too large to hold. */
+static bool shows_streamed_format(struct ml_span bytes)
 {
 	static const char *const signs[] = { "\nsysimgguid=0x", "Unicast lids [",
 					     "_ucast_routes: ", "START_NODES", ", base LID " };
@@ -67,7 +67,7 @@ int survey_read_head(struct ml_source *source, struct ml_span *head, struct ml_e
 		step = ml_source_take(source, HEAD_STEP, head->data + head->size);
 		head->size += step.size;
 		head->data[head->size] = 0;
-		if (step.size < HEAD_STEP || may_be_endless(step))
+		if (step.size < HEAD_STEP || shows_streamed_format(step))
 			return ml_source_check(source, error);
 	}
 	return ml_fail(error, "%s: the file is limited to %d MiB", name, MAX_HEAD_MIB);

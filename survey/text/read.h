@@ -11,8 +11,8 @@
 
 /*
  * Reads @source into @head, with a zero byte after it, for the caller to tell its kind and to free,
- * on failure too. It stops before the end of @source only in forwarding tables, which can run to
- * gigabytes; ml_source_has_ended() tells. @source is not one that was opened as text.
+ * on failure too. It stops before the end of @source once the text shows itself to be a tool's
+ * output; ml_source_has_ended() tells. @source is not one that was opened as text.
  */
 int survey_read_head(struct ml_source *source, struct ml_span *head, struct ml_error *error);
 

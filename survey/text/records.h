@@ -18,6 +18,7 @@ struct dump_port {
 	struct ml_rates rate;
 	uint8_t number, peer_number;
 	uint8_t lmc, vl_cap;
+	bool has_lmc;
 };
 
 struct dump {

@@ -15,8 +15,7 @@ struct text_buffer {
 /* False if there is no memory. */
 bool text_buffer_append(struct text_buffer *buffer, const void *bytes, size_t size);
 
-/* Starts zeroed. Each of its lines ends with a newline, and has no byte below a tab.
- */
+/* Starts zeroed. Each of its lines ends with a newline, and has no byte below a tab. */
 struct section {
 	struct text_buffer lines;
 	struct text_buffer runs; /* of lines that follow each other in the file too */

@@ -42,12 +42,6 @@ static bool starts_cable(struct cursor line)
 	return take_type(&line, &(struct cable_end){ 0 });
 }
 
-static bool may_always_go_on(struct cursor line)
-{
-	(void)line;
-	return false;
-}
-
 static bool take_value(struct cursor *line, const char *key, uint64_t *value)
 {
 	return take_word(line, key) && take_hex(line, value);
@@ -92,30 +86,20 @@ static uint8_t take_state(struct cursor *line)
 					     [PortState_Armed] = "ARM",
 					     [PortState_Active] = "ACT" };
 
-	for (uint8_t state = PortState_Down; state <= PortState_Active; state++) {
-		if (take_word(line, names[state]))
-			return state;
-	}
-	return 0;
-}
-
-static void skip_unknown(struct cursor *line)
-{
-	while (take_char(line, '?'))
-		;
+	return take_name(line, names, ML_COUNT(names));
 }
 
 static void take_link(struct cursor *line, struct survey_port *link)
 {
 	if (take_word(line, "PHY="))
 		link->active.widths = format_take_width(line);
-	skip_unknown(line);
+	skip_question_marks(line);
 	take_word(line, "UNKNOWN");
 	if (take_word(line, "LOG="))
 		link->state = take_state(line);
 	if (take_word(line, "SPD="))
 		link->active.speeds = format_take_lane_speed(line);
-	skip_unknown(line);
+	skip_question_marks(line);
 	if (link->state == PortState_Down)
 		link->active = (struct ml_rates){ 0 };
 }
@@ -208,9 +192,7 @@ static int scan_cables(struct format_reader *reader, struct unwrapper *lines, st
 
 static int read_subnet_list(struct format_reader *reader)
 {
-	struct unwrapper lines = { .section = &reader->section,
-				   .starts = starts_cable,
-				   .is_whole = may_always_go_on };
+	struct unwrapper lines = { .section = &reader->section, .starts = starts_cable };
 	struct cursor line;
 
 	if (!reader->section.count)

@@ -35,9 +35,8 @@ struct tables {
 	struct lid_range range;	  /* that its heading gave */
 	unsigned int row_count, next_lid;
 	bool is_from_opensm;
-	struct lid_range
-		*failed;	 /* blocks that the tool could not read, and printed all the same */
-	struct lid_range *whole; /* dump_fts's tables that start at LID 0 */
+	struct lid_range *failed; /* blocks that the tool could not read, yet printed */
+	struct lid_range *whole;  /* dump_fts's tables that start at LID 0 */
 	bool is_by_path;
 	char heading[HEADING_SIZE]; /* if it was broken before its GUID's end */
 	size_t heading_size;
@@ -315,7 +314,7 @@ static int scan_tables(struct format_reader *reader, struct cursor line)
 	return 0;
 }
 
-/* A range ends at LinearFDBTop or where the user chose, which is the same for all switches. */
+/* A table that ends before the others ends at its LinearFDBTop, so the LIDs above have no route. */
 static bool set_low_tops(struct survey *survey, const struct lid_range *whole)
 {
 	unsigned int highest = 0;

@@ -10,7 +10,9 @@ static bool goes_on(const struct unwrapper *unwrapper, struct cursor piece, stru
 {
 	struct cursor words = next;
 
-	return !is_at_end(&words) && !unwrapper->is_whole(piece) && !unwrapper->starts(next);
+	if (unwrapper->is_whole && unwrapper->is_whole(piece))
+		return false;
+	return !is_at_end(&words) && !unwrapper->starts(next);
 }
 
 /* A terminal breaks every line at the same column, and some programs leave the blank. */

@@ -9,7 +9,7 @@
 struct unwrapper {
 	struct section *section;
 	bool (*starts)(struct cursor line);
-	bool (*is_whole)(struct cursor line); /* so that nothing is joined to it */
+	bool (*is_whole)(struct cursor line); /* optional: nothing is joined to such a line */
 
 	char *next;
 	unsigned int index;   /* of the section's line at @next */

@@ -33,6 +33,12 @@ int report(const struct ml_error *error)
 	return EXIT_FAILURE;
 }
 
+int report_no_memory(void)
+{
+	message("out of memory");
+	return EXIT_FAILURE;
+}
+
 void show_capture_progress(const struct reader *reader)
 {
 	uint64_t mads = reader_totals(reader)->mads;

@@ -11,6 +11,7 @@ void warning(const char *text);
 
 /* Prints @error as a message and returns EXIT_FAILURE. */
 int report(const struct ml_error *error);
+int report_no_memory(void);
 
 /* Call it after every so many packets, and ml_progress_clear() after the last. */
 #define PACKETS_PER_PROGRESS 16384

@@ -240,9 +240,3 @@ int captures_read(struct captures *captures, const struct captures_visitor *visi
 	dissector_report_losses(captures->dissector, report_loss);
 	return captures->has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
-
-int report_no_memory(void)
-{
-	message("out of memory");
-	return EXIT_FAILURE;
-}

@@ -55,8 +55,7 @@ struct captures_visitor {
 /* Reads every file, going on after one that fails. Reports failures, and returns an exit status. */
 int captures_read(struct captures *captures, const struct captures_visitor *visitor);
 
-/* The steps of captures_read(). A visit reports its failure, and is true if the visitor stopped it.
- */
+/* The steps of captures_read(). A visit reports its failure. It is true if the visitor stops. */
 int captures_start(struct captures *captures, const struct captures_visitor *visitor,
 		   struct ml_error *error);
 bool captures_visit(struct captures *captures, struct reader *reader,
@@ -64,8 +63,5 @@ bool captures_visit(struct captures *captures, struct reader *reader,
 
 /* A loss_reporter. */
 void report_loss(const char *what, uint64_t count);
-
-/* As report(). */
-int report_no_memory(void);
 
 #endif

@@ -26,10 +26,9 @@ struct check_command {
 	struct check *check;
 	struct dissector_observer checker;
 	struct survey survey;
-	/* A survey of a capture takes time, so one that can be read again is surveyed only on need.
-	 */
+	/* Surveying a capture takes time, so a file is read again for that only if need be. */
 	bool can_read_again, has_routes;
-	struct collector *collector; /* NULL if it can */
+	struct collector *collector; /* NULL if it can be read again */
 	size_t captures_met, failures, descriptions;
 	enum check_format format;
 	struct html_report *page; /* only for CHECK_HTML */

@@ -36,7 +36,7 @@ void schema_option_free(struct schema_option *option);
 /* An argp child for -T text or -T json, whose input is a bool that is true for JSON. */
 extern const struct argp text_or_json_argp;
 
-/* -f, -n, --cold, --sm, --set, --capture and --seed: a child whose input is a lab_options. */
+/* -f, -n and the other options of a new fabric: a child whose input is a lab_options. */
 extern const struct argp lab_argp;
 
 /* -C, -P, -t and -y, as in infiniband-diags. Its input is a struct mad_options. */

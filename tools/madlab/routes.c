@@ -5,7 +5,6 @@
 
 #include "survey/routes/print.h"
 #include "tools/common/sources.h"
-#include "tools/madlab/captures.h"
 #include "tools/madlab/command.h"
 
 enum {

@@ -52,7 +52,7 @@ struct observer *observer_new(const char *device)
 	if (!observer)
 		return NULL;
 	observer->header_size = sizeof(struct ib_user_mad_hdr_old);
-	local_port_init(&observer->port, device);
+	recorded_port_init(&observer->port, device);
 	return observer_get(observer);
 }
 
@@ -181,7 +181,7 @@ void observe_message(struct observer *observer, struct ml_span message, bool sen
 	if (returned)
 		return;
 
-	transfer.address = local_port_address(&observer->port, &header, mad, sent, unix_ns);
+	transfer.address = recorded_port_address(&observer->port, &header, mad, sent, unix_ns);
 	if (agent->kernel_rmpp && ml_rmpp_is_active(mad))
 		ml_rmpp_transfer(mad, emit, &transfer);
 	else

@@ -35,7 +35,7 @@ __attribute__((format(printf, 2, 3))) static char *read_line(char text[TEXT_MAX]
 	return text;
 }
 
-void local_port_init(struct recorded_port *port, const char *device)
+void recorded_port_init(struct recorded_port *port, const char *device)
 {
 	char name[TEXT_MAX], number[TEXT_MAX];
 
@@ -80,9 +80,9 @@ static bool starts_directed(struct ml_span mad, bool sent)
 		       ML_LID_PERMISSIVE;
 }
 
-struct ml_address local_port_address(struct recorded_port *port,
-				     const struct ib_user_mad_hdr *header, struct ml_span mad,
-				     bool sent, uint64_t unix_ns)
+struct ml_address recorded_port_address(struct recorded_port *port,
+					const struct ib_user_mad_hdr *header, struct ml_span mad,
+					bool sent, uint64_t unix_ns)
 {
 	bool smp = ml_mad_is_smp(mad);
 	struct ml_address outward = {

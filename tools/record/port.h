@@ -14,11 +14,11 @@ struct recorded_port {
 };
 
 /* Finds the port of /dev/infiniband/@device. */
-void local_port_init(struct recorded_port *port, const char *device);
+void recorded_port_init(struct recorded_port *port, const char *device);
 
 /* The address of a MAD that was sent or received with @header. */
-struct ml_address local_port_address(struct recorded_port *port,
-				     const struct ib_user_mad_hdr *header, struct ml_span mad,
-				     bool sent, uint64_t unix_ns);
+struct ml_address recorded_port_address(struct recorded_port *port,
+					const struct ib_user_mad_hdr *header, struct ml_span mad,
+					bool sent, uint64_t unix_ns);
 
 #endif

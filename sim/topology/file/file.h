@@ -17,6 +17,6 @@
 int fabric_file_load(struct loader *loader, struct ml_span text, bool has_nodes);
 
 /* Whether @text, which a zero byte follows, has the look of a fabric file, valid or not. */
-bool is_fabric_file(struct ml_span text);
+bool fabric_file_recognises(struct ml_span text);
 
 #endif

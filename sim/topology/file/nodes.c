@@ -109,7 +109,7 @@ static int read_firmware(struct file_reader *reader, const struct ml_yaml *entry
 static int add_node(struct file_reader *reader, const struct ml_yaml *entry,
 		    const struct node_spec *spec)
 {
-	const struct node *twin;
+	const struct node *other;
 	struct node *node;
 	uint64_t system_guid;
 
@@ -119,10 +119,10 @@ static int add_node(struct file_reader *reader, const struct ml_yaml *entry,
 	node = fabric_add_node(reader->fabric, spec, reader->error);
 	if (!node)
 		return file_locate(reader, entry);
-	twin = ml_index_find(&reader->guids, spec->guid);
-	if (twin)
+	other = ml_index_find(&reader->guids, spec->guid);
+	if (other)
 		return ml_yaml_fail(entry, reader->error, "%s and %s both have GUID 0x%016" PRIx64,
-				    node_name(reader->fabric, twin), spec->name, node->guid);
+				    node_name(reader->fabric, other), spec->name, node->guid);
 	if (!ml_index_add_name(&reader->nodes, node_name(reader->fabric, node), node) ||
 	    (spec->guid && !ml_index_add(&reader->guids, spec->guid, node)))
 		return ml_yaml_fail(entry, reader->error, "out of memory");
@@ -190,7 +190,7 @@ int file_read_nodes(struct file_reader *reader, const struct ml_yaml *nodes)
 	}
 	for_each_node(node, reader->fabric) {
 		if (ml_index_find(&reader->guids, node->guid) != node)
-			avoid_guids(node, &reader->guids);
+			node_avoid_guids(node, &reader->guids);
 	}
 	return 0;
 }

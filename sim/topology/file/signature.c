@@ -49,7 +49,7 @@ static bool has_map_as_value(const char *at)
 	return *end == ':';
 }
 
-bool is_fabric_file(struct ml_span bytes)
+bool fabric_file_recognises(struct ml_span bytes)
 {
 	const char *text = (const char *)bytes.data;
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Into the byte after the OUI, which is 0 in a made-up GUID. */
-#define GUID_SIDESTEP (UINT64_C(1) << 32)
+#define GUID_CLASH_STEP (UINT64_C(1) << 32)
 
 #define MAX_FIRMWARE_VERSIONS 1024
 
@@ -181,16 +181,16 @@ const char *node_own_firmware(const struct fabric *fabric, const struct node *no
 	return node_device(fabric, node)->firmware;
 }
 
-void avoid_guids(struct node *node, const struct ml_index *taken)
+void node_avoid_guids(struct node *node, const struct ml_index *taken)
 {
 	struct ml_span info = ML_SPAN(node->info);
 
 	while (ml_index_find(taken, node->guid)) {
 		if (ml_get(info, NodeInfo_SystemImageGUID) == node->guid)
-			ml_set(info, NodeInfo_SystemImageGUID, node->guid + GUID_SIDESTEP);
-		node->guid += GUID_SIDESTEP;
+			ml_set(info, NodeInfo_SystemImageGUID, node->guid + GUID_CLASH_STEP);
+		node->guid += GUID_CLASH_STEP;
 		ml_set(info, NodeInfo_NodeGUID, node->guid);
 		for_each_port(port, node)
-			port->guid += GUID_SIDESTEP;
+			port->guid += GUID_CLASH_STEP;
 	}
 }

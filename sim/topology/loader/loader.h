@@ -35,7 +35,7 @@ int node_set_firmware(struct fabric *fabric, struct node *node, const char *firm
 /* The firmware that node_set_firmware() gave, or NULL. */
 const char *node_own_firmware(const struct fabric *fabric, const struct node *node);
 
-/* A device's set's made-up GUIDs aside if @taken has its own, as a twin of a simulation may. */
-void avoid_guids(struct node *node, const struct ml_index *taken);
+/* Changes the made-up GUIDs of @node if @taken has them, as a copy of a simulation may. */
+void node_avoid_guids(struct node *node, const struct ml_index *taken);
 
 #endif

@@ -13,17 +13,17 @@ static const char *const speed_colours[ML_SPEEDS] = {
 
 static void print_node(const struct fabric *fabric, FILE *out, const struct node *node)
 {
-	struct ml_span name = name_of(fabric, node), description = description_of(node);
+	struct ml_span name = shown_name(fabric, node), description = shown_description(node);
 	const char *title = node_device(fabric, node)->title;
 
 	fprintf(out, "  n%u [label=\"", node->index);
-	show_text(out, name, ML_TEXT_DOT);
+	ml_escape_write(out, name, ML_TEXT_DOT);
 	if (name.size != description.size || memcmp(name.data, description.data, name.size) != 0) {
 		fputs("\\n", out);
-		show_text(out, description, ML_TEXT_DOT);
+		ml_escape_write(out, description, ML_TEXT_DOT);
 	}
 	fputs("\\n", out);
-	show_text(out, ml_span(title, strlen(title)), ML_TEXT_DOT);
+	ml_escape_print(out, title, ML_TEXT_DOT);
 	fputs(node_is_switch(node) ? "\", style=filled];\n" : "\"];\n", out);
 }
 

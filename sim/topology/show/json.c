@@ -10,19 +10,19 @@ static void print_node(const struct fabric *fabric, FILE *out, const struct node
 	const char *device = node_device(fabric, node)->name;
 
 	fputs("{\"name\": ", out);
-	show_quoted(out, name_of(fabric, node));
+	show_quoted(out, shown_name(fabric, node));
 	fputs(", \"description\": ", out);
-	show_quoted(out, description_of(node));
+	show_quoted(out, shown_description(node));
 	fprintf(out, ", \"type\": \"%s\", \"device\": ", ml_generic_device(node->type)->name);
-	show_quoted(out, ml_span(device, strlen(device)));
+	show_string(out, device);
 	fprintf(out, ", \"guid\": \"0x%016" PRIx64 "\", \"ports\": %u, \"lid\": %" PRIu64 "}",
-		node->guid, node->port_count, port_get(first_end_port(node), PortInfo_LID));
+		node->guid, node->port_count, port_get(node_first_end_port(node), PortInfo_LID));
 }
 
 static void print_end(const struct fabric *fabric, FILE *out, const struct port *port)
 {
 	fputs("{\"node\": ", out);
-	show_quoted(out, name_of(fabric, port_node(port)));
+	show_quoted(out, shown_name(fabric, port_node(port)));
 	fprintf(out, ", \"port\": %u, \"guid\": \"0x%016" PRIx64 "\", \"lid\": %" PRIu64 "}",
 		port->number, end_port(port)->guid, port_get(end_port(port), PortInfo_LID));
 }

@@ -10,6 +10,7 @@
 #include "survey/survey.h"
 
 #define MAX_COUNTER_FIELDS 4096
+#define KEY_SIZE 160
 
 struct settings_writer {
 	struct fabric *fabric;
@@ -28,13 +29,14 @@ bool settings_writer_init(struct settings_writer *writer, struct fabric *fabric,
 			  const struct survey *survey);
 void settings_writer_free(struct settings_writer *writer);
 
-void write_speeds(FILE *out, const char *key, unsigned int speeds);
-void write_widths(FILE *out, const char *key, unsigned int widths);
+void show_speeds(FILE *out, const char *key, unsigned int speeds);
+void show_widths(FILE *out, const char *key, unsigned int widths);
 
 /* Whatever sets @port apart from its device, but for its addresses. */
-void write_port_settings(const struct settings_writer *writer, FILE *out, struct port *port);
+void show_port_settings(const struct settings_writer *writer, FILE *out, struct port *port);
+void show_counters(const struct settings_writer *writer, FILE *out, struct port *port);
 
 /* Every key, since the device that this one was made from may change. */
-void write_device_settings(FILE *out, const struct ml_device *device);
+void show_device_settings(FILE *out, const struct ml_device *device);
 
 #endif

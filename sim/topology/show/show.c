@@ -7,32 +7,30 @@
 #include "codec/value.h"
 #include "sim/topology/show/writer.h"
 
-void show_text(FILE *out, struct ml_span text, enum ml_text_style style)
-{
-	char escaped[ML_ESCAPED_SIZE(SHOW_TEXT_MAX)];
-
-	fwrite(escaped, 1, ml_escape(escaped, ml_slice(text, 0, SHOW_TEXT_MAX), style), out);
-}
-
 void show_quoted(FILE *out, struct ml_span text)
 {
 	putc('"', out);
-	show_text(out, text, ML_TEXT_JSON);
+	ml_escape_write(out, text, ML_TEXT_JSON);
 	putc('"', out);
 }
 
-struct ml_span name_of(const struct fabric *fabric, const struct node *node)
+void show_string(FILE *out, const char *text)
+{
+	show_quoted(out, ml_span(text, strlen(text)));
+}
+
+struct ml_span shown_name(const struct fabric *fabric, const struct node *node)
 {
 	return ml_span(node_name(fabric, node), strlen(node_name(fabric, node)));
 }
 
-struct ml_span description_of(const struct node *node)
+struct ml_span shown_description(const struct node *node)
 {
 	return ml_span(node->description,
 		       strnlen((const char *)node->description, sizeof(node->description)));
 }
 
-struct port *first_end_port(const struct node *node)
+struct port *node_first_end_port(const struct node *node)
 {
 	return end_port(node_port(node, 1));
 }

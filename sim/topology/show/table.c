@@ -18,18 +18,19 @@ static void print_node(const struct table *table, const struct node *node)
 {
 	char name[ML_ESCAPED_SIZE(NODE_NAME_MAX)];
 
-	ml_escape(name, name_of(table->fabric, node), ML_TEXT_TERMINAL);
+	ml_escape(name, shown_name(table->fabric, node), ML_TEXT_TERMINAL);
 	fprintf(table->out, "%-*s  %-*s  %5u  0x%016" PRIx64 "  %5" PRIu64 "  ", table->name_width,
 		name, table->device_width, node_device(table->fabric, node)->name, node->port_count,
-		node->guid, port_get(first_end_port(node), PortInfo_LID));
-	show_text(table->out, description_of(node), ML_TEXT_TERMINAL);
+		node->guid, port_get(node_first_end_port(node), PortInfo_LID));
+	ml_escape_write(table->out, shown_description(node), ML_TEXT_TERMINAL);
 	putc('\n', table->out);
 }
 
 static void print_port(const struct table *table, const struct port *port)
 {
 	char name[ML_ESCAPED_SIZE(NODE_NAME_MAX) + sizeof(PORT_SUFFIX)];
-	size_t length = ml_escape(name, name_of(table->fabric, port_node(port)), ML_TEXT_TERMINAL);
+	size_t length =
+		ml_escape(name, shown_name(table->fabric, port_node(port)), ML_TEXT_TERMINAL);
 
 	snprintf(name + length, sizeof(name) - length, "/%u", port->number);
 	fprintf(table->out, "%-*s  ", table->name_width + (int)strlen(PORT_SUFFIX), name);
@@ -53,7 +54,7 @@ int show_table(struct fabric *fabric, FILE *out)
 	int port_width;
 
 	for_each_node(node, fabric) {
-		table.name_width = MAX(table.name_width, (int)name_of(fabric, node).size);
+		table.name_width = MAX(table.name_width, (int)shown_name(fabric, node).size);
 		table.device_width =
 			MAX(table.device_width, (int)strlen(node_device(fabric, node)->name));
 	}

@@ -8,19 +8,15 @@
 #include "base/escape.h"
 #include "sim/fabric/fabric.h"
 
-/* Text is at most as long as a name with a backslash before each character. */
-#define SHOW_TEXT_MAX (2 * NODE_NAME_MAX)
-
-void show_text(FILE *out, struct ml_span text, enum ml_text_style style);
-
 /* In double quotes, for JSON or YAML. */
 void show_quoted(FILE *out, struct ml_span text);
+void show_string(FILE *out, const char *text);
 
-struct ml_span name_of(const struct fabric *fabric, const struct node *node);
-struct ml_span description_of(const struct node *node);
+struct ml_span shown_name(const struct fabric *fabric, const struct node *node);
+struct ml_span shown_description(const struct node *node);
 
 /* Port 0 of a switch, or port 1. */
-struct port *first_end_port(const struct node *node);
+struct port *node_first_end_port(const struct node *node);
 
 /* Visits one end of each cable. */
 #define for_each_link(port_, fabric)        \

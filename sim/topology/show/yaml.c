@@ -35,7 +35,7 @@ static void write_scalar(FILE *out, struct ml_span text)
 /* With a backslash before what would be read as a range, or as the middle of a link. */
 static void write_pattern(FILE *out, struct ml_span name)
 {
-	uint8_t pattern[SHOW_TEXT_MAX];
+	uint8_t pattern[2 * NODE_NAME_MAX];
 	size_t size = 0;
 
 	for (size_t i = 0; i < name.size; i++) {
@@ -45,7 +45,19 @@ static void write_pattern(FILE *out, struct ml_span name)
 			pattern[size++] = '\\';
 		pattern[size++] = name.data[i];
 	}
-	show_text(out, ml_span(pattern, size), ML_TEXT_JSON);
+	ml_escape_write(out, ml_span(pattern, size), ML_TEXT_JSON);
+}
+
+/* The key of a node's or a port's line, which is its name and then @suffix. */
+static void write_line_start(const struct fabric *fabric, FILE *out, const struct node *node,
+			     const char *suffix)
+{
+	struct ml_span name = shown_name(fabric, node);
+	const char *quote = is_plain(name) ? "" : "\"";
+
+	fprintf(out, "  %s", quote);
+	write_pattern(out, name);
+	fprintf(out, "%s%s:", suffix, quote);
 }
 
 static void write_description(FILE *out, struct ml_span name, struct ml_span description)
@@ -105,27 +117,24 @@ static void write_node(const struct settings_writer *writer, FILE *out, const st
 	const struct ml_device *device = node_device(writer->fabric, node);
 	uint64_t system_guid = ml_get(ML_SPAN(node->info), NodeInfo_SystemImageGUID);
 	const char *firmware = node_own_firmware(writer->fabric, node);
-	struct ml_span name = name_of(writer->fabric, node);
-	const char *quote = is_plain(name) ? "" : "\"";
 
-	fprintf(out, "  %s", quote);
-	write_pattern(out, name);
-	fprintf(out, "%s: {device: ", quote);
+	write_line_start(writer->fabric, out, node, "");
+	fputs(" {device: ", out);
 	write_scalar(out, ml_span(device->name, strlen(device->name)));
 	if (node->port_count != device->ports)
 		fprintf(out, ", ports: %u", node->port_count);
 	if (firmware) {
 		fputs(", firmware: ", out);
-		show_quoted(out, ml_span(firmware, strlen(firmware)));
+		show_string(out, firmware);
 	}
-	write_description(out, name, description_of(node));
+	write_description(out, shown_name(writer->fabric, node), shown_description(node));
 	write_host(writer->fabric, out, node);
 	fprintf(out, ", guid: 0x%016" PRIx64, node->guid);
 	if (system_guid != node->guid)
 		fprintf(out, ", system-guid: 0x%016" PRIx64, system_guid);
-	write_addresses(out, first_end_port(node), "port-guid");
+	write_addresses(out, node_first_end_port(node), "port-guid");
 	if (has_one_port(node))
-		write_port_settings(writer, out, first_end_port(node));
+		show_port_settings(writer, out, node_first_end_port(node));
 	fputs("}\n", out);
 }
 
@@ -137,16 +146,14 @@ struct port_run {
 
 static void write_run(const struct fabric *fabric, FILE *out, const struct port_run *run)
 {
-	struct ml_span name = name_of(fabric, port_node(run->first));
-	const char *quote = is_plain(name) ? "" : "\"";
+	char ports[sizeof("/[255-255]")];
 
-	fprintf(out, "  %s", quote);
-	write_pattern(out, name);
 	if (run->first == run->last)
-		fprintf(out, "/%u", run->first->number);
+		snprintf(ports, sizeof(ports), "/%u", run->first->number);
 	else
-		fprintf(out, "/[%u-%u]", run->first->number, run->last->number);
-	fprintf(out, "%s: {%s}\n", quote, run->settings + strlen(SEPARATOR));
+		snprintf(ports, sizeof(ports), "/[%u-%u]", run->first->number, run->last->number);
+	write_line_start(fabric, out, port_node(run->first), ports);
+	fprintf(out, " {%s}\n", run->settings + strlen(SEPARATOR));
 }
 
 struct ports_writer {
@@ -172,9 +179,9 @@ static void end_run(struct ports_writer *writer)
 static int add_port(struct ports_writer *writer, struct port *port)
 {
 	rewind(writer->scratch);
-	if (end_port(port) == port && port != first_end_port(port_node(port)))
+	if (end_port(port) == port && port != node_first_end_port(port_node(port)))
 		write_addresses(writer->scratch, port, "guid");
-	write_port_settings(writer->settings, writer->scratch, port);
+	show_port_settings(writer->settings, writer->scratch, port);
 	if (putc(0, writer->scratch) == EOF || fflush(writer->scratch))
 		return -1;
 	/* In a range, addresses would count up. */
@@ -219,8 +226,8 @@ static bool is_held_down(const struct port *port)
 static void write_link(const struct fabric *fabric, FILE *out, const struct port *port,
 		       const struct port *peer)
 {
-	struct ml_span name = name_of(fabric, port_node(port));
-	struct ml_span peer_name = name_of(fabric, port_node(peer));
+	struct ml_span name = shown_name(fabric, port_node(port));
+	struct ml_span peer_name = shown_name(fabric, port_node(peer));
 	const char *quote = is_plain(name) && is_plain(peer_name) ? "" : "\"";
 	bool down = is_held_down(port) || is_held_down(peer);
 	bool is_map = down || port->cable.speeds || port->cable.widths;
@@ -230,8 +237,8 @@ static void write_link(const struct fabric *fabric, FILE *out, const struct port
 	fprintf(out, "/%u" LINK_SEPARATOR, port->number);
 	write_pattern(out, peer_name);
 	fprintf(out, "/%u%s", peer->number, quote);
-	write_speeds(out, "speed", port->cable.speeds);
-	write_widths(out, "width", port->cable.widths);
+	show_speeds(out, "speed", port->cable.speeds);
+	show_widths(out, "width", port->cable.widths);
 	fputs(down ? ", state: down}\n" : is_map ? "}\n" : "\n", out);
 }
 
@@ -248,7 +255,7 @@ static void write_devices(const struct fabric *fabric, FILE *out)
 		fprintf(out, "%s  ", heading);
 		write_scalar(out, ml_span(device->name, strlen(device->name)));
 		fprintf(out, ": {type: %s", ml_generic_device(device->node_type)->name);
-		write_device_settings(out, device);
+		show_device_settings(out, device);
 		fputs("}\n", out);
 		heading = "";
 	}
@@ -261,7 +268,7 @@ static void write_schemas(const struct fabric *fabric, FILE *out)
 	for_each_schema_file(file, fabric)
 	{
 		fputs("  - ", out);
-		show_quoted(out, ml_span(file->path, strlen(file->path)));
+		show_string(out, file->path);
 		putc('\n', out);
 	}
 }
@@ -275,15 +282,11 @@ static int write_routes(const struct fabric *fabric, FILE *out)
 		return -1;
 	routes_writer_init(writer, fabric);
 	for_each_node(node, fabric) {
-		struct ml_span name = name_of(fabric, node);
-		const char *quote;
-
 		if (!routes_writer_take(writer, node))
 			continue;
-		quote = is_plain(name) ? "" : "\"";
-		fprintf(out, "%s  %s", heading, quote);
-		write_pattern(out, name);
-		fprintf(out, "%s:\n", quote);
+		fputs(heading, out);
+		write_line_start(fabric, out, node, "");
+		putc('\n', out);
 		routes_writer_write(writer, out);
 		heading = "";
 	}
@@ -300,7 +303,7 @@ static int write_file(const struct settings_writer *settings, FILE *out)
 	write_schemas(fabric, out);
 	if (origin) {
 		fputs("default: ", out);
-		write_scalar(out, name_of(fabric, origin));
+		write_scalar(out, shown_name(fabric, origin));
 		putc('\n', out);
 	}
 	write_devices(fabric, out);

@@ -59,7 +59,7 @@ bool twin_override(struct twin *twin, const struct survey_port *seen, enum fact_
 		   struct ml_span expected)
 {
 	struct attribute_key key = key_of(twin, seen, kind);
-	uint8_t bytes[ATTRIBUTE_MAX_SIZE];
+	uint8_t bytes[ATTRIBUTE_MAX_SIZE] = { 0 };
 	struct ml_span image = ml_span(bytes, key.layout->size);
 
 	ml_copy(image, survey_image(seen, kind));

@@ -35,7 +35,7 @@ static unsigned int set_with_best(unsigned int set, unsigned int best)
 	return ((set | above_set) & up_to_best) | 1U << best;
 }
 
-/* An end supports up to its own rate, and the peer's if that is lower, so that they can meet. */
+/* An end supports up to its own rate, and the peer's if that is lower, so that they train. */
 static unsigned int supported_for(unsigned int device, unsigned int own, unsigned int peer,
 				  unsigned int fallback)
 {

@@ -77,12 +77,15 @@ static bool add_node(const struct surveyor *surveyor, struct node *node)
 	if (!surveyor->nodes[node->index])
 		return false;
 	for_each_port(port, node) {
+		struct survey_port *end = seen_port(surveyor, port);
+
 		if (end_port(port) != port)
 			break;
 		if (with_guids || port->guid != node->guid + port->number)
-			seen_port(surveyor, port)->guid = port->guid;
-		seen_port(surveyor, port)->lid = port_get(port, PortInfo_LID);
-		seen_port(surveyor, port)->lmc = port_get(port, PortInfo_LMC);
+			end->guid = port->guid;
+		end->lid = port_get(port, PortInfo_LID);
+		end->lmc = port_get(port, PortInfo_LMC);
+		end->has_lmc = end->lid || end->lmc;
 	}
 	return true;
 }

@@ -6,7 +6,7 @@
 #include "sim/fabric/route.h"
 #include "sim/topology/twin/internal.h"
 
-/* A bound on the LIDs of a started fabric, where those left open are assigned from 1. */
+/* No port will have a higher LID, even once the manager has assigned the open ones from 1. */
 static unsigned int highest_lid(const struct fabric *fabric)
 {
 	unsigned int highest = 0, count = 0;
@@ -18,7 +18,7 @@ static unsigned int highest_lid(const struct fabric *fabric)
 			if (end_port(port) != port)
 				break;
 			highest = MAX(highest, port_get(port, PortInfo_LID) + lids - 1);
-			count += 2 * lids - 1;
+			count += 2 * lids - 1; /* with the gap that aligns them */
 		}
 	}
 	return MIN(MAX(highest, count), ML_LID_MAX_UNICAST);

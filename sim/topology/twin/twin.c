@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* Makes the nodes from the catalogue. */
+/* Makes the nodes of a twin from the catalogue, and has the other files do the rest. */
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -107,6 +107,9 @@ static int add_node(struct twin *twin, const struct survey_node *seen, const cha
 	};
 	struct node *node;
 
+	/* Peers lie anywhere in memory, and waiting for each in turn is a tenth of a large load. */
+	survey_for_each_port(port, seen)
+		__builtin_prefetch(port->peer);
 	if (!name)
 		spec.name = make_up_name(twin, seen, made_up);
 	node = spec.model ? fabric_add_node(twin->fabric, &spec, error) : NULL;
@@ -118,7 +121,7 @@ static int add_node(struct twin *twin, const struct survey_node *seen, const cha
 		ml_log_warn(twin->log, seen->line, "%s: %s; assumed the device's", spec.name,
 			    error->message);
 	if (!seen->guid)
-		avoid_guids(node, &twin->survey->guids);
+		node_avoid_guids(node, &twin->survey->guids);
 	if (seen->system_guid)
 		ml_set(ML_SPAN(node->info), NodeInfo_SystemImageGUID, seen->system_guid);
 	survey_for_each_port(port, seen) {

@@ -59,4 +59,6 @@ check 'no LID above LinearFDBTop has a route' 'exits 3 madlab routes top.pcap' '
 route lmc $tree -l 2
 check 'each LID of a port is a path' 'madlab routes lmc/sweep.pcap' '56 reachable.* 2 +32\n +4 +192\n'
 check 'and has a trace' 'madlab routes --from host1 --to host8 lmc/sweep.pcap | grep -c Reached' '^4\n'
+check 'of which lid:N picks one' 'lid=$(madlab routes -T json --from host1 --to host8 lmc/sweep.pcap | jq -s .[2].dlid) &&
+	madlab routes --from host1 --to "lid:$lid" lmc/sweep.pcap | grep -c Reached' '^1\n'
 check 'the tables tell the LMC that the dumps leave out' 'routes_of lmc' ' 2 +32\n +4 +192\n'
