@@ -88,7 +88,7 @@ says 'a new uplink' '$a\  - leaf3/35 -- spine2/9' 'cable-added: [^\n]*leaf3\S+/3
 says 'a narrower link' 's,host5/1 -- leaf2/2,{ends: &\, width: 1x},' \
 	"rate: $h/1 -- $leaf/2 is 1x NDR, was 4x NDR"
 says 'another LID' 's/lid: 9/lid: 19/' 'lid: "host9 HCA-1"/1 has LID 19, had 9'
-says 'another LMC' 's/lid: 9/lid: 32, lmc: 1/' 'lid: [^\n]*\nlmc: "host9 HCA-1"/1 has LMC 1, had 0'
+says 'another LMC' 's/lid: 9/lid: 64, lmc: 1/' 'lid: [^\n]*\nlmc: "host9 HCA-1"/1 has LMC 1, had 0'
 check 'a source without LMCs agrees with any' 'on changed.yaml iblinkinfo >changed.links &&
 	all_agree changed.{yaml,topo,links} && grep -q "lmc 1" changed.topo'
 check 'an added switch is a lost one the other way' "changed '/- leaf3/d' >/dev/null &&
