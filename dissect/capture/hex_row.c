@@ -5,37 +5,66 @@
 
 #include "base/quantity.h"
 
-/* Beside blanks, the punctuation of C arrays and escaped strings. */
-#define SEPARATORS " \t,;{}\"\\"
 #define OD_OFFSET_DIGITS 7
 #define USUAL_ROW_SIZE 16
 
-static const char *skip_separators(const char *text)
+enum character_kind {
+	OTHER,
+	DIGIT,
+	SEPARATOR,
+	END,
+};
+
+static enum character_kind kind_of(char character)
 {
-	return text + strspn(text, SEPARATORS);
+	/* Beside blanks, the punctuation of C arrays and escaped strings separates. */
+	static const uint8_t kinds[UINT8_MAX + 1] = {
+		['0' ... '9'] = DIGIT, ['a' ... 'f'] = DIGIT, ['A' ... 'F'] = DIGIT,
+		[' '] = SEPARATOR,     ['\t'] = SEPARATOR,    [','] = SEPARATOR,
+		[';'] = SEPARATOR,     ['{'] = SEPARATOR,     ['}'] = SEPARATOR,
+		['"'] = SEPARATOR,     ['\\'] = SEPARATOR,    ['\0'] = END,
+	};
+
+	return kinds[(uint8_t)character];
 }
 
-static size_t word_length(const char *word)
+static bool ends_word(char character)
 {
-	return strcspn(word, SEPARATORS);
+	return kind_of(character) >= SEPARATOR;
+}
+
+static const char *skip_separators(const char *text)
+{
+	while (kind_of(*text) == SEPARATOR)
+		text++;
+	return text;
 }
 
 /* The backslash of \x is a separator. */
 static size_t prefix_length(const char *word)
 {
-	if (strncasecmp(word, "0x", 2) == 0)
+	if (word[0] == '0' && (word[1] == 'x' || word[1] == 'X'))
 		return 2;
 	return *word == 'x';
 }
 
-/* The number of bytes that a word spells. 0 if it is not hex. */
-static size_t word_size(const char *word)
-{
-	size_t prefix = prefix_length(word), digits = word_length(word) - prefix;
+struct hex_word {
+	size_t length;
+	size_t size; /* the number of bytes that it spells; 0 if it is not hex */
+};
 
-	if (digits % 2 || strspn(word + prefix, "0123456789abcdefABCDEF") != digits)
-		return 0;
-	return digits / 2;
+static struct hex_word measure_word(const char *text)
+{
+	size_t prefix = prefix_length(text), end = prefix, digits;
+
+	while (kind_of(text[end]) == DIGIT)
+		end++;
+	digits = end - prefix;
+	if (ends_word(text[end]))
+		return (struct hex_word){ end, digits % 2 ? 0 : digits / 2 };
+	while (!ends_word(text[end]))
+		end++;
+	return (struct hex_word){ end, 0 };
 }
 
 long hex_offset(const char *text, int base)
@@ -44,21 +73,25 @@ long hex_offset(const char *text, int base)
 
 	if (!ml_number_take(&text, base, &offset) || offset > LONG_MAX)
 		return -1;
-	return strchr(":" SEPARATORS, *text) ? (long)offset : -1;
+	return *text == ':' || ends_word(*text) ? (long)offset : -1;
 }
 
 /* Measures @run, and returns the word after it. If there is no run, it passes one word. */
 static const char *measure_run(struct hex_row *run)
 {
 	const char *word = run->text;
-	size_t length = word_length(word);
+	const struct hex_word first = measure_word(word);
+	const size_t length = first.length;
 
-	run->word_size = word_size(word);
+	run->word_size = first.size;
 	if (!run->word_size)
 		return skip_separators(word + length);
-	while (word_length(word) == length && word_size(word) == run->word_size) {
-		size_t gap = strspn(word + length, " \t");
+	for (struct hex_word next = first; next.length == length && next.size == first.size;
+	     next = measure_word(word)) {
+		size_t gap = 0;
 
+		while (word[length + gap] == ' ' || word[length + gap] == '\t')
+			gap++;
 		run->size += run->word_size;
 		word = skip_separators(word + length);
 		/* A wide gap leads to the text column, unless it splits the row in halves. */
@@ -73,7 +106,7 @@ static bool is_swapped(const char *offset, const char *word)
 {
 	return strspn(offset, "0123456789abcdef") == OD_OFFSET_DIGITS &&
 	       word == offset + OD_OFFSET_DIGITS + 1 && word[-1] == ' ' &&
-	       word_length(word) == 2 * sizeof(uint16_t);
+	       measure_word(word).length == 2 * sizeof(uint16_t);
 }
 
 /* The last row of a dump may be shorter than its offset. */
@@ -106,10 +139,11 @@ void hex_row_read(const struct hex_row *row, uint8_t *bytes)
 {
 	const char *digits = row->text;
 
-	for (size_t i = 0; i < row->size; i++) {
+	for (size_t i = 0, word_end = 0; i < row->size; i++) {
 		size_t at = row->is_swapped ? i ^ 1 : i;
 
-		if (i % row->word_size == 0) {
+		if (i == word_end) {
+			word_end += row->word_size;
 			digits = skip_separators(digits);
 			digits += prefix_length(digits);
 		}
