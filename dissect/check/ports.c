@@ -197,7 +197,7 @@ static void take_surveyed(struct port_checks *ports, const struct port_context *
 
 	if (fact.image.size)
 		take_port_info(ports, context, &fact);
-	else
+	else if (port->peer || port->lid || port->state)
 		take_summary(ports, context, port);
 	if (port->guid)
 		duplicates_claim_guid(&ports->duplicates, context, port->guid);
