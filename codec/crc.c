@@ -7,7 +7,8 @@
 #include "codec/wire.h"
 
 #define VCRC_POLYNOMIAL 0xd008 /* 0x100b, reflected */
-#define SLICES 16
+#define SLICES 32
+#define HALF (SLICES / 2)
 
 /* Any headers and a whole MAD, since libdeflate takes longer to start and end than to cross one. */
 #define COPIED_SIZE 384
@@ -28,6 +29,19 @@ static void make_vcrc_tables(void)
 	}
 }
 
+/* What the bytes of one half of a block add to its CRC. Most of a MAD is zeros, which add none. */
+ML_INLINE uint16_t vcrc_part(const uint8_t block[SLICES], unsigned int first, unsigned int end)
+{
+	uint16_t sum = 0;
+
+	if (!ml_load(block + end - HALF, 8) && !ml_load(block + end - 8, 8))
+		return 0;
+#pragma GCC unroll 16
+	for (unsigned int i = first; i < end; i++)
+		sum ^= vcrc_tables[SLICES - 1 - i][block[i]];
+	return sum;
+}
+
 uint16_t ml_vcrc(struct ml_span packet)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -37,11 +51,8 @@ uint16_t ml_vcrc(struct ml_span packet)
 
 	pthread_once(&once, make_vcrc_tables);
 	for (; left >= SLICES; left -= SLICES, next += SLICES) {
-		uint16_t rest = 0;
+		uint16_t rest = vcrc_part(next, 2, HALF) ^ vcrc_part(next, HALF, SLICES);
 
-#pragma GCC unroll 16
-		for (unsigned int i = 2; i < SLICES; i++)
-			rest ^= vcrc_tables[SLICES - 1 - i][next[i]];
 		crc = rest ^ vcrc_tables[SLICES - 1][next[0] ^ (crc & 0xff)] ^
 		      vcrc_tables[SLICES - 2][next[1] ^ crc >> 8];
 	}

@@ -2,6 +2,9 @@
 deflate_dep = cc.find_library('deflate', static: true, has_headers: 'libdeflate.h')
 hide_deflate = '-Wl,--exclude-libs,libdeflate.a'
 
+# gcc copies bytes of a bounded length with `rep movs`, which takes longer to start than a CRC.
+quick_copies = cc.get_supported_arguments('-mmemcpy-strategy=libcall:-1:noalign')
+
 wire_h = custom_target(
   output: 'wire.h',
   input: schema_files,
@@ -24,6 +27,7 @@ codec = static_library(
   'rmpp.c',
   wire_c,
   wire_h,
+  c_args: quick_copies,
   dependencies: [loader_dep, deflate_dep, dependency('threads')],
 )
 codec_dep = declare_dependency(

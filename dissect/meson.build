@@ -24,7 +24,7 @@ dissect = static_library(
   'dissect',
   dissect_sources,
   # A span loaded as one vector, just after it was stored as two words, stalls the processor.
-  c_args: cc.get_supported_arguments('-fno-tree-slp-vectorize'),
+  c_args: cc.get_supported_arguments('-fno-tree-slp-vectorize') + quick_copies,
   # The many small steps that each packet takes gain a tenth from more inlining.
   override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],
   dependencies: dissect_deps,

@@ -10,7 +10,15 @@
 #define GROUP 4 /* digits that are looked up together */
 #define GROUP_END 10000
 
-static const char hex_digits[] = "0123456789abcdef";
+/* clang-format off */
+#define HEX_PAIRS(h) h "0" h "1" h "2" h "3" h "4" h "5" h "6" h "7" \
+		     h "8" h "9" h "a" h "b" h "c" h "d" h "e" h "f"
+const char put_hex_pairs[] =
+	HEX_PAIRS("0") HEX_PAIRS("1") HEX_PAIRS("2") HEX_PAIRS("3")
+	HEX_PAIRS("4") HEX_PAIRS("5") HEX_PAIRS("6") HEX_PAIRS("7")
+	HEX_PAIRS("8") HEX_PAIRS("9") HEX_PAIRS("a") HEX_PAIRS("b")
+	HEX_PAIRS("c") HEX_PAIRS("d") HEX_PAIRS("e") HEX_PAIRS("f");
+/* clang-format on */
 
 char *put_name(char *p, const char *name)
 {
@@ -73,19 +81,17 @@ char *put_hex(char *p, uint64_t value, unsigned int bits)
 		bits = 64 - __builtin_clzll(value | 1);
 	count = howmany(bits, 4);
 	p = PUT(p, "0x");
-	for (unsigned int i = count; i-- > 0; value >>= 4)
-		p[i] = hex_digits[value & 0xf];
+	for (unsigned int end = count; end >= 2; end -= 2, value >>= 8)
+		put_hex_byte(p + end - 2, (uint8_t)value);
+	if (count % 2)
+		*p = put_hex_pairs[2 * (value & 0xf) + 1];
 	return p + count;
 }
 
 char *put_hex_bytes(char *p, struct ml_span bytes)
 {
-	for (size_t i = 0; i < bytes.size; i++) {
-		uint8_t byte = bytes.data[i];
-
-		*p++ = hex_digits[byte >> 4];
-		*p++ = hex_digits[byte & 0xf];
-	}
+	for (size_t i = 0; i < bytes.size; i++)
+		p = put_hex_byte(p, bytes.data[i]);
 	return p;
 }
 

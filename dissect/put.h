@@ -48,6 +48,14 @@ char *put_aligned(char *p, uint64_t value, unsigned int width);
 char *put_hex(char *p, uint64_t value, unsigned int bits);
 char *put_hex_bytes(char *p, struct ml_span bytes);
 
+/* The two digits of each byte. */
+extern const char put_hex_pairs[2 * 256 + 1];
+
+ML_INLINE char *put_hex_byte(char *p, uint8_t byte)
+{
+	return put(p, &put_hex_pairs[2 * byte], 2);
+}
+
 /* Seconds, with at least @width characters before the point and 6 or 9 @decimals after it. */
 char *put_seconds(char *p, int64_t ns, unsigned int width, unsigned int decimals);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/capture/packet.h"
 
+#include "base/hash.h"
 #include "dissect/capture/links.h"
 
 void decoder_init(struct decoder *decoder, const struct ml_schema *schema)
@@ -16,7 +17,19 @@ void decoder_init(struct decoder *decoder, const struct ml_schema *schema)
 	}
 }
 
-static void decode_mad(const struct decoder *decoder, struct packet_layers *packet)
+/* A search of the class for each packet would cost more in wrong branches than all its headers. */
+static const struct ml_layout *find_attribute(struct decoder *decoder, const struct ml_class *class,
+					      uint16_t id)
+{
+	struct recent_attribute *recent =
+		&decoder->recent[ml_hash_slot((uintptr_t) class + id, RECENT_ATTRIBUTE_BITS)];
+
+	if (recent->class != class || recent->id != id)
+		*recent = (struct recent_attribute){ class, ml_attribute_by_id(class, id), id };
+	return recent->attribute;
+}
+
+static void decode_mad(struct decoder *decoder, struct packet_layers *packet)
 {
 	struct ml_span mad = packet->mad;
 	uint8_t id = ml_get(mad, MAD_MgmtClass);
@@ -26,7 +39,7 @@ static void decode_mad(const struct decoder *decoder, struct packet_layers *pack
 		class = ml_class_by_id(decoder->schema, id, ml_get(mad, Vendor_OUI));
 	packet->class = class;
 	packet->attribute = ml_fits(mad, MAD_AttributeID)
-				    ? ml_attribute_by_id(class, ml_get(mad, MAD_AttributeID))
+				    ? find_attribute(decoder, class, ml_get(mad, MAD_AttributeID))
 				    : NULL;
 	packet->data = ml_mad_data(mad, class, packet->attribute);
 	packet->layers[packet->layer_count++] = (struct packet_layer){ LAYOUT_MAD, mad };
@@ -35,10 +48,8 @@ static void decode_mad(const struct decoder *decoder, struct packet_layers *pack
 			(struct packet_layer){ class->headers[i], mad };
 }
 
-enum decoded packet_decode(const struct decoder *decoder, struct packet_layers *packet)
+enum decoded packet_decode_links(struct packet_layers *packet)
 {
-	enum decoded decoded;
-
 	packet->address = (struct ml_address){ 0 };
 	packet->wire = ml_span(packet->record.bytes.data, packet->record.bytes.size);
 	packet->wire_size = packet->record.wire_size;
@@ -47,7 +58,13 @@ enum decoded packet_decode(const struct decoder *decoder, struct packet_layers *
 	packet->ip = ml_span(NULL, 0);
 	packet->has_good_crcs = false;
 	packet->layer_count = packet->first_wire_layer = 0;
-	decoded = links_decode(packet);
+	return links_decode(packet);
+}
+
+enum decoded packet_decode(struct decoder *decoder, struct packet_layers *packet)
+{
+	enum decoded decoded = packet_decode_links(packet);
+
 	if (decoded == DECODED_MAD)
 		decode_mad(decoder, packet);
 	return decoded;

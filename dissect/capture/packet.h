@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* Splits a stored packet into its layers, down to the MAD. Nothing here keeps state. */
+/* Splits a stored packet into its layers, down to the MAD. */
 #ifndef MADLAB_DISSECT_CAPTURE_PACKET_H
 #define MADLAB_DISSECT_CAPTURE_PACKET_H
 
@@ -33,10 +33,17 @@ struct packet_layers {
 	struct packet_layer layers[MAX_LAYERS]; /* outermost first, up to the class's headers */
 };
 
+#define RECENT_ATTRIBUTE_BITS 8
+
 struct decoder {
 	const struct ml_schema *schema;
 	const struct ml_class *classes[UINT8_MAX + 1];
 	bool depends_on_oui[UINT8_MAX + 1];
+	struct recent_attribute {
+		const struct ml_class *class;
+		const struct ml_layout *attribute;
+		uint16_t id;
+	} recent[1 << RECENT_ATTRIBUTE_BITS];
 };
 
 enum decoded {
@@ -48,7 +55,10 @@ enum decoded {
 void decoder_init(struct decoder *decoder, const struct ml_schema *schema);
 
 /* Fills in the rest of @packet from its record. An ERF header overrides the record's time. */
-enum decoded packet_decode(const struct decoder *decoder, struct packet_layers *packet);
+enum decoded packet_decode(struct decoder *decoder, struct packet_layers *packet);
+
+/* The same, but only as far as the start of the MAD, which is enough to check the CRCs. */
+enum decoded packet_decode_links(struct packet_layers *packet);
 
 /* RoCE has no LRH, and a recording made on it has one whose LIDs are both 0. */
 ML_INLINE bool packet_has_lids(const struct packet_layers *packet)

@@ -142,11 +142,10 @@ void reader_close(struct reader *reader)
 	free(reader);
 }
 
-static enum decoded decode(const struct reader *reader, struct packet_layers *packet)
+static void override_link_type(const struct reader *reader, struct capture_record *record)
 {
 	if (reader->options.link_type && reader->format != &hex_format)
-		packet->record.link_type = reader->options.link_type;
-	return packet_decode(&reader->decoder, packet);
+		record->link_type = reader->options.link_type;
 }
 
 static bool has_good_crcs(const void *reader, const struct capture_record *record)
@@ -154,7 +153,8 @@ static bool has_good_crcs(const void *reader, const struct capture_record *recor
 	struct packet_layers packet;
 
 	packet.record = *record;
-	return decode(reader, &packet) == DECODED_MAD && !packet_bad_crcs(&packet);
+	override_link_type(reader, &packet.record);
+	return packet_decode_links(&packet) == DECODED_MAD && !packet_bad_crcs(&packet);
 }
 
 static int next_record(struct reader *reader, struct capture_record *record, struct ml_error *error)
@@ -180,7 +180,8 @@ int reader_next(struct reader *reader, struct packet_layers *packet, struct ml_e
 		enum decoded decoded;
 
 		record->number = ++totals->records;
-		decoded = decode(reader, packet);
+		override_link_type(reader, record);
+		decoded = packet_decode(&reader->decoder, packet);
 		packet->has_good_crcs = reader->ahead && read_ahead_passed(reader->ahead);
 		if (record->number == 1)
 			totals->first_unix_ns = reader->last_unix_ns = record->unix_ns;

@@ -5,6 +5,8 @@
 
 #define HEX_ROW 16
 #define OFFSET_BITS 16
+#define BYTE_WIDTH ((size_t)3)
+#define TEXT_COLUMN (HEX_ROW * BYTE_WIDTH + 2)
 
 static char *put_offset(char *p, size_t at)
 {
@@ -19,22 +21,22 @@ static char *put_row(char *p, const struct packet_layers *packet, const struct k
 		     size_t at)
 {
 	struct ml_span row = ml_slice(packet->wire, at, HEX_ROW);
-	char text[HEX_ROW];
+	char *digits = put_offset(p, at), *text = digits + TEXT_COLUMN;
 
-	p = put_offset(p, at);
-	for (size_t i = 0; i < HEX_ROW; i++) {
-		if (i >= row.size) {
-			p = PUT(p, "   ");
-		} else if (keys_hide(keys, packet, at + i)) {
-			p = PUT(p, "** ");
+	memset(digits, ' ', TEXT_COLUMN);
+	for (size_t i = 0; i < row.size; i++) {
+		uint8_t byte = row.data[i];
+
+		put_hex_byte(digits + BYTE_WIDTH * i, byte);
+		text[i] = (char)(byte >= ' ' && byte <= '~' ? byte : '.');
+	}
+	for (size_t i = 0; keys->any && i < row.size; i++) {
+		if (keys_hide(keys, packet, at + i)) {
+			PUT(digits + BYTE_WIDTH * i, "**");
 			text[i] = '*';
-		} else {
-			p = PUT(put_hex_bytes(p, ml_slice(row, i, 1)), " ");
-			text[i] = (char)(row.data[i] >= ' ' && row.data[i] <= '~' ? row.data[i]
-										  : '.');
 		}
 	}
-	return PUT(put(PUT(p, "  "), text, row.size), "\n");
+	return PUT(text + row.size, "\n");
 }
 
 char *print_hex(struct printer *printer, char *p, const struct dissection *dissection)

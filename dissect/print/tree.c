@@ -119,7 +119,7 @@ static char *put_hex_rows(const struct tree *tree, char *p, struct ml_span bytes
 
 		p = PUT(put_hex(start_line(tree, p, depth), at, 16), ":");
 		for (size_t i = 0; i < row.size; i++)
-			p = put_hex_bytes(PUT(p, " "), ml_slice(row, i, 1));
+			p = put_hex_byte(PUT(p, " "), row.data[i]);
 		*p++ = '\n';
 	}
 	return p;
