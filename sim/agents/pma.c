@@ -4,8 +4,6 @@
 #include "sim/fabric/counters.h"
 #include "sim/fabric/store.h"
 
-#define ALL_PORTS 0xff
-
 static bool can_select_all_ports(const struct service_call *call)
 {
 	struct attribute_key key = { call->key.port, LAYOUT_ClassPortInfo, CLASS_Perf, 0 };
@@ -22,7 +20,7 @@ static struct port_range selected_ports(const struct service_call *call, uint64_
 	const struct node *node = port_node(call->key.port);
 	struct port *port = attribute_port(call->key.port, number);
 
-	if (number == ALL_PORTS && can_select_all_ports(call))
+	if (number == ML_ALL_PORTS && can_select_all_ports(call))
 		return (struct port_range){ node_port(node, 1), node_port(node, node->port_count) };
 	return (struct port_range){ port, port };
 }

@@ -9,7 +9,7 @@
 /* opensm's default. */
 #define SM_KEY 1
 
-#define CLASS_STATUS(status) ((status) << 8)
+#define CLASS_STATUS(status) ((status) << ML_CLASS_STATUS_SHIFT)
 #define FIRST_ROOM 4096
 #define RESPONSE_TIME 14
 
@@ -111,7 +111,7 @@ static enum verdict answer_with_records(struct request *request, struct sa_query
 		query->status = SAStatus_NoResources;
 
 	ml_set(request->mad, SA_AttributeOffset,
-	       query->count && !query->status ? query->stride / 8 : 0);
+	       query->count && !query->status ? query->stride / ML_SA_OFFSET_UNIT : 0);
 	respond(request, CLASS_STATUS(query->status));
 	if (query->status)
 		return ANSWERED;
@@ -136,7 +136,7 @@ static enum verdict answer_query(struct request *request, const struct ml_layout
 		.components = ml_get(request->mad, SA_ComponentMask),
 		.is_get = ml_get(request->mad, MAD_Method) == SAMethod_Get,
 		.is_trusted = ml_get(request->mad, SA_SM_Key) == SM_KEY,
-		.stride = (layout->size + 7U) & ~7U,
+		.stride = roundup(layout->size, ML_SA_OFFSET_UNIT),
 	};
 	enum verdict verdict;
 

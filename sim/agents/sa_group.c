@@ -2,7 +2,6 @@
 /* The SA's multicast groups: just the IPoIB broadcast group, with opensm's default values. */
 #include "sim/agents/sa.h"
 
-#define BROADCAST_MLID 0xc000
 #define BROADCAST_Q_KEY 0x0b1b
 #define BROADCAST_MBPS 10000
 
@@ -14,7 +13,7 @@ void sa_broadcast_group(struct ml_span record)
 {
 	ml_copy(ml_bytes(record, MCMemberRecord_MGID), ML_SPAN(broadcast_mgid));
 	ml_set(record, MCMemberRecord_Q_Key, BROADCAST_Q_KEY);
-	ml_set(record, MCMemberRecord_MLID, BROADCAST_MLID);
+	ml_set(record, MCMemberRecord_MLID, ML_LID_FIRST_MULTICAST);
 	ml_set(record, MCMemberRecord_MTUSelector, Selector_Exactly);
 	ml_set(record, MCMemberRecord_MTU, MTU_2048);
 	ml_set(record, MCMemberRecord_P_Key, ML_DEFAULT_PKEY);

@@ -14,7 +14,7 @@ static enum verdict answer_call(struct request *request, const struct ml_class *
 		.class = class,
 		.key = { .port = request->port, .layout = layout, .mgmt_class = class->first_id },
 		.mad = request->mad,
-		.data = ml_slice(request->mad, layout->data_at ?: class->data_at, layout->size),
+		.data = ml_slice(request->mad, ml_data_at(class, layout), layout->size),
 		.is_set = ml_get(request->mad, MAD_Method) == Method_Set,
 	};
 	unsigned int status;
@@ -35,7 +35,7 @@ static const struct ml_class *class_of_request(const struct request *request)
 
 	if (id < CLASS_VendorHigh)
 		return fabric_class(request->fabric, id);
-	return ml_class_by_id(request->fabric->schema, id, ml_get(request->mad, Vendor_OUI));
+	return ml_mad_class(request->fabric->schema, request->mad);
 }
 
 /* NULL if the port does not serve it. */

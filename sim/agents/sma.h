@@ -11,11 +11,12 @@ enum key_check {
 	KEY_VIOLATED,
 };
 
-enum key_check sma_check_set_key(struct request *request);
+enum key_check sma_check_nonzero_key(struct request *request);
 
 static inline enum key_check sma_check_key(struct request *request)
 {
-	return port_get(request->port, PortInfo_M_Key) ? sma_check_set_key(request) : KEY_ACCEPTED;
+	return port_get(request->port, PortInfo_M_Key) ? sma_check_nonzero_key(request)
+						       : KEY_ACCEPTED;
 }
 
 /* Serves PortInfo. @key is what the port that received it made of its M_Key. */

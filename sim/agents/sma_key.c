@@ -26,7 +26,7 @@ static void count_violation(struct request *request)
 	trap_raise_bad_key(request->fabric, port, request->address->slid, request->mad);
 }
 
-enum key_check sma_check_set_key(struct request *request)
+enum key_check sma_check_nonzero_key(struct request *request)
 {
 	struct port *port = request->port;
 	uint64_t lease_end = __atomic_load_n(&port->lease_end, __ATOMIC_RELAXED);

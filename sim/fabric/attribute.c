@@ -22,7 +22,7 @@ static struct store_key store_key(const struct fabric *fabric, const struct attr
 }
 
 /* A node's own attributes are stored with its first end port. */
-static struct port *keeper(const struct attribute_key *key)
+static struct port *storing_port(const struct attribute_key *key)
 {
 	if (key->layout->service.per == ML_PER_NODE)
 		return end_port(node_port(port_node(key->port), 1));
@@ -132,7 +132,7 @@ void attribute_read(struct fabric *fabric, const struct attribute_key *key, stru
 			  end_port(port) == port ? ML_END_PORTS : ML_EXTERNAL_PORTS,
 			  key->mgmt_class, key->layout->id, image);
 	derive(fabric, key, image);
-	stored = store_find(fabric, keeper(key), store_key(fabric, key));
+	stored = store_find(fabric, storing_port(key), store_key(fabric, key));
 	if (stored)
 		stored_overlay(stored, image);
 }
@@ -142,7 +142,7 @@ static bool keep(struct fabric *fabric, const struct attribute_key *key, struct 
 		 const uint8_t *mask)
 {
 	struct stored *stored =
-		store_get(fabric, keeper(key), store_key(fabric, key), key->layout->size);
+		store_get(fabric, storing_port(key), store_key(fabric, key), key->layout->size);
 
 	if (!stored)
 		return false;

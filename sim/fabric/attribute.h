@@ -20,8 +20,7 @@ struct attribute_key {
 /* What the key of an attribute of @class has as its mgmt_class. */
 uint8_t attribute_class_id(const struct ml_class *class);
 
-/* Fills @image with its defaults, the device's values, what the model derives, and what was
- * written. */
+/* Each over the last: the defaults, the device's values, what is derived, what was written. */
 void attribute_read(struct fabric *fabric, const struct attribute_key *key, struct ml_span image);
 
 /* Keeps what differs from attribute_read(). False if the fabric has no room. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
- * Nothing ticks. A counter reads as the value last written, plus the events since then, plus what
- * a steady rate has added by now. One that was never written costs no memory.
+ * No timer drives them. A counter reads as the value last written, plus the events since then, plus
+ * what a steady rate has added by now. One that was never written costs no memory.
  */
 #include "sim/fabric/counters.h"
 
@@ -20,18 +20,18 @@
 /* Its rate is the words that ask to be sent, and its value the ticks that they have waited. */
 #define TRAFFIC_WAIT "traffic wait"
 
-struct counter_value {
+struct counter_state {
 	uint64_t value;
 	uint64_t events; /* how many there had been when @value was written */
 	uint64_t since;
 	double per_second;
 };
 
-/* A writer fills the spare tally and then bumps @version, so it may be killed at any point. */
+/* A writer fills the spare state and then bumps @version, so it may be killed at any point. */
 struct counter {
 	ref_t next;
 	uint32_t version;
-	struct counter_value tallies[2];
+	struct counter_state states[2];
 	uint8_t index;
 	char name[];
 };
@@ -65,44 +65,44 @@ static struct counter *find_counter(const struct fabric *fabric, const struct po
 	return NULL;
 }
 
-static struct counter_value read_tally(const struct counter *counter)
+static struct counter_state read_state(const struct counter *counter)
 {
-	struct counter_value tally = { 0 };
+	struct counter_state state = { 0 };
 	uint32_t version;
 
 	if (!counter)
-		return tally;
+		return state;
 	do {
 		version = __atomic_load_n(&counter->version, __ATOMIC_ACQUIRE);
-		tally = counter->tallies[version % 2];
+		state = counter->states[version % 2];
 	} while (version != __atomic_load_n(&counter->version, __ATOMIC_ACQUIRE));
-	return tally;
+	return state;
 }
 
-static void write_tally(struct counter *counter, struct counter_value tally)
+static void write_state(struct counter *counter, struct counter_state state)
 {
-	counter->tallies[(counter->version + 1) % 2] = tally;
+	counter->states[(counter->version + 1) % 2] = state;
 	__atomic_store_n(&counter->version, counter->version + 1, __ATOMIC_RELEASE);
 }
 
-static bool store_tally(struct fabric *fabric, struct port *port, const char *name,
-			unsigned int index, struct counter_value tally)
+static bool store_state(struct fabric *fabric, struct port *port, const char *name,
+			unsigned int index, struct counter_state state)
 {
 	struct counter *counter = find_counter(fabric, port, name, index);
 	size_t name_size = strlen(name) + 1;
 
 	if (counter) {
-		write_tally(counter, tally);
+		write_state(counter, state);
 		return true;
 	}
-	if (!tally.value && !tally.events && tally.per_second == 0)
+	if (!state.value && !state.events && state.per_second == 0)
 		return true;
 
 	counter = fabric_alloc(fabric, sizeof(*counter) + name_size);
 	if (!counter)
 		return false;
 	counter->next = port->counters;
-	counter->tallies[0] = tally;
+	counter->states[0] = state;
 	counter->index = (uint8_t)index;
 	memcpy(counter->name, name, name_size);
 	__atomic_store_n(&port->counters, fabric_ref(fabric, counter), __ATOMIC_RELEASE);
@@ -116,9 +116,9 @@ double port_capacity(const struct port *port)
 	return ml_link_mbps(port->speed, port->width) * 1e6;
 }
 
-/* What has flowed out of @port since @out was booked, but not before @not_before. */
-static uint64_t unbooked_words(const struct port *port, struct counter_value out,
-			       uint64_t not_before, uint64_t now)
+/* What has flowed out of @port since @out was stored, but not before @not_before. */
+static uint64_t words_since(const struct port *port, struct counter_state out, uint64_t not_before,
+			    uint64_t now)
 {
 	double limit = port_capacity(port) / BITS_PER_WORD;
 
@@ -128,29 +128,29 @@ static uint64_t unbooked_words(const struct port *port, struct counter_value out
 
 static uint64_t traffic_sent(const struct fabric *fabric, const struct port *port, uint64_t now)
 {
-	struct counter_value out = read_tally(find_counter(fabric, port, TRAFFIC_OUT, 0));
+	struct counter_state out = read_state(find_counter(fabric, port, TRAFFIC_OUT, 0));
 
 	if (out.per_second == 0)
 		return out.value;
-	return out.value + unbooked_words(port, out, 0, now);
+	return out.value + words_since(port, out, 0, now);
 }
 
 static uint64_t traffic_received(const struct fabric *fabric, const struct port *port, uint64_t now)
 {
 	const struct port *peer = port_peer(fabric, port);
-	struct counter_value out =
-		read_tally(peer ? find_counter(fabric, peer, TRAFFIC_OUT, 0) : NULL);
-	struct counter_value in = read_tally(find_counter(fabric, port, TRAFFIC_IN, 0));
+	struct counter_state out =
+		read_state(peer ? find_counter(fabric, peer, TRAFFIC_OUT, 0) : NULL);
+	struct counter_state in = read_state(find_counter(fabric, port, TRAFFIC_IN, 0));
 
 	if (!peer || out.per_second == 0)
 		return in.value;
-	return in.value + unbooked_words(peer, out, in.since, now);
+	return in.value + words_since(peer, out, in.since, now);
 }
 
 /* A port waits for the share of the time that equals the share of the demand it cannot send. */
 static uint64_t ticks_waited(const struct fabric *fabric, const struct port *port, uint64_t now)
 {
-	struct counter_value wait = read_tally(find_counter(fabric, port, TRAFFIC_WAIT, 0));
+	struct counter_state wait = read_state(find_counter(fabric, port, TRAFFIC_WAIT, 0));
 	double limit = wait.per_second > 0 ? port_capacity(port) / BITS_PER_WORD : 0;
 
 	if (limit == 0 || wait.per_second <= limit)
@@ -159,56 +159,56 @@ static uint64_t ticks_waited(const struct fabric *fabric, const struct port *por
 	       grown((1 - limit / wait.per_second) * WAIT_TICKS_PER_SECOND, wait.since, now);
 }
 
-static bool book_wait(struct fabric *fabric, struct port *port, double new_per_second)
+static bool update_wait(struct fabric *fabric, struct port *port, double new_per_second)
 {
-	struct counter_value wait = { .since = fabric_now(), .per_second = new_per_second };
+	struct counter_state wait = { .since = fabric_now(), .per_second = new_per_second };
 
 	wait.value = ticks_waited(fabric, port, wait.since);
-	return store_tally(fabric, port, TRAFFIC_WAIT, 0, wait);
+	return store_state(fabric, port, TRAFFIC_WAIT, 0, wait);
 }
 
-static bool book_traffic(struct fabric *fabric, struct port *port, double new_per_second)
+static bool update_traffic(struct fabric *fabric, struct port *port, double new_per_second)
 {
-	struct counter_value out = read_tally(find_counter(fabric, port, TRAFFIC_OUT, 0));
+	struct counter_state out = read_state(find_counter(fabric, port, TRAFFIC_OUT, 0));
 	struct port *peer = port_peer(fabric, port);
 	uint64_t now = fabric_now();
 
 	if (peer) {
-		struct counter_value in = read_tally(find_counter(fabric, peer, TRAFFIC_IN, 0));
+		struct counter_state in = read_state(find_counter(fabric, peer, TRAFFIC_IN, 0));
 
-		in.value += unbooked_words(port, out, in.since, now);
+		in.value += words_since(port, out, in.since, now);
 		in.since = now;
-		if (!store_tally(fabric, peer, TRAFFIC_IN, 0, in))
+		if (!store_state(fabric, peer, TRAFFIC_IN, 0, in))
 			return false;
 	}
-	out.value += unbooked_words(port, out, 0, now);
+	out.value += words_since(port, out, 0, now);
 	out.since = now;
 	out.per_second = new_per_second;
-	return store_tally(fabric, port, TRAFFIC_OUT, 0, out);
+	return store_state(fabric, port, TRAFFIC_OUT, 0, out);
 }
 
 bool counters_set_traffic(struct fabric *fabric, struct port *port, double sent, double demand)
 {
-	return book_traffic(fabric, port, sent / BITS_PER_WORD) &&
-	       book_wait(fabric, port, demand / BITS_PER_WORD);
+	return update_traffic(fabric, port, sent / BITS_PER_WORD) &&
+	       update_wait(fabric, port, demand / BITS_PER_WORD);
 }
 
-static void settle_sender(struct fabric *fabric, struct port *port)
+static void update_sender(struct fabric *fabric, struct port *port)
 {
 	struct counter *out = port ? find_counter(fabric, port, TRAFFIC_OUT, 0) : NULL;
 	struct counter *wait = port ? find_counter(fabric, port, TRAFFIC_WAIT, 0) : NULL;
 
 	if (out)
-		book_traffic(fabric, port, read_tally(out).per_second);
+		update_traffic(fabric, port, read_state(out).per_second);
 	if (wait)
-		book_wait(fabric, port, read_tally(wait).per_second);
+		update_wait(fabric, port, read_state(wait).per_second);
 }
 
 void counters_settle(struct fabric *fabric, struct port *port)
 {
 	fabric->header->traffic_due = true;
-	settle_sender(fabric, port);
-	settle_sender(fabric, port_peer(fabric, port));
+	update_sender(fabric, port);
+	update_sender(fabric, port_peer(fabric, port));
 }
 
 struct port_reading counters_take_reading(const struct fabric *fabric, struct port *port,
@@ -267,32 +267,32 @@ static uint64_t count_events(const struct port_reading *reading, const struct ml
 	return 0;
 }
 
-/* Only whole steps are booked, and @since keeps the fraction, or a slow climb would never show. */
-static void book_climb(struct counter_value *tally, uint64_t now)
+/* Only whole steps are added, and @since keeps the fraction, or a slow climb would never show. */
+static void add_climb(struct counter_state *state, uint64_t now)
 {
 	uint64_t steps;
 
-	if (tally->per_second == 0)
+	if (state->per_second == 0)
 		return;
-	steps = grown(tally->per_second, tally->since, now);
-	tally->value = saturating_add(tally->value, steps);
-	tally->since += (uint64_t)((double)steps / tally->per_second * ML_NS_PER_S);
+	steps = grown(state->per_second, state->since, now);
+	state->value = saturating_add(state->value, steps);
+	state->since += (uint64_t)((double)steps / state->per_second * ML_NS_PER_S);
 }
 
-static struct counter_value present_tally(const struct fabric *fabric,
+static struct counter_state present_state(const struct fabric *fabric,
 					  const struct port_reading *reading,
 					  const struct ml_field *field, unsigned int index)
 {
-	struct counter_value tally =
-		read_tally(find_counter(fabric, reading->port, field->name, index));
+	struct counter_state state =
+		read_state(find_counter(fabric, reading->port, field->name, index));
 	uint64_t events = count_events(reading, field, index);
 
-	if (events > tally.events) {
-		tally.value = saturating_add(tally.value, events - tally.events);
-		tally.events = events;
+	if (events > state.events) {
+		state.value = saturating_add(state.value, events - state.events);
+		state.events = events;
 	}
-	book_climb(&tally, reading->time);
-	return tally;
+	add_climb(&state, reading->time);
+	return state;
 }
 
 bool is_counter(const struct ml_field *field)
@@ -312,7 +312,7 @@ uint64_t counter_get(const struct fabric *fabric, const struct port *port,
 uint64_t counter_get_at(const struct fabric *fabric, const struct port_reading *reading,
 			const struct ml_field *field, unsigned int index)
 {
-	return present_tally(fabric, reading, field, index).value;
+	return present_state(fabric, reading, field, index).value;
 }
 
 void counters_visit_names(const struct fabric *fabric, const struct port *port,
@@ -328,11 +328,11 @@ void counters_visit_names(const struct fabric *fabric, const struct port *port,
 bool counter_set_at(struct fabric *fabric, const struct port_reading *reading,
 		    const struct ml_field *field, unsigned int index, uint64_t value)
 {
-	struct counter_value tally = present_tally(fabric, reading, field, index);
+	struct counter_state state = present_state(fabric, reading, field, index);
 	bool stored;
 
-	tally.value = value;
-	stored = store_tally(fabric, reading->port, field->name, index, tally);
+	state.value = value;
+	stored = store_state(fabric, reading->port, field->name, index, state);
 	__atomic_add_fetch(&port_node(reading->port)->counter_writes, 1, __ATOMIC_RELEASE);
 	return stored;
 }
@@ -349,23 +349,23 @@ bool counter_climb(struct fabric *fabric, struct port *port, const struct ml_fie
 		   unsigned int index, double per_second)
 {
 	struct port_reading reading = counters_take_reading(fabric, port, fabric_now());
-	struct counter_value tally = present_tally(fabric, &reading, field, index);
+	struct counter_state state = present_state(fabric, &reading, field, index);
 
-	tally.since = reading.time;
-	tally.per_second = per_second > 0 ? per_second : 0;
-	return store_tally(fabric, port, field->name, index, tally);
+	state.since = reading.time;
+	state.per_second = per_second > 0 ? per_second : 0;
+	return store_state(fabric, port, field->name, index, state);
 }
 
 void counters_stop_climbing(struct fabric *fabric, struct port *port)
 {
 	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));) {
-		struct counter_value tally = read_tally(counter);
+		struct counter_state state = read_state(counter);
 
 		if (!strcmp(counter->name, TRAFFIC_OUT) || !strcmp(counter->name, TRAFFIC_WAIT))
 			continue;
-		book_climb(&tally, fabric_now());
-		tally.per_second = 0;
-		write_tally(counter, tally);
+		add_climb(&state, fabric_now());
+		state.per_second = 0;
+		write_state(counter, state);
 	}
 }
 
@@ -380,7 +380,7 @@ void counters_restore(struct fabric *fabric, struct port *port, const struct fab
 		*data = (struct port_data){ .load = data->load };
 	port->times_downed = saved->times_downed;
 	for (struct counter *counter = NULL; (counter = next_counter(fabric, port, counter));)
-		write_tally(counter, read_tally(baseline_copy_of(baseline, fabric, counter)));
+		write_state(counter, read_state(baseline_copy_of(baseline, fabric, counter)));
 	__atomic_add_fetch(&port_node(port)->counter_writes, 1, __ATOMIC_RELEASE);
 }
 
@@ -431,6 +431,6 @@ void counters_read(struct fabric *fabric, const struct port_reading *reading,
 			if (is_counter(field) && !strcmp(field->name, counter->name) &&
 			    ml_field_present(field, image, variant))
 				add_saturated(image, field, counter->index,
-					      present_tally(fabric, reading, field, counter->index)
+					      present_state(fabric, reading, field, counter->index)
 						      .value);
 }

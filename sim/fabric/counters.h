@@ -64,7 +64,7 @@ double port_capacity(const struct port *port);
  */
 bool counters_set_traffic(struct fabric *fabric, struct port *port, double sent, double demand);
 
-/* Books the link's traffic so far, both ways. Call it before its state, rate or peer changes. */
+/* Adds the link's traffic so far to both ends' counts, before its state, rate or peer changes. */
 void counters_settle(struct fabric *fabric, struct port *port);
 
 /* The variant of a PM attribute that the port's FEC gives. */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /*
  * The fabric's lock orders all changes to a started fabric; reading needs none. Whoever begins a
- * change takes it; what it then calls does not. It does not nest. Taking it from a dead
- * holder finishes the change of link that the holder had begun.
+ * change takes it; what it then calls does not. It does not nest. Taking it from a dead holder
+ * finishes the change of link, or the reset, that the holder had begun.
  */
 #ifndef MADLAB_SIM_FABRIC_LOCK_H
 #define MADLAB_SIM_FABRIC_LOCK_H

@@ -29,7 +29,7 @@ static bool is_served(const struct ml_class *class, const struct ml_layout *layo
 
 static bool fits_one_mad(const struct ml_class *class, const struct ml_layout *layout)
 {
-	unsigned int start = layout->data_at ?: class->data_at;
+	size_t start = ml_data_at(class, layout);
 
 	if (is_smp_class(class))
 		return start == DATA_AT_Subn && layout->size <= SMP_DATA_SIZE;

@@ -69,7 +69,7 @@ static void assign_lid(struct sweep *sweep, struct port *end)
 
 static bool owns_its_lid(const struct fabric *fabric, const struct port *end)
 {
-	return route_lid_owner(fabric, (uint16_t)port_get(end, PortInfo_LID)) == end;
+	return route_lid_owner(fabric, port_lid(end)) == end;
 }
 
 /* Clients read the table meanwhile, so entries that stay are never cleared. */

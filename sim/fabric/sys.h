@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -63,8 +64,7 @@ static inline void sys_unlink(const char *path)
 	syscall(SYS_unlinkat, AT_FDCWD, path, 0);
 }
 
-/* An open-file-description lock: it lasts until the last copy of @fd closes, however that happens.
- */
+/* An open-file-description lock, which lasts until the last copy of @fd is closed. */
 static inline int sys_lock_byte(int fd, off_t byte)
 {
 	struct flock lock = { .l_type = F_WRLCK, .l_start = byte, .l_len = 1 };
@@ -91,6 +91,30 @@ static inline bool sys_read_text(const char *path, char *text, size_t room)
 	sys_close(fd);
 	text[length < 0 ? 0 : length] = '\0';
 	return length >= 0;
+}
+
+/* The same for the target of a symbolic link. */
+static inline bool sys_read_link(const char *link, char *target, size_t room)
+{
+	long length = syscall(SYS_readlinkat, AT_FDCWD, link, target, room - 1);
+
+	target[length < 0 ? 0 : length] = '\0';
+	return length > 0;
+}
+
+/* Cuts off what /proc adds to the name of a file that has been removed. Returns @name. */
+static inline char *without_deleted_suffix(char *name)
+{
+	char *suffix = strstr(name, " (deleted)");
+
+	if (suffix)
+		*suffix = '\0';
+	return name;
+}
+
+static inline bool sys_exists(const char *path)
+{
+	return syscall(SYS_faccessat, AT_FDCWD, path, F_OK) == 0;
 }
 
 /* Zero all but @fd to start. Unlike a DIR, it needs no malloc(). */

@@ -68,7 +68,7 @@ static struct link_load *load_of(struct fabric *fabric, struct port *port)
 static void trace(struct fabric *fabric, const struct flow *flow, struct flow_route *route)
 {
 	const struct port *to = fabric_object(fabric, flow->to);
-	uint16_t lid = (uint16_t)port_get(to, PortInfo_LID);
+	uint16_t lid = port_lid(to);
 	struct port *at = fabric_object(fabric, flow->from);
 
 	route->length = 0;

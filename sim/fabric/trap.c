@@ -87,13 +87,10 @@ struct port *trap_take(struct fabric *fabric, struct ml_span mad)
 	trap = fabric->traps[0];
 	memmove(fabric->traps, fabric->traps + 1, --fabric->trap_count * sizeof(trap));
 
-	ml_set(mad, MAD_BaseVersion, 1);
-	ml_set(mad, MAD_MgmtClass, CLASS_Subn);
-	ml_set(mad, MAD_ClassVersion, 1);
-	ml_set(mad, MAD_Method, Method_Trap);
+	ml_mad_init(mad, ml_class_by_id(&ml_builtin_schema, CLASS_Subn, 0), Method_Trap,
+		    ATTR_Notice);
 	ml_set(mad, MAD_TransactionID,
 	       __atomic_add_fetch(&fabric->header->traps_sent, 1, __ATOMIC_RELAXED));
-	ml_set(mad, MAD_AttributeID, ATTR_Notice);
 	ml_set(notice, Notice_IsGeneric, 1);
 	ml_set(notice, Notice_Type, notice_type(trap.number));
 	ml_set(notice, Notice_ProducerType, port_node(trap.port)->type);

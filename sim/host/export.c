@@ -61,12 +61,12 @@ static int write_file(const struct sysfs_writer *writer, const struct sysfs_entr
 
 static int write_link(const struct sysfs_writer *writer, const struct sysfs_entry *entry)
 {
-	char name[SYSFS_TEXT_MAX], text[SYSFS_TEXT_MAX], old[SYSFS_TEXT_MAX] = "";
+	char name[SYSFS_TEXT_MAX], text[SYSFS_TEXT_MAX], old[SYSFS_TEXT_MAX];
 
 	/* Every link is below /sys, which an export calls by another name. */
 	snprintf(name, sizeof(name), "/sys%s", writer->path + writer->root_length);
 	sysfs_read_link(entry, name, text);
-	if (syscall(SYS_readlinkat, AT_FDCWD, writer->path, old, sizeof(old) - 1) > 0) {
+	if (sys_read_link(writer->path, old, sizeof(old))) {
 		if (strcmp(old, text) == 0)
 			return 0;
 		unlink(writer->path);
@@ -117,43 +117,58 @@ static void make_parents(char *path, size_t known)
 	}
 }
 
-int sysfs_mirror(const struct sysfs_place *place, const char *root, bool whole, const char *scratch,
+/* Where the simulated @path is in the mirror that the programs of @host share. */
+static int mirror_path(const struct host *host, const char *path, char real[PATH_MAX],
+		       struct ml_error *error)
+{
+	const struct host_device *first = &host->devices[0];
+
+	if (snprintf(real, PATH_MAX, "%s" SYSFS_MIRROR_PREFIX "%u-%s%s", host->fabric->directory,
+		     first->node->index, first->name, path) < PATH_MAX)
+		return 0;
+	return ml_fail(error, "cannot write in %s: %s", host->fabric->directory,
+		       strerror(ENAMETOOLONG));
+}
+
+/* Brings @entry, which is at @path, up to date in the mirror; if @whole, all below it too. */
+static int mirror(const struct host *host, const struct sysfs_entry *entry, const char *path,
+		  bool whole, char real[PATH_MAX], struct ml_error *error)
+{
+	struct sysfs_writer writer = { .scratch = host->fabric->directory };
+	size_t root_length;
+
+	if (mirror_path(host, path, real, error) < 0)
+		return -1;
+	root_length = strlen(real) - strlen(path);
+	writer.root_length = root_length + strlen("/sys");
+	stpcpy(writer.path, real);
+	if (!sys_exists(real))
+		make_parents(writer.path, root_length);
+	else if (!whole && sysfs_is_directory(entry))
+		return 0;
+	return write_or_fail(&writer, entry, whole, error);
+}
+
+int sysfs_mirror(const struct host *host, const struct sysfs_place *place, char real[PATH_MAX],
 		 struct ml_error *error)
 {
-	struct sysfs_writer writer = { .root_length = strlen(root) + strlen("/sys"),
-				       .scratch = scratch };
-
-	if (snprintf(writer.path, PATH_MAX, "%s%s", root, place->path[1] ? place->path : "") >=
-	    PATH_MAX)
-		return ml_fail(error, "cannot write in %s: %s", root, strerror(ENAMETOOLONG));
-	if (syscall(SYS_faccessat, AT_FDCWD, writer.path, F_OK) < 0)
-		make_parents(writer.path, strlen(root));
-	else if (!whole && sysfs_is_directory(&place->entry))
-		return 0;
-	return write_or_fail(&writer, &place->entry, whole, error);
+	return mirror(host, &place->entry, place->path, false, real, error);
 }
 
 /* Processes may do this at the same time: each file appears whole, and the mark comes last. */
-int sysfs_mirror_whole(const struct host *host, const char *root, struct ml_error *error)
+int sysfs_mirror_whole(const struct host *host, struct ml_error *error)
 {
-	struct sysfs_place top;
-	char mark[PATH_MAX + 8];
+	const struct sysfs_entry top = { .item = &sysfs_root, .host = host };
+	char mark[PATH_MAX], root[PATH_MAX];
 
-	snprintf(mark, sizeof(mark), "%s/whole", root);
-	if (syscall(SYS_faccessat, AT_FDCWD, mark, F_OK) == 0)
+	if (mirror_path(host, "/whole", mark, error) < 0)
+		return -1;
+	if (sys_exists(mark))
 		return 0;
-	sysfs_resolve(host, "/", true, &top);
-	if (sysfs_mirror(&top, root, true, host->fabric->directory, error) < 0)
+	if (mirror(host, &top, "", true, root, error) < 0)
 		return -1;
 	mkdir(mark, 0700);
 	return 0;
-}
-
-size_t sysfs_mirror_root(const struct host *host, char root[PATH_MAX])
-{
-	return (size_t)snprintf(root, PATH_MAX, "%s" SYSFS_MIRROR_PREFIX "%u-%s",
-				host->fabric->directory, host->devices[0].node->index,
-				host->devices[0].name);
 }
 
 bool sysfs_unmirror(const char *directory, char *name)

@@ -13,20 +13,18 @@ int sysfs_export(struct fabric *fabric, struct node *node, const char *directory
 		 struct ml_error *error);
 
 /*
- * Brings @place up to date under @root, which stands for /, and all below it if @whole. A device
- * file, and an attribute that cannot be read, is an empty file. Files are made in @scratch first.
+ * The mirror is such a copy in the fabric's directory, with /dev, which a host's programs share.
+ * This brings @place up to date there, and stores its name in @real. A device file, and an
+ * attribute that cannot be read, is an empty file.
  */
-int sysfs_mirror(const struct sysfs_place *place, const char *root, bool whole, const char *scratch,
+int sysfs_mirror(const struct host *host, const struct sysfs_place *place, char real[PATH_MAX],
 		 struct ml_error *error);
 
-/* Makes every file of @host's mirror at @root, unless a process has done so before. */
-int sysfs_mirror_whole(const struct host *host, const char *root, struct ml_error *error);
+/* Makes every file of @host's mirror, unless a process has done so before. */
+int sysfs_mirror_whole(const struct host *host, struct ml_error *error);
 
 /* How the name of each host's mirror starts, in the fabric's directory. */
 #define SYSFS_MIRROR_PREFIX "/host-"
-
-/* The @root under which the programs of @host share a mirror. Returns what snprintf() does. */
-size_t sysfs_mirror_root(const struct host *host, char root[PATH_MAX]);
 
 /* Turns a name in a mirror of the fabric in @directory into the simulated one. False for others. */
 bool sysfs_unmirror(const char *directory, char *name);

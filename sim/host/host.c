@@ -79,7 +79,7 @@ static unsigned int free_pci_bus(unsigned int bus)
 		char path[48];
 
 		snprintf(path, sizeof(path), "/sys/class/pci_bus/%04x:%02x", bus >> 8, bus & 0xff);
-		if (syscall(SYS_faccessat, AT_FDCWD, path, F_OK) < 0)
+		if (!sys_exists(path))
 			return bus;
 	}
 }
@@ -348,7 +348,7 @@ bool host_port_counter(const struct host_port *port, const struct ml_layout *att
 		{ .node = node, .port = port->port, .attribute = attribute },
 	};
 
-	/* A fault with a chance is left out: a draw here would change which MADs it strikes. */
+	/* A fault with a chance is left out: a draw here would change which MADs it drops. */
 	for (size_t i = 0; i < ML_COUNT(scopes); i++) {
 		if (fault_get(port->fabric, &scopes[i]).drop >= 1)
 			return false;

@@ -2,6 +2,7 @@
 /* The files of a port's IPoIB or Ethernet interface, as net/core/net-sysfs.c has them. */
 #include <net/if_arp.h>
 
+#include "sim/fabric/tables.h"
 #include "sim/host/layout.h"
 
 #define IPOIB_QPN 0x49
@@ -33,7 +34,7 @@ static struct host_netdev netdev_of(const struct sysfs_entry *entry)
 /* IPoIB uses the first P_Key, as a full member. */
 static uint64_t ipoib_pkey(const struct sysfs_entry *entry)
 {
-	return host_port_pkey(&entry->port, 0) | 0x8000U;
+	return host_port_pkey(&entry->port, 0) | PKEY_FULL_MEMBER;
 }
 
 /* Prints the low @count bytes of @value, each with a colon after it. Returns the end. */

@@ -106,7 +106,7 @@ SHOW(link_width)
 SHOW(numa_node)
 {
 	(void)entry;
-	return PRINT("%d\n", syscall(SYS_faccessat, AT_FDCWD, NUMA_NODE, F_OK) == 0 ? 0 : -1);
+	return PRINT("%d\n", sys_exists(NUMA_NODE) ? 0 : -1);
 }
 
 SHOW(local_cpus)

@@ -8,8 +8,7 @@
 /* Whether @reply, a datagram from the kernel, says that there is no such interface. */
 bool rtnetlink_is_refusal(struct ml_span reply);
 
-/* Puts the true answer in @room, which starts with that @reply. Returns the size of what it holds.
- */
+/* Puts the true answer in @room, which starts with that @reply. Returns its size. */
 size_t rtnetlink_amend(const struct host *host, struct ml_span reply, struct ml_span room);
 
 #endif

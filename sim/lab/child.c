@@ -18,14 +18,12 @@
 #include "sim/lab/isolate.h"
 #include "sim/lab/opensm.h"
 #include "sim/lab/runtime.h"
-#include "sim/preload/environment.h"
 #include "sim/preload/places.h"
 #include "sim/preload/program.h"
 
 #define SBIN_PATH "/usr/local/sbin:/usr/sbin:/sbin"
 
 enum {
-	EXIT_CANNOT_EXECUTE = 126,
 	EXIT_NOT_FOUND = 127,
 	EXIT_SIGNAL_BASE = 128,
 };

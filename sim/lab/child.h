@@ -6,8 +6,7 @@
 #include <signal.h>
 
 #include "sim/fabric/fabric.h"
-
-#define EXIT_RUN_FAILED 125
+#include "sim/preload/environment.h"
 
 struct capture_queue;
 

@@ -37,7 +37,8 @@ static int link_action(const struct ctl *ctl, char **words, struct ml_error *err
 	return 0;
 }
 
-static struct port *find_socket(const struct ctl *ctl, const char *text, struct ml_error *error)
+static struct port *find_port_for_cable(const struct ctl *ctl, const char *text,
+					struct ml_error *error)
 {
 	struct port *port = fabric_find_port(ctl->fabric, text, error);
 
@@ -61,8 +62,8 @@ struct port *ctl_find_cabled_port(const struct ctl *ctl, const char *text, struc
 
 static int connect_action(const struct ctl *ctl, char **words, struct ml_error *error)
 {
-	struct port *a = find_socket(ctl, words[0], error);
-	struct port *b = a ? find_socket(ctl, words[1], error) : NULL;
+	struct port *a = find_port_for_cable(ctl, words[0], error);
+	struct port *b = a ? find_port_for_cable(ctl, words[1], error) : NULL;
 	struct ml_rates cable = { 0 };
 
 	if (!b)
@@ -85,8 +86,8 @@ static int connect_action(const struct ctl *ctl, char **words, struct ml_error *
 }
 
 /* A lone copy of @node in a fabric of its own, on which settings can be tried. */
-static struct node *stand_in(const struct fabric *real, const struct node *node,
-			     struct fabric *scratch, struct ml_error *error)
+static struct node *copy_for_trial(const struct fabric *real, const struct node *node,
+				   struct fabric *scratch, struct ml_error *error)
 {
 	struct node_spec spec = { .name = node_name(real, node), .port_count = node->port_count };
 
@@ -132,7 +133,7 @@ static int set_action(const struct ctl *ctl, char **words, struct ml_error *erro
 	scratch = fabric_create(NULL, error);
 	if (scratch)
 		scratch->schema = ctl->fabric->schema;
-	node = scratch ? stand_in(ctl->fabric, node, scratch, error) : NULL;
+	node = scratch ? copy_for_trial(ctl->fabric, node, scratch, error) : NULL;
 	/* What a port can enable depends on what it supports by then. */
 	if (node && (node_configure(scratch, node, "speed", ml_speed_name(ML_SPEEDS - 1), error) ||
 		     node_configure(scratch, node, "width", ml_width_name(ML_WIDTHS - 1), error)))

@@ -174,7 +174,8 @@ static bool lock(struct fabric_home *home, int how)
 	return false;
 }
 
-static void sweep(void)
+/* Removes the fabrics of commands that were killed. */
+static void remove_abandoned(void)
 {
 	DIR *stream = opendir(base);
 	const struct dirent *entry;
@@ -198,7 +199,7 @@ static int prepare(const char *name, struct ml_error *error)
 {
 	if ((name && check_name(name, error) < 0) || find_base(error) < 0)
 		return -1;
-	sweep();
+	remove_abandoned();
 	return 0;
 }
 

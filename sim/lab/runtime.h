@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /*
  * Where fabrics live: ${MADLAB_RUNTIME_DIR:-/dev/shm}/madlab-UID. Each has a directory NAME@XXXXXX,
- * which its maker keeps locked. A link NAME to it makes it last; one with neither is debris.
+ * which its maker keeps locked. A link NAME to it makes it last; one with neither is abandoned.
  */
 #ifndef MADLAB_SIM_LAB_RUNTIME_H
 #define MADLAB_SIM_LAB_RUNTIME_H
@@ -15,7 +15,8 @@ struct fabric_home {
 	int lock;
 };
 
-/* Makes a locked, empty directory, after removing debris. @name is NULL for a private fabric. */
+/* Makes a locked, empty directory, and removes abandoned ones. @name is NULL for a private fabric.
+ */
 int runtime_create(struct fabric_home *home, const char *name, struct ml_error *error);
 
 /*

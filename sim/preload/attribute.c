@@ -7,7 +7,6 @@
 #include "sim/preload/signals.h"
 
 #define MEMFD_PREFIX "/memfd:"
-#define DELETED_SUFFIX " (deleted)"
 
 static atomic_bool memfd_opened;
 
@@ -60,15 +59,6 @@ int attribute_open(const struct path *path, int flags)
 	if (fd >= 0)
 		attribute_replace(fd, sys_open(path_link(fd, link), O_WRONLY | O_CLOEXEC));
 	return fd;
-}
-
-static char *without_deleted_suffix(char *name)
-{
-	char *suffix = strstr(name, DELETED_SUFFIX);
-
-	if (suffix)
-		*suffix = '\0';
-	return name;
 }
 
 const char *attribute_memfd_name(int fd, char buffer[PATH_MAX])

@@ -6,15 +6,15 @@
 #include <unistd.h>
 
 #include "sim/preload/attach.h"
-#include "sim/preload/intercept.h"
+#include "sim/preload/environment.h"
 #include "sim/preload/fuzz_hook.h"
+#include "sim/preload/intercept.h"
 #include "sim/preload/quick.h"
 #include "sim/umad/issm.h"
 #include "sim/umad/process_lock.h"
 
 /* opensm, for one, would retry and log for ever. */
 #define MAX_CALLS_AFTER_END 100
-#define EXIT_FABRIC_ENDED 125
 
 #define ISSM_RETRY_NS (10 * ML_NS_PER_MS)
 
@@ -400,6 +400,6 @@ int device_fail_ended(void)
 
 	attached_host();
 	if (__atomic_add_fetch(&calls, 1, __ATOMIC_RELAXED) > MAX_CALLS_AFTER_END)
-		_exit(EXIT_FABRIC_ENDED);
+		_exit(EXIT_RUN_FAILED);
 	return fail_with(EIO);
 }

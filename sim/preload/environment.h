@@ -11,6 +11,10 @@
 #define ENV_RUNTIME_DIR "MADLAB_RUNTIME_DIR" /* where the user has fabrics kept */
 #define ENV_SUPERVISOR "MADLAB_SUPERVISOR"   /* the path of SUPERVISOR_PROGRAM */
 
+/* The exit statuses that madlab gives a program. The second is the shell's too. */
+#define EXIT_RUN_FAILED 125
+#define EXIT_CANNOT_EXECUTE 126
+
 #define PRELOAD_LIBRARY "libmadlab-preload.so"
 #define SUPERVISOR_PROGRAM "madlab-supervisor"
 

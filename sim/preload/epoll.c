@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
  * epoll. The kernel watches a umad descriptor itself, but also wakes for work that yields no
- * message, such as a retry. Its events therefore carry a pointer to an interest, and are sifted.
+ * message, such as a retry. Its events therefore carry a pointer to an interest, and are filtered.
  * A umad device is always writable, which the kernel cannot know; those events are added here.
  */
 #include <sys/epoll.h>
@@ -162,7 +162,7 @@ static bool restore_event(struct epoll_event *event)
 	return true;
 }
 
-static int sift(struct epoll_event *events, int count)
+static int restore_events(struct epoll_event *events, int count)
 {
 	int kept = 0;
 
@@ -187,7 +187,7 @@ static int finish_wait(int epoll, struct epoll_event *events, int room, int coun
 		       uint64_t deadline, const sigset_t *mask)
 {
 	for (;;) {
-		int kept = sift(events, count);
+		int kept = restore_events(events, count);
 
 		if (kept != 0 || count == 0)
 			return kept;
@@ -202,7 +202,7 @@ static int collect_with_write_events(int epoll, struct epoll_event *events, int 
 
 	if (count < 0)
 		return -1;
-	return sift(events, add_write_events(epoll, events, room, count));
+	return restore_events(events, add_write_events(epoll, events, room, count));
 }
 
 EXPORT int epoll_pwait(int epoll, struct epoll_event *events, int room, int timeout,

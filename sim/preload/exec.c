@@ -52,14 +52,6 @@ static int call_libc(const struct start *start, char *const *argv, char *const *
 	}
 }
 
-static bool read_link(const char *link, char target[PATH_MAX])
-{
-	long length = syscall(SYS_readlinkat, AT_FDCWD, link, target, PATH_MAX - 1);
-
-	target[length > 0 ? length : 0] = '\0';
-	return length > 0;
-}
-
 /* A name by which the program's file can be opened, or NULL. */
 static const char *find_program(const struct start *start, char path[PATH_MAX])
 {
@@ -73,7 +65,7 @@ static const char *find_program(const struct start *start, char path[PATH_MAX])
 		return program_search(NULL, start->name, path) ? path : NULL;
 	/* In the supervisor, such a link would lead elsewhere or be closed. */
 	if (after_prefix(start->name, "/proc/self/") || after_prefix(start->name, "/dev/fd/"))
-		return read_link(start->name, path) ? path : NULL;
+		return sys_read_link(start->name, path, PATH_MAX) ? path : NULL;
 	if (!is_relative || start->name[0] == '/')
 		return start->name;
 	if (!path_of_descriptor(start->directory, path))

@@ -39,13 +39,10 @@ const char *path_link(int fd, char link[PATH_LINK_SIZE])
 bool path_of_descriptor(int fd, char name[PATH_MAX])
 {
 	char link[PATH_LINK_SIZE];
-	long length;
 
 	if (fd == AT_FDCWD)
 		return syscall(SYS_getcwd, name, PATH_MAX) > 0 && name[0] == '/';
-	length = syscall(SYS_readlinkat, AT_FDCWD, path_link(fd, link), name, PATH_MAX - 1);
-	name[length > 0 ? length : 0] = '\0';
-	return name[0] == '/';
+	return sys_read_link(path_link(fd, link), name, PATH_MAX) && name[0] == '/';
 }
 
 static bool starts_with_part(const char *name, const char *part)
@@ -134,41 +131,33 @@ static bool locate(struct path *path, int directory, const char *name, int flags
 	return true;
 }
 
-static int make_mirror(const struct host *host, const char *root, struct ml_error *error)
+static int make_whole_mirror(const struct host *host, struct ml_error *error)
 {
 	static atomic_bool made;
 
-	if (!made && sysfs_mirror_whole(host, root, error) < 0)
+	if (!made && sysfs_mirror_whole(host, error) < 0)
 		return -1;
 	made = true;
 	return 0;
 }
 
 /* A program that names one attribute, or lists one directory, is spared the hundreds of others. */
-static const char *reflect(struct path *path, const struct host *host, int flags)
+static const char *in_mirror(struct path *path, const struct host *host, int flags)
 {
-	char *root = path->buffer;
+	bool needs_all = sysfs_is_directory(&path->place.entry) && !(flags & PATH_ALONE);
 	struct ml_error error;
-	int result;
-	size_t length = sysfs_mirror_root(host, root);
 
-	if (length + strlen(path->place.path) >= PATH_MAX)
-		return NOWHERE;
-	if (sysfs_is_directory(&path->place.entry) && !(flags & PATH_ALONE))
-		result = make_mirror(host, root, &error);
-	else
-		result = sysfs_mirror(&path->place, root, false, attached_directory(), &error);
-	if (result < 0) {
+	if ((needs_all && make_whole_mirror(host, &error) < 0) ||
+	    sysfs_mirror(host, &path->place, path->buffer, &error) < 0) {
 		complain_once(error.message);
 		return NOWHERE;
 	}
-	stpcpy(root + length, path->place.path);
 	tree_entered = true;
 	return path->buffer;
 }
 
 /* A shared directory is the machine's own, unless the machine has none. */
-static const char *share(struct path *path, const char *real, int flags)
+static const char *resolve_shared(struct path *path, const char *real, int flags)
 {
 	const struct host *host;
 
@@ -178,23 +167,24 @@ static const char *share(struct path *path, const char *real, int flags)
 	if (NEXT(access)(path->place.path, F_OK) == 0)
 		return real;
 	host = attached_host_quietly();
-	return host ? reflect(path, host, flags) : real;
+	return host ? in_mirror(path, host, flags) : real;
 }
 
-static const char *resolve_closely(struct path *path, int directory, const char *name, int flags)
+static const char *resolve_in_tree(struct path *path, int directory, const char *name, int flags)
 {
 	const struct sysfs_place *place = &path->place;
 
 	if (!locate(path, directory, name, flags))
 		return name;
 	if (path_is(path, SYSFS_SHARED))
-		return share(path, place->rerouted ? place->path : name, flags);
+		return resolve_shared(path, place->rerouted ? place->path : name, flags);
 	if (!place->entry.item && !place->error)
 		return place->rerouted ? place->path : name;
 	path->simulated = true;
 	if (place->error)
 		return place->error == ENOTDIR ? BELOW_A_FILE : NOWHERE;
-	return path_is(path, SYSFS_CHARDEV) ? ANY_DEVICE : reflect(path, place->entry.host, flags);
+	return path_is(path, SYSFS_CHARDEV) ? ANY_DEVICE
+					    : in_mirror(path, place->entry.host, flags);
 }
 
 const char *path_resolve(struct path *path, int directory, const char *name, int flags)
@@ -206,7 +196,7 @@ const char *path_resolve(struct path *path, int directory, const char *name, int
 		int saved = errno;
 
 		signals_defer();
-		path->real = resolve_closely(path, directory, name, flags);
+		path->real = resolve_in_tree(path, directory, name, flags);
 		signals_resume();
 		errno = saved;
 	}

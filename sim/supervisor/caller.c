@@ -118,15 +118,12 @@ int caller_open_memory(const struct caller *caller)
 bool caller_descriptor_path(const struct caller *caller, int fd, char path[PATH_MAX])
 {
 	char link[PROC_PATH_MAX];
-	ssize_t length;
 
 	if (fd == AT_FDCWD)
 		proc_path(caller, "cwd", link);
 	else
 		proc_fd_path(caller, "fd", fd, link);
-	length = readlink(link, path, PATH_MAX - 1);
-	path[length > 0 ? length : 0] = '\0';
-	return path[0] == '/';
+	return sys_read_link(link, path, PATH_MAX) && path[0] == '/';
 }
 
 long caller_descriptor_position(const struct caller *caller, int fd)

@@ -18,7 +18,6 @@
 #include "sim/supervisor/stand_in.h"
 
 #define SERVE_OPTION "--serve"
-#define EXIT_CANNOT_EXECUTE 126
 
 enum detach_status {
 	DETACHED,

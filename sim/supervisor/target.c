@@ -6,8 +6,6 @@
 #include "sim/fabric/sys.h"
 #include "sim/host/export.h"
 
-#define DELETED_SUFFIX " (deleted)"
-
 /* Most paths are settled without a look at the caller's environment. */
 static void resolve(struct sysfs_place *place, const struct caller *caller, const char *path,
 		    bool follow)
@@ -52,8 +50,7 @@ static bool name_descriptor(struct call_target *target, const struct caller *cal
 	if (!host || !sysfs_unmirror(host->fabric->directory, path))
 		return true;
 	target->is_mirrored = true;
-	*(strstr(path, DELETED_SUFFIX) ?: strchr(path, '\0')) = '\0';
-	sysfs_resolve(NULL, path, true, &target->place);
+	sysfs_resolve(NULL, without_deleted_suffix(path), true, &target->place);
 	return !is_machines_own(&target->place);
 }
 
@@ -88,21 +85,15 @@ bool call_target_of_descriptor(struct call_target *target, const struct caller *
 const char *call_target_real(struct call_target *target, const struct caller *caller)
 {
 	const struct sysfs_place *place = &target->place;
-	const struct host *host = place->entry.host;
 	struct ml_error error;
-	size_t length;
 
 	if (!place->entry.item || is_machines_own(place))
 		return place->path;
 	if (sysfs_is(&place->entry, SYSFS_CHARDEV))
 		return "/dev/null";
-	length = sysfs_mirror_root(host, target->real);
-	if (length + strlen(place->path) >= PATH_MAX)
-		return NULL;
-	if (sysfs_mirror(place, target->real, false, host->fabric->directory, &error) < 0) {
+	if (sysfs_mirror(place->entry.host, place, target->real, &error) < 0) {
 		caller_complain(caller, error.message);
 		return NULL;
 	}
-	stpcpy(target->real + length, place->path);
 	return target->real;
 }

@@ -71,10 +71,8 @@ static long change_to(const struct caller *caller, uint64_t address, const char 
 static long change_within_mirror(const struct caller *caller, const struct host *host)
 {
 	struct ml_error error;
-	char root[PATH_MAX];
 
-	sysfs_mirror_root(host, root);
-	if (sysfs_mirror_whole(host, root, &error) < 0)
+	if (sysfs_mirror_whole(host, &error) < 0)
 		caller_complain(caller, error.message);
 	return CALL_CONTINUE;
 }

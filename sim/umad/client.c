@@ -121,7 +121,8 @@ void client_remove_if_closed(const struct fabric *fabric, struct client *client)
 	sys_close(fd);
 }
 
-/* The next sweep comes after a quarter as many opens as there are clients, which pays for it. */
+/* The next search waits until there are a quarter more clients, so an open costs little on average.
+ */
 static void remove_dead_clients(const struct fabric *fabric)
 {
 	struct client_table *table = client_table(fabric);
@@ -204,5 +205,5 @@ void clients_wake_all(struct fabric *fabric)
 	struct client *client = NULL;
 
 	while ((client = next_open(fabric, client)))
-		inbox_ring_doorbell(fabric, &client->inbox);
+		inbox_wake(fabric, &client->inbox);
 }

@@ -85,7 +85,8 @@ static bool has_routing(const struct fault *fault, struct ml_span mad)
 	return fault->routing == FAULT_ANY_MAD || ml_get(mad, MAD_MgmtClass) == CLASS_Subn;
 }
 
-static bool strike(const struct fabric *fabric, struct fault *fault, struct packet *packet)
+/* False if the fault drops the packet. */
+static bool apply_fault(const struct fabric *fabric, struct fault *fault, struct packet *packet)
 {
 	const struct fault_effects *effects = &fault->effects;
 
@@ -104,7 +105,7 @@ static bool strike(const struct fabric *fabric, struct fault *fault, struct pack
 bool faults_on_port(struct fabric *fabric, const struct port *port, struct packet *packet)
 {
 	for_each_fault(fault, fabric, port_node(port)) {
-		if (fault->port == fabric_ref(fabric, port) && !strike(fabric, fault, packet))
+		if (fault->port == fabric_ref(fabric, port) && !apply_fault(fabric, fault, packet))
 			return false;
 	}
 	return true;
@@ -154,7 +155,7 @@ bool faults_on_arrival(struct fabric *fabric, struct packet *packet)
 	if (ml_mad_is_response(packet->mad))
 		return true;
 	for_each_fault(fault, fabric, port_node(packet->arrival)) {
-		if (concerns(fabric, fault, packet) && !strike(fabric, fault, packet))
+		if (concerns(fabric, fault, packet) && !apply_fault(fabric, fault, packet))
 			return false;
 	}
 	return true;
@@ -176,17 +177,12 @@ static struct fault describe_scope(const struct fabric *fabric, const struct fau
 	return fault;
 }
 
-static bool same_attribute(const struct fault *a, const struct fault *b)
-{
-	return a->layout == b->layout;
-}
-
 static struct fault *find(const struct fabric *fabric, const struct fault_scope *scope)
 {
 	const struct fault wanted = describe_scope(fabric, scope);
 
 	for_each_fault(fault, fabric, scope->node) {
-		if (fault->port == wanted.port && same_attribute(fault, &wanted) &&
+		if (fault->port == wanted.port && fault->layout == wanted.layout &&
 		    fault->routing == wanted.routing)
 			return fault;
 	}
@@ -372,7 +368,7 @@ void fault_clear(struct fabric *fabric, const struct fault_scope *scope)
 	for_each_fault(fault, fabric, scope->node) {
 		if ((within.port && fault->port != within.port) ||
 		    (within.routing && fault->routing != within.routing) ||
-		    (within.layout && !same_attribute(fault, &within)))
+		    (within.layout && fault->layout != within.layout))
 			continue;
 		change_effects(fabric, fault, &(struct fault_effects){ 0 });
 		if (fault->degraded)

@@ -10,7 +10,7 @@
 #include "sim/umad/worker.h"
 
 /* A worker_due that keeps the worker listening for segments, with no deadline to meet. */
-#define ON_DOORBELL (NEVER - 1)
+#define UNTIL_WOKEN (NEVER - 1)
 
 static bool has_forked;
 
@@ -74,7 +74,7 @@ static uint64_t first_deadline(const struct umad_file *file)
 {
 	const struct entry *first = queue_first_due(&file->queue);
 
-	return first ? first->deadline : ON_DOORBELL;
+	return first ? first->deadline : UNTIL_WOKEN;
 }
 
 static void set_timer(struct umad_file *file)
@@ -86,7 +86,7 @@ static void set_timer(struct umad_file *file)
 		due = flap;
 	if (due == file->state->timer_set_to)
 		return;
-	if (due != ON_DOORBELL)
+	if (due != UNTIL_WOKEN)
 		setting.it_value = fabric_local_time(due);
 	timerfd_settime(file->fds[FD_TIMER], TFD_TIMER_ABSTIME, &setting, NULL);
 	file->state->timer_set_to = due;
@@ -163,7 +163,7 @@ ML_INLINE void catch_up(struct umad_file *file, bool thorough)
 /* The worker stays until the time that it was asked for, so that later sends need not wake it. */
 static uint64_t next_worker_due(const struct umad_file *file)
 {
-	bool is_awaited = file->worker_due < ON_DOORBELL && file->worker_due > fabric_now();
+	bool is_awaited = file->worker_due < UNTIL_WOKEN && file->worker_due > fabric_now();
 	uint64_t promised = is_awaited ? file->worker_due : NEVER;
 
 	if (file->fabric->header->ended)

@@ -50,7 +50,7 @@ static bool write_fifo(const struct fabric *fabric, struct inbox *inbox,
 	return written;
 }
 
-void inbox_ring_doorbell(const struct fabric *fabric, struct inbox *inbox)
+void inbox_wake(const struct fabric *fabric, struct inbox *inbox)
 {
 	const struct mad_message empty = { 0 };
 
@@ -81,7 +81,7 @@ static bool write_overflow(struct fabric *fabric, struct inbox *inbox,
 		return false;
 	}
 	__atomic_add_fetch(&inbox->overflow_posted, 1, __ATOMIC_RELEASE);
-	inbox_ring_doorbell(fabric, inbox);
+	inbox_wake(fabric, inbox);
 	return true;
 }
 

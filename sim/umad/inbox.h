@@ -32,7 +32,7 @@ bool inbox_post(struct fabric *fabric, struct inbox *inbox, const struct mad_wc 
 		struct ml_span mad);
 
 /* Wakes the owner, if it sleeps on its descriptor. */
-void inbox_ring_doorbell(const struct fabric *fabric, struct inbox *inbox);
+void inbox_wake(const struct fabric *fabric, struct inbox *inbox);
 
 typedef void inbox_handler(void *context, struct mad_message *message);
 

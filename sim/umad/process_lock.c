@@ -43,7 +43,7 @@ static __attribute__((constructor)) void guard_forks(void)
 static void send_trap(struct fabric *fabric, struct port *port, struct ml_span mad)
 {
 	struct packet packet = {
-		.wc.address = { .slid = (uint16_t)port_get(port, PortInfo_LID),
+		.wc.address = { .slid = port_lid(port),
 				.dlid = (uint16_t)port_get(port, PortInfo_MasterSMLID),
 				.pkey = ML_DEFAULT_PKEY },
 		.mad = mad,

@@ -7,7 +7,6 @@
 /* For this long a complete message is remembered, and a copy of it dropped. */
 #define CLEANUP_TIMEOUT (10 * ML_NS_PER_S)
 #define MAX_REMEMBERED 65536
-#define SEGMENT_PAYLOAD (ML_MAD_SIZE - SIZEOF_RMPP)
 
 _Static_assert(ML_RMPP_WINDOW <= 64, "rmpp_state.ahead has a bit for each segment of a window");
 
@@ -117,7 +116,8 @@ static void note_if_last(struct entry *recv, struct ml_span segment)
 	if (!(ml_get(segment, RMPP_RMPPFlags) & RMPPFlags_Last))
 		return;
 	recv->rmpp.seg_count = seg_num;
-	recv->rmpp.last_pad = length <= SEGMENT_PAYLOAD ? SEGMENT_PAYLOAD - length : 0;
+	recv->rmpp.last_pad =
+		length <= ML_RMPP_SEGMENT_PAYLOAD ? ML_RMPP_SEGMENT_PAYLOAD - length : 0;
 }
 
 /* Moves the message to @entry, and leaves @recv to know its duplicates. */

@@ -202,7 +202,7 @@ ML_INLINE struct port *carry_directed(const struct journey *journey)
 	if (ml_get(smp, MAD_HopCount) && !node_is_switch(port_node(at)))
 		return NULL;
 	ml_set(smp, MAD_HopPointer, ml_get(smp, MAD_D) ? 0 : ml_get(smp, MAD_HopCount) + 1);
-	address->slid = (uint16_t)port_get(end_port(at), PortInfo_LID);
+	address->slid = port_lid(at);
 	address->dlid = lid_after(smp);
 	return follow_lid(journey, end_port(at), address->dlid);
 }

@@ -25,7 +25,7 @@ struct burst {
 	uint64_t delay;	  /* that faults add to that */
 };
 
-/* Counts the burst on each link, and books the link's time. Returns the end port, or NULL. */
+/* Counts the burst on each link, and keeps the link busy for it. Returns the end port, or NULL. */
 struct port *wire_carry_burst(struct fabric *fabric, struct port *from, uint16_t dlid,
 			      struct burst *burst);
 
