@@ -68,20 +68,23 @@ static void add_companions(struct host *host, const struct host_device *adapter)
 			.pci_bus = adapter->pci_bus,
 		};
 
+		memcpy(companion.pci_bus_name, adapter->pci_bus_name,
+		       sizeof(companion.pci_bus_name));
 		add_device(host, companion);
 	}
 }
 
-/* The first PCI bus from @bus on that the machine does not have. */
-static unsigned int free_pci_bus(unsigned int bus)
+/* Puts @device on the first PCI bus from @bus on that the machine does not have. */
+static void take_pci_bus(struct host_device *device, unsigned int bus)
 {
-	for (;; bus++) {
-		char path[48];
+	char path[48];
 
-		snprintf(path, sizeof(path), "/sys/class/pci_bus/%04x:%02x", bus >> 8, bus & 0xff);
-		if (!sys_exists(path))
-			return bus;
-	}
+	do {
+		device->pci_bus = bus++;
+		snprintf(device->pci_bus_name, sizeof(device->pci_bus_name), "%04x:%02x",
+			 device->pci_bus >> 8, device->pci_bus & 0xff);
+		snprintf(path, sizeof(path), "/sys/class/pci_bus/%s", device->pci_bus_name);
+	} while (sys_exists(path));
 }
 
 static bool has_netdevs(const struct host_device *device)
@@ -101,7 +104,7 @@ static void add_adapters(struct host *host, const struct node *chosen)
 		awaits_chosen &= node != chosen;
 		if (host->device_count + awaits_chosen >= HOST_MAX_DEVICES)
 			continue;
-		device.pci_bus = free_pci_bus(bus);
+		take_pci_bus(&device, bus);
 		bus = device.pci_bus + 1;
 		snprintf(device.name, sizeof(device.name), "%s",
 			 (char *)fabric_at(host->fabric, node->device_name) ?: "");

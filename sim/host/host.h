@@ -36,7 +36,8 @@ struct host_device {
 	struct port *planes_of; /* set on an SMI companion, whose ports are this port's planes */
 	unsigned int first_port, last_port;
 	unsigned int first_ib_netdev; /* the N of ibN */
-	unsigned int pci_bus; /* with the domain above its 8 bits; a companion has its adapter's */
+	unsigned int pci_bus;  /* with the domain above its 8 bits; a companion has its adapter's */
+	char pci_bus_name[12]; /* the same as Linux writes it, such as 0000:40 */
 };
 
 struct host {

@@ -98,12 +98,12 @@ static void name_device(const struct sysfs_entry *entry, char name[SYSFS_NAME_MA
 
 static void name_root_bus(const struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])
 {
-	snprintf(name, SYSFS_NAME_MAX, "pci" PCI_BUS_FORMAT, PCI_BUS(entry->device));
+	stpcpy(stpcpy(name, "pci"), entry->device->pci_bus_name);
 }
 
 static void name_adapter(const struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])
 {
-	snprintf(name, SYSFS_NAME_MAX, PCI_ADDRESS_FORMAT, PCI_BUS(entry->device));
+	stpcpy(stpcpy(name, entry->device->pci_bus_name), PCI_FUNCTION);
 }
 
 static void name_netdev(const struct sysfs_entry *entry, char name[SYSFS_NAME_MAX])
@@ -135,22 +135,40 @@ static const struct sysfs_series umad_numbers = { count_umads, select_umad, name
 static const struct sysfs_series issm_numbers = { count_umads, select_issm, name_by_number };
 static const struct sysfs_series uverbs_numbers = { count_devices, select_uverbs, name_by_number };
 
+/* The path of the PCI function, then @folder and @name. Most lookups come here: no snprintf(). */
+static int show_below_pci(const struct sysfs_entry *entry, const char *folder, const char *name,
+			  char text[SYSFS_TEXT_MAX])
+{
+	const char *bus = entry->device->pci_bus_name;
+	const char *const parts[] = {
+		"/sys/devices/pci", bus, "/", bus, PCI_FUNCTION, folder, name
+	};
+	char *end = text;
+
+	for (size_t i = 0; i < ML_COUNT(parts); i++)
+		end = stpcpy(end, parts[i]);
+	return (int)(end - text);
+}
+
 int sysfs_show_pci_path(const struct sysfs_entry *entry, char text[SYSFS_TEXT_MAX])
 {
-	return PRINT(PCI_PATH_FORMAT, PCI_PATH(entry->device));
+	return show_below_pci(entry, "", "", text);
 }
 
 SHOW(device_path)
 {
-	return PRINT(PCI_PATH_FORMAT "/infiniband/%s", PCI_PATH(entry->device),
-		     entry->device->name);
+	return show_below_pci(entry, "/infiniband/", entry->device->name, text);
 }
 
 SHOW(chardev_path)
 {
-	return PRINT(PCI_PATH_FORMAT "/infiniband_%s/%s%u", PCI_PATH(entry->device),
-		     entry->chardev == HOST_UVERBS ? "verbs" : "mad",
-		     host_chardev_stem(entry->chardev), sysfs_chardev_index(entry));
+	const char *folder =
+		entry->chardev == HOST_UVERBS ? "/infiniband_verbs/" : "/infiniband_mad/";
+	char name[SYSFS_NAME_MAX];
+
+	snprintf(name, sizeof(name), "%s%u", host_chardev_stem(entry->chardev),
+		 sysfs_chardev_index(entry));
+	return show_below_pci(entry, folder, name, text);
 }
 
 SHOW(netdev_path)
@@ -158,7 +176,7 @@ SHOW(netdev_path)
 	char name[SYSFS_NAME_MAX];
 
 	name_netdev(entry, name);
-	return PRINT(PCI_PATH_FORMAT "/net/%s", PCI_PATH(entry->device), name);
+	return show_below_pci(entry, "/net/", name, text);
 }
 
 /* clang-format off */

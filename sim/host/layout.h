@@ -11,11 +11,8 @@
 	static int show_##name(const struct sysfs_entry *entry, char text[SYSFS_TEXT_MAX])
 #define PRINT(...) snprintf(text, SYSFS_TEXT_MAX, __VA_ARGS__)
 
-#define PCI_BUS_FORMAT "%04x:%02x"
-#define PCI_BUS(device) (device)->pci_bus >> 8, (device)->pci_bus & 0xff
-#define PCI_ADDRESS_FORMAT PCI_BUS_FORMAT ":00.0"
-#define PCI_PATH_FORMAT "/sys/devices/pci" PCI_BUS_FORMAT "/" PCI_ADDRESS_FORMAT
-#define PCI_PATH(device) PCI_BUS(device), PCI_BUS(device)
+/* What follows the name of its bus in the address of an adapter. */
+#define PCI_FUNCTION ":00.0"
 
 #define QUOTED(text) #text
 #define TEXT_OF(macro) QUOTED(macro)

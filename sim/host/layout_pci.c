@@ -144,9 +144,9 @@ SHOW(uevent)
 	sysfs_name_pci_driver(entry, driver);
 	show_modalias(entry, modalias);
 	return PRINT("DRIVER=%s\nPCI_CLASS=%X\nPCI_ID=%04X:%04X\nPCI_SUBSYS_ID=%04X:0000\n"
-		     "PCI_SLOT_NAME=" PCI_ADDRESS_FORMAT "\nMODALIAS=%.64s",
+		     "PCI_SLOT_NAME=%s" PCI_FUNCTION "\nMODALIAS=%.64s",
 		     driver, class_code(entry), vendor_id(entry), device_id(entry),
-		     vendor_id(entry), PCI_BUS(entry->device), modalias);
+		     vendor_id(entry), entry->device->pci_bus_name, modalias);
 }
 
 static int print_resource(char *text, uint64_t start, uint64_t end, uint64_t flags)
