@@ -74,30 +74,46 @@ int loader_read_class(struct schema_loader *loader, struct item *item)
 	return check_ids_are_free(loader, item);
 }
 
-/* Keeps the list sorted. The newcomer takes the place of one with its id. */
-static int insert(struct schema_loader *loader, struct ml_class *class,
-		  const struct ml_layout *attribute)
+/* The list of class number @index, with room for one more. That of a base schema is copied. */
+static const struct ml_layout **grow_list(struct schema_loader *loader, size_t index)
 {
-	const struct ml_layout **list =
-		loader_alloc(loader, class->attribute_count + 1, sizeof(void *));
-	size_t from = 0, to = 0;
+	struct attribute_list *list = &loader->attribute_lists[index];
+	struct ml_class *class = loader->classes[index];
+
+	if (class->attribute_count < list->room)
+		return list->attributes;
+	list->room = 2 * (size_t) class->attribute_count + 1;
+	list->attributes = loader_alloc(loader, list->room, sizeof(void *));
+	if (!list->attributes)
+		return NULL;
+	for (size_t i = 0; i < class->attribute_count; i++)
+		list->attributes[i] = class->attributes[i];
+	class->attributes = list->attributes;
+	return list->attributes;
+}
+
+/* Keeps the list sorted. The newcomer takes the place of one with its id. */
+static int insert(struct schema_loader *loader, size_t index, const struct ml_layout *attribute)
+{
+	const struct ml_layout **list = grow_list(loader, index);
+	struct ml_class *class = loader->classes[index];
+	size_t at = 0;
 
 	if (!list)
 		return -1;
-	while (from < class->attribute_count && class->attributes[from]->id < attribute->id)
-		list[to++] = class->attributes[from++];
-	list[to++] = attribute;
-	for (; from < class->attribute_count; from++) {
-		if (class->attributes[from]->id != attribute->id)
-			list[to++] = class->attributes[from];
+	while (at < class->attribute_count && list[at]->id < attribute->id)
+		at++;
+	if (at == class->attribute_count || list[at]->id != attribute->id) {
+		memmove(&list[at + 1], &list[at], (class->attribute_count - at) * sizeof(void *));
+		class->attribute_count++;
 	}
-	class->attributes = list;
-	class->attribute_count = to;
+	list[at] = attribute;
 	return 0;
 }
 
-static int join(struct schema_loader *loader, const struct item *item, struct ml_class *class)
+static int join(struct schema_loader *loader, const struct item *item, size_t index)
 {
+	const struct ml_class *class = loader->classes[index];
 	const struct ml_layout *attribute = &item->layout;
 	const struct ml_layout *holder = ml_attribute_by_id(class, attribute->id);
 	unsigned int end = ml_data_at(class, attribute) + attribute->size;
@@ -110,7 +126,7 @@ static int join(struct schema_loader *loader, const struct item *item, struct ml
 		return loader_fail(loader, item->node,
 				   "%s overruns a MAD of class %s: it ends at byte %u of %d",
 				   attribute->name, class->name, end, ML_MAD_SIZE);
-	return insert(loader, class, attribute);
+	return insert(loader, index, attribute);
 }
 
 static int join_by_name(struct schema_loader *loader, const struct item *item,
@@ -122,7 +138,7 @@ static int join_by_name(struct schema_loader *loader, const struct item *item,
 		return ml_yaml_expect(node, ML_YAML_SCALAR, loader->error);
 	for (size_t i = 0; i < loader->schema.class_count; i++) {
 		if (strcasecmp(loader->classes[i]->name, node->text) == 0)
-			return join(loader, item, loader->classes[i]);
+			return join(loader, item, i);
 	}
 	for (size_t i = 0; i < loader->schema.class_count; i++)
 		ml_suggest(&nearest, loader->classes[i]->name);
@@ -139,7 +155,7 @@ static int succeed_replaced(struct schema_loader *loader, const struct item *ite
 	for (size_t i = 0; i < loader->schema.class_count; i++) {
 		struct ml_class *class = loader->classes[i];
 
-		if (ml_attribute_by_id(class, old->id) == old && join(loader, item, class))
+		if (ml_attribute_by_id(class, old->id) == old && join(loader, item, i))
 			return -1;
 	}
 	return 0;
@@ -184,7 +200,7 @@ int loader_add_common_attributes(struct schema_loader *loader)
 			struct ml_class *class = loader->classes[j];
 
 			if (!ml_attribute_by_id(class, attribute->id) &&
-			    insert(loader, class, attribute))
+			    insert(loader, j, attribute))
 				return -1;
 		}
 	}

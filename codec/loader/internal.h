@@ -31,11 +31,18 @@ struct item {
 	};
 };
 
+/* The attributes of a class, once the loader has added to them. */
+struct attribute_list {
+	const struct ml_layout **attributes;
+	size_t room;
+};
+
 struct schema_loader {
 	struct ml_schema schema; /* first, for ml_schema_free() */
 	const struct ml_enum **enums;
 	const struct ml_layout **layouts;
 	struct ml_class **classes;
+	struct attribute_list *attribute_lists; /* by class */
 	struct item *items;
 	size_t item_count;
 	struct ml_yaml **files;

@@ -64,7 +64,10 @@ static int start_from(struct schema_loader *loader, const struct ml_schema *base
 	loader->enums = loader_alloc(loader, base->enum_count + new_items, sizeof(void *));
 	loader->layouts = loader_alloc(loader, base->layout_count + new_items, sizeof(void *));
 	loader->classes = loader_alloc(loader, base->class_count + new_items, sizeof(void *));
-	if (!classes || !loader->items || !loader->enums || !loader->layouts || !loader->classes)
+	loader->attribute_lists = loader_alloc(loader, base->class_count + new_items,
+					       sizeof(*loader->attribute_lists));
+	if (!classes || !loader->attribute_lists || !loader->items || !loader->enums ||
+	    !loader->layouts || !loader->classes)
 		return -1;
 
 	for (size_t i = 0; i < base->enum_count; i++)
