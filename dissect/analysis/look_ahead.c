@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/analysis/look_ahead.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 
+#include "base/progress.h"
 #include "dissect/analysis/dissector.h"
+
+#define MADS_PER_PROGRESS 4096
 
 static bool is_stream(const char *path)
 {
@@ -26,8 +30,14 @@ static void read_through(struct dissector *dissector, const char *path,
 	struct reader *reader = reader_open(&(struct ml_input){ .path = path }, read, &ignored);
 	const struct dissection *dissection;
 
-	while (reader && dissector_next(dissector, reader, &dissection, &ignored) > 0)
-		continue;
+	while (reader && dissector_next(dissector, reader, &dissection, &ignored) > 0) {
+		uint64_t mads = reader_totals(reader)->mads;
+
+		if (mads % MADS_PER_PROGRESS == 0)
+			ml_progress_show("%d%% of a first pass, %" PRIu64 " MADs",
+					 ml_source_progress(reader_source(reader)), mads);
+	}
+	ml_progress_clear();
 	reader_close(reader);
 }
 

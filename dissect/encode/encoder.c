@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/encode/encoder.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/progress.h"
 #include "base/quantity.h"
 #include "base/suggest.h"
 #include "codec/rmpp.h"
@@ -15,6 +17,8 @@
 /* From one packet to the next, unless a time is given. */
 #define DEFAULT_GAP_NS 1000
 
+#define PACKETS_PER_PROGRESS 1024
+
 /* A key met before, since a search of the schema for each would be slow. */
 #define KNOWN_KEYS 256
 struct known_key {
@@ -23,6 +27,8 @@ struct known_key {
 };
 
 struct encoder {
+	const struct ml_source *source;
+	uint64_t packets;
 	const struct ml_schema *schema;
 	record_taker take;
 	void *context;
@@ -223,6 +229,16 @@ static int end_packet(struct encoder *encoder, struct capture_record *record,
 	return 0;
 }
 
+static void show_progress(const struct encoder *encoder)
+{
+	int percent = ml_source_progress(encoder->source);
+
+	if (percent < 0)
+		ml_progress_show("%" PRIu64 " packets", encoder->packets);
+	else
+		ml_progress_show("%d%%, %" PRIu64 " packets", percent, encoder->packets);
+}
+
 static int emit(struct encoder *encoder, struct ml_span mad, struct ml_error *error)
 {
 	struct capture_record record = { .unix_ns = encoder->next_ns };
@@ -231,6 +247,8 @@ static int emit(struct encoder *encoder, struct ml_span mad, struct ml_error *er
 	    end_packet(encoder, &record, error))
 		return -1;
 	encoder->next_ns += DEFAULT_GAP_NS;
+	if (++encoder->packets % PACKETS_PER_PROGRESS == 0)
+		show_progress(encoder);
 	return encoder->take(encoder->context, &record, error);
 }
 
@@ -268,6 +286,7 @@ int encode_input(const struct ml_input *input, const struct ml_schema *schema, r
 	int status = -1;
 
 	if (encoder) {
+		encoder->source = source;
 		encoder->schema = schema;
 		encoder->take = take;
 		encoder->context = context;
@@ -276,6 +295,7 @@ int encode_input(const struct ml_input *input, const struct ml_schema *schema, r
 	} else if (source) {
 		ml_fail(error, "%s: out of memory", input->path);
 	}
+	ml_progress_clear();
 	free(encoder);
 	ml_source_close(source);
 	return status;
