@@ -136,6 +136,13 @@ static void count_request(struct cause *cause, const struct open_request *reques
 		cause->blocks_the_way = true;
 }
 
+/* Whether it is a broken link, or a silence that cuts nodes off to the end. */
+static bool is_lasting(const struct outage *outage, const struct cause *cause)
+{
+	return cause->link ||
+	       (cause->cut_off && outage_state(outage, cause->vertex)->silence.until == FOREVER);
+}
+
 static void explain_requests(struct outage *outage)
 {
 	silences_for_each_missed(missed, outage->silences) {
@@ -145,7 +152,7 @@ static void explain_requests(struct outage *outage)
 		if (missed->is_explained)
 			continue;
 		missed->cause = cause_of_request(outage, missed->request, target);
-		if (!missed->cause->link && !missed->cause->cut_off)
+		if (!is_lasting(outage, missed->cause))
 			missed->cause =
 				cause_by_bounce(outage, missed->request, target) ?: missed->cause;
 		count_request(missed->cause, missed->request, target);

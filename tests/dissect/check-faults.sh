@@ -108,6 +108,10 @@ on_fabric c.pcap "${tree[@]}" -- "ibnetdiscover; for i in 1 2 3; do madlab ctl l
 	smpquery -t 2 -D nodeinfo 0,1,5,$leaf_lid,\$i; done; ibnetdiscover
 	for i in 1 2 3; do madlab ctl link $leaf/\$i up; done; ibnetdiscover"
 names "requests that a switch lost as it restarted" 'unanswered 0' "$leaf/1"
+on_fabric c.pcap "${tree[@]}" --cold -- "opensm -o -f /dev/null; $(unplug)
+	for i in 1 2 3 4; do smpquery -t 2 -D portinfo 0,1,5,$leaf_lid \$i; done; $plug ibnetdiscover"
+check "those to the switch itself" 'exits 3 madlab check c.pcap 2>err' \
+	'^unanswered: [^\n]*: 4 requests [^\n]* while a link was down that has come back[^\n]*\n$'
 on_fabric c.pcap "${tree[@]}" --cold -- "opensm -o -f /dev/null; madlab ctl fault $spine silent
 	ibnetdiscover -t 2; $bounce; ibnetdiscover -t 2; ibnetdiscover -t 2"
 names "a switch that hangs, and has a link reset" 'unanswered 0' "$spine"
