@@ -16,13 +16,13 @@
 #define BUFFER_WORDS 8192
 
 /* Up to RUN_WORDS words of memory. Those that are stored follow it. */
-struct run {
+struct word_run {
 	uint64_t stored; /* bit N is set if word N is */
 	uint32_t count;
 	uint32_t distance; /* any other word equals the one that lies so many words before it */
 };
 
-#define RUN_HEADER_WORDS (sizeof(struct run) / WORD_SIZE)
+#define RUN_HEADER_WORDS (sizeof(struct word_run) / WORD_SIZE)
 
 struct run_writer {
 	int fd;
@@ -44,7 +44,7 @@ static void flush(struct run_writer *writer)
 	writer->buffered = 0;
 }
 
-static void add_run(struct run_writer *writer, struct run run)
+static void add_run(struct run_writer *writer, struct word_run run)
 {
 	const uint64_t *words = writer->memory + writer->next, *earlier = words - run.distance;
 	uint64_t *header = writer->buffer + writer->buffered, *end = header + RUN_HEADER_WORDS;
@@ -64,8 +64,8 @@ static void add_run(struct run_writer *writer, struct run run)
 static void add_runs(struct run_writer *writer, ref_t end, ref_t distance)
 {
 	while (writer->next < end / WORD_SIZE) {
-		struct run run = { .count = MIN(end / WORD_SIZE - writer->next, RUN_WORDS),
-				   .distance = distance / WORD_SIZE };
+		struct word_run run = { .count = MIN(end / WORD_SIZE - writer->next, RUN_WORDS),
+					.distance = distance / WORD_SIZE };
 
 		if (writer->buffered + RUN_HEADER_WORDS + RUN_WORDS > BUFFER_WORDS)
 			flush(writer);
@@ -102,7 +102,7 @@ int baseline_file_write(const struct fabric *fabric)
 static bool expand(const uint64_t *from, const uint64_t *end, uint64_t *memory, size_t words)
 {
 	size_t next = 0;
-	struct run run;
+	struct word_run run;
 
 	while (from + RUN_HEADER_WORDS <= end) {
 		memcpy(&run, from, sizeof(run));

@@ -65,7 +65,7 @@ check 'in a chroot too' "mkdir -p root && on_host 'mkdir -p root/host; mount --r
 	chroot root madlab run -- $probe'" 'done' 'real'
 
 # /dev/null answers an ioctl that reaches it with ENOTTY. This one is IB_USER_MAD_ENABLE_PKEY.
-echo 'open my $f, "<", "/dev/null"; ioctl $f, $_, 0 or print "$!\n" for 0x1b03, 0x1c03' >ioctl.pl
+printf '%s\n' 'open my $f, "<", "/dev/null"; ioctl $f, $_, 0 or print "$!\n" for 0x1b03, 0x1c03' >ioctl.pl
 without_namespaces() {
 	on_host "echo 0 >/proc/sys/user/max_user_namespaces; $powerless $1"
 }
