@@ -50,6 +50,7 @@ faulty_server = executable(
   link_args: [
     '-Wl,--wrap=memcmp,--wrap=strcmp,--wrap=strncmp',
     '-Wl,--wrap=strcasecmp,--wrap=strncasecmp,--wrap=strstr',
+    '-Wl,--wrap=strcasestr,--wrap=memmem',
   ],
   override_options: ['b_sanitize=none', 'b_lto=false'],
   dependencies: dependency('libibumad'),

@@ -142,13 +142,15 @@ bool coverage_has(const struct coverage *coverage, const struct coverage_news *n
 /* One set serves both steps, so clang is told not to warn of the linker's part when it compiles. */
 int coverage_print_cflags(FILE *file, struct ml_error *error)
 {
-	static const char *const compared[] = { "memcmp",     "strcmp",	     "strncmp",
-						"strcasecmp", "strncasecmp", "strstr" };
+	static const char *const compared[] = { "memcmp", "strcmp", "strncmp", "strcasecmp",
+						"strncasecmp", "strstr", "strcasestr", "memmem" };
 	char hooks[PATH_MAX];
 
 	if (child_find_library("tools/fuzz/libmadlab-hooks.a", hooks, error) < 0)
 		return -1;
-	fputs("-g -fno-omit-frame-pointer -fsanitize-coverage=trace-pc,trace-cmp", file);
+	/* A hook knows its place by its return address, which gcc's tail call would hide. */
+	fputs("-g -fno-omit-frame-pointer -fno-optimize-sibling-calls", file);
+	fputs(" -fsanitize-coverage=trace-pc,trace-cmp", file);
 	for (size_t i = 0; i < ML_COUNT(compared); i++)
 		fprintf(file, " -fno-builtin-%s -Wl,--wrap=%s", compared[i], compared[i]);
 	fprintf(file, " -Wl,--undefined=madlab_hooks -Wl,%s -Wno-unused-command-line-argument\n",

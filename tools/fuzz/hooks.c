@@ -200,13 +200,25 @@ STRING_HOOK(strcasecmp, (const char *a, const char *b), (a, b), SIZE_MAX)
 STRING_HOOK(strncmp, (const char *a, const char *b, size_t size), (a, b, size), size)
 STRING_HOOK(strncasecmp, (const char *a, const char *b, size_t size), (a, b, size), size)
 
-char *__real_strstr(const char *text, const char *part);
-WRAPPER char *__wrap_strstr(const char *text, const char *part)
-{
-	char *found = __real_strstr(text, part);
+#define SEARCH_HOOK(name) \
+	char *__real_##name(const char *text, const char *part); \
+	WRAPPER char *__wrap_##name(const char *text, const char *part) \
+	{ \
+		char *found = __real_##name(text, part); \
+ \
+		compare_strings(CALLER, !found, text, part, SIZE_MAX); \
+		return found; \
+	}
 
-	compare_strings(CALLER, !found, text, part, SIZE_MAX);
-	return found;
+SEARCH_HOOK(strstr)
+SEARCH_HOOK(strcasestr)
+
+static void compare_memory(uint32_t site, bool differ, struct ml_span a, struct ml_span b)
+{
+	if (map && !differ)
+		count(site);
+	if (map && differ && map->logs_comparisons)
+		log_bytes(site, a, b);
 }
 
 int __real_memcmp(const void *a, const void *b, size_t size);
@@ -214,10 +226,16 @@ WRAPPER int __wrap_memcmp(const void *a, const void *b, size_t size)
 {
 	int order = __real_memcmp(a, b, size);
 
-	if (map && !order)
-		count(CALLER);
-	if (map && order && map->logs_comparisons)
-		log_bytes(CALLER, ml_span(a, size), ml_span(b, size));
+	compare_memory(CALLER, order != 0, ml_span(a, size), ml_span(b, size));
 	return order;
+}
+
+void *__real_memmem(const void *whole, size_t size, const void *part, size_t part_size);
+WRAPPER void *__wrap_memmem(const void *whole, size_t size, const void *part, size_t part_size)
+{
+	void *found = __real_memmem(whole, size, part, part_size);
+
+	compare_memory(CALLER, !found, ml_span(whole, size), ml_span(part, part_size));
+	return found;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

@@ -66,8 +66,8 @@ void job_save(struct job *job);
 /* Saves the job's trial, which crashed as a known finding does, if it took a new edge to that. */
 void job_save_variant(struct job *job);
 
-/* Notes the edges of the job's last run, which crashed. True if no run had taken one of them. */
-bool job_note_crash_edges(struct job *job);
+/* Notes the fields and the edges of the job's last run, which crashed, so that it is no variant. */
+void job_note_crash(struct job *job);
 
 /* Prints the job's failure as the case @path, after @label. */
 void job_print_failure(struct job *job, const char *label, const char *path, bool with_changes);

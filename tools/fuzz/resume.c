@@ -112,12 +112,12 @@ void job_resume_findings(struct job *job)
 			knowledge_add_trigger(&campaign->knowledge, &job->trial,
 					      job->outcome.ending == HUNG);
 		if (job->outcome.ending == CRASHED)
-			job_note_crash_edges(job);
+			job_note_crash(job);
 		job_recognise(job, path);
 	}
 	for (size_t i = 0; i < campaign->old_variants.count && !campaign->ending; i++) {
 		if (run_file(job, campaign->old_variants.paths[i]) && job->outcome.ending == CRASHED)
-			job_note_crash_edges(job);
+			job_note_crash(job);
 	}
 }
 

@@ -138,7 +138,7 @@ static void write_files(struct job *job, const struct finding_paths *paths)
 	if (!run_with_capture(job, paths->capture, &again))
 		return;
 	if (failure->kind == FAILURE_CRASH)
-		job_note_crash_edges(job);
+		job_note_crash(job);
 	/* A crash that does not recur is still one. */
 	header.recurred = again.ending != EXITED;
 	/* UBSan prints a stack only in this run. */

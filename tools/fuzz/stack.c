@@ -125,13 +125,32 @@ static void add_named(struct stack *named, const struct stack_frame *frames, siz
 		named->frames[named->count++] = frames[answered++];
 }
 
+static bool starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* The hooks of --cflags are linked into the program, with lines, and call functions of their own. */
+static size_t frames_in_hooks(const struct stack *stack)
+{
+	for (size_t i = stack->count; i > 0; i--) {
+		const struct stack_frame *frame = &stack->frames[i - 1];
+
+		if (strcmp(frame->file, "hooks.c") == 0 &&
+		    (starts_with(frame->function, "__sanitizer_cov_") ||
+		     starts_with(frame->function, "__wrap_")))
+			return i;
+	}
+	return 0;
+}
+
 /* clang links a sanitizer's runtime into the program, where it has no lines. */
 static bool starts_in_runtime(const struct stack *stack)
 {
 	const struct stack_frame *first = stack->frames;
 
-	if (first->is_in_system_header || strncmp(first->function, "__wrap_", 7) == 0 ||
-	    strncmp(first->function, "__sanitizer", 11) == 0)
+	if (first->is_in_system_header || starts_with(first->function, "__wrap_") ||
+	    starts_with(first->function, "__sanitizer"))
 		return true;
 	for (size_t i = 1; !first->line && i < stack->count; i++) {
 		if (stack->frames[i].line && strcmp(stack->frames[i].module, first->module) == 0)
@@ -151,6 +170,7 @@ void stack_look_up(struct stack *stack)
 			end++;
 		add_named(stack, raw.frames + first, end - first);
 	}
+	stack_drop_innermost(stack, frames_in_hooks(stack));
 	while (stack->count && starts_in_runtime(stack))
 		stack_drop_innermost(stack, 1);
 }

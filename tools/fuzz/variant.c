@@ -8,7 +8,21 @@
 #include "tools/fuzz/case.h"
 #include "tools/fuzz/job.h"
 
-bool job_note_crash_edges(struct job *job)
+/* True the first time that a crash comes from these fields. */
+static bool add_cause(struct job *job)
+{
+	struct campaign *campaign = job->campaign;
+	bool is_new;
+
+	pthread_mutex_lock(&campaign->lock);
+	is_new = key_set_add(&campaign->causes,
+			     ml_hash(job->outcome.failure.key, trial_fields(&job->trial)));
+	pthread_mutex_unlock(&campaign->lock);
+	return is_new;
+}
+
+/* True if the last run took an edge that no other had. */
+static bool add_edges(struct job *job)
 {
 	struct campaign *campaign = job->campaign;
 	struct knowledge *knowledge = &campaign->knowledge;
@@ -23,16 +37,10 @@ bool job_note_crash_edges(struct job *job)
 	return is_new;
 }
 
-static bool has_new_fields(struct job *job)
+void job_note_crash(struct job *job)
 {
-	struct campaign *campaign = job->campaign;
-	bool is_new;
-
-	pthread_mutex_lock(&campaign->lock);
-	is_new = key_set_add(&campaign->causes,
-			     ml_hash(job->outcome.failure.key, trial_fields(&job->trial)));
-	pthread_mutex_unlock(&campaign->lock);
-	return is_new;
+	add_cause(job);
+	add_edges(job);
 }
 
 static int write_variant(struct job *job)
@@ -62,12 +70,12 @@ void job_save_variant(struct job *job)
 	uint64_t key = job->outcome.failure.key;
 
 	if (!campaign->plan.is_guided || job->outcome.failure.kind != FAILURE_CRASH ||
-	    campaign->interrupted || !has_new_fields(job))
+	    campaign->interrupted || !add_cause(job))
 		return;
 	job_load(job, &job->trial);
 	tamper_use_questions(job->target->tamper);
 	if (job_run(job, RUN_FAST, campaign->suspect_ms, &job->outcome) &&
 	    job->outcome.ending == CRASHED && job->outcome.failure.key == key &&
-	    job_note_crash_edges(job) && write_variant(job) < 0)
+	    add_edges(job) && write_variant(job) < 0)
 		campaign_fail(job);
 }
