@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/fuzz/hint.h"
 
+#include <ctype.h>
 #include <sys/param.h>
 
 #include "tools/fuzz/operand.h"
@@ -142,17 +143,28 @@ static struct ml_literal field_bytes(const struct spot *spot, const struct chang
 	return field;
 }
 
+/* A program may test a string one character at a time. */
+static bool may_be_character(const struct search *search, const struct spot *spot)
+{
+	const struct operand_pair *pair = &search->pair;
+
+	return ml_is_filled(spot->site.bits) && !spot->reply->rank && pair->is_number &&
+	       pair->is_constant && (pair->seen_number | pair->wanted_number) <= INT8_MAX &&
+	       isprint((int)pair->seen_number) && isprint((int)pair->wanted_number);
+}
+
 /* The operand may be any run of a field's bytes, since programs mask and shift. */
 static void search_bytes(const struct search *search, struct spot *spot,
 			 const struct change *change)
 {
 	size_t size = search->pair.is_number ? search->pair.seen.size
 					     : MIN(search->pair.seen.size, STRING_START);
-	bool is_suspect = change && (search->has_few_changes || change->literal);
+	bool is_suspect = change ? search->has_few_changes || change->literal
+				 : may_be_character(search, spot);
 	unsigned int telling = search->telling_bytes, places = 0;
 	struct ml_literal field;
 
-	if ((telling < 2 && !(change && search->pair.is_constant)) ||
+	if ((telling < 2 && !((change || is_suspect) && search->pair.is_constant)) ||
 	    size > (spot->site.bits.width + 7U) / 8)
 		return;
 	field = field_bytes(spot, change);
@@ -161,7 +173,7 @@ static void search_bytes(const struct search *search, struct spot *spot,
 
 		if (field.bytes[at] != search->pair.seen.bytes[0] ||
 		    memcmp(field.bytes + at, search->pair.seen.bytes, size) != 0 ||
-		    (telling < 2 && !(is_suspect && (telling || change->literal)) &&
+		    (telling < 2 && !(is_suspect && (telling || (change && change->literal))) &&
 		     !(telling && size == field.size)))
 			continue;
 		changed = field;
@@ -200,7 +212,7 @@ static void search_unchanged(const struct search *search)
 			continue;
 		for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count;
 		     spot++) {
-			if (is_telling && has_bytes(spot))
+			if (has_bytes(spot) && (is_telling || may_be_character(search, spot)))
 				search_bytes(search, spot, NULL);
 			if (search->pair.is_number && search->pair.is_constant &&
 			    holds_seen_number(search, spot) && count++ < MOST_FIELDS_ALIKE)

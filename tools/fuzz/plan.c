@@ -5,7 +5,7 @@
 /* A spot whose first values were all harmless is trusted with the rest. */
 #define TRUSTED_AFTER 4
 #define REPLY_DRAWS 8
-#define SCRAMBLES_PER_ROUTE 2
+#define SCRAMBLES_PER_ROUTE 4
 
 static bool has_hung(const struct knowledge *knowledge, const struct ml_field *field)
 {
@@ -228,23 +228,41 @@ static const struct reply *pick_changed_reply(struct fuzz_plan *plan, const stru
 	return route->changes[ml_random_below(&plan->random, route->count)].spot->reply;
 }
 
-/*
- * Most fields hold 0 or another small number, so an operand does not show which of them it is.
- * Random values in one reply do. The route's changes come last, and so stay in force.
- */
-static void scramble(struct fuzz_plan *plan, const struct route *route, const struct reply *reply,
-		     unsigned int sixteenths, struct trial *trial)
+/* Adds random values for some of a reply's fields, and seldom for those that are not harmless. */
+static void randomise_reply(struct fuzz_plan *plan, const struct reply *reply,
+			    unsigned int sixteenths, bool only_harmless, struct trial *trial)
 {
 	for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count; spot++) {
 		uint64_t value = ml_random_next(&plan->random);
 
 		if (spot->site.role != ML_SITE_DATA || spot->site.bits.count ||
+		    (spot->is_touchy && only_harmless) ||
 		    ml_random_below(&plan->random, spot->is_touchy ? 128 : 16) >= sixteenths ||
 		    trial->count >= TAMPER_MAX_EDITS - ROUTE_MAX_CHANGES || !is_allowed(plan, spot))
 			continue;
 		value = ml_is_filled(spot->site.bits) ? ML_FILL_RANDOM + value % UINT16_MAX
 						      : value & ml_max(spot->site.bits);
 		trial_add(trial, (struct change){ .spot = spot, .value = value });
+	}
+}
+
+/*
+ * Most fields hold 0 or another small number, so an operand does not show which of them it is.
+ * Random values in @reply do, or in the first reply of each kind if it is NULL. The route's changes
+ * come last, and so stay in force.
+ */
+static void scramble(struct fuzz_plan *plan, const struct route *route, const struct reply *reply,
+		     unsigned int sixteenths, struct trial *trial)
+{
+	const struct knowledge *knowledge = plan->knowledge;
+
+	if (reply)
+		randomise_reply(plan, reply, sixteenths, false, trial);
+	for (size_t i = 0; !reply && i < knowledge->reply_count; i++) {
+		const struct reply *each = &knowledge->replies[i];
+
+		if (!each->rank && route_has_reply(route, each))
+			randomise_reply(plan, each, sixteenths, true, trial);
 	}
 	trial->route = route;
 	for (unsigned int i = 0; i < route->count; i++)
@@ -334,9 +352,10 @@ static bool follow_guidance(struct fuzz_plan *plan, struct trial *trial)
 	    ml_random_one_in(random, 2)) {
 		const struct route *route =
 			&knowledge->routes[plan->scrambled / SCRAMBLES_PER_ROUTE];
+		size_t turn = plan->scrambled++ % SCRAMBLES_PER_ROUTE;
 
-		scramble(plan, route, pick_changed_reply(plan, route),
-			 plan->scrambled++ % SCRAMBLES_PER_ROUTE ? 8 : 16, trial);
+		scramble(plan, route, turn < 2 ? pick_changed_reply(plan, route) : NULL,
+			 turn % 2 ? 8 : 16, trial);
 		return true;
 	}
 	if (ml_random_one_in(random, 4) && hints_take(&plan->hints, HINT_WEAK, trial))
