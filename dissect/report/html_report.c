@@ -233,20 +233,19 @@ static void write_timeline(const struct html_report *report, const struct known_
 		fputs("<p class=\"note\">The captures hold no events.</p>\n", out);
 }
 
-static int write_ports(const struct meters *meters, const struct html_report_input *input,
-		       FILE *out)
+static void write_ports(const struct meters *meters, const struct html_report_input *input,
+			FILE *out)
 {
 	if (!meters->tables[METER_TRAFFIC].count) {
 		fputs("<h2>Ports</h2>\n<p class=\"note\">The sources hold no counters of single "
 		      "ports. For rates, capture two runs of ibqueryerrors --counters.</p>\n",
 		      out);
-		return 0;
+		return;
 	}
 	fputs("<h2>Noisiest ports</h2>\n", out);
-	if (port_table_write(meters, METER_ERRORS, input->survey, input->nodes, out))
-		return -1;
+	port_table_write(meters, METER_ERRORS, input->survey, input->nodes, out);
 	fputs("<h2>Busiest ports</h2>\n", out);
-	return port_table_write(meters, METER_TRAFFIC, input->survey, input->nodes, out);
+	port_table_write(meters, METER_TRAFFIC, input->survey, input->nodes, out);
 }
 
 int html_report_write(struct html_report *report, const struct html_report_input *input, FILE *out)
@@ -265,8 +264,7 @@ int html_report_write(struct html_report *report, const struct html_report_input
 	if (drawing_write(input->survey, input->findings, out))
 		return -1;
 	write_timeline(report, input->nodes, out);
-	if (write_ports(&report->meters, input, out))
-		return -1;
+	write_ports(&report->meters, input, out);
 	fputs("<footer class=\"note\">Written by madlab check</footer>\n</body>\n</html>\n", out);
 	return 0;
 }

@@ -2,7 +2,6 @@
 #include "dissect/report/port_tables.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "dissect/report/html.h"
 
@@ -34,15 +33,37 @@ static double total_count(const struct meter *meter)
 	return sum;
 }
 
-/* A counter that has stopped hides how fast it would rise, so it must not sink out of sight. */
-static int highest_first(const void *a, const void *b)
-{
-	const struct meter *first = a, *second = b;
+struct port_row {
+	const struct meter *meter;
+	double rate, count;
+};
 
-	if (!first->saturated != !second->saturated)
-		return first->saturated ? -1 : 1;
-	return ML_COMPARE(total_rate(second), total_rate(first))
-		       ?: ML_COMPARE(total_count(second), total_count(first));
+/* A counter that has stopped hides how fast it would rise, so its port goes first. */
+static bool is_higher(const struct port_row *a, const struct port_row *b)
+{
+	if (!a->meter->saturated != !b->meter->saturated)
+		return a->meter->saturated;
+	return a->rate != b->rate ? a->rate > b->rate : a->count > b->count;
+}
+
+/* Puts the highest in @rows, in order. Returns how many of the meters have counted anything. */
+static size_t find_highest(const struct ml_table *meters, struct port_row rows[ROWS + 1])
+{
+	const struct meter *meter = NULL;
+	size_t counted = 0;
+
+	while ((meter = ml_table_next(meters, meter))) {
+		const struct port_row row = { meter, total_rate(meter), total_count(meter) };
+		size_t at = MIN(counted, ROWS);
+
+		if (row.rate <= 0 && row.count <= 0)
+			continue;
+		for (; at && is_higher(&row, &rows[at - 1]); at--)
+			rows[at] = rows[at - 1];
+		rows[at] = row;
+		counted++;
+	}
+	return counted;
 }
 
 /* NULL if the survey does not have it. */
@@ -150,8 +171,8 @@ static void write_errors(const struct meter *meter, FILE *out)
 		html_quantity(out, total_rate(meter), "/s");
 }
 
-static void write_rows(const struct port_table *table, enum meter_kind kind, void **sorted,
-		       size_t count)
+static void write_rows(const struct port_table *table, enum meter_kind kind,
+		       const struct port_row *rows, size_t count)
 {
 	static const char *const headings[METER_KINDS] = {
 		[METER_TRAFFIC] =
@@ -164,7 +185,7 @@ static void write_rows(const struct port_table *table, enum meter_kind kind, voi
 		"<table><tr><th>Port<th>Cabled to%s<th class=\"number\">Measured over\n",
 		headings[kind]);
 	for (size_t i = 0; i < count; i++) {
-		const struct meter *meter = sorted[i];
+		const struct meter *meter = rows[i].meter;
 		const struct survey_port *port = find_port(table->survey, meter);
 
 		write_ends(table, meter, port);
@@ -177,30 +198,19 @@ static void write_rows(const struct port_table *table, enum meter_kind kind, voi
 	fputs("</table>\n", table->out);
 }
 
-static bool has_counted(const struct meter *meter)
-{
-	return total_count(meter) > 0 || total_rate(meter) > 0;
-}
-
-int port_table_write(const struct meters *meters, enum meter_kind kind, const struct survey *survey,
-		     const struct known_nodes *nodes, FILE *out)
+void port_table_write(const struct meters *meters, enum meter_kind kind,
+		      const struct survey *survey, const struct known_nodes *nodes, FILE *out)
 {
 	const struct port_table table = { survey, nodes, out };
 	const size_t read = meters->tables[kind].count;
-	void **sorted = ml_table_sort(&meters->tables[kind], highest_first);
-	size_t counted = 0;
+	struct port_row rows[ROWS + 1];
+	const size_t counted = find_highest(&meters->tables[kind], rows);
 
-	if (!sorted)
-		return -1;
-	while (counted < read && has_counted(sorted[counted]))
-		counted++;
 	if (counted)
-		write_rows(&table, kind, sorted, MIN(counted, ROWS));
+		write_rows(&table, kind, rows, MIN(counted, ROWS));
 	fputs("<p class=\"note\">", out);
 	html_number(out, counted);
 	fputs(" of the ", out);
 	html_count(out, read, "port that was read", "ports that were read");
 	fprintf(out, " counted %s.</p>\n", kind == METER_TRAFFIC ? "traffic" : "errors");
-	free(sorted);
-	return 0;
 }

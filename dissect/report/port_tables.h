@@ -7,8 +7,8 @@
 
 #include "dissect/report/meters.h"
 
-/* @nodes is NULL if there was no capture. -1 if there is no memory. */
-int port_table_write(const struct meters *meters, enum meter_kind kind, const struct survey *survey,
-		     const struct known_nodes *nodes, FILE *out);
+/* @nodes is NULL if there was no capture. */
+void port_table_write(const struct meters *meters, enum meter_kind kind,
+		      const struct survey *survey, const struct known_nodes *nodes, FILE *out);
 
 #endif
