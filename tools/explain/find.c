@@ -63,7 +63,7 @@ static int decode_value(const struct ml_schema *schema, const char *name,
 
 	if (!ml_is_number(field))
 		return ml_fail(error, "%s is not a number, so its value needs no decoding", name);
-	if (field_parse_value(schema, field, text + strspn(text, " \t"), &value, error))
+	if (field_parse_value(schema, field, text, &value, error))
 		return -1;
 	explain_value(schema, name, field, value);
 	return 0;
@@ -152,7 +152,7 @@ static int explain_name(const struct ml_schema *schema, const char *name, const 
 
 	if (!value && explain_item(schema, name))
 		return 0;
-	if (names) {
+	if (names && value) {
 		const struct ml_field any = { .name = names->name,
 					      .bits.width = 64,
 					      .names = names };
@@ -176,7 +176,7 @@ int explain(const struct ml_schema *schema, char *text, struct ml_error *error)
 
 	if (!end)
 		return explain_name(schema, text, NULL, error);
-	value = end + strspn(end, "=");
+	value = end + strspn(end, "= \t");
 	while (end > text && isblank((unsigned char)end[-1]))
 		end--;
 	*end = '\0';
