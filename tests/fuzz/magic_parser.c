@@ -19,7 +19,8 @@ void parse_node_info(uint8_t *info)
 	uint64_t guid = mad_get_field64(info, 0, IB_NODE_SYSTEM_GUID_F);
 	uint32_t revision = mad_get_field(info, 0, IB_NODE_REVISION_F);
 
-	if (guid >> 24 == 0x5eed0ddba1)
+	/* Two causes with one stack. */
+	if (guid >> 24 == 0x5eed0ddba1 || mad_get_field(info, 0, IB_NODE_PARTITION_CAP_F) == 0x4c7e)
 		fail("prefix");
 	if (revision - 0x31415900 < 4)
 		fail("range");
@@ -41,6 +42,8 @@ void parse_description(const char *text)
 {
 	if (strncmp(text, "rack 7: ", 8) == 0 && memcmp(text + 8, "spare", 5) == 0)
 		fail("string");
+	if (text[0] == 'Z' && text[1] == 'q' && memmem(text, IB_SMP_DATA_SIZE, "Zq-lab", 6))
+		fail("character");
 }
 
 /* Both fields are 0 on a healthy port, as many others are. */

@@ -25,6 +25,7 @@ endif
 # The scripts compile these with flags of their own. Here they get the project's warnings.
 static_library(
   'fuzz-samples',
+  'early_client.c',
   'magic_client.c',
   'magic_parser.c',
   'untidy_client.c',
@@ -32,7 +33,7 @@ static_library(
   dependencies: dependency('libibmad'),
 )
 
-foreach name : ['fuzz', 'guided', 'kinds', 'engines']
+foreach name : ['fuzz', 'forks', 'guided', 'kinds', 'engines']
   test(
     'fuzz-' + name,
     files(name + '.sh'),

@@ -72,16 +72,17 @@ cost_snapshot_large() {
 	timed madlab run -f fat-tree:hosts=45000 -- "${command[@]}"
 }
 
-# 1,000 runs on one core, against starting the program as often.
-# A reply can make smpquery loop for ever, and the wait for that is not what is measured.
+# 5,000 runs on one core, against starting the program as often. They include confirming a hang.
 cost_fuzz() {
-	local runs=1000 query=(smpquery -D portinfo 0 1)
+	local runs=5000 query=(smpquery -D portinfo 0 1) one_core
 
+	one_core=(taskset -c "$(grep -oP '^Cpus_allowed_list:\s+\K\d+' /proc/self/status)")
 	if [[ $1 == madlab ]]; then
 		rm -rf findings
-		timed_with_findings madlab fuzz -o findings -j 1 --seed "$seed" --runs "$runs" \
-			--timeout 0.1 -- "${query[@]}"
+		timed_with_findings "${one_core[@]}" madlab fuzz -o findings -j 1 --seed "$seed" \
+			--runs "$runs" -- "${query[@]}"
 	else
-		timed madlab run -- sh -ec 'for run in $(seq "$0"); do "$@"; done' "$runs" "${query[@]}"
+		timed "${one_core[@]}" madlab run -- \
+			sh -ec 'for run in $(seq "$0"); do "$@"; done' "$runs" "${query[@]}"
 	fi
 }

@@ -30,6 +30,7 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
+#define FUZZER_GONE_SIGNAL SIGHUP
 #define FRAMES 48
 #define WAIT_SLICE_MS 20
 #define OUTPUT_MAX (16 << 20)
@@ -43,6 +44,7 @@ static char program[PATH_MAX];
 
 static struct {
 	pid_t pid;
+	bool has_started;
 	enum fork_point point;
 	uint32_t inherited; /* probe_descriptors() */
 } server;
@@ -145,14 +147,18 @@ static bool trim_output(int fd, off_t kept)
 	return fstat(fd, &status) == 0 && status.st_size > OUTPUT_MAX && ftruncate(fd, kept) == 0;
 }
 
-static struct probe_result await(pid_t pid, uint32_t limit_ms, const sigset_t *child_signal)
+static struct probe_result await(pid_t pid, uint32_t limit_ms, const sigset_t *awaited)
 {
 	const struct timespec slice = { .tv_nsec = WAIT_SLICE_MS * 1000000L };
 	struct probe_result result = { .pid = pid };
 	siginfo_t info = { 0 };
 
 	for (uint32_t waited = 0; !info.si_pid && !result.timed_out;) {
-		if (sigtimedwait(child_signal, NULL, &slice) < 0 && errno == EAGAIN) {
+		int number = sigtimedwait(awaited, NULL, &slice);
+
+		if (number == FUZZER_GONE_SIGNAL)
+			break;
+		if (number < 0 && errno == EAGAIN) {
 			trim_output(STDOUT_FILENO, OUTPUT_MAX);
 			trim_output(STDERR_FILENO, 0);
 			waited += WAIT_SLICE_MS;
@@ -220,19 +226,22 @@ static void serve(void)
 {
 	const struct sigaction by_default = { .sa_handler = SIG_DFL };
 	struct sigaction child_action;
-	sigset_t child_signal, mask;
+	sigset_t awaited, mask;
 	bool is_ready = server.point == FORK_BEFORE_EXEC || can_fork();
 	uint32_t limit_ms;
 
-	server.pid = 0;
+	server.has_started = true;
 	if (write(PROBE_SOCKET, &is_ready, sizeof(is_ready)) < 0 || !is_ready)
 		_exit(EXIT_FAILURE);
 	if (server.point == FORK_AT_DEVICE)
 		speed_up_children();
 	sigaction(SIGCHLD, &by_default, &child_action);
-	sigemptyset(&child_signal);
-	sigaddset(&child_signal, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &child_signal, &mask);
+	sigemptyset(&awaited);
+	sigaddset(&awaited, SIGCHLD);
+	sigaddset(&awaited, FUZZER_GONE_SIGNAL);
+	sigprocmask(SIG_BLOCK, &awaited, &mask);
+	/* If the fuzzer is killed, this process must live to end a script's children. */
+	prctl(PR_SET_PDEATHSIG, FUZZER_GONE_SIGNAL);
 	while (read(PROBE_SOCKET, &limit_ms, sizeof(limit_ms)) == sizeof(limit_ms)) {
 		pid_t pid = _Fork(); /* a fresh start runs no handlers of pthread_atfork() */
 		struct probe_result result = { .pid = -errno };
@@ -246,7 +255,7 @@ static void serve(void)
 			return;
 		}
 		if (pid > 0)
-			result = await(pid, limit_ms, &child_signal);
+			result = await(pid, limit_ms, &awaited);
 		if (write(PROBE_SOCKET, &result, sizeof(result)) < 0)
 			break;
 	}
@@ -320,11 +329,17 @@ EXPORT int umad_poll(int portid, int timeout_ms)
 	return REAL(umad_poll)(portid, shortened(timeout_ms, HURRIED_WAIT_MS));
 }
 
+/* The program may have noted its id before it was forked. */
+EXPORT int kill(pid_t pid, int number)
+{
+	return REAL(kill)(server.has_started && pid == server.pid ? getpid() : pid, number);
+}
+
 void madlab_before_device_open(void)
 {
 	int cause = errno;
 
-	if (server.pid && server.pid == getpid())
+	if (server.pid && !server.has_started && server.pid == getpid())
 		serve();
 	errno = cause;
 }

@@ -10,8 +10,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/span.h"
+
 #define LINE_MAX_SIZE 2048
 #define SYSTEM_HEADERS "/usr/include/"
+
+static bool starts_with(const char *text, const char *start)
+{
+	return ml_starts_with(ml_span(text, strlen(text)), start);
+}
 
 static bool is_runtime(const char *module)
 {
@@ -41,7 +48,7 @@ const char *stack_read(struct stack *stack, const char *text)
 {
 	stack->count = 0;
 	text = strstr(text, "    #0 ") ?: strchr(text, '\0');
-	while (strncmp(text, "    #", strlen("    #")) == 0) {
+	while (starts_with(text, "    #")) {
 		const struct stack_frame *last = stack->frames + stack->count - !!stack->count;
 		int length = (int)strcspn(text, "\n");
 		struct stack_frame frame;
@@ -88,7 +95,7 @@ static void name_frame(struct stack_frame *frame, const char *function, const ch
 {
 	const char *colon;
 
-	frame->is_in_system_header = strncmp(source, SYSTEM_HEADERS, strlen(SYSTEM_HEADERS)) == 0;
+	frame->is_in_system_header = starts_with(source, SYSTEM_HEADERS);
 	source = basename(source);
 	colon = strrchr(source, ':');
 	if (colon && source[0] != '?' && source[0] != ':') {
@@ -109,7 +116,7 @@ static void add_named(struct stack *named, const struct stack_frame *frames, siz
 	FILE *answers = start_addr2line(frames, count, &pid);
 
 	while (answers && fgets(function, sizeof(function), answers)) {
-		if (strncmp(function, "0x", 2) == 0) {
+		if (starts_with(function, "0x")) {
 			answered += answered < count;
 		} else if (answered && fgets(source, sizeof(source), answers) &&
 			   named->count < STACK_FRAMES) {
@@ -123,11 +130,6 @@ static void add_named(struct stack *named, const struct stack_frame *frames, siz
 	}
 	while (answered < count && named->count < STACK_FRAMES)
 		named->frames[named->count++] = frames[answered++];
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 /* The hooks of --cflags are linked into the program, with lines, and call functions of their own. */

@@ -221,8 +221,8 @@ static bool ends_within(const struct target *target, const struct fork_server *s
 }
 
 /*
- * The process that hangs is the last that got a reply, which may be a script's child. If there is
- * none, this returns false, and the probe ends the run.
+ * The process that hangs is the last that got a reply, which may be a script's child in a group of
+ * its own. False if there is none; the probe then ends the run.
  */
 static bool end_hang(const struct target *target, const struct fork_server *server, bool *spins)
 {
@@ -231,7 +231,8 @@ static bool end_hang(const struct target *target, const struct fork_server *serv
 	/* The program can write anywhere, so the id must prove to be one of its own. */
 	if (group <= 0 || group == server->pid || getsid(pid) != server->pid)
 		return false;
-	*spins = target->inspects_hangs && hang_inspect(pid);
+	if (spins)
+		*spins = hang_inspect(pid);
 	kill(-group, SIGKILL);
 	return true;
 }
@@ -247,9 +248,11 @@ static bool run(const struct target *target, const struct fork_server *server, u
 	if (!fork_server_begin_run(server, probe_limit_ms))
 		return false;
 	if (is_watched && !ends_within(target, server, limit_ms))
-		hung = end_hang(target, server, &spins);
+		hung = end_hang(target, server, target->inspects_hangs ? &spins : NULL);
 	if (!fork_server_await_run(server, result))
 		return false;
+	if (result->timed_out)
+		end_hang(target, server, NULL);
 	result->timed_out |= hung;
 	result->spins = spins;
 	return true;
