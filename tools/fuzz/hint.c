@@ -65,10 +65,31 @@ static uint64_t hint_key(const struct search *search, const struct spot *spot, u
 	return ml_hash(ml_hash(key, spot - spot->reply->spots), value);
 }
 
+/*
+ * Each device has the same fields, so strong hints come faster than they can be tried. One reply
+ * stands for all that look alike, unless the route has changed it.
+ */
+static bool is_first_of_its_sort(const struct search *search, const struct change *change)
+{
+	const struct reply *reply = change->spot->reply;
+	const struct route *route = search->trial->route;
+	uint64_t key = hash_literal(search->pair.site, &search->pair.wanted);
+	bool is_changed = false;
+
+	for (unsigned int i = 0; i < route->count; i++)
+		is_changed |= route->changes[i].spot->reply == reply;
+	key = ml_hash(ml_hash(ml_hash_name(key, change->spot->name), reply->look), is_changed);
+	/* The remainder tells a constant from its two neighbours. */
+	return mark(search->hints, ml_hash(key, change->value % 3));
+}
+
 static void enqueue(const struct search *search, enum hint_strength strength, struct change change)
 {
-	struct hint_queue *queue = &search->hints->queues[strength];
+	struct hint_queue *queue;
 
+	if (strength == HINT_STRONG && is_first_of_its_sort(search, &change))
+		strength = HINT_FIRST;
+	queue = &search->hints->queues[strength];
 	if (queue->added - queue->taken == HINTS_QUEUED)
 		queue->taken++;
 	queue->hints[queue->added++ % HINTS_QUEUED] = (struct hint){ search->trial->route, change };
@@ -110,7 +131,11 @@ static void suggest(const struct search *search, struct spot *spot, struct ml_li
 	uint64_t value = number_of(field);
 
 	if (!ml_is_filled(spot->site.bits)) {
-		suggest_around(search, spot, value, strength_of(search));
+		/* A neighbour of the field is one of the operand only if they end alike. */
+		if (at + search->pair.wanted.size == field->size)
+			suggest_around(search, spot, value, strength_of(search));
+		else
+			suggest_number(search, spot, value, strength_of(search));
 		return;
 	}
 	if (!mark(search->hints, hint_key(search, spot, hash_literal(at, &search->pair.wanted))))

@@ -9,6 +9,7 @@
 #define HINT_MARK_BITS 25
 
 enum hint_strength {
+	HINT_FIRST,  /* a strong one, unlike any before */
 	HINT_STRONG, /* a constant or a string that chance would not find */
 	HINT_WEAK,
 	HINT_STRENGTHS,

@@ -344,7 +344,9 @@ static bool follow_guidance(struct fuzz_plan *plan, struct trial *trial)
 	const struct knowledge *knowledge = plan->knowledge;
 	struct ml_random *random = &plan->random;
 
-	if (!ml_random_one_in(random, 3) && hints_take(&plan->hints, HINT_STRONG, trial))
+	if (!ml_random_one_in(random, 4) && hints_take(&plan->hints, HINT_FIRST, trial))
+		return true;
+	if (ml_random_one_in(random, 3) && hints_take(&plan->hints, HINT_STRONG, trial))
 		return true;
 	if (ml_random_one_in(random, 2))
 		return false;
