@@ -24,6 +24,7 @@ fuzz = static_library(
   'shrink.c',
   'stack.c',
   'target.c',
+  'threads.c',
   'variant.c',
   dependencies: [common_dep, dependency('threads')],
 )
