@@ -54,14 +54,14 @@ check 'folders merge by copying' \
 	'Going on from (19|2\d)\d\d runs.*\ncharacter nested pair prefix range string\n'
 
 check 'a folder replays' 'exits 3 madlab fuzz --replay merged -- gcc/client' \
-	'failed +merged/crash-\w+.case: SIGABRT in magic_parser.c:fail\n.*6 cases: 0 passed, 6 failed'
+	'failed +merged/crash-\w+.case: SIGABRT in magic_parser.c:fail\n.*7 cases: 0 passed, 7 failed'
 check 'cases survive a new request in the program' 'exits 3 madlab fuzz --replay merged -- gcc/client more' \
-	'6 failed'
+	'7 failed'
 check 'a program without the fault passes, and one that does not ask fails' \
 	'exits 1 madlab fuzz --replay merged -T json -- smpquery -D nodedesc 0 >results && cut -d, -f2 results | sort | uniq -c' \
 	'^ +\d "result":"passed"\n +\d "result":"unreached"\n$'
 cp "$(grep -l string merged/*.case)" 'merged/a<&".case'
 echo 'changes: [nonsense]' >merged/bad.case
 check 'JUnit' 'exits 3 madlab fuzz --replay merged -T junit -- gcc/client' \
-	'tests="8" failures="7" errors="1".*a&#60;&#38;&#34;.case.*<error type="error" message="[^"]*bad.case:1'
+	'tests="9" failures="8" errors="1".*a&#60;&#38;&#34;.case.*<error type="error" message="[^"]*bad.case:1'
 check 'the help has no option that is refused' 'madlab fuzz --help' '--cflags' '--sm'

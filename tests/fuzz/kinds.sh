@@ -26,6 +26,9 @@ check 'another leak does, and is no crash' 'exits 3 replay_type 4 -T json' \
 check 'a loop spins' 'exits 3 replay_type 5 --timeout 2' \
 	'hang \(spinning\) in untidy_client.c:spin\n.*#1 main untidy_client.c:\d+'
 check 'a sleeper waits' 'exits 3 replay_type 6 --timeout 2' 'hang \(waiting\) in untidy_client.c:doze'
+check 'two hangs from one field are two findings' \
+	'exits 3 madlab fuzz -o hangs -j1 --runs 120 --timeout 0.5 -- ./client more' \
+	'(?=.*spinning\) in untidy_client.c:spin)(?=.*waiting\) in untidy_client.c:doze)'
 
 echo signed-integer-overflow:always_overflow >undefined.supp
 echo leak:leak >leak.supp

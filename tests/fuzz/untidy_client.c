@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* Overflows and leaks in every run, and has one more fault of each kind for some node types. */
+/*
+ * Overflows and leaks in every run, and has one more fault of each kind for some node types. With
+ * an argument, it also hangs for types that a campaign tries early.
+ */
 #include <infiniband/mad.h>
 #include <limits.h>
 #include <stdio.h>
@@ -31,7 +34,7 @@ static void doze(void)
 	pause();
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	int classes[] = { IB_SMI_CLASS, IB_SMI_DIRECT_CLASS };
 	struct ibmad_port *port = mad_rpc_open_port(NULL, 0, classes, 2);
@@ -39,6 +42,7 @@ int main(void)
 	ib_portid_t self = { 0 };
 	unsigned int type;
 
+	(void)argv;
 	always_overflow();
 	leak();
 	if (!port || !smp_query_via(info, &self, IB_ATTR_NODE_INFO, 0, 0, port))
@@ -46,9 +50,9 @@ int main(void)
 	type = mad_get_field(info, 0, IB_NODE_TYPE_F);
 	if (type == 4)
 		leak();
-	if (type == 5)
+	if (type == 5 || (argc > 1 && type == 0))
 		spin();
-	if (type == 6)
+	if (type == 6 || (argc > 1 && type == UINT8_MAX))
 		doze();
 	if (type == UINT8_MAX)
 		sum *= (int)type;

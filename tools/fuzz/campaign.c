@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "base/clock.h"
-#include "tools/common/message.h"
+#include "base/plural.h"
+#include "base/progress.h"
 #include "tools/fuzz/directory.h"
 #include "tools/fuzz/finding.h"
 #include "tools/fuzz/job.h"
@@ -24,7 +24,6 @@
 /* More than a loop with a count of 16 bits can ask for, with three tries each time. */
 #define HANG_BASE_REPLIES 200000
 #define TICK_NS (50 * ML_NS_PER_MS)
-#define STATUS_TICKS 4
 
 static void interrupt(struct campaign *campaign)
 {
@@ -45,13 +44,6 @@ bool campaign_fail(const struct job *job)
 	return false;
 }
 
-void campaign_clear_status(struct campaign *campaign)
-{
-	if (campaign->status_shown)
-		fputs("\r\033[K", stderr);
-	campaign->status_shown = false;
-}
-
 static void print_figures(const struct campaign *campaign, FILE *file)
 {
 	double seconds = (double)(ml_now(CLOCK_MONOTONIC) - campaign->started_at) / ML_NS_PER_S;
@@ -60,16 +52,22 @@ static void print_figures(const struct campaign *campaign, FILE *file)
 	fprintf(file, "%llu runs in %.1f s (%.0f/s), ", runs, seconds, (double)runs / seconds);
 	if (campaign->knowledge.seen.edge_count)
 		fprintf(file, "%u edges, ", campaign->knowledge.seen.edge_count);
-	fprintf(file, "%zu behaviours: ", campaign->knowledge.route_count);
+	fprintf(file, "%zu behaviour%s: ", campaign->knowledge.base_count,
+		ml_plural(campaign->knowledge.base_count));
 	finding_print_counts(file, campaign->findings.counts);
 }
 
-static void show_status(struct campaign *campaign)
+static void show_progress(struct campaign *campaign)
 {
+	char line[256] = "";
+	FILE *file = fmemopen(line, sizeof(line) - 1, "w");
+
+	if (!file)
+		return;
 	pthread_mutex_lock(&campaign->lock);
-	campaign_clear_status(campaign);
-	print_figures(campaign, stderr);
-	campaign->status_shown = true;
+	print_figures(campaign, file);
+	fclose(file);
+	ml_progress_show("%s", line);
 	pthread_mutex_unlock(&campaign->lock);
 }
 
@@ -92,7 +90,7 @@ static void print_summary(const struct campaign *campaign)
 	print_figures(campaign, stdout);
 	if (campaign->findings.known)
 		printf(" (%u known before)", campaign->findings.known);
-	printf(", %u duplicate%s.\n", repeats, repeats == 1 ? "" : "s");
+	printf(", %u duplicate%s.\n", repeats, ml_plural(repeats));
 }
 
 static int check_plain_run(const struct job *job, uint32_t limit_ms, struct ml_error *error)
@@ -166,10 +164,11 @@ static int learn(struct job *job, struct ml_error *error)
 	job->target->is_unguided = !campaign->plan.is_guided;
 	campaign->suspect_replies = SUSPECT_BASE_REPLIES + job->outcome.tally.replies * SLOWDOWN;
 	if (!campaign->options->hang_ms)
-		campaign->hang_replies = HANG_BASE_REPLIES + job->outcome.tally.replies * HANG_SLOWDOWN;
+		campaign->hang_replies =
+			HANG_BASE_REPLIES + job->outcome.tally.replies * HANG_SLOWDOWN;
 	knowledge->schema = job->target->lab.fabric->schema;
 	if (!knowledge_add_replies(knowledge,
-				   knowledge_add_route(knowledge, &job->trial, &job->outcome),
+				   knowledge_add_base(knowledge, &job->trial, &job->outcome),
 				   job->target->tamper))
 		return ml_fail(error, "%s", strerror(ENOMEM));
 	if (!knowledge->reply_count)
@@ -177,7 +176,7 @@ static int learn(struct job *job, struct ml_error *error)
 			error,
 			"the replies that %s gets are too large to change; use a smaller fabric",
 			job->target->command[0]);
-	job->trial.route = knowledge->routes;
+	job->trial.base = knowledge->bases;
 	hints_gather(&campaign->plan.hints, knowledge, &job->trial, job->target->coverage.map,
 		     true);
 	return target_choose_fork_point(job->target, campaign->hang_ms, error);
@@ -187,11 +186,9 @@ static void supervise(struct campaign *campaign, const sigset_t *stops)
 {
 	const struct timespec tick = { .tv_nsec = TICK_NS };
 	uint64_t time_ms = campaign->options->time_ms;
-	bool on_terminal = isatty(STDERR_FILENO);
 
-	for (unsigned int ticks = 0; !campaign->ending; ticks++) {
-		if (on_terminal && ticks % STATUS_TICKS == 0)
-			show_status(campaign);
+	while (!campaign->ending) {
+		show_progress(campaign);
 		if (sigtimedwait(stops, NULL, &tick) > 0)
 			interrupt(campaign);
 		if (time_ms &&
@@ -226,10 +223,10 @@ static void run_jobs(struct campaign *campaign, struct job *jobs)
 	supervise(campaign, &stops);
 	while (started)
 		pthread_join(jobs[--started].thread, NULL);
-	campaign_clear_status(campaign);
+	ml_progress_clear();
 }
 
-static int conduct(struct campaign *campaign, struct job *jobs, struct ml_error *error)
+static int run_campaign(struct campaign *campaign, struct job *jobs, struct ml_error *error)
 {
 	const struct campaign_options *options = campaign->options;
 
@@ -243,9 +240,9 @@ static int conduct(struct campaign *campaign, struct job *jobs, struct ml_error 
 		if (!jobs[i].target)
 			return -1;
 	}
-	if (campaign->progress.runs || campaign->old_routes.count)
+	if (campaign->progress.runs || campaign->old_bases.count)
 		printf("Going on from %" PRIu64 " runs and %zu behaviours in %s.\n",
-		       campaign->progress.runs, campaign->old_routes.count, options->directory);
+		       campaign->progress.runs, campaign->old_bases.count, options->directory);
 	run_jobs(campaign, jobs);
 	print_summary(campaign);
 	if (!campaign->failed &&
@@ -268,12 +265,11 @@ int campaign_run(const struct campaign_options *options, struct ml_error *error)
 		campaign->plan.knowledge = &campaign->knowledge;
 		campaign->plan.random.state = options->lab.seed;
 		pthread_mutex_init(&campaign->lock, NULL);
-		found = conduct(campaign, jobs, error);
+		found = run_campaign(campaign, jobs, error);
 		knowledge_free(&campaign->knowledge);
 		walk_progress_free(&campaign->progress);
 		file_list_free(&campaign->old_cases);
-		file_list_free(&campaign->old_variants);
-		file_list_free(&campaign->old_routes);
+		file_list_free(&campaign->old_bases);
 	}
 	for (size_t i = options->jobs; jobs && i-- > 0;)
 		target_destroy(jobs[i].target);

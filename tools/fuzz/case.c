@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "codec/value.h"
 #include "tools/fuzz/directory.h"
@@ -288,6 +289,16 @@ static int read_keys(struct case_file *file, struct ml_error *error)
 			return -1;
 	}
 	return read_questions(file, ml_yaml_find(map, "asked"), error);
+}
+
+int case_list_read(struct file_list *list, const char *directory, struct ml_error *error)
+{
+	char variants[PATH_MAX];
+
+	snprintf(variants, sizeof(variants), "%s/" VARIANT_FOLDER, directory);
+	if (file_list_read(list, directory, CASE_SUFFIX, error) < 0)
+		return -1;
+	return access(variants, F_OK) == 0 ? file_list_add(list, variants, CASE_SUFFIX, error) : 0;
 }
 
 struct case_file *case_read(const char *path, struct ml_error *error)

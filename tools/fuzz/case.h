@@ -7,19 +7,19 @@
 
 #include "base/yaml_tree.h"
 #include "sim/lab/lab.h"
+#include "tools/fuzz/directory.h"
 #include "tools/fuzz/finding.h"
 #include "tools/fuzz/trial.h"
 
 struct case_header {
 	char *const *command;
 	const struct lab_options *lab;
-	const struct failure *failure; /* NULL for a case of the corpus */
+	const struct failure *failure; /* NULL for changes that cause no failure */
 	uint32_t hang_ms;	       /* 0 for a crash */
 	bool recurred;
 };
 
-/* Prints "reply 14, PortInfo.NeighborMTU = 7" for each change that reached a reply in @tamper's
- * run. */
+/* Prints "reply 14, PortInfo.NeighborMTU = 7" for each change that @tamper's run made. */
 void case_print_changes(FILE *file, const struct trial *trial, const struct tamper *tamper,
 			const char *prefix);
 
@@ -42,6 +42,9 @@ struct case_file {
 	char names[TAMPER_MAX_EDITS][ML_SITE_NAME_MAX];
 	struct question questions[TAMPER_MAX_EDITS];
 };
+
+/* Lists the cases of a campaign's folder, and then their variants. */
+int case_list_read(struct file_list *list, const char *directory, struct ml_error *error);
 
 struct case_file *case_read(const char *path, struct ml_error *error);
 

@@ -142,7 +142,7 @@ bool coverage_has(const struct coverage *coverage, const struct coverage_news *n
 /* One set serves both steps, so clang is told not to warn of the linker's part when it compiles. */
 int coverage_print_cflags(FILE *file, struct ml_error *error)
 {
-	static const char *const compared[] = { "memcmp", "strcmp", "strncmp", "strcasecmp",
+	static const char *const compared[] = { "memcmp",      "strcmp", "strncmp",    "strcasecmp",
 						"strncasecmp", "strstr", "strcasestr", "memmem" };
 	char hooks[PATH_MAX];
 

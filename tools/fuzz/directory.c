@@ -61,22 +61,26 @@ static bool has_suffix(const char *name, const char *suffix)
 	       strcmp(name + length - strlen(suffix), suffix) == 0;
 }
 
-int file_list_read(struct file_list *list, const char *directory, const char *suffix,
-		   struct ml_error *error)
+int file_list_add(struct file_list *list, const char *directory, const char *suffix,
+		  struct ml_error *error)
 {
 	struct dirent **entries;
 	int count = scandir(directory, &entries, NULL, alphasort);
 	const char *slash = has_suffix(directory, "/") ? "" : "/";
+	char **paths;
 	bool is_whole;
 
-	*list = (struct file_list){ 0 };
-	if (count < 0)
-		return ml_fail(error, "cannot read %s: %s", directory, strerror(errno));
-	list->paths = calloc(count + 1, sizeof(*list->paths));
-	is_whole = list->paths;
+	if (count < 0) {
+		ml_fail(error, "cannot read %s: %s", directory, strerror(errno));
+		file_list_free(list);
+		return -1;
+	}
+	paths = reallocarray(list->paths, list->count + count + 1, sizeof(*paths));
+	is_whole = paths;
+	list->paths = paths ?: list->paths;
 	for (int i = 0; i < count; i++) {
 		if (is_whole && has_suffix(entries[i]->d_name, suffix)) {
-			is_whole = asprintf(&list->paths[list->count], "%s%s%s", directory, slash,
+			is_whole = asprintf(&paths[list->count], "%s%s%s", directory, slash,
 					    entries[i]->d_name) >= 0;
 			list->count += is_whole;
 		}
@@ -87,6 +91,13 @@ int file_list_read(struct file_list *list, const char *directory, const char *su
 		return 0;
 	file_list_free(list);
 	return ml_fail(error, "%s", strerror(ENOMEM));
+}
+
+int file_list_read(struct file_list *list, const char *directory, const char *suffix,
+		   struct ml_error *error)
+{
+	*list = (struct file_list){ 0 };
+	return file_list_add(list, directory, suffix, error);
 }
 
 void file_list_free(struct file_list *list)

@@ -32,6 +32,10 @@ struct file_list {
 
 int file_list_read(struct file_list *list, const char *directory, const char *suffix,
 		   struct ml_error *error);
+
+/* Appends those of another folder. On failure the list is freed. */
+int file_list_add(struct file_list *list, const char *directory, const char *suffix,
+		  struct ml_error *error);
 void file_list_free(struct file_list *list);
 
 #endif

@@ -249,15 +249,22 @@ const char *failure_kind_name(enum failure_kind kind)
 	return names[kind];
 }
 
+bool baseline_add(struct baseline *baseline, uint64_t key)
+{
+	if (baseline->count == BASELINE_MAX)
+		return false;
+	baseline->keys[baseline->count++] = key;
+	return true;
+}
+
 void baseline_learn(struct baseline *baseline, const char *err, const char *program)
 {
 	struct failure failure;
 
-	while (baseline->count < BASELINE_MAX && failure_read(&failure, err, baseline) &&
-	       !failure.is_signal) {
+	while (failure_read(&failure, err, baseline) && !failure.is_signal &&
+	       baseline_add(baseline, failure.key)) {
 		bool is_undefined = failure.kind == FAILURE_UNDEFINED;
 
-		baseline->keys[baseline->count++] = failure.key;
 		if (!program)
 			continue;
 		failure_locate(&failure);

@@ -53,8 +53,10 @@ void failure_locate(struct failure *failure);
 /* "crash", "undefined", "leak" or "hang". */
 const char *failure_kind_name(enum failure_kind kind);
 
-/* Adds the new reports of a healthy run, but no fatal signal. Shows each unless @program is NULL.
- */
+/* False if there is no room. */
+bool baseline_add(struct baseline *baseline, uint64_t key);
+
+/* Adds a healthy run's new reports, but no fatal signal. Shows each unless @program is NULL. */
 void baseline_learn(struct baseline *baseline, const char *err, const char *program);
 
 /* What a sanitizer spends time on. */

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/fuzz/finding.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/plural.h"
 #include "tools/fuzz/directory.h"
 
-static void name_file(char path[PATH_MAX], const char *directory, const struct failure *failure,
-		      const char *suffix)
+void finding_name_file(char path[PATH_MAX], const char *directory, const struct failure *failure,
+		       const char *suffix)
 {
 	snprintf(path, PATH_MAX, "%s/%s-%08" PRIx32 "%s", directory,
 		 failure_kind_name(failure->kind), (uint32_t)failure->id, suffix);
@@ -20,9 +20,9 @@ bool finding_name(struct finding_paths *paths, const char *directory, const stru
 {
 	struct stat status;
 
-	name_file(paths->case_file, directory, failure, CASE_SUFFIX);
-	name_file(paths->capture, directory, failure, ".pcap");
-	name_file(paths->log, directory, failure, ".log");
+	finding_name_file(paths->case_file, directory, failure, CASE_SUFFIX);
+	finding_name_file(paths->capture, directory, failure, ".pcap");
+	finding_name_file(paths->log, directory, failure, ".log");
 	return lstat(paths->case_file, &status) < 0;
 }
 
@@ -65,10 +65,9 @@ void finding_print_counts(FILE *file, const unsigned int counts[FAILURE_KINDS])
 {
 	fprintf(file, "%u crash%s, %u hang%s", counts[FAILURE_CRASH],
 		counts[FAILURE_CRASH] == 1 ? "" : "es", counts[FAILURE_HANG],
-		counts[FAILURE_HANG] == 1 ? "" : "s");
+		ml_plural(counts[FAILURE_HANG]));
 	if (counts[FAILURE_LEAK])
-		fprintf(file, ", %u leak%s", counts[FAILURE_LEAK],
-			counts[FAILURE_LEAK] == 1 ? "" : "s");
+		fprintf(file, ", %u leak%s", counts[FAILURE_LEAK], ml_plural(counts[FAILURE_LEAK]));
 	if (counts[FAILURE_UNDEFINED])
 		fprintf(file, ", %u of undefined behaviour", counts[FAILURE_UNDEFINED]);
 }

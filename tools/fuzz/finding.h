@@ -10,11 +10,16 @@
 #include "tools/fuzz/failure.h"
 
 #define CASE_SUFFIX ".case"
+#define VARIANT_FOLDER "variants"
 
 /* The names come from the failure's id, so folders merge by copying. */
 struct finding_paths {
 	char case_file[PATH_MAX], capture[PATH_MAX], log[PATH_MAX];
 };
+
+/* "DIRECTORY/crash-5d0c41e7" and @suffix. */
+void finding_name_file(char path[PATH_MAX], const char *directory, const struct failure *failure,
+		       const char *suffix);
 
 /* False if @directory has this finding's case already. Write the case last. */
 bool finding_name(struct finding_paths *paths, const char *directory,

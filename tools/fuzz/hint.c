@@ -20,7 +20,7 @@ struct search {
 	bool in_all_fields;
 	bool has_few_changes;
 	struct operand_pair pair;
-	unsigned int telling_bytes; /* of what was seen */
+	unsigned int distinctive_bytes; /* of what was seen */
 };
 
 /* True the first time for each @key. */
@@ -39,7 +39,7 @@ static uint64_t hash_literal(uint64_t hash, const struct ml_literal *literal)
 }
 
 /* The bytes that are neither 0 nor 0xff, and so are unlikely to match by chance. */
-static unsigned int telling_bytes(const struct ml_literal *literal)
+static unsigned int distinctive_bytes(const struct ml_literal *literal)
 {
 	unsigned int count = 0;
 
@@ -67,18 +67,18 @@ static uint64_t hint_key(const struct search *search, const struct spot *spot, u
 
 /*
  * Each device has the same fields, so strong hints come faster than they can be tried. One reply
- * stands for all that look alike, unless the route has changed it.
+ * stands for all that look alike, unless the base has changed it.
  */
 static bool is_first_of_its_sort(const struct search *search, const struct change *change)
 {
 	const struct reply *reply = change->spot->reply;
-	const struct route *route = search->trial->route;
+	const struct base_trial *base = search->trial->base;
 	uint64_t key = hash_literal(search->pair.site, &search->pair.wanted);
 	bool is_changed = false;
 
-	for (unsigned int i = 0; i < route->count; i++)
-		is_changed |= route->changes[i].spot->reply == reply;
-	key = ml_hash(ml_hash(ml_hash_name(key, change->spot->name), reply->look), is_changed);
+	for (unsigned int i = 0; i < base->count; i++)
+		is_changed |= base->changes[i].spot->reply == reply;
+	key = ml_hash(ml_hash(ml_hash_name(key, change->spot->name), reply->signature), is_changed);
 	/* The remainder tells a constant from its two neighbours. */
 	return mark(search->hints, ml_hash(key, change->value % 3));
 }
@@ -92,14 +92,13 @@ static void enqueue(const struct search *search, enum hint_strength strength, st
 	queue = &search->hints->queues[strength];
 	if (queue->added - queue->taken == HINTS_QUEUED)
 		queue->taken++;
-	queue->hints[queue->added++ % HINTS_QUEUED] = (struct hint){ search->trial->route, change };
+	queue->hints[queue->added++ % HINTS_QUEUED] = (struct hint){ search->trial->base, change };
 }
 
 static void suggest_number(const struct search *search, struct spot *spot, uint64_t value,
 			   enum hint_strength strength)
 {
-	/* Two variables can differ in endless ways, so each pair of a site and a field gets a few.
-	 */
+	/* Two variables can differ in endless ways, so a site and a field get only a few hints. */
 	uint64_t key = hint_key(search, spot, search->pair.is_constant ? value : value % 3);
 
 	if (value <= ml_max(spot->site.bits) && mark(search->hints, key))
@@ -186,10 +185,10 @@ static void search_bytes(const struct search *search, struct spot *spot,
 					     : MIN(search->pair.seen.size, STRING_START);
 	bool is_suspect = change ? search->has_few_changes || change->literal
 				 : may_be_character(search, spot);
-	unsigned int telling = search->telling_bytes, places = 0;
+	unsigned int distinctive = search->distinctive_bytes, places = 0;
 	struct ml_literal field;
 
-	if ((telling < 2 && !((change || is_suspect) && search->pair.is_constant)) ||
+	if ((distinctive < 2 && !((change || is_suspect) && search->pair.is_constant)) ||
 	    size > (spot->site.bits.width + 7U) / 8)
 		return;
 	field = field_bytes(spot, change);
@@ -198,8 +197,9 @@ static void search_bytes(const struct search *search, struct spot *spot,
 
 		if (field.bytes[at] != search->pair.seen.bytes[0] ||
 		    memcmp(field.bytes + at, search->pair.seen.bytes, size) != 0 ||
-		    (telling < 2 && !(is_suspect && (telling || (change && change->literal))) &&
-		     !(telling && size == field.size)))
+		    (distinctive < 2 &&
+		     !(is_suspect && (distinctive || (change && change->literal))) &&
+		     !(distinctive && size == field.size)))
 			continue;
 		changed = field;
 		memcpy(changed.bytes + at, search->pair.wanted.bytes,
@@ -224,20 +224,20 @@ static bool holds_seen_number(const struct search *search, const struct spot *sp
 static void search_unchanged(const struct search *search)
 {
 	const struct knowledge *knowledge = search->knowledge;
-	bool is_telling = search->telling_bytes >= 2;
+	bool is_distinctive = search->distinctive_bytes >= 2;
 	struct spot *alike[MOST_FIELDS_ALIKE];
 	size_t count = 0;
 
-	if (!is_telling && strength_of(search) != HINT_STRONG)
+	if (!is_distinctive && strength_of(search) != HINT_STRONG)
 		return;
 	for (size_t i = 0; i < knowledge->reply_count; i++) {
 		const struct reply *reply = &knowledge->replies[i];
 
-		if (!route_has_reply(search->trial->route, reply))
+		if (!base_has_reply(search->trial->base, reply))
 			continue;
 		for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count;
 		     spot++) {
-			if (has_bytes(spot) && (is_telling || may_be_character(search, spot)))
+			if (has_bytes(spot) && (is_distinctive || may_be_character(search, spot)))
 				search_bytes(search, spot, NULL);
 			if (search->pair.is_number && search->pair.is_constant &&
 			    holds_seen_number(search, spot) && count++ < MOST_FIELDS_ALIKE)
@@ -250,7 +250,7 @@ static void search_unchanged(const struct search *search)
 
 static void search_fields(struct search *search)
 {
-	search->telling_bytes = telling_bytes(&search->pair.seen);
+	search->distinctive_bytes = distinctive_bytes(&search->pair.seen);
 	for (unsigned int i = 0; i < search->trial->count; i++) {
 		const struct change *change = &search->trial->changes[i];
 
@@ -322,7 +322,7 @@ void hints_gather(struct hints *hints, struct knowledge *knowledge, const struct
 		.knowledge = knowledge,
 		.trial = trial,
 		.in_all_fields = in_all_fields,
-		.has_few_changes = trial->count <= trial->route->count + FEW_CHANGES,
+		.has_few_changes = trial->count <= trial->base->count + FEW_CHANGES,
 	};
 
 	/* The program can write anywhere, these counts included. */
@@ -341,7 +341,7 @@ bool hints_take(struct hints *hints, enum hint_strength strength, struct trial *
 		return false;
 	hint = &queue->hints[queue->taken++ % HINTS_QUEUED];
 	trial->count = 0;
-	trial_add_route(trial, hint->route);
+	trial_add_base(trial, hint->base);
 	trial_replace(trial, hint->change);
 	return true;
 }

@@ -16,7 +16,7 @@ enum hint_strength {
 };
 
 struct hint {
-	const struct route *route;
+	const struct base_trial *base;
 	struct change change;
 };
 
@@ -32,7 +32,7 @@ struct hints {
 
 /*
  * Queues the hints from a run of @trial. It looks for the operands in the fields that the trial
- * changed and, if @in_all_fields, in every other field on its route.
+ * changed and, if @in_all_fields, in every other field that its base leads to.
  */
 void hints_gather(struct hints *hints, struct knowledge *knowledge, const struct trial *trial,
 		  const struct coverage_map *map, bool in_all_fields);

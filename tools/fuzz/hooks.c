@@ -200,14 +200,14 @@ STRING_HOOK(strcasecmp, (const char *a, const char *b), (a, b), SIZE_MAX)
 STRING_HOOK(strncmp, (const char *a, const char *b, size_t size), (a, b, size), size)
 STRING_HOOK(strncasecmp, (const char *a, const char *b, size_t size), (a, b, size), size)
 
-#define SEARCH_HOOK(name) \
-	char *__real_##name(const char *text, const char *part); \
+#define SEARCH_HOOK(name)                                               \
+	char *__real_##name(const char *text, const char *part);        \
 	WRAPPER char *__wrap_##name(const char *text, const char *part) \
-	{ \
-		char *found = __real_##name(text, part); \
- \
-		compare_strings(CALLER, !found, text, part, SIZE_MAX); \
-		return found; \
+	{                                                               \
+		char *found = __real_##name(text, part);                \
+                                                                        \
+		compare_strings(CALLER, !found, text, part, SIZE_MAX);  \
+		return found;                                           \
 	}
 
 SEARCH_HOOK(strstr)

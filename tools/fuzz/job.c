@@ -28,9 +28,9 @@ void job_load(struct job *job, const struct trial *trial)
 		};
 		if (change->literal)
 			tamper->edits[i].literal = *change->literal;
-		if (change->onwards)
-			job->target->repeat_limit = job->campaign->suspect_replies;
 	}
+	if (trial_goes_onwards(trial))
+		job->target->repeat_limit = job->campaign->suspect_replies;
 }
 
 bool job_run(struct job *job, enum run_mode mode, uint32_t limit_ms, struct outcome *outcome)
@@ -104,36 +104,36 @@ static void gather_hints(struct job *job, bool in_all_fields)
 			     job->target->coverage.map, in_all_fields);
 }
 
-/* Makes a route of the job's last run. False if it cannot be one. */
-static bool add_route(struct job *job)
+/* Makes a base of the job's last run. False if it cannot be one. */
+static bool add_base(struct job *job)
 {
 	struct campaign *campaign = job->campaign;
 	struct knowledge *knowledge = &campaign->knowledge;
 	struct coverage_news news;
-	struct route *route;
+	struct base_trial *base;
 	bool added = true;
 
 	pthread_mutex_lock(&campaign->lock);
 	if (campaign->plan.is_guided)
 		coverage_merge(&job->target->coverage, &knowledge->seen, &news);
-	route = knowledge_add_route(knowledge, &job->trial, &job->outcome);
-	if (route) {
-		added = knowledge_add_replies(knowledge, route, job->target->tamper);
-		job->trial.route = route;
+	base = knowledge_add_base(knowledge, &job->trial, &job->outcome);
+	if (base) {
+		added = knowledge_add_replies(knowledge, base, job->target->tamper);
+		job->trial.base = base;
 	}
-	if (route && added) {
+	if (base && added) {
 		walk_progress_apply(&campaign->progress, knowledge);
 		gather_hints(job, true);
 	}
 	pthread_mutex_unlock(&campaign->lock);
 	if (added)
-		return route;
+		return base;
 	ml_fail(&job->error, "%s", strerror(ENOMEM));
 	return campaign_fail(job);
 }
 
 /* Runs the trial once more, to see the replies that it leads to and whether it leaks. */
-static void keep_as_route(struct job *job, bool may_lead_to_replies)
+static void keep_as_base(struct job *job, bool may_lead_to_replies)
 {
 	struct campaign *campaign = job->campaign;
 
@@ -144,11 +144,11 @@ static void keep_as_route(struct job *job, bool may_lead_to_replies)
 	job->mode = RUN_THOROUGH;
 	if (!job_run(job, job->mode, campaign->suspect_ms, &job->outcome))
 		return;
-	/* A run that only leaks has gone its whole way, and is as good a route as any. */
+	/* A run that only leaks has gone its whole way, and is as good a base as any. */
 	if (job->outcome.ending == EXITED ||
 	    (job->outcome.ending == CRASHED && job->outcome.failure.kind == FAILURE_LEAK)) {
-		if (add_route(job))
-			job_save_route(job);
+		if (add_base(job))
+			job_save_base(job);
 	}
 	if (job->outcome.ending == CRASHED)
 		triage(job);
@@ -181,7 +181,7 @@ static bool find_novelty(struct job *job, struct novelty *novelty)
 		/* Shrinking may lose the other new edges, so they stay new. */
 		coverage_note(&knowledge->seen, novelty->news.edge, novelty->news.count);
 		/* A higher count is not worth the runs that shrink a large trial. */
-		if (!novelty->news.is_new_edge && job->trial.count > ROUTE_MAX_CHANGES)
+		if (!novelty->news.is_new_edge && job->trial.count > BASE_MAX_CHANGES)
 			novelty->news.count = 0;
 	}
 	pthread_mutex_unlock(&campaign->lock);
@@ -199,7 +199,7 @@ static void keep_if_new(struct job *job)
 
 	if (find_novelty(job, &novelty)) {
 		shrink(&job->trial, is_as_new, &novelty);
-		keep_as_route(job, novelty.may_lead_to_replies);
+		keep_as_base(job, novelty.may_lead_to_replies);
 		return;
 	}
 	pthread_mutex_lock(&job->campaign->lock);
@@ -207,14 +207,14 @@ static void keep_if_new(struct job *job)
 	pthread_mutex_unlock(&job->campaign->lock);
 }
 
-void job_adopt_route(struct job *job)
+void job_adopt_base(struct job *job)
 {
 	struct novelty novelty;
 
 	if (job->outcome.ending != EXITED)
 		triage(job);
 	else if (find_novelty(job, &novelty))
-		add_route(job);
+		add_base(job);
 }
 
 static bool try_with_comparisons(struct job *job)
@@ -245,7 +245,7 @@ static void take_step(struct job *job)
 	const struct reply *reply = step.spot->reply;
 	bool asked_again = job->outcome.ending == EXITED &&
 			   tally_count(&job->outcome.tally, reply->kind) >
-				   tally_count(&reply->route->tally, reply->kind);
+				   tally_count(&reply->base->tally, reply->kind);
 
 	pthread_mutex_lock(&job->campaign->lock);
 	knowledge_judge(&step, &job->outcome);
@@ -255,7 +255,7 @@ static void take_step(struct job *job)
 		return;
 	step.onwards = true;
 	job->trial.count = 0;
-	trial_add_route(&job->trial, reply->route);
+	trial_add_base(&job->trial, reply->base);
 	trial_add(&job->trial, step);
 	if (try_patiently(job))
 		follow_up(job);
@@ -278,7 +278,7 @@ void *job_main(void *context)
 	pthread_mutex_lock(&campaign->lock);
 	job->target->baseline = campaign->passed_over;
 	pthread_mutex_unlock(&campaign->lock);
-	job_resume_routes(job);
+	job_resume_bases(job);
 	while (!campaign->ending) {
 		bool is_step;
 

@@ -23,17 +23,17 @@ struct campaign {
 	atomic_bool interrupted; /* no more shrinking either */
 	atomic_ullong runs, timeouts;
 	char state_directory[PATH_MAX], variant_directory[PATH_MAX];
-	struct file_list old_cases, old_variants, old_routes; /* of earlier campaigns */
-	atomic_size_t routes_resumed;
+	struct file_list old_cases, old_bases; /* of earlier campaigns */
+	atomic_size_t bases_resumed;
 
 	pthread_mutex_t lock; /* for all below, and the terminal */
 	struct knowledge knowledge;
 	struct fuzz_plan plan;
 	struct walk_progress progress;
 	struct fuzz_findings findings;
-	struct key_set causes; /* of crashes: the stack, and the fields that were changed */
-	struct baseline passed_over; /* the healthy run's reports, and findings that end no run */
-	bool status_shown;
+	struct key_set causes;	       /* of crashes: the stack, and the fields that were changed */
+	struct key_set calls_to_hangs; /* the outer frames of each, to every depth */
+	struct baseline passed_over;   /* the healthy run's reports, and findings that end no run */
 	bool failed;
 	struct ml_error error;
 };
@@ -50,9 +50,6 @@ struct job {
 
 /* Ends the campaign with the job's error, unless it has one already. Returns false. */
 bool campaign_fail(const struct job *job);
-
-/* Takes the status line off the terminal. Call it with the lock held. */
-void campaign_clear_status(struct campaign *campaign);
 
 /* Resets the job's fabric, and has it make the changes of @trial. */
 void job_load(struct job *job, const struct trial *trial);
@@ -81,14 +78,14 @@ int campaign_open_folder(struct campaign *campaign, struct ml_error *error);
 /* Runs the folder's cases, so that none is saved again. Call it before the threads start. */
 void job_resume_findings(struct job *job);
 
-/* Runs the folder's routes; the jobs share them out. */
-void job_resume_routes(struct job *job);
+/* Runs the folder's bases; the jobs share them out. */
+void job_resume_bases(struct job *job);
 
-/* Keeps the job's trial, which has just run, as a route if it did something new. */
-void job_adopt_route(struct job *job);
+/* Keeps the job's trial, which has just run, as a base if it did something new. */
+void job_adopt_base(struct job *job);
 
 /* Writes the job's trial, which has just run with tamper_use_questions(), for later campaigns. */
-void job_save_route(struct job *job);
+void job_save_base(struct job *job);
 
 /* The thread's function. */
 void *job_main(void *job);

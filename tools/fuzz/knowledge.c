@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/fuzz/knowledge.h"
 
-#include "base/hash.h"
 #include <stdlib.h>
+
+#include "base/hash.h"
 
 #define REPLIES_PER_KIND 16
 #define DETOUR_REPLIES_PER_KIND 3
@@ -35,20 +36,20 @@ int knowledge_add_features(struct knowledge *knowledge, const struct outcome *ou
 	return first;
 }
 
-struct route *knowledge_add_route(struct knowledge *knowledge, const struct trial *trial,
-				  const struct outcome *outcome)
+struct base_trial *knowledge_add_base(struct knowledge *knowledge, const struct trial *trial,
+				      const struct outcome *outcome)
 {
-	struct route *route = &knowledge->routes[knowledge->route_count];
+	struct base_trial *base = &knowledge->bases[knowledge->base_count];
 
-	if (trial->count > ROUTE_MAX_CHANGES || knowledge->route_count == MAX_ROUTES)
+	if (trial->count > BASE_MAX_CHANGES || knowledge->base_count == MAX_BASES)
 		return NULL;
-	*route = (struct route){ .count = trial->count,
-				 .status = outcome->result.status,
-				 .output = outcome->output,
-				 .tally = outcome->tally };
-	memcpy(route->changes, trial->changes, trial->count * sizeof(*trial->changes));
-	knowledge->route_count++;
-	return route;
+	*base = (struct base_trial){ .count = trial->count,
+				     .status = outcome->result.status,
+				     .output = outcome->output,
+				     .tally = outcome->tally };
+	memcpy(base->changes, trial->changes, trial->count * sizeof(*trial->changes));
+	knowledge->base_count++;
+	return base;
 }
 
 /* The kernel hands over whole MADs, so only the length of an RMPP message can be odd. */
@@ -66,7 +67,7 @@ static void size_up(void *context, const struct ml_site *site)
 
 	reply->spot_count += is_spot(site, reply->mad);
 	if (site->field && site->field->names)
-		reply->look = ml_hash(reply->look, ml_get(reply->mad, site->bits));
+		reply->signature = ml_hash(reply->signature, ml_get(reply->mad, site->bits));
 }
 
 static void add_spot(void *context, const struct ml_site *site)
@@ -99,11 +100,11 @@ static void borrow_addresses(struct reply *reply, const struct reply *other)
 	}
 }
 
-static bool add_reply(struct knowledge *knowledge, struct route *route,
+static bool add_reply(struct knowledge *knowledge, struct base_trial *base,
 		      const struct logged_reply *logged, bool even_if_alike)
 {
-	struct reply new = { .kind = logged->kind, .ordinal = logged->ordinal, .route = route };
-	unsigned int most = route->count ? DETOUR_REPLIES_PER_KIND : REPLIES_PER_KIND;
+	struct reply new = { .kind = logged->kind, .ordinal = logged->ordinal, .base = base };
+	unsigned int most = base->count ? DETOUR_REPLIES_PER_KIND : REPLIES_PER_KIND;
 	const struct reply *sibling = NULL;
 	struct reply *reply;
 
@@ -113,7 +114,8 @@ static bool add_reply(struct knowledge *knowledge, struct route *route,
 	     reply++) {
 		if (reply->kind != new.kind)
 			continue;
-		if (reply->ordinal == new.ordinal || (reply->look == new.look && !even_if_alike))
+		if (reply->ordinal == new.ordinal ||
+		    (reply->signature == new.signature && !even_if_alike))
 			return true;
 		sibling = reply;
 		new.rank++;
@@ -136,14 +138,14 @@ static bool add_reply(struct knowledge *knowledge, struct route *route,
 }
 
 /* Replies that look unlike all others of their kind come first, and so get the low ranks. */
-bool knowledge_add_replies(struct knowledge *knowledge, struct route *route,
+bool knowledge_add_replies(struct knowledge *knowledge, struct base_trial *base,
 			   const struct tamper *tamper)
 {
 	for (int even_if_alike = 0; even_if_alike <= 1; even_if_alike++) {
 		const struct logged_reply *logged = NULL;
 
 		while ((logged = tamper_next_logged(tamper, logged))) {
-			if (!add_reply(knowledge, route, logged, even_if_alike))
+			if (!add_reply(knowledge, base, logged, even_if_alike))
 				return false;
 		}
 	}
@@ -202,31 +204,31 @@ void spot_set_verdict(struct spot *spot, uint64_t value, enum verdict_of_value v
 	if (i < spot->odd.count)
 		spot->verdicts[i] = verdict;
 	spot->harmless += verdict == HARMLESS;
-	spot->is_touchy |= verdict != HARMLESS;
+	spot->is_harmful |= verdict != HARMLESS;
 	spot->is_noticed |= verdict != HARMLESS;
 }
 
-static bool stays_on(const struct route *route, const struct outcome *outcome)
+static bool behaves_like(const struct base_trial *base, const struct outcome *outcome)
 {
-	for (uint32_t i = 0; i < route->tally.kind_count; i++) {
-		if (tally_count(&outcome->tally, route->tally.kinds[i].kind) <
-		    route->tally.kinds[i].count)
+	for (uint32_t i = 0; i < base->tally.kind_count; i++) {
+		if (tally_count(&outcome->tally, base->tally.kinds[i].kind) <
+		    base->tally.kinds[i].count)
 			return false;
 	}
-	return outcome->result.status == route->status &&
-	       outcome->tally.replies <= route->tally.replies * HARMLESS_GROWTH;
+	return outcome->result.status == base->status &&
+	       outcome->tally.replies <= base->tally.replies * HARMLESS_GROWTH;
 }
 
 void knowledge_judge(const struct change *change, const struct outcome *outcome)
 {
-	const struct route *route = change->spot->reply->route;
+	const struct base_trial *base = change->spot->reply->base;
 
 	if (outcome->ending != EXITED)
 		spot_set_verdict(change->spot, change->value, FATAL);
 	else
 		spot_set_verdict(change->spot, change->value,
-				 stays_on(route, outcome) ? HARMLESS : DETOUR);
-	change->spot->is_noticed |= outcome->output != route->output;
+				 behaves_like(base, outcome) ? HARMLESS : DETOUR);
+	change->spot->is_noticed |= outcome->output != base->output;
 }
 
 void knowledge_add_trigger(struct knowledge *knowledge, const struct trial *trial, bool hangs)

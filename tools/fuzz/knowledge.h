@@ -8,7 +8,7 @@
 #include "tools/fuzz/trial.h"
 
 #define MAX_REPLIES 512
-#define MAX_ROUTES 4096
+#define MAX_BASES 4096
 #define MAX_TRIGGERS 256
 #define MAX_LITERALS 65536
 #define TRIGGER_MAX_FIELDS 4
@@ -27,10 +27,10 @@ struct trigger {
 struct knowledge {
 	const struct ml_schema *schema;
 	struct reply replies[MAX_REPLIES];
-	struct route routes[MAX_ROUTES];
+	struct base_trial bases[MAX_BASES];
 	struct trigger triggers[MAX_TRIGGERS];
 	struct ml_literal literals[MAX_LITERALS];
-	size_t reply_count, route_count, trigger_count, literal_count;
+	size_t reply_count, base_count, trigger_count, literal_count;
 	struct coverage_seen seen, seen_in_crashes;
 	uint8_t features[FEATURE_BITS / 8];
 };
@@ -40,15 +40,16 @@ void knowledge_free(struct knowledge *knowledge);
 /* Marks the outcome's features as seen. Returns the index of the first new one, or -1. */
 int knowledge_add_features(struct knowledge *knowledge, const struct outcome *outcome);
 
-/* NULL if @trial is too large, or there are too many routes. */
-struct route *knowledge_add_route(struct knowledge *knowledge, const struct trial *trial,
-				  const struct outcome *outcome);
+/* NULL if @trial is too large, or there are too many bases. */
+struct base_trial *knowledge_add_base(struct knowledge *knowledge, const struct trial *trial,
+				      const struct outcome *outcome);
 
-/* Takes up the new replies in the log of a run along @route. False if memory ran out. */
-bool knowledge_add_replies(struct knowledge *knowledge, struct route *route,
+/* Takes up the new replies in the log of a run with the changes of @base. False if memory ran out.
+ */
+bool knowledge_add_replies(struct knowledge *knowledge, struct base_trial *base,
 			   const struct tamper *tamper);
 
-/* Notes what @change did, as the only one beyond the route to its reply. */
+/* Notes what @change did, as the only one beyond the base that leads to its reply. */
 void knowledge_judge(const struct change *change, const struct outcome *outcome);
 
 /* Notes a trial that failed, after it was shrunk. */

@@ -5,7 +5,7 @@
 /* A spot whose first values were all harmless is trusted with the rest. */
 #define TRUSTED_AFTER 4
 #define REPLY_DRAWS 8
-#define SCRAMBLES_PER_ROUTE 4
+#define SCRAMBLES_PER_BASE 4
 
 static bool has_hung(const struct knowledge *knowledge, const struct ml_field *field)
 {
@@ -58,20 +58,20 @@ static struct spot *walk(struct fuzz_plan *plan)
 }
 
 /* Half the time the plain one; else with a liking for those that led to new replies. */
-static const struct route *pick_route(struct fuzz_plan *plan)
+static const struct base_trial *pick_base(struct fuzz_plan *plan)
 {
 	const struct knowledge *knowledge = plan->knowledge;
 	struct ml_random *random = &plan->random;
 
 	if (ml_random_one_in(random, 2))
-		return knowledge->routes;
+		return knowledge->bases;
 	if (ml_random_one_in(random, 2))
-		return knowledge->replies[ml_random_below(random, knowledge->reply_count)].route;
-	return &knowledge->routes[ml_random_below(random, knowledge->route_count)];
+		return knowledge->replies[ml_random_below(random, knowledge->reply_count)].base;
+	return &knowledge->bases[ml_random_below(random, knowledge->base_count)];
 }
 
 /* With a liking for low ranks. */
-static const struct reply *pick_reply(struct fuzz_plan *plan, const struct route *route)
+static const struct reply *pick_reply(struct fuzz_plan *plan, const struct base_trial *base)
 {
 	const struct knowledge *knowledge = plan->knowledge;
 	const struct reply *reply;
@@ -79,7 +79,7 @@ static const struct reply *pick_reply(struct fuzz_plan *plan, const struct route
 
 	do
 		reply = &knowledge->replies[ml_random_below(&plan->random, knowledge->reply_count)];
-	while ((!route_has_reply(route, reply) || reply->rank > draws) && ++draws < REPLY_DRAWS);
+	while ((!base_has_reply(base, reply) || reply->rank > draws) && ++draws < REPLY_DRAWS);
 	return reply;
 }
 
@@ -123,9 +123,9 @@ static void add_contradiction(struct fuzz_plan *plan, struct trial *trial,
 }
 
 /* One to three changes of any sort, mostly to one reply. */
-static void change_few(struct fuzz_plan *plan, const struct route *route, struct trial *trial)
+static void change_few(struct fuzz_plan *plan, const struct base_trial *base, struct trial *trial)
 {
-	const struct reply *reply = pick_reply(plan, route);
+	const struct reply *reply = pick_reply(plan, base);
 
 	for (uint32_t left = 1 + ml_random_below(&plan->random, 3); left; left--) {
 		struct change change = pick_change(plan, pick_spot(plan, reply));
@@ -138,7 +138,7 @@ static void change_few(struct fuzz_plan *plan, const struct route *route, struct
 		if (ml_random_one_in(&plan->random, 2))
 			add_contradiction(plan, trial, &change);
 		if (ml_random_one_in(&plan->random, 4))
-			reply = pick_reply(plan, route);
+			reply = pick_reply(plan, base);
 	}
 }
 
@@ -152,7 +152,7 @@ static bool is_quiet(const struct change *change, bool detours_too)
 	case DETOUR:
 		return detours_too;
 	case UNTRIED:
-		return !spot->is_touchy &&
+		return !spot->is_harmful &&
 		       (spot->harmless >= TRUSTED_AFTER || spot->harmless >= spot->odd.count);
 	default:
 		return false;
@@ -170,7 +170,7 @@ static void change_reply(struct fuzz_plan *plan, const struct reply *reply, unsi
 			continue;
 		change = pick_change(plan, spot);
 		if (is_quiet(&change, detours_too) &&
-		    trial->count < TAMPER_MAX_EDITS - ROUTE_MAX_CHANGES)
+		    trial->count < TAMPER_MAX_EDITS - BASE_MAX_CHANGES)
 			trial_add(trial, change);
 	}
 }
@@ -180,19 +180,19 @@ static void change_reply(struct fuzz_plan *plan, const struct reply *reply, unsi
  * pairs to try one by one. Changing hundreds of fields, each to a value that is harmless alone,
  * tries thousands of pairs in a run; shrinking then finds the one that mattered.
  */
-static void change_many(struct fuzz_plan *plan, const struct route *route, struct trial *trial)
+static void change_many(struct fuzz_plan *plan, const struct base_trial *base, struct trial *trial)
 {
 	static const unsigned int densities[] = { 15, 12, 8, 8, 4, 2 };
 	const struct knowledge *knowledge = plan->knowledge;
 	unsigned int sixteenths = densities[ml_random_below(&plan->random, ML_COUNT(densities))];
-	const struct reply *focus = pick_reply(plan, route);
+	const struct reply *focus = pick_reply(plan, base);
 	bool others_too = !ml_random_one_in(&plan->random, 4);
 
 	change_reply(plan, focus, sixteenths, ml_random_one_in(&plan->random, 2), trial);
 	for (size_t i = 1; others_too && i < knowledge->reply_count; i++) {
 		size_t index = (focus - knowledge->replies + i) % knowledge->reply_count;
 
-		if (route_has_reply(route, &knowledge->replies[index]))
+		if (base_has_reply(base, &knowledge->replies[index]))
 			change_reply(plan, &knowledge->replies[index], sixteenths, false, trial);
 	}
 }
@@ -221,11 +221,11 @@ static void avoid_triggers(struct fuzz_plan *plan, struct trial *trial)
 	}
 }
 
-static const struct reply *pick_changed_reply(struct fuzz_plan *plan, const struct route *route)
+static const struct reply *pick_changed_reply(struct fuzz_plan *plan, const struct base_trial *base)
 {
-	if (!route->count)
-		return pick_reply(plan, route);
-	return route->changes[ml_random_below(&plan->random, route->count)].spot->reply;
+	if (!base->count)
+		return pick_reply(plan, base);
+	return base->changes[ml_random_below(&plan->random, base->count)].spot->reply;
 }
 
 /* Adds random values for some of a reply's fields, and seldom for those that are not harmless. */
@@ -236,9 +236,9 @@ static void randomise_reply(struct fuzz_plan *plan, const struct reply *reply,
 		uint64_t value = ml_random_next(&plan->random);
 
 		if (spot->site.role != ML_SITE_DATA || spot->site.bits.count ||
-		    (spot->is_touchy && only_harmless) ||
-		    ml_random_below(&plan->random, spot->is_touchy ? 128 : 16) >= sixteenths ||
-		    trial->count >= TAMPER_MAX_EDITS - ROUTE_MAX_CHANGES || !is_allowed(plan, spot))
+		    (spot->is_harmful && only_harmless) ||
+		    ml_random_below(&plan->random, spot->is_harmful ? 128 : 16) >= sixteenths ||
+		    trial->count >= TAMPER_MAX_EDITS - BASE_MAX_CHANGES || !is_allowed(plan, spot))
 			continue;
 		value = ml_is_filled(spot->site.bits) ? ML_FILL_RANDOM + value % UINT16_MAX
 						      : value & ml_max(spot->site.bits);
@@ -248,11 +248,11 @@ static void randomise_reply(struct fuzz_plan *plan, const struct reply *reply,
 
 /*
  * Most fields hold 0 or another small number, so an operand does not show which of them it is.
- * Random values in @reply do, or in the first reply of each kind if it is NULL. The route's changes
+ * Random values in @reply do, or in the first reply of each kind if it is NULL. The base's changes
  * come last, and so stay in force.
  */
-static void scramble(struct fuzz_plan *plan, const struct route *route, const struct reply *reply,
-		     unsigned int sixteenths, struct trial *trial)
+static void scramble(struct fuzz_plan *plan, const struct base_trial *base,
+		     const struct reply *reply, unsigned int sixteenths, struct trial *trial)
 {
 	const struct knowledge *knowledge = plan->knowledge;
 
@@ -261,25 +261,25 @@ static void scramble(struct fuzz_plan *plan, const struct route *route, const st
 	for (size_t i = 0; !reply && i < knowledge->reply_count; i++) {
 		const struct reply *each = &knowledge->replies[i];
 
-		if (!each->rank && route_has_reply(route, each))
+		if (!each->rank && base_has_reply(base, each))
 			randomise_reply(plan, each, sixteenths, true, trial);
 	}
-	trial->route = route;
-	for (unsigned int i = 0; i < route->count; i++)
-		trial_replace(trial, route->changes[i]);
+	trial->base = base;
+	for (unsigned int i = 0; i < base->count; i++)
+		trial_replace(trial, base->changes[i]);
 }
 
-/* Later routes lie deeper in the program, and have had fewer trials. */
-static const struct route *pick_late_route(struct fuzz_plan *plan)
+/* Later bases lie deeper in the program, and have had fewer trials. */
+static const struct base_trial *pick_late_base(struct fuzz_plan *plan)
 {
-	size_t count = plan->knowledge->route_count;
+	size_t count = plan->knowledge->base_count;
 	size_t first = ml_random_below(&plan->random, count);
 	size_t second = ml_random_below(&plan->random, count);
 
-	return &plan->knowledge->routes[first > second ? first : second];
+	return &plan->knowledge->bases[first > second ? first : second];
 }
 
-static const struct reply *pick_sibling(struct fuzz_plan *plan, const struct route *route,
+static const struct reply *pick_sibling(struct fuzz_plan *plan, const struct base_trial *base,
 					const struct reply *reply)
 {
 	const struct knowledge *knowledge = plan->knowledge;
@@ -288,7 +288,7 @@ static const struct reply *pick_sibling(struct fuzz_plan *plan, const struct rou
 
 	for (const struct reply *other = knowledge->replies;
 	     other < knowledge->replies + knowledge->reply_count; other++) {
-		if (other->kind == reply->kind && other != reply && route_has_reply(route, other) &&
+		if (other->kind == reply->kind && other != reply && base_has_reply(base, other) &&
 		    ml_random_one_in(&plan->random, ++count))
 			chosen = other;
 	}
@@ -296,12 +296,13 @@ static const struct reply *pick_sibling(struct fuzz_plan *plan, const struct rou
 }
 
 /* Makes the changes that @from has for one reply to other replies of its kind: a second device. */
-static void copy_to_siblings(struct fuzz_plan *plan, const struct route *from, struct trial *trial)
+static void copy_to_siblings(struct fuzz_plan *plan, const struct base_trial *from,
+			     struct trial *trial)
 {
 	const struct reply *source = pick_changed_reply(plan, from);
 
 	for (uint32_t left = 1 << ml_random_below(&plan->random, 3); left; left--) {
-		const struct reply *sibling = pick_sibling(plan, trial->route, source);
+		const struct reply *sibling = pick_sibling(plan, trial->base, source);
 
 		for (unsigned int i = 0; i < from->count; i++) {
 			struct change change = from->changes[i];
@@ -316,26 +317,26 @@ static void copy_to_siblings(struct fuzz_plan *plan, const struct route *from, s
 	}
 }
 
-static void build_on_route(struct fuzz_plan *plan, struct trial *trial)
+static void build_on_base(struct fuzz_plan *plan, struct trial *trial)
 {
-	const struct route *route = pick_late_route(plan);
+	const struct base_trial *base = pick_late_base(plan);
 	uint32_t choice = ml_random_below(&plan->random, 8);
 
 	if (choice < 2) {
-		scramble(plan, route,
-			 choice ? pick_changed_reply(plan, route) : pick_reply(plan, route),
+		scramble(plan, base,
+			 choice ? pick_changed_reply(plan, base) : pick_reply(plan, base),
 			 2 << ml_random_below(&plan->random, 4), trial);
 		return;
 	}
-	trial_add_route(trial, route);
+	trial_add_base(trial, base);
 	if (choice < 6)
-		copy_to_siblings(plan, choice < 4 ? route : pick_late_route(plan), trial);
+		copy_to_siblings(plan, choice < 4 ? base : pick_late_base(plan), trial);
 	else if (choice == 6)
-		trial_add_route(trial, pick_late_route(plan));
+		trial_add_base(trial, pick_late_base(plan));
 	else
 		trial_replace(trial,
-			      pick_change(plan, pick_spot(plan, pick_changed_reply(plan, route))));
-	trial->route = route;
+			      pick_change(plan, pick_spot(plan, pick_changed_reply(plan, base))));
+	trial->base = base;
 }
 
 /* False to leave this trial to the search that needs no guidance. */
@@ -350,19 +351,19 @@ static bool follow_guidance(struct fuzz_plan *plan, struct trial *trial)
 		return true;
 	if (ml_random_one_in(random, 2))
 		return false;
-	if (plan->scrambled < knowledge->route_count * SCRAMBLES_PER_ROUTE &&
+	if (plan->scrambled < knowledge->base_count * SCRAMBLES_PER_BASE &&
 	    ml_random_one_in(random, 2)) {
-		const struct route *route =
-			&knowledge->routes[plan->scrambled / SCRAMBLES_PER_ROUTE];
-		size_t turn = plan->scrambled++ % SCRAMBLES_PER_ROUTE;
+		const struct base_trial *base =
+			&knowledge->bases[plan->scrambled / SCRAMBLES_PER_BASE];
+		size_t turn = plan->scrambled++ % SCRAMBLES_PER_BASE;
 
-		scramble(plan, route, turn < 2 ? pick_changed_reply(plan, route) : NULL,
+		scramble(plan, base, turn < 2 ? pick_changed_reply(plan, base) : NULL,
 			 turn % 2 ? 8 : 16, trial);
 		return true;
 	}
 	if (ml_random_one_in(random, 4) && hints_take(&plan->hints, HINT_WEAK, trial))
 		return true;
-	build_on_route(plan, trial);
+	build_on_base(plan, trial);
 	avoid_triggers(plan, trial);
 	return true;
 }
@@ -370,23 +371,23 @@ static bool follow_guidance(struct fuzz_plan *plan, struct trial *trial)
 bool plan_next(struct fuzz_plan *plan, struct trial *trial)
 {
 	struct spot *spot = walk(plan);
-	const struct route *route;
+	const struct base_trial *base;
 
 	trial->count = 0;
 	if (plan->is_guided && follow_guidance(plan, trial))
 		return false;
 	if (spot && (plan->level == 0 || ml_random_one_in(&plan->random, 2))) {
-		trial_add_route(trial, spot->reply->route);
+		trial_add_base(trial, spot->reply->base);
 		trial_add(trial, (struct change){ .spot = spot,
 						  .value = spot->odd.values[spot->walked++] });
 		return true;
 	}
-	route = pick_route(plan);
+	base = pick_base(plan);
 	if (ml_random_one_in(&plan->random, 4))
-		change_few(plan, route, trial);
+		change_few(plan, base, trial);
 	else
-		change_many(plan, route, trial);
-	trial_add_route(trial, route);
+		change_many(plan, base, trial);
+	trial_add_base(trial, base);
 	avoid_triggers(plan, trial);
 	return false;
 }

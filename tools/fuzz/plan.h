@@ -16,10 +16,10 @@ struct fuzz_plan {
 	/* For a program that reports its edges and comparisons. */
 	bool is_guided;
 	struct hints hints;
-	size_t scrambled; /* SCRAMBLES_PER_ROUTE for each route that has had them */
+	size_t scrambled; /* SCRAMBLES_PER_BASE for each base that has had them */
 };
 
-/* True for a step of the walk: the trial's last change is then the only one beyond a route. */
+/* True for a step of the walk: the trial's last change is then the only one beyond a base. */
 bool plan_next(struct fuzz_plan *plan, struct trial *trial);
 
 #endif

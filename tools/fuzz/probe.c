@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
- * Preloaded into the program under test. It stops the program and forks it for each run, which saves
- * starting it again; reports the stack of a crash or a hang; and cuts timeouts short.
+ * Preloaded into the program under test. It stops the program and forks it for each run, which
+ * saves starting it again; reports the stack of a crash or a hang; and cuts timeouts short.
  */
 #include "tools/fuzz/probe.h"
 

@@ -226,7 +226,7 @@ static int replay_folder(const char *directory, enum replay_format format,
 	if (options->lab.capture || names_debugger(options->command))
 		return ml_fail(error, "%s is a folder; --capture and a debugger need one case",
 			       directory);
-	if (file_list_read(&cases, directory, CASE_SUFFIX, error) < 0)
+	if (case_list_read(&cases, directory, error) < 0)
 		return -1;
 	results = calloc(cases.count + 1, sizeof(*results));
 	for (size_t i = 0; results && i < cases.count; i++) {

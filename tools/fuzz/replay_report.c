@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/escape.h"
+#include "base/plural.h"
 #include "tools/fuzz/finding.h"
 
 static const char *const verdict_names[REPLAY_VERDICTS] = { "passed", "unreached", "error",
@@ -96,6 +97,6 @@ void replay_report(const struct replay_result *results, size_t count, enum repla
 		puts("</testsuite>");
 	if (format == REPLAY_TEXT)
 		printf("%zu case%s: %zu passed, %zu failed, %zu unreached, %zu could not run.\n",
-		       count, count == 1 ? "" : "s", counts[REPLAY_PASSED], counts[REPLAY_FAILED],
+		       count, ml_plural(count), counts[REPLAY_PASSED], counts[REPLAY_FAILED],
 		       counts[REPLAY_UNREACHED], counts[REPLAY_ERROR]);
 }

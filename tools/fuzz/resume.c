@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-/* Keeps a campaign's routes in its folder, and takes up what earlier campaigns left there. */
+/* Keeps a campaign's bases in its folder, and takes up what earlier campaigns left there. */
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -8,8 +8,7 @@
 #include "tools/fuzz/job.h"
 
 #define STATE_FOLDER "state"
-#define VARIANT_FOLDER "variants"
-#define ROUTE_SUFFIX ".route"
+#define BASE_SUFFIX ".base"
 
 int campaign_open_folder(struct campaign *campaign, struct ml_error *error)
 {
@@ -19,26 +18,24 @@ int campaign_open_folder(struct campaign *campaign, struct ml_error *error)
 	snprintf(state, PATH_MAX, "%s/" STATE_FOLDER, options->directory);
 	snprintf(variants, PATH_MAX, "%s/" VARIANT_FOLDER, options->directory);
 	if (make_directory(options->directory, error) < 0 || make_directory(state, error) < 0 ||
-	    file_list_read(&campaign->old_cases, options->directory, CASE_SUFFIX, error) < 0 ||
-	    file_list_read(&campaign->old_routes, state, ROUTE_SUFFIX, error) < 0 ||
-	    (access(variants, F_OK) == 0 &&
-	     file_list_read(&campaign->old_variants, variants, CASE_SUFFIX, error) < 0) ||
+	    case_list_read(&campaign->old_cases, options->directory, error) < 0 ||
+	    file_list_read(&campaign->old_bases, state, BASE_SUFFIX, error) < 0 ||
 	    walk_progress_read(&campaign->progress, state, options->command, error) < 0)
 		return -1;
 	walk_progress_apply(&campaign->progress, &campaign->knowledge);
 	/* The same seed would repeat the earlier campaigns' combinations. */
-	campaign->plan.random.state += campaign->progress.runs + campaign->old_routes.count;
+	campaign->plan.random.state += campaign->progress.runs + campaign->old_bases.count;
 	return 0;
 }
 
-/* The names sort by the number of changes, so a route is read before those that build on it. */
-void job_save_route(struct job *job)
+/* The names sort by the number of changes, so a base is read before those that build on it. */
+void job_save_base(struct job *job)
 {
 	const struct campaign_options *options = job->campaign->options;
 	const struct case_header header = { .command = options->command, .lab = &options->lab };
 	char path[PATH_MAX + 64];
 
-	snprintf(path, sizeof(path), "%s/%02u-%016" PRIx64 ROUTE_SUFFIX,
+	snprintf(path, sizeof(path), "%s/%02u-%016" PRIx64 BASE_SUFFIX,
 		 job->campaign->state_directory, job->trial.count, trial_hash(&job->trial));
 	if (access(path, F_OK) < 0 &&
 	    case_write(path, &header, &job->trial, job->target->tamper, &job->error) < 0)
@@ -51,7 +48,7 @@ static void recover_trial(struct job *job, const struct case_file *file)
 	struct knowledge *knowledge = &job->campaign->knowledge;
 
 	job->trial.count = 0;
-	job->trial.route = knowledge->routes;
+	job->trial.base = knowledge->bases;
 	pthread_mutex_lock(&job->campaign->lock);
 	for (uint32_t i = 0; i < file->edit_count; i++) {
 		const struct tamper_edit *edit = &file->edits[i],
@@ -115,19 +112,15 @@ void job_resume_findings(struct job *job)
 			job_note_crash(job);
 		job_recognise(job, path);
 	}
-	for (size_t i = 0; i < campaign->old_variants.count && !campaign->ending; i++) {
-		if (run_file(job, campaign->old_variants.paths[i]) && job->outcome.ending == CRASHED)
-			job_note_crash(job);
-	}
 }
 
-void job_resume_routes(struct job *job)
+void job_resume_bases(struct job *job)
 {
 	struct campaign *campaign = job->campaign;
 	size_t i;
 
-	while (!campaign->ending && (i = campaign->routes_resumed++) < campaign->old_routes.count) {
-		if (run_file(job, campaign->old_routes.paths[i]) && job->trial.count)
-			job_adopt_route(job);
+	while (!campaign->ending && (i = campaign->bases_resumed++) < campaign->old_bases.count) {
+		if (run_file(job, campaign->old_bases.paths[i]) && job->trial.count)
+			job_adopt_base(job);
 	}
 }

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/progress.h"
 #include "sim/lab/capture_writer.h"
 #include "tools/fuzz/case.h"
 #include "tools/fuzz/job.h"
@@ -23,21 +24,17 @@ static bool add_key(struct campaign *campaign, struct key_set *set, uint64_t key
 	return is_new;
 }
 
-/* A hang has no stack until it is inspected, which is slow, so its fields stand in. */
 static bool is_unexamined(struct job *job)
 {
 	struct campaign *campaign = job->campaign;
 	const struct failure *failure = &job->outcome.failure;
-	struct baseline *passed_over = &campaign->passed_over;
 
-	if (!add_key(campaign, &campaign->findings.examined,
-		     failure->kind == FAILURE_HANG ? trial_fields(&job->trial) : failure->key))
+	if (!add_key(campaign, &campaign->findings.examined, failure->key))
 		return false;
 	/* The program outlives these, so the search can go on behind them. */
 	pthread_mutex_lock(&campaign->lock);
-	if ((failure->kind == FAILURE_UNDEFINED || failure->kind == FAILURE_LEAK) &&
-	    passed_over->count < BASELINE_MAX)
-		passed_over->keys[passed_over->count++] = failure->key;
+	if (failure->kind == FAILURE_UNDEFINED || failure->kind == FAILURE_LEAK)
+		baseline_add(&campaign->passed_over, failure->key);
 	pthread_mutex_unlock(&campaign->lock);
 	return true;
 }
@@ -47,7 +44,7 @@ void job_print_failure(struct job *job, const char *label, const char *path, boo
 	struct campaign *campaign = job->campaign;
 
 	pthread_mutex_lock(&campaign->lock);
-	campaign_clear_status(campaign);
+	ml_progress_clear();
 	fputs(label, stdout);
 	finding_print(stdout, path, &job->outcome.failure);
 	if (with_changes)
@@ -80,13 +77,46 @@ static bool inspect(struct job *job, uint32_t limit_ms, uint32_t repeat_limit)
 	return ran && job->outcome.ending != EXITED;
 }
 
+/*
+ * Samples may place one loop in its own function or in one that it calls. So it is taken for known
+ * if the calls that lead to it go on to, or come from, a hang that the same fields caused before.
+ */
+static bool add_hang(struct job *job)
+{
+	struct campaign *campaign = job->campaign;
+	struct key_set *ends = &campaign->findings.examined, *ways = &campaign->calls_to_hangs;
+	const struct failure *failure = &job->outcome.failure;
+	const struct stack *stack = &failure->stack;
+	uint64_t calls = ml_hash_name(trial_fields(&job->trial), failure->what);
+	bool is_known = false;
+
+	pthread_mutex_lock(&campaign->lock);
+	for (size_t i = stack->count; i > 1; i--) {
+		is_known |= key_set_has(ends, calls);
+		key_set_add(ways, calls);
+		calls = ml_hash(calls, stack->frames[i - 1].offset);
+	}
+	is_known |= !key_set_add(ways, calls);
+	if (!is_known)
+		key_set_add(ends, calls);
+	campaign->findings.duplicates += is_known;
+	pthread_mutex_unlock(&campaign->lock);
+	return !is_known;
+}
+
 /* Only a hang in a new place is worth the full time limit. A run that ends in it is no hang. */
 static bool confirm_hang(struct job *job)
 {
 	struct campaign *campaign = job->campaign;
 	bool is_known;
 
+	/* A loop that keeps asking is usually a library's, and the same for each of its callers. */
+	if (trial_goes_onwards(&job->trial) &&
+	    !add_key(campaign, &campaign->findings.examined, trial_fields(&job->trial)))
+		return false;
 	if (!inspect(job, campaign->suspect_ms, campaign->suspect_replies))
+		return false;
+	if (job->outcome.ending == HUNG && !add_hang(job))
 		return false;
 	failure_locate(&job->outcome.failure);
 	pthread_mutex_lock(&campaign->lock);
@@ -162,15 +192,16 @@ static bool has_new_id(struct job *job)
 
 void job_save(struct job *job)
 {
+	const struct campaign *campaign = job->campaign;
 	struct finding_paths paths;
 
-	if (!is_unexamined(job)) {
+	if (job->outcome.ending == CRASHED && !is_unexamined(job)) {
 		job_save_variant(job);
 		return;
 	}
 	if ((job->outcome.ending == HUNG && !confirm_hang(job)) || !has_new_id(job))
 		return;
-	if (finding_name(&paths, job->campaign->options->directory, &job->outcome.failure))
+	if (finding_name(&paths, campaign->options->directory, &job->outcome.failure))
 		write_files(job, &paths);
 	else
 		announce(job, paths.case_file, true);
@@ -178,7 +209,13 @@ void job_save(struct job *job)
 
 void job_recognise(struct job *job, const char *path)
 {
-	is_unexamined(job);
+	if (job->outcome.ending == CRASHED)
+		is_unexamined(job);
+	else if (trial_goes_onwards(&job->trial))
+		add_key(job->campaign, &job->campaign->findings.examined,
+			trial_fields(&job->trial));
+	else
+		add_hang(job);
 	if (has_new_id(job))
 		announce(job, path, true);
 }

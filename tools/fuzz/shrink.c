@@ -51,14 +51,10 @@ static bool holds_for_changes(void *context, const void *changes, size_t count)
 /* A change to each retry in turn can become one change to them all. */
 static bool spread_onwards(struct trial *to, const struct trial *from)
 {
-	bool any = false;
-
 	*to = *from;
-	for (unsigned int i = 0; i < to->count; i++) {
-		any |= to->changes[i].onwards;
+	for (unsigned int i = 0; i < to->count; i++)
 		to->changes[i].onwards = true;
-	}
-	return any && to->count > 1;
+	return trial_goes_onwards(from) && to->count > 1;
 }
 
 void shrink(struct trial *trial, bool (*holds)(void *context, const struct trial *trial),

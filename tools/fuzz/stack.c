@@ -132,7 +132,8 @@ static void add_named(struct stack *named, const struct stack_frame *frames, siz
 		named->frames[named->count++] = frames[answered++];
 }
 
-/* The hooks of --cflags are linked into the program, with lines, and call functions of their own. */
+/* The hooks of --cflags are linked into the program, with lines, and call functions of their own.
+ */
 static size_t frames_in_hooks(const struct stack *stack)
 {
 	for (size_t i = stack->count; i > 0; i--) {

@@ -167,19 +167,25 @@ int target_prepare_child(const struct target *target, enum run_mode mode, struct
 	return enter_fabric(target, error);
 }
 
+ssize_t target_read_text(int fd, off_t offset, char text[OUTPUT_KEPT + 1])
+{
+	ssize_t size = pread(fd, text, OUTPUT_KEPT, offset);
+	char *end = text + MAX(size, 0);
+
+	for (char *zero = text; (zero = memchr(zero, 0, end - zero));)
+		*zero = ' ';
+	*end = '\0';
+	return size;
+}
+
 /* Reads the start or the end of the output, and empties it for the next run. */
 static int take_text(int fd, char text[OUTPUT_KEPT + 1], bool from_end)
 {
-	ssize_t size = pread(fd, text, OUTPUT_KEPT, 0);
+	ssize_t size = target_read_text(fd, 0, text);
 
 	if (size == OUTPUT_KEPT && from_end)
-		size = pread(fd, text, OUTPUT_KEPT, lseek(fd, 0, SEEK_END) - OUTPUT_KEPT);
-	if (size < 0)
-		return -1;
-	for (char *zero = text; (zero = memchr(zero, 0, text + size - zero));)
-		*zero = ' ';
-	text[size] = '\0';
-	return size ? ftruncate(fd, 0) : 0;
+		size = target_read_text(fd, lseek(fd, 0, SEEK_END) - OUTPUT_KEPT, text);
+	return size > 0 ? ftruncate(fd, 0) : (int)size;
 }
 
 static int take_output(struct target *target, struct ml_error *error)
@@ -209,7 +215,8 @@ static bool asks_endlessly(const struct target *target)
 	return false;
 }
 
-static bool ends_within(const struct target *target, const struct fork_server *server, uint32_t limit_ms)
+static bool ends_within(const struct target *target, const struct fork_server *server,
+			uint32_t limit_ms)
 {
 	uint64_t deadline = ml_now(CLOCK_MONOTONIC) + limit_ms * ML_NS_PER_MS;
 
@@ -343,7 +350,7 @@ int target_choose_fork_point(struct target *target, uint32_t limit_ms, struct ml
 {
 	enum fork_point *point = &target->fork_points[RUN_FAST];
 	struct fork_server *server = &target->servers[RUN_FAST];
-	struct outcome at_main, at_device;
+	struct outcome at_main = { 0 }, at_device = { 0 };
 
 	target_reset(target);
 	if (target_run(target, RUN_FAST, limit_ms, &at_main, error) < 0)

@@ -54,6 +54,9 @@ int target_choose_fork_point(struct target *target, uint32_t limit_ms, struct ml
  */
 int target_prepare_child(const struct target *target, enum run_mode mode, struct ml_error *error);
 
+/* Reads a target's output from @offset as a string, with spaces for zeros. Returns as pread(). */
+ssize_t target_read_text(int fd, off_t offset, char text[OUTPUT_KEPT + 1]);
+
 /* Runs the program on the terminal, as 'madlab run' would. Returns its exit status, or -1. */
 int target_run_attended(struct target *target, bool stops_at_undefined, struct ml_error *error);
 

@@ -24,16 +24,16 @@ struct spot {
 	uint8_t verdicts[ML_ODD_MAX];
 	unsigned int walked;   /* how many of @odd have been handed out */
 	unsigned int harmless; /* how many were */
-	bool is_touchy;	       /* some value was not harmless */
+	bool is_harmful;       /* some value was not harmless */
 	bool is_noticed;       /* some value changed what the program did or printed */
 };
 
 struct reply {
 	uint32_t kind, ordinal;
 	struct ml_span mad;
-	uint64_t look;	   /* a hash of its named values, by which replies of a kind differ */
-	unsigned int rank; /* among those of its kind; the lower, the sooner it is walked */
-	const struct route *route;
+	uint64_t signature; /* a hash of its named values, by which replies of a kind differ */
+	unsigned int rank;  /* among those of its kind; the lower, the sooner it is walked */
+	const struct base_trial *base;
 	struct spot *spots;
 	size_t spot_count;
 };
@@ -46,17 +46,18 @@ struct change {
 };
 
 struct trial {
-	const struct route *route; /* that it builds on */
+	const struct base_trial *base; /* that it builds on */
 	unsigned int count;
 	struct change changes[TAMPER_MAX_EDITS];
 };
 
-#define ROUTE_MAX_CHANGES 16
+#define BASE_MAX_CHANGES 16
 
-/* A few changes that made the program do something new. The first route has none. */
-struct route {
+/* A few changes that made the program do something new, for trials to build on. The first has none.
+ */
+struct base_trial {
 	unsigned int count;
-	struct change changes[ROUTE_MAX_CHANGES];
+	struct change changes[BASE_MAX_CHANGES];
 	int status;
 	uint64_t output;
 	struct tally tally;
@@ -81,16 +82,25 @@ static inline void trial_replace(struct trial *trial, struct change change)
 	trial_add(trial, change);
 }
 
-static inline bool route_has_reply(const struct route *route, const struct reply *reply)
+static inline bool base_has_reply(const struct base_trial *base, const struct reply *reply)
 {
-	return reply->ordinal <= tally_count(&route->tally, reply->kind);
+	return reply->ordinal <= tally_count(&base->tally, reply->kind);
 }
 
-static inline void trial_add_route(struct trial *trial, const struct route *route)
+static inline void trial_add_base(struct trial *trial, const struct base_trial *base)
 {
-	trial->route = route;
-	for (unsigned int i = 0; i < route->count; i++)
-		trial_add(trial, route->changes[i]);
+	trial->base = base;
+	for (unsigned int i = 0; i < base->count; i++)
+		trial_add(trial, base->changes[i]);
+}
+
+static inline bool trial_goes_onwards(const struct trial *trial)
+{
+	for (unsigned int i = 0; i < trial->count; i++) {
+		if (trial->changes[i].onwards)
+			return true;
+	}
+	return false;
 }
 
 /* Stands for the set of fields that a trial changes, in whichever replies and however often. */

@@ -51,12 +51,12 @@ static int write_variant(struct job *job)
 					    .lab = &campaign->options->lab,
 					    .failure = failure,
 					    .recurred = true };
-	char path[PATH_MAX + 64];
+	char path[PATH_MAX], suffix[32];
 
 	failure_locate(failure);
-	snprintf(path, sizeof(path), "%s/%s-%08" PRIx32 "-%08" PRIx32 CASE_SUFFIX,
-		 campaign->variant_directory, failure_kind_name(failure->kind),
-		 (uint32_t)failure->id, (uint32_t)trial_hash(&job->trial));
+	snprintf(suffix, sizeof(suffix), "-%08" PRIx32 CASE_SUFFIX,
+		 (uint32_t)trial_hash(&job->trial));
+	finding_name_file(path, campaign->variant_directory, failure, suffix);
 	if (make_directory(campaign->variant_directory, &job->error) < 0 ||
 	    case_write(path, &header, &job->trial, job->target->tamper, &job->error) < 0)
 		return -1;
@@ -75,7 +75,7 @@ void job_save_variant(struct job *job)
 	job_load(job, &job->trial);
 	tamper_use_questions(job->target->tamper);
 	if (job_run(job, RUN_FAST, campaign->suspect_ms, &job->outcome) &&
-	    job->outcome.ending == CRASHED && job->outcome.failure.key == key &&
-	    add_edges(job) && write_variant(job) < 0)
+	    job->outcome.ending == CRASHED && job->outcome.failure.key == key && add_edges(job) &&
+	    write_variant(job) < 0)
 		campaign_fail(job);
 }
