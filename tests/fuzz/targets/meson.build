@@ -25,6 +25,7 @@ byte_targets = [
   'text',
   'umad',
   'uverbs',
+  'walk',
 ]
 
 foreach name : byte_targets + mad_targets
