@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
  * Where libibverbs's rxe provider is not enough. Programs see the ids of a real adapter, and ask
- * for what its own provider has. rxe refuses two such calls before they reach the kernel's
+ * for what its own provider has. The calls here would fail before they reached the kernel's
  * interface.
  */
-#include <infiniband/verbs.h>
+#include <infiniband/mlx5dv.h>
 #include <link.h>
 #include <string.h>
 
@@ -108,4 +108,25 @@ EXPORT int ibv_query_port_speed(struct ibv_context *context, uint32_t port, uint
 	}
 	query = find_hidden(library_of(context->ops.post_send), "ibv_query_port_speed");
 	return query ? query(context, port, speed) : EOPNOTSUPP;
+}
+
+/* perftest 25.01 gives up unless this succeeds. It reports none of the optional capabilities. */
+EXPORT int mlx5dv_query_device(struct ibv_context *context, struct mlx5dv_context *attributes)
+{
+	struct device *device = device_get(context->cmd_fd);
+	__typeof__(mlx5dv_query_device) *query;
+	bool is_mlx5;
+
+	if (!device) {
+		query = find_hidden(library_of(context->ops.post_send), "mlx5dv_query_device");
+		return query ? query(context, attributes) : EOPNOTSUPP;
+	}
+	is_mlx5 = device->uverbs && uverbs_is_mlx5(device->uverbs);
+	device_put(device);
+	if (!is_mlx5)
+		return EOPNOTSUPP;
+	attributes->version = 0;
+	attributes->flags = 0;
+	attributes->comp_mask = 0;
+	return 0;
 }

@@ -5,6 +5,7 @@
 #include <sys/shm.h>
 
 #include "sim/verbs/file.h"
+#include "sim/verbs/uverbs.h"
 
 #define FIRST_ROOM 64
 
@@ -52,8 +53,7 @@ static bool lacks_huge_page(const struct uverbs_file *file, enum object_kind kin
 	const char *type = variables[kind] ? getenv(variables[kind]) : NULL;
 	int segment;
 
-	if (!type || strcasecmp(type, "HUGE") != 0 ||
-	    strcmp(uverbs_device(file)->driver, "mlx5") != 0)
+	if (!type || strcasecmp(type, "HUGE") != 0 || !uverbs_is_mlx5(file))
 		return false;
 	segment = shmget(IPC_PRIVATE, 1, SHM_HUGETLB | SHM_R | SHM_W);
 	if (segment < 0)

@@ -133,6 +133,11 @@ int uverbs_query_port(struct uverbs_call *call)
 	return 0;
 }
 
+bool uverbs_is_mlx5(const struct uverbs_file *file)
+{
+	return strcmp(uverbs_device(file)->driver, "mlx5") == 0;
+}
+
 int uverbs_port_speed(const struct uverbs_file *file, uint32_t number, uint64_t *speed)
 {
 	struct host_port port;

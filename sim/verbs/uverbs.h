@@ -16,6 +16,9 @@ ssize_t uverbs_write(struct uverbs_file *file, const void *buffer, size_t size);
 int uverbs_ioctl(struct uverbs_file *file, unsigned int request, void *argument);
 void uverbs_release(struct uverbs_file *file);
 
+/* Whether the real adapter would have that provider. */
+bool uverbs_is_mlx5(const struct uverbs_file *file);
+
 /* What ibv_query_port_speed() gives and returns. */
 int uverbs_port_speed(const struct uverbs_file *file, uint32_t number, uint64_t *speed);
 

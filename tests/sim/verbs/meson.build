@@ -12,7 +12,11 @@ test(
     '-n',
     'small',
     '--',
-    executable('transfer_test', 'transfer_test.c', dependencies: [dependency('libibverbs'), cmocka_dep]),
+    executable(
+      'transfer_test',
+      'transfer_test.c',
+      dependencies: [dependency('libibverbs'), dependency('libmlx5'), cmocka_dep],
+    ),
     madlab,
   ],
   env: test_env,

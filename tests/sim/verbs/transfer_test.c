@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* What goes wrong in a transfer, and how it is reported. It runs on "small" of lab.yaml. */
 #include <errno.h>
-#include <infiniband/verbs.h>
+#include <infiniband/mlx5dv.h>
 #include <poll.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -385,6 +385,15 @@ static void a_qp_may_block_multicast_loopback(void **state __attribute__((unused
 	assert_int_equal(errno, EOPNOTSUPP);
 }
 
+static void mlx5_reports_no_optional_capability(void **state __attribute__((unused)))
+{
+	struct mlx5dv_context attributes = { .comp_mask = MLX5DV_CONTEXT_MASK_CQE_COMPRESION };
+
+	open_pair(IBV_QPT_RC, 0);
+	assert_int_equal(mlx5dv_query_device(client.context, &attributes), 0);
+	assert_int_equal(attributes.comp_mask, 0);
+}
+
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
@@ -398,6 +407,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test_teardown(the_limits_of_the_device_hold, close_pair),
 		cmocka_unit_test_teardown(a_wrong_p_key_keeps_a_message_out, close_pair),
 		cmocka_unit_test_teardown(a_qp_may_block_multicast_loopback, close_pair),
+		cmocka_unit_test_teardown(mlx5_reports_no_optional_capability, close_pair),
 		cmocka_unit_test_teardown(changes_of_a_port_are_events, close_pair),
 	};
 
