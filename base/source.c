@@ -215,6 +215,15 @@ static int forget_stream(void *context)
 	return 0;
 }
 
+bool ml_path_is_stream(const char *path)
+{
+	struct stat status;
+
+	if (strcmp(path, "-") == 0)
+		return true;
+	return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
 static int open_file(struct ml_source *source, struct ml_error *error)
 {
 	struct stat status;

@@ -27,6 +27,9 @@ struct ml_source *ml_source_open_text(const struct ml_input *input, struct ml_er
 /* For a source that its head shows to be text. Replaces *@source, on failure too. */
 int ml_source_as_text(struct ml_source **source, struct ml_error *error);
 
+/* Whether @path can be read only once, as a pipe and the standard input can. */
+bool ml_path_is_stream(const char *path);
+
 /* The first bytes, which tell the format. Reads return them too. */
 #define ML_SOURCE_HEAD 16
 struct ml_span ml_source_head(const struct ml_source *source);

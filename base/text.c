@@ -99,6 +99,22 @@ static int take(struct ml_text *text, struct ml_span *rest)
 	return byte;
 }
 
+/* How many bytes @rest starts with that take() would pass on, and that leave the state as it is. */
+static size_t ordinary_size(const struct ml_text *text, struct ml_span rest)
+{
+	size_t size = 0;
+
+	if (!text->in_words || text->in_fence_line || text->in_colour_code || text->after_backslash)
+		return 0;
+	for (; size < rest.size; size++) {
+		uint8_t byte = rest.data[size];
+
+		if (byte < ' ' || byte > '~' || byte == '"' || byte == '\'' || byte == '\\')
+			break;
+	}
+	return size;
+}
+
 /* Into the buffer, which may be where the text lies. */
 static void drop_marks(struct ml_text *text)
 {
@@ -106,8 +122,17 @@ static void drop_marks(struct ml_text *text)
 	size_t size = 0;
 
 	while (rest.size && !(text->is_yaml && text->fences > 1)) {
-		int byte = take(text, &rest);
+		size_t ordinary = ordinary_size(text, rest);
+		int byte;
 
+		if (ordinary) {
+			memmove(text->buffer + size, rest.data, ordinary);
+			size += ordinary;
+			text->previous = text->buffer[size - 1];
+			rest = ml_from(rest, ordinary);
+			continue;
+		}
+		byte = take(text, &rest);
 		if (byte == EOF)
 			continue;
 		text->buffer[size++] = byte;

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/plural.h"
 #include "dissect/report/html_report.h"
@@ -160,13 +159,6 @@ static int load(struct check_command *command, const char *const *paths, size_t 
 	return status;
 }
 
-static bool is_stream(const char *path)
-{
-	struct stat file;
-
-	return strcmp(path, "-") == 0 || (stat(path, &file) == 0 && !S_ISREG(file.st_mode));
-}
-
 /* Dumps go before captures, whose LIDs and cables they name. A stream may be either. */
 enum turn {
 	TURN_DUMPS,
@@ -189,7 +181,7 @@ static int load_all(struct check_command *command, struct ml_error *error)
 		const char *path = captures->paths[i];
 		enum turn turn = TURN_DUMPS;
 
-		if (is_stream(path)) {
+		if (ml_path_is_stream(path)) {
 			command->can_read_again = false;
 			turn = counts[TURN_CAPTURES] ? TURN_CAPTURES : TURN_EARLY_STREAMS;
 		} else if (reader_is_capture(&(struct ml_input){ .path = path })) {
@@ -206,8 +198,10 @@ static int load_all(struct check_command *command, struct ml_error *error)
 static int survey_captures_too(struct check_command *command, struct ml_error *error)
 {
 	const struct captures *captures = &command->captures;
-	const struct sources_options options = { .read = &captures->read, .skip = skip_quietly };
+	struct read_options read = captures->read;
+	const struct sources_options options = { .read = &read, .skip = skip_quietly };
 
+	read.checks_crcs = false;
 	survey_free(&command->survey);
 	command->survey = (struct survey){ 0 };
 	return sources_load(&command->survey, captures->paths, captures->count, &options, error);
