@@ -11,7 +11,7 @@ struct merge {
 	uint64_t time;		    /* added to the later survey's times */
 };
 
-static uint64_t latest_time(const struct survey *survey)
+uint64_t survey_latest_time(const struct survey *survey)
 {
 	uint64_t time = 0;
 
@@ -208,7 +208,8 @@ static void drop_superseded(struct survey *survey)
 
 int survey_merge(struct survey *survey, const struct survey *later, const struct ml_log *log)
 {
-	const struct merge merge = { survey, survey_match(survey, later), latest_time(survey) };
+	const struct merge merge = { survey, survey_match(survey, later),
+				     survey_latest_time(survey) };
 	bool was_empty = !survey->node_count;
 	bool has_room = merge.nodes && merge_nodes(&merge, later) &&
 			survey_keep_text(survey, &survey->routing_engine, later->routing_engine);

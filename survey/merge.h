@@ -15,6 +15,9 @@
  */
 struct survey_node **survey_match(const struct survey *survey, const struct survey *other);
 
+/* Of its images and links. Those that a merge adds come after it. */
+uint64_t survey_latest_time(const struct survey *survey);
+
 /* Copies into @survey, which may be empty, all that @later knows. Where both know, @later wins. */
 int survey_merge(struct survey *survey, const struct survey *later, const struct ml_log *log);
 

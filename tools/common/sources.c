@@ -20,6 +20,8 @@ struct sources {
 	struct survey tables, lanes, captured;
 	const char *tables_name, *capture_name; /* of the first of that kind; NULL if none */
 	struct collector collector;
+	struct twin_file *files; /* the fabric files that were merged with other sources */
+	size_t file_count;
 };
 
 static void collect(void *collector, const struct dissection *dissection, const struct fact *fact,
@@ -114,7 +116,8 @@ static int open_all(struct sources *sources, const char *const *paths, size_t co
 	sources->log = (struct ml_log){ .source = "sources", .error = error, .warn = warning };
 	sources->collector.survey = &sources->captured;
 	sources->cabled = calloc(count, sizeof(*sources->cabled));
-	if (!sources->cabled)
+	sources->files = calloc(count, sizeof(*sources->files));
+	if (!sources->cabled || !sources->files)
 		return ml_fail(error, "out of memory");
 	for (size_t i = 0; status == 0 && i < count; i++) {
 		struct source source;
@@ -133,6 +136,7 @@ static void close_all(struct sources *sources)
 	for (size_t i = 0; i < sources->cabled_count; i++)
 		source_close(&sources->cabled[i]);
 	free(sources->cabled);
+	free(sources->files);
 	collector_free(&sources->collector);
 	survey_free(&sources->tables);
 	survey_free(&sources->lanes);
@@ -217,17 +221,25 @@ static int add_captures(struct sources *sources, struct survey *survey)
 	return absorb(survey, &sources->captured, &log);
 }
 
+static int merge_cabled(struct sources *sources, struct survey *survey, struct source *source)
+{
+	if (source->kind != SOURCE_PLAN)
+		return absorb(survey, &source->survey, &source->log);
+	if (survey_plan(sources, source))
+		return skip_if_allowed(sources, -1);
+	if (has_lone_plan(sources) || !source->text.data)
+		return absorb(survey, &source->survey, &source->log);
+	sources->files[sources->file_count++] =
+		(struct twin_file){ source->text, &source->log, &source->survey,
+				    survey_latest_time(survey) };
+	return survey_merge(survey, &source->survey, &source->log);
+}
+
 static int merge_all(struct sources *sources, struct survey *survey)
 {
 	for (size_t i = 0; i < sources->cabled_count; i++) {
-		struct source *source = &sources->cabled[i];
-
-		if (source->kind == SOURCE_PLAN && survey_plan(sources, source)) {
-			if (skip_if_allowed(sources, -1))
-				return -1;
-		} else if (absorb(survey, &source->survey, &source->log)) {
+		if (merge_cabled(sources, survey, &sources->cabled[i]))
 			return -1;
-		}
 	}
 	if (sources->capture_name && add_captures(sources, survey))
 		return -1;
@@ -266,7 +278,13 @@ static int build_fabric(struct sources *sources, struct fabric *fabric)
 		free(loader.origins);
 		return status;
 	}
-	status = merge_all(sources, &survey) ?: twin_build(fabric, &survey, &sources->log);
+	status = merge_all(sources, &survey);
+	if (status == 0) {
+		const struct twin_options options = { .files = sources->files,
+						      .file_count = sources->file_count };
+
+		status = twin_build(fabric, &survey, &options, &sources->log);
+	}
 	survey_free(&survey);
 	return status;
 }

@@ -82,7 +82,8 @@ static int write_fabric(struct survey *survey, struct ml_log *log)
 
 	if (!fabric)
 		return -1;
-	status = twin_build_without_counters(fabric, survey, log);
+	status =
+		twin_build(fabric, survey, &(struct twin_options){ .without_counters = true }, log);
 	if (status == 0)
 		status = topology_show_twin(fabric, survey, stdout, log->error);
 	fabric_close(fabric);

@@ -2,6 +2,7 @@
 #include "sim/topology/file/file.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/suggest.h"
 #include "codec/device/read.h"
@@ -83,6 +84,12 @@ static int check_version(const struct file_reader *reader, const struct ml_yaml 
 	return 0;
 }
 
+/* `ctl show yaml` writes absolute paths, and a file may since have moved with its schemas. */
+static const char *schema_path(const char *path)
+{
+	return path[0] == '/' && access(path, F_OK) != 0 ? strrchr(path, '/') + 1 : path;
+}
+
 /* With those of --schema, which the file's raw keys may use too. */
 static int read_schemas(const struct file_reader *reader, const struct ml_yaml *list)
 {
@@ -91,7 +98,8 @@ static int read_schemas(const struct file_reader *reader, const struct ml_yaml *
 
 		if (ml_yaml_expect(path, ML_YAML_SCALAR, reader->error))
 			return -1;
-		if (fabric_list_schema(reader->fabric, path->text, path->file, reader->error))
+		if (fabric_list_schema(reader->fabric, schema_path(path->text), path->file,
+				       reader->error))
 			return file_locate(reader, path);
 	}
 	return fabric_load_schemas(reader->fabric, reader->error);
@@ -187,6 +195,16 @@ static int read_port_fields(struct file_reader *reader, const struct ml_yaml *po
 	return apply_section(reader, ports, true, settings_apply_raw);
 }
 
+static int overlay_node_fec(struct file_reader *reader, const struct ml_yaml *nodes)
+{
+	return apply_section(reader, nodes, false, settings_overlay_fec);
+}
+
+static int overlay_port_fec(struct file_reader *reader, const struct ml_yaml *ports)
+{
+	return apply_section(reader, ports, true, settings_overlay_fec);
+}
+
 static int read_default(struct file_reader *reader, const struct ml_yaml *name)
 {
 	const struct node *node = file_node(reader, name, name->text);
@@ -195,12 +213,14 @@ static int read_default(struct file_reader *reader, const struct ml_yaml *name)
 	return node ? 0 : -1;
 }
 
-/* A capability rewrites the fields that follow from it, so raw fields come after all of those. */
-static const struct step {
+struct step {
 	const char *section;
 	enum ml_yaml_kind kind;
 	int (*read)(struct file_reader *reader, const struct ml_yaml *section);
-} steps[] = {
+};
+
+/* A capability rewrites the fields that follow from it, so raw fields come after all of those. */
+static const struct step load_steps[] = {
 	{ "devices", ML_YAML_MAP, read_devices },
 	{ "nodes", ML_YAML_MAP, file_read_nodes },
 	{ "nodes", ML_YAML_MAP, file_read_hosts },
@@ -211,6 +231,13 @@ static const struct step {
 	{ "ports", ML_YAML_MAP, read_port_fields },
 	{ "routes", ML_YAML_MAP, file_read_routes },
 	{ "default", ML_YAML_SCALAR, read_default },
+	{ 0 },
+};
+
+static const struct step overlay_steps[] = {
+	{ "nodes", ML_YAML_MAP, file_read_hosts },  { "nodes", ML_YAML_MAP, overlay_node_fec },
+	{ "ports", ML_YAML_MAP, overlay_port_fec }, { "nodes", ML_YAML_MAP, read_node_fields },
+	{ "ports", ML_YAML_MAP, read_port_fields }, { 0 },
 };
 
 static int read_sections(struct file_reader *reader, const struct ml_yaml *root)
@@ -225,7 +252,8 @@ static int read_sections(struct file_reader *reader, const struct ml_yaml *root)
 	if (check_version(reader, root) || ml_yaml_check_keys(root, sections, reader->error) ||
 	    read_schemas(reader, ml_yaml_find(root, "schemas")))
 		return -1;
-	for (const struct step *step = steps; step < steps + ML_COUNT(steps); step++) {
+	for (const struct step *step = reader->overlay ? overlay_steps : load_steps; step->read;
+	     step++) {
 		const struct ml_yaml *section = ml_yaml_find(root, step->section);
 
 		if (section && !ml_yaml_is_empty(section) &&
@@ -236,21 +264,42 @@ static int read_sections(struct file_reader *reader, const struct ml_yaml *root)
 	return 0;
 }
 
+static int read_file(struct file_reader *reader, struct ml_span text, bool has_nodes)
+{
+	struct ml_yaml *root = ml_yaml_parse(reader->log->source, text, reader->error);
+	int status = root ? read_sections(reader, root) : -1;
+
+	/* What YAML makes of some other text would only mislead. */
+	if (!root && !has_nodes)
+		ml_log_fail(reader->log, 0, NOT_A_FABRIC);
+	ml_index_free(&reader->guids);
+	ml_index_free(&reader->firmware_models);
+	ml_index_free(&reader->raw_keys);
+	ml_arena_free(&reader->arena);
+	ml_yaml_free(root);
+	return status;
+}
+
 int fabric_file_load(struct loader *loader, struct ml_span text, bool has_nodes)
 {
 	struct file_reader reader = { .fabric = loader->fabric,
 				      .log = loader->log,
 				      .error = loader->log->error,
 				      .origins = loader->origins };
-	struct ml_yaml *root = ml_yaml_parse(loader->log->source, text, loader->log->error);
-	int status = root ? read_sections(&reader, root) : -1;
+	int status = read_file(&reader, text, has_nodes);
 
-	/* What YAML makes of some other text would only mislead. */
-	if (!root && !has_nodes)
-		ml_log_fail(loader->log, 0, NOT_A_FABRIC);
 	ml_index_free(&reader.nodes);
-	ml_index_free(&reader.guids);
-	ml_index_free(&reader.firmware_models);
-	ml_yaml_free(root);
 	return status;
+}
+
+int fabric_file_overlay(struct loader *loader, struct ml_span text,
+			const struct file_overlay *overlay)
+{
+	struct file_reader reader = { .fabric = loader->fabric,
+				      .log = loader->log,
+				      .error = loader->log->error,
+				      .overlay = overlay,
+				      .nodes = overlay->nodes };
+
+	return read_file(&reader, text, true);
 }

@@ -140,15 +140,6 @@ static int add_node(struct file_reader *reader, const struct ml_yaml *entry,
 	return read_description_bytes(reader, entry, node) ?: read_firmware(reader, entry, node);
 }
 
-static int name_device(struct file_reader *reader, const struct ml_yaml *at, const char *name)
-{
-	struct node *node = fabric_object(reader->fabric, reader->fabric->header->last_node);
-
-	if (name && node_name_device(reader->fabric, node, name, reader->error))
-		return file_locate(reader, at);
-	return 0;
-}
-
 static int read_entry(struct file_reader *reader, const struct ml_yaml *entry)
 {
 	static const char *const own[] = { "ports",	  "guid",	 "port-guid",
@@ -157,14 +148,13 @@ static int read_entry(struct file_reader *reader, const struct ml_yaml *entry)
 					   "firmware",	  "device-name", NULL };
 	char name[RANGE_TEXT_SIZE], buffer[RANGE_TEXT_SIZE];
 	struct node_spec spec = { .name = name };
-	struct node_text description, device_name;
+	struct node_text description;
 	struct range range;
 
 	if ((!entry->text && settings_check(reader, entry, own)) ||
 	    read_model(reader, entry, &spec) ||
 	    file_range(reader, entry, entry->key, strlen(entry->key), &range) ||
-	    text_parse(reader, entry, "description", range.count, &description) ||
-	    text_parse(reader, entry, "device-name", range.count, &device_name))
+	    text_parse(reader, entry, "description", range.count, &description))
 		return -1;
 	if (range.count > ML_SUBNET_MAX_NODES - reader->fabric->header->node_count)
 		return ml_yaml_fail(entry, reader->error, "a fabric is limited to %d nodes",
@@ -174,9 +164,7 @@ static int read_entry(struct file_reader *reader, const struct ml_yaml *entry)
 		spec.description = text_for(&description, i, range.count, buffer);
 		if (settings_number(reader, entry, "guid", i * guid_step(spec.port_count),
 				    UINT64_MAX, &spec.guid) ||
-		    add_node(reader, entry, &spec) ||
-		    name_device(reader, device_name.value,
-				text_for(&device_name, i, range.count, buffer)))
+		    add_node(reader, entry, &spec))
 			return -1;
 	}
 	return 0;
@@ -222,18 +210,27 @@ static int join_host(const struct file_reader *reader, struct ml_index *hosts,
 static int read_host(struct file_reader *reader, struct ml_index *hosts,
 		     const struct ml_yaml *entry)
 {
-	char name[RANGE_TEXT_SIZE], label[RANGE_TEXT_SIZE];
-	struct node_text host;
+	char name[RANGE_TEXT_SIZE], buffer[RANGE_TEXT_SIZE];
+	struct node_text host, device;
 	struct range range;
 
 	if (file_range(reader, entry, entry->key, strlen(entry->key), &range) ||
-	    text_parse(reader, entry, "host", range.count, &host))
+	    text_parse(reader, entry, "host", range.count, &host) ||
+	    text_parse(reader, entry, "device-name", range.count, &device))
 		return -1;
 	for (size_t i = 0; i < range.count; i++) {
-		struct node *node = ml_index_find_name(&reader->nodes, range_name(&range, i, name));
+		struct node *node = file_node(reader, entry, range_name(&range, i, name));
+		const char *text = text_for(&device, i, range.count, buffer);
 
-		if (join_host(reader, hosts, host.value, node,
-			      text_for(&host, i, range.count, label)))
+		if (!node)
+			return -1;
+		if (text && node_name_device(reader->fabric, node, text, reader->error))
+			return file_locate(reader, device.value);
+		text = text_for(&host, i, range.count, buffer);
+		/* Another of the merged files may have put it in a host. */
+		if (!text || (reader->overlay && node->next_in_host))
+			continue;
+		if (join_host(reader, hosts, host.value, node, text))
 			return -1;
 	}
 	return 0;
@@ -245,8 +242,10 @@ int file_read_hosts(struct file_reader *reader, const struct ml_yaml *nodes)
 	int status = 0;
 
 	for (size_t i = 0; status == 0 && i < nodes->count; i++) {
-		if (ml_yaml_find(&nodes->items[i], "host"))
-			status = read_host(reader, &hosts, &nodes->items[i]);
+		const struct ml_yaml *entry = &nodes->items[i];
+
+		if (ml_yaml_find(entry, "host") || ml_yaml_find(entry, "device-name"))
+			status = read_host(reader, &hosts, entry);
 	}
 	ml_index_free(&hosts);
 	return status;

@@ -3,17 +3,20 @@
 #ifndef MADLAB_SIM_TOPOLOGY_FILE_READER_H
 #define MADLAB_SIM_TOPOLOGY_FILE_READER_H
 
+#include "base/arena.h"
 #include "base/index.h"
 #include "base/yaml_tree.h"
+#include "sim/topology/file/file.h"
 #include "sim/topology/file/range.h"
-#include "sim/topology/loader/loader.h"
 
 struct file_reader {
 	struct fabric *fabric;
 	struct ml_log *log;
 	struct ml_error *error;
-	struct node_origin *origins; /* may be NULL */
-	struct ml_index nodes, guids, firmware_models;
+	struct node_origin *origins;	    /* may be NULL */
+	const struct file_overlay *overlay; /* NULL for a file that makes its own nodes */
+	struct ml_arena arena;
+	struct ml_index nodes, guids, firmware_models, raw_keys;
 	size_t names_expanded, settings, routes;
 };
 
@@ -40,6 +43,8 @@ struct setting_target {
 
 int settings_apply_capabilities(const struct file_reader *reader, const struct ml_yaml *map,
 				const struct setting_target *subject);
+int settings_overlay_fec(struct file_reader *reader, const struct ml_yaml *map,
+			 const struct setting_target *subject);
 int settings_apply_raw(struct file_reader *reader, const struct ml_yaml *map,
 		       const struct setting_target *subject);
 

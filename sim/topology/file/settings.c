@@ -4,7 +4,9 @@
 #include <strings.h>
 
 #include "base/suggest.h"
+#include "sim/fabric/capability.h"
 #include "sim/fabric/configure.h"
+#include "sim/fabric/raw_key.h"
 #include "sim/topology/file/reader.h"
 
 static bool is_raw(const char *key)
@@ -83,15 +85,12 @@ static int configure(const struct file_reader *reader, const struct ml_yaml *set
 {
 	char buffer[RANGE_TEXT_SIZE];
 	const char *value = settings_text(reader, setting, buffer);
-	int status;
 
 	if (!value)
 		return -1;
-	if (subject->port)
-		status = port_configure(reader->fabric, subject->port, key, value, reader->error);
-	else
-		status = node_configure(reader->fabric, subject->node, key, value, reader->error);
-	return status ? file_locate(reader, setting) : 0;
+	if (setting_apply(reader->fabric, subject->node, subject->port, key, value, reader->error))
+		return file_locate(reader, setting);
+	return 0;
 }
 
 /* A node's `lid`, `lmc` and `port-guid` are those of its first end port. */
@@ -128,20 +127,99 @@ int settings_apply_capabilities(const struct file_reader *reader, const struct m
 	return apply_addresses(reader, map, subject);
 }
 
+static bool is_outdated(const struct file_reader *reader, const struct setting_target *subject,
+			const struct ml_layout *attribute)
+{
+	const struct file_overlay *overlay = reader->overlay;
+	const struct port *port = subject->port ?: node_port(subject->node, 1);
+
+	return overlay && overlay->is_outdated(overlay->context, port, attribute);
+}
+
+int settings_overlay_fec(struct file_reader *reader, const struct ml_yaml *map,
+			 const struct setting_target *subject)
+{
+	const struct ml_yaml *fec = ml_yaml_find(map, "fec");
+
+	if (!fec || is_outdated(reader, subject, LAYOUT_PortInfoExtended))
+		return 0;
+	/* setting_apply() would also reset the speeds that the other sources show as enabled. */
+	for_each_port(port, subject->node) {
+		if ((!subject->port || port == subject->port) &&
+		    fec_parse(fec->text ?: "", &port->capability.fec, reader->error))
+			return file_locate(reader, fec);
+	}
+	return 0;
+}
+
+struct known_key {
+	struct raw_key raw;
+	bool is_kept; /* as raw_key_check_kept() says */
+};
+
+/* A snapshot has a few keys a million times, so each is looked up in the schema once. */
+static const struct known_key *know_key(struct file_reader *reader, const struct ml_yaml *setting)
+{
+	struct known_key *key = ml_index_find_name(&reader->raw_keys, setting->key);
+	struct ml_error unused;
+
+	if (key)
+		return key;
+	key = ml_arena_alloc(&reader->arena, 1, sizeof(*key));
+	if (!key || !ml_index_add_name(&reader->raw_keys, setting->key, key)) {
+		ml_yaml_fail(setting, reader->error, "out of memory");
+		return NULL;
+	}
+	if (raw_key_read(reader->fabric, setting->key, &key->raw, reader->error)) {
+		file_locate(reader, setting);
+		return NULL;
+	}
+	key->is_kept = raw_key_check_kept(&key->raw, &unused) == 0;
+	return key;
+}
+
+static int apply_raw(struct file_reader *reader, const struct ml_yaml *setting,
+		     const struct setting_target *subject)
+{
+	char buffer[RANGE_TEXT_SIZE];
+	const char *value = settings_text(reader, setting, buffer);
+	const struct known_key *key = value ? know_key(reader, setting) : NULL;
+
+	if (!key)
+		return -1;
+	/* A twin takes no field that a manager sets from the other sources. */
+	if (!key->raw.path.field->set && is_outdated(reader, subject, key->raw.path.layout))
+		return 0;
+	if (setting_apply_raw(reader->fabric, subject->node, subject->port, &key->raw, value,
+			      reader->error))
+		return file_locate(reader, setting);
+	return 0;
+}
+
+/* Only a warning, since `ctl show yaml` of another version may have written the file. */
+static void warn_if_unreadable(struct file_reader *reader, const struct ml_yaml *setting,
+			       const struct setting_target *subject)
+{
+	const struct known_key *key = ml_index_find_name(&reader->raw_keys, setting->key);
+	struct ml_error why;
+
+	if ((!key->is_kept && raw_key_check_kept(&key->raw, &why)) ||
+	    setting_check_served(reader->fabric, subject->node, subject->port, &key->raw, &why))
+		ml_log_warn(reader->log, setting->line, "%s", why.message);
+}
+
 int settings_apply_raw(struct file_reader *reader, const struct ml_yaml *map,
 		       const struct setting_target *subject)
 {
-	for (const struct ml_yaml *item = map->items; item < map->items + map->count; item++) {
-		if (is_raw(item->key) && configure(reader, item, item->key, subject))
+	const struct ml_yaml *end = map->items + map->count;
+
+	for (const struct ml_yaml *item = map->items; item < end; item++) {
+		if (is_raw(item->key) && apply_raw(reader, item, subject))
 			return -1;
 	}
-	/* Only a warning, since `ctl show yaml` of another version may have written the file. */
-	for (const struct ml_yaml *item = map->items; item < map->items + map->count; item++) {
-		struct ml_error why;
-
-		if (subject->index == 0 && setting_check_readable(reader->fabric, subject->node,
-								  subject->port, item->key, &why))
-			ml_log_warn(reader->log, item->line, "%s", why.message);
+	for (const struct ml_yaml *item = map->items; item < end; item++) {
+		if (subject->index == 0 && is_raw(item->key))
+			warn_if_unreadable(reader, item, subject);
 	}
 	return 0;
 }

@@ -177,5 +177,5 @@ bool twin_set_fields(struct twin *twin, const struct survey_port *seen)
 	       override_differences(twin, seen, FACT_NODE_INFO) &&
 	       override_differences(twin, seen, FACT_SWITCH_INFO) &&
 	       override_differences(twin, seen, FACT_PERF_CLASS) &&
-	       (!twin->with_counters || set_counters(twin, seen));
+	       (twin->options->without_counters || set_counters(twin, seen));
 }

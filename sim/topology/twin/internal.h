@@ -10,12 +10,12 @@ struct twin {
 	const struct survey *survey;
 	struct fabric *fabric;
 	struct ml_log *log;
+	const struct twin_options *options;
 	struct node **nodes; /* by the index of the survey's */
 	/* The ports whose links run at a rate that their own answers do not allow. */
 	struct ml_index rate_assumed;
 	struct ml_index firmware_models;
 	uint8_t fixed_bits[FACT_FEC + 1][ATTRIBUTE_MAX_SIZE]; /* the fields that a twin overrides */
-	bool with_counters;
 };
 
 static inline struct port *twin_port(const struct twin *twin, const struct survey_port *seen)
@@ -42,6 +42,9 @@ bool twin_set_fields(struct twin *twin, const struct survey_port *seen);
 /* routes.c: false if there is no room. */
 bool twin_set_routes(const struct twin *twin);
 void twin_warn_of_stray_table(struct ml_log *log, const struct survey_node *seen);
+
+/* files.c: applies the settings of the fabric files among the sources. */
+int twin_apply_files(const struct twin *twin);
 
 /* report.c: warns of what no answer told. */
 void twin_report(const struct twin *twin);

@@ -169,15 +169,13 @@ static int build(struct twin *twin, const char **names)
 			fabric_ref(twin->fabric, twin->nodes[survey->origin->index]);
 	if (survey->from_answers)
 		twin_report(twin);
-	return 0;
+	return twin_apply_files(twin);
 }
 
-static int build_fabric(struct fabric *fabric, const struct survey *survey, bool with_counters,
-			struct ml_log *log)
+int twin_build(struct fabric *fabric, const struct survey *survey,
+	       const struct twin_options *options, struct ml_log *log)
 {
-	struct twin twin = {
-		.survey = survey, .fabric = fabric, .log = log, .with_counters = with_counters
-	};
+	struct twin twin = { .survey = survey, .fabric = fabric, .log = log, .options = options };
 	const char **names = calloc(survey->node_count, sizeof(*names));
 	int status;
 
@@ -189,15 +187,4 @@ static int build_fabric(struct fabric *fabric, const struct survey *survey, bool
 	ml_index_free(&twin.rate_assumed);
 	ml_index_free(&twin.firmware_models);
 	return status ?: loader_finish(&(struct loader){ .fabric = fabric, .log = log });
-}
-
-int twin_build(struct fabric *fabric, const struct survey *survey, struct ml_log *log)
-{
-	return build_fabric(fabric, survey, true, log);
-}
-
-int twin_build_without_counters(struct fabric *fabric, const struct survey *survey,
-				struct ml_log *log)
-{
-	return build_fabric(fabric, survey, false, log);
 }

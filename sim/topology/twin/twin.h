@@ -6,12 +6,23 @@
 #include "sim/topology/loader/loader.h"
 #include "survey/survey.h"
 
-/* Fills an empty fabric from a survey that has nodes, and warns of what had to be assumed. */
-int twin_build(struct fabric *fabric, const struct survey *survey, struct ml_log *log);
+/* A fabric file that is one of the sources of a survey. */
+struct twin_file {
+	struct ml_span text;
+	struct ml_log *log;
+	const struct survey *survey; /* of the file alone */
+	uint64_t time;		     /* images after this are from newer sources */
+};
 
-/* For a fabric that is only to be printed: counters would take most of its memory. */
-int twin_build_without_counters(struct fabric *fabric, const struct survey *survey,
-				struct ml_log *log);
+struct twin_options {
+	bool without_counters; /* for a fabric that is only printed: they take most of its memory */
+	const struct twin_file *files;
+	size_t file_count;
+};
+
+/* Fills an empty fabric from a survey that has nodes, and warns of what had to be assumed. */
+int twin_build(struct fabric *fabric, const struct survey *survey,
+	       const struct twin_options *options, struct ml_log *log);
 
 /*
  * Lays the forwarding tables of @survey over the routes of a plan that was loaded with origins and

@@ -24,7 +24,7 @@ static int load(struct fabric *fabric, struct ml_span text, struct ml_error *err
 	if (!topology_is_fabric_file(text))
 		status = survey_read_text(&survey, text, NULL, &log);
 	if (status == 0 && survey.node_count)
-		status = twin_build(fabric, &survey, &log);
+		status = twin_build(fabric, &survey, &(struct twin_options){ 0 }, &log);
 	else if (status == 0)
 		status = topology_load(&(struct loader){ .fabric = fabric, .log = &log }, text);
 	survey_free(&survey);

@@ -69,6 +69,9 @@ wrong 'an Ethernet port in a link' '  e: netxtreme\nlinks:\n  - e/1 -- sw/1' '5:
 wrong 'a default' 'default: ws' "3: no node 'ws'"
 wrong 'a version' 'version: 2' '3: the file is of version 2; this madlab reads 1'
 wrong 'a tab' '\ta: quantum' '3: YAML is indented by spaces'
+check 'a no-break space ends the name of a host' \
+	'printf "nodes:\n  a: {description: \"gpu1\xc2\xa0mlx5_3\"}\n" >pasted.yaml && get pasted.yaml a host device-name' \
+	'^gpu1 mlx5_3\n$'
 wrong 'a no-break space' '  a\xc2\xa0b: {lid: 1}' '3: the key has a no-break space'
 wrong 'an open brace' '  a: {lid: 1\n  b: {}' '4: .*from line 3'
 wrong 'Latin-1' '  a: {description: Z\xfcrich}' '3: .*UTF-8'

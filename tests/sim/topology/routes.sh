@@ -57,6 +57,31 @@ check 'a dump gives a plan its LIDs and rates' \
 	'sed "s/lid: 11/lid: 21, speed: hdr/" lab.yaml >now.yaml && plain now.yaml >now.topo &&
 	both lab.yaml now.topo ibnetdiscover' '"leaf1" lid 21 4xHDR'
 
+cat >fan.yaml <<'END'
+- {attribute: Fan, class: Mlnx, id: 0x7001, size: 4, source: a test, fields: [{name: Speed, at: 0, bits: 16}]}
+END
+cat >odd.yaml <<'END'
+schemas: [fan.yaml]
+nodes:
+  host[1-2]: {host: server, device-name: 'mlx5_[7-8]', PortCounters.SymbolErrorCounter: 5}
+  leaf: {device: quantum-2, Fan.Speed: 900}
+ports:
+  leaf/2: {fec: rs-528, PortInfo.VLHighLimit: 3}
+links: ['host[1-2]/1 -- leaf/[1-2]']
+END
+odd_values() {
+	madlab run "$@" -- sh -ec 'madlab ctl get host1 PortCounters.SymbolErrorCounter host device-name
+		madlab ctl get leaf/2 fec PortInfo.VLHighLimit Fan.Speed' | xargs
+}
+check 'a merged fabric file keeps its hosts, FEC modes, raw fields and schemas' 'plain odd.yaml >odd.topo &&
+	odd_values -f odd.yaml -f odd.topo && odd_values -f odd.topo -f odd.yaml -f odd.yaml' \
+	'^(5 server mlx5_7 rs-528 3 900\n){2}$'
+check 'but a newer source of a whole attribute wins' \
+	'madlab run -f odd.yaml --set host1:PortCounters.SymbolErrorCounter=8 --capture odd.pcap -- madlab snapshot >/dev/null &&
+	odd_values -f odd.yaml -f odd.pcap' '^8 server mlx5_7 rs-528 3 900\n$'
+check 'a shown file may move, alone or with its schemas' 'mkdir moved && shown odd.yaml >moved/odd.yaml &&
+	odd_values -f moved/odd.yaml && mv fan.yaml moved && odd_values -f moved/odd.yaml' '^(5 [^\n]* 900\n){2}$'
+
 cat >worn.yaml <<'END'
 nodes:
   leaf: quantum-2
