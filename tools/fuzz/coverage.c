@@ -60,15 +60,31 @@ void coverage_clear(struct coverage *coverage, bool logs_comparisons)
 	map->logs_comparisons = logs_comparisons;
 }
 
+#define EDGES_PER_BLOCK 64
+
+/* @size is a multiple of 8. */
+ML_INLINE bool are_zeros(const uint8_t *bytes, size_t size)
+{
+	uint64_t all = 0, word;
+
+	for (size_t at = 0; at < size; at += sizeof(word)) {
+		memcpy(&word, bytes + at, sizeof(word));
+		all |= word;
+	}
+	return !all;
+}
+
 /* The first edge from @edge on that was taken, or COVERAGE_EDGES. Most of a map is zeros. */
 static uint32_t next_taken(const struct coverage_map *map, uint32_t edge)
 {
 	while (edge < COVERAGE_EDGES && !map->edges[edge]) {
-		uint64_t word = 1;
-
-		if (edge % sizeof(word) == 0)
-			memcpy(&word, &map->edges[edge], sizeof(word));
-		edge += word ? 1 : sizeof(word);
+		if (edge % EDGES_PER_BLOCK == 0 && are_zeros(&map->edges[edge], EDGES_PER_BLOCK))
+			edge += EDGES_PER_BLOCK;
+		else if (edge % sizeof(uint64_t) == 0 &&
+			 are_zeros(&map->edges[edge], sizeof(uint64_t)))
+			edge += sizeof(uint64_t);
+		else
+			edge++;
 	}
 	return edge;
 }

@@ -12,4 +12,7 @@
  */
 bool hang_inspect(pid_t pid);
 
+/* Has the probe print the stack of one thread. False if the thread does not react. */
+bool hang_sample(pid_t pid, pid_t thread);
+
 #endif
