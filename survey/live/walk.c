@@ -20,7 +20,7 @@ static bool is_switch(const struct visit *visit)
 }
 
 /* Of the node that a question for NodeInfo was sent to. NULL if there is no memory. */
-static struct visit *add_visit(struct walker *walker, const struct question *question)
+static struct visit *add_visit(struct walker *walker, const struct walk_question *question)
 {
 	struct visit *visit = walker_allocate(walker, sizeof(*visit));
 
@@ -61,7 +61,7 @@ static void explore_node(struct walker *walker, struct visit *visit)
 	}
 }
 
-static void add_cable(const struct walker *walker, const struct question *question,
+static void add_cable(const struct walker *walker, const struct walk_question *question,
 		      struct survey_port *arrival)
 {
 	struct survey_port *exit = &question->visit->arrival->node->ports[question->port];
@@ -73,7 +73,7 @@ static void add_cable(const struct walker *walker, const struct question *questi
 	arrival->link_time = walker->replies;
 }
 
-static void on_node_info(struct walker *walker, const struct question *question,
+static void on_node_info(struct walker *walker, const struct walk_question *question,
 			 struct ml_span info)
 {
 	const struct ml_device *device =
@@ -146,7 +146,7 @@ static bool leads_on(const struct visit *visit, unsigned int port)
 	return !visit->parent && port == visit->arrival->number;
 }
 
-static void on_port_info(struct walker *walker, const struct question *question,
+static void on_port_info(struct walker *walker, const struct walk_question *question,
 			 struct ml_span info)
 {
 	struct visit *visit = question->visit;
@@ -191,7 +191,7 @@ static void on_perf_class(struct walker *walker, struct visit *visit, struct ml_
 	}
 }
 
-static void keep_answer(struct walker *walker, const struct question *question,
+static void keep_answer(struct walker *walker, const struct walk_question *question,
 			struct ml_span image)
 {
 	struct survey_node *node = question->visit->arrival->node;
@@ -205,7 +205,8 @@ static void keep_answer(struct walker *walker, const struct question *question,
 		walker_keep_image(walker, survey_first_port(node), question->kind, image);
 }
 
-void walker_on_answer(struct walker *walker, const struct question *question, struct ml_span image)
+void walker_on_answer(struct walker *walker, const struct walk_question *question,
+		      struct ml_span image)
 {
 	if (fact_class(question->kind) == CLASS_Subn)
 		note_path_works(walker, question->visit);
@@ -238,7 +239,8 @@ static void on_no_firmware(struct walker *walker, bool timed_out)
 		MAX_FIRMWARE_TIMEOUTS);
 }
 
-void walker_on_no_answer(struct walker *walker, const struct question *question, bool timed_out)
+void walker_on_no_answer(struct walker *walker, const struct walk_question *question,
+			 bool timed_out)
 {
 	enum fact_kind kind = question->kind;
 	bool may_be_refused =

@@ -8,15 +8,16 @@
 void walker_ask(struct walker *walker, struct visit *visit, enum fact_kind kind, unsigned int port,
 		bool with_extended_speeds)
 {
-	struct question *question = walker->spare ?: walker_allocate(walker, sizeof(*question));
+	struct walk_question *question =
+		walker->spare ?: walker_allocate(walker, sizeof(*question));
 
 	if (!question)
 		return;
 	walker->spare = question->next;
-	*question = (struct question){ .visit = visit,
-				       .kind = kind,
-				       .port = port,
-				       .with_extended_speeds = with_extended_speeds };
+	*question = (struct walk_question){ .visit = visit,
+					    .kind = kind,
+					    .port = port,
+					    .with_extended_speeds = with_extended_speeds };
 	if (walker->first)
 		walker->last->next = question;
 	else
@@ -33,7 +34,7 @@ struct mad_route visit_path(const struct visit *visit)
 	return route;
 }
 
-static struct mad_request request_for(const struct question *question)
+static struct mad_request request_for(const struct walk_question *question)
 {
 	const struct visit *visit = question->visit;
 	uint8_t class = fact_class(question->kind);
@@ -65,7 +66,7 @@ static struct mad_request request_for(const struct question *question)
 static int send_questions(struct walker *walker)
 {
 	while (walker->first && walker->under_way_count < walker->options->window) {
-		struct question *question = walker->first;
+		struct walk_question *question = walker->first;
 		struct mad_request request = request_for(question);
 		bool needs_lookup = mad_needs_lookup(walker->port, &request);
 
@@ -88,7 +89,7 @@ static int send_questions(struct walker *walker)
 }
 
 /* Only the first redirection of those that were under way together moves the route. */
-static void on_redirect(struct walker *walker, const struct question *question,
+static void on_redirect(struct walker *walker, const struct walk_question *question,
 			struct mad_request *request, const struct mad_reply *reply)
 {
 	struct visit *visit = question->visit;
@@ -108,7 +109,7 @@ static void on_redirect(struct walker *walker, const struct question *question,
 	walker_ask(walker, visit, question->kind, question->port, false);
 }
 
-static void on_reply(struct walker *walker, const struct question *question,
+static void on_reply(struct walker *walker, const struct walk_question *question,
 		     const struct mad_reply *reply)
 {
 	struct mad_request request;
@@ -137,7 +138,7 @@ static int take_reply(struct walker *walker)
 		ml_progress_show("%u nodes, %u replies", walker->survey->node_count,
 				 walker->replies);
 	for (unsigned int i = 0; i < walker->under_way_count; i++) {
-		struct question *question = walker->under_way[i];
+		struct walk_question *question = walker->under_way[i];
 
 		if (question->tid != reply.tid)
 			continue;

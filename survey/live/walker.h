@@ -20,8 +20,8 @@ struct visit {
 };
 
 /* A Get that is yet to be sent or answered. */
-struct question {
-	struct question *next;
+struct walk_question {
+	struct walk_question *next;
 	struct visit *visit; /* for NodeInfo, that of the node before, or NULL */
 	uint32_t tid;
 	uint16_t port;	       /* the block of a table; for NodeInfo, the port to leave by */
@@ -37,8 +37,8 @@ struct walker {
 	struct ml_log *log;
 	struct ml_arena arena;
 	struct visit *first_visit, *last_visit;
-	struct question *first, *last, *spare;
-	struct question *under_way[WALK_MAX_WINDOW];
+	struct walk_question *first, *last, *spare;
+	struct walk_question *under_way[WALK_MAX_WINDOW];
 	unsigned int under_way_count;
 	unsigned int replies; /* so far, which is the survey's time */
 	struct survey_image *latest[FACT_KINDS];
@@ -57,8 +57,10 @@ static inline void *walker_allocate(struct walker *walker, size_t size)
 }
 
 /* walk.c: what the outcome of a question leads to. */
-void walker_on_answer(struct walker *walker, const struct question *question, struct ml_span image);
-void walker_on_no_answer(struct walker *walker, const struct question *question, bool timed_out);
+void walker_on_answer(struct walker *walker, const struct walk_question *question,
+		      struct ml_span image);
+void walker_on_no_answer(struct walker *walker, const struct walk_question *question,
+			 bool timed_out);
 
 /* walk_questions.c */
 
