@@ -9,6 +9,7 @@
 
 #include "base/arena.h"
 #include "base/hash.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "base/yaml_tree.h"
 
@@ -112,6 +113,9 @@ static int feed_parser(void *context, unsigned char *buffer, size_t room, size_t
 	*size = MIN(room, builder->text.size - builder->bytes_read);
 	memcpy(buffer, builder->text.data + builder->bytes_read, *size);
 	builder->bytes_read += *size;
+	if (*size)
+		ml_progress_show("%zu%% of the YAML",
+				 builder->bytes_read * 100 / builder->text.size);
 	return 1;
 }
 
@@ -430,6 +434,7 @@ static int build_document(struct tree_builder *builder, struct ml_yaml *root)
 	builder->memory = builder->text.size;
 	yaml_parser_set_input(&builder->parser, feed_parser, builder);
 	status = build_root(builder, root);
+	ml_progress_clear();
 	yaml_event_delete(&builder->event);
 	yaml_parser_delete(&builder->parser);
 	tdestroy(builder->anchors, leave_to_arena);

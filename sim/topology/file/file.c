@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/progress.h"
 #include "base/suggest.h"
 #include "codec/device/read.h"
 #include "codec/value.h"
@@ -152,6 +153,7 @@ static int apply_section(struct file_reader *reader, const struct ml_yaml *secti
 	     entry++) {
 		if (entry->kind != ML_YAML_MAP)
 			continue;
+		ml_progress_show("applying line %u", entry->line);
 		if (file_range(reader, entry, entry->key, strlen(entry->key), &range))
 			return -1;
 		for (size_t i = 0; i < range.count; i++) {
@@ -269,6 +271,7 @@ static int read_file(struct file_reader *reader, struct ml_span text, bool has_n
 	struct ml_yaml *root = ml_yaml_parse(reader->log->source, text, reader->error);
 	int status = root ? read_sections(reader, root) : -1;
 
+	ml_progress_clear();
 	/* What YAML makes of some other text would only mislead. */
 	if (!root && !has_nodes)
 		ml_log_fail(reader->log, 0, NOT_A_FABRIC);
