@@ -54,7 +54,7 @@ faulty_server = executable(
     '-Wl,--wrap=strcasestr,--wrap=memmem',
   ],
   override_options: ['b_sanitize=none', 'b_lto=false'],
-  dependencies: dependency('libibumad'),
+  dependencies: [dependency('libibumad'), dependency('threads')],
 )
 test(
   'fuzz-server',

@@ -5,11 +5,14 @@
 #include "codec/mutate/odd.h"
 #include "codec/mutate/seed.h"
 #include "codec/rmpp.h"
+#include "tools/fuzz/operand.h"
 
 #define SITES_MAX 256
 #define METHODS (METHOD_WORDS * 64)
 #define SMALL_NUMBERS 4
 #define LOW_ATTRIBUTE_IDS 0x40
+#define UNKNOWN_WEIGHT 4
+#define FIRST_BYTES 32
 #define MOST_VARIATIONS 4
 
 /* A request in the making, and the fields of its attribute. */
@@ -51,12 +54,12 @@ static void start_draft(struct request_draft *draft, struct composer *composer,
 			struct daemon_step *step)
 {
 	draft->composer = composer;
-	draft->random = composer->lore.random;
+	draft->random = composer->samples.random;
 	draft->step = step;
 	draft->mad = step_mad(step);
-	draft->shape = ml_shape_of(composer->lore.schema, draft->mad);
+	draft->shape = ml_shape_of(composer->samples.schema, draft->mad);
 	draft->count = 0;
-	ml_sites_visit(composer->lore.schema, draft->mad, add_site, draft);
+	ml_sites_visit(composer->samples.schema, draft->mad, add_site, draft);
 }
 
 static bool is_for_sa(const struct request_draft *draft)
@@ -72,7 +75,7 @@ static void set_components(const struct request_draft *draft, uint64_t mask, boo
 
 static const struct port *pick_port(const struct composer *composer)
 {
-	struct ml_random *random = composer->lore.random;
+	struct ml_random *random = composer->samples.random;
 
 	return composer->ports[ml_random_one_in(random, 2)
 				       ? 0
@@ -110,7 +113,8 @@ static void fill_plausible(struct request_draft *draft, const struct ml_site *si
 	const struct ml_enum *names = site->field->names;
 	struct ml_random *random = draft->random;
 
-	if (ml_random_one_in(random, 3) && lore_fill_address(site, draft->mad, sender_port(draft)))
+	if (ml_random_one_in(random, 3) &&
+	    samples_fill_address(site, draft->mad, sender_port(draft)))
 		return;
 	if (names && names->value_count && ml_random_one_in(random, 2))
 		ml_set(draft->mad, site->bits,
@@ -120,7 +124,7 @@ static void fill_plausible(struct request_draft *draft, const struct ml_site *si
 						 ml_is_filled(site->bits) ? ML_FILL_ZEROS : 0 },
 			      &draft->mad);
 	else if (ml_random_one_in(random, 8) ||
-		 !lore_fill_site(&draft->composer->lore, site, draft->mad))
+		 !samples_fill_site(&draft->composer->samples, site, draft->mad))
 		ml_set(draft->mad, site->bits, ml_random_below(random, SMALL_NUMBERS));
 }
 
@@ -159,7 +163,7 @@ static uint8_t pick_method(const struct daemon_service *service, struct ml_rando
 static void seed_attribute(struct composer *composer, const struct ml_class *class,
 			   struct ml_span mad)
 {
-	struct ml_random *random = composer->lore.random;
+	struct ml_random *random = composer->samples.random;
 	const struct ml_layout *attribute =
 		class->attributes[ml_random_below(random, class->attribute_count)];
 	uint8_t seed[ML_SEED_MAX];
@@ -205,13 +209,27 @@ static void make_segment(struct request_draft *draft)
 	ml_copy(draft->mad, ML_SPAN(segment));
 }
 
-/* A value that is only in one place shows which bytes a comparison has read. */
+static struct ml_span draft_data(const struct request_draft *draft)
+{
+	size_t rmpp_data_at = ml_rmpp_data_at(ml_get(draft->mad, MAD_MgmtClass));
+
+	return ml_from(draft->mad, draft->shape.data_at ?: rmpp_data_at ?: SIZEOF_MAD);
+}
+
 static void vary_by_noise(struct request_draft *draft)
 {
-	struct ml_span data = ml_from(draft->mad, draft->shape.data_at ?: SIZEOF_MAD);
+	struct ml_span data = draft_data(draft);
 
 	for (size_t i = 0; i < data.size; i++)
 		data.data[i] = data.data[i] ?: ml_random_next(draft->random);
+}
+
+/* The first bytes are the likeliest to have a meaning. */
+static size_t pick_offset(struct ml_span data, struct ml_random *random)
+{
+	size_t among = ml_random_one_in(random, 2) ? MIN(data.size, FIRST_BYTES) : data.size;
+
+	return ml_random_below(random, 1 + ml_random_below(random, among));
 }
 
 /* Whatever else is odd, the request must reach the daemon. */
@@ -222,7 +240,7 @@ static void address(struct composer *composer, const struct daemon_service *serv
 	unsigned int method = ml_get(mad, MAD_Method);
 
 	if (method >= METHODS || !service_has_method(service, method))
-		method = pick_method(service, composer->lore.random);
+		method = pick_method(service, composer->samples.random);
 	service_address(service, mad, method);
 	if (ml_mad_is_directed(mad))
 		step->sender = service->port->guid;
@@ -232,7 +250,7 @@ static void address(struct composer *composer, const struct daemon_service *serv
 
 void compose_new(struct composer *composer, struct daemon_step *step)
 {
-	struct ml_random *random = composer->lore.random;
+	struct ml_random *random = composer->samples.random;
 	const struct daemon_service *service =
 		&composer->services->list[ml_random_below(random, composer->services->count)];
 	struct ml_span mad = ml_span(step->mad, ML_MAD_SIZE);
@@ -240,15 +258,17 @@ void compose_new(struct composer *composer, struct daemon_step *step)
 	bool is_real;
 
 	*step = (struct daemon_step){ .sender = pick_port(composer)->guid, .size = ML_MAD_SIZE };
-	if (service->class && !ml_random_one_in(random, 8))
+	/* The fewer attributes a class has in the schemas, the likelier the daemon has its own. */
+	if (service->class && ml_random_below(random, service->class->attribute_count +
+							      UNKNOWN_WEIGHT) >= UNKNOWN_WEIGHT)
 		seed_attribute(composer, service->class, mad);
 	else
 		ml_set(mad, MAD_AttributeID, ml_random_below(random, LOW_ATTRIBUTE_IDS));
 	service_address(service, mad, pick_method(service, random));
-	draft.shape = ml_shape_of(composer->lore.schema, mad);
+	draft.shape = ml_shape_of(composer->samples.schema, mad);
 	is_real = draft.shape.attribute && ml_random_one_in(random, 2) &&
-		  lore_fill_record(&composer->lore, draft.shape.attribute,
-				   ml_from(mad, draft.shape.data_at));
+		  samples_fill_record(&composer->samples, draft.shape.attribute,
+				      ml_from(mad, draft.shape.data_at));
 	start_draft(&draft, composer, step);
 	for (unsigned int i = 0; i < draft.count; i++) {
 		const struct ml_site *site = &draft.sites[i];
@@ -270,8 +290,6 @@ static void vary_field(struct request_draft *draft,
 {
 	unsigned int i = ml_random_below(draft->random, draft->count);
 
-	if (!draft->count)
-		return;
 	fill(draft, &draft->sites[i]);
 	if (ml_random_one_in(draft->random, 4))
 		return;
@@ -283,14 +301,34 @@ static void vary_field(struct request_draft *draft,
 	}
 }
 
+/* With no schema, a field is any 1, 2, 4 or 8 bytes, in either order. */
+static void vary_number(struct request_draft *draft, uint64_t number)
+{
+	struct ml_span data = draft_data(draft);
+	struct ml_random *random = draft->random;
+	unsigned int size = 1 << ml_random_below(random, 4);
+	struct ml_literal bytes = operand_bytes(number, size, ml_random_one_in(random, 4));
+
+	ml_copy(ml_from(data, pick_offset(data, random) / size * size), ml_span(bytes.bytes, size));
+}
+
 static void vary_plausibly(struct request_draft *draft)
 {
-	vary_field(draft, fill_plausible);
+	if (draft->count)
+		vary_field(draft, fill_plausible);
+	else
+		vary_number(draft, ml_random_below(draft->random, SMALL_NUMBERS * SMALL_NUMBERS));
 }
 
 static void vary_oddly(struct request_draft *draft)
 {
-	vary_field(draft, fill_odd);
+	uint64_t power = UINT64_C(1)
+			 << ml_random_below(draft->random, 1 + ml_random_below(draft->random, 64));
+
+	if (draft->count)
+		vary_field(draft, fill_odd);
+	else
+		vary_number(draft, power - ml_random_below(draft->random, 3));
 }
 
 static void vary_mask(struct request_draft *draft)
@@ -306,19 +344,21 @@ static void vary_mask(struct request_draft *draft)
 static void vary_by_mutator(struct request_draft *draft)
 {
 	if (draft->shape.attribute)
-		ml_mutate(draft->composer->lore.schema, draft->random, draft->mad, draft->mad.size);
+		ml_mutate(draft->composer->samples.schema, draft->random, draft->mad,
+			  draft->mad.size);
 }
 
 /* For what no schema lays out, and for parts of an address. */
 static void vary_byte(struct request_draft *draft)
 {
-	struct ml_span data = ml_from(draft->mad, draft->shape.data_at ?: SIZEOF_MAD);
+	struct ml_span data = draft_data(draft);
 	struct ml_random *random = draft->random;
 
-	if (draft->shape.attribute && draft->shape.attribute->size)
+	/* A daemon may have a layout of its own for an attribute that the schemas know. */
+	if (draft->shape.attribute && draft->shape.attribute->size && !ml_random_one_in(random, 4))
 		data = ml_slice(data, 0, draft->shape.attribute->size);
 	if (data.size)
-		data.data[ml_random_below(random, 1 + ml_random_below(random, data.size))] =
+		data.data[pick_offset(data, random)] =
 			ml_random_one_in(random, 4) ? UINT8_MAX : ml_random_next(random);
 }
 
@@ -350,11 +390,11 @@ static void vary_header(struct request_draft *draft)
 /* Hands back what the daemon gave out: a record to delete, a handle to use. */
 static void vary_by_answer(struct request_draft *draft)
 {
-	size_t data_at = draft->shape.data_at ?: SIZEOF_MAD;
-	struct ml_span data = ml_from(draft->mad, data_at);
+	struct ml_span data = draft_data(draft);
+	size_t data_at = draft->mad.size - data.size;
 
 	if (draft->shape.attribute && ml_random_one_in(draft->random, 2))
-		lore_fill_record(&draft->composer->lore, draft->shape.attribute, data);
+		samples_fill_record(&draft->composer->samples, draft->shape.attribute, data);
 	else
 		ml_copy(data, ml_from(ML_SPAN(draft->composer->last_answer), data_at));
 }
@@ -392,12 +432,19 @@ void compose_variation(struct composer *composer, struct daemon_step *step)
 	address(composer, service, step);
 }
 
+static void change_bytes(struct ml_span bytes, struct ml_random *random)
+{
+	for (size_t i = 0; i < bytes.size; i++)
+		bytes.data[i] += 1 + ml_random_below(random, UINT8_MAX);
+}
+
 void compose_noise(struct composer *composer, struct daemon_step *step)
 {
 	struct request_draft draft;
 
 	start_draft(&draft, composer, step);
-	vary_by_noise(&draft);
+	change_bytes(draft_data(&draft), draft.random);
+	change_bytes(ml_bytes(draft.mad, MAD_AttributeModifier), draft.random);
 }
 
 void compose_reply_change(struct composer *composer, struct ml_span reply, struct daemon_step *step)

@@ -3,11 +3,11 @@
 #ifndef MADLAB_TOOLS_FUZZ_SERVER_COMPOSE_H
 #define MADLAB_TOOLS_FUZZ_SERVER_COMPOSE_H
 
-#include "tools/fuzz/server/lore.h"
+#include "tools/fuzz/server/samples.h"
 #include "tools/fuzz/server/service.h"
 
 struct composer {
-	struct lore lore;
+	struct request_samples samples;
 	const struct daemon_services *services;
 	const struct port *const *ports; /* that send */
 	size_t port_count;
@@ -17,7 +17,7 @@ struct composer {
 void compose_new(struct composer *composer, struct daemon_step *step);
 void compose_variation(struct composer *composer, struct daemon_step *step);
 
-/* Makes the bytes of its data that are 0 random. */
+/* Changes each byte of its data and of its attribute modifier, at random. */
 void compose_noise(struct composer *composer, struct daemon_step *step);
 
 /* An odd value for a field of the next reply like @reply that the daemon gets. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/fuzz/server/daemon.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -13,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "sim/lab/child.h"
 #include "sim/lab/opensm.h"
 #include "sim/preload/environment.h"
@@ -20,8 +20,10 @@
 #include "tools/fuzz/hang.h"
 #include "tools/fuzz/probe.h"
 #include "tools/fuzz/server/confine.h"
+#include "tools/fuzz/threads.h"
 
 #define ORDERLY_END_MS 20000
+#define SPIN_LOOK_MS 5
 #define OUTPUT_MAX (1 << 20)
 
 /* opensm's default log is in /var/log. Of two -f, the last counts. */
@@ -114,6 +116,7 @@ int daemon_start(struct daemon *daemon, struct ml_error *error)
 	}
 	if (pid > 0) {
 		daemon->pid = pid;
+		clock_getcpuclockid(pid, &daemon->clock);
 		daemon->pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
 	}
 	if (pid < 0 || daemon->pidfd < 0)
@@ -145,66 +148,150 @@ void daemon_stop(struct daemon *daemon, bool orderly)
 	daemon->pid = 0;
 }
 
-static bool thread_sleeps(DIR *threads, const char *name)
+uint64_t daemon_time_used(const struct daemon *daemon)
 {
-	char path[NAME_MAX + 8], line[64] = "";
-	const char *name_end;
-	int fd;
+	struct timespec time = { 0 };
 
-	snprintf(path, sizeof(path), "%s/stat", name);
-	fd = openat(dirfd(threads), path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return true;
-	name_end = read(fd, line, sizeof(line) - 1) > 0 ? strrchr(line, ')') : NULL;
-	close(fd);
-	return !name_end || !strpbrk(name_end, "RD");
+	clock_gettime(daemon->clock, &time);
+	return ml_timespec_ns(time);
 }
 
+/* While the threads are looked at in turn, one may wake another and fall asleep. It used time. */
 bool daemon_sleeps(const struct daemon *daemon)
 {
-	const struct dirent *thread;
-	bool sleeps = true;
-	char path[32];
-	DIR *threads;
+	uint64_t used = daemon_time_used(daemon);
 
-	snprintf(path, sizeof(path), "/proc/%d/task", daemon->pid);
-	threads = opendir(path);
-	if (!threads)
-		return true;
-	while (sleeps && (thread = readdir(threads)))
-		sleeps = thread->d_name[0] == '.' || thread_sleeps(threads, thread->d_name);
-	closedir(threads);
-	return sleeps;
+	return !threads_find_running(daemon->pid) && daemon_time_used(daemon) == used;
 }
 
-void daemon_change_reply(struct daemon *daemon, struct ml_span reply, const struct ml_edit *edit)
+static unsigned long count_waits(const struct daemon *daemon, pid_t thread)
+{
+	char line[THREAD_STATUS_MAX];
+
+	return strtoul(thread_read_status(daemon->pid, thread, "voluntary_ctxt_switches:", line),
+		       NULL, 10);
+}
+
+bool daemon_spins(const struct daemon *daemon, uint64_t ns)
+{
+	uint64_t deadline = ml_now(CLOCK_MONOTONIC) + ns;
+	pid_t thread = threads_find_running(daemon->pid);
+	unsigned long waits = count_waits(daemon, thread);
+
+	while (thread && !ends_within(daemon, SPIN_LOOK_MS) &&
+	       count_waits(daemon, thread) == waits && !daemon_sleeps(daemon)) {
+		if (ml_now(CLOCK_MONOTONIC) > deadline)
+			return true;
+	}
+	return false;
+}
+
+/* The simulator has a thread in the daemon, which comes and goes. */
+static bool is_simulators(const struct daemon *daemon, pid_t thread)
+{
+	char line[THREAD_STATUS_MAX];
+
+	return strcmp(thread_read_status(daemon->pid, thread, "Name:\t", line), "madlab-umad\n") ==
+	       0;
+}
+
+void daemon_learn_idle(struct daemon *daemon)
+{
+	struct thread_waits *idle = &daemon->idle;
+
+	threads_find_waits(daemon->pid, idle);
+	for (size_t i = idle->count; i-- > 0;) {
+		if (is_simulators(daemon, idle->list[i].thread))
+			idle->list[i] = idle->list[--idle->count];
+	}
+	daemon->stuck = 0;
+}
+
+static bool is_idle_wait(const struct daemon *daemon, const struct thread_wait *wait)
+{
+	for (size_t i = 0; i < daemon->idle.count; i++) {
+		const struct thread_wait *idle = &daemon->idle.list[i];
+
+		if (idle->stack_pointer == wait->stack_pointer &&
+		    idle->program_counter == wait->program_counter)
+			return true;
+	}
+	return false;
+}
+
+static bool has_lost_thread(const struct daemon *daemon)
+{
+	for (size_t i = 0; i < daemon->idle.count; i++) {
+		if (tgkill(daemon->pid, daemon->idle.list[i].thread, 0) < 0)
+			return true;
+	}
+	return false;
+}
+
+/* The first thread stands in if the kernel does not tell, or if another has ended. */
+static pid_t find_stuck(const struct daemon *daemon)
+{
+	struct thread_waits waits;
+	pid_t stuck = 0;
+
+	threads_find_waits(daemon->pid, &waits);
+	for (const struct thread_wait *wait = waits.list; wait < waits.list + waits.count; wait++) {
+		if (is_idle_wait(daemon, wait))
+			continue;
+		if (wait->thread == daemon->stuck)
+			return daemon->stuck;
+		if (!is_simulators(daemon, wait->thread))
+			stuck = wait->thread;
+	}
+	if (stuck)
+		return stuck;
+	return daemon->idle.count && !has_lost_thread(daemon) ? 0 : daemon->pid;
+}
+
+bool daemon_is_stuck(struct daemon *daemon)
+{
+	daemon->stuck = find_stuck(daemon);
+	return daemon->stuck;
+}
+
+/* Has the probe print the stack of a hang. True if it spins. */
+static bool inspect_hang(struct daemon *daemon)
+{
+	if (daemon_sleeps(daemon) && daemon_is_stuck(daemon) &&
+	    hang_sample(daemon->pid, daemon->stuck))
+		return false;
+	return hang_inspect(daemon->pid);
+}
+
+void daemon_change_reply(struct daemon *daemon, uint32_t kind, const struct ml_edit *edit)
 {
 	struct tamper *tamper = daemon->target->tamper;
 	uint32_t count = tamper->edit_count;
-	uint32_t kind = ml_get(reply, MAD_Method) << 24 | ml_get(reply, MAD_MgmtClass) << 16 |
-			ml_get(reply, MAD_AttributeID);
 
-	if (count >= TAMPER_MAX_EDITS)
+	/* It takes the place of an earlier change to its kind, made or not. */
+	for (uint32_t i = 0; i < count; i++) {
+		if (tamper->edits[i].kind == kind)
+			count = i;
+	}
+	if (count >= TAMPER_MAX_EDITS || mutex_timedlock(daemon->target->lab.fabric, &tamper->lock,
+							 MUTEX_PATIENCE_MS) == MUTEX_BUSY)
 		return;
 	tamper->edits[count] = (struct tamper_edit){
 		.edit = *edit,
 		.kind = kind,
 		.ordinal = tally_count(&tamper->tally, kind) + 1,
 	};
-	__atomic_store_n(&tamper->edit_count, count + 1, __ATOMIC_RELEASE);
+	tamper->edit_count = MAX(tamper->edit_count, count + 1);
+	mutex_unlock(&tamper->lock);
 }
 
 /* Reads from @from to the end, or as much of the end as @text holds. Returns the end. */
 static off_t read_end(int fd, off_t from, char text[OUTPUT_KEPT + 1])
 {
-	off_t end = lseek(fd, 0, SEEK_END), start = MAX(from, end - OUTPUT_KEPT);
-	ssize_t size = end > start ? pread(fd, text, end - start, start) : 0;
+	off_t start = MAX(from, lseek(fd, 0, SEEK_END) - OUTPUT_KEPT);
+	ssize_t size = target_read_text(fd, start, text);
 
-	size = MAX(size, 0);
-	for (char *zero = text; (zero = memchr(zero, 0, text + size - zero));)
-		*zero = ' ';
-	text[size] = '\0';
-	return end;
+	return start + MAX(size, 0);
 }
 
 void daemon_learn_baseline(struct daemon *daemon, bool shows_it)
@@ -236,7 +323,7 @@ bool daemon_has_reported(struct daemon *daemon)
 bool daemon_read_failure(struct daemon *daemon, bool hangs, struct failure *failure)
 {
 	struct target *target = daemon->target;
-	bool spins = hangs && hang_inspect(daemon->pid);
+	bool spins = hangs && inspect_hang(daemon);
 	siginfo_t end = { 0 };
 
 	read_end(target->out_fd, 0, target->out);

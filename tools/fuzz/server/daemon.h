@@ -5,6 +5,7 @@
 
 #include "tools/fuzz/failure.h"
 #include "tools/fuzz/target.h"
+#include "tools/fuzz/threads.h"
 
 /* Set the first three members, and zero the rest. */
 struct daemon {
@@ -14,7 +15,10 @@ struct daemon {
 
 	pid_t pid; /* 0 if none was started */
 	int pidfd;
-	off_t err_read; /* how much of its standard error is known to hold no report */
+	clockid_t clock;	  /* of its processor time */
+	struct thread_waits idle; /* where its threads sleep when it has nothing to do */
+	pid_t stuck;		  /* the thread that got stuck first; others may only wait for it */
+	off_t err_read;		  /* how much of its standard error is known to hold no report */
 };
 
 /* Starts it on a fabric that is as new. */
@@ -23,11 +27,23 @@ void daemon_stop(struct daemon *daemon, bool orderly);
 
 bool daemon_has_ended(const struct daemon *daemon);
 
+/* Its processor time, in ns. */
+uint64_t daemon_time_used(const struct daemon *daemon);
+
 /* Whether each of its threads waits for something. */
 bool daemon_sleeps(const struct daemon *daemon);
 
-/* Has the next reply of the kind that @reply has changed on its way to the daemon. */
-void daemon_change_reply(struct daemon *daemon, struct ml_span reply, const struct ml_edit *edit);
+/* Whether one of its threads runs for the next @ns without ever waiting. */
+bool daemon_spins(const struct daemon *daemon, uint64_t ns);
+
+/* Call it when the daemon has nothing to do. */
+void daemon_learn_idle(struct daemon *daemon);
+
+/* Whether a thread sleeps where it does not when the daemon is idle, or has ended. */
+bool daemon_is_stuck(struct daemon *daemon);
+
+/* Has the next reply of this @kind changed on its way to the daemon. */
+void daemon_change_reply(struct daemon *daemon, uint32_t kind, const struct ml_edit *edit);
 
 /* What the sanitizers have reported so far is no finding. */
 void daemon_learn_baseline(struct daemon *daemon, bool shows_it);

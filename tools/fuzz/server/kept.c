@@ -12,10 +12,20 @@
 #define KEPT_FOLDER "requests"
 #define KEPT_SUFFIX ".yaml"
 
-int kept_save(const char *directory, const struct ml_schema *schema,
-	      const struct kept_request *request, struct ml_error *error)
+static uint64_t hash_request(const struct step_series *request)
 {
-	const struct daemon_step *last = &request->steps[request->count - 1];
+	uint64_t hash = request->repeats;
+
+	for (const struct daemon_step *step = request->steps;
+	     step < request->steps + request->count; step++)
+		hash = ml_hash_bytes(ml_hash(hash, step->sender ?: step->edit.value),
+				     step_mad(step));
+	return hash;
+}
+
+int kept_save(const char *directory, const struct ml_schema *schema,
+	      const struct step_series *request, struct ml_error *error)
+{
 	char path[PATH_MAX];
 	struct whole_file whole;
 	FILE *file;
@@ -24,15 +34,14 @@ int kept_save(const char *directory, const struct ml_schema *schema,
 	if (make_directory(path, error) < 0)
 		return -1;
 	snprintf(path, sizeof(path), "%s/" KEPT_FOLDER "/%016" PRIx64 KEPT_SUFFIX, directory,
-		 ml_hash_bytes(last->sender, step_mad(last)));
+		 hash_request(request));
 	if (access(path, F_OK) == 0)
 		return 0;
 	file = whole_file_open(&whole, path, error);
 	if (!file)
 		return -1;
-	sequence_print(
-		file, schema,
-		(struct step_sequence){ (struct daemon_step *)request->steps, request->count });
+	for (unsigned int i = 0; i < series_length(request); i++)
+		step_print_item(file, schema, series_step(request, i));
 	return whole_file_close(&whole, error);
 }
 
@@ -43,19 +52,24 @@ static bool can_send(const struct composer *composer, const struct daemon_step *
 
 	for (size_t i = 0; i < composer->port_count; i++)
 		has_port |= composer->ports[i]->guid == step->sender;
-	return has_port && service->agent.mgmt_class == ml_get(step_mad(step), MAD_MgmtClass);
+	return has_port && service_takes(service, step_mad(step));
 }
 
 static int load_file(const char *path, struct request_search *search, struct ml_error *error)
 {
-	struct kept_request *request = &search->kept[search->kept_count];
+	struct step_series *request = &search->kept[search->kept_count].series;
 	struct ml_yaml *list = ml_yaml_load(path, error);
 	struct step_sequence sequence = { 0 };
 	int result = list ? sequence_read(&sequence, list, error) : -1;
 
-	for (size_t i = 0; result == 0 && i < MIN(sequence.count, KEPT_STEPS); i++) {
-		if (can_send(&search->composer, &sequence.steps[i]))
-			request->steps[request->count++] = sequence.steps[i];
+	/* The search varies the last step, which must be a request. */
+	while (sequence.count && !can_send(&search->composer, &sequence.steps[sequence.count - 1]))
+		sequence.count--;
+	for (size_t i = 0; result == 0 && i < sequence.count; i++) {
+		const struct daemon_step *step = &sequence.steps[i];
+
+		if (!step->sender || can_send(&search->composer, step))
+			series_append(request, step);
 	}
 	search->kept_count += request->count > 0;
 	free(sequence.steps);
@@ -77,4 +91,5 @@ void kept_load(const char *directory, struct request_search *search)
 			warning(error.message);
 	}
 	file_list_free(&files);
+	search->loaded = search->kept_count;
 }

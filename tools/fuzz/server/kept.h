@@ -6,7 +6,7 @@
 #include "tools/fuzz/server/search.h"
 
 int kept_save(const char *directory, const struct ml_schema *schema,
-	      const struct kept_request *request, struct ml_error *error);
+	      const struct step_series *request, struct ml_error *error);
 
 /* Adds to @search those that its ports can send to its services. */
 void kept_load(const char *directory, struct request_search *search);

@@ -1,173 +1,199 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "tools/fuzz/server/search.h"
 
+#include <sys/param.h>
+
 #include "base/clock.h"
 
 #define NEWEST_KEPT 16
 #define LOGGED_ONE_IN 64
-#define REPLY_CHANGE_ONE_IN 1024
-#define REST_STEPS 1000
-#define MOST_DOUBLINGS 7
+#define PROMPTED_CHANGE_ONE_IN 32
+#define UNPROMPTED_CHANGE_ONE_IN 1024
+#define FLOOD_ONE_IN 4096
+#define FLOOD_REPEATS 300
 #define MOST_DRAWS 64
-#define UNANSWERED_RUN 4
-#define UNANSWERED_ONE_IN 16
-#define CHEAP_NS (2 * ML_NS_PER_MS)
-#define NS_PER_RESTED_STEP (40 * ML_NS_PER_US)
+#define CHEAP_NS ML_NS_PER_MS
+#define FOLLOW_UP_NS (60 * ML_NS_PER_MS)
+/* What a restart counts for, so that a few faults can be found in one request. */
+#define RESTART_NS (FOLLOW_UP_NS / 4)
 
-static uint64_t kind_hash(struct ml_span mad)
+static bool is_guided(const struct request_search *search)
 {
-	uint64_t hash = ml_hash(ml_get(mad, MAD_MgmtClass), ml_get(mad, MAD_Method));
-
-	return ml_hash(hash, ml_get(mad, MAD_AttributeID));
+	return search->seen.edge_count;
 }
 
-static size_t kind_slot(const struct daemon_step *step)
+static bool has_layout(const struct request_search *search, const struct daemon_step *step)
 {
-	return ml_hash_slot(kind_hash(step_mad(step)), SEARCH_SLOT_BITS);
+	return ml_shape_of(search->composer.samples.schema, step_mad(step)).attribute;
 }
 
-/* Any SMP may set off a sweep, so they rest together. */
-static size_t cost_slot(const struct daemon_step *step)
-{
-	return ml_mad_is_smp(step_mad(step)) ? 0 : kind_slot(step);
-}
-
-/* A request without an answer takes longest, and seldom gets far. */
-static bool is_skipped(struct request_search *search, const struct daemon_step *step)
-{
-	return search->unanswered[kind_slot(step)] == UNANSWERED_RUN &&
-	       !ml_random_one_in(&search->random, UNANSWERED_ONE_IN);
-}
-
-static bool rests(const struct request_search *search, const struct daemon_step *step)
-{
-	if (search->rests_until[kind_slot(step)] > search->steps)
-		return true;
-	/* A busy machine makes any request slow, which must not cost a follow-up. */
-	if (search->plan_follows_up && !ml_mad_is_smp(step_mad(step)))
-		return false;
-	return search->slow_until[cost_slot(step)] > search->steps;
-}
-
-static struct daemon_step *last_step(struct kept_request *request)
-{
-	return &request->steps[request->count - 1];
-}
-
-static void append(struct kept_request *request, const struct daemon_step *step)
-{
-	if (request->count == KEPT_STEPS)
-		memmove(request->steps, request->steps + 1, --request->count * sizeof(*step));
-	request->steps[request->count++] = *step;
-}
-
-static struct kept_request *pick_kept(struct request_search *search)
+static struct step_series *pick_kept(struct request_search *search)
 {
 	size_t among = search->kept_count;
 
 	if (ml_random_one_in(&search->random, 4))
 		among = MIN(among, NEWEST_KEPT);
-	return &search->kept[search->kept_count - 1 - ml_random_below(&search->random, among)];
+	return &search->kept[search->kept_count - 1 - ml_random_below(&search->random, among)]
+			.series;
 }
 
-static bool plan_reply_change(struct request_search *search, const struct tamper *tamper)
+/* Each kind of reply is as likely as another. NULL if the daemon has got none. */
+static const struct logged_reply *pick_reply(struct ml_random *random, const struct tamper *tamper)
 {
 	const struct logged_reply *reply = NULL, *chosen = NULL;
 	uint32_t count = 0;
 
-	/* The log also has the daemon's answers, which are the only ones of its own kinds. */
 	while ((reply = tamper_next_logged(tamper, reply))) {
-		if (reply->ordinal == 1 && ml_random_one_in(&search->random, ++count))
+		if (reply->ordinal == 1 && ml_random_one_in(random, ++count))
 			chosen = reply;
 	}
-	if (chosen) {
-		compose_reply_change(&search->composer, ml_span(chosen->mad, chosen->size),
-				     search->plan.steps);
-		search->plan.count = 1;
-	}
 	return chosen;
+}
+
+/* A change, and then a request that may make the daemon ask for that reply. */
+static bool plan_reply_change(struct request_search *search, const struct tamper *tamper)
+{
+	struct step_series *request = &search->plan.request;
+	struct ml_random *random = &search->random;
+	size_t prompts = MIN(search->prompt_count, PROMPTS_MAX);
+	const struct daemon_step *prompt = &search->prompts[ml_random_below(random, prompts)];
+	const struct logged_reply *reply;
+
+	if (!ml_random_one_in(random,
+			      prompts ? PROMPTED_CHANGE_ONE_IN : UNPROMPTED_CHANGE_ONE_IN) ||
+	    (prompts && pace_holds_back(&search->pace, prompt, random)))
+		return false;
+	reply = pick_reply(random, tamper);
+	if (!reply)
+		return false;
+	compose_reply_change(&search->composer, ml_span(reply->mad, reply->size), request->steps);
+	request->count = 1;
+	if (prompts)
+		series_append(request, prompt);
+	return true;
 }
 
 /* A new request or a variation; alone, after what came before its original, or after another. */
 static void plan_request(struct request_search *search)
 {
 	struct ml_random *random = &search->random;
-	struct kept_request *plan = &search->plan;
+	struct request_plan *plan = &search->plan;
+	struct step_series *request = &plan->request;
 	struct daemon_step step;
 
-	if (search->kept_count && ml_random_one_in(random, 16))
-		*plan = *pick_kept(search);
+	if (search->kept_count && ml_random_one_in(random, 4))
+		*request = *pick_kept(search);
 	if (!search->kept_count || ml_random_one_in(random, 4)) {
 		compose_new(&search->composer, &step);
 	} else {
-		struct kept_request *original = pick_kept(search);
+		struct step_series *original = pick_kept(search);
 
-		if (!plan->count && ml_random_one_in(random, 16)) {
-			*plan = *original;
-			plan->count--;
+		step = *series_last(original);
+		if (!request->count || ml_random_one_in(random, 2))
+			compose_variation(&search->composer, &step);
+		if (!request->count && ml_random_one_in(random, 4)) {
+			*request = *original;
+			request->count--;
 		}
-		step = *last_step(original);
-		compose_variation(&search->composer, &step);
 	}
-	append(plan, &step);
-	search->plan_follows_up = plan->count > 1;
-	search->plan_logs_comparisons = search->seen.edge_count && !search->patches.count &&
-					ml_random_one_in(random, LOGGED_ONE_IN);
+	/* A study compares each of its logs with the one before. */
+	plan->logs_comparisons = is_guided(search) && !patches_remain(&search->patches) &&
+				 search->study.phase != STUDY_OTHER_NOISE &&
+				 ml_random_one_in(random, LOGGED_ONE_IN);
+	request->repeats = 0;
+	series_append(request, &step);
 }
 
-static void plan_patch(struct request_search *search)
+static void plan_flood(struct request_search *search)
 {
-	const struct operand_patch *patch = &search->patches.list[--search->patches.count];
+	struct request_plan *plan = &search->plan;
 
-	search->plan = search->unpatched;
-	ml_copy(ml_from(step_mad(last_step(&search->plan)), patch->at),
-		ml_span(patch->bytes, patch->size));
+	plan->purpose = PLAN_FLOOD;
+	plan->request = *pick_kept(search);
+	plan->request.repeats = FLOOD_REPEATS;
 }
 
-/* First as it is, and then with noise, since a compared 0 could be from anywhere. */
-static void plan_exploration(struct request_search *search)
+static void plan_patch(struct request_search *search, const struct step_series *unpatched)
 {
-	search->plan = search->kept[search->explored / 2];
-	search->plan_logs_comparisons = true;
-	if (search->explored++ % 2)
-		compose_noise(&search->composer, last_step(&search->plan));
+	search->plan = (struct request_plan){
+		.request = *unpatched,
+		.purpose = PLAN_PATCH,
+		.logs_comparisons = true,
+	};
+	patch_apply(&search->patch, series_last(&search->plan.request));
+}
+
+static bool has_study(const struct request_search *search)
+{
+	return search->study.phase != STUDY_OVER || search->studied < search->kept_count;
+}
+
+static void plan_study(struct request_search *search)
+{
+	struct request_plan *plan = &search->plan;
+
+	if (search->study.phase == STUDY_OVER) {
+		study_begin(&search->study, &search->kept[search->studied++], is_guided(search));
+		search->follow_up_ns = 0;
+	}
+	plan->purpose = PLAN_STUDY;
+	plan->logs_comparisons = study_plan(&search->study, &search->composer, &plan->request);
 }
 
 static void plan_next(struct request_search *search, const struct tamper *tamper)
 {
-	bool follows_comparisons = search->seen.edge_count && ml_random_one_in(&search->random, 4);
+	bool follows_up = ml_random_one_in(&search->random, 3);
+	struct request_plan *plan = &search->plan;
 
-	search->plan.count = 0;
-	search->plan_done = 0;
-	search->plan_logs_comparisons = false;
-	search->plan_follows_up = true;
-	if (follows_comparisons && search->patches.count) {
-		plan_patch(search);
-	} else if (follows_comparisons && search->explored < 2 * search->kept_count) {
-		plan_exploration(search);
-	} else if (!ml_random_one_in(&search->random, REPLY_CHANGE_ONE_IN) ||
-		   !plan_reply_change(search, tamper)) {
+	plan->request.count = 0;
+	plan->request.repeats = 0;
+	plan->purpose = PLAN_DRAW;
+	plan->logs_comparisons = false;
+	plan->done = 0;
+	if (search->resumed < search->loaded) {
+		plan->purpose = PLAN_RESUME;
+		plan->request = search->kept[search->resumed++].series;
+	} else if (follows_up && patches_remain(&search->patches)) {
+		search->patch = search->patches.list[search->patches.taken++];
+		plan_patch(search, &search->unpatched);
+	} else if (follows_up && has_study(search)) {
+		plan_study(search);
+	} else if (search->kept_count && ml_random_one_in(&search->random, FLOOD_ONE_IN)) {
+		plan_flood(search);
+	} else if (!plan_reply_change(search, tamper)) {
 		plan_request(search);
 	}
 }
 
-static bool plan_is_done(const struct request_search *search)
+static bool plan_is_done(const struct request_plan *plan)
 {
-	return search->plan_done == search->plan.count;
+	return plan->done == series_length(&plan->request);
+}
+
+static bool is_held_back(struct request_search *search, const struct daemon_step *step)
+{
+	enum plan_purpose purpose = search->plan.purpose;
+
+	return (purpose == PLAN_DRAW || purpose == PLAN_FLOOD) &&
+	       pace_holds_back(&search->pace, step, &search->random);
 }
 
 void search_next(struct request_search *search, const struct tamper *tamper,
 		 struct coverage *coverage, struct daemon_step *step)
 {
+	struct request_plan *plan = &search->plan;
+
 	for (int draws = 0; draws < MOST_DRAWS; draws++) {
-		if (plan_is_done(search))
+		if (plan_is_done(plan))
 			plan_next(search, tamper);
-		*step = search->plan.steps[search->plan_done++];
-		if (!rests(search, step) && (search->plan_follows_up || !is_skipped(search, step)))
+		*step = *series_step(&plan->request, plan->done++);
+		if (plan->purpose == PLAN_FLOOD && plan->done > plan->request.count)
+			compose_variation(&search->composer, step);
+		if (!is_held_back(search, step))
 			break;
 	}
-	search->steps++;
-	coverage_clear(coverage, search->plan_logs_comparisons && plan_is_done(search));
+	search->replies = tamper->tally.replies;
+	coverage_clear(coverage, plan->logs_comparisons && plan_is_done(plan));
 }
 
 /* All that guides the search if the daemon was built without --cflags. */
@@ -175,64 +201,105 @@ static bool is_new_answer(struct request_search *search, const struct daemon_ste
 			  struct ml_span answer)
 {
 	struct ml_span mad = step_mad(step);
-	bool is_known = ml_shape_of(search->composer.lore.schema, mad).attribute;
-	uint64_t hash = is_known ? kind_hash(mad) : ml_get(mad, MAD_Method);
+	/* With no edges to tell which attributes the daemon knows, each low one is kept. */
+	bool is_distinct = has_layout(search, step) ||
+			   (!is_guided(search) && ml_get(mad, MAD_AttributeID) <= UINT8_MAX);
+	uint64_t hash = is_distinct ? step_kind(step) : ml_get(mad, MAD_Method);
 	bool *seen, is_new;
 
 	hash = ml_hash(ml_hash(hash, ml_mad_status(answer)), __builtin_clzl(answer.size | 1));
-	seen = &search->answers_seen[ml_hash_slot(hash, SEARCH_SLOT_BITS)];
+	seen = &search->answers_seen[ml_hash_slot(hash, ANSWER_SLOT_BITS)];
 	is_new = !*seen;
 	*seen = true;
 	return is_new;
 }
 
-const struct kept_request *search_learn(struct request_search *search,
-					const struct daemon_step *step, struct ml_span answer,
-					const struct coverage *coverage)
+static void learn_comparisons(struct request_search *search, const struct daemon_step *step,
+			      const struct coverage_map *map)
 {
-	uint8_t *unanswered = &search->unanswered[kind_slot(step)];
+	const struct step_series request = search->plan.request;
+	/* What the schemas lack is searched harder: each attribute gets its own patches. */
+	uint64_t context =
+		ml_hash(has_layout(search, step) ? 0 : step_kind(step), request.count > 1);
+
+	if (search->plan.purpose != PLAN_PATCH) {
+		search->unpatched = request;
+		if (search->plan.purpose != PLAN_STUDY)
+			search->follow_up_ns = 0;
+		patches_find(&search->patches, map, step, context);
+	} else if (patch_advance(&search->patch, map, step)) {
+		plan_patch(search, &request);
+	}
+}
+
+static void learn_from_plan(struct request_search *search, const struct daemon_step *step,
+			    const struct coverage *coverage)
+{
+	if (search->plan.purpose == PLAN_STUDY)
+		study_learn(&search->study, coverage);
+	if (search->plan.logs_comparisons)
+		learn_comparisons(search, step, coverage->map);
+}
+
+/* Studies and patches are never held back, so those that cost much are cut short. */
+static void charge_follow_up(struct request_search *search, uint64_t ns)
+{
+	enum plan_purpose purpose = search->plan.purpose;
+
+	if ((purpose != PLAN_STUDY && purpose != PLAN_PATCH) || ns < CHEAP_NS)
+		return;
+	search->follow_up_ns += ns;
+	if (search->follow_up_ns < FOLLOW_UP_NS)
+		return;
+	patches_drop(&search->patches);
+	search->study.phase = STUDY_OVER;
+	search->plan.done = series_length(&search->plan.request);
+}
+
+static void learn_answer(struct request_search *search, struct ml_span answer, bool is_new)
+{
+	if (!answer.size || ml_mad_status(answer))
+		return;
+	ml_copy(ML_SPAN(search->composer.last_answer), answer);
+	if (is_new || ml_random_one_in(&search->random, 8))
+		samples_learn(&search->composer.samples, answer);
+}
+
+const struct step_series *search_learn(struct request_search *search,
+				       const struct daemon_step *step, struct step_outcome outcome,
+				       const struct tamper *tamper, const struct coverage *coverage)
+{
 	struct coverage_news news;
 	bool is_new;
 
+	series_append(&search->recent, step);
 	if (!step->sender)
 		return NULL;
-	append(&search->recent, step);
-	*unanswered = answer.size ? 0 : MIN(*unanswered + 1, UNANSWERED_RUN);
-	is_new = coverage_merge(coverage, &search->seen, &news) && news.is_new_edge;
-	is_new |= is_new_answer(search, step, answer);
-	if (coverage->map->logs_comparisons) {
-		operand_find_patches(&search->patches, coverage->map, step_mad(step),
-				     &search->random);
-		search->unpatched = search->plan;
-		/* The steps before it are mostly needless, and would be sent for each patch. */
-		if (!ml_random_one_in(&search->random, 8)) {
-			search->unpatched.count = 0;
-			append(&search->unpatched, step);
-		}
-	}
-	if (answer.size && !ml_mad_status(answer)) {
-		ml_copy(ML_SPAN(search->composer.last_answer), answer);
-		if (is_new || ml_random_one_in(&search->random, 8))
-			lore_learn(&search->composer.lore, answer);
+	if (outcome.was_delivered && tamper->tally.replies != search->replies)
+		search->prompts[search->prompt_count++ % PROMPTS_MAX] = *step;
+	if (!coverage_merge(coverage, &search->seen, &news) || !news.is_new_edge)
+		news = (struct coverage_news){ 0 };
+	is_new = outcome.was_delivered &&
+		 (is_new_answer(search, step, outcome.answer) || news.is_new_edge);
+	learn_answer(search, outcome.answer, is_new);
+	if (plan_is_done(&search->plan))
+		learn_from_plan(search, step, coverage);
+	charge_follow_up(search, outcome.work_ns);
+	if (search->plan.purpose == PLAN_RESUME) {
+		search->kept[search->resumed - 1].news = news;
+		return NULL;
 	}
 	if (!is_new || search->kept_count == KEPT_MAX)
 		return NULL;
-	search->kept[search->kept_count] = search->recent;
-	return &search->kept[search->kept_count++];
+	search->kept[search->kept_count] = (struct kept_request){ search->recent, news };
+	return &search->kept[search->kept_count++].series;
 }
 
-void search_note_cost(struct request_search *search, const struct daemon_step *step, uint64_t ns)
+void search_note_restart(struct request_search *search)
 {
-	if (ns > CHEAP_NS)
-		search->slow_until[cost_slot(step)] = search->steps + ns / NS_PER_RESTED_STEP;
-}
-
-void search_note_restart(struct request_search *search, const struct daemon_step *step)
-{
-	size_t slot = kind_slot(step);
-
-	search->rests_until[slot] =
-		search->steps + (REST_STEPS << MIN(search->restarts[slot], MOST_DOUBLINGS));
-	search->restarts[slot]++;
+	if (search->plan.purpose == PLAN_STUDY && search->study.phase != STUDY_OVER)
+		study_learn(&search->study, NULL);
+	charge_follow_up(search, RESTART_NS);
+	search->plan.done = series_length(&search->plan.request);
 	search->recent.count = 0;
 }

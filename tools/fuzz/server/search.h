@@ -4,46 +4,56 @@
 #define MADLAB_TOOLS_FUZZ_SERVER_SEARCH_H
 
 #include "sim/umad/tamper.h"
-#include "tools/fuzz/coverage.h"
-#include "tools/fuzz/server/compose.h"
-#include "tools/fuzz/server/operand.h"
+#include "tools/fuzz/server/pace.h"
+#include "tools/fuzz/server/patch.h"
+#include "tools/fuzz/server/study.h"
 
-#define KEPT_STEPS 4
 #define KEPT_MAX 16384
-#define SEARCH_SLOT_BITS 16
+#define ANSWER_SLOT_BITS 16
+#define PROMPTS_MAX 16
 
-/* The last step did something new. Those before it may have prepared that. */
-struct kept_request {
-	struct daemon_step steps[KEPT_STEPS];
-	unsigned int count;
+enum plan_purpose {
+	PLAN_DRAW,   /* drawn by chance */
+	PLAN_FLOOD,  /* the repeats are variations */
+	PLAN_RESUME, /* kept by an earlier campaign */
+	PLAN_STUDY,
+	PLAN_PATCH,
 };
 
-/* Starts zeroed, but for the composer. */
+/* The next steps. */
+struct request_plan {
+	struct step_series request;
+	enum plan_purpose purpose;
+	bool logs_comparisons; /* in its last step */
+	unsigned int done;
+};
+
+/* Starts zeroed, but for the composer and the pace's schema. */
 struct request_search {
 	struct composer composer;
 	struct ml_random random;
+	struct request_pace pace;
 	struct coverage_seen seen;
-	bool answers_seen[1 << SEARCH_SLOT_BITS];
+	bool answers_seen[1 << ANSWER_SLOT_BITS];
 
 	struct kept_request kept[KEPT_MAX];
 	size_t kept_count;
-	size_t explored; /* looks at the comparisons of kept requests; each gets two */
+	size_t loaded, resumed; /* how many are from earlier campaigns, and have been sent again */
+	size_t studied;
+	struct request_study study;
 
-	struct kept_request recent; /* the last steps that were made */
-	struct kept_request plan;   /* the next ones */
-	unsigned int plan_done;
-	bool plan_logs_comparisons;
-	bool plan_follows_up; /* on a comparison or a kept sequence, so each of its steps counts */
+	struct step_series recent; /* the last steps that were made */
+	struct request_plan plan;
 
-	struct kept_request unpatched;
-	struct operand_patches patches;
+	struct step_series unpatched;
+	struct request_patches patches;
+	uint64_t follow_up_ns; /* what the slow steps of this study and its patches have cost */
+	struct request_patch patch; /* the last that was tried */
 
-	uint64_t steps;
-	/* By class, method and attribute: requests that cost time are left out for a while. */
-	uint64_t rests_until[1 << SEARCH_SLOT_BITS];
-	uint64_t slow_until[1 << SEARCH_SLOT_BITS];
-	uint8_t unanswered[1 << SEARCH_SLOT_BITS]; /* times in a row */
-	uint32_t restarts[1 << SEARCH_SLOT_BITS];
+	/* Requests upon which the daemon asked something itself. */
+	struct daemon_step prompts[PROMPTS_MAX];
+	size_t prompt_count;
+	uint32_t replies; /* that the daemon had got before the step */
 };
 
 /* @tamper has logged replies to the daemon's own requests. Empties the map of @coverage. */
@@ -51,14 +61,12 @@ void search_next(struct request_search *search, const struct tamper *tamper,
 		 struct coverage *coverage, struct daemon_step *step);
 
 /* Takes in what @step led to. Returns what it keeps of it, or NULL. */
-const struct kept_request *search_learn(struct request_search *search,
-					const struct daemon_step *step, struct ml_span answer,
-					const struct coverage *coverage);
+const struct step_series *search_learn(struct request_search *search,
+				       const struct daemon_step *step, struct step_outcome outcome,
+				       const struct tamper *tamper,
+				       const struct coverage *coverage);
 
-/* Requests that keep the daemon busy are sent less often. */
-void search_note_cost(struct request_search *search, const struct daemon_step *step, uint64_t ns);
-
-/* The daemon had to be started again after @step. */
-void search_note_restart(struct request_search *search, const struct daemon_step *step);
+/* The daemon has started again, so the rest of the plan would not do what it was made for. */
+void search_note_restart(struct request_search *search);
 
 #endif

@@ -68,8 +68,10 @@ struct daemon_sender *sender_get(struct daemon_senders *senders, struct fabric *
 	sender->file = umad_file_open(fabric, sender->port, UMAD_QP0 | UMAD_QP1,
 				      O_RDWR | O_NONBLOCK | O_CLOEXEC, &sender->fd);
 	senders->count += sender->file != NULL;
-	if (sender->file && register_agents(sender->file) == 0)
+	if (sender->file && register_agents(sender->file) == 0) {
+		umad_file_mark_fuzzers(sender->file);
 		return sender;
+	}
 	ml_fail(error, "cannot open port %#" PRIx64 ": %s", guid, strerror(errno));
 	return NULL;
 }

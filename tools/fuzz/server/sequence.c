@@ -8,6 +8,7 @@
 #include "tools/fuzz/shrink.h"
 
 #define TAIL_GROWTH 8
+#define MOST_RETIREMENTS 4
 #define STEPS_TIME (20 * ML_NS_PER_S)
 #define BYTES_TIME ML_NS_PER_S
 
@@ -15,11 +16,17 @@ int sequence_run(struct daemon_session *session, struct step_sequence sequence, 
 		 struct failure *failure)
 {
 	enum session_state state = SESSION_SERVING;
+	unsigned int retirements = 0;
 
 	if (session_start(session, capture) < 0)
 		return -1;
-	for (size_t i = 0; i < sequence.count && state == SESSION_SERVING; i++)
+	for (size_t i = 0; i < sequence.count && state == SESSION_SERVING; i++) {
 		state = session_step(session, &sequence.steps[i]);
+		/* A later step may end that state, as it may have when the steps were first taken.
+		 */
+		if (state == SESSION_RETIRED && ++retirements < MOST_RETIREMENTS)
+			state = SESSION_SERVING;
+	}
 	if (state == SESSION_SERVING)
 		state = session_check(session);
 	if (state == SESSION_BROKEN)
@@ -113,6 +120,16 @@ static void clear_bytes(struct sequence_shrinker *shrinker, size_t index, size_t
 	clear_bytes(shrinker, index, first, (first + end) / 2);
 }
 
+static void clear_step(struct sequence_shrinker *shrinker, size_t index)
+{
+	const struct daemon_step *step = &shrinker->best.steps[index];
+
+	if (!step->sender)
+		return;
+	clear_bytes(shrinker, index, MAD_AttributeModifier.at / 8, step->size);
+	clear_bytes(shrinker, index, MAD_Status.at / 8, MAD_TransactionID.at / 8);
+}
+
 int sequence_shrink(struct daemon_session *session, struct step_sequence *sequence,
 		    const struct failure *failure, bool (*is_over)(void))
 {
@@ -131,26 +148,12 @@ int sequence_shrink(struct daemon_session *session, struct step_sequence *sequen
 	if (recurred) {
 		drop_steps(&shrinker);
 		shrinker.deadline = ml_now(CLOCK_MONOTONIC) + BYTES_TIME;
-		for (size_t i = shrinker.best.count; i-- > 0;) {
-			if (shrinker.best.steps[i].sender)
-				clear_bytes(&shrinker, i, MAD_AttributeModifier.at / 8,
-					    shrinker.best.steps[i].size);
-		}
+		for (size_t i = shrinker.best.count; i-- > 0;)
+			clear_step(&shrinker, i);
 	}
 	free(shrinker.trial.steps);
 	*sequence = shrinker.best;
 	return shrinker.is_broken ? -1 : recurred;
-}
-
-void sequence_print(FILE *file, const struct ml_schema *schema, struct step_sequence sequence)
-{
-	for (size_t i = 0; i < sequence.count; i++) {
-		fputs("  # ", file);
-		step_describe(file, schema, &sequence.steps[i]);
-		fputs("\n  - ", file);
-		step_print(file, &sequence.steps[i]);
-		fputc('\n', file);
-	}
 }
 
 int sequence_read(struct step_sequence *sequence, const struct ml_yaml *list,

@@ -24,9 +24,6 @@ int sequence_run(struct daemon_session *session, struct step_sequence sequence, 
 int sequence_shrink(struct daemon_session *session, struct step_sequence *sequence,
 		    const struct failure *failure, bool (*is_over)(void));
 
-/* As a YAML list, with each step described in a comment. */
-void sequence_print(FILE *file, const struct ml_schema *schema, struct step_sequence sequence);
-
 /* Free the steps, on failure too. */
 int sequence_read(struct step_sequence *sequence, const struct ml_yaml *list,
 		  struct ml_error *error);

@@ -4,34 +4,24 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/progress.h"
 #include "tools/common/message.h"
-#include "tools/fuzz/case.h"
 #include "tools/fuzz/directory.h"
 #include "tools/fuzz/finding.h"
-#include "tools/fuzz/findings.h"
+#include "tools/fuzz/server/campaign.h"
 #include "tools/fuzz/server/confine.h"
 #include "tools/fuzz/server/kept.h"
-#include "tools/fuzz/server/sequence.h"
 
 /* A daemon is suspected after this part of the time limit. Only a case gets the whole of it. */
 #define SUSPECT_DIVISOR 5
-#define SHOWN_STEPS 8
+/* A large fabric keeps a manager busy for longer, at its start as later. */
+#define HANG_STARTS 20
+#define RETIREMENT_STEPS 16
 #define STATUS_NS (ML_NS_PER_S / 4)
-
-struct server_campaign {
-	const struct campaign_options *options;
-	struct daemon_session session;
-	struct request_search search;
-	struct step_sequence history; /* since the daemon's start */
-	struct key_set examined;      /* the failures' keys */
-	struct key_set ids;
-	unsigned int counts[FAILURE_KINDS];
-	unsigned int known; /* of those counted, the ones that the folder had already */
-	uint64_t started_at, status_at, requests, restarts;
-};
 
 static volatile sig_atomic_t interrupted;
 
@@ -41,7 +31,7 @@ static void interrupt(int number)
 	interrupted = true;
 }
 
-static bool is_interrupted(void)
+bool server_is_interrupted(void)
 {
 	return interrupted;
 }
@@ -57,12 +47,7 @@ static void catch_interrupts(void)
 
 static const struct ml_schema *campaign_schema(const struct server_campaign *campaign)
 {
-	return campaign->session.daemon.target->lab.fabric->schema;
-}
-
-static uint64_t hang_limit_ms(const struct server_campaign *campaign)
-{
-	return campaign->options->hang_ms ?: SERVER_HANG_MS;
+	return session_fabric(&campaign->session)->schema;
 }
 
 static void print_progress(const struct server_campaign *campaign, FILE *file)
@@ -74,149 +59,49 @@ static void print_progress(const struct server_campaign *campaign, FILE *file)
 		campaign->restarts);
 	if (campaign->search.seen.edge_count)
 		fprintf(file, "%u edges, ", campaign->search.seen.edge_count);
-	finding_print_counts(file, campaign->counts);
-	if (campaign->known)
-		fprintf(file, " (%u saved before)", campaign->known);
+	finding_print_counts(file, campaign->findings.counts);
+	if (campaign->findings.known)
+		fprintf(file, " (%u saved before)", campaign->findings.known);
 }
 
-static void clear_status(void)
+static void show_progress(struct server_campaign *campaign, uint64_t now)
 {
-	if (isatty(STDERR_FILENO))
-		fputs("\r\033[K", stderr);
-}
+	char line[256] = "";
+	FILE *file;
 
-static void show_status(struct server_campaign *campaign, uint64_t now)
-{
 	if (now - campaign->status_at < STATUS_NS)
 		return;
 	campaign->status_at = now;
-	clear_status();
-	if (isatty(STDERR_FILENO))
-		print_progress(campaign, stderr);
-}
-
-static int write_case(const struct server_campaign *campaign, const char *path,
-		      const struct failure *failure, bool recurred)
-{
-	const struct case_header header = {
-		.command = campaign->options->command,
-		.lab = &campaign->options->lab,
-		.failure = failure,
-		.hang_ms = failure->kind == FAILURE_HANG ? hang_limit_ms(campaign) : 0,
-	};
-	struct ml_error *error = campaign->session.error;
-	struct whole_file whole;
-	FILE *file = whole_file_open(&whole, path, error);
-
+	file = fmemopen(line, sizeof(line) - 1, "w");
 	if (!file)
-		return -1;
-	fputs("# To run it again: madlab fuzz --replay THIS-FILE -- DAEMON\n", file);
-	if (!recurred)
-		fputs("# It did not fail when a new daemon got the same requests.\n", file);
-	case_print_header(file, &header);
-	fputs("requests:\n", file);
-	sequence_print(file, campaign_schema(campaign), campaign->history);
-	return whole_file_close(&whole, error);
-}
-
-static void announce(struct server_campaign *campaign, const char *path,
-		     const struct failure *failure)
-{
-	const struct step_sequence *history = &campaign->history;
-	size_t first = history->count - MIN(history->count, SHOWN_STEPS);
-
-	campaign->counts[failure->kind]++;
-	clear_status();
-	finding_print(stdout, path, failure);
-	if (first)
-		printf("    %zu requests, and then:\n", first);
-	for (size_t i = first; i < history->count; i++) {
-		fputs("    ", stdout);
-		step_describe(stdout, campaign_schema(campaign), &history->steps[i]);
-		putchar('\n');
-	}
-	fflush(stdout);
-}
-
-/* Runs the history with symbols, a capture and the whole time limit. Returns as sequence_run(). */
-static int run_for_record(struct server_campaign *campaign, const char *capture,
-			  struct failure *failure)
-{
-	struct daemon_session *session = &campaign->session;
-	uint64_t suspect_ms = session->hang_ms;
-	int failed;
-
-	unlink(capture);
-	session->hang_ms = hang_limit_ms(campaign);
-	session->daemon.mode = RUN_READABLE;
-	failed = sequence_run(session, campaign->history, capture, failure);
-	session_stop(session, false);
-	session->hang_ms = suspect_ms;
-	session->daemon.mode = RUN_FAST;
-	return lab_stop_capture(&session->daemon.target->lab, session->error) < 0 ? -1 : failed;
-}
-
-/* A crash that does not recur is still one. A daemon that answers, given time, does not hang. */
-static int save_finding(struct server_campaign *campaign, struct failure *failure)
-{
-	struct daemon_session *session = &campaign->session;
-	const struct target *target = session->daemon.target;
-	struct finding_paths paths;
-	struct failure again;
-	int recurred;
-
-	failure_locate(failure);
-	if (!key_set_add(&campaign->ids, failure->id))
-		return 0;
-	if (!finding_name(&paths, campaign->options->directory, failure)) {
-		campaign->counts[failure->kind]++;
-		campaign->known++;
-		return 0;
-	}
-	if (finding_write_log(&paths, failure, target->out, target->err, session->error) < 0)
-		return -1;
-	recurred = sequence_shrink(session, &campaign->history, failure, is_interrupted);
-	if (recurred > 0)
-		recurred = run_for_record(campaign, paths.capture, &again);
-	if (recurred < 0)
-		return -1;
-	if (failure->kind == FAILURE_HANG && (!recurred || again.kind != FAILURE_HANG)) {
-		unlink(paths.capture);
-		unlink(paths.log);
-		campaign->examined.count--;
-		campaign->ids.count--;
-		return 0;
-	}
-	if (recurred && again.key == failure->key) {
-		failure_locate(&again);
-		failure = &again;
-		if (finding_write_log(&paths, failure, target->out, target->err, session->error) <
-		    0)
-			return -1;
-	}
-	if (write_case(campaign, paths.case_file, failure, recurred) < 0)
-		return -1;
-	announce(campaign, paths.case_file, failure);
-	return 0;
+		return;
+	print_progress(campaign, file);
+	fclose(file);
+	ml_progress_show("%s", line);
 }
 
 static int restart(struct server_campaign *campaign)
 {
 	campaign->restarts++;
 	campaign->history.count = 0;
+	search_note_restart(&campaign->search);
 	return session_start(&campaign->session, NULL);
 }
 
-static int handle_failure(struct server_campaign *campaign, struct failure *failure)
+/* It is no finding, but it slows the campaign, and may be a fault all the same. */
+static void tell_of_exit(struct server_campaign *campaign)
 {
-	struct baseline *baseline = &campaign->session.daemon.target->baseline;
+	const struct step_sequence *history = &campaign->history;
 
-	if (key_set_add(&campaign->examined, failure->key) && save_finding(campaign, failure) < 0)
-		return -1;
-	/* The daemon lives through it, so it need not be started again each time. */
-	if (failure->kind == FAILURE_UNDEFINED && baseline->count < BASELINE_MAX)
-		baseline->keys[baseline->count++] = failure->key;
-	return 0;
+	if (campaign->has_told_of_exit || !history->count)
+		return;
+	campaign->has_told_of_exit = true;
+	ml_progress_clear();
+	fprintf(stderr,
+		"madlab: %s exited, and is started again whenever it does. Its last request had %u bytes: ",
+		campaign->options->command[0], history->steps[history->count - 1].size);
+	step_print_title(stderr, campaign_schema(campaign), &history->steps[history->count - 1]);
+	fputc('\n', stderr);
 }
 
 /* Looks for a failure after a step or a check. Returns 1 if the daemon must start again, or -1. */
@@ -227,34 +112,58 @@ static int judge(struct server_campaign *campaign, enum session_state state)
 
 	if (state == SESSION_BROKEN)
 		return -1;
-	if (!session_failure(&campaign->session, state, &failure))
+	if (!session_failure(&campaign->session, state, &failure)) {
+		if (state == SESSION_ENDED)
+			tell_of_exit(campaign);
 		return state != SESSION_SERVING;
-	if (handle_failure(campaign, &failure) < 0)
+	}
+	if (server_record(campaign, &failure) < 0)
 		return -1;
 	return failure.kind != FAILURE_UNDEFINED || state != SESSION_SERVING ||
 	       campaign->session.starts != starts;
 }
 
+/* It shows only some steps later. SMPs and changed replies are what take a manager off duty. */
+static const struct daemon_step *find_cause_of_retirement(const struct step_sequence *history)
+{
+	const struct daemon_step *last = &history->steps[history->count - 1];
+
+	for (size_t back = 0; back < MIN(history->count, RETIREMENT_STEPS); back++) {
+		const struct daemon_step *step = last - back;
+
+		if (!step->sender || ml_mad_is_smp(step_mad(step)))
+			return step;
+	}
+	return last;
+}
+
 static int take_step(struct server_campaign *campaign)
 {
 	struct daemon_session *session = &campaign->session;
+	struct request_search *search = &campaign->search;
 	struct target *target = session->daemon.target;
-	const struct kept_request *kept;
+	const struct step_series *kept;
+	enum session_state state;
 	struct daemon_step step;
-	uint64_t start;
+	uint64_t requests, start, ns;
 	int ended;
 
-	search_next(&campaign->search, target->tamper, &target->coverage, &step);
+	search_next(search, target->tamper, &target->coverage, &step);
 	campaign->history.steps[campaign->history.count++] = step;
-	campaign->requests += step.sender != 0;
+	requests = session->requests;
 	start = ml_now(CLOCK_MONOTONIC);
-	ended = judge(campaign, session_step(session, &step));
+	state = session_step(session, &step);
+	ns = ml_now(CLOCK_MONOTONIC) - start;
+	campaign->requests += session->requests - requests;
+	ended = judge(campaign, state);
 	if (ended) {
-		search_note_restart(&campaign->search, &step);
+		if (state == SESSION_RETIRED)
+			step = *find_cause_of_retirement(&campaign->history);
+		pace_note_restart(&search->pace, &step, ns + session->start_ns);
 		return ended < 0 ? -1 : restart(campaign);
 	}
-	search_note_cost(&campaign->search, &step, ml_now(CLOCK_MONOTONIC) - start);
-	kept = search_learn(&campaign->search, &step, session->answer, &target->coverage);
+	pace_note_step(&search->pace, &step, session->outcome, ns);
+	kept = search_learn(search, &step, session->outcome, target->tamper, &target->coverage);
 	if (kept && kept_save(campaign->options->directory, campaign_schema(campaign), kept,
 			      session->error) < 0)
 		return -1;
@@ -278,8 +187,9 @@ static int send_kept_once_more(struct server_campaign *campaign)
 	struct daemon_session *session = &campaign->session;
 
 	for (size_t i = 0; i < search->kept_count && !interrupted; i++) {
-		for (unsigned int step = 0; step < search->kept[i].count; step++) {
-			if (session_step(session, &search->kept[i].steps[step]) == SESSION_SERVING)
+		for (unsigned int step = 0; step < series_length(&search->kept[i].series); step++) {
+			if (session_step(session, series_step(&search->kept[i].series, step)) ==
+			    SESSION_SERVING)
 				continue;
 			session_stop(session, true);
 			if (session_start(session, NULL) < 0)
@@ -293,7 +203,7 @@ static int finish(struct server_campaign *campaign)
 {
 	int ended = judge(campaign, session_check(&campaign->session));
 
-	clear_status();
+	ml_progress_clear();
 	fputs("madlab: ", stderr);
 	print_progress(campaign, stderr);
 	fputc('\n', stderr);
@@ -314,12 +224,14 @@ static int prepare_search(struct server_campaign *campaign)
 	struct composer *composer = &search->composer;
 
 	search->random.state = campaign->options->lab.seed;
+	search->pace.schema = campaign_schema(campaign);
 	composer->services = &session->services;
 	composer->ports = session->ports;
 	composer->port_count = session->port_count;
 	campaign->history.steps = calloc(SEQUENCE_MAX, sizeof(*campaign->history.steps));
 	if (!campaign->history.steps ||
-	    lore_init(&composer->lore, session->daemon.target->lab.fabric, &search->random) < 0)
+	    samples_init(&composer->samples, session->daemon.target->lab.fabric, &search->random) <
+		    0)
 		return ml_fail(session->error, "%s", strerror(ENOMEM));
 	kept_load(campaign->options->directory, search);
 	/* The same seed would otherwise repeat the campaign that this one goes on from. */
@@ -333,7 +245,7 @@ static int conduct(struct server_campaign *campaign, struct ml_error *error)
 	struct daemon_session *session = &campaign->session;
 
 	session->error = error;
-	session->hang_ms = howmany(hang_limit_ms(campaign), SUSPECT_DIVISOR);
+	session->hang_ms = options->hang_ms ?: SERVER_HANG_MS;
 	session->daemon.directory = options->directory;
 	session->daemon.target = target_create(options->command, &options->lab, error);
 	if (!session->daemon.target || make_directory(options->directory, error) < 0)
@@ -342,11 +254,17 @@ static int conduct(struct server_campaign *campaign, struct ml_error *error)
 		warning("this kernel has no Landlock, so the daemon can write wherever you can");
 	if (session_start(session, NULL) < 0 || prepare_search(campaign) < 0)
 		return -1;
+	campaign->hang_ms =
+		options->hang_ms
+			?: MAX(SERVER_HANG_MS, HANG_STARTS * session->start_ns / ML_NS_PER_MS);
+	session->hang_ms = howmany(campaign->hang_ms, SUSPECT_DIVISOR);
+	/* The waits between looks at the daemon are shorter than the usual slack. */
+	prctl(PR_SET_TIMERSLACK, 1);
 	catch_interrupts();
 	campaign->started_at = ml_now(CLOCK_MONOTONIC);
 	for (uint64_t now = campaign->started_at; !is_finished(campaign, now);
 	     now = ml_now(CLOCK_MONOTONIC)) {
-		show_status(campaign, now);
+		show_progress(campaign, now);
 		if (take_step(campaign) < 0)
 			return -1;
 	}
@@ -362,10 +280,10 @@ int server_campaign_run(const struct campaign_options *options, struct ml_error 
 		return ml_fail(error, "%s", strerror(ENOMEM));
 	campaign->options = options;
 	found = conduct(campaign, error);
-	for (size_t kind = 0; found >= 0 && kind < FAILURE_KINDS; kind++)
-		found += (int)campaign->counts[kind];
+	if (found >= 0)
+		found = (int)fuzz_findings_total(&campaign->findings);
 	session_stop(&campaign->session, false);
-	lore_free(&campaign->search.composer.lore);
+	samples_free(&campaign->search.composer.samples);
 	target_destroy(campaign->session.daemon.target);
 	free(campaign->history.steps);
 	free(campaign);

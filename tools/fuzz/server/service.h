@@ -13,7 +13,8 @@ struct daemon_service {
 	struct agent agent;
 	struct port *port;
 	const struct ml_class *class; /* NULL if no schema has it */
-	struct daemon_step check;     /* a request that it answers; of size 0 if none is known */
+	struct daemon_step check;     /* a plain request, which shows whether it still serves */
+	bool answers_check;	      /* else it only reads it */
 };
 
 struct daemon_services {
@@ -23,7 +24,16 @@ struct daemon_services {
 
 void services_find(struct daemon_services *services, const struct fabric *fabric);
 
-/* The service of the class that @mad has, else the first. */
+/* Whether @mad has the service's class, version and OUI. */
+bool service_takes(const struct daemon_service *service, struct ml_span mad);
+
+/* It grows whenever something is delivered to a program that serves. */
+uint32_t services_count_deliveries(const struct fabric *fabric);
+
+/* Whether the daemon has left something unread in the service's umad files. */
+bool service_has_unread(const struct daemon_service *service, const struct fabric *fabric);
+
+/* The service that takes @mad, else the first. */
 const struct daemon_service *services_match(const struct daemon_services *services,
 					    struct ml_span mad);
 

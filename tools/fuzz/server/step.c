@@ -4,7 +4,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "codec/mad.h"
 #include "codec/value.h"
 
 #define RAW "raw "
@@ -78,12 +77,10 @@ static void print_name(FILE *file, const char *before, const char *name, uint64_
 		fprintf(file, "%s%#" PRIx64, before, number);
 }
 
-void step_describe(FILE *file, const struct ml_schema *schema, const struct daemon_step *step)
+void step_print_title(FILE *file, const struct ml_schema *schema, const struct daemon_step *step)
 {
-	struct step_description description = { file, step };
 	struct ml_span mad = step_mad(step);
 	struct ml_shape shape = ml_shape_of(schema, mad);
-	struct ml_span data = ml_from(mad, shape.data_at ?: SIZEOF_MAD);
 	uint64_t method = ml_get(mad, MAD_Method);
 
 	print_name(file, step->sender ? "" : "the next ", shape.class ? shape.class->name : NULL,
@@ -92,15 +89,25 @@ void step_describe(FILE *file, const struct ml_schema *schema, const struct daem
 		   method);
 	print_name(file, " ", shape.attribute ? shape.attribute->name : NULL,
 		   ml_get(mad, MAD_AttributeID));
+}
+
+void step_describe(FILE *file, const struct ml_schema *schema, const struct daemon_step *step)
+{
+	struct step_description description = { file, step };
+	struct ml_span mad = step_mad(step);
+	struct ml_shape shape = ml_shape_of(schema, mad);
+	struct ml_span data = ml_from(mad, shape.data_at ?: SIZEOF_MAD);
+
+	step_print_title(file, schema, step);
 	ml_sites_visit(schema, mad, step->sender ? describe_field : describe_change, &description);
 	data = ml_slice(data, 0, size_without_zeros(data));
-	if (data.size && !(shape.attribute && shape.attribute->size)) {
+	if (step->sender && data.size && !(shape.attribute && shape.attribute->size)) {
 		fputs(", data = ", file);
 		print_hex(file, data);
 	}
 }
 
-void step_print(FILE *file, const struct daemon_step *step)
+static void print_line(FILE *file, const struct daemon_step *step)
 {
 	struct ml_span mad = step_mad(step);
 
@@ -111,6 +118,15 @@ void step_print(FILE *file, const struct daemon_step *step)
 		fprintf(file, "%u bits at %u = %#" PRIx64 ", in the next ", step->edit.bits.width,
 			step->edit.bits.at, step->edit.value);
 	print_hex(file, ml_slice(mad, 0, step->sender ? size_without_zeros(mad) : SIZEOF_MAD));
+}
+
+void step_print_item(FILE *file, const struct ml_schema *schema, const struct daemon_step *step)
+{
+	fputs("  # ", file);
+	step_describe(file, schema, step);
+	fputs("\n  - ", file);
+	print_line(file, step);
+	fputc('\n', file);
 }
 
 static bool parse_hex(const char *text, struct ml_span bytes)

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "codec/frame.h"
+#include "codec/mad.h"
 #include "codec/mutate/edit.h"
 
 /* Enough for a message of three RMPP segments. */
@@ -22,16 +23,37 @@ struct daemon_step {
 	uint8_t mad[STEP_MAD_MAX];
 };
 
+/* What became of a step. */
+struct step_outcome {
+	struct ml_span answer; /* empty if there was none */
+	uint64_t work_ns;      /* the daemon's processor time */
+	bool was_delivered;    /* an adapter keeps some requests for itself */
+};
+
 static inline struct ml_span step_mad(const struct daemon_step *step)
 {
 	return ml_span(step->mad, step->size);
 }
 
-/* "SubnAdm Set MCMemberRecord, MCMemberRecord.JoinState = 1", with each field that is not 0. */
+/* The method, class and attribute, as struct tally has them. */
+static inline uint32_t step_kind(const struct daemon_step *step)
+{
+	struct ml_span mad = step_mad(step);
+
+	return ml_get(mad, MAD_Method) << 24 | ml_get(mad, MAD_MgmtClass) << 16 |
+	       ml_get(mad, MAD_AttributeID);
+}
+
+/* "SubnAdm Set MCMemberRecord". */
+void step_print_title(FILE *file, const struct ml_schema *schema, const struct daemon_step *step);
+
+/* The title, and each field that is not 0, as in ", MCMemberRecord.JoinState = 1". */
 void step_describe(FILE *file, const struct ml_schema *schema, const struct daemon_step *step);
 
-/* "from 0x2c90300000001, 256 bytes, 01030202", without the zeros at the end. */
-void step_print(FILE *file, const struct daemon_step *step);
+/* As an item of a YAML list, described in a comment. */
+void step_print_item(FILE *file, const struct ml_schema *schema, const struct daemon_step *step);
+
+/* An item's text, as in "from 0x2c90300000001, 256 bytes, 01030202". Zeros follow the hex. */
 bool step_parse(const char *text, struct daemon_step *step);
 
 #endif
