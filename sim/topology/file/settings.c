@@ -152,15 +152,15 @@ int settings_overlay_fec(struct file_reader *reader, const struct ml_yaml *map,
 	return 0;
 }
 
-struct known_key {
+struct parsed_key {
 	struct raw_key raw;
 	bool is_kept; /* as raw_key_check_kept() says */
 };
 
 /* A snapshot has a few keys a million times, so each is looked up in the schema once. */
-static const struct known_key *know_key(struct file_reader *reader, const struct ml_yaml *setting)
+static const struct parsed_key *parse_key(struct file_reader *reader, const struct ml_yaml *setting)
 {
-	struct known_key *key = ml_index_find_name(&reader->raw_keys, setting->key);
+	struct parsed_key *key = ml_index_find_name(&reader->raw_keys, setting->key);
 	struct ml_error unused;
 
 	if (key)
@@ -183,7 +183,7 @@ static int apply_raw(struct file_reader *reader, const struct ml_yaml *setting,
 {
 	char buffer[RANGE_TEXT_SIZE];
 	const char *value = settings_text(reader, setting, buffer);
-	const struct known_key *key = value ? know_key(reader, setting) : NULL;
+	const struct parsed_key *key = value ? parse_key(reader, setting) : NULL;
 
 	if (!key)
 		return -1;
@@ -200,7 +200,7 @@ static int apply_raw(struct file_reader *reader, const struct ml_yaml *setting,
 static void warn_if_unreadable(struct file_reader *reader, const struct ml_yaml *setting,
 			       const struct setting_target *subject)
 {
-	const struct known_key *key = ml_index_find_name(&reader->raw_keys, setting->key);
+	const struct parsed_key *key = ml_index_find_name(&reader->raw_keys, setting->key);
 	struct ml_error why;
 
 	if ((!key->is_kept && raw_key_check_kept(&key->raw, &why)) ||
