@@ -37,8 +37,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 static const struct argp argp = {
 	.parser = parse_option,
 	.args_doc = "OLD NEW",
-	.doc = "List the nodes, cables, rates, LIDs, firmware and routes that differ between two "
-	       "sources. A source is anything that -f takes. Only what both know is compared. The "
+	.doc = "List the nodes, cables, rates, LIDs, LMCs, firmware and routes that differ between "
+	       "two sources. A source is anything that -f takes. Only what both know is compared. The "
 	       "exit status is 3 if they differ.\v"
 	       "Examples:\n"
 	       "  iblinkinfo | madlab diff plan.yaml -\n"

@@ -51,8 +51,8 @@ static const struct argp argp = {
 	.parser = parse_option,
 	.doc = "Write the attached fabric to stdout as a fabric file.\v"
 	       "It only sends Gets, on real hardware or under 'madlab run'. The file has what "
-	       "ibnetdiscover drops: supported and enabled speeds and widths, capability masks, FEC and "
-	       "counters. It has no keys. Nodes that do not answer are named on stderr.\n\n"
+	       "ibnetdiscover drops: supported and enabled speeds and widths, capability masks, FEC, "
+	       "firmware versions and counters. It has no keys. Nodes that do not answer are named on stderr.\n\n"
 	       "Examples:\n"
 	       "  madlab snapshot >cluster.yaml\n"
 	       "  madlab run -f cluster.yaml -- iblinkinfo\n"
