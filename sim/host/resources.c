@@ -57,13 +57,10 @@ static void clear(struct object_counts *counts)
 
 struct object_counts *resources_add_context(struct fabric *fabric, struct node *adapter)
 {
-	struct adapter_resources *resources;
+	struct adapter_resources *resources =
+		fabric_alloc_once(fabric, &adapter->verbs, sizeof(*resources));
 	struct object_counts *counts;
 
-	if (!resources_of(fabric, adapter))
-		swap_if(&adapter->verbs, 0,
-			fabric_ref(fabric, fabric_alloc(fabric, sizeof(*resources))));
-	resources = resources_of(fabric, adapter);
 	if (!resources)
 		return NULL;
 	counts = lease_take(fabric, &resources->counts, sizeof(*counts), UINT32_MAX);
