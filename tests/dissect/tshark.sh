@@ -6,6 +6,12 @@
 
 here=$SOURCE_DIR/tests/dissect
 
+# Version 4.0 prints a flag as 0 or 1, as madlab does. Later ones print words.
+tshark() {
+	command tshark "$@" | sed -E 's/\bFalse\b/0/g; s/\bTrue\b/1/g'
+	return "${PIPESTATUS[0]}"
+}
+
 tshark -G fields 2>/dev/null | awk -F '\t' -v OFS='\t' '
 	NR == FNR { if (/^[a-z]/) line[$1] = $2; next }
 	sub(/^infiniband\./, "", $3) && $3 ~ /\./ && !seen[$3]++ {
@@ -19,6 +25,8 @@ tshark -G fields 2>/dev/null | awk -F '\t' -v OFS='\t' '
 			field[1] = "infiniband." $3
 		print "infiniband." $3, field[1], field[2], rule == "differs" ? rule : "same", $4 == "FT_BYTES"
 	}' "$here/tshark.fields" - >pairs
+# Later versions have mended these two.
+[[ $(tshark -v 2>/dev/null) == *') 4.0.'* ]] || sed -i '/_pktrate/s/differs/same/' pairs
 
 # compare FILE [1] needs, with 1, every pair to occur and each known difference to show.
 compare() {

@@ -47,8 +47,8 @@ check 'a delay' 'ctl fault hdr none delay=200ms && (($(milliseconds tool smpquer
 check 'longer than the timeout' '! answers 3 && answers 20'
 check 'a duplicate' 'ctl fault fdr10 duplicate && answers 6 nodeinfo &&
 	madlab dissect -Y "LRH.SLID == 6" "$scratch/c.pcap" | wc -l' '^2\n'
-check 'a degraded link' 'ctl fault hdr none && ctl fault leaf/1 degrade=edr && tool ibportstate 21 1 query' \
-	'rather than 4 \(53.125 Gbps\)'
+check 'a degraded link' 'ctl fault hdr none && ctl fault leaf/1 degrade=edr && tool iblinkinfo' \
+	'25.78125 Gbps[^\n]*Could be 53.125 Gbps'
 check 'is whole again' 'ctl fault leaf/1 none && is hdr/1 speed hdr'
 check 'errors climb' 'ctl fault leaf/3 errors=100/s && eventually "((\$(counter leaf/3 SymbolErrorCounter) > 9))"'
 check 'and stop' 'ctl fault leaf/3 none && n=$(counter leaf/3 SymbolErrorCounter) && ((n > 9)) && sleep 0.1 &&

@@ -29,7 +29,7 @@ check 'an M_Key violation counts' '! tool smpquery -t 20 nodedesc 4 && is ndr/1 
 check "the holder's death frees the lock" 'release && tool ibportstate 21 1 disable && is hdr/1 PortInfo.PortState 1'
 
 fresh
-own_pids=(unshare --user --map-root-user --pid --fork --kill-child)
+own_pids=(unshare --user --map-current-user --pid --fork --kill-child)
 if "${own_pids[@]}" true 2>/dev/null && ! is_sanitizer_build; then
 	hold_lock "${own_pids[@]}"
 	check 'a waiter with the same pid as the holder dies' \
@@ -42,7 +42,7 @@ else
 fi
 
 # shifted SECONDS COMMAND... runs the command with its monotonic clock that far ahead.
-shifted() { unshare --user --map-root-user --time --fork --monotonic="$1" "${@:2}"; }
+shifted() { unshare --user --map-current-user --time --fork --monotonic="$1" "${@:2}"; }
 
 if shifted 1 true 2>/dev/null; then
 	ctl fault leaf/1 errors=1/s

@@ -13,9 +13,9 @@ check 'rdma link shows the state and LID' 'ctl get ndr/1 PortInfo.LID && on ndr 
 check 'and follows the link' 'ctl link hdr/1 down && on hdr rdma link show mlx5_0/1' 'state DOWN'
 check 'an Ethernet port has an interface and no LID' 'on roce rdma link show bnxt_re0/1' 'ACTIVE.* netdev enp\d+s0np0' lid
 check 'rdma dev agrees with sysfs' 'on ndr cat /sys/class/infiniband/mlx5_0/{fw_ver,node_guid} && on ndr rdma dev' \
-	'^(\S+)\n(\S+)\n0: mlx5_0: node_type ca fw \1 node_guid \2 [^\n]*\n$'
+	'^(\S+)\n(\S+)\n0: mlx5_0: node_type ca (?:protocol ib )?fw \1 node_guid \2 [^\n]*\n$'
 check 'rdma statistic shows hw_counters' 'ctl set ndr/1 hw_counters.out_of_buffer=12 && on ndr rdma statistic' \
-	'^link mlx5_0/1 rx_write_requests 0 .* out_of_buffer 12 '
+	'^link mlx5_0/1\s+rx_write_requests 0 .* out_of_buffer 12 '
 check 'rdma system and resource' 'on ndr rdma system && on ndr rdma resource && on ndr rdma resource show qp' \
 	'netns shared.*mlx5_0: pd 0 cq 0 qp 0'
 check 'a change is refused' '! on ndr rdma dev set mlx5_0 name other' 'not permitted'

@@ -44,10 +44,17 @@ check 'counter groups' 'vendstat -i 11 2 && vendstat -c 2,8 11 2' '2 counter gro
 check 'configuration space keeps the masked bits' \
 	'vendstat -W 10,ffff 11 && vendstat -W 10,1200,ff00 11 && vendstat -R 10 -R 14 11' \
 	'at 0x10: 0x12ff\n.*at 0x14: 0x0\n'
-check "mstflint's block mode reaches the same words" \
-	'mstmcra lid-11 0x123450 0xfeed && vendstat -R 123450 11 && mstmcra lid-11 0x10' \
-	'at 0x123450: 0xfeed\n0x000012ff\n'
-check 'and so do its SMPs' 'mstmcra ibdr-0.1.8 0x123450' '^0x0000feed\n'
+# mstflint refuses to work for any user but root.
+as_root=()
+((EUID == 0)) || as_root=(unshare --map-root-user)
+if "${as_root[@]}" true; then
+	check "mstflint's block mode reaches the same words" \
+		'"${as_root[@]}" mstmcra lid-11 0x123450 0xfeed && vendstat -R 123450 11 &&
+		"${as_root[@]}" mstmcra lid-11 0x10' 'at 0x123450: 0xfeed\n0x000012ff\n'
+	check 'and so do its SMPs' '"${as_root[@]}" mstmcra ibdr-0.1.8 0x123450' '^0x0000feed\n'
+else
+	skip mstflint 'needs root or user namespaces'
+fi
 check 'a block has up to 56 words' \
 	'ask 11 0x0a 2 0x50 20=00380100 252=01020304 && vendstat -R 1dc 11 && ask 11 0x0a 1 0x50 20=00390100' \
 	'at 0x1dc: 0x1020304\n.*status 0x001c'

@@ -28,9 +28,9 @@ isolated() {
 # sum_over TRANSPORTS leaves the ranks no other way to each other.
 sum_over() {
 	UCX_TLS=$1 TMPDIR=$scratch isolated mpirun --allow-run-as-root --oversubscribe \
-		--bind-to none --mca oob_tcp_if_include lo --mca btl self --mca pml ucx \
-		-n 1 madlab run -n manager -- "$allreduce" "${counts[@]}" : \
-		-n 1 madlab run -n hdr -- "$allreduce" "${counts[@]}"
+		--bind-to none --mca oob_tcp_if_include lo --mca btl self --mca pml ucx -n 2 bash -c \
+		'hosts=(manager hdr); exec madlab run -n "${hosts[OMPI_COMM_WORLD_RANK]}" -- "$@"' \
+		rank "$allreduce" "${counts[@]}"
 }
 
 # The counter is in words of 4 bytes, and a rank sends at least as much as it has to sum.

@@ -92,7 +92,6 @@ connectx-4 0x1013 1 4X\s+25.78125 0x2651e848
 connectx-5 0x1017 1 4X\s+25.78125 0x2651e848
 connectx-6 0x101b 1 4X\s+53.125 0xa651e848
 connectx-7 0x1021 1 4X\s+106.25 0xa751e848
-bluefield-3 0xa2dc 1 4X\s+106.25 0xa751ec48
 infiniscale-iv 0xbd36 36 4X\s+10.0 0x42500848
 switchx 0xc738 36 4X\s+14.0625 0x42504848
 switch-ib 0xcb20 36 4X\s+25.78125 0x4450c848
@@ -100,6 +99,11 @@ quantum 0xd2f0 41 4X\s+53.125 0xe450c848
 quantum-2 0xd2f2 65 4X\s+106.25 0xe550d848
 quantum-2-split 0xd2f2 129 2X\s+106.25 0xe550d848
 END
+
+# It has IsSMdisabled, so newer tools send no SMP from it.
+printf 'nodes: {n1: connectx-7, n2: bluefield-3}\nlinks: [n1/1 -- n2/1]\n' >pair.yaml
+check bluefield-3 'on pair.yaml sh -c "smpquery -D nodeinfo 0,1; smpquery -D portinfo 0,1 0; iblinkinfo"' \
+	'NumPorts:\.+1\n.*DevId:\.+0xa2dc\n.*CapMask:\.+0xa751ec48\n.*== *\( *4X\s+106.25'
 
 for example in "$SOURCE_DIR"/examples/*.yaml; do
 	check "${example##*/}" 'on "$example" ibnetdiscover' 'Switch' 'warning'
