@@ -292,6 +292,8 @@ static int finish_survey(const struct walker *walker)
 	if (!walker->first_visit->arrival)
 		return ml_fail(walker->log->error,
 			       "the local node does not answer; if it has an M_Key, give -y");
+	if (!walker_share_image_lists(survey))
+		return survey_fail_for_room(survey, walker->log, 0);
 	survey->origin = walker->first_visit->arrival->node;
 	survey->from_answers = true;
 	survey->without_counters = walker->options->skip_counters;

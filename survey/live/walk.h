@@ -14,7 +14,10 @@ struct walk_options {
 	bool with_routes;
 };
 
-/* Fills an empty survey. Silent nodes get a warning, and are no failure. */
+/*
+ * Fills an empty survey. Silent nodes get a warning, and are no failure. Ports share their images,
+ * so nothing may be merged into the survey.
+ */
 int walk_subnet(struct survey *survey, struct mad_port *port, const struct walk_options *options,
 		struct ml_log *log);
 

@@ -4,6 +4,8 @@
 
 #include "survey/live/walker.h"
 
+#define IMAGE_LIST_SIZE (SURVEY_PORT_IMAGES * sizeof(struct survey_image *))
+
 /* Whatever would set an answer apart from others, and tells nothing. */
 static void erase_unneeded(enum fact_kind kind, struct ml_span answer)
 {
@@ -55,5 +57,27 @@ void walker_keep_image(struct walker *walker, struct survey_port *port, enum fac
 	memcpy((*image)->bytes, answer.data, answer.size);
 	if (kind == FACT_PORT_INFO)
 		walker->latest_port_info_node = port->node;
+	/* Until walker_share_image_lists(). */
+	if (fact_is_of_port(kind) && !port->images)
+		port->images = walker_allocate(walker, IMAGE_LIST_SIZE);
 	walker->has_no_room |= !survey_set_image(walker->survey, port, kind, *image);
+}
+
+bool walker_share_image_lists(struct survey *survey)
+{
+	const struct survey_image **last = NULL;
+
+	survey_for_each_node(node, survey) {
+		survey_for_each_port(port, node) {
+			if (!port->images)
+				continue;
+			if (!last || memcmp(last, port->images, IMAGE_LIST_SIZE) != 0)
+				last = ml_arena_alloc(&survey->arena, SURVEY_PORT_IMAGES,
+						      sizeof(*last));
+			if (!last)
+				return false;
+			port->images = memcpy(last, port->images, IMAGE_LIST_SIZE);
+		}
+	}
+	return true;
 }

@@ -74,6 +74,8 @@ struct mad_route visit_path(const struct visit *visit);
 /* walk_images.c: gives @port a copy of an attribute that has just come. */
 void walker_keep_image(struct walker *walker, struct survey_port *port, enum fact_kind kind,
 		       struct ml_span answer);
+/* Moves the ports' lists of images from the walker's arena to the survey's. False if no memory. */
+bool walker_share_image_lists(struct survey *survey);
 
 /* walk_silent.c: warns of each node that left a question unanswered. */
 void walker_report_silent(struct walker *walker);
