@@ -14,9 +14,9 @@
 #define MAX_ROUTE_LINKS 256
 
 struct flow {
-	ref_t next;
+	ref_t next, next_of_source;
 	ref_t from, to;
-	double rate; /* 0 once it has ended; its memory then serves the next flow */
+	double rate; /* 0 once it has ended; its memory then serves its source's next flow */
 };
 
 struct link_rates {
@@ -27,7 +27,8 @@ struct link_rates {
 struct link_load {
 	ref_t next;
 	ref_t port;
-	double own_rate; /* from traffic_set_link() */
+	ref_t first_flow; /* of those that start at the port */
+	double own_rate;  /* from traffic_set_link() */
 	struct link_rates flows;
 	struct link_rates counted; /* what the counters were last told */
 };
@@ -139,7 +140,7 @@ static bool tell_counters(struct fabric *fabric, struct link_load *load)
 }
 
 /* May be cut off anywhere and run again. */
-static bool spread_flows(struct fabric *fabric)
+bool traffic_spread_flows(struct fabric *fabric)
 {
 	fabric->header->traffic_due = true;
 	for_each_load(load, fabric)
@@ -165,16 +166,17 @@ bool traffic_set_link(struct fabric *fabric, struct port *port, uint64_t rate)
 	if (!load)
 		return false;
 	load->own_rate = (double)rate;
-	return load->flows.demand > 0 ? spread_flows(fabric) : tell_counters(fabric, load);
+	return load->flows.demand > 0 ? traffic_spread_flows(fabric) : tell_counters(fabric, load);
 }
 
 /* The flow between the ports, else one that has ended, else a new one. */
-static struct flow *flow_for(struct fabric *fabric, ref_t from, ref_t to)
+static struct flow *flow_for(struct fabric *fabric, struct link_load *source, ref_t to)
 {
 	struct flow *unused = NULL;
 
-	for_each_flow(flow, fabric) {
-		if (flow->from == from && flow->to == to)
+	for (struct flow *flow = fabric_at(fabric, source->first_flow); flow;
+	     flow = fabric_at(fabric, flow->next_of_source)) {
+		if (flow->to == to)
 			return flow;
 		if (flow->rate == 0)
 			unused = flow;
@@ -184,33 +186,40 @@ static struct flow *flow_for(struct fabric *fabric, ref_t from, ref_t to)
 	unused = fabric_alloc(fabric, sizeof(*unused));
 	if (!unused)
 		return NULL;
-	*unused = (struct flow){ .next = fabric->header->flows, .from = from, .to = to };
+	*unused = (struct flow){ .next = fabric->header->flows,
+				 .next_of_source = source->first_flow,
+				 .from = source->port,
+				 .to = to };
 	__atomic_store_n(&fabric->header->flows, fabric_ref(fabric, unused), __ATOMIC_RELEASE);
+	__atomic_store_n(&source->first_flow, fabric_ref(fabric, unused), __ATOMIC_RELEASE);
 	return unused;
 }
 
 bool traffic_set_flow(struct fabric *fabric, struct port *from, struct port *to, uint64_t rate)
 {
-	struct flow *flow = flow_for(fabric, fabric_ref(fabric, from), fabric_ref(fabric, to));
+	struct link_load *source = load_of(fabric, from);
+	struct flow *flow = source ? flow_for(fabric, source, fabric_ref(fabric, to)) : NULL;
 
 	if (!flow)
 		return false;
-	flow->from = fabric_ref(fabric, from);
 	flow->to = fabric_ref(fabric, to);
 	flow->rate = (double)rate;
-	return spread_flows(fabric);
+	return true;
 }
 
 void traffic_follow_routes(struct fabric *fabric)
 {
 	if (fabric->header->flows && fabric->header->traffic_due)
-		spread_flows(fabric);
+		traffic_spread_flows(fabric);
 }
 
 void traffic_forget(struct fabric *fabric)
 {
 	for_each_flow(flow, fabric)
 		flow->rate = 0;
-	for_each_load(load, fabric)
-		*load = (struct link_load){ .next = load->next, .port = load->port };
+	for_each_load(load, fabric) {
+		load->own_rate = 0;
+		load->flows = (struct link_rates){ 0 };
+		load->counted = (struct link_rates){ 0 };
+	}
 }

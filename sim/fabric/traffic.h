@@ -13,6 +13,9 @@ bool traffic_set_link(struct fabric *fabric, struct port *port, uint64_t rate);
 /* From one end port to another, by whatever route the tables give at each moment. */
 bool traffic_set_flow(struct fabric *fabric, struct port *from, struct port *to, uint64_t rate);
 
+/* Puts the flows into effect. It takes as long for one that was set as for many. */
+bool traffic_spread_flows(struct fabric *fabric);
+
 /* Moves the flows to the present routes, if a link or a route has changed. */
 void traffic_follow_routes(struct fabric *fabric);
 

@@ -254,6 +254,12 @@ static struct port *find_flow_end(const struct ctl *ctl, const char *text, struc
 	return end_port(node_port(node, 1));
 }
 
+static int spread_action(const struct ctl *ctl, char **words __attribute__((unused)),
+			 struct ml_error *error)
+{
+	return traffic_spread_flows(ctl->fabric) ? 0 : fabric_fail_no_room(ctl->fabric, error);
+}
+
 static int flow_action(const struct ctl *ctl, char **words, struct ml_error *error)
 {
 	struct port *from = find_flow_end(ctl, words[0], error);
@@ -264,8 +270,13 @@ static int flow_action(const struct ctl *ctl, char **words, struct ml_error *err
 		return -1;
 	if (from == to)
 		return ml_fail(error, "traffic from %s to itself crosses no link", words[0]);
-	if (!ctl->rehearsal && !traffic_set_flow(ctl->fabric, from, to, rate))
+	if (ctl->rehearsal)
+		return 0;
+	if (!traffic_set_flow(ctl->fabric, from, to, rate))
 		return fabric_fail_no_room(ctl->fabric, error);
+	if (!ctl->flows_wait)
+		return spread_action(ctl, words, error);
+	*ctl->flows_wait = true;
 	return 0;
 }
 
@@ -371,22 +382,37 @@ static int perform_change(const struct ctl *ctl, const struct action *action, ch
 	return result;
 }
 
+static int perform(const struct ctl *ctl, const struct action *action, char **arguments,
+		   struct ml_error *error)
+{
+	int result;
+
+	if (action->access == LOCKS_FOR_ITSELF)
+		return action->perform(ctl, arguments, error);
+	process_lock(ctl->fabric);
+	if (action->access == WRITES && !ctl->rehearsal)
+		result = perform_change(ctl, action, arguments, error);
+	else
+		result = action->perform(ctl, arguments, error);
+	process_unlock(ctl->fabric);
+	return result;
+}
+
 int ctl_perform(const struct ctl *ctl, char **words, struct ml_error *error)
 {
 	const struct action *action = find_action(words, error);
-	int result;
 
-	if (!action)
-		return -1;
-	if (action->access == LOCKS_FOR_ITSELF)
-		return action->perform(ctl, words + 1, error);
-	process_lock(ctl->fabric);
-	if (action->access == WRITES && !ctl->rehearsal)
-		result = perform_change(ctl, action, words + 1, error);
-	else
-		result = action->perform(ctl, words + 1, error);
-	process_unlock(ctl->fabric);
-	return result;
+	return action ? perform(ctl, action, words + 1, error) : -1;
+}
+
+int ctl_spread_flows(const struct ctl *ctl, struct ml_error *error)
+{
+	static const struct action spread = { .perform = spread_action, .access = WRITES };
+
+	if (!*ctl->flows_wait)
+		return 0;
+	*ctl->flows_wait = false;
+	return perform(ctl, &spread, NULL, error);
 }
 
 const char *ctl_value_of(const char *word, const char *key)

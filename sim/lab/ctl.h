@@ -13,11 +13,13 @@ struct ctl {
 	const char *node;   /* -n */
 	const char *format; /* -T */
 	bool rehearsal;	    /* check everything and change nothing */
+	bool *flows_wait;   /* in a script: set by a new flow, which waits for ctl_spread_flows() */
 };
 
 /* Fails if @words, which end with NULL, are not an action with the right number of arguments. */
 int ctl_check_usage(char **words, struct ml_error *error);
 int ctl_perform(const struct ctl *ctl, char **words, struct ml_error *error);
+int ctl_spread_flows(const struct ctl *ctl, struct ml_error *error);
 
 struct port *ctl_find_cabled_port(const struct ctl *ctl, const char *text, struct ml_error *error);
 

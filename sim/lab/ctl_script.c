@@ -74,6 +74,10 @@ static int play_line(const struct ctl *ctl, char *line, uint64_t start, uint64_t
 		return ml_fail(error, "%s is earlier than the line before; +%s would be after it",
 			       words[0], words[0]);
 	*elapsed = time;
+	/* Flows that are due together take effect together. */
+	if ((strcasecmp(words[1], "traffic") != 0 || start + time > ml_now(CLOCK_MONOTONIC)) &&
+	    ctl_spread_flows(ctl, error))
+		return -1;
 	if (!ctl->rehearsal) {
 		fflush(ctl->out);
 		sleep_until(start + time);
@@ -117,12 +121,13 @@ static int play(const struct ctl *ctl, const struct script *script, struct ml_er
 		if (play_line(ctl, copy, start, &elapsed, error))
 			return ml_fail(error, "%s:%u: %s", script->name, number, error->message);
 	}
-	return 0;
+	return ctl_spread_flows(ctl, error);
 }
 
 int ctl_script(const struct ctl *ctl, char **words, struct ml_error *error)
 {
-	struct ctl rehearsal = *ctl;
+	bool flows_wait = false;
+	struct ctl player = *ctl;
 	struct script script = { 0 };
 	struct ml_source *source;
 	int result;
@@ -132,13 +137,15 @@ int ctl_script(const struct ctl *ctl, char **words, struct ml_error *error)
 	source = ml_source_open_text(&(struct ml_input){ .path = words[0] }, error);
 	if (!source)
 		return -1;
-	rehearsal.rehearsal = true;
+	player.flows_wait = &flows_wait;
+	player.rehearsal = true;
 	fabric_index_names(ctl->fabric);
 	result = read_script(&script, source, error);
 	if (result == 0)
-		result = play(&rehearsal, &script, error);
+		result = play(&player, &script, error);
+	player.rehearsal = false;
 	if (result == 0)
-		result = play(ctl, &script, error);
+		result = play(&player, &script, error);
 	free(script.lines);
 	ml_source_close(source);
 	return result;

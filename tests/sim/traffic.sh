@@ -71,6 +71,10 @@ check 'one port can be overfull too' 'ctl reset && ctl traffic a/1 1000Gb/s && c
 check 'a switch stays within the rate of its links' 'ctl reset && ctl traffic a c 400Gb/s &&
 	ctl traffic b c 400Gb/s && sleep 0.2 && ctl link c/1 down && counts PortXmitData |
 	awk "{ n[NR] = \$1 } END { exit !(n[2] > 0 && n[1] + n[2] < 1.001 * n[12]) }"'
+check "a script's flows take effect when it ends" 'ctl reset &&
+	printf "0s traffic %s c 300Gb/s\n" a b | ctl script /dev/stdin && climbing PortXmitWait' '^leaf1/[56] '
+check 'and before it waits' 'ctl reset && printf "%s\n" "0s traffic a c 300Gb/s" "500ms traffic a c none" |
+	ctl script /dev/stdin && ctl get a/1 PortCountersExtended.PortXmitData' '^\d{4,}\n'
 check 'traffic to itself' 'exits 1 ctl traffic a a/1 1Gb/s' 'crosses no link'
 
 ctl reset
