@@ -70,6 +70,20 @@ else
 		'\bfile\b' outside
 fi
 
+# The shell stays the parent of the daemon, which has the pipe open until it ends.
+kill_campaign() {
+	local pid
+
+	mkfifo alive
+	madlab fuzz -o killed --server -- sh -c "$server none; true" 9>alive &
+	pid=$!
+	exec 8<alive
+	until [[ -d killed/requests ]] || ! kill -0 $pid; do sleep 0.05; done
+	kill -KILL $pid && timeout 20 cat <&8
+}
+check "a killed campaign leaves none of the daemon's processes" kill_campaign
+check 'and the next one goes on from it' "fuzz killed 100 $server none" ' 0 crashes' warning
+
 check 'ibping -S is served' 'fuzz ping 500 ibping -S' '500 requests.* 0 hangs'
 check 'ibsysstat -S, which exits at any long request, gets few' 'fuzz sysstat 6000 ibsysstat -S' \
 	'6000 requests[^\n]* \d restarts'

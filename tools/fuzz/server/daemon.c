@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -95,6 +96,26 @@ static void empty_output(struct daemon *daemon)
 		daemon->err_read = 0;
 }
 
+/* The kernel kills the daemon when the fuzzer dies, but not the processes that it has started. */
+static pid_t start_guard(pid_t group)
+{
+	pid_t fuzzer = getpid(), guard = fork();
+	sigset_t hangup;
+
+	if (guard != 0)
+		return guard;
+	setsid();
+	close_range(0, UINT_MAX, 0);
+	sigemptyset(&hangup);
+	sigaddset(&hangup, SIGHUP);
+	sigprocmask(SIG_BLOCK, &hangup, NULL);
+	prctl(PR_SET_PDEATHSIG, SIGHUP);
+	while (getppid() == fuzzer)
+		sigwaitinfo(&hangup, NULL);
+	kill(-group, SIGKILL);
+	_exit(EXIT_SUCCESS);
+}
+
 int daemon_start(struct daemon *daemon, struct ml_error *error)
 {
 	struct target *target = daemon->target;
@@ -116,10 +137,11 @@ int daemon_start(struct daemon *daemon, struct ml_error *error)
 	}
 	if (pid > 0) {
 		daemon->pid = pid;
+		daemon->guard = start_guard(pid);
 		clock_getcpuclockid(pid, &daemon->clock);
 		daemon->pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
 	}
-	if (pid < 0 || daemon->pidfd < 0)
+	if (pid < 0 || daemon->guard < 0 || daemon->pidfd < 0)
 		return ml_fail(error, "cannot start %s: %s", target->command[0], strerror(errno));
 	return 0;
 }
@@ -143,6 +165,8 @@ void daemon_stop(struct daemon *daemon, bool orderly)
 	/* Until the daemon is reaped, its id cannot pass to another process or group. */
 	kill(-daemon->pid, SIGKILL);
 	kill(daemon->pid, SIGKILL);
+	if (daemon->guard > 0 && kill(daemon->guard, SIGKILL) == 0)
+		waitpid(daemon->guard, NULL, 0);
 	waitpid(daemon->pid, NULL, 0);
 	close(daemon->pidfd);
 	daemon->pid = 0;

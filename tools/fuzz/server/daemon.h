@@ -13,7 +13,8 @@ struct daemon {
 	const char *directory; /* where it may write besides the fabric's; may be NULL */
 	enum run_mode mode;
 
-	pid_t pid; /* 0 if none was started */
+	pid_t pid;   /* 0 if none was started */
+	pid_t guard; /* ends the daemon's children if the fuzzer is killed */
 	int pidfd;
 	clockid_t clock;	  /* of its processor time */
 	struct thread_waits idle; /* where its threads sleep when it has nothing to do */

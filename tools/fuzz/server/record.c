@@ -28,7 +28,10 @@ static int write_case(const struct server_campaign *campaign, const char *path,
 	if (!file)
 		return -1;
 	fputs("# To run it again: madlab fuzz --replay THIS-FILE -- DAEMON\n", file);
-	if (!recurred)
+	if (!recurred && server_is_interrupted())
+		fputs("# The campaign was stopped before a new daemon got all these requests.\n",
+		      file);
+	else if (!recurred)
 		fputs("# It did not fail when a new daemon got the same requests.\n", file);
 	case_print_header(file, &header);
 	fputs("requests:\n", file);

@@ -207,7 +207,10 @@ static bool is_new_answer(struct request_search *search, const struct daemon_ste
 	uint64_t hash = is_distinct ? step_kind(step) : ml_get(mad, MAD_Method);
 	bool *seen, is_new;
 
-	hash = ml_hash(ml_hash(hash, ml_mad_status(answer)), __builtin_clzl(answer.size | 1));
+	/* A status that is only echoed tells nothing. */
+	if (ml_mad_status(answer) != ml_mad_status(mad))
+		hash = ml_hash(hash, ml_mad_status(answer));
+	hash = ml_hash(hash, __builtin_clzl(answer.size | 1));
 	seen = &search->answers_seen[ml_hash_slot(hash, ANSWER_SLOT_BITS)];
 	is_new = !*seen;
 	*seen = true;

@@ -8,6 +8,7 @@
 #include "tools/fuzz/shrink.h"
 
 #define TAIL_GROWTH 8
+#define SHORT_TAIL 64
 #define MOST_RETIREMENTS 4
 #define STEPS_TIME (20 * ML_NS_PER_S)
 #define BYTES_TIME ML_NS_PER_S
@@ -73,9 +74,11 @@ static bool find_tail(struct sequence_shrinker *shrinker)
 {
 	const struct step_sequence all = shrinker->best;
 
-	for (size_t tail = 1; !shrinker->is_broken && !shrinker->is_over(); tail *= TAIL_GROWTH) {
+	for (size_t tail = 1; !shrinker->is_broken; tail *= TAIL_GROWTH) {
 		size_t count = MIN(tail, all.count);
 
+		if (count > SHORT_TAIL && shrinker->is_over())
+			break;
 		if (try_sequence(shrinker,
 				 (struct step_sequence){ all.steps + all.count - count, count }))
 			return true;
