@@ -25,6 +25,8 @@ check 'behind a script too' 'finds_the_fault sh -c "./client constructor-thread;
 check 'behind env' 'finds_the_fault env A=1 ./client' "$found" SIGABRT
 check 'what comes before the port is done once for many runs' \
 	'rm starts && exits 3 madlab fuzz -o many -j1 --runs 400 -- ./client && (($(wc -l <starts) < 200))'
+gcc -g -fsanitize=leak -o leak-client "$PWD/libearly.so"
+check "with LeakSanitizer's own handler of signals" 'finds_the_fault ./leak-client' 'BUS in early_client.c:main.* 1 crash'
 
 background madlab fuzz -o killed -- sh -c './client sleep; true'
 campaign=$!

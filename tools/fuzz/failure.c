@@ -118,6 +118,14 @@ static uint64_t add_assertion(uint64_t hash, const struct failure *failure)
 	return assertion ? ml_hash_name(hash, assertion) : hash;
 }
 
+/* Linked alone, LeakSanitizer reports fatal signals too, which name an address. */
+static bool reports_crash(const char *line)
+{
+	if (line_find(line, "LeakSanitizer") && !line_find(line, " address "))
+		return false;
+	return line_find(line, "ERROR: ") || line_find(line, "WARNING: ");
+}
+
 /* False unless a report starts at @line. */
 static bool read_report(struct failure *failure, const char *err, const char *line)
 {
@@ -136,8 +144,7 @@ static bool read_report(struct failure *failure, const char *err, const char *li
 	}
 	if ((mark = line_find(line, PROBE_REPORT))) {
 		failure_of_signal(failure, (int)strtol(mark + strlen(PROBE_REPORT), NULL, 10));
-	} else if ((mark = line_find(line, SANITIZER_MARK)) && !line_find(line, "LeakSanitizer") &&
-		   (line_find(line, "ERROR: ") || line_find(line, "WARNING: "))) {
+	} else if ((mark = line_find(line, SANITIZER_MARK)) && reports_crash(line)) {
 		mark += strlen(SANITIZER_MARK);
 		start(failure, FAILURE_CRASH,
 		      mark + (line_find(mark, "attempting ") ? strlen("attempting ") : 0));
@@ -296,17 +303,21 @@ static bool names_suppressions(const char *variable)
 /* A program must get past the reports of its baseline. A suppression may name a function. */
 int failure_set_sanitizer_options(enum run_mode mode)
 {
+	static const char *const variables[] = { "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS",
+						 "TSAN_OPTIONS" };
 	bool needs_symbols = mode == RUN_READABLE || names_suppressions("ASAN_OPTIONS") ||
 			     names_suppressions("UBSAN_OPTIONS") ||
+			     names_suppressions("TSAN_OPTIONS") ||
 			     (mode == RUN_THOROUGH && names_suppressions("LSAN_OPTIONS"));
 	char options[256];
 
 	snprintf(options, sizeof(options), "log_path=stderr:color=never:halt_on_error=0:%s%s%s",
 		 STACK_FORMAT_OPTION, needs_symbols ? "" : ":symbolize=0",
 		 mode == RUN_FAST ? ":detect_leaks=0" : "");
-	if (failure_add_options("ASAN_OPTIONS", options) < 0 ||
-	    failure_add_options("UBSAN_OPTIONS", options) < 0)
-		return -1;
+	for (size_t i = 0; i < ML_COUNT(variables); i++) {
+		if (failure_add_options(variables[i], options) < 0)
+			return -1;
+	}
 	return failure_add_options("UBSAN_OPTIONS", mode == RUN_READABLE ? "print_stacktrace=1"
 									 : "print_stacktrace=0");
 }

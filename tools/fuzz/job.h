@@ -31,6 +31,7 @@ struct campaign {
 	struct fuzz_plan plan;
 	struct walk_progress progress;
 	struct fuzz_findings findings;
+	struct key_set noted_crashes;  /* the keys that job_note_crash() has had */
 	struct key_set causes;	       /* of crashes: the stack, and the fields that were changed */
 	struct key_set calls_to_hangs; /* the outer frames of each, to every depth */
 	struct baseline passed_over;   /* the healthy run's reports, and findings that end no run */

@@ -39,8 +39,25 @@ static bool add_edges(struct job *job)
 
 void job_note_crash(struct job *job)
 {
+	struct campaign *campaign = job->campaign;
+
 	add_cause(job);
 	add_edges(job);
+	pthread_mutex_lock(&campaign->lock);
+	key_set_add(&campaign->noted_crashes, job->outcome.failure.key);
+	pthread_mutex_unlock(&campaign->lock);
+}
+
+/* Until then another job is saving the finding, and there is nothing to compare with. */
+static bool is_noted(struct job *job)
+{
+	struct campaign *campaign = job->campaign;
+	bool found;
+
+	pthread_mutex_lock(&campaign->lock);
+	found = key_set_has(&campaign->noted_crashes, job->outcome.failure.key);
+	pthread_mutex_unlock(&campaign->lock);
+	return found;
 }
 
 static int write_variant(struct job *job)
@@ -70,7 +87,7 @@ void job_save_variant(struct job *job)
 	uint64_t key = job->outcome.failure.key;
 
 	if (!campaign->plan.is_guided || job->outcome.failure.kind != FAILURE_CRASH ||
-	    campaign->interrupted || !add_cause(job))
+	    campaign->interrupted || !is_noted(job) || !add_cause(job))
 		return;
 	job_load(job, &job->trial);
 	tamper_use_questions(job->target->tamper);
