@@ -34,7 +34,7 @@ check 'bytes that a loop compares are found' "exits 3 fuzz password 6000 $server
 check 'a fault behind a count is found' "exits 3 fuzz count 6000 $server count" \
 	'take_counted\n +5 requests, and then'
 
-check "a reply to the daemon's own request is changed" "exits 3 fuzz reply 30000 $server reply" \
+check "a reply to the daemon's own request is changed" "exits 3 fuzz reply 15000 $server reply" \
 	'take_node_info\n +the next SubnDirected GetResp NodeInfo, NodeInfo.NumPorts = \d+\n +\S+ Set 0x10'
 check 'that case replays' "exits 3 madlab fuzz --replay reply/crash-*.case -- $server reply" \
 	'reproduced: SIGABRT in faulty_server.c:take_node_info'
@@ -42,7 +42,7 @@ grep -v ' bits at ' reply/crash-*.case >unchanged.case
 check 'and passes without the change' "madlab fuzz --replay unchanged.case -- $server reply" \
 	'not reproduced'
 
-check 'an RMPP transfer arrives whole' "exits 3 fuzz long 300 $server long" 'SIGABRT.*RMPPFlags'
+check 'an RMPP transfer arrives whole' "exits 3 fuzz long 1500 $server long" 'SIGABRT.*RMPPFlags'
 check 'dropped requests are no hang' "fuzz none 1000 $server none" ' 0 restarts.* 0 crashes, 0 hangs'
 check 'a daemon that exits is started again' "fuzz exit 2000 $server exit" \
 	'exited, and is started again[^\n]* Set 0x11\n.* [1-9]\d* restarts.* 0 crashes, 0 hangs'
@@ -50,7 +50,7 @@ check 'a daemon that stops answering by choice has no hang' "fuzz standby 2000 $
 	' [1-9]\d* restarts.* 0 crashes, 0 hangs'
 for fault in hang mute thread; do
 	check "a hang is found, with its place: $fault" \
-		"exits 3 madlab fuzz -o $fault --server --runs 2000 --timeout 0.5 -- $server $fault" \
+		"exits 3 madlab fuzz -o $fault --server --runs 1500 --timeout 0.3 -- $server $fault" \
 		'hang \(waiting\) in faulty_server.c:take_for_ever\n +\S+ Set 0x11.* 1 hang'
 done
 
