@@ -30,19 +30,26 @@ ML_INLINE uint64_t hash_path(uint16_t lid, const uint8_t *path, unsigned int hop
 	return ml_hash(hash, word >> (8 * bytes_past_end));
 }
 
-/* It fills in the caller's, since a place that is returned stalls the next load of it. */
+/* These fill in the caller's, since a place that is returned stalls the next load of it. */
+
+ML_INLINE void set_lid(struct place *place, uint16_t lid)
+{
+	place->key = lid;
+	place->bytes = NULL;
+	place->lid = lid;
+	place->hops = 0;
+	place->kind = PLACE_LID;
+}
+
 ML_INLINE void set_path(struct place *place, uint16_t lid, const uint8_t *path, unsigned int hops)
 {
+	set_lid(place, lid);
 	place->bytes = path;
-	place->lid = lid;
+	if (!hops && lid != ML_LID_PERMISSIVE)
+		return;
+	place->key = hash_path(lid, path, hops);
 	place->hops = hops;
-	if (!hops && lid != ML_LID_PERMISSIVE) {
-		place->kind = PLACE_LID;
-		place->key = lid;
-	} else {
-		place->kind = PLACE_PATH;
-		place->key = hash_path(lid, path, hops);
-	}
+	place->kind = PLACE_PATH;
 }
 
 struct place place_of_path(uint16_t lid, const uint8_t *path, unsigned int hops)
@@ -85,8 +92,8 @@ void places_of_mad(struct ml_span mad, const struct ml_address *address, bool ha
 		set_path(is_response ? to : from, requester, path, 0);
 		set_path(is_response ? from : to, start, path, hop_count(mad));
 	} else if (has_lids) {
-		*from = place_of_lid(address->slid);
-		*to = place_of_lid(address->dlid);
+		set_lid(from, address->slid);
+		set_lid(to, address->dlid);
 	} else {
 		*from = place_of_gid(address->sgid);
 		*to = place_of_gid(address->dgid);
