@@ -10,6 +10,7 @@
 #define UNANSWERED_RUN 4
 #define UNANSWERED_ONE_IN 8
 #define CHEAP_NS (2 * ML_NS_PER_MS)
+#define CHEAP_WORK_NS (600 * ML_NS_PER_US)
 #define SLOW_NS_PER_STEP (10 * ML_NS_PER_US)
 #define RESTART_NS_PER_STEP (2 * ML_NS_PER_US)
 #define FIRST_HOLD_STEPS UINT64_C(1000)
@@ -101,7 +102,8 @@ void pace_note_step(struct request_pace *pace, const struct daemon_step *step,
 	if (step->sender && !outcome.was_delivered)
 		hold_back(pace, kind_record(pace, step), count_wasted(kind_record(pace, step)));
 	form_record(pace, step)->wasted = 0;
-	if (ns > CHEAP_NS)
+	/* A busy machine makes any step slow, so processor time is judged more strictly. */
+	if (ns > CHEAP_NS || outcome.work_ns > CHEAP_WORK_NS)
 		hold_back(pace, kind_record(pace, step), ns / SLOW_NS_PER_STEP);
 }
 

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 
 #define NEWEST_KEPT 16
-#define LOGGED_ONE_IN 64
+#define LOGGED_ONE_IN 128
 #define PROMPTED_CHANGE_ONE_IN 32
 #define UNPROMPTED_CHANGE_ONE_IN 1024
 #define FLOOD_ONE_IN 4096
