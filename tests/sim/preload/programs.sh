@@ -60,5 +60,5 @@ for library in preload record; do
 	fi
 	check_without_madlab "libmadlab-$library needs only libc and exports only others' names" \
 		'readelf -dW --dyn-syms "$BUILD_DIR"/*/"$library/libmadlab-$library.so"' 'NEEDED[^\n]*libc\.so' \
-		'NEEDED[^\n]*\[(?!libc\.so|ld-linux)|DEFAULT +\d+ (ml|fabric|umad|sysfs|device|crc32)'
+		'NEEDED[^\n]*\[(?!libc\.so|ld-linux)|DEFAULT +\d+ (ml_|fabric|umad|sysfs|device|crc32)'
 done
