@@ -116,13 +116,14 @@ void client_remove_if_closed(const struct fabric *fabric, struct client *client)
 		return;
 	clear_slot(fabric, client);
 	set_remove(&client_table(fabric)->open, client_slot(client));
-	inbox_path(fabric, &client->inbox, path);
-	sys_unlink(path);
+	if (client_slot(client) >= KEPT_INBOXES) {
+		inbox_path(fabric, &client->inbox, path);
+		sys_unlink(path);
+	}
 	sys_close(fd);
 }
 
-/* The next search waits until there are a quarter more clients, so an open costs little on average.
- */
+/* The next search waits for a quarter more clients, so an open costs little on average. */
 static void remove_dead_clients(const struct fabric *fabric)
 {
 	struct client_table *table = client_table(fabric);

@@ -10,6 +10,9 @@
 #include "sim/umad/inbox.h"
 
 #define MAX_CLIENTS 16384
+
+/* The first slots keep their FIFOs, since making one is a sixth of what a short client costs. */
+#define KEPT_INBOXES 4
 #define MAX_AGENTS 32
 #define METHOD_WORDS 2
 

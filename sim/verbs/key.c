@@ -74,8 +74,7 @@ bool key_bind_window(struct region *region, const struct shared_qp *qp,
 	const struct memory_key *mr = find(region, qp->pd, request->wr.mw.mr_lkey);
 	uint64_t length = request->wr.mw.length;
 
-	/* ibv_bind_mw() keeps the provider's copy of the key up to date; a work request does not.
-	 */
+	/* ibv_bind_mw() updates the provider's copy of the key; a work request does not. */
 	if (!window) {
 		window = &region->keys[request->wr.mw.mw_rkey >> KEY_VARIANT_BITS];
 		if (window->kind != KEY_MW_TYPE_2 || window->pd != qp->pd)

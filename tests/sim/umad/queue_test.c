@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "sim/preload/environment.h"
+#include "sim/umad/client.h"
 #include "tests/sim/umad/support.h"
 
 /* What Linux keeps unread for one file. */
@@ -224,7 +225,7 @@ static void die_as_a_server(void)
 	raise(SIGSTOP);
 }
 
-static void closed_and_dead_clients_leave_no_files(void **state)
+static void files_of_closed_and_dead_clients_do_not_pile_up(void **state)
 {
 	const char *directory = getenv(ENV_FABRIC);
 	int fds[40];
@@ -235,7 +236,7 @@ static void closed_and_dead_clients_leave_no_files(void **state)
 	assert_int_equal(count_paths(directory, "inbox-*"), ML_COUNT(fds));
 	for (size_t i = 0; i < ML_COUNT(fds); i++)
 		close(fds[i]);
-	assert_int_equal(count_paths(directory, "inbox-*"), 0);
+	assert_int_equal(count_paths(directory, "inbox-*"), KEPT_INBOXES);
 
 	for (int i = 0; i < 100; i++) {
 		pid_t child = fork();
@@ -245,7 +246,7 @@ static void closed_and_dead_clients_leave_no_files(void **state)
 		await_stop(child);
 		end_child(child);
 	}
-	assert_in_range(count_paths(directory, "inbox-*"), 1, 2);
+	assert_int_equal(count_paths(directory, "inbox-*"), KEPT_INBOXES);
 	assert_in_range(count_paths(directory, "message-*"), 1, 4);
 }
 
@@ -258,7 +259,7 @@ int main(void)
 		cmocka_unit_test(a_file_keeps_as_much_as_linux_and_in_order),
 		cmocka_unit_test(many_sends_are_answered_in_any_order),
 		cmocka_unit_test(a_file_outlives_processes_that_are_killed_using_it),
-		cmocka_unit_test(closed_and_dead_clients_leave_no_files),
+		cmocka_unit_test(files_of_closed_and_dead_clients_do_not_pile_up),
 	};
 
 #ifdef __SANITIZE_THREAD__
