@@ -9,6 +9,7 @@
 #include "sim/umad/exchange.h"
 #include "sim/umad/receive.h"
 #include "sim/umad/rmpp.h"
+#include "sim/umad/tamper.h"
 
 static void fill_grh(const struct umad_file *file, const struct ib_user_mad_hdr *header,
 		     struct ml_address *address)
@@ -101,6 +102,15 @@ ML_INLINE bool is_prompt_response(const struct umad_file *file, const struct pac
 	       !arrives_by_rmpp(&packet->wc, packet->mad);
 }
 
+static uint64_t time_to_wait(const struct umad_file *file, const struct ib_user_mad_hdr *header,
+			     enum outcome outcome)
+{
+	if (outcome == LOST && file->fabric->header->tamper &&
+	    header->timeout_ms == TAMPER_TIMEOUT_MS)
+		return 0;
+	return header->timeout_ms * ML_NS_PER_MS;
+}
+
 /* The rest of send_post(), for a send that got no prompt response. */
 static int await_response(struct umad_file *file, const struct ib_user_mad_hdr *header,
 			  struct ml_span sent, const struct packet *packet, enum outcome outcome)
@@ -114,7 +124,7 @@ static int await_response(struct umad_file *file, const struct ib_user_mad_hdr *
 		send_take_returned(file, packet);
 	if (outcome == UNCLAIMED || !header->timeout_ms)
 		return 0;
-	send = send_add(file, header, sent, fabric_now() + header->timeout_ms * ML_NS_PER_MS);
+	send = send_add(file, header, sent, fabric_now() + time_to_wait(file, header, outcome));
 	if (!send)
 		return fail_with(ENOMEM);
 	gets_segments = packet->taken_by_user_rmpp && file_agent(file, header->id)->kernel_rmpp;

@@ -80,8 +80,7 @@ uint32_t tally_count(const struct tally *tally, uint32_t kind)
 /* The count is 0 for a kind that found no room. */
 static struct kind_count count_reply(struct tally *tally, struct ml_span reply)
 {
-	uint32_t kind = ml_get(reply, MAD_Method) << 24 | ml_get(reply, MAD_MgmtClass) << 16 |
-			ml_get(reply, MAD_AttributeID);
+	uint32_t kind = tamper_kind_of(reply);
 	uint32_t i = tally_index(tally, kind);
 
 	tally->replies++;

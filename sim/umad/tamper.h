@@ -12,7 +12,16 @@
 #define TAMPER_QUESTION_MAX 320
 #define TAMPER_QUESTION_SLOTS 65536
 
-/* Replies of one kind have the same method, class and attribute. No kind is 0. */
+/* The fuzzer cuts a client's timeouts to this. A lost request does not wait even so long. */
+#define TAMPER_TIMEOUT_MS 1
+
+/* MADs of one kind have the same method, class and attribute. No reply's kind is 0. */
+static inline uint32_t tamper_kind_of(struct ml_span mad)
+{
+	return ml_get(mad, MAD_Method) << 24 | ml_get(mad, MAD_MgmtClass) << 16 |
+	       ml_get(mad, MAD_AttributeID);
+}
+
 struct kind_count {
 	uint32_t kind;
 	uint32_t count;

@@ -27,6 +27,7 @@
 
 #include "codec/bits.h"
 #include "sim/preload/fuzz_hook.h"
+#include "sim/umad/tamper.h"
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -34,7 +35,6 @@
 #define FRAMES 48
 #define WAIT_SLICE_MS 20
 #define OUTPUT_MAX (16 << 20)
-#define HURRIED_SEND_MS 1
 #define HURRIED_WAIT_MS 10
 #define MOST_SKIPPED_WAITS 8
 
@@ -303,7 +303,7 @@ static bool skips_wait(int portid, int timeout_ms)
 EXPORT int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, int retries)
 {
 	int result = REAL(umad_send)(portid, agentid, umad, length,
-				     shortened(timeout_ms, HURRIED_SEND_MS), retries);
+				     shortened(timeout_ms, TAMPER_TIMEOUT_MS), retries);
 
 	requests_sent += result == 0 && timeout_ms;
 	return result;

@@ -8,6 +8,7 @@
 #include "codec/frame.h"
 #include "codec/mad.h"
 #include "codec/mutate/edit.h"
+#include "sim/umad/tamper.h"
 
 /* Enough for a message of three RMPP segments. */
 #define STEP_MAD_MAX 640
@@ -38,10 +39,7 @@ static inline struct ml_span step_mad(const struct daemon_step *step)
 /* The method, class and attribute, as struct tally has them. */
 static inline uint32_t step_kind(const struct daemon_step *step)
 {
-	struct ml_span mad = step_mad(step);
-
-	return ml_get(mad, MAD_Method) << 24 | ml_get(mad, MAD_MgmtClass) << 16 |
-	       ml_get(mad, MAD_AttributeID);
+	return tamper_kind_of(step_mad(step));
 }
 
 /* "SubnAdm Set MCMemberRecord". */
