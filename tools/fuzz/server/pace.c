@@ -15,6 +15,8 @@
 #define RESTART_NS_PER_STEP (2 * ML_NS_PER_US)
 #define FIRST_HOLD_STEPS UINT64_C(1000)
 #define MOST_DOUBLINGS 10
+#define FREE_RESTARTING_NS (10 * ML_NS_PER_S)
+#define SERVING_PER_RESTARTING 8
 
 enum request_form {
 	FORM_PLAIN,
@@ -66,11 +68,18 @@ static struct pace_record *answer_record(struct request_pace *pace, const struct
 	return find_record(pace, BY_ANSWER, ml_hash(kind, step->is_raw));
 }
 
+bool pace_avoids_restarts(const struct request_pace *pace)
+{
+	return pace->restarting_ns > FREE_RESTARTING_NS + pace->serving_ns / SERVING_PER_RESTARTING;
+}
+
 bool pace_holds_back(struct request_pace *pace, const struct daemon_step *step,
 		     struct ml_random *random)
 {
 	if (kind_record(pace, step)->held_until > pace->steps ||
 	    form_record(pace, step)->held_until > pace->steps)
+		return true;
+	if (kind_record(pace, step)->restarts && pace_avoids_restarts(pace))
 		return true;
 	/* A request without an answer takes longest, and seldom gets far. */
 	return step->sender && answer_record(pace, step)->unanswered == UNANSWERED_RUN &&
@@ -83,38 +92,43 @@ static void hold_back(const struct request_pace *pace, struct pace_record *recor
 }
 
 /* Returns how long to hold the requests back, which doubles each time. */
-static uint64_t count_wasted(struct pace_record *record)
+static uint64_t count_wasted(uint8_t *times)
 {
-	uint64_t steps = FIRST_HOLD_STEPS << record->wasted;
+	uint64_t steps = FIRST_HOLD_STEPS << *times;
 
-	record->wasted = MIN(record->wasted + 1, MOST_DOUBLINGS);
+	*times = MIN(*times + 1, MOST_DOUBLINGS);
 	return steps;
 }
 
 void pace_note_step(struct request_pace *pace, const struct daemon_step *step,
 		    struct step_outcome outcome, uint64_t ns)
 {
-	struct pace_record *answers = answer_record(pace, step);
+	struct pace_record *answers = answer_record(pace, step), *kind = kind_record(pace, step);
 
 	pace->steps++;
+	pace->serving_ns += ns;
 	answers->unanswered =
 		outcome.answer.size ? 0 : MIN(answers->unanswered + 1, UNANSWERED_RUN);
-	if (step->sender && !outcome.was_delivered)
-		hold_back(pace, kind_record(pace, step), count_wasted(kind_record(pace, step)));
-	form_record(pace, step)->wasted = 0;
+	/* A port that was down for a while must not count against every kind for good. */
+	if (outcome.was_delivered)
+		kind->undelivered = 0;
+	else if (step->sender)
+		hold_back(pace, kind, count_wasted(&kind->undelivered));
+	form_record(pace, step)->restarts = 0;
 	/* A busy machine makes any step slow, so processor time is judged more strictly. */
 	if (ns > CHEAP_NS || outcome.work_ns > CHEAP_WORK_NS)
-		hold_back(pace, kind_record(pace, step), ns / SLOW_NS_PER_STEP);
+		hold_back(pace, kind, ns / SLOW_NS_PER_STEP);
 }
 
 void pace_note_restart(struct request_pace *pace, const struct daemon_step *step, uint64_t ns)
 {
 	struct pace_record *kind = kind_record(pace, step), *form = form_record(pace, step);
-	uint64_t steps = count_wasted(kind);
+	uint64_t steps = count_wasted(&kind->restarts);
 
 	pace->steps++;
+	pace->restarting_ns += ns;
 	/* Other faults may lie behind the same attribute, so its wait is in step with the cost. */
 	hold_back(pace, kind, MIN(steps, ns / RESTART_NS_PER_STEP));
 	if (form_of(step) != FORM_PLAIN)
-		hold_back(pace, form, count_wasted(form));
+		hold_back(pace, form, count_wasted(&form->restarts));
 }

@@ -11,16 +11,20 @@
 /* Times are counted in steps. */
 struct pace_record {
 	uint64_t held_until;
-	uint8_t unanswered; /* times in a row */
-	uint8_t wasted;	    /* steps that were not delivered, or led to a restart */
+	uint8_t unanswered, undelivered; /* times in a row */
+	uint8_t restarts;
 };
 
 /* Starts zeroed, but for the schema. */
 struct request_pace {
 	const struct ml_schema *schema;
 	uint64_t steps;
+	uint64_t serving_ns, restarting_ns;
 	struct pace_record records[1 << PACE_SLOT_BITS];
 };
+
+/* Whether restarts have had more than their share of the campaign's time. */
+bool pace_avoids_restarts(const struct request_pace *pace);
 
 /* Whether another step had better be sent than this one. */
 bool pace_holds_back(struct request_pace *pace, const struct daemon_step *step,

@@ -142,7 +142,8 @@ static void plan_study(struct request_search *search)
 
 static void plan_next(struct request_search *search, const struct tamper *tamper)
 {
-	bool follows_up = ml_random_one_in(&search->random, 3);
+	bool follows_up =
+		ml_random_one_in(&search->random, 3) && !pace_avoids_restarts(&search->pace);
 	struct request_plan *plan = &search->plan;
 
 	plan->request.count = 0;
