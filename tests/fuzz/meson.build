@@ -3,6 +3,11 @@ test(
   executable('mutate', 'mutate.c', 'faulty.c', dependencies: [codec_dep, cmocka_dep]),
   suite: 'fuzz',
 )
+test(
+  'fuzz-pace',
+  executable('pace', 'pace.c', link_with: fuzz_server, dependencies: [common_dep, cmocka_dep]),
+  suite: 'fuzz',
+)
 
 clients = [
   executable(
