@@ -35,6 +35,7 @@ subdir('server')
 probe = shared_module(
   'madlab-probe',
   'probe.c',
+  wire_h,
   include_directories: root,
   dependencies: [
     dependency('libibumad').partial_dependency(compile_args: true),
