@@ -127,7 +127,8 @@ static bool merge_node(const struct merge *merge, struct survey_node *to,
 	if (!survey_keep_text(survey, &to->name, to->name ? NULL : from->name) ||
 	    !survey_keep_text(survey, &to->description, from->description) ||
 	    !survey_keep_text(survey, &to->firmware, from->firmware) ||
-	    !merge_guid(survey, to, from) || !survey_add_ports(survey, to, from->port_count) ||
+	    !survey_keep_text(survey, &to->device, from->device) || !merge_guid(survey, to, from) ||
+	    !survey_add_ports(survey, to, from->port_count) ||
 	    !survey_copy_routes(survey, to, from))
 		return false;
 	survey_for_each_port(port, from) {

@@ -55,6 +55,7 @@ struct survey_node {
 	const char *name;	   /* the one that a text file gave it */
 	const char *description;
 	const char *firmware;		    /* such as "28.39.1002" */
+	const char *device;		    /* the one that a fabric file named */
 	struct survey_routes *routes;	    /* of a switch; NULL if no entry is known */
 	const struct survey_image **images; /* see survey_image() */
 	uint64_t guid, system_guid;

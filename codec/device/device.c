@@ -14,13 +14,20 @@ const struct ml_device *ml_device_by_name(const char *name)
 	return NULL;
 }
 
+bool ml_device_has_id(const struct ml_device *device, uint32_t oui, uint16_t id)
+{
+	for (size_t i = 0; device->oui == oui && i < device->id_count; i++) {
+		if (device->ids[i] == id)
+			return true;
+	}
+	return false;
+}
+
 const struct ml_device *ml_device_by_id(uint32_t oui, uint16_t id)
 {
 	for (const struct ml_device *device = ml_devices; device < END; device++) {
-		for (size_t i = 0; device->oui == oui && i < device->id_count; i++) {
-			if (device->ids[i] == id)
-				return device;
-		}
+		if (ml_device_has_id(device, oui, id))
+			return device;
 	}
 	return NULL;
 }

@@ -75,6 +75,8 @@ struct ml_device {
 extern const struct ml_device ml_devices[];
 extern const size_t ml_device_count;
 
+bool ml_device_has_id(const struct ml_device *device, uint32_t oui, uint16_t id);
+
 /* These return NULL if the catalogue has no such device. */
 const struct ml_device *ml_device_by_name(const char *name);
 const struct ml_device *ml_device_by_id(uint32_t oui, uint16_t id);

@@ -17,11 +17,11 @@
 
 static struct model *own_model(const struct fabric *fabric, const char *name)
 {
-	struct model *model = fabric_at(fabric, fabric->header->models);
-
-	while (model && strcasecmp(model->device.name, name) != 0)
-		model = fabric_at(fabric, model->next);
-	return model;
+	for_each_model(model, fabric) {
+		if (strcasecmp(model->device.name, name) == 0)
+			return model;
+	}
+	return NULL;
 }
 
 static struct capability device_capability(const struct ml_device *device)
@@ -82,11 +82,27 @@ const struct model *fabric_find_model(struct fabric *fabric, const char *name,
 
 	for (size_t i = 0; i < ml_device_count; i++)
 		ml_suggest(&nearest, ml_devices[i].name);
-	for (model = fabric_at(fabric, fabric->header->models); model;
-	     model = fabric_at(fabric, model->next))
-		ml_suggest(&nearest, model->device.name);
+	for_each_model(other, fabric)
+		ml_suggest(&nearest, other->device.name);
 	ml_fail(error, "no device '%s'%s", name, nearest.hint);
 	return NULL;
+}
+
+int fabric_copy_users_models(struct fabric *to, const struct fabric *from, struct ml_error *error)
+{
+	for_each_model(model, from) {
+		const struct model *copy;
+
+		if (!model->device.is_users)
+			continue;
+		copy = fabric_add_model(to, &model->device, error);
+		if (!copy)
+			return -1;
+		if (memcmp(&copy->device, &model->device, sizeof(model->device)) != 0)
+			return ml_fail(error, "an earlier file has another device called '%s'",
+				       model->device.name);
+	}
+	return 0;
 }
 
 static struct ml_span model_port_info(const struct model *model, const struct port *port)

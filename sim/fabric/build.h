@@ -21,6 +21,9 @@ const struct model *fabric_add_model(struct fabric *fabric, const struct ml_devi
 const struct model *fabric_find_model(struct fabric *fabric, const char *name,
 				      struct ml_error *error);
 
+/* Adds the devices that fabric files gave to @from. Fails if @to has another of one name. */
+int fabric_copy_users_models(struct fabric *to, const struct fabric *from, struct ml_error *error);
+
 /*
  * The system image GUID starts as the node GUID, as do the port GUIDs of a switch; those of an
  * adapter count up from it. Until the start, a reader may write these, the LID and LMC of end

@@ -331,6 +331,10 @@ ML_INLINE struct switch_state *switch_state(const struct fabric *fabric, const s
 	for (struct node *node_ = fabric_at(fabric, (fabric)->header->first_node); node_; \
 	     node_ = fabric_at(fabric, node_->next))
 
+#define for_each_model(model_, fabric)                                                   \
+	for (struct model *model_ = fabric_at(fabric, (fabric)->header->models); model_; \
+	     model_ = fabric_at(fabric, model_->next))
+
 /* A switch's port 0 is included. */
 #define for_each_port(port_, node_)                                                       \
 	for (struct port *port_ = (struct port *)&(node_)->ports[!node_is_switch(node_)]; \

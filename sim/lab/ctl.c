@@ -91,11 +91,8 @@ static struct node *copy_for_trial(const struct fabric *real, const struct node 
 {
 	struct node_spec spec = { .name = node_name(real, node), .port_count = node->port_count };
 
-	for (const struct model *model = fabric_at(real, real->header->models); model;
-	     model = fabric_at(real, model->next)) {
-		if (!fabric_add_model(scratch, &model->device, error))
-			return NULL;
-	}
+	if (fabric_copy_users_models(scratch, real, error))
+		return NULL;
 	spec.model = fabric_find_model(scratch, node_device(real, node)->name, error);
 	return spec.model ? fabric_add_node(scratch, &spec, error) : NULL;
 }

@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "dissect/analysis/dissector.h"
+#include "sim/fabric/build.h"
 #include "sim/topology/load.h"
 #include "sim/topology/twin/plan_survey.h"
 #include "sim/topology/twin/twin.h"
@@ -22,6 +23,7 @@ struct sources {
 	struct collector collector;
 	struct twin_file *files; /* the fabric files that were merged with other sources */
 	size_t file_count;
+	struct fabric *twin; /* if they are merged to be simulated */
 };
 
 static void collect(void *collector, const struct dissection *dissection, const struct fact *fact,
@@ -182,6 +184,9 @@ static int survey_plan(struct sources *sources, struct source *plan)
 	/* Its warnings are about running it. */
 	plan->log.warn = NULL;
 	status = load_plan(sources, plan, &loader) ?: plan_survey(&plan->survey, &loader, extras);
+	if (status == 0 && sources->twin &&
+	    fabric_copy_users_models(sources->twin, loader.fabric, plan->log.error))
+		status = ml_log_fail(&plan->log, 0, "%s", plan->log.error->message);
 	free(loader.origins);
 	fabric_close(loader.fabric);
 	return status;
@@ -278,6 +283,7 @@ static int build_fabric(struct sources *sources, struct fabric *fabric)
 		free(loader.origins);
 		return status;
 	}
+	sources->twin = fabric;
 	status = merge_all(sources, &survey);
 	if (status == 0) {
 		const struct twin_options options = { .files = sources->files,

@@ -173,8 +173,7 @@ int node_set_firmware(struct fabric *fabric, struct node *node, const char *firm
 /* A copy is not on the fabric's list of models. */
 const char *node_own_firmware(const struct fabric *fabric, const struct node *node)
 {
-	for (const struct model *model = fabric_at(fabric, fabric->header->models); model;
-	     model = fabric_at(fabric, model->next)) {
+	for_each_model(model, fabric) {
 		if (model == node_model(fabric, node))
 			return NULL;
 	}

@@ -246,8 +246,7 @@ static void write_devices(const struct fabric *fabric, FILE *out)
 {
 	const char *heading = "devices:\n";
 
-	for (const struct model *model = fabric_at(fabric, fabric->header->models); model;
-	     model = fabric_at(fabric, model->next)) {
+	for_each_model(model, fabric) {
 		const struct ml_device *device = &model->device;
 
 		if (!device->is_users)

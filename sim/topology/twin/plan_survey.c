@@ -44,12 +44,15 @@ static const char *stated_firmware(const struct fabric *fabric, const struct nod
 static bool copy_texts(const struct surveyor *surveyor, struct survey_node *seen,
 		       const struct node *node)
 {
+	const struct ml_device *device = node_device(surveyor->fabric, node);
+	bool names_device = !surveyor->origins[node->index].device_is_open;
 	struct survey *survey = surveyor->survey;
 
 	seen->description =
 		ml_arena_text(&survey->arena, node->description, sizeof(node->description));
 	return seen->description &&
 	       survey_keep_text(survey, &seen->name, node_name(surveyor->fabric, node)) &&
+	       survey_keep_text(survey, &seen->device, names_device ? device->name : NULL) &&
 	       survey_keep_text(survey, &seen->firmware, stated_firmware(surveyor->fabric, node));
 }
 

@@ -74,6 +74,19 @@ static const struct ml_device *choose_device(const struct survey_node *seen)
 	return device_identify(seen->type, seen->oui, seen->device_id, seen->port_count);
 }
 
+/* The device that a fabric file named stays, unless another source shows other hardware. */
+static const struct model *choose_model(const struct twin *twin, const struct survey_node *seen)
+{
+	struct ml_error *error = twin->log->error;
+	const struct model *named =
+		seen->device ? fabric_find_model(twin->fabric, seen->device, error) : NULL;
+
+	if (named && named->device.node_type == seen->type &&
+	    (!seen->device_id || ml_device_has_id(&named->device, seen->oui, seen->device_id)))
+		return named;
+	return fabric_add_model(twin->fabric, choose_device(seen), error);
+}
+
 static void set_addresses(struct port *port, const struct survey_port *seen)
 {
 	if (seen->guid)
@@ -101,7 +114,7 @@ static int add_node(struct twin *twin, const struct survey_node *seen, const cha
 	struct node_spec spec = {
 		.name = name,
 		.description = seen->description,
-		.model = fabric_add_model(twin->fabric, choose_device(seen), error),
+		.model = choose_model(twin, seen),
 		.guid = seen->guid,
 		.port_count = seen->port_count,
 	};

@@ -82,6 +82,27 @@ check 'but a newer source of a whole attribute wins' \
 check 'a shown file may move, alone or with its schemas' 'mkdir moved && shown odd.yaml >moved/odd.yaml &&
 	odd_values -f moved/odd.yaml && mv fan.yaml moved && odd_values -f moved/odd.yaml' '^(5 [^\n]* 900\n){2}$'
 
+cat >own.yaml <<'END'
+devices:
+  tuned: {like: connectx-7, driver: tuned, PortInfo.VLCap: VL0}
+nodes: {a: tuned, b: connectx-7, roce: netxtreme, leaf: quantum-2}
+links: [a/1 -- leaf/1, b/1 -- leaf/2]
+END
+devices() {
+	madlab run "$@" -- madlab ctl show json | jq -r '[.nodes[].device] | sort | join(" ")'
+}
+check 'a merged fabric file keeps its devices' 'plain own.yaml >own.topo &&
+	madlab run -f own.yaml --capture own.pcap -- ibnetdiscover >/dev/null &&
+	devices -f own.yaml -f own.topo && devices -f own.topo -f own.yaml && devices -f own.yaml -f own.pcap' \
+	'^(connectx-7 netxtreme quantum-2 tuned\n){3}$'
+check 'and their values' 'both own.yaml own.topo sh -c "ibstat -l; smpquery -D portinfo 0 1"' '^tuned0\n.*VLCap:\.*VL0\n'
+check 'but not where a later source shows other hardware' \
+	'sed "s/a: tuned/a: connectx-6/" own.yaml >swapped.yaml && plain swapped.yaml >swapped.topo &&
+	devices -f own.yaml -f swapped.topo' '^connectx-6 connectx-7 netxtreme quantum-2\n$'
+check 'two files may share a device, but not its name alone' 'both own.yaml own.yaml true &&
+	sed s/VL0/VL0-1/ own.yaml >clash.yaml && exits 125 both own.yaml clash.yaml true' \
+	"^madlab: clash.yaml: an earlier file has another device called 'tuned'"
+
 cat >worn.yaml <<'END'
 nodes:
   leaf: quantum-2
