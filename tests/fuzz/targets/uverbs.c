@@ -84,23 +84,16 @@ static void check_memory(void)
 	}
 }
 
-/* Keeps the fuzzer's own memory from being registered. */
-static struct ib_uverbs_reg_mr confine_registration(struct ml_span body)
+static void register_memory(struct uverbs_file *file, struct ml_span command)
 {
+	struct ml_span body = ml_from(command, sizeof(struct ib_uverbs_cmd_hdr));
 	struct ib_uverbs_reg_mr request = { 0 };
 
+	/* Keeps the fuzzer's own memory from being registered. */
 	ml_copy(ml_span(&request, sizeof(request)), body);
 	request.start = MEMORY_ADDRESS + request.start % MEMORY_SIZE;
 	request.length %= MEMORY_SIZE + 1;
 	ml_copy(body, ml_span(&request, sizeof(request)));
-	return request;
-}
-
-static void register_memory(struct uverbs_file *file, struct ml_span command)
-{
-	struct ib_uverbs_reg_mr request =
-		confine_registration(ml_from(command, sizeof(struct ib_uverbs_cmd_hdr)));
-
 	if (uverbs_write(file, command.data, command.size) > 0 &&
 	    request.access_flags & IBV_ACCESS_LOCAL_WRITE)
 		memset(&is_writable[request.start - MEMORY_ADDRESS], true, request.length);
