@@ -4,6 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
+
+void *ml_alloc_unshared(size_t size)
+{
+	void *memory = aligned_alloc(ML_CACHE_LINE, roundup(size, ML_CACHE_LINE));
+
+	return memory ? memset(memory, 0, size) : NULL;
+}
 
 void *ml_alloc_to_fill(size_t size)
 {

@@ -23,8 +23,12 @@ subdir('words')
 dissect = static_library(
   'dissect',
   dissect_sources,
-  # A span loaded as one vector, just after it was stored as two words, stalls the processor.
-  c_args: cc.get_supported_arguments('-fno-tree-slp-vectorize') + quick_copies,
+  c_args: quick_copies + cc.get_supported_arguments(
+    # A span loaded as one vector, just after it was stored as two words, stalls the processor.
+    '-fno-tree-slp-vectorize',
+    # Without it, x86 compilers turn a prefetch for writing into one for reading.
+    '-mprfchw',
+  ),
   # The many small steps that each packet takes gain a tenth from more inlining.
   override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],
   dependencies: dissect_deps,

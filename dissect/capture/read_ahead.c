@@ -7,9 +7,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+
 #define BATCHES 3
 #define BATCH_RECORDS 2048
 #define BATCH_BYTES (640 * 1024)
+#define CLAIM_DISTANCE 2048
 
 struct batch {
 	size_t count;
@@ -35,6 +38,16 @@ struct read_ahead {
 	size_t batches_taken, records_taken;
 };
 
+/*
+ * The caller's processor still holds the lines of a batch that it has read. If the two share no
+ * cache, each store would wait for its line in turn, and the reading would take twice as long.
+ */
+ML_INLINE void claim_ahead(struct ml_span written)
+{
+	for (size_t at = 0; at < written.size; at += ML_CACHE_LINE)
+		__builtin_prefetch(written.data + CLAIM_DISTANCE + at, 1);
+}
+
 static void fill(struct read_ahead *ahead, struct batch *batch)
 {
 	size_t count = 0, used = 0;
@@ -49,6 +62,8 @@ static void fill(struct read_ahead *ahead, struct batch *batch)
 			break;
 		batch->passed[count] = ahead->test && ahead->test(ahead->context, record);
 		copy = ml_slice(ML_SPAN(batch->bytes), used, record->bytes.size);
+		claim_ahead(copy);
+		claim_ahead(ml_span(record, sizeof(*record)));
 		ml_copy(copy, record->bytes);
 		record->bytes = copy;
 		used += copy.size;

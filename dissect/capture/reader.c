@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "dissect/capture/reader.h"
 
+#include <stdalign.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "base/plural.h"
 #include "dissect/capture/read_ahead.h"
 
@@ -13,7 +15,9 @@ struct reader {
 	struct read_options options;
 	const struct container_format *format;
 	struct container container;
-	struct decoder decoder;
+
+	/* These change with each packet, so they share no cache line with what the thread reads. */
+	alignas(ML_CACHE_LINE) struct decoder decoder;
 	struct read_ahead *ahead;
 	struct read_totals totals;
 	uint64_t last_unix_ns;
@@ -102,7 +106,7 @@ static int open_container(struct reader *reader, struct ml_error *error)
 struct reader *reader_open_source(struct ml_source *source, const struct read_options *options,
 				  struct ml_error *error)
 {
-	struct reader *reader = calloc(1, sizeof(*reader));
+	struct reader *reader = ml_alloc_unshared(sizeof(*reader));
 
 	if (!reader) {
 		ml_fail(error, "%s: out of memory", ml_source_name(source));

@@ -6,7 +6,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#define CACHE_LINE 64
+#include "base/memory.h"
 
 /* A holder that runs lets go sooner than a sleep would end. */
 #define LOOKS_BEFORE_SLEEP 4000
@@ -62,7 +62,7 @@ static void *reuse(struct region_space *space, size_t size)
 
 void *region_alloc(struct region *region, struct region_space *space, size_t size)
 {
-	uint64_t alignment = is_whole_pages(size) ? (uint64_t)getpagesize() : CACHE_LINE;
+	uint64_t alignment = is_whole_pages(size) ? (uint64_t)getpagesize() : ML_CACHE_LINE;
 	uint64_t start = roundup(MAX(space->used, sizeof(*region)), alignment);
 	void *memory = reuse(space, size);
 
