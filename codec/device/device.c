@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "codec/device/device.h"
 
+#include <string.h>
 #include <strings.h>
 
 #define END (ml_devices + ml_device_count)
@@ -12,6 +13,20 @@ const struct ml_device *ml_device_by_name(const char *name)
 			return device;
 	}
 	return NULL;
+}
+
+bool ml_device_equal(const struct ml_device *a, const struct ml_device *b)
+{
+	/* Only the values have padding. */
+	if (memcmp(a, b, offsetof(struct ml_device, value_count)) != 0 ||
+	    a->value_count != b->value_count)
+		return false;
+	for (size_t i = 0; i < a->value_count; i++) {
+		if (!ml_same_field(&a->values[i], &b->values[i]) ||
+		    a->values[i].value != b->values[i].value)
+			return false;
+	}
+	return true;
 }
 
 bool ml_device_has_id(const struct ml_device *device, uint32_t oui, uint16_t id)

@@ -25,6 +25,12 @@ struct ml_device_value {
 	bool derived; /* worked out or inherited, not seen on this device */
 };
 
+static inline bool ml_same_field(const struct ml_device_value *a, const struct ml_device_value *b)
+{
+	return a->mgmt_class == b->mgmt_class && a->attribute == b->attribute &&
+	       a->bits.at == b->bits.at && a->bits.width == b->bits.width && a->scope == b->scope;
+}
+
 /* What a verbs program can have of a device. */
 enum ml_limit {
 	ML_MAX_QP,
@@ -75,6 +81,7 @@ struct ml_device {
 extern const struct ml_device ml_devices[];
 extern const size_t ml_device_count;
 
+bool ml_device_equal(const struct ml_device *a, const struct ml_device *b);
 bool ml_device_has_id(const struct ml_device *device, uint32_t oui, uint16_t id);
 
 /* These return NULL if the catalogue has no such device. */

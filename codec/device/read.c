@@ -183,12 +183,6 @@ static const struct ml_class *parse_field(const char *key, struct ml_path *path,
 	return NULL;
 }
 
-static bool same_place(const struct ml_device_value *a, const struct ml_device_value *b)
-{
-	return a->mgmt_class == b->mgmt_class && a->attribute == b->attribute &&
-	       a->bits.at == b->bits.at && a->bits.width == b->bits.width && a->scope == b->scope;
-}
-
 /* A @scope of 0 is the default: the end ports for PortInfo, and every port for the rest. */
 static int read_value(struct device_reader *reader, const struct ml_yaml *node, uint8_t scope)
 {
@@ -211,7 +205,7 @@ static int read_value(struct device_reader *reader, const struct ml_yaml *node, 
 		value.scope =
 			ML_END_PORTS | (path.layout == LAYOUT_PortInfo ? 0 : ML_EXTERNAL_PORTS);
 
-	while (slot < device->value_count && !same_place(&device->values[slot], &value))
+	while (slot < device->value_count && !ml_same_field(&device->values[slot], &value))
 		slot++;
 	if (slot == ML_DEVICE_VALUES)
 		return ml_yaml_fail(node, error, "a device has at most %d values",

@@ -98,7 +98,7 @@ int fabric_copy_users_models(struct fabric *to, const struct fabric *from, struc
 		copy = fabric_add_model(to, &model->device, error);
 		if (!copy)
 			return -1;
-		if (memcmp(&copy->device, &model->device, sizeof(model->device)) != 0)
+		if (!ml_device_equal(&copy->device, &model->device))
 			return ml_fail(error, "an earlier file has another device called '%s'",
 				       model->device.name);
 	}
