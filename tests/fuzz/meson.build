@@ -61,11 +61,13 @@ faulty_server = executable(
   override_options: ['b_sanitize=none', 'b_lto=false'],
   dependencies: [dependency('libibumad'), dependency('threads')],
 )
+# Shrinking a request's bytes gets one second, which is too little beside another campaign.
 test(
   'fuzz-server',
   files('server.sh'),
   depends: [madlab, probe, faulty_server],
   suite: 'fuzz',
+  is_parallel: false,
   kwargs: script_test,
 )
 
