@@ -15,6 +15,11 @@ struct ml_bits {
 	uint16_t stride; /* bits from one element to the next */
 };
 
+ML_INLINE bool ml_same_bits(struct ml_bits a, struct ml_bits b)
+{
+	return a.at == b.at && a.width == b.width;
+}
+
 /* An index past the end gives a position that fits no span. */
 ML_INLINE struct ml_bits ml_element(struct ml_bits array, size_t index)
 {

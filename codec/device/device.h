@@ -28,7 +28,7 @@ struct ml_device_value {
 static inline bool ml_same_field(const struct ml_device_value *a, const struct ml_device_value *b)
 {
 	return a->mgmt_class == b->mgmt_class && a->attribute == b->attribute &&
-	       a->bits.at == b->bits.at && a->bits.width == b->bits.width && a->scope == b->scope;
+	       ml_same_bits(a->bits, b->bits) && a->scope == b->scope;
 }
 
 /* What a verbs program can have of a device. */

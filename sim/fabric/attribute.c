@@ -189,20 +189,15 @@ static void fill(struct ml_span mask, struct ml_bits field, bool on)
 	}
 }
 
-static bool same_bits(struct ml_bits a, struct ml_bits b)
-{
-	return a.at == b.at && a.width == b.width;
-}
-
 /* NodeInfo's GUIDs have other homes too. */
 static bool override_guid(const struct attribute_key *key, struct ml_bits field,
 			  struct ml_span image)
 {
 	if (!is_smp_attribute(key, ATTR_NodeInfo))
 		return false;
-	if (same_bits(field, NodeInfo_NodeGUID))
+	if (ml_same_bits(field, NodeInfo_NodeGUID))
 		port_node(key->port)->guid = ml_get(image, field);
-	if (!same_bits(field, NodeInfo_PortGUID))
+	if (!ml_same_bits(field, NodeInfo_PortGUID))
 		return false;
 	end_port(key->port)->guid = ml_get(image, field);
 	return true;

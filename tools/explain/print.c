@@ -295,7 +295,7 @@ static void print_device_value(const struct ml_device_value *value)
 	const struct ml_layout *attribute = ml_attribute_by_id(class, value->attribute);
 
 	ml_for_each_field(field, attribute) {
-		if (field->bits.at != value->bits.at || field->bits.width != value->bits.width)
+		if (!ml_same_bits(field->bits, value->bits))
 			continue;
 		printf("  %s%s%s.%s = ", attribute->common ? class->name : "",
 		       attribute->common ? " " : "", attribute->name, field->name);

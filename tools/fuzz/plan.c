@@ -116,7 +116,7 @@ static void add_contradiction(struct fuzz_plan *plan, struct trial *trial,
 	if (!ml_contradict(&change->spot->site, change->value, reply->mad, &plan->random, &lie))
 		return;
 	for (struct spot *spot = reply->spots; spot < reply->spots + reply->spot_count; spot++) {
-		if (spot->site.bits.at == lie.bits.at && spot->site.bits.width == lie.bits.width &&
+		if (ml_same_bits(spot->site.bits, lie.bits) &&
 		    spot_verdict(spot, lie.value) != FATAL && is_allowed(plan, spot))
 			trial_add(trial, (struct change){ spot, lie.value, change->onwards, NULL });
 	}

@@ -61,8 +61,7 @@ static void describe_change(void *context, const struct ml_site *site)
 	const struct ml_edit *edit = &description->step->edit;
 	char name[ML_SITE_NAME_MAX], value[ML_EDIT_TEXT_MAX];
 
-	if (site->bits.at != edit->bits.at || site->bits.width != edit->bits.width ||
-	    site->bits.count)
+	if (!ml_same_bits(site->bits, edit->bits) || site->bits.count)
 		return;
 	ml_site_name(site, name);
 	ml_edit_format(site, edit->value, value);
