@@ -54,6 +54,15 @@ check 'a second campaign saves no finding again, whatever its name' \
 	'exits 3 madlab fuzz -o found --runs 200 -j1 -- faulty-client && ls found/*.case | wc -l' \
 	'known: found/crash-01.case.*\(12 known before\).*\n12\n'
 
+# A campaign runs its folder's bases first. These reach fault 12 only in the answer to a second retry.
+mkdir -p retried/state
+change_case 'reply '{6,7}', MAD.Status = 1' >retried/state/02.base
+change_case 'reply '{6,7}', MAD.Status = 1' 'reply 8, PortCounters.SymbolErrorCounter = 65535' \
+	'reply 8, PortCounters.LinkDownedCounter = 255' >retried/state/04.base
+check 'a fault found in a retry is shrunk to the first reply' \
+	'exits 3 madlab fuzz -o retried --runs 1 -j1 -- faulty-client >/dev/null && grep reply $(grep -l "fault 12" retried/*.case)' \
+	'^  - reply 6, PortCounters.SymbolErrorCounter = 65535\n  - reply 6, PortCounters.LinkDownedCounter = 255\n$'
+
 change_case 'reply 1, PortInfo.NeighborMTU = 7' >mtu.case
 check 'a change reaches a real tool' 'madlab fuzz --replay mtu.case -- smpquery -D portinfo 0 1' \
 	'NeighborMTU:\.+\?\(7\).*not reproduced'

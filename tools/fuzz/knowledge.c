@@ -171,12 +171,8 @@ struct spot *knowledge_find_spot(const struct knowledge *knowledge, uint32_t kin
 {
 	for (const struct reply *reply = knowledge->replies;
 	     reply < knowledge->replies + knowledge->reply_count; reply++) {
-		if (reply->kind != kind || reply->ordinal != ordinal)
-			continue;
-		for (size_t i = 0; i < reply->spot_count; i++) {
-			if (strcasecmp(reply->spots[i].name, name) == 0)
-				return &reply->spots[i];
-		}
+		if (reply->kind == kind && reply->ordinal == ordinal)
+			return reply_find_spot(reply, name);
 	}
 	return NULL;
 }

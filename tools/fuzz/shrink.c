@@ -57,15 +57,81 @@ static bool spread_onwards(struct trial *to, const struct trial *from)
 	return trial_goes_onwards(from) && to->count > 1;
 }
 
+/* The last reply of its kind before @reply that @trial changes, or NULL. */
+static const struct reply *find_changed_before(const struct trial *trial, const struct reply *reply)
+{
+	const struct reply *last = NULL;
+
+	for (unsigned int i = 0; i < trial->count; i++) {
+		const struct reply *other = trial->changes[i].spot->reply;
+
+		if (other->kind == reply->kind && other->ordinal < reply->ordinal &&
+		    (!last || other->ordinal > last->ordinal))
+			last = other;
+	}
+	return last;
+}
+
+/* Gives the changes of @retry to the changed reply before it, in place of that reply's own. */
+static bool skip_retry(struct trial *to, const struct trial *from, const struct reply *retry)
+{
+	const struct reply *before = find_changed_before(from, retry);
+
+	if (!before)
+		return false;
+	to->base = from->base;
+	to->count = 0;
+	for (unsigned int i = 0; i < from->count; i++) {
+		struct change change = from->changes[i];
+
+		if (change.spot->reply == before)
+			continue;
+		if (change.spot->reply == retry)
+			change.spot = reply_find_spot(before, change.spot->name);
+		if (!change.spot)
+			return false;
+		trial_add(to, change);
+	}
+	return true;
+}
+
+static bool is_first_of_its_reply(const struct trial *trial, unsigned int index)
+{
+	unsigned int first = 0;
+
+	while (trial->changes[first].spot->reply != trial->changes[index].spot->reply)
+		first++;
+	return first == index;
+}
+
+/* A change that only makes the program ask again cannot be dropped while the retry is changed. */
+static bool skip_any_retry(struct trial *trial, const struct trial_test *test)
+{
+	struct trial smaller;
+
+	for (unsigned int i = 0; i < trial->count; i++) {
+		if (is_first_of_its_reply(trial, i) &&
+		    skip_retry(&smaller, trial, trial->changes[i].spot->reply) &&
+		    test->holds(test->context, &smaller)) {
+			*trial = smaller;
+			return true;
+		}
+	}
+	return false;
+}
+
 void shrink(struct trial *trial, bool (*holds)(void *context, const struct trial *trial),
 	    void *context)
 {
+	struct trial_test test = { holds, context };
 	struct trial smaller;
 
 	if (spread_onwards(&smaller, trial) && holds(context, &smaller))
 		*trial = smaller;
-	trial->count = shrink_items(trial->changes, trial->count, sizeof(*trial->changes),
-				    holds_for_changes, &(struct trial_test){ holds, context });
+	do
+		trial->count = shrink_items(trial->changes, trial->count, sizeof(*trial->changes),
+					    holds_for_changes, &test);
+	while (skip_any_retry(trial, &test));
 
 	for (unsigned int i = 0; i < trial->count; i++) {
 		if (trial->changes[i].onwards) {

@@ -3,6 +3,8 @@
 #ifndef MADLAB_TOOLS_FUZZ_TRIAL_H
 #define MADLAB_TOOLS_FUZZ_TRIAL_H
 
+#include <strings.h>
+
 #include "base/hash.h"
 #include "codec/mutate/odd.h"
 #include "sim/umad/tamper.h"
@@ -62,6 +64,16 @@ struct base_trial {
 	uint64_t output;
 	struct tally tally;
 };
+
+/* NULL if @reply has no such field. */
+static inline struct spot *reply_find_spot(const struct reply *reply, const char *name)
+{
+	for (size_t i = 0; i < reply->spot_count; i++) {
+		if (strcasecmp(reply->spots[i].name, name) == 0)
+			return &reply->spots[i];
+	}
+	return NULL;
+}
 
 static inline void trial_add(struct trial *trial, struct change change)
 {
