@@ -28,7 +28,8 @@ replay_all() {
 # A script's background job ignores SIGINT, which a campaign must still see.
 background madlab fuzz -o found -j2 --timeout 1.5 -- faulty-client
 campaign=$!
-for _ in 1 2 3 4; do
+# The search is random. The last fault can take 50,000 runs, which is minutes under a sanitizer.
+for _ in {1..8}; do
 	eventually '(($(ls found/*.case | wc -l) >= 12))' && break
 done
 kill -INT "$campaign"
