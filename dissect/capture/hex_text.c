@@ -15,6 +15,9 @@
 #define SMP_STATUS "SMP status: "
 #define BYTES_RECEIVED " bytes received"
 
+/* No heading, debug message or line of smpdump is shorter than this one. */
+#define SHORTEST_PHRASE "Gid 0x"
+
 /* What the diagnostics and libibmad pass to xdump(). */
 static const struct {
 	const char *text;
@@ -26,10 +29,24 @@ static const struct {
 	{ "mad send data", HEX_SENT_DATA },
 };
 
-static enum hex_kind heading_kind(const char *line)
+/* In a text of very short lines, the searches would take far longer than the reading. */
+static bool may_hold_phrase(const struct hex_text *text)
 {
-	size_t end = strlen(line);
+	return text->length >= strlen(SHORTEST_PHRASE);
+}
 
+static char *find_phrase(const struct hex_text *text, const char *from, const char *phrase)
+{
+	return may_hold_phrase(text) ? strstr(from, phrase) : NULL;
+}
+
+static enum hex_kind heading_kind(const struct hex_text *text)
+{
+	const char *line = text->line;
+	size_t end = text->length;
+
+	if (!may_hold_phrase(text))
+		return HEX_UNNAMED;
 	while (end && isblank(line[end - 1]))
 		end--;
 	for (size_t i = 0; i < ML_COUNT(headings); i++) {
@@ -42,12 +59,12 @@ static enum hex_kind heading_kind(const char *line)
 }
 
 /* Where a line of a debug message of libibumad or libibmad starts, or NULL. */
-static char *find_message(char *line)
+static char *find_message(const struct hex_text *text)
 {
 	static const char *const starts[] = { "ibwarn: [", "ibdebug: [", "grh_present ", "Gid 0x" };
 
 	for (size_t i = 0; i < ML_COUNT(starts); i++) {
-		char *message = strstr(line, starts[i]);
+		char *message = find_phrase(text, text->line + text->broken, starts[i]);
 
 		if (message)
 			return message;
@@ -72,10 +89,12 @@ static bool read_line(struct hex_text *text)
 {
 	while (ml_source_long_line(text->source, text->line + text->broken,
 				   sizeof(text->line) - text->broken)) {
-		const char *message = find_message(text->line + text->broken);
+		const char *message;
 		size_t before;
 
 		text->line_number++;
+		text->length = strlen(text->line);
+		message = find_message(text);
 		if (!message) {
 			text->broken = 0;
 			return true;
@@ -161,7 +180,7 @@ static bool is_complete(struct ml_span bytes)
 static bool add_without_offset(struct hex_text *text, const char *line, const struct hex_row *row)
 {
 	struct hex_dump *dump = &text->dump;
-	const char *status = strstr(line, SMP_STATUS);
+	const char *status = find_phrase(text, line, SMP_STATUS);
 	bool starts_dump = row->size >= ML_MAD_SIZE || (row->offset == 0 && row->is_alone);
 
 	if (status) {
@@ -183,14 +202,14 @@ static bool is_likely_row(const struct hex_row *row)
 	       (row->offset >= 0 && row->size >= sizeof(uint32_t));
 }
 
-static bool add_line(struct hex_text *text, const char *line)
+static bool add_line(struct hex_text *text)
 {
-	enum hex_kind kind = heading_kind(line);
+	const char *line = text->line + strspn(text->line, " \t");
+	enum hex_kind kind = heading_kind(text);
 	struct hex_dump *dump = &text->dump;
 	size_t size = dump->bytes.size;
 	struct hex_row row;
 
-	line += strspn(line, " \t");
 	if (!*line)
 		return true;
 	if (kind != HEX_UNNAMED) {
@@ -199,7 +218,7 @@ static bool add_line(struct hex_text *text, const char *line)
 		dump->kind = kind;
 		return true;
 	}
-	if (strstr(line, BYTES_RECEIVED)) {
+	if (find_phrase(text, line, BYTES_RECEIVED)) {
 		text->smpdump_timed_out = !strstr(line, "256" BYTES_RECEIVED);
 		return true;
 	}
@@ -223,7 +242,7 @@ static bool add_line(struct hex_text *text, const char *line)
 /* For all that the next line can add to the dump. */
 static int make_room(struct hex_text *text, struct ml_error *error)
 {
-	size_t needed = text->dump.bytes.size + LONGEST_REPEAT + strlen(text->line);
+	size_t needed = text->dump.bytes.size + LONGEST_REPEAT + text->length;
 	uint8_t *bytes;
 
 	if (needed <= text->room)
@@ -248,7 +267,7 @@ int hex_text_next(struct hex_text *text, struct ml_error *error)
 		text->holds_line = false;
 		if (make_room(text, error))
 			return -1;
-		goes_on = add_line(text, text->line);
+		goes_on = add_line(text);
 		if (dump->bytes.size > HEX_LARGEST_DUMP_MIB << 20)
 			return ml_fail(error, "line %lu: the hex dump is larger than %d MiB",
 				       dump->line, HEX_LARGEST_DUMP_MIB);

@@ -38,7 +38,8 @@ struct hex_text {
 	int base;      /* of the offsets */
 	size_t row_size;
 	struct hex_dump dump;
-	size_t room; /* for the dump's bytes */
+	size_t room;   /* for the dump's bytes */
+	size_t length; /* of @line */
 	char line[HEX_LONGEST_LINE];
 };
 
