@@ -309,8 +309,7 @@ static void copy_to_siblings(struct fuzz_plan *plan, const struct base_trial *fr
 
 			if (change.spot->reply != source)
 				continue;
-			change.spot = knowledge_find_spot(plan->knowledge, sibling->kind,
-							  sibling->ordinal, change.spot->name);
+			change.spot = reply_find_spot(sibling, change.spot->name);
 			if (change.spot && is_allowed(plan, change.spot))
 				trial_replace(trial, change);
 		}
