@@ -15,9 +15,6 @@
 #define SMP_STATUS "SMP status: "
 #define BYTES_RECEIVED " bytes received"
 
-/* No heading, debug message or line of smpdump is shorter than this one. */
-#define SHORTEST_PHRASE "Gid 0x"
-
 /* What the diagnostics and libibmad pass to xdump(). */
 static const struct {
 	const char *text;
@@ -30,14 +27,9 @@ static const struct {
 };
 
 /* In a text of very short lines, the searches would take far longer than the reading. */
-static bool may_hold_phrase(const struct hex_text *text)
-{
-	return text->length >= strlen(SHORTEST_PHRASE);
-}
-
 static char *find_phrase(const struct hex_text *text, const char *from, const char *phrase)
 {
-	return may_hold_phrase(text) ? strstr(from, phrase) : NULL;
+	return text->length >= strlen(phrase) ? strstr(from, phrase) : NULL;
 }
 
 static enum hex_kind heading_kind(const struct hex_text *text)
@@ -45,8 +37,6 @@ static enum hex_kind heading_kind(const struct hex_text *text)
 	const char *line = text->line;
 	size_t end = text->length;
 
-	if (!may_hold_phrase(text))
-		return HEX_UNNAMED;
 	while (end && isblank(line[end - 1]))
 		end--;
 	for (size_t i = 0; i < ML_COUNT(headings); i++) {
