@@ -19,6 +19,8 @@ stop_background() {
 finish() {
 	local status=$?
 
+	# A background job that is killed before its exec runs this trap too.
+	((BASHPID == $$)) || return
 	stop_background
 	cd / && rm -rf "$scratch"
 	echo "1..$checks"

@@ -79,7 +79,8 @@ wait "$runner" 2>/dev/null
 check 'the command dies with a killed run' 'test -s "$scratch/pid" && eventually "! test -e /proc/$(<"$scratch/pid")/fd/0"'
 check 'and the next command cleans up' 'test -d "$base" && madlab ls && test ! -e "$base"'
 check 'runs at the same time keep clear of each other' \
-	'seq 60 | xargs -P 12 -I{} madlab run -- smpquery nodedesc 1 >/dev/null && test ! -e "$base"'
+	'seq 60 | xargs -P 12 -I{} madlab run -- smpquery nodedesc 1 | grep -c "^Node Description" && test ! -e "$base"' \
+	'(^|\n)60\n$'
 
 for prefix in staged 'with space'; do
 	mkdir -p "$scratch/$prefix"
